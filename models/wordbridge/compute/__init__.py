@@ -1,0 +1,1 @@
+"""Numerical building blocks in torch, for a CPU or a GPU."""

@@ -1,0 +1,45 @@
+"""CSLS between two sets of unit vectors: 2 cos(x, z) - r(x) - r(z)."""
+
+import torch
+from torch import Tensor
+
+from wordbridge.compute.search import Report, top_k, top_k_both
+from wordbridge.compute.selection import Best
+
+NEIGHBORS = 10
+# The constant that multiplies an r-term is small, so that it adds little to the rounding bound.
+_SCALE = 0.25
+
+
+def r_term(words: Tensor, others: Tensor, *, exact: bool = True, report: Report | None = None) -> Tensor:
+    """Each word's mean cosine with its nearest neighbours in the other language."""
+    return top_k(words, others, NEIGHBORS, exact=exact, report=report).scores.mean(1)
+
+
+def r_terms(x: Tensor, z: Tensor, *, exact: bool = True, report: Report | None = None) -> tuple[Tensor, Tensor]:
+    forward, backward = top_k_both(x, z, NEIGHBORS, exact=exact, report=report)
+    return forward.scores.mean(1), backward.scores.mean(1)
+
+
+def csls_top(
+    x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, *, exact: bool = True, report: Report | None = None
+) -> Best:
+    left, right, offset = _with_terms(x, z, r_x, r_z)
+    best = top_k(left, right, k, exact=exact, report=report)
+    return Best(2 * best.scores - offset, best.ids)
+
+
+def csls_top_both(
+    x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, *, exact: bool = True, report: Report | None = None
+) -> tuple[Best, Best]:
+    left, right, offset = _with_terms(x, z, r_x, r_z)
+    forward, backward = top_k_both(left, right, k, exact=exact, report=report)
+    return Best(2 * forward.scores - offset, forward.ids), Best(2 * backward.scores - offset, backward.ids)
+
+
+def _with_terms(x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Two more columns make the inner product half of (CSLS + offset)."""
+    terms = [((r.mean() - r) / (2 * _SCALE))[:, None] for r in (r_x, r_z)]
+    left = torch.cat([x, terms[0], torch.full_like(terms[0], _SCALE)], 1)
+    right = torch.cat([z, torch.full_like(terms[1], _SCALE), terms[1]], 1)
+    return left, right, r_x.mean() + r_z.mean()

@@ -1,0 +1,57 @@
+"""Which device does the work, in what precision, and how much at a time."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+import torch
+
+from wordbridge.errors import UnavailableError
+
+T = TypeVar("T")
+
+SMALLEST_BLOCK_BYTES = 2**20
+CPU_BLOCK_BYTES = 2**28
+GPU_BLOCK_BYTES = 2**32
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise UnavailableError("torch sees no CUDA device; use --device cpu or see `wordbridge doctor`")
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+@cache
+def coarse_dtype(device: torch.device) -> torch.dtype:
+    """The fastest type in which this hardware multiplies matrices natively."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
+    # Emulated bfloat16 is far slower than float32.
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def block_bytes(device: torch.device) -> int:
+    """How large one block of a similarity matrix may be."""
+    if device.type != "cuda":
+        return CPU_BLOCK_BYTES
+    free, _ = torch.cuda.mem_get_info(device)
+    reusable = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return min(GPU_BLOCK_BYTES, int(free + reusable) // 6)
+
+
+def within_memory(device: torch.device, work: Callable[[int], T]) -> T:
+    """Calls `work` with a block size in bytes, and with a smaller one each time memory runs out."""
+    room = block_bytes(device)
+    while True:
+        try:
+            return work(room)
+        except torch.OutOfMemoryError:
+            if room <= SMALLEST_BLOCK_BYTES:
+                raise
+        room //= 4
+        torch.cuda.empty_cache()
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Runs the matrix products of a training step in the coarse type."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=coarse_dtype(device) != torch.float32)

@@ -1,0 +1,143 @@
+"""Top-k inner products between two matrices, in blocks, for one side or both at once.
+
+Candidates are selected in the coarse type and rescored in float32. A bound on the rounding error
+proves each list exact; the few lists that it cannot prove are searched again in float32.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from wordbridge.compute.device import block_bytes, coarse_dtype, within_memory
+from wordbridge.compute.selection import ALIGNMENT, Best, BestOfColumns, best_of_rows
+
+SPARE_CANDIDATES = 14
+MAX_COLUMNS = 2**18
+CACHED_STRIP_BYTES = 2**24
+MIN_STRIP_ROWS = 512
+
+Report = Callable[[float], None]
+
+
+def top_k(queries: Tensor, keys: Tensor, k: int, *, exact: bool = True, report: Report | None = None) -> Best:
+    """Without `exact`, scores keep the coarse type's error, which is enough inside training loops."""
+    spare = _spare(queries, exact)
+    best, _ = _scan(queries, keys, k + spare, False, coarse_dtype(keys.device), report)
+    return _certify(queries, keys, best, k) if spare else best
+
+
+def top_k_both(
+    left: Tensor, right: Tensor, k: int, *, exact: bool = True, report: Report | None = None
+) -> tuple[Best, Best]:
+    """`top_k(left, right)` and `top_k(right, left)` from a single pass over the product."""
+    if len(left) < len(right):
+        backward, forward = top_k_both(right, left, k, exact=exact, report=report)
+        return forward, backward
+    spare = _spare(left, exact)
+    forward, by_column = _scan(left, right, k + spare, True, coarse_dtype(left.device), report)
+    backward = _stack(by_column)
+    if spare:
+        return _certify(left, right, forward, k), _certify(right, left, backward, k)
+    return forward, backward
+
+
+def listed_dots(queries: Tensor, keys: Tensor, ids: Tensor) -> Tensor:
+    """`queries[i] @ keys[ids[i, j]]` for every i and j."""
+    room = 2**22 if keys.is_cpu else block_bytes(keys.device)
+    step = max(1, room // (4 * ids.shape[1] * keys.shape[1]))
+    dots = queries.new_empty(ids.shape)
+    for start in range(0, len(ids), step):
+        rows = slice(start, start + step)
+        listed = keys.index_select(0, ids[rows].flatten()).view(*ids[rows].shape, -1)
+        torch.sum(listed.mul_(queries[rows, None]), 2, out=dots[rows])
+    return dots
+
+
+def _spare(matrix: Tensor, exact: bool) -> int:
+    return SPARE_CANDIDATES if exact and coarse_dtype(matrix.device) != torch.float32 else 0
+
+
+def _stack(parts: list[Best]) -> Best:
+    return Best(torch.cat([part.scores for part in parts]), torch.cat([part.ids for part in parts]))
+
+
+def _scan(
+    left: Tensor, right: Tensor, k: int, both: bool, dtype: torch.dtype, report: Report | None
+) -> tuple[Best, list[Best]]:
+    by_row: Best | None = None
+    by_column = []
+    for start in range(0, len(right), MAX_COLUMNS):
+        keys = right[start : start + MAX_COLUMNS]
+
+        def report_share(done: float, start: int = start, width: int = len(keys)) -> None:
+            if report:
+                report((start + done * width) / len(right))
+
+        rows, columns = within_memory(left.device, partial(_scan_strips, left, keys, k, both, dtype, report_share))
+        rows = Best(rows.scores, rows.ids + start)
+        by_row = rows if by_row is None else by_row.merge(rows, k)
+        if columns is not None:
+            by_column.append(columns)
+    assert by_row is not None
+    return by_row, by_column
+
+
+def _scan_strips(
+    left: Tensor, right: Tensor, k: int, both: bool, dtype: torch.dtype, report: Report, room: int
+) -> tuple[Best, Best | None]:
+    keys = _aligned(right.to(dtype))
+    row_bytes = len(keys) * dtype.itemsize
+    height = room // row_bytes
+    if left.is_cpu:
+        height = min(height, max(MIN_STRIP_ROWS, CACHED_STRIP_BYTES // row_bytes))
+    height = min(max(height, k), len(left))
+    height += -height % ALIGNMENT
+    buffer = keys.new_empty(height, len(keys))
+    shape = len(left), min(k, len(right))
+    rows = Best(left.new_empty(shape), left.new_empty(shape, dtype=torch.long))
+    columns = None
+    for start in range(0, len(left), height):
+        queries = left[start : start + height]
+        aligned = _aligned(queries.to(dtype))
+        strip = torch.mm(aligned, keys.T, out=buffer[: len(aligned)])
+        strip[len(queries) :] = strip[:, len(right) :] = -torch.inf
+        done = start + len(queries)
+        rows.scores[start:done], rows.ids[start:done] = best_of_rows(strip[: len(queries)], shape[1])
+        if columns is not None:
+            columns.offer(strip, start)
+        elif both:
+            columns = BestOfColumns(strip, min(k, len(left)))
+        report(done / len(left))
+    return rows, Best(*(part[: len(right)] for part in columns.result())) if columns else None
+
+
+def _aligned(matrix: Tensor) -> Tensor:
+    # Tensor cores also want the inner dimension in eights.
+    return pad(matrix, (0, -matrix.shape[1] % 8, 0, -len(matrix) % ALIGNMENT))
+
+
+def _certify(queries: Tensor, keys: Tensor, coarse: Best, k: int) -> Best:
+    best = Best(listed_dots(queries, keys, coarse.ids), coarse.ids).keep(k)
+    if coarse.ids.shape[1] == len(keys):
+        return best
+    # No key outside the list scored above its last entry, give or take the rounding of the result
+    # and, by Cauchy-Schwarz, that of the two vectors.
+    query_length, query_error = _lengths_and_errors(queries)
+    key_length, key_error = (part.max() for part in _lengths_and_errors(keys))
+    last = coarse.scores[:, -1]
+    ceiling = last + last.abs() * torch.finfo(coarse_dtype(keys.device)).eps / 2
+    ceiling += query_error * (key_length + key_error) + query_length * key_error
+    unproven = (best.scores[:, -1] < ceiling).nonzero()[:, 0]
+    if len(unproven):
+        again, _ = _scan(queries[unproven], keys, k, False, torch.float32, None)
+        best.scores[unproven], best.ids[unproven] = again
+    return best
+
+
+def _lengths_and_errors(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    dtype = coarse_dtype(matrix.device)
+    blocks = matrix.split(2048 if matrix.is_cpu else 2**17)
+    return matrix.norm(dim=1), torch.cat([(block - block.to(dtype)).norm(dim=1) for block in blocks])

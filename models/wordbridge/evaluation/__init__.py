@@ -1,0 +1,1 @@
+"""Measures translations against a gold dictionary."""

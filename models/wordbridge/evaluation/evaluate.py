@@ -1,0 +1,75 @@
+"""Scores the ranking that is served, without the user's own pairs in front of it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from wordbridge.errors import InputError
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.evaluation.metrics import DEPTH, Outcome, report
+from wordbridge.retrieval.rules import TERMS, check_rule
+from wordbridge.scores import Report
+from wordbridge.translate.routes import Direct, Route
+
+_BLOCK_COSINES = 2**23
+
+
+def evaluate(
+    route: Route,
+    gold: MatchedPairs,
+    rule: str | None = None,
+    *,
+    groups: Mapping[int, str] | None = None,
+    paper_pivots: int | None = None,
+) -> Report:
+    """With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does."""
+    check_rule(rule)
+    targets = gold.by_source()
+    rows = list(targets)
+    confidences: list[float | None] = [None] * len(rows)
+    if paper_pivots is None:
+        ranked = route.rank(rows, DEPTH, rule, own_pairs=False)
+        answers = [[entry.word for entry in entries] for entries in ranked]
+        confidences = [entries[0].confidence if entries else None for entries in ranked]
+    elif rule == "gc" and isinstance(route, Direct):
+        answers = _corrected_among_test_words(route, rows, paper_pivots)
+    else:
+        raise InputError("--paper-pivots goes with --retrieval gc, on a directly trained pair")
+    outcomes = [
+        Outcome(
+            route.source_words[row],
+            row,
+            [route.target_words[target] for target in targets[row]],
+            words,
+            confidence,
+            route.was_trained_on(row),
+        )
+        for row, words, confidence in zip(rows, answers, confidences, strict=True)
+    ]
+    retrieval = (rule or "default") if paper_pivots is None else f"gc, test + {paper_pivots} pivots"
+    return report("test", retrieval, outcomes, gold.coverage, groups)
+
+
+def overlap_warning(result: Report) -> str:
+    return (
+        f"Warning: {result.overlap:,} of {result.words:,} test words overlap with the training dictionary. Its pairs "
+        'are not counted, but the model was fitted on them: see the figures under "not trained on".'
+    )
+
+
+def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> list[list[str]]:
+    others = np.setdiff1d(np.arange(len(route.source_words)), rows)
+    extra = others[np.linspace(0, len(others), min(pivots, len(others)), endpoint=False).astype(int)]
+    queries = route.source.space[np.concatenate([rows, extra])][:, :-TERMS]
+    best_scores, best_ids = np.empty((len(rows), 0), np.float64), np.empty((len(rows), 0), np.int64)
+    step = max(1, _BLOCK_COSINES // len(queries))
+    for start in range(0, len(route.target_words), step):
+        cosines = route.target.space[start : start + step, :-TERMS] @ queries.T
+        ranks = np.empty(cosines.shape, np.int32)
+        np.put_along_axis(ranks, np.argsort(-cosines, axis=1), np.arange(len(queries)), axis=1)
+        scores = np.hstack([best_scores, (cosines - ranks)[:, : len(rows)].T])
+        ids = np.hstack([best_ids, np.broadcast_to(start + np.arange(len(cosines)), (len(rows), len(cosines)))])
+        kept = np.argpartition(-scores, min(DEPTH, scores.shape[1]) - 1, axis=1)[:, :DEPTH]
+        best_scores, best_ids = np.take_along_axis(scores, kept, 1), np.take_along_axis(ids, kept, 1)
+    ordered = np.take_along_axis(best_ids, np.argsort(-best_scores, axis=1), 1)
+    return [[route.target_words[target] for target in found] for found in ordered.tolist()]

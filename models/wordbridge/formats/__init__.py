@@ -1,0 +1,1 @@
+"""Reads and writes vectors, dictionaries and word lists."""

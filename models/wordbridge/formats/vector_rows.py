@@ -1,0 +1,104 @@
+"""Parses the rows of text and binary vector files, a block at a time."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyarrow import csv
+
+from wordbridge import limits
+from wordbridge.errors import TooLargeError
+
+# Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
+_ENDS_IN_VALUE = re.compile(rb" -?\d*\.\d{3,}(e[-+]?\d+)?$", re.IGNORECASE)
+
+
+class Rows(NamedTuple):
+    """One entry per line. A blank line has the key b"", and one that does not parse has None."""
+
+    keys: list[bytes | None]
+    vectors: NDArray[np.float32]
+
+
+def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+    rest = b""
+    for chunk in chunks:
+        end = chunk.rfind(b"\n") + 1
+        if end:
+            block, rest = rest + memoryview(chunk)[:end], chunk[end:]
+            yield _parse_regular(block, dimensions) or _parse_lines(block, dimensions)
+        else:
+            rest += chunk
+        _check_length(rest)
+    if rest:
+        yield _parse_lines(rest + b"\n", dimensions)
+
+
+def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+    rest = b""
+    for chunk in chunks:
+        data, start = rest + chunk, 0
+        keys: list[bytes | None] = []
+        values = []
+        while (space := data.find(b" ", start)) >= 0 and (end := space + 1 + 4 * dimensions) <= len(data):
+            keys.append(data[start:space].lstrip(b"\n") or None)
+            values.append(data[space + 1 : end])
+            start = end
+        rest = data[start:]
+        _check_length(rest)
+        yield Rows(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions))
+    if rest.strip():
+        yield Rows([None], np.zeros((1, dimensions), np.float32))
+
+
+def _check_length(row: bytes) -> None:
+    if len(row) > limits.VECTOR_LINE_BYTES:
+        raise TooLargeError(f"a row is longer than {limits.VECTOR_LINE_BYTES:,} bytes; give one word and vector a line")
+
+
+def _parse_regular(block: bytes, dimensions: int) -> Rows | None:
+    """Arrow's threaded parser, for a block whose every line is a one-word key and its values."""
+    if block.startswith(codecs.BOM_UTF8):  # Part of a key here, but Arrow would drop it.
+        return None
+    block = block.replace(b"\t", b" ")
+    types = {"key": pa.binary()} | {str(column): pa.float32() for column in range(dimensions)}
+    if block[: block.index(b"\n")].rstrip(b"\r").endswith(b" "):
+        types["trailing space"] = pa.null()
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(block),
+            csv.ReadOptions(column_names=list(types), block_size=2**21),
+            csv.ParseOptions(delimiter=" ", quote_char=False, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types=types, null_values=[""]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    keys, values = table["key"].to_pylist(), table.select(range(1, dimensions + 1))
+    if not all(keys) or any(column.null_count for column in values.columns):
+        return None
+    return Rows(keys, np.concatenate([batch.to_tensor().to_numpy() for batch in values.to_batches()]))
+
+
+def _parse_lines(block: bytes, dimensions: int) -> Rows:
+    lines = block.split(b"\n")[:-1]
+    vectors = np.zeros((len(lines), dimensions), np.float32)
+    with np.errstate(over="ignore"):
+        return Rows([_parse_line(line, vector) for line, vector in zip(lines, vectors, strict=True)], vectors)
+
+
+def _parse_line(line: bytes, vector: NDArray[np.float32]) -> bytes | None:
+    # Bytes split on ASCII white space only, so U+00A0 and its like stay inside their token.
+    fields = line.strip().rsplit(maxsplit=len(vector))
+    if not fields:
+        return b""
+    if len(fields) <= len(vector) or b"\t" in fields[0] or _ENDS_IN_VALUE.search(fields[0]):
+        return None
+    try:
+        vector[:] = list(map(float, fields[1:]))
+    except ValueError:
+        return None
+    return fields[0]

@@ -1,0 +1,181 @@
+"""Streams words and vectors from fastText, word2vec and GloVe files, plain or gzipped."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+from statistics import mode
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge import limits
+from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.text import codec_name
+from wordbridge.formats.vector_rows import Rows, binary_rows, text_rows
+
+Batch = tuple[list[str], NDArray[np.float32]]
+
+FIRST_CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**23
+TOLERATED_ROWS = 10
+TOLERATED_SHARE = 0.02
+
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_REPEATED = "a repeated word (the first stays)"
+_UNDECODABLE = "a word in another encoding (name it with --encoding)"
+_MALFORMED = "too few, too many or unreadable values (each row needs a word and {} numbers, written like 0.25)"
+
+
+class VectorReader:
+    """Iterating gives batches of sound rows; `warnings` then says what was left out."""
+
+    def __init__(
+        self, stream: io.BufferedReader, name: str, max_words: int, encoding: str = "utf-8", max_bytes: int = 2**62
+    ) -> None:
+        self._stream, self._name, self._max_words, self._max_bytes = stream, name, max_words, max_bytes
+        self._encoding = codec_name(encoding)
+        self._seen: set[str] = set()
+        self._first_lines: dict[str, list[int]] = defaultdict(list)
+        self._skipped: dict[str, int] = defaultdict(int)
+        self._line = 0
+        self._unit = "line"
+        self._declared: int | None = None
+        self.warnings: list[str] = []
+
+    @property
+    def fraction_done(self) -> float:
+        return min(1.0, len(self._seen) / min(self._max_words, self._declared or self._max_words))
+
+    def __iter__(self) -> Iterator[Batch]:
+        try:
+            for rows in self._parse():
+                words, vectors = self._sift(rows)
+                self._refuse_if_mostly_bad(at_end=False)
+                if words:
+                    yield words, vectors
+                if len(self._seen) == self._max_words:
+                    break
+            else:
+                self._check_declared_count()
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{self._name}: cut off or damaged after line {self._line:,}; fetch it again") from error
+        except UnicodeError as error:
+            raise InputError(f"{self._name}: not {self._encoding} text; give the right --encoding") from error
+        except TooLargeError as error:
+            raise TooLargeError(f"{self._name}, line {self._line + 1:,}: {error}") from None
+        self._refuse_if_mostly_bad(at_end=True)
+        self.warnings += [f"{self._name}: skipped {self._describe(reason)}" for reason in self._skipped]
+
+    def _chunks(self) -> Iterator[bytes]:
+        stream: IO[bytes] | gzip.GzipFile = self._stream
+        if self._stream.peek(2).startswith(b"\x1f\x8b"):
+            stream = gzip.GzipFile(fileobj=stream)
+        size, total = FIRST_CHUNK_BYTES, 0
+        while chunk := stream.read(size):
+            size, total = min(2 * size, CHUNK_BYTES), total + len(chunk)
+            if total > self._max_bytes:
+                raise TooLargeError(f"the content is over the limit of {self._max_bytes:,} bytes; read fewer words")
+            yield chunk
+
+    def _parse(self) -> Iterator[Rows]:
+        chunks = self._chunks()
+        first = next(chunks, b"")
+        header = _HEADER.match(first)
+        parser = text_rows
+        if header and _is_binary(first[header.end() :]):
+            parser, self._unit = binary_rows, "row"
+        elif self._encoding != "utf-8":
+            chunks = (text.encode() for text in codecs.iterdecode(chain([first], chunks), self._encoding))
+            first, self._encoding = next(chunks, b""), "utf-8"
+            header = _HEADER.match(first)
+        if header:
+            self._declared, dimensions = int(header[1]), int(header[2])
+            self._line = header[0].count(b"\n") if parser is text_rows else 0
+            first = first[header.end() :]
+        else:
+            first = first.removeprefix(codecs.BOM_UTF8)
+            dimensions = self._count_dimensions(first)
+        if not 2 <= dimensions <= limits.DIMENSIONS:
+            raise InputError(
+                f"{self._name}, line 1: expected a word and 2 to {limits.DIMENSIONS:,} numbers with spaces between "
+                "them; give a fastText .vec, word2vec or GloVe file"
+            )
+        return parser(chain([first], chunks), dimensions)
+
+    def _count_dimensions(self, text: bytes) -> int:
+        if _is_binary(text):
+            raise InputError(
+                f"{self._name}, line 1: not UTF-8 text or word2vec binary; name a text file's encoding with "
+                "--encoding (such as utf-16), or give the .vec file of a fastText model"
+            )
+        counts = [len(line.split()) - 1 for line in text.split(b"\n", 50)[:50] if line.strip()]
+        return mode(counts) if counts else 0
+
+    def _sift(self, rows: Rows) -> Batch:
+        with np.errstate(all="ignore"):
+            squares = np.einsum("ij,ij->i", rows.vectors, rows.vectors)
+        usable = (np.isfinite(squares) & (squares > 0)).tolist()
+        words, kept = [], []
+        for row, key in enumerate(rows.keys):
+            if len(self._seen) == self._max_words:
+                break
+            self._line += 1
+            if key == b"":
+                continue
+            if key is None or b"\n" in key or b"\r" in key or b"\t" in key:
+                self._skip(_MALFORMED.format(rows.vectors.shape[1]))
+                continue
+            try:
+                word = key.decode(self._encoding)
+            except UnicodeDecodeError:
+                self._skip(_UNDECODABLE)
+                continue
+            if not usable[row]:
+                self._skip("NaN, infinity or only zeros")
+            elif word in self._seen:
+                self._skip(_REPEATED)
+            else:
+                self._seen.add(word)
+                words.append(word)
+                kept.append(row)
+        return words, rows.vectors if len(kept) == len(rows.keys) else rows.vectors[kept]
+
+    def _skip(self, reason: str) -> None:
+        self._skipped[reason] += 1
+        if self._skipped[reason] <= 5:
+            self._first_lines[reason].append(self._line)
+
+    def _describe(self, reason: str) -> str:
+        count, lines = self._skipped[reason], ", ".join(map(str, self._first_lines[reason]))
+        return f"{count:,} row{'s' * (count > 1)} with {reason}, first at {self._unit} {lines}"
+
+    def _refuse_if_mostly_bad(self, at_end: bool) -> None:
+        bad = {reason: count for reason, count in self._skipped.items() if reason != _REPEATED}
+        total, good = sum(bad.values()), len(self._seen)
+        expected = good + total if at_end else max(good + total, min(self._max_words, self._declared or 2**62))
+        if total > max(TOLERATED_ROWS, TOLERATED_SHARE * expected) or (at_end and total > good):
+            worst = max(bad, key=bad.__getitem__)
+            raise InputError(f"{self._name}: {self._describe(worst)}; that is too many to skip, so mend the file")
+        if at_end and good < 2:
+            raise InputError(f"{self._name}, line 1: fewer than two words; give a fastText, word2vec or GloVe file")
+
+    def _check_declared_count(self) -> None:
+        found = len(self._seen) + sum(self._skipped.values())
+        if self._declared is None or found == self._declared:
+            return
+        counts = f"{self._name}: line 1 declares {self._declared:,} rows, but there are {found:,}"
+        if self._declared - found > max(5, 0.05 * self._declared):
+            raise InputError(f"{counts}; the file is cut off, so fetch it again or correct its header")
+        self.warnings.append(f"{counts}; all were read")
+
+
+def _is_binary(data: bytes) -> bool:
+    sample = data[:16384]
+    return len(_CONTROL.findall(sample)) > len(sample) / 100

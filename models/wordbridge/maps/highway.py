@@ -1,0 +1,32 @@
+"""A linear map followed by one or two highway layers (Srivastava et al., 2015), with the max-margin loss."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import leaky_relu
+
+from wordbridge.maps.margin_training import closed_form_start, train
+from wordbridge.maps.problem import Linear, Map, Problem
+
+
+class Highway(nn.Module):
+    """A gate mixes a non-linear transform with the input. It starts nearly shut, so the input passes."""
+
+    def __init__(self, size: int, device: torch.device) -> None:
+        super().__init__()
+        zeros = torch.zeros(size, size, device=device)
+        self.transform = Linear(zeros)
+        self.gate = Linear(zeros, zeros[0] - 2)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return torch.lerp(vectors, leaky_relu(self.transform(vectors), 0.2), self.gate(vectors).sigmoid())
+
+
+def fit(problem: Problem) -> Map:
+    weight, target = closed_form_start(problem)
+    source = nn.Sequential(Linear(weight), *highway_layers(problem, weight.shape[1]))
+    train(problem, source, target)
+    return Map(source, target)
+
+
+def highway_layers(problem: Problem, size: int) -> list[nn.Module]:
+    return [Highway(size, problem.x.device) for _ in range(problem.settings.layers)]

@@ -1,0 +1,58 @@
+"""NORMA's neighbourhoods: a dictionary of centres that reconstructs each word from a few of them."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from wordbridge.compute.search import top_k
+from wordbridge.compute.selection import Best
+from wordbridge.progress import Progress
+
+# Dense codes reconstruct just as well, but then the centres mean nothing.
+ACTIVE = 8
+WORDS_PER_CENTER = 4
+TRAINING_WORDS = 100_000
+CLUSTERING_ROUNDS = 4
+STEPS = 150
+BATCH = 1024
+RATE = 2e-3
+
+
+def discover(vectors: Tensor, count: int, orthogonality: float, progress: Progress) -> Tensor:
+    words = normalize(vectors[:TRAINING_WORDS])
+    count = max(1, min(count, len(words) // WORDS_PER_CENTER))
+    centers = words[torch.randperm(len(words), device=words.device)[:count]]
+    for _ in range(CLUSTERING_ROUNDS):
+        nearest = top_k(words, centers, 1, exact=False).ids[:, 0]
+        centers = normalize(centers.index_add(0, nearest, words))
+    optimizer = torch.optim.Adam([centers.requires_grad_()], RATE)
+    for _ in progress.track("finding neighbourhoods", range(STEPS)):
+        optimizer.zero_grad()
+        reconstruction_loss(words, centers, orthogonality).backward()
+        optimizer.step()
+    return normalize(centers.detach())
+
+
+def reconstruction_loss(vectors: Tensor, centers: Tensor, orthogonality: float) -> Tensor:
+    """Equation 2 of the paper on a random batch, with the codes held fixed."""
+    batch = normalize(vectors[torch.randint(min(len(vectors), TRAINING_WORDS), (BATCH,), device=vectors.device)])
+    centers = normalize(centers)
+    weights, ids = encode(batch, centers.detach())
+    rebuilt = torch.nn.functional.embedding_bag(ids, centers, per_sample_weights=weights, mode="sum")
+    loss = (batch - rebuilt).square().sum(1).mean()
+    if orthogonality:
+        overlap = centers @ centers.T - torch.eye(len(centers), device=centers.device)
+        loss = loss + orthogonality * overlap.norm() / len(centers)
+    return loss
+
+
+def encode(words: Tensor, centers: Tensor) -> Best:
+    """Non-negative weights on each word's nearest centres that best reconstruct it, strongest first."""
+    ids = top_k(words, centers, ACTIVE, exact=False).ids
+    chosen = centers[ids]
+    gram, cosines = chosen @ chosen.mT, (chosen * words[:, None]).sum(2)
+    weights = torch.zeros_like(cosines)
+    for _ in range(4):  # Coordinate descent; on so few centres it settles at once.
+        for j in range(ids.shape[1]):
+            weights[:, j] = (weights[:, j] + cosines[:, j] - (gram[:, j] * weights).sum(1)).relu()
+    return Best(weights, ids).keep(ACTIVE)

@@ -1,0 +1,50 @@
+"""NORMA (Nakashole, 2018): neighbourhoods and a max-margin map, optimised together."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from wordbridge.maps import neighborhoods
+from wordbridge.maps.margin_training import closed_form_start, train
+from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.self_learning import with_induced_seeds
+
+# Thousands of correlated memberships would otherwise drown the word's own vector.
+MEMBERSHIP_SCALE = 0.1
+
+
+class NeighborhoodLayer(nn.Module):
+    """`[x Dᵀ; x] W_f W` of section 4.2. It starts as the closed-form map."""
+
+    def __init__(self, centers: Tensor, weight: Tensor) -> None:
+        super().__init__()
+        self.centers = nn.Parameter(centers.clone())
+        self.from_centers = nn.Parameter(weight.new_zeros(len(centers), weight.shape[1]))
+        self.from_word = nn.Parameter(weight.clone())
+
+    def folded(self) -> Tensor:
+        """Nothing in the layer is non-linear, so it is one d x d matrix."""
+        return self.from_word + MEMBERSHIP_SCALE * normalize(self.centers).T @ self.from_centers
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return vectors @ self.folded()
+
+
+def fit(problem: Problem) -> Map:
+    return fit_jointly(problem, [])
+
+
+def fit_jointly(problem: Problem, later_layers: list[nn.Module]) -> Map:
+    problem, settings = with_induced_seeds(problem), problem.settings
+    centers = neighborhoods.discover(problem.x, settings.neighborhood_count, settings.orthogonality, problem.progress)
+    weight, target = closed_form_start(problem)
+    layer = NeighborhoodLayer(centers, weight)
+    train(
+        problem,
+        nn.Sequential(layer, *later_layers),
+        target,
+        lambda: neighborhoods.reconstruction_loss(problem.x, layer.centers, settings.orthogonality),
+    )
+    with torch.no_grad():
+        folded = Linear(layer.folded())
+        return Map(nn.Sequential(folded, *later_layers) if later_layers else folded, target, normalize(layer.centers))

@@ -1,0 +1,77 @@
+"""What a method is given, and what it returns."""
+
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from wordbridge.maps import METHODS
+from wordbridge.progress import SILENT, Progress
+from wordbridge.settings import Settings
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Two normalised languages, most frequent word first, and seed pairs as rows of (source, target)."""
+
+    x: Tensor
+    z: Tensor
+    seeds: Tensor
+    source_words: list[str]
+    target_words: list[str]
+    settings: Settings = field(default_factory=Settings)
+    progress: Progress = SILENT
+
+    def with_seeds(self, seeds: Tensor) -> "Problem":
+        return replace(self, seeds=seeds)
+
+    def seed_vectors(self) -> tuple[Tensor, Tensor]:
+        return self.x[self.seeds[:, 0]], self.z[self.seeds[:, 1]]
+
+    def sample(self, count: int, among: int) -> Tensor:
+        """Up to `count` distinct random numbers below `among`."""
+        return torch.randperm(among, device=self.x.device)[:count]
+
+
+class Linear(nn.Module):
+    """`vectors @ weight + bias`; without arguments, the identity."""
+
+    def __init__(self, weight: Tensor | None = None, bias: Tensor | None = None) -> None:
+        super().__init__()
+        self.weight = None if weight is None else nn.Parameter(weight.detach().clone())
+        self.bias = None if bias is None else nn.Parameter(bias.detach().clone())
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        images = vectors if self.weight is None else vectors @ self.weight
+        return images if self.bias is None else images + self.bias
+
+
+@dataclass(frozen=True)
+class Map:
+    """One projection per side into a shared space, and the neighbourhood centres if it learned any."""
+
+    source: nn.Module
+    target: nn.Module = field(default_factory=Linear)
+    centers: Tensor | None = None
+
+    def embed(self, x: Tensor, z: Tensor) -> tuple[Tensor, Tensor]:
+        return project(self.source, x), project(self.target, z)
+
+
+@torch.no_grad()
+def project(projection: nn.Module, vectors: Tensor) -> Tensor:
+    """Unit-length images in the shared space."""
+    step = 2048 if vectors.is_cpu else 2**16
+    images = vectors.new_empty(len(vectors), projection(vectors[:1]).shape[1])
+    for block, out in zip(vectors.split(step), images.split(step), strict=True):
+        normalize(projection(block), out=out)
+    return images
+
+
+def fit(problem: Problem) -> Map:
+    """Runs the method that the problem's settings name."""
+    torch.manual_seed(problem.settings.seed)
+    result: Map = import_module(f"wordbridge.maps.{METHODS[problem.settings.method].module}").fit(problem)
+    return result

@@ -1,0 +1,16 @@
+"""The orthogonal map that best carries the seeds onto their translations (Xing et al., 2015)."""
+
+import torch
+from torch import Tensor
+
+from wordbridge.maps.problem import Linear, Map, Problem
+
+
+def fit(problem: Problem) -> Map:
+    return Map(Linear(rotation(*problem.seed_vectors())))
+
+
+def rotation(x: Tensor, z: Tensor) -> Tensor:
+    u, _, vt = torch.linalg.svd(x.T @ z, full_matrices=False)
+    weight: Tensor = u @ vt
+    return weight

@@ -1,0 +1,92 @@
+"""Alternates between fitting a map and inducing a dictionary with it (Artetxe et al., 2018).
+
+It differs from the paper in three ways that save hours: the vocabulary grows as the map improves,
+the random dropping of scores skips whole columns of the product, and each level stops early.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from wordbridge.compute.csls import r_terms
+from wordbridge.compute.device import coarse_dtype
+from wordbridge.errors import InputError
+from wordbridge.maps import vecmap
+from wordbridge.maps.induction import criterion, match, numbered
+from wordbridge.maps.problem import Map, Problem
+from wordbridge.maps.procrustes import rotation
+from wordbridge.maps.starts import START_WORDS, STARTS
+
+KEEP_PROBABILITIES = (0.1, 0.3, 1.0)
+ROUNDS_PER_CHECK = 4
+PATIENCE = 3
+MAX_CHECKS = 60
+MIN_GAIN = 5e-4
+GROWTH = (8000, 20_000, 20_000)
+INDUCED_SEEDS = 5000
+
+
+def fit(problem: Problem) -> Map:
+    return vecmap.fit(problem.with_seeds(learn_pairs(problem)))
+
+
+def with_induced_seeds(problem: Problem) -> Problem:
+    """Lets a supervised method run without a dictionary, on the pairs that self-learning is surest of."""
+    if len(problem.seeds):
+        return problem
+    x, z = fit(problem).embed(problem.x[: GROWTH[-1]], problem.z[: GROWTH[-1]])
+    return problem.with_seeds(match(x, z).mutual()[:INDUCED_SEEDS])
+
+
+def learn_pairs(problem: Problem) -> Tensor:
+    weight = _settle(problem, problem.seeds) if len(problem.seeds) else _best_start(problem)
+    for words in problem.progress.track("growing the vocabulary", GROWTH):
+        pairs = match(normalize(problem.x[:words] @ weight), normalize(problem.z[:words])).both()
+        weight = rotation(*problem.with_seeds(pairs).seed_vectors())
+    return pairs
+
+
+def _best_start(problem: Problem) -> Tensor:
+    chosen = problem.settings.start
+    tried = []
+    for name in ("identity", "spelling", "profile") if chosen == "auto" else (chosen,):
+        pairs = STARTS[name](problem)
+        if len(pairs):
+            weight = _settle(problem, pairs)
+            x, z = normalize(problem.x[:START_WORDS] @ weight), normalize(problem.z[:START_WORDS])
+            tried.append((criterion(x, z), name, weight))
+    if not tried:
+        raise InputError(f"--start {chosen} gives no pairs for these languages; use --start auto or a dictionary")
+    _, name, weight = max(tried, key=lambda trial: trial[0])
+    problem.progress.note(f"Self-learning started from: {name}.")
+    return weight
+
+
+def _settle(problem: Problem, pairs: Tensor) -> Tensor:
+    """Runs the randomised loop on the most frequent words until it stops improving."""
+    weight = rotation(*problem.with_seeds(pairs).seed_vectors())
+    x, z = normalize(problem.x[:START_WORDS]), normalize(problem.z[:START_WORDS])
+    for keep in problem.progress.track("self-learning", KEEP_PROBABILITIES):
+        best, stale = -1.0, 0
+        for _ in range(MAX_CHECKS):
+            r_x, r_z = r_terms(normalize(x @ weight), z, exact=False)
+            objective = float(r_x.mean() + r_z.mean()) / 2
+            best, stale = (objective, 0) if objective > best + MIN_GAIN else (best, stale + 1)
+            if stale >= (PATIENCE if keep < 1 else 1):
+                break
+            for _ in range(ROUNDS_PER_CHECK):
+                mapped = normalize(x @ weight)
+                forward, backward = _partners(mapped, z, r_z, keep), _partners(z, mapped, r_x, keep)
+                weight = rotation(torch.cat([x, x[backward]]), torch.cat([z[forward], z]))
+    return weight
+
+
+def _partners(queries: Tensor, keys: Tensor, r_keys: Tensor, keep: float) -> Tensor:
+    """Each query's best key by CSLS among a random share of the keys, drawn anew for each block."""
+    dtype = coarse_dtype(keys.device)
+    keys, penalty = keys.to(dtype), (-r_keys / 2).to(dtype)
+    partners = []
+    for block in queries.to(dtype).split(256):
+        kept = torch.randperm(len(keys), device=keys.device)[: max(1, int(keep * len(keys)))]
+        partners.append(kept[torch.addmm(penalty[kept], block, keys[kept].T).argmax(1)])
+    return torch.cat(partners)

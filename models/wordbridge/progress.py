@@ -1,0 +1,25 @@
+"""How long work tells a terminal or a job record what it is doing."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Progress:
+    """Reports nothing. Subclasses show or store what they are told."""
+
+    def update(self, stage: str, fraction: float) -> None:
+        """`stage` is `fraction` (0 to 1) done."""
+
+    def note(self, message: str) -> None:
+        """Something that the user should read: a choice, a licence, a warning."""
+
+    def track(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.update(stage, done / len(items))
+            yield item
+        self.update(stage, 1.0)
+
+
+SILENT = Progress()

@@ -1,0 +1,101 @@
+"""Builds, stores and searches FAISS indexes, on a GPU where `faiss-gpu` finds one."""
+
+import math
+import threading
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+WANTED_RECALL = 0.99
+TRAINING_WORDS_PER_LIST = 50
+_ADDED_ROWS = 2**16
+
+# FAISS's default multiplies small batches one query at a time, reading the whole index for each.
+faiss.cvar.distance_compute_blas_threshold = 4
+# GPU resources are not thread-safe, and all indexes share one set.
+_GPU_LOCK = threading.Lock()
+
+
+def gpu_count() -> int:
+    return int(faiss.get_num_gpus())
+
+
+@cache
+def _gpu_resources() -> Any:
+    return faiss.StandardGpuResources()
+
+
+def _on_gpu(index: Any) -> Any:
+    return faiss.index_cpu_to_gpu(_gpu_resources(), 0, index)
+
+
+class Index:
+    """A memory-mapped index. The file's checksum must have been verified."""
+
+    def __init__(self, path: Path, gpu: bool = False) -> None:
+        self._index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+        self._guard: AbstractContextManager[object] = nullcontext()
+        if gpu and gpu_count():
+            self._index, self._guard = _on_gpu(self._index), _GPU_LOCK
+
+    def search(self, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
+        with self._guard:
+            _, ids = self._index.search(queries, k)
+        return [row[row >= 0] for row in ids]  # Short results are padded with -1.
+
+
+def nearest(queries: NDArray[np.float32], vectors: NDArray[np.float32], k: int) -> NDArray[np.int64]:
+    """An exact search straight over stored vectors."""
+    ids: NDArray[np.int64] = faiss.knn(queries, vectors, min(k, len(vectors)), faiss.METRIC_INNER_PRODUCT)[1]
+    return ids
+
+
+def build_flat(space: NDArray[np.float32], path: Path) -> None:
+    index = faiss.IndexFlatIP(space.shape[1])
+    index.add(space)
+    _write(index, path)
+
+
+def build_compressed(
+    space: NDArray[np.float32], path: Path, queries: NDArray[np.float32], answers: NDArray[np.int32], gpu: bool
+) -> float:
+    """Inverted lists of one byte a value, probed widely enough to find `answers`. Returns the recall.
+
+    The width is chosen on half of the queries, and the recall is measured on the other half.
+    """
+    lists = 2 ** round(math.log2(len(space)) / 2)
+    index = faiss.index_factory(space.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    # The softmax term is many times larger than the rest, and would decide the lists by itself.
+    sample = np.array(space[:: max(1, len(space) // (TRAINING_WORDS_PER_LIST * lists))])
+    directions = sample.copy()
+    directions[:, -2:] = 0
+    clusters = faiss.Kmeans(space.shape[1], lists, niter=10, spherical=True, min_points_per_centroid=1, gpu=gpu)
+    clusters.train(directions)
+    index.quantizer.add(clusters.centroids)
+    index.by_residual = False
+    index.train(sample)
+    filling = _on_gpu(index) if gpu else index
+    for start in range(0, len(space), _ADDED_ROWS):
+        filling.add(space[start : start + _ADDED_ROWS])
+    index = faiss.index_gpu_to_cpu(filling) if gpu else filling
+
+    def recall(half: slice) -> float:
+        return float((index.search(queries[half], 32)[1] == answers[half, None]).any(1).mean())
+
+    index.nprobe = min(16, lists)
+    # Aims above the target, which the other half must also reach.
+    while index.nprobe < lists and recall(slice(0, None, 2)) < (1 + WANTED_RECALL) / 2:
+        index.nprobe *= 2
+    _write(index, path)
+    return recall(slice(1, None, 2))
+
+
+def _write(index: Any, path: Path) -> None:
+    # Through Python, so that a full disk is an OSError like any other.
+    with path.open("wb") as file:
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write, 2**24))

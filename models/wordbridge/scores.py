@@ -1,0 +1,65 @@
+"""The shapes of evaluation results. Accuracies, precision and coverage are percentages."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+
+class Accuracy(BaseModel):
+    name: str = Field(description="Which words these figures cover.")
+    words: int
+    p_at_1: float
+    p_at_5: float
+    p_at_10: float
+    mrr: float = Field(description="Mean reciprocal rank among the first 100 answers, from 0 to 1.")
+    interval_at_1: list[float] = Field(description="The 95% Wilson interval of P@1.")
+    interval_at_5: list[float]
+    interval_at_10: list[float]
+
+
+class Hub(BaseModel):
+    word: str
+    count: int = Field(description="How many test words have it among their first 20 answers.")
+
+
+class CalibrationBin(BaseModel):
+    words: int
+    confidence: float
+    accuracy: float = Field(description="From 0 to 1, like the confidence.")
+
+
+class Threshold(BaseModel):
+    min_confidence: float
+    precision: float
+    coverage: float
+
+
+class Calibration(BaseModel):
+    error: float = Field(description="Expected calibration error of the first answer, over ten bins.")
+    bins: list[CalibrationBin]
+    thresholds: list[Threshold]
+
+
+class Mistake(BaseModel):
+    word: str
+    answer: str | None
+    expected: list[str]
+    rank: int | None = Field(description="Where the first right answer stands, if among the first 100.")
+
+
+class Report(Accuracy):
+    retrieval: str = Field(description="The rule, or `default` for the served ranking.")
+    coverage: float = Field(description="Share of the dictionary's source words that could be tested.")
+    overlap: int = Field(description="Test words that are also in the training dictionary.")
+    slices: list[Accuracy] = Field(description="Rare words, words spelled like their translation, and the rest.")
+    bands: list[Accuracy] = Field(description="By the source word's frequency rank.")
+    groups: list[Accuracy]
+    hubness: float = Field(description="The mean count of the ten worst hubs.")
+    hubs: list[Hub]
+    calibration: Calibration | None
+    errors: list[Mistake]
+
+
+class Verdict(BaseModel):
+    status: Literal["good", "doubtful", "failed"]
+    reasons: list[str]

@@ -1,0 +1,42 @@
+"""What a training run can be told. The flags, the job request and the manifest all come from here."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from wordbridge.maps import METHODS
+
+_STEP = "(unit|center|centre)"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    method: str = Field("auto", description="How to learn the map.", json_schema_extra={"enum": list(METHODS)})
+    seed: int = Field(0, ge=0, le=2**31 - 1, description="Random seed; the same seed gives the same result.")
+    normalize: str = Field(
+        "unit,center,unit",
+        pattern=f"^(none|iterative|{_STEP}(,{_STEP}){{0,9}})$",
+        description="Steps applied to both languages: unit and center joined by commas, iterative, or none.",
+    )
+    encoder: bool = Field(False, description="auto: also use the multilingual encoder.")
+    neighborhoods: bool = Field(False, description="Find neighbourhoods, as the NORMA methods always do.")
+    neighborhood_count: int = Field(2000, ge=1, le=20_000, description="NORMA's K; at most a quarter of the words.")
+    orthogonality: float = Field(0.0, ge=0, le=1000, description="NORMA: weight that keeps neighbourhoods apart.")
+    margin: float = Field(0.4, gt=0, le=2, description="Margin of the max-margin loss.")
+    negatives: int = Field(10, ge=1, le=1000, description="Wrong words per pair in the max-margin loss.")
+    layers: int = Field(1, ge=1, le=2, description="mlp, highway, norma-highway: number of layers.")
+    ridge: float = Field(0.01, ge=0, le=1e6, description="least-squares: weight of the penalty.")
+    start: Literal["auto", "spelling", "numerals", "identity", "profile"] = Field(
+        "auto", description="Where self-learning finds its first pairs when there is no dictionary."
+    )
+    restarts: int = Field(3, ge=1, le=50, description="adversarial: most runs to choose from.")
+    wasserstein: bool = Field(False, description="adversarial: use a Wasserstein critic.")
+    pivots: int = Field(4000, ge=1, le=50_000, description="Source words that the isf and gc rules compare with.")
+
+    @field_validator("method")
+    @classmethod
+    def _is_known(cls, method: str) -> str:
+        if method not in METHODS:
+            raise ValueError(f"choose one of {', '.join(METHODS)}")
+        return method

@@ -1,0 +1,1 @@
+"""A folder of immutable versions, each named by a pointer that is switched atomically."""

@@ -1,0 +1,103 @@
+"""The store's layout, its names and its lock."""
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from wordbridge.errors import InputError, NotFoundError
+from wordbridge.store.locks import is_held, locked
+from wordbridge.store.shelf import Shelf, Version
+
+NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
+
+
+def check_name(name: str) -> str:
+    if not re.fullmatch(NAME_PATTERN, name):
+        raise InputError(
+            f"{name[:40]!r} is not a language name; use up to 32 of a-z, 0-9, - and _, starting with a letter"
+        )
+    return name
+
+
+def language_code(name: str) -> str:
+    """`en-medical` is a kind of `en`."""
+    return name.partition("-")[0]
+
+
+class Store:
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self.home = Path(home or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge")).expanduser()
+
+    def language_shelf(self, name: str) -> Shelf:
+        return Shelf(f"language {name}", self.home / "languages" / check_name(name))
+
+    def pair_shelf(self, one: str, other: str) -> Shelf:
+        """One shelf serves both directions. A plus sign cannot occur in a name."""
+        first, second = sorted((check_name(one), check_name(other)))
+        return Shelf(f"pair {first}/{second}", self.home / "pairs" / f"{first}+{second}")
+
+    def encodings(self, language: Version) -> Path:
+        """Where the encoder's vectors for one version of a language are kept. They can always be made again."""
+        return self.home / "encodings" / language.id
+
+    def languages(self) -> list[str]:
+        names = (pointer.parent.name for pointer in self.home.glob("languages/*/current"))
+        return sorted(name for name in names if re.fullmatch(NAME_PATTERN, name))
+
+    def pairs(self) -> list[tuple[str, str]]:
+        names = (pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
+        matches = (re.fullmatch(rf"({NAME_PATTERN})\+({NAME_PATTERN})", name) for name in names)
+        return sorted((match[1], match[2]) for match in matches if match)
+
+    def shelves(self) -> list[Shelf]:
+        return [*map(self.language_shelf, self.languages()), *(self.pair_shelf(*pair) for pair in self.pairs())]
+
+    def language(self, name: str) -> Version:
+        if version := self.language_shelf(name).current():
+            return version
+        known = ", ".join(self.languages()) or "none"
+        raise NotFoundError(f"no language {name} (the store has: {known}); add it with `wordbridge add {name} FILE`")
+
+    def pair(self, one: str, other: str) -> Version:
+        if version := self.pair_shelf(one, other).current():
+            return version
+        raise unknown_pair(one, other, self.pairs())
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Held briefly, to change pointers or the set of folders."""
+        self.home.mkdir(parents=True, exist_ok=True)
+        with locked(self.home / "store.lock"):
+            yield
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """An empty folder to build in, beside which scratch files may go. What is not moved out is removed."""
+        area = self.home / "staging" / secrets.token_hex(8)
+        self.sweep()
+        try:
+            with self.lock():
+                (area / "build").mkdir(parents=True)
+                owner = locked(area / "owner.lock")
+            with owner:
+                yield area / "build"
+        finally:
+            shutil.rmtree(area, ignore_errors=True)
+
+    def sweep(self) -> None:
+        """Removes what killed runs left in the staging area."""
+        with self.lock():
+            for area in self.home.glob("staging/*"):
+                if not is_held(area / "owner.lock"):
+                    shutil.rmtree(area, ignore_errors=True)
+
+
+def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFoundError:
+    known = ", ".join("/".join(pair) for pair in pairs) or "none"
+    return NotFoundError(f"no pair {one}/{other} (the store has: {known}); make it with `wordbridge train {one} {other}`")

@@ -1,0 +1,44 @@
+"""One stored language: its vocabulary, unit vectors and their original lengths."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.store.files import MatrixWriter, map_array, save_array
+from wordbridge.store.manifests import LanguageManifest
+from wordbridge.store.shelf import Version
+from wordbridge.store.vocabulary import Vocabulary
+
+VECTORS = "vectors.npy"
+
+
+class Language:
+    def __init__(self, version: Version) -> None:
+        version.verify()
+        self.version = version
+        self.name = version.folder.parent.name
+        self.manifest = LanguageManifest.of(version)
+        self.words = Vocabulary(version.folder)
+        self.unit_vectors = map_array(version.folder / VECTORS)
+        self._lengths = map_array(version.folder / "lengths.npy")
+
+    def raw_vectors(self, rows: slice | NDArray[np.int64]) -> NDArray[np.float32]:
+        # A mapping of its own is dropped on return, so reading a huge language leaves little resident.
+        vectors: NDArray[np.float32] = map_array(self.version.folder / VECTORS)[rows] * self._lengths[rows, None]
+        return vectors
+
+
+def write_language(folder: Path, batches: Iterable[tuple[list[str], NDArray[np.float32]]]) -> tuple[int, int]:
+    """Returns the number of words and of dimensions."""
+    words: list[str] = []
+    lengths = []
+    with MatrixWriter(folder / VECTORS) as matrix:
+        for batch, vectors in batches:
+            words += batch
+            lengths.append(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+            matrix.append(vectors / lengths[-1][:, None])
+    save_array(folder / "lengths.npy", np.concatenate(lengths))
+    Vocabulary.write(folder, words)
+    return matrix.shape

@@ -1,0 +1,67 @@
+"""What each stored version says about itself."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from wordbridge.scores import Report, Verdict
+from wordbridge.store.shelf import FORMAT_VERSION, MANIFEST, Version
+
+
+class Origin(BaseModel):
+    """Where an input came from."""
+
+    name: str
+    licence: str | None = None
+    checksum: str | None = None
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+
+    @classmethod
+    def of(cls, version: Version) -> Self:
+        try:
+            return cls.model_validate_json(version.manifest_text())
+        except ValidationError:
+            raise version.damaged(f"{MANIFEST} is not a manifest") from None
+
+    def write_into(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(self.model_dump_json(indent=1), encoding="utf-8")
+
+
+class LanguageManifest(Manifest):
+    words: int
+    dimensions: int
+    origin: Origin
+    encoder: str | None = Field(None, description="The model that made the vectors, if one did.")
+    warnings: list[str] = []
+
+
+class SideManifest(BaseModel):
+    language: str
+    language_version: str
+    origin: Origin
+    words: int
+    table_words: int = Field(description="How many of the most frequent words have a row in the answer table.")
+    index: Literal["flat", "ivf-sq8"] = "flat"
+    recall: float = Field(1.0, description="How often this side's index finds the exact first answer.")
+
+
+class PairManifest(Manifest):
+    source: SideManifest
+    target: SideManifest
+    # Not a Settings, so that a version stays readable whatever becomes of its method.
+    settings: dict[str, str | int | float | bool]
+    notes: list[str] = Field(description="What the run chose, and why.")
+    dictionary: Origin | None
+    seed_pairs: int
+    calibrated: bool
+    neighborhoods: bool
+    held_out: list[Report] = Field(description="Scores on training pairs that were left out of a first fit.")
+    test: list[Report] = []
+    test_dictionary: Origin | None = None
+    verdict: Verdict | None = None

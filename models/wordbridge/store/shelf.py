@@ -1,0 +1,137 @@
+"""The versions of one language or one pair, and the pointer to the one that is served."""
+
+import json
+import re
+import secrets
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wordbridge.errors import ConflictError, DamagedError, NotFoundError
+from wordbridge.store.files import checksum, freeze, sync, write_atomically
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+CHECKSUMS = "checksums.json"
+_VERSION = re.compile(r"v(\d+)-[0-9a-f]{8}")
+
+
+@dataclass(frozen=True)
+class Version:
+    """One immutable folder. `title` is what messages call its language or pair."""
+
+    title: str
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    def manifest_text(self) -> bytes:
+        try:
+            text = (self.folder / MANIFEST).read_bytes()
+            found = int(json.loads(text)["format_version"])
+        except (OSError, ValueError, KeyError, TypeError):
+            raise self.damaged(f"{MANIFEST} cannot be read") from None
+        if found > FORMAT_VERSION:
+            raise DamagedError(
+                f"{self.title}, version {self.id}, has store format {found}, but this release reads formats up to "
+                f"{FORMAT_VERSION}; upgrade wordbridge"
+            )
+        return text
+
+    def verify(self) -> None:
+        """FAISS and NumPy load damaged data silently, so nothing is opened before this has passed."""
+        self.manifest_text()
+        try:
+            expected = dict(json.loads((self.folder / CHECKSUMS).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            raise self.damaged(f"{CHECKSUMS} cannot be read") from None
+        for name in sorted({MANIFEST, *expected}):
+            if not (self.folder / name).is_file():
+                raise self.damaged(f"{name} is missing")
+            if checksum(self.folder / name) != expected.get(name):
+                raise self.damaged(f"{name} is cut short or altered")
+
+    def fingerprint(self) -> tuple[tuple[int, int], ...]:
+        """Changes when any file does; far cheaper than `verify`."""
+        try:
+            return tuple((status.st_size, status.st_mtime_ns) for status in map(Path.stat, _files(self.folder)))
+        except OSError:
+            return ()
+
+    def damaged(self, reason: str) -> DamagedError:
+        return DamagedError(f"{self.title}, version {self.id}, is damaged: {reason}; roll back or build it again")
+
+
+def seal(folder: Path) -> None:
+    """Makes a staged folder durable and checkable."""
+    checksums = {path.relative_to(folder).as_posix(): checksum(path) for path in _files(folder)}
+    (folder / CHECKSUMS).write_text(json.dumps(checksums, indent=1))
+    for path in folder.rglob("*"):
+        freeze(path) if path.is_file() else sync(path)
+    sync(folder)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Whoever changes a shelf holds the store's lock; readers need none."""
+
+    title: str
+    folder: Path
+
+    def current(self) -> Version | None:
+        try:
+            name = (self.folder / "current").read_bytes().strip().decode("ascii", "replace")
+        except FileNotFoundError:
+            return None
+        if not _VERSION.fullmatch(name):
+            raise DamagedError(f"{self.title} is damaged: its pointer names no version; roll back with --to")
+        return Version(self.title, self.folder / name)
+
+    def versions(self) -> list[Version]:
+        """Oldest first."""
+        found = [path for path in self.folder.glob("v*") if _VERSION.fullmatch(path.name)]
+        return [Version(self.title, path) for path in sorted(found, key=lambda path: _number(path.name))]
+
+    def publish(self, sealed: Path) -> Version:
+        number = max((_number(version.id) for version in self.versions()), default=0) + 1
+        version = Version(self.title, self.folder / f"v{number}-{secrets.token_hex(4)}")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        sealed.rename(version.folder)
+        try:
+            self._point_to(version)
+        except OSError:
+            if self.current() != version:
+                shutil.rmtree(version.folder)
+                with suppress(OSError):
+                    self.folder.rmdir()
+            raise
+        return version
+
+    def roll_back(self, wanted: str | None) -> Version:
+        versions = self.versions()
+        if wanted is None:
+            current = self.current()
+            versions = [version for version in versions if current and _number(version.id) < _number(current.id)]
+            if not versions:
+                raise ConflictError(f"{self.title} has no earlier version to go back to")
+        else:
+            versions = [version for version in versions if version.id == wanted]
+            if not versions:
+                raise NotFoundError(f"{self.title} has no version {wanted!r}; `wordbridge versions` lists them")
+        versions[-1].verify()
+        self._point_to(versions[-1])
+        return versions[-1]
+
+    def _point_to(self, version: Version) -> None:
+        write_atomically(self.folder / "current", version.id.encode())
+
+
+def _number(version_id: str) -> int:
+    return int(version_id[1:].partition("-")[0])

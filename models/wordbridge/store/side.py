@@ -1,0 +1,44 @@
+"""The files of one language inside a pair's version. `docs/formats.md` describes each."""
+
+from bisect import bisect_left, bisect_right
+from pathlib import Path
+
+from wordbridge.store.files import map_array
+from wordbridge.store.vocabulary import Vocabulary
+
+SIDES = ("source", "target")
+
+SPACE = "space.npy"
+INDEX = "index.faiss"
+TABLE = "table.npy"
+OWN_PAIRS = "own_pairs.npy"
+PIVOT_COSINES = "pivot_cosines.npy"
+MEMBERS = "neighborhood_members.npy"
+MEMBERSHIPS = "memberships.npy"
+MAP = "map.safetensors"
+
+# Scores are kept as whole millionths: they print short, and the same everywhere.
+UNIT = 1e6
+NO_CONFIDENCE = -1
+
+
+class Side:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.words = Vocabulary(folder)
+        self.space = map_array(folder / SPACE)
+        self.table = map_array(folder / TABLE)
+        self._own_pairs = map_array(folder / OWN_PAIRS)
+        self._own_sources = self._own_pairs[:, 0].copy().data
+        self.pivot_cosines = map_array(folder / PIVOT_COSINES)
+        has_neighborhoods = (folder / MEMBERS).exists()
+        self.members = map_array(folder / MEMBERS) if has_neighborhoods else None
+        self.memberships = map_array(folder / MEMBERSHIPS) if has_neighborhoods else None
+
+    def own_pairs_of(self, row: int) -> list[list[int]]:
+        """The word's entries in the user's dictionary, in the table's form."""
+        first = bisect_left(self._own_sources, row)
+        if first == len(self._own_sources) or self._own_sources[first] != row:
+            return []
+        hits: list[list[int]] = self._own_pairs[first : bisect_right(self._own_sources, row, first), 1:].tolist()
+        return hits

@@ -1,0 +1,7 @@
+"""The public Python API: the one path by which words are looked up."""
+
+from wordbridge.errors import WordbridgeError
+from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.translator import Translator
+
+__all__ = ["Answer", "Translation", "Translator", "WordbridgeError"]

@@ -1,0 +1,30 @@
+"""What a lookup returns.
+
+A field with `init=False` stays out of an instance, and so out of its JSON, until it is set.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass
+class Translation:
+    """`score` is the rule's (CSLS by default), but the order of the list is what ranks."""
+
+    word: str
+    score: float
+    cosine: float | None
+    confidence: float | None
+    origin: Literal["dictionary", "model", "pivot"]
+    back_translations: list[str] | None = field(default=None, init=False)
+
+
+@dataclass
+class Answer:
+    """`word` is what was asked; `matched` is the vocabulary's spelling of it."""
+
+    word: str
+    matched: str | None
+    status: Literal["ok", "unknown"]
+    translations: list[Translation]
+    suggestions: list[str] | None = field(default=None, init=False)

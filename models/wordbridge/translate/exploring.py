@@ -1,0 +1,111 @@
+"""Views of the spaces beyond translation: neighbours, neighbourhoods and a flat picture."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from wordbridge.errors import ConflictError, NotFoundError
+from wordbridge.retrieval import ranking
+from wordbridge.retrieval.ranking import Search, Searcher, depth_for
+from wordbridge.retrieval.rules import TERMS, query_vectors
+from wordbridge.store.language import Language
+from wordbridge.store.side import UNIT
+from wordbridge.translate.answers import Answer
+from wordbridge.translate.routes import Direct, Route
+from wordbridge.translate.translator import Translator
+
+MEMBER_TRANSLATIONS = 3
+
+
+@dataclass
+class Neighbor:
+    word: str
+    score: float
+
+
+@dataclass
+class Neighborhood:
+    """`words` are its 20 strongest members; `weight` is how much of the asked word it explains."""
+
+    id: int
+    weight: float | None
+    words: list[str]
+
+
+@dataclass
+class Point:
+    word: str
+    side: Literal["source", "target"]
+    x: float
+    y: float
+    translation: str | None
+
+
+def neighbors(language: Language, row: int, k: int, searcher: Searcher) -> list[Neighbor]:
+    depth = depth_for(k)
+    run = partial(ranking.neighbors, language.unit_vectors, depth)
+    (hits,) = searcher(Search(f"{language.version.id}:neighbors:{depth}", run), [row])
+    return [Neighbor(language.words[found], score / UNIT) for found, score, _, _ in hits[:k].tolist()]
+
+
+class Neighborhoods:
+    """Those of a route's source language."""
+
+    def __init__(self, route: Route) -> None:
+        source = _direct(route, "neighbourhoods").source
+        if source.members is None or source.memberships is None:
+            raise NotFoundError(
+                "this pair has no neighbourhoods; train it again with --neighborhoods, or with --method norma"
+            )
+        self._route, self._members, self._memberships = route, source.members, source.memberships
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def one(self, number: int, weight: float | None = None) -> Neighborhood:
+        if not 0 <= number < len(self):
+            raise NotFoundError(f"no neighbourhood {number}; this pair's are numbered from 0 to {len(self) - 1}")
+        return Neighborhood(number, weight, [self._route.source_words[row] for row in self._members[number].tolist()])
+
+    def of_word(self, row: int) -> list[Neighborhood]:
+        return [self.one(number, weight / UNIT) for number, weight in self._memberships[row].tolist() if weight > 0]
+
+    def containing(self, prefix: str) -> list[int]:
+        """The numbers of those with a member that begins so, the most central member first."""
+        words = self._route.source_words
+        rows = [words.find(word) or 0 for word in words.complete(prefix, 200)]
+        matches = np.isin(self._members, rows)
+        numbers = np.flatnonzero(matches.any(1))
+        ordered: list[int] = numbers[matches[numbers].argmax(1).argsort(kind="stable")].tolist()
+        return ordered
+
+    def translated(self, number: int, rule: str | None) -> list[Answer]:
+        return Translator(self._route).induce(self.one(number).words, MEMBER_TRANSLATIONS, rule)
+
+
+def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
+    """The word, its k neighbours and their first translations, on their two main axes in the shared space."""
+    direct = _direct(route, "a shared space")
+    source, target = direct.source, direct.target
+    (near,) = direct.reverse.index.search(query_vectors("nn", source.space[[row]]), k + 1)
+    rows = list(dict.fromkeys([row, *near.tolist()]))[: k + 1]
+    firsts = [entries[0].word for entries in direct.rank(rows, 1, rule)]
+    translations = list(dict.fromkeys(firsts))
+    target_rows = [target.words.find(word) or 0 for word in translations]
+    # Each side is centred by itself; otherwise the first axis would only tell the languages apart.
+    sides = [vectors[:, :-TERMS] for vectors in (source.space[rows], target.space[target_rows])]
+    centred = np.vstack([vectors - vectors.mean(0) for vectors in sides])
+    axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
+    places = np.pad(centred @ axes.T, ((0, 0), (0, 2 - len(axes)))).astype(float).round(4).tolist()
+    return [
+        *(Point(source.words[r], "source", x, y, first) for r, first, (x, y) in zip(rows, firsts, places, strict=False)),
+        *(Point(word, "target", x, y, None) for word, (x, y) in zip(translations, places[len(rows) :], strict=True)),
+    ]
+
+
+def _direct(route: Route, wanted: str) -> Direct:
+    if not isinstance(route, Direct):
+        raise ConflictError(f"this pair is answered through {route.via}; train it directly to get {wanted}")
+    return route

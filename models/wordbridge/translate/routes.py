@@ -1,0 +1,148 @@
+"""The two ways from one language to another: a trained pair, or two pairs that share a language."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Literal, Protocol
+
+from wordbridge.retrieval import ranking
+from wordbridge.retrieval.index import Index
+from wordbridge.retrieval.ranking import Search, Searcher, depth_for, search_now
+from wordbridge.store.manifests import PairManifest
+from wordbridge.store.shelf import Version
+from wordbridge.store.side import INDEX, SIDES, UNIT, Side
+from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.translate.answers import Translation
+
+PIVOT_WIDTH = 10
+
+
+class Route(Protocol):
+    version: str
+    via: str | None
+    calibrated: bool
+    source_words: Vocabulary
+    target_words: Vocabulary
+
+    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]: ...
+
+    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
+        """Whether the answer needs no search."""
+
+    def was_trained_on(self, row: int) -> bool: ...
+
+    @property
+    def reverse(self) -> "Route": ...
+
+
+class Pair:
+    """One opened version. The caller has verified it."""
+
+    def __init__(self, version: Version, searcher: Searcher = search_now, gpu: bool = False) -> None:
+        self.version, self.searcher = version, searcher
+        self.manifest = PairManifest.of(version)
+        self.sides = [Side(version.folder / name) for name in SIDES]
+        self.indexes = [Index(side.folder / INDEX, gpu) for side in self.sides]
+
+    def starting_from(self, language: str) -> "Direct":
+        return Direct(self, 0 if language == self.manifest.source.language else 1)
+
+
+class Direct:
+    def __init__(self, pair: Pair, start: int) -> None:
+        self.pair, self._start = pair, start
+        self.version = pair.version.id
+        self.via: str | None = None
+        self.calibrated = pair.manifest.calibrated
+        self.source, self.target = pair.sides[start], pair.sides[1 - start]
+        self.index = pair.indexes[1 - start]
+        self.source_words, self.target_words = self.source.words, self.target.words
+        self._table_rows, self._table_width = self.source.table.shape[:2]
+        self._table_is_whole = self._table_width == len(self.target_words)
+
+    @cached_property
+    def reverse(self) -> "Direct":
+        return Direct(self.pair, 1 - self._start)
+
+    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
+        return rule is None and row < self._table_rows and (k <= self._table_width or self._table_is_whole)
+
+    def was_trained_on(self, row: int) -> bool:
+        return bool(self.source.own_pairs_of(row))
+
+    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]:
+        """Without a rule: the user's own pairs, then the table's row, then what a search adds."""
+        searched = list({row: None for row in rows if not self.is_stored(row, k, rule)})
+        found = dict(zip(searched, self._search(searched, rule or "csls", k), strict=True)) if searched else {}
+        results = []
+        for row in rows:
+            stored = rule is None and row < self._table_rows
+            hits = self.source.table[row, :k].tolist() if stored else []
+            if row in found:
+                hits += _not_among(hits, found[row][:k].tolist())
+            if own_pairs and rule is None and (own := self.source.own_pairs_of(row)):
+                both = self._described(own, "dictionary") + self._described(_not_among(own, hits), "model")
+                results.append(both[:k])
+            else:
+                results.append(self._described(hits[:k], "model"))
+        return results
+
+    def _search(self, rows: list[int], rule: str, k: int) -> list[ranking.Hits]:
+        depth = depth_for(k)
+        run = partial(ranking.translations, self.source, self.target, self.index, rule, depth)
+        return self.pair.searcher(Search(f"{self.version}:{SIDES[self._start]}:{rule}:{depth}", run), rows)
+
+    def _described(self, hits: list[list[int]], origin: Literal["dictionary", "model"]) -> list[Translation]:
+        words = self.target_words
+        return [
+            Translation(words[row], score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, origin)
+            for row, score, cosine, confidence in hits
+        ]
+
+
+def _not_among(listed: list[list[int]], hits: list[list[int]]) -> list[list[int]]:
+    rows = {hit[0] for hit in listed}
+    return [hit for hit in hits if hit[0] not in rows]
+
+
+class Pivoted:
+    """Sums, over the paths through the middle language, the product of the two steps' weights."""
+
+    def __init__(self, first: Direct, via: str, second: Direct) -> None:
+        self._first, self._via, self._second = first, via, second
+        self.via: str | None = via
+        self.version = f"{first.version}+{second.version}"
+        self.calibrated = False
+        self.source_words, self.target_words = first.source_words, second.target_words
+
+    @cached_property
+    def reverse(self) -> "Pivoted":
+        return Pivoted(self._second.reverse, self._via, self._first.reverse)
+
+    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
+        return False
+
+    def was_trained_on(self, row: int) -> bool:
+        return self._first.was_trained_on(row)
+
+    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]:
+        firsts = self._first.rank(rows, PIVOT_WIDTH, rule, own_pairs)
+        # By spelling, because the two pairs may pin different versions of the middle language.
+        found = {step.word: self._second.source_words.find(step.word) for steps in firsts for step in steps}
+        middle = {word: row for word, row in found.items() if row is not None}
+        onward = dict(zip(middle, self._second.rank(list(middle.values()), PIVOT_WIDTH, rule, own_pairs), strict=True))
+        results = []
+        for steps in firsts:
+            totals: dict[str, float] = defaultdict(float)
+            for word, weight in _weighted(steps):
+                for end, onward_weight in _weighted(onward.get(word, [])):
+                    totals[end] += weight * onward_weight
+            best = sorted(totals, key=totals.__getitem__, reverse=True)[:k]
+            results.append([Translation(word, round(totals[word], 6), None, None, "pivot") for word in best])
+        return results
+
+
+def _weighted(steps: list[Translation]) -> list[tuple[str, float]]:
+    return [
+        (step.word, 0.5**place if step.confidence is None else step.confidence) for place, step in enumerate(steps, 1)
+    ]

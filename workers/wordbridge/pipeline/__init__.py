@@ -1,0 +1,1 @@
+"""The stages of adding a language and of building a pair."""

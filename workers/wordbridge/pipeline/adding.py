@@ -1,0 +1,82 @@
+"""Adds a language to the store from a file, a download or the encoder."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from wordbridge.errors import ConflictError
+from wordbridge.formats.vectors import Batch, VectorReader
+from wordbridge.progress import SILENT, Progress
+from wordbridge.store.home import Store, language_code
+from wordbridge.store.language import write_language
+from wordbridge.store.manifests import LanguageManifest, Origin
+from wordbridge.store.shelf import Version, seal
+
+
+@dataclass(frozen=True)
+class Addition:
+    store: Store
+    name: str
+    max_words: int
+    replace: bool = False
+    progress: Progress = field(default=SILENT)
+
+    def from_file(self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62) -> Version:
+        with path.open("rb") as stream:
+            label = origin.name if origin else str(path)
+            return self._from_stream(stream, label, origin or Origin(name=path.name), encoding, max_bytes)
+
+    def from_fasttext(self, corpus: str, mirror: str) -> Version:
+        from wordbridge.sources import downloads
+
+        self._check_free()
+        url = downloads.fasttext_url(mirror, corpus, language_code(self.name))
+        with downloads.download(url) as stream:
+            origin = Origin(name=downloads.public_name(url), licence=downloads.FASTTEXT_LICENCE)
+            self.progress.note(f"Reading {origin.name}, licensed {origin.licence}.")
+            return self._from_stream(stream, origin.name, origin)
+
+    def from_encoder(self, model: str, device: str, label: str = "encoder") -> Version:
+        from wordbridge.compute.device import choose_device
+        from wordbridge.sources.encoder import encode
+        from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
+
+        self._check_free()
+        words = frequent_words(language_code(self.name), self.max_words)
+        vectors = np.concatenate(list(encode(words, model, choose_device(device), self.progress)))
+        return self._publish([(words, vectors)], Origin(name=label, licence=WORDFREQ_LICENCE), [], model)
+
+    def _from_stream(
+        self, stream: io.BufferedReader, label: str, origin: Origin, encoding: str = "utf-8", max_bytes: int = 2**62
+    ) -> Version:
+        self._check_free()
+        reader = VectorReader(stream, label, self.max_words, encoding, max_bytes)
+
+        def batches() -> Iterator[Batch]:
+            for batch in reader:
+                self.progress.update("reading vectors", reader.fraction_done)
+                yield batch
+            self.progress.update("reading vectors", 1.0)
+            for warning in reader.warnings:
+                self.progress.note(f"Warning: {warning}")
+
+        return self._publish(batches(), origin, reader.warnings, None)
+
+    def _publish(self, batches: Iterable[Batch], origin: Origin, warnings: list[str], encoder: str | None) -> Version:
+        with self.store.staging() as folder:
+            words, dimensions = write_language(folder, batches)
+            manifest = LanguageManifest(
+                words=words, dimensions=dimensions, origin=origin, encoder=encoder, warnings=warnings
+            )
+            manifest.write_into(folder)
+            seal(folder)
+            with self.store.lock():
+                self._check_free()
+                return self.store.language_shelf(self.name).publish(folder)
+
+    def _check_free(self) -> None:
+        if not self.replace and self.store.language_shelf(self.name).current():
+            raise ConflictError(f"the store already has a language {self.name}; add --replace, or use another name")

@@ -1,0 +1,1 @@
+"""Inputs that come from outside: public downloads and the word encoder."""

@@ -5,3 +5,15 @@ K = 1000
 DIMENSIONS = 8192
 VECTOR_LINE_BYTES = 2**20
 TABLE_FILE_BYTES = 2**27
+
+DEFAULT_WORDS = 200_000
+WORDS = 10_000_000
+BATCH_WORDS = 100_000
+BATCH_TRANSLATIONS = 1_000_000
+BATCH_SEARCHES = 10_000
+BODY_BYTES = 2**23
+
+
+def unpacked_bytes(uploaded_bytes: int) -> int:
+    """How much an uploaded gzip file may hold. Real vector files pack about three to one."""
+    return max(2**24, 50 * uploaded_bytes)

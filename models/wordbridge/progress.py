@@ -23,3 +23,19 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+class Noting(Progress):
+    """Keeps each distinct note, and passes everything on."""
+
+    def __init__(self, progress: Progress = SILENT) -> None:
+        self._progress = progress
+        self.notes: list[str] = []
+
+    def update(self, stage: str, fraction: float) -> None:
+        self._progress.update(stage, fraction)
+
+    def note(self, message: str) -> None:
+        if message not in self.notes:
+            self.notes.append(message)
+            self._progress.note(message)

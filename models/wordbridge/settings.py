@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from wordbridge.maps import METHODS
+from wordbridge.maps import AUTO, METHOD_NAMES
 
 _STEP = "(unit|center|centre)"
 
@@ -12,7 +12,7 @@ _STEP = "(unit|center|centre)"
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    method: str = Field("auto", description="How to learn the map.", json_schema_extra={"enum": list(METHODS)})
+    method: str = Field(AUTO, description="How to learn the map.", json_schema_extra={"enum": list(METHOD_NAMES)})
     seed: int = Field(0, ge=0, le=2**31 - 1, description="Random seed; the same seed gives the same result.")
     normalize: str = Field(
         "unit,center,unit",
@@ -30,13 +30,13 @@ class Settings(BaseModel):
     start: Literal["auto", "spelling", "numerals", "identity", "profile"] = Field(
         "auto", description="Where self-learning finds its first pairs when there is no dictionary."
     )
-    restarts: int = Field(3, ge=1, le=50, description="adversarial: most runs to choose from.")
+    restarts: int = Field(6, ge=1, le=50, description="adversarial: most runs to choose from.")
     wasserstein: bool = Field(False, description="adversarial: use a Wasserstein critic.")
     pivots: int = Field(4000, ge=1, le=50_000, description="Source words that the isf and gc rules compare with.")
 
     @field_validator("method")
     @classmethod
     def _is_known(cls, method: str) -> str:
-        if method not in METHODS:
-            raise ValueError(f"choose one of {', '.join(METHODS)}")
+        if method not in METHOD_NAMES:
+            raise ValueError(f"choose one of {', '.join(METHOD_NAMES)}")
         return method

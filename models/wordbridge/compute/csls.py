@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from wordbridge.compute.search import Report, top_k, top_k_both
+from wordbridge.compute.search import MAX_COLUMNS, Report, share_of, top_k, top_k_both
 from wordbridge.compute.selection import Best
 
 NEIGHBORS = 10
@@ -24,9 +24,16 @@ def r_terms(x: Tensor, z: Tensor, *, exact: bool = True, report: Report | None =
 def csls_top(
     x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, *, exact: bool = True, report: Report | None = None
 ) -> Best:
-    left, right, offset = _with_terms(x, z, r_x, r_z)
-    best = top_k(left, right, k, exact=exact, report=report)
-    return Best(2 * best.scores - offset, best.ids)
+    best: Best | None = None
+    # In parts, so that a very large vocabulary is never copied whole.
+    for start in range(0, len(z), MAX_COLUMNS):
+        part = slice(start, start + MAX_COLUMNS)
+        left, right, offset = _with_terms(x, z[part], r_x, r_z[part])
+        scores, ids = top_k(left, right, k, exact=exact, report=share_of(report, start, len(right), len(z)))
+        found = Best(2 * scores - offset, ids + start)
+        best = found if best is None else best.merge(found, k)
+    assert best is not None
+    return best
 
 
 def csls_top_both(

@@ -56,6 +56,11 @@ def listed_dots(queries: Tensor, keys: Tensor, ids: Tensor) -> Tensor:
     return dots
 
 
+def share_of(report: Report | None, start: int, size: int, total: int) -> Report:
+    """Reports a part's progress as that of the whole."""
+    return lambda done: report((start + done * size) / total) if report else None
+
+
 def _spare(matrix: Tensor, exact: bool) -> int:
     return SPARE_CANDIDATES if exact and coarse_dtype(matrix.device) != torch.float32 else 0
 
@@ -71,11 +76,7 @@ def _scan(
     by_column = []
     for start in range(0, len(right), MAX_COLUMNS):
         keys = right[start : start + MAX_COLUMNS]
-
-        def report_share(done: float, start: int = start, width: int = len(keys)) -> None:
-            if report:
-                report((start + done * width) / len(right))
-
+        report_share = share_of(report, start, len(keys), len(right))
         rows, columns = within_memory(left.device, partial(_scan_strips, left, keys, k, both, dtype, report_share))
         rows = Best(rows.scores, rows.ids + start)
         by_row = rows if by_row is None else by_row.merge(rows, k)

@@ -50,13 +50,6 @@ def evaluate(
     return report("test", retrieval, outcomes, gold.coverage, groups)
 
 
-def overlap_warning(result: Report) -> str:
-    return (
-        f"Warning: {result.overlap:,} of {result.words:,} test words overlap with the training dictionary. Its pairs "
-        'are not counted, but the model was fitted on them: see the figures under "not trained on".'
-    )
-
-
 def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> list[list[str]]:
     others = np.setdiff1d(np.arange(len(route.source_words)), rows)
     extra = others[np.linspace(0, len(others), min(pivots, len(others)), endpoint=False).astype(int)]

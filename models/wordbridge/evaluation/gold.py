@@ -29,7 +29,9 @@ def match_pairs(name: str, pairs: list[tuple[str, str]], source: Vocabulary, tar
     found = {pair: (source.find(pair[0]), target.find(pair[1])) for pair in pairs}
     usable = {pair: (left, right) for pair, (left, right) in found.items() if left is not None and right is not None}
     swapped = sum(source.find(right) is not None and target.find(left) is not None for left, right in found)
-    counts = f"{name}: only {len(usable):,} of {len(found):,} pairs ({len(usable) / len(found):.1%} coverage) are usable"
+    counts = (
+        f"{name}: only {len(usable):,} of {len(found):,} pairs ({len(usable) / len(found):.1%} coverage) are usable"
+    )
     if swapped > 1.5 * len(usable) and swapped >= MIN_USABLE_SHARE * len(found):
         raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
     if len(usable) < MIN_USABLE_SHARE * len(found) or _only_shared_spellings(usable, found):

@@ -47,7 +47,9 @@ def report(
         "spelled differently": lambda outcome: not outcome.is_spelled_alike(),
         "not trained on": lambda outcome: overlap > 0 and not outcome.trained_on,
     }
-    bands = {_band_name(*edges): [o for o in outcomes if edges[0] <= o.row < edges[1]] for edges in pairwise(BAND_EDGES)}
+    bands = {
+        _band_name(*edges): [o for o in outcomes if edges[0] <= o.row < edges[1]] for edges in pairwise(BAND_EDGES)
+    }
     grouped = defaultdict(list)
     for outcome in outcomes:
         if groups and outcome.row in groups:
@@ -69,6 +71,13 @@ def report(
             for o in outcomes
             if o.rank != 1
         ],
+    )
+
+
+def overlap_warning(result: Report) -> str:
+    return (
+        f"Warning: {result.overlap:,} of {result.words:,} test words overlap with the training dictionary. Its pairs "
+        'are not counted, but the model was fitted on them: see the figures under "not trained on".'
     )
 
 
@@ -119,7 +128,9 @@ def _calibration(outcomes: list[Outcome]) -> Calibration | None:
         error=round(sum(one.words * abs(one.confidence - one.accuracy) for one in bins) / len(rated), 4),
         bins=bins,
         thresholds=[
-            Threshold(min_confidence=bar, precision=_percent(fmean(rights)), coverage=_percent(len(rights) / len(rated)))
+            Threshold(
+                min_confidence=bar, precision=_percent(fmean(rights)), coverage=_percent(len(rights) / len(rated))
+            )
             for bar, rights in kept.items()
             if rights
         ],

@@ -22,7 +22,9 @@ def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> 
     return _read_columns(file, SOURCE_LABELS | language_labels(language), GROUP_LABELS, progress)
 
 
-def read_words(file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT) -> list[str]:
+def read_words(
+    file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT
+) -> list[str]:
     """The first column, or the one that a header names. Spaces inside a cell make a phrase."""
     rows, _ = file.rows(spaces_separate=False)
     if len(rows) == 1 and len(_filled(rows[0])) > 2:

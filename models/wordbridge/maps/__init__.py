@@ -9,11 +9,9 @@ from typing import NamedTuple
 class Method(NamedTuple):
     module: str
     needs_seeds: bool
-    reranked: bool = False
 
 
 METHODS = {
-    "auto": Method("auto", needs_seeds=False, reranked=True),
     "least-squares": Method("least_squares", needs_seeds=True),
     "procrustes": Method("procrustes", needs_seeds=True),
     "cca": Method("cca", needs_seeds=True),
@@ -30,3 +28,7 @@ METHODS = {
     "alternating": Method("alternating", needs_seeds=True),
     "adversarial": Method("adversarial", needs_seeds=False),
 }
+
+# `auto` is more than a map, and lives in `wordbridge.rerank`.
+AUTO = "auto"
+METHOD_NAMES = [AUTO, *METHODS]

@@ -1,59 +1,86 @@
 """Stage C1 of ContrastiveBLI (Li et al., 2022), in mini-batches, with hard negatives refreshed now and then."""
 
 import torch
-from torch import Tensor
-from torch.nn.functional import embedding_bag, normalize
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag
 
+from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import listed_dots, top_k
+from wordbridge.maps import vecmap
 from wordbridge.maps.induction import beside_seeds, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
-from wordbridge.maps.vecmap import two_sided
 
 ROUNDS = 2
 STEPS = 200
 REFRESH = 20
 BATCH = 512
-NEGATIVES = 100
+NEGATIVES = 20
 NEGATIVE_WORDS = 60_000
 INDUCTION_WORDS = 20_000
 INDUCED_PAIRS = 10_000
 RATE, DECAY, MAX_GRADIENT = 1.5, 0.99, 0.15
-SHRINK=0.0
 
 
 def fit(problem: Problem) -> Map:
     problem = with_induced_seeds(problem)
-    pairs = problem.seeds
-    for round_ in range(ROUNDS):
-        weights = _tune(problem, *two_sided(*problem.with_seeds(pairs).seed_vectors(), SHRINK))
-        result = Map(*map(Linear, weights))
-        if round_ + 1 < ROUNDS:
-            found = match(*result.embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
-            pairs = torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[:INDUCED_PAIRS]])
+    result = tune(problem, vecmap.fit(problem), STEPS)
+    for _ in range(ROUNDS - 1):
+        found = match(*result.embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
+        pairs = torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[:INDUCED_PAIRS]])
+        result = tune(problem, vecmap.fit(problem.with_seeds(pairs)), STEPS)
     return result
 
 
-def _tune(problem: Problem, *weights: Tensor) -> tuple[Tensor, ...]:
-    seeds = problem.seed_vectors()
-    pools = problem.x[:NEGATIVE_WORDS], problem.z[:NEGATIVE_WORDS]
-    for step in problem.progress.track("contrastive tuning", range(STEPS)):
+class _Side:
+    """One language's map, and the words of that language that its seeds must be told from."""
+
+    def __init__(self, vectors: Tensor, seeds: Tensor, projection: nn.Module) -> None:
+        self.seeds, self.pool = seeds, vectors[:NEGATIVE_WORDS]
+        self.seed_vectors = vectors[seeds]
+        self.weight = projection.get_parameter("weight").detach().clone()
+
+    def find_negatives(self, partners: Tensor) -> None:
+        with mixed_precision(self.pool.device):
+            images = self.pool @ self.weight
+        lengths = images.norm(dim=1, dtype=torch.float32).clamp(min=1e-9)
+        self.negatives = top_k(partners, images / lengths[:, None], NEGATIVES, exact=False).ids
+        self.negative_lengths = lengths[self.negatives]
+
+    def scaled_seeds(self, batch: Tensor | slice) -> Tensor:
+        """Scaled so that their images have unit length. The gradient treats that scale as a constant."""
+        vectors = self.seed_vectors[batch]
+        scaled: Tensor = vectors / (vectors @ self.weight).norm(dim=1, keepdim=True).clamp(min=1e-9)
+        return scaled
+
+    def negative_cosines(self, batch: Tensor, partners: Tensor) -> Tensor:
+        ids = self.negatives[batch]
+        cosines = listed_dots(partners @ self.weight.T, self.pool, ids) / self.negative_lengths[batch]
+        return cosines.masked_fill(ids == self.seeds[batch, None], -torch.inf)
+
+    def mean_negative(self, batch: Tensor, shares: Tensor) -> Tensor:
+        weights = shares / self.negative_lengths[batch]
+        return embedding_bag(self.negatives[batch], self.pool, per_sample_weights=weights, mode="sum")
+
+
+def tune(problem: Problem, start: Map, steps: int) -> Map:
+    """Gradient descent on one softmax over each pair and its negatives from both languages."""
+    source = _Side(problem.x, problem.seeds[:, 0], start.source)
+    target = _Side(problem.z, problem.seeds[:, 1], start.target)
+    for step in problem.progress.track("contrastive tuning", range(steps)):
         if step % REFRESH == 0:
-            images = [pool @ weight for pool, weight in zip(pools, weights)]
-            lengths = [image.norm(dim=1) for image in images]
-            negatives = [top_k(normalize(seeds[1-s] @ weights[1-s]), normalize(images[s]), NEGATIVES, exact=False).ids for s in (0,1)]
+            source.find_negatives(target.scaled_seeds(slice(None)) @ target.weight)
+            target.find_negatives(source.scaled_seeds(slice(None)) @ source.weight)
         batch = problem.sample(BATCH, len(problem.seeds))
-        raw = [side[batch] for side in seeds]
-        im = [raw[s] @ weights[s] for s in (0,1)]
-        raw = [raw[s]/im[s].norm(dim=1,keepdim=True) for s in (0,1)]
-        im = [normalize(i) for i in im]
-        ids=[n[batch] for n in negatives]
-        sc=[(listed_dots(im[1-s]@weights[s].T,pools[s],ids[s])/lengths[s][ids[s]]).masked_fill(ids[s]==problem.seeds[batch,s,None],-torch.inf) for s in (0,1)]
-        p=torch.cat([(im[0]*im[1]).sum(1,keepdim=True),*sc],1).softmax(1)
-        pos,*ps=p.split([1,ids[0].shape[1],ids[1].shape[1]],1)
-        m=[embedding_bag(ids[s],pools[s],per_sample_weights=ps[s]/lengths[s][ids[s]],mode="sum") for s in (0,1)]
-        cross=((pos-1)*raw[0]+m[0]).T@raw[1]+raw[0].T@m[1]
-        g=[cross@weights[1]/len(batch),cross.T@weights[0]/len(batch)]
-        rate=RATE*DECAY**step*(MAX_GRADIENT/torch.cat(g).norm()).clamp(max=1)
-        weights=tuple(w-rate*d for w,d in zip(weights,g))
-    return weights
+        x, z = source.scaled_seeds(batch), target.scaled_seeds(batch)
+        u, v = x @ source.weight, z @ target.weight
+        cosines = [(u * v).sum(1, keepdim=True), source.negative_cosines(batch, v), target.negative_cosines(batch, u)]
+        right, wrong_x, wrong_z = torch.cat(cosines, 1).softmax(1).split([part.shape[1] for part in cosines], 1)
+        cross = ((right - 1) * x + source.mean_negative(batch, wrong_x)).T @ z + x.T @ target.mean_negative(
+            batch, wrong_z
+        )
+        gradients = cross @ target.weight / len(batch), cross.T @ source.weight / len(batch)
+        rate = RATE * DECAY**step * (MAX_GRADIENT / torch.cat(gradients).norm()).clamp(max=1)
+        source.weight -= rate * gradients[0]
+        target.weight -= rate * gradients[1]
+    return Map(Linear(source.weight), Linear(target.weight))

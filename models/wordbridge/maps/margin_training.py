@@ -14,7 +14,6 @@ from wordbridge.maps.vecmap import two_sided
 STEPS = 200
 BATCH = 256
 RATE = 1e-3
-SHRINKAGE = 0.5
 # Wrong words are the hardest of a fresh random pool, drawn from the frequent targets.
 POOL = 2048
 POOL_WORDS = 60_000
@@ -23,14 +22,20 @@ POOL_WORDS = 60_000
 def closed_form_start(problem: Problem) -> tuple[Tensor, Linear]:
     """A source matrix to start from, scaled to give images of about unit length, and the fixed target side."""
     x, z = problem.seed_vectors()
-    source, target = two_sided(x, z, SHRINKAGE)
+    source, target = two_sided(x, z)
     return source / (x @ source).norm(dim=1).mean(), Linear(target)
 
 
-def train(problem: Problem, network: nn.Module, target: Linear, extra_loss: Callable[[], Tensor] | None = None) -> None:
+def train(
+    problem: Problem,
+    network: nn.Module,
+    target: Linear,
+    extra_loss: Callable[[], Tensor] | None = None,
+    rate: float = RATE,
+) -> None:
     x, z = problem.seed_vectors()
     z, rivals = project(target, z), project(target, problem.z[:POOL_WORDS])
-    optimizer = torch.optim.Adam(network.parameters(), RATE)
+    optimizer = torch.optim.Adam(network.parameters(), rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
     for _ in problem.progress.track("max-margin training", range(STEPS)):
         batch, pool = problem.sample(BATCH, len(x)), problem.sample(POOL, len(rivals))

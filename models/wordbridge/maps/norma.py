@@ -10,7 +10,8 @@ from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
 
 # Thousands of correlated memberships would otherwise drown the word's own vector.
-MEMBERSHIP_SCALE = 0.1
+MEMBERSHIP_SCALE = 0.3
+RATE = 3e-4
 
 
 class NeighborhoodLayer(nn.Module):
@@ -44,6 +45,7 @@ def fit_jointly(problem: Problem, later_layers: list[nn.Module]) -> Map:
         nn.Sequential(layer, *later_layers),
         target,
         lambda: neighborhoods.reconstruction_loss(problem.x, layer.centers, settings.orthogonality),
+        RATE,
     )
     with torch.no_grad():
         folded = Linear(layer.folded())

@@ -12,7 +12,7 @@ from wordbridge.compute.csls import r_terms
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.errors import InputError
 from wordbridge.maps import vecmap
-from wordbridge.maps.induction import criterion, match, numbered
+from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.starts import START_WORDS, STARTS
@@ -39,11 +39,16 @@ def with_induced_seeds(problem: Problem) -> Problem:
 
 
 def learn_pairs(problem: Problem) -> Tensor:
-    weight = _settle(problem, problem.seeds) if len(problem.seeds) else _best_start(problem)
+    weight = settle(problem, problem.seeds) if len(problem.seeds) else _best_start(problem)
+    return grow(problem, weight)[1]
+
+
+def grow(problem: Problem, weight: Tensor) -> tuple[Tensor, Tensor]:
+    """Refines a rotation on ever more words. Returns it, and the pairs that it was last fitted on."""
     for words in problem.progress.track("growing the vocabulary", GROWTH):
         pairs = match(normalize(problem.x[:words] @ weight), normalize(problem.z[:words])).both()
         weight = rotation(*problem.with_seeds(pairs).seed_vectors())
-    return pairs
+    return weight, pairs
 
 
 def _best_start(problem: Problem) -> Tensor:
@@ -52,7 +57,7 @@ def _best_start(problem: Problem) -> Tensor:
     for name in ("identity", "spelling", "profile") if chosen == "auto" else (chosen,):
         pairs = STARTS[name](problem)
         if len(pairs):
-            weight = _settle(problem, pairs)
+            weight = settle(problem, pairs)
             x, z = normalize(problem.x[:START_WORDS] @ weight), normalize(problem.z[:START_WORDS])
             tried.append((criterion(x, z), name, weight))
     if not tried:
@@ -62,7 +67,7 @@ def _best_start(problem: Problem) -> Tensor:
     return weight
 
 
-def _settle(problem: Problem, pairs: Tensor) -> Tensor:
+def settle(problem: Problem, pairs: Tensor) -> Tensor:
     """Runs the randomised loop on the most frequent words until it stops improving."""
     weight = rotation(*problem.with_seeds(pairs).seed_vectors())
     x, z = normalize(problem.x[:START_WORDS]), normalize(problem.z[:START_WORDS])

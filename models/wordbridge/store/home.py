@@ -5,13 +5,14 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from wordbridge.errors import InputError, NotFoundError
+from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError
 from wordbridge.store.locks import is_held, locked
+from wordbridge.store.manifests import Manifest
 from wordbridge.store.shelf import Shelf, Version
 
 NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
@@ -64,10 +65,21 @@ class Store:
         known = ", ".join(self.languages()) or "none"
         raise NotFoundError(f"no language {name} (the store has: {known}); add it with `wordbridge add {name} FILE`")
 
+    def check_language_is_free(self, name: str, replace: bool) -> None:
+        if not replace and self.language_shelf(name).current():
+            raise ConflictError(f"the store already has a language {name}; use --replace, or another name")
+
     def pair(self, one: str, other: str) -> Version:
         if version := self.pair_shelf(one, other).current():
             return version
         raise unknown_pair(one, other, self.pairs())
+
+    def version_made_by(self, maker: str) -> Version | None:
+        for version in (version for shelf in self.shelves() for version in shelf.versions()):
+            with suppress(DamagedError):
+                if Manifest.of(version).made_by == maker:
+                    return version
+        return None
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -100,4 +112,6 @@ class Store:
 
 def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFoundError:
     known = ", ".join("/".join(pair) for pair in pairs) or "none"
-    return NotFoundError(f"no pair {one}/{other} (the store has: {known}); make it with `wordbridge train {one} {other}`")
+    return NotFoundError(
+        f"no pair {one}/{other} (the store has: {known}); make it with `wordbridge train {one} {other}`"
+    )

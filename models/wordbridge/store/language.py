@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.store.files import MatrixWriter, map_array, save_array
+from wordbridge.store.files import MatrixWriter, checksum, map_array, save_array
 from wordbridge.store.manifests import LanguageManifest
-from wordbridge.store.shelf import Version
+from wordbridge.store.shelf import CHECKSUMS, Version
 from wordbridge.store.vocabulary import Vocabulary
 
 VECTORS = "vectors.npy"
@@ -20,6 +20,7 @@ class Language:
         self.version = version
         self.name = version.folder.parent.name
         self.manifest = LanguageManifest.of(version)
+        self.checksum = f"xxh3-128:{checksum(version.folder / CHECKSUMS)}"
         self.words = Vocabulary(version.folder)
         self.unit_vectors = map_array(version.folder / VECTORS)
         self._lengths = map_array(version.folder / "lengths.npy")

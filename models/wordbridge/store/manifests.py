@@ -21,6 +21,7 @@ class Origin(BaseModel):
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    made_by: str | None = Field(None, description="The id of the job that made it, or `demo`.")
 
     @classmethod
     def of(cls, version: Version) -> Self:
@@ -56,7 +57,7 @@ class PairManifest(Manifest):
     target: SideManifest
     # Not a Settings, so that a version stays readable whatever becomes of its method.
     settings: dict[str, str | int | float | bool]
-    notes: list[str] = Field(description="What the run chose, and why.")
+    notes: list[str] = Field([], description="What the run chose, and why.")
     dictionary: Origin | None
     seed_pairs: int
     calibrated: bool

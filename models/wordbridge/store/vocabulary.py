@@ -67,6 +67,9 @@ class Vocabulary:
                 row = _look_up(self._foldings, _spelling(fold(word)))
         return row
 
+    def has(self, word: str) -> bool:
+        return self.find(word) is not None
+
     def complete(self, prefix: str, count: int) -> list[str]:
         """The most frequent words that begin with the prefix, as typed or in lower case."""
         found: dict[int, str] = {}

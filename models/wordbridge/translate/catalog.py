@@ -9,6 +9,7 @@ from wordbridge.errors import DamagedError
 from wordbridge.retrieval.ranking import Searcher, search_now
 from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
+from wordbridge.store.listing import pivots_between
 from wordbridge.store.shelf import Shelf, Version
 from wordbridge.translate.routes import Direct, Pair, Pivoted, Route
 
@@ -29,8 +30,8 @@ class _Attempt(Generic[T]):
 class _Follower(Generic[T]):
     """One shelf. While its current version is refused, the last sound one stays in use."""
 
-    def __init__(self, shelf: Shelf, open_version: Callable[[Version], T]) -> None:
-        self._shelf, self._open = shelf, open_version
+    def __init__(self, shelf: Shelf, open_version: Callable[[Version], T], on_change: Callable[[], None]) -> None:
+        self._shelf, self._open, self._on_change = shelf, open_version, on_change
         self._lock = threading.Lock()
         self._latest: _Attempt[T] | None = None
         self._sound: _Attempt[T] | None = None
@@ -50,22 +51,28 @@ class _Follower(Generic[T]):
 
     def refresh(self) -> None:
         with self._lock:
-            if self._sound and not self._sound.is_unchanged() and self._sound.version.folder.exists():
-                self._sound = None
-            try:
-                version = self._shelf.current()
-            except DamagedError as error:
-                self.problem = str(error)
-                return
-            if version is None:
-                self._latest = self._sound = self.problem = None
-                return
-            latest = self._latest
-            if latest is None or latest.version != version or not latest.is_unchanged():
-                latest = self._latest = self._attempt(version)
-            self.problem = latest.problem
-            if latest.opened is not None:
-                self._sound = latest
+            before = self.opened
+            self._follow()
+            if self.opened is not before:
+                self._on_change()
+
+    def _follow(self) -> None:
+        if self._sound and not self._sound.is_unchanged() and self._sound.version.folder.exists():
+            self._sound = None
+        try:
+            version = self._shelf.current()
+        except DamagedError as error:
+            self.problem = str(error)
+            return
+        if version is None:
+            self._latest = self._sound = self.problem = None
+            return
+        latest = self._latest
+        if latest is None or latest.version != version or not latest.is_unchanged():
+            latest = self._latest = self._attempt(version)
+        self.problem = latest.problem
+        if latest.opened is not None:
+            self._sound = latest
 
     def _attempt(self, version: Version) -> _Attempt[T]:
         fingerprint = version.fingerprint()
@@ -82,16 +89,12 @@ class Catalog:
         self.store, self.searcher, self._gpu = store, searcher, gpu
         self._pairs: dict[tuple[str, ...], _Follower[Pair]] = {}
         self._languages: dict[str, _Follower[Language]] = {}
-        # Replaced on every refresh. A request takes one route from it, and so sees one version.
+        # Emptied when any pair changes. A request takes one route from it, and so sees one version.
         self.open_routes: dict[tuple[str, str], Route] = {}
 
     def refresh(self) -> None:
         for names in {*self.store.pairs(), *self._pairs}:
-            follower = self._follower(*names)
-            before = follower.opened
-            follower.refresh()
-            if follower.opened is not before:
-                self.open_routes = {}
+            self._follower(*names).refresh()
         for language in list(self._languages.values()):
             language.refresh()
 
@@ -105,24 +108,31 @@ class Catalog:
     def language(self, name: str) -> Language:
         if name not in self._languages:
             self.store.language(name)
-            self._languages[name] = _Follower(self.store.language_shelf(name), Language)
+            self._languages[name] = _Follower(self.store.language_shelf(name), Language, lambda: None)
         return self._languages[name].get()
+
+    def count_served(self) -> int:
+        return sum(follower.opened is not None for follower in list(self._pairs.values()))
 
     def pair_state(self, one: str, other: str) -> tuple[Pair | None, str | None]:
         """What is served, and why the current version is not."""
         follower = self._follower(one, other)
-        follower.refresh() if follower.opened is None else None
+        if follower.opened is None:
+            follower.refresh()
         return follower.opened, follower.problem
 
     def _follower(self, *names: str) -> _Follower[Pair]:
         key = tuple(sorted(names))
-        return self._pairs.setdefault(key, _Follower(self.store.pair_shelf(*names), self._open_pair))
+        return self._pairs.setdefault(
+            key, _Follower(self.store.pair_shelf(*names), self._open_pair, self._forget_routes)
+        )
 
     def _open_pair(self, version: Version) -> Pair:
         version.verify()
-        pair = Pair(version, self.searcher, self._gpu)
-        self.open_routes = {}  # A new pair may replace a pivot.
-        return pair
+        return Pair(version, self.searcher, self._gpu)
+
+    def _forget_routes(self) -> None:
+        self.open_routes = {}
 
     def _direct(self, source: str, target: str) -> Direct:
         return self._follower(source, target).get().starting_from(source)
@@ -140,10 +150,3 @@ class Catalog:
         if pair is None:
             return 0.0
         return max(1.0, pair.manifest.held_out[0].p_at_1) if pair.manifest.held_out else 1.0
-
-
-def pivots_between(source: str, target: str, pairs: list[tuple[str, str]]) -> list[str]:
-    def partners(language: str) -> set[str]:
-        return {name for pair in pairs if language in pair for name in pair} - {language}
-
-    return sorted(partners(source) & partners(target)) if source != target else []

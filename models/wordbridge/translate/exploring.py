@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from wordbridge.errors import ConflictError, NotFoundError
+from wordbridge.errors import NotFoundError
 from wordbridge.retrieval import ranking
 from wordbridge.retrieval.ranking import Search, Searcher, depth_for
 from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.store.language import Language
 from wordbridge.store.side import UNIT
 from wordbridge.translate.answers import Answer
-from wordbridge.translate.routes import Direct, Route
+from wordbridge.translate.routes import Route, direct
 from wordbridge.translate.translator import Translator
 
 MEMBER_TRANSLATIONS = 3
@@ -54,7 +54,7 @@ class Neighborhoods:
     """Those of a route's source language."""
 
     def __init__(self, route: Route) -> None:
-        source = _direct(route, "neighbourhoods").source
+        source = direct(route, "neighbourhoods").source
         if source.members is None or source.memberships is None:
             raise NotFoundError(
                 "this pair has no neighbourhoods; train it again with --neighborhoods, or with --method norma"
@@ -87,11 +87,11 @@ class Neighborhoods:
 
 def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
     """The word, its k neighbours and their first translations, on their two main axes in the shared space."""
-    direct = _direct(route, "a shared space")
-    source, target = direct.source, direct.target
-    (near,) = direct.reverse.index.search(query_vectors("nn", source.space[[row]]), k + 1)
+    trained = direct(route, "a shared space")
+    source, target = trained.source, trained.target
+    (near,) = trained.reverse.index.search(query_vectors("nn", source.space[[row]]), k + 1)
     rows = list(dict.fromkeys([row, *near.tolist()]))[: k + 1]
-    firsts = [entries[0].word for entries in direct.rank(rows, 1, rule)]
+    firsts = [entries[0].word for entries in trained.rank(rows, 1, rule)]
     translations = list(dict.fromkeys(firsts))
     target_rows = [target.words.find(word) or 0 for word in translations]
     # Each side is centred by itself; otherwise the first axis would only tell the languages apart.
@@ -100,12 +100,9 @@ def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
     axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
     places = np.pad(centred @ axes.T, ((0, 0), (0, 2 - len(axes)))).astype(float).round(4).tolist()
     return [
-        *(Point(source.words[r], "source", x, y, first) for r, first, (x, y) in zip(rows, firsts, places, strict=False)),
+        *(
+            Point(source.words[r], "source", x, y, first)
+            for r, first, (x, y) in zip(rows, firsts, places, strict=False)
+        ),
         *(Point(word, "target", x, y, None) for word, (x, y) in zip(translations, places[len(rows) :], strict=True)),
     ]
-
-
-def _direct(route: Route, wanted: str) -> Direct:
-    if not isinstance(route, Direct):
-        raise ConflictError(f"this pair is answered through {route.via}; train it directly to get {wanted}")
-    return route

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Literal, Protocol
 
+from wordbridge.errors import ConflictError
 from wordbridge.retrieval import ranking
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Search, Searcher, depth_for, search_now
@@ -24,7 +25,9 @@ class Route(Protocol):
     source_words: Vocabulary
     target_words: Vocabulary
 
-    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]: ...
+    def rank(
+        self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True
+    ) -> list[list[Translation]]: ...
 
     def is_stored(self, row: int, k: int, rule: str | None) -> bool:
         """Whether the answer needs no search."""
@@ -146,3 +149,9 @@ def _weighted(steps: list[Translation]) -> list[tuple[str, float]]:
     return [
         (step.word, 0.5**place if step.confidence is None else step.confidence) for place, step in enumerate(steps, 1)
     ]
+
+
+def direct(route: Route, wanted: str) -> Direct:
+    if not isinstance(route, Direct):
+        raise ConflictError(f"this pair is answered through {route.via}; train it directly to get {wanted}")
+    return route

@@ -15,5 +15,7 @@ def suggest(word: str, vocabulary: Vocabulary) -> list[str]:
     if not word:
         return []
     edits = 1 if len(word) < 5 else 2
-    found = process.extract(word, vocabulary.first(SEARCHED_WORDS), scorer=OSA.distance, score_cutoff=edits, limit=COUNT)
+    found = process.extract(
+        word, vocabulary.first(SEARCHED_WORDS), scorer=OSA.distance, score_cutoff=edits, limit=COUNT
+    )
     return [spelling for spelling, _, _ in found]

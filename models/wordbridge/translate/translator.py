@@ -110,7 +110,8 @@ class Translator:
                 answer.translations = [
                     entry
                     for entry in answer.translations
-                    if entry.origin == "dictionary" or [first.word for first in back[entry.word][:1]] == [answer.matched]
+                    if entry.origin == "dictionary"
+                    or [first.word for first in back[entry.word][:1]] == [answer.matched]
                 ]
             if listed:
                 for entry in answer.translations:

@@ -2,15 +2,14 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from wordbridge.errors import ConflictError
 from wordbridge.formats.vectors import Batch, VectorReader
 from wordbridge.progress import SILENT, Progress
-from wordbridge.store.home import Store, language_code
+from wordbridge.store.home import Store, check_name, language_code
 from wordbridge.store.language import write_language
 from wordbridge.store.manifests import LanguageManifest, Origin
 from wordbridge.store.shelf import Version, seal
@@ -22,9 +21,12 @@ class Addition:
     name: str
     max_words: int
     replace: bool = False
-    progress: Progress = field(default=SILENT)
+    progress: Progress = SILENT
+    made_by: str | None = None
 
-    def from_file(self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62) -> Version:
+    def from_file(
+        self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62
+    ) -> Version:
         with path.open("rb") as stream:
             label = origin.name if origin else str(path)
             return self._from_stream(stream, label, origin or Origin(name=path.name), encoding, max_bytes)
@@ -39,7 +41,7 @@ class Addition:
             self.progress.note(f"Reading {origin.name}, licensed {origin.licence}.")
             return self._from_stream(stream, origin.name, origin)
 
-    def from_encoder(self, model: str, device: str, label: str = "encoder") -> Version:
+    def from_encoder(self, model: str, device: str) -> Version:
         from wordbridge.compute.device import choose_device
         from wordbridge.sources.encoder import encode
         from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
@@ -47,7 +49,7 @@ class Addition:
         self._check_free()
         words = frequent_words(language_code(self.name), self.max_words)
         vectors = np.concatenate(list(encode(words, model, choose_device(device), self.progress)))
-        return self._publish([(words, vectors)], Origin(name=label, licence=WORDFREQ_LICENCE), [], model)
+        return self._publish([(words, vectors)], Origin(name="encoder", licence=WORDFREQ_LICENCE), [], model)
 
     def _from_stream(
         self, stream: io.BufferedReader, label: str, origin: Origin, encoding: str = "utf-8", max_bytes: int = 2**62
@@ -56,8 +58,9 @@ class Addition:
         reader = VectorReader(stream, label, self.max_words, encoding, max_bytes)
 
         def batches() -> Iterator[Batch]:
-            for batch in reader:
-                self.progress.update("reading vectors", reader.fraction_done)
+            for number, batch in enumerate(reader):
+                if number:
+                    self.progress.update("reading vectors", reader.fraction_done)
                 yield batch
             self.progress.update("reading vectors", 1.0)
             for warning in reader.warnings:
@@ -69,7 +72,12 @@ class Addition:
         with self.store.staging() as folder:
             words, dimensions = write_language(folder, batches)
             manifest = LanguageManifest(
-                words=words, dimensions=dimensions, origin=origin, encoder=encoder, warnings=warnings
+                made_by=self.made_by,
+                words=words,
+                dimensions=dimensions,
+                origin=origin,
+                encoder=encoder,
+                warnings=warnings,
             )
             manifest.write_into(folder)
             seal(folder)
@@ -78,5 +86,4 @@ class Addition:
                 return self.store.language_shelf(self.name).publish(folder)
 
     def _check_free(self) -> None:
-        if not self.replace and self.store.language_shelf(self.name).current():
-            raise ConflictError(f"the store already has a language {self.name}; add --replace, or use another name")
+        self.store.check_language_is_free(check_name(self.name), self.replace)

@@ -11,7 +11,6 @@ from wordbridge import limits
 from wordbridge.errors import InputError, UnavailableError
 from wordbridge.formats.tables import TableFile
 
-PUBLIC_FILES = "https://dl.fbaipublicfiles.com"
 FASTTEXT_LICENCE = "CC BY-SA 3.0"
 MUSE_LICENCE = "CC BY-NC 4.0 (non-commercial use only)"
 
@@ -42,7 +41,9 @@ def download(url: str) -> Iterator[io.BufferedReader]:
             if response.status_code in (403, 404):
                 raise InputError(f"{public_name(url)}: no such file ({response.status_code}); check the language code")
             if response.is_error:
-                raise UnavailableError(f"{public_name(url)}: the server answered {response.status_code}; try again later")
+                raise UnavailableError(
+                    f"{public_name(url)}: the server answered {response.status_code}; try again later"
+                )
             yield io.BufferedReader(_ChunkStream(response.iter_bytes()))
     except httpx.InvalidURL as error:
         raise InputError(f"--mirror is not an address ({error})") from error

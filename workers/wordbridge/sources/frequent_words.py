@@ -16,7 +16,9 @@ def frequent_words(code: str, count: int) -> list[str]:
     """Only words in the language's own scripts: the lists also hold numbers, emoji and foreign names."""
     wordfreq = require("wordfreq", "encoder")
     if code not in wordfreq.available_languages():
-        raise InputError(f"wordfreq has no language {code!r}; it has {', '.join(sorted(wordfreq.available_languages()))}")
+        raise InputError(
+            f"wordfreq has no language {code!r}; it has {', '.join(sorted(wordfreq.available_languages()))}"
+        )
     common = Counter(script for word in islice(wordfreq.iter_wordlist(code), 10_000) for script in _scripts(word))
     own = {script for script, words in common.items() if words >= MIN_SCRIPT_SHARE * common.total()} - {"other"}
     words = (word for word in wordfreq.iter_wordlist(code) if (scripts := _scripts(word)) and scripts <= own)

@@ -1,0 +1,69 @@
+"""Puts the FastAPI application together."""
+
+import os
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from wordbridge import logs
+from wordbridge.api import problems
+from wordbridge.api.access import is_public
+from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
+from wordbridge.api.gate import Gate
+from wordbridge.api.routes import exploring, jobs, operations, pages, store, translating
+from wordbridge.api.service import Service
+
+
+class _Application(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Adds what the gate and the error handlers do, which FastAPI cannot see."""
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        for path, methods in schema["paths"].items():
+            for operation in methods.values():
+                operation["security"] = [] if is_public(path) else [{}, {"key": []}]
+                for status, response in operation["responses"].items():
+                    if int(status) >= 400 and "content" in response:
+                        response["content"] = {problems.MEDIA_TYPE: next(iter(response["content"].values()))}
+        return schema
+
+
+def create_app(config: ServerConfig) -> FastAPI:
+    service = Service(config)
+    app = _Application(
+        title="wordbridge",
+        summary="Word translations from aligned word embeddings.",
+        version=version("wordbridge"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=service.running,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        separate_input_output_schemas=False,
+    )
+    app.state.service = service
+    for module in (translating, exploring, store, jobs):
+        app.include_router(module.router, responses=problems.documented(401, 404, 422, 429, 503))
+    app.include_router(operations.router, responses=problems.documented(401, 429, 503))
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    problems.install(app)
+    app.add_middleware(Gate, config=config)
+    if config.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=config.cors_origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["authorization", "content-type", "if-none-match", "x-request-id"],
+            expose_headers=["etag", "location", "retry-after", "x-request-id", "content-disposition"],
+        )
+    return app
+
+
+def from_environment() -> FastAPI:
+    """What each uvicorn worker calls."""
+    logs.configure()
+    return create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))

@@ -1,0 +1,34 @@
+"""Joins concurrent searches into one: FAISS reads the whole index whether for one word or for thirty."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from wordbridge.retrieval.ranking import Hits, Search
+
+MAX_JOINED_WORDS = 64
+
+
+class Batcher:
+    """While one search runs, others of a kind gather, and then run together."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: dict[str, tuple[list[int], Future[list[Hits]]]] = {}
+        self._searching = ThreadPoolExecutor(1, "search")
+
+    def __call__(self, search: Search, rows: Sequence[int]) -> list[Hits]:
+        if len(rows) > MAX_JOINED_WORDS:
+            return search.run(rows)
+        with self._lock:
+            if search.key not in self._waiting:
+                self._waiting[search.key] = [], self._searching.submit(self._run, search)
+            batch, results = self._waiting[search.key]
+            start = len(batch)
+            batch += rows
+        return results.result()[start : start + len(rows)]
+
+    def _run(self, search: Search) -> list[Hits]:
+        with self._lock:
+            batch, _ = self._waiting.pop(search.key)
+        return search.run(batch)

@@ -1,0 +1,102 @@
+"""Caches searches in Redis or in the process. Keys hold the version, so nothing is ever stale."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from cachetools import LRUCache
+from xxhash import xxh3_64_digest
+
+from wordbridge.api.metrics import CACHE
+from wordbridge.retrieval.ranking import Hits, Search, Searcher
+
+log = logging.getLogger("wordbridge.cache")
+
+MEMORY_BYTES = 2**25
+REDIS_TIMEOUT_SECONDS = 0.1
+REDIS_REST_SECONDS = 2.0
+REDIS_LIFETIME_SECONDS = 24 * 3600
+# A bulk request would only push out what others use.
+MAX_CACHED_WORDS = 256
+
+
+class Cache(Protocol):
+    def get(self, keys: list[str]) -> list[bytes | None]: ...
+
+    def put(self, entries: dict[str, bytes]) -> None: ...
+
+
+class MemoryCache:
+    def __init__(self) -> None:
+        self._entries: LRUCache[str, bytes] = LRUCache(MEMORY_BYTES, lambda value: len(value) + 256)
+        self._lock = threading.Lock()
+
+    def get(self, keys: list[str]) -> list[bytes | None]:
+        with self._lock:
+            return [self._entries.get(key) for key in keys]
+
+    def put(self, entries: dict[str, bytes]) -> None:
+        with self._lock:
+            self._entries.update(entries)
+
+
+class RedisCache:
+    """Every error is a miss, and Redis is then left alone for a moment."""
+
+    def __init__(self, url: str) -> None:
+        from wordbridge.jobs.redis_client import connect
+
+        self._redis = connect(url, REDIS_TIMEOUT_SECONDS)
+        self._resting_until = 0.0
+
+    def get(self, keys: list[str]) -> list[bytes | None]:
+        return self._attempt(lambda: self._redis.mget(keys)) or [None] * len(keys)
+
+    def put(self, entries: dict[str, bytes]) -> None:
+        pipeline = self._redis.pipeline(transaction=False)
+        for key, value in entries.items():
+            pipeline.set(key, value, ex=REDIS_LIFETIME_SECONDS)
+        self._attempt(pipeline.execute)
+
+    def _attempt(self, command: Callable[[], Any]) -> Any:
+        if time.monotonic() < self._resting_until:
+            return None
+        try:
+            return command()
+        except Exception as error:
+            self._resting_until = time.monotonic() + REDIS_REST_SECONDS
+            CACHE.labels("error").inc()
+            log.warning("the cache did not answer (%s); searching without it", type(error).__name__)
+            return None
+
+
+def cached(cache: Cache, searcher: Searcher) -> Searcher:
+    def search_cached(search: Search, rows: Sequence[int]) -> list[Hits]:
+        if len(rows) > MAX_CACHED_WORDS:
+            return searcher(search, rows)
+        keys = {row: f"wordbridge:{search.key}:{row}" for row in rows}
+        stored = zip(keys.items(), cache.get(list(keys.values())), strict=True)
+        found = {row: hits for (row, key), value in stored if (hits := _unpacked(key, value)) is not None}
+        missing = [row for row in keys if row not in found]
+        CACHE.labels("hit").inc(len(found))
+        CACHE.labels("miss").inc(len(missing))
+        if missing:
+            found.update(zip(missing, searcher(search, missing), strict=True))
+            cache.put({keys[row]: _packed(keys[row], found[row]) for row in missing})
+        return [found[row] for row in rows]
+
+    return search_cached
+
+
+def _packed(key: str, hits: Hits) -> bytes:
+    return xxh3_64_digest(key.encode() + hits.tobytes()) + hits.tobytes()
+
+
+def _unpacked(key: str, value: bytes | None) -> Hits | None:
+    """A value that anything else wrote is a miss."""
+    if not value or value[:8] != xxh3_64_digest(key.encode() + value[8:]):
+        return None
+    return np.frombuffer(value, np.int32, offset=8).reshape(-1, 4)

@@ -1,0 +1,34 @@
+"""How a server is set up."""
+
+from ipaddress import ip_address
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from wordbridge.pipeline.inputs import Machine
+
+# Hands the configuration to worker processes without showing its secrets in the process list.
+CONFIG_VARIABLE = "WORDBRIDGE_SERVER_CONFIG"
+
+
+class ServerConfig(BaseModel):
+    home: Path
+    host: str = "127.0.0.1"
+    redis_url: str | None = None
+    queue_url: str | None = None
+    read_keys: list[str] = []
+    write_keys: list[str] = []
+    cors_origins: list[str] = []
+    rate_limit: int | None = None
+    max_upload_bytes: int = 2**33
+    max_queued_jobs: int = 100
+    access_log: bool = True
+    gpu_indexes: bool = False
+    machine: Machine = Machine()
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -1,0 +1,88 @@
+"""What every request passes through: its id, access, the body limit, metrics and the log."""
+
+import random
+import re
+import time
+import traceback
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wordbridge import limits, logs
+from wordbridge.api import metrics
+from wordbridge.api.access import Access
+from wordbridge.api.config import ServerConfig
+from wordbridge.api.problems import as_problem, problem
+from wordbridge.errors import BusyError
+
+CLIENT_GONE = 499
+_SAFE_ID = re.compile(rb"[\w.-]{1,64}")
+
+
+class Gate:
+    """Plain ASGI, because it is on the path of lookups that take microseconds."""
+
+    def __init__(self, app: ASGIApp, config: ServerConfig) -> None:
+        self._app, self._config, self._access = app, config, Access(config)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        started, status = time.perf_counter(), CLIENT_GONE
+        headers = dict(scope["headers"])
+        request_id = headers.get(b"x-request-id")
+        if not (request_id and _SAFE_ID.fullmatch(request_id)):
+            request_id = b"%016x" % random.getrandbits(64)
+
+        async def send_marked(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                marks = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
+                message["headers"] = [*message["headers"], *marks]
+            await send(message)
+
+        try:
+            self._access.check(scope, headers)
+            if scope["method"] != "GET":
+                receive = self._limited(scope, headers, receive)
+            await self._app(scope, receive, send_marked)
+        except (HTTPException, BusyError) as refusal:
+            await as_problem(refusal)(scope, receive, send_marked)
+        except ClientDisconnect:
+            pass
+        except Exception:
+            logs.write("error", ascii(traceback.format_exc()), request_id=request_id.decode())
+            if status == CLIENT_GONE:
+                await problem(500, "an unexpected error; the server's log has it")(scope, receive, send_marked)
+        # The route's pattern, not the address: that holds users' words, and has no bound as a label.
+        route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
+        metrics.observe(scope["method"], route, status, seconds)
+        if self._config.access_log:
+            logs.write(
+                "info",
+                "request",
+                request_id=request_id.decode(),
+                method=scope["method"],
+                route=route,
+                status=status,
+                microseconds=int(1e6 * seconds),
+            )
+
+    def _limited(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> Receive:
+        limit = self._config.max_upload_bytes if scope["path"] == "/uploads" else limits.BODY_BYTES
+        too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes")
+        if int(headers.get(b"content-length", 0)) > limit:
+            raise too_large
+        received = 0
+
+        async def receive_counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise too_large
+            return message
+
+        return receive_counted

@@ -1,0 +1,23 @@
+"""Query parameters that several routes take."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from wordbridge import limits
+from wordbridge.retrieval.rules import Rule
+from wordbridge.store.home import NAME_PATTERN
+
+_NAME = f"^{NAME_PATTERN}$"
+
+Source = Annotated[str, Query(pattern=_NAME, description="The source language.", examples=["en"])]
+Target = Annotated[str, Query(pattern=_NAME, description="The target language.", examples=["ru"])]
+Lang = Annotated[str, Query(pattern=_NAME, examples=["en"])]
+QueryWord = Annotated[str, Query(max_length=limits.WORD_LENGTH, examples=["cat"])]
+OptionalWord = Annotated[str | None, Query(max_length=limits.WORD_LENGTH)]
+K = Annotated[int, Query(ge=1, le=limits.K, description="How many results.")]
+Retrieval = Annotated[Rule | None, Query(description="A rule's plain ranking, in place of the default answer.")]
+Encoding = Annotated[str, Query(pattern=r"^[A-Za-z0-9_-]{1,32}$", description="The text encoding of the file.")]
+
+BINARY = {"schema": {"type": "string", "format": "binary"}}
+FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}

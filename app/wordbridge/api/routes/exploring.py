@@ -1,0 +1,78 @@
+"""Neighbours, neighbourhoods, completion and the flat picture."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from wordbridge.api import schemas
+from wordbridge.api.parameters import K, Lang, OptionalWord, QueryWord, Retrieval, Source, Target
+from wordbridge.api.problems import documented
+from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
+from wordbridge.api.service import service_of
+from wordbridge.translate import exploring
+
+router = APIRouter(tags=["exploring"], responses=NOT_MODIFIED)
+
+Count = Annotated[int, Query(ge=1, le=100)]
+
+
+@router.get("/neighbors", response_model=schemas.Neighbors)
+def neighbors(request: Request, lang: Lang, word: QueryWord, k: K = 10) -> Response:
+    """The nearest words of the same language, by cosine in its own space."""
+    catalog = service_of(request).catalog
+    language = catalog.language(lang)
+    row = language.words.find(word)
+    found = [] if row is None else exploring.neighbors(language, row, k, catalog.searcher)
+    return versioned(request, language.version.id, {**matched(word, language.words, row), "neighbors": found})
+
+
+@router.get("/neighborhoods", response_model=schemas.Neighborhoods, responses=documented(409))
+def neighborhoods(
+    request: Request,
+    src: Source,
+    tgt: Target,
+    word: OptionalWord = None,
+    search: OptionalWord = None,
+    offset: Annotated[int, Query(ge=0, le=100_000)] = 0,
+    limit: Count = 20,
+) -> Response:
+    """A word's neighbourhoods, strongest first. Without `word`: all, or those with a member beginning with `search`."""
+    route = service_of(request).catalog.route(src, tgt)
+    known = exploring.Neighborhoods(route)
+    if word is None:
+        numbers = known.containing(search) if search else range(len(known))
+        total, listed = len(numbers), [known.one(number) for number in numbers[offset : offset + limit]]
+        about: dict[str, object] = {"word": None, "matched": None, "status": "ok"}
+    else:
+        row = route.source_words.find(word)
+        found = [] if row is None else known.of_word(row)
+        total, listed, about = len(found), found[offset : offset + limit], matched(word, route.source_words, row)
+    return versioned(request, route.version, {**about, "total": total, "neighborhoods": listed})
+
+
+@router.get("/neighborhoods/{id}", response_model=schemas.NeighborhoodDetail, responses=documented(409))
+def neighborhood(
+    request: Request, id: Annotated[int, Path(ge=0)], src: Source, tgt: Target, retrieval: Retrieval = None
+) -> Response:
+    """One neighbourhood, with its members' translations."""
+    route = service_of(request).catalog.route(src, tgt)
+    members = exploring.Neighborhoods(route).translated(id, retrieval)
+    return versioned(request, route.version, {"id": id, "words": [one.word for one in members], "members": members})
+
+
+@router.get("/projection", response_model=schemas.Projection, responses=documented(409))
+def projection(
+    request: Request, src: Source, tgt: Target, word: QueryWord, k: Count = 10, retrieval: Retrieval = None
+) -> Response:
+    """The word, its k neighbours and their first translations, laid flat."""
+    route = service_of(request).catalog.route(src, tgt)
+    row = route.source_words.find(word)
+    points = [] if row is None else exploring.picture(route, row, k, retrieval)
+    return versioned(request, route.version, {**matched(word, route.source_words, row), "points": points})
+
+
+@router.get("/completions", response_model=schemas.Completions)
+def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
+    """The most frequent source words that begin with the prefix."""
+    route = service_of(request).catalog.route(src, tgt)
+    return versioned(request, route.version, {"words": route.source_words.complete(prefix, k)})

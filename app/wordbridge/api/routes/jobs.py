@@ -1,0 +1,117 @@
+"""Uploads, and work that outlasts a request."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+
+from wordbridge.api import schemas
+from wordbridge.api.parameters import FILE_BODY, Encoding
+from wordbridge.api.problems import documented
+from wordbridge.api.routes.translating import FILE_RESPONSE, download_headers
+from wordbridge.api.service import service_of
+from wordbridge.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from wordbridge.formats.text import codec_name
+from wordbridge.jobs.records import Job, Kind
+from wordbridge.jobs.requests import ID_PATTERN, AddRequest, InduceJobRequest, JobRequest, TrainRequest
+from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
+from wordbridge.pipeline.inputs import check_run
+from wordbridge.translate import Translator
+
+router = APIRouter(tags=["jobs"], responses=documented(400, 403, 409, 413))
+
+JobId = Annotated[str, Path(pattern=f"^{ID_PATTERN}$")]
+Label = Annotated[str, Query(max_length=200, description="What messages call the file. It is never used as a path.")]
+
+
+@router.post("/uploads", status_code=201, openapi_extra=FILE_BODY)
+async def upload(request: Request, name: Label = "upload", encoding: Encoding = "utf-8") -> Upload:
+    """Streams a dictionary, word list or vector file to the store. The body is the file itself."""
+    store, codec = service_of(request).store, codec_name(encoding)
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InputError("send the file itself as the body (curl --data-binary @FILE), not a form")
+    with ExitStack() as cleanup:
+        staged = await run_in_threadpool(cleanup.enter_context, store.staging())
+        with (staged / CONTENT).open("wb") as file:
+            async for chunk in request.stream():
+                await run_in_threadpool(file.write, chunk)
+        return await run_in_threadpool(Uploads(store).keep, staged, name, codec)
+
+
+@router.post("/jobs/add", status_code=202)
+def start_adding(request: Request, response: Response, body: AddRequest) -> Job:
+    """Adds a language from an uploaded vector file."""
+    service_of(request).store.check_language_is_free(body.lang, body.replace)
+    return _start(request, response, "add", body.lang, body, body.vectors)
+
+
+@router.post("/jobs/train", status_code=202)
+def start_training(request: Request, response: Response, body: TrainRequest) -> Job:
+    """Trains a pair, and publishes it unless its verdict is `failed`."""
+    check_run(body.src, body.tgt, body, body.dictionary is not None)
+    for name in (body.src, body.tgt):
+        service_of(request).store.language(name)
+    return _start(request, response, "train", f"{body.src} {body.tgt}", body, body.dictionary, body.test)
+
+
+@router.post("/jobs/induce", status_code=202)
+def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
+    """Makes a dictionary file of any size."""
+    Translator(service_of(request).catalog.route(body.src, body.tgt)).induce([], **body.options())
+    return _start(request, response, "induce", f"{body.src} {body.tgt}", body, body.word_list)
+
+
+@router.get("/jobs")
+def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> schemas.JobList:
+    """The most recent jobs."""
+    return schemas.JobList(jobs=service_of(request).jobs.newest(limit))
+
+
+@router.get("/jobs/{id}")
+def get_job(request: Request, id: JobId) -> Job:
+    """A job's state, stage, progress and error."""
+    service = service_of(request)
+    job = service.jobs.get(id)
+    if job.state == "succeeded" and job.kind != "induce":
+        service.catalog.refresh()  # Whoever is told that it is done may use the new version at once.
+    return job
+
+
+@router.delete("/jobs/{id}")
+def cancel_job(request: Request, id: JobId) -> Job:
+    """Cancels a queued or running job. One that has finished is left as it is."""
+    return service_of(request).jobs.cancel(id)
+
+
+@router.get("/jobs/{id}/result", response_class=Response, responses=FILE_RESPONSE)
+def download_result(request: Request, id: JobId) -> Response:
+    """An induction job's dictionary, or the manifest of what another job published."""
+    jobs = service_of(request).jobs
+    job = jobs.get(id)
+    if job.state != "succeeded":
+        raise ConflictError(f"the job has no result: its state is {job.state}")
+    asked = jobs.request(job)
+    if isinstance(asked, InduceJobRequest):
+        return FileResponse(jobs.result_path(id), headers=download_headers(asked.src, asked.tgt, asked.format))
+    version = jobs.store.version_made_by(id)
+    if version is None:
+        raise NotFoundError(f"version {job.version} has been pruned")
+    disposition = {"content-disposition": 'attachment; filename="manifest.json"'}
+    return Response(version.manifest_text(), headers=disposition, media_type="application/octet-stream")
+
+
+def _start(request: Request, response: Response, kind: Kind, about: str, body: JobRequest, *uploads: str | None) -> Job:
+    service = service_of(request)
+    for upload_id in filter(None, uploads):
+        Uploads(service.store).get(upload_id)
+    service.runner.check(kind)
+    job = service.jobs.create(kind, f"{kind} {about}", body, service.config.max_queued_jobs)
+    try:
+        service.runner.submit(job.id)
+    except UnavailableError:
+        service.jobs.remove(job.id)
+        raise
+    response.headers["location"] = f"/jobs/{job.id}"
+    return job

@@ -1,0 +1,33 @@
+"""Probes and metrics."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from wordbridge.api import schemas
+from wordbridge.api.metrics import exposition
+from wordbridge.api.service import service_of
+from wordbridge.errors import UnavailableError
+
+router = APIRouter(tags=["operations"])
+
+
+@router.get("/health")
+async def health() -> schemas.Health:
+    """The process is alive."""
+    return schemas.Health()
+
+
+@router.get("/ready")
+async def ready(request: Request) -> schemas.Readiness:
+    """The store can be read, and its pairs are open. The cache and the queue are not needed for that."""
+    service = service_of(request)
+    if service.store_error:
+        raise UnavailableError(f"the store cannot be read: {service.store_error}")
+    return schemas.Readiness(pairs=service.catalog.count_served())
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics() -> PlainTextResponse:
+    """Prometheus metrics, summed over the server's workers."""
+    return PlainTextResponse(exposition(), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,28 @@
+"""The web page and the API's documentation. Both load nothing from elsewhere."""
+
+from pathlib import Path
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+
+router = APIRouter(include_in_schema=False)
+
+STATIC = Path(__file__).parent.parent / "static"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; style-src 'self'"
+)
+
+
+@router.get("/")
+def page() -> FileResponse:
+    return _html("index.html", _POLICY)
+
+
+@router.get("/docs")
+def documentation() -> FileResponse:
+    return _html("docs.html", f"{_POLICY} 'unsafe-inline'")  # Swagger UI styles its elements inline.
+
+
+def _html(name: str, policy: str) -> FileResponse:
+    return FileResponse(STATIC / name, headers={"content-security-policy": policy, "cache-control": "no-cache"})

@@ -1,0 +1,52 @@
+"""What the store holds."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request
+
+from wordbridge.api import schemas
+from wordbridge.api.service import service_of
+from wordbridge.errors import DamagedError
+from wordbridge.store import listing
+from wordbridge.store.home import NAME_PATTERN, unknown_pair
+
+router = APIRouter(tags=["store"])
+
+Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$")]
+
+
+@router.get("/pairs")
+def pairs(request: Request) -> schemas.Pairs:
+    """The trained pairs, and those that can be answered through a third language."""
+    service = service_of(request)
+    trained, summaries = service.store.pairs(), []
+    for src, tgt in trained:
+        pair, problem = service.catalog.pair_state(src, tgt)
+        refused = listing.PairSummary(src=src, tgt=tgt, problem=problem)
+        summaries.append(listing.pair_summary(pair.version.id, pair.manifest, problem) if pair else refused)
+    return schemas.Pairs(pairs=summaries, pivots=listing.pivot_summaries(trained))
+
+
+@router.get("/pairs/{src}/{tgt}")
+def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
+    """A trained pair's verdict, scores and versions. Scores are for the direction in which it was trained."""
+    service = service_of(request)
+    if tuple(sorted((src, tgt))) not in (trained := service.store.pairs()):
+        raise unknown_pair(src, tgt, trained)
+    served, problem = service.catalog.pair_state(src, tgt)
+    if served is None:
+        raise DamagedError(problem)
+    return schemas.PairDetail(
+        **dict(listing.pair_summary(served.version.id, served.manifest, problem)),
+        notes=served.manifest.notes,
+        held_out=served.manifest.held_out,
+        test=served.manifest.test,
+        versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
+    )
+
+
+@router.get("/languages")
+def languages(request: Request) -> schemas.Languages:
+    """The languages that have been added."""
+    store = service_of(request).store
+    return schemas.Languages(languages=[listing.language_summary(store, name) for name in store.languages()])

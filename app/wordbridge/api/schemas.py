@@ -1,0 +1,134 @@
+"""The bodies of requests and responses."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from wordbridge import limits
+from wordbridge.formats.exports import FormatName
+from wordbridge.jobs.records import Job
+from wordbridge.jobs.requests import LanguageName, Word
+from wordbridge.pipeline.inputs import Selection
+from wordbridge.scores import Report
+from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, VersionSummary
+from wordbridge.translate.exploring import Neighbor, Neighborhood, Point
+
+
+class Translation(BaseModel):
+    word: str = Field(examples=["кошка"])
+    score: float = Field(description="The rule's score, CSLS by default. The order of the list ranks.", examples=[0.21])
+    cosine: float | None = Field(description="In the shared space; null through a pivot.", examples=[0.64])
+    confidence: float | None = Field(description="The probability that it is right, where known.", examples=[0.72])
+    origin: Literal["dictionary", "model", "pivot"] = Field(examples=["model"])
+    back_translations: list[str] | None = Field(None, description="Present when asked for.")
+
+
+class Matched(BaseModel):
+    word: str = Field(examples=["Cat"])
+    matched: str | None = Field(description="The vocabulary's spelling of the word.", examples=["cat"])
+    status: Literal["ok", "unknown"]
+
+
+class Versioned(BaseModel):
+    version: str = Field(examples=["v1-5f0c2a91"])
+
+
+class Answer(Matched):
+    translations: list[Translation]
+
+
+class Translated(Answer, Versioned):
+    via: str | None = Field(description="The pivot language, if the pair is not trained directly.", examples=[None])
+    suggestions: list[str] | None = Field(None, description="Known words spelled like an unknown one.")
+
+
+class WordSelection(Selection):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+    words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
+    top: int | None = Field(None, ge=1, le=limits.BATCH_WORDS, description="The N most frequent words.")
+
+    @model_validator(mode="after")
+    def _is_one_batch(self) -> Self:
+        if (self.words is None) == (self.top is None):
+            raise ValueError("give either words or top")
+        if (self.top or len(self.words or ())) * self.k > limits.BATCH_TRANSLATIONS:
+            raise ValueError(f"words times k is over {limits.BATCH_TRANSLATIONS:,}; use POST /jobs/induce")
+        return self
+
+
+class InduceRequest(WordSelection):
+    model_config = {"json_schema_extra": {"examples": [{"src": "en", "tgt": "ru", "words": ["cat", "house"], "k": 3}]}}
+
+    back_translations: bool = False
+
+
+class DictionaryRequest(WordSelection):
+    model_config = {"json_schema_extra": {"examples": [{"src": "en", "tgt": "ru", "top": 100, "format": "csv"}]}}
+
+    format: FormatName = "tsv"
+
+
+class Induced(Versioned):
+    via: str | None
+    results: list[Answer] = Field(description="In the order of the input.")
+
+
+class Neighbors(Matched, Versioned):
+    neighbors: list[Neighbor]
+
+
+class Neighborhoods(Versioned):
+    word: str | None
+    matched: str | None
+    status: Literal["ok", "unknown"]
+    total: int
+    neighborhoods: list[Neighborhood]
+
+
+class NeighborhoodDetail(Versioned):
+    id: int
+    words: list[str]
+    members: list[Answer] = Field(description="The same words, with their translations.")
+
+
+class Projection(Matched, Versioned):
+    points: list[Point]
+
+
+class Completions(Versioned):
+    words: list[str]
+
+
+class Words(BaseModel):
+    words: list[str]
+    notes: list[str] = []
+
+
+class Pairs(BaseModel):
+    pairs: list[PairSummary] = Field(description="Each serves both directions.")
+    pivots: list[PivotSummary]
+
+
+class PairDetail(PairSummary):
+    notes: list[str]
+    held_out: list[Report]
+    test: list[Report]
+    versions: list[VersionSummary]
+
+
+class Languages(BaseModel):
+    languages: list[LanguageSummary]
+
+
+class JobList(BaseModel):
+    jobs: list[Job] = Field(description="Newest first.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Readiness(BaseModel):
+    status: Literal["ready"] = "ready"
+    pairs: int = Field(description="How many pairs are being served.")

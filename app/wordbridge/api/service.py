@@ -1,0 +1,69 @@
+"""The state that a server's routes share, and the threads that keep it current."""
+
+import logging
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request
+from fastapi.concurrency import run_in_threadpool
+
+from wordbridge.api.batching import Batcher
+from wordbridge.api.cache import MemoryCache, RedisCache, cached
+from wordbridge.api.config import ServerConfig
+from wordbridge.jobs.records import Jobs
+from wordbridge.jobs.runners import LocalRunner, Runner
+from wordbridge.store.home import Store
+from wordbridge.translate.catalog import Catalog
+
+log = logging.getLogger("wordbridge.server")
+
+REFRESH_SECONDS = 1.0
+
+
+class Service:
+    def __init__(self, config: ServerConfig) -> None:
+        self.config, self.store = config, Store(config.home)
+        cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
+        self.catalog = Catalog(self.store, cached(cache, Batcher()), config.gpu_indexes)
+        self.jobs = Jobs(self.store)
+        self.runner: Runner = LocalRunner(self.jobs, config.machine)
+        if config.queue_url:
+            from wordbridge.jobs.queue import QueueRunner
+
+            self.runner = QueueRunner(self.jobs, config.queue_url)
+        self.store_error: str | None = None
+        self._stopping = threading.Event()
+
+    @asynccontextmanager
+    async def running(self, app: FastAPI) -> AsyncIterator[None]:
+        """Every pair is verified and open before the first request is taken."""
+        self._refresh()
+        threads = [
+            threading.Thread(target=self._follow_store, daemon=True),
+            threading.Thread(target=self.runner.tend, args=(self._stopping,), daemon=True),
+        ]
+        for thread in threads:
+            thread.start()
+        yield
+        self._stopping.set()
+        for thread in threads:
+            await run_in_threadpool(thread.join, 5)
+
+    def _follow_store(self) -> None:
+        while not self._stopping.wait(REFRESH_SECONDS):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        try:
+            self.catalog.refresh()
+            self.store_error = None
+        except Exception as error:  # What is open goes on being served.
+            if self.store_error is None:
+                log.exception("cannot read the store")
+            self.store_error = getattr(error, "strerror", None) or type(error).__name__
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service

@@ -1,0 +1,1 @@
+"""The `wordbridge` command. Heavy libraries are imported inside the commands that need them."""

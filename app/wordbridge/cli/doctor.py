@@ -1,0 +1,56 @@
+"""`doctor`: what this installation will use."""
+
+import subprocess
+import sys
+from importlib.metadata import distributions, version
+from importlib.util import find_spec
+
+import click
+
+from wordbridge.cli import options
+from wordbridge.cli.output import print_table
+from wordbridge.store.home import Store
+
+_TORCH_PROBE = """
+import sys, torch
+from wordbridge.compute.device import choose_device, coarse_dtype
+device = choose_device(sys.argv[1])
+name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
+print(f"torch {torch.__version__} on {device.type} ({name}), selecting in {coarse_dtype(device)}")
+"""
+_FAISS_PROBE = """
+import sys, faiss
+gpus = faiss.get_num_gpus() if sys.argv[1] != "cpu" else 0
+print(f"FAISS {faiss.__version__} on {'the GPU' if gpus else 'the CPU'}")
+"""
+
+
+def _probe(script: str, device: str) -> str:
+    """Each library in a process of its own: on macOS the two crash together."""
+    result = subprocess.run([sys.executable, "-c", script, device], capture_output=True, text=True, check=False)
+    return result.stdout.strip() or f"unavailable: {result.stderr.strip().splitlines()[-1:] or result.returncode}"
+
+
+@click.command()
+@options.together(options.machine, options.store)
+def doctor(device: str, model: str, store: Store) -> None:
+    """Say which devices and libraries will be used."""
+    has_encoder = find_spec("sentence_transformers") and find_spec("wordfreq")
+    rows = [
+        ("wordbridge", version("wordbridge")),
+        ("store", f"{store.home} ({len(store.languages())} languages, {len(store.pairs())} pairs)"),
+        ("maps, r-terms, tables, encoder", _probe(_TORCH_PROBE, device)),
+        ("indexes and searches", _probe(_FAISS_PROBE, device)),
+        ("encoder", model if has_encoder else "not installed; install wordbridge[encoder]"),
+    ]
+    print_table(("part", "will use"), rows)
+    names = {(package.name or "").lower().replace("_", "-") for package in distributions()}
+    if len(clashing := sorted(name for name in names if name.startswith(("faiss-cpu", "faiss-gpu")))) > 1:
+        click.echo(
+            f"Warning: {' and '.join(clashing)} are both installed. They own the same folder, which silently loses "
+            "the GPU: uninstall both, then install one.",
+            err=True,
+        )
+
+
+COMMANDS = [doctor]

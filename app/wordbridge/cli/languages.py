@@ -1,0 +1,94 @@
+"""`add`, `languages` and `pairs`."""
+
+from pathlib import Path
+
+import click
+
+from wordbridge import limits
+from wordbridge.cli import options
+from wordbridge.cli.options import option
+from wordbridge.cli.output import TerminalProgress, print_json, print_table
+from wordbridge.errors import DamagedError, InputError
+from wordbridge.store.home import Store
+from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries
+from wordbridge.store.manifests import LanguageManifest, PairManifest
+
+
+@click.command()
+@options.name_argument("lang")
+@click.argument("file", required=False, type=options.FILE)
+@option("--fasttext", type=click.Choice(["wiki", "cc"]), help="Stream the public fastText vectors.")
+@option("--encoder", is_flag=True, help="Embed the language's most frequent words with the encoder.")
+@option("--max-words", type=click.IntRange(2, limits.WORDS), default=limits.DEFAULT_WORDS, help="Stop after so many.")
+@option("--replace", is_flag=True, help="Replace a language of this name. Trained pairs keep the old one.")
+@options.together(options.encoding, options.mirror, options.machine, options.store)
+def add(
+    lang: str,
+    file: Path | None,
+    fasttext: str | None,
+    encoder: bool,
+    max_words: int,
+    replace: bool,
+    encoding: str,
+    mirror: str,
+    device: str,
+    model: str,
+    store: Store,
+) -> None:
+    """Add a language from a fastText, word2vec or GloVe file."""
+    from wordbridge.pipeline.adding import Addition
+
+    if sum(map(bool, (file, fasttext, encoder))) != 1:
+        raise InputError("give one of: a vector FILE, --fasttext wiki|cc, or --encoder")
+    addition = Addition(store, lang, max_words, replace, TerminalProgress())
+    if file:
+        version = addition.from_file(file, encoding)
+    else:
+        version = addition.from_fasttext(fasttext, mirror) if fasttext else addition.from_encoder(model, device)
+    manifest = LanguageManifest.of(version)
+    click.echo(f"Added {lang}, version {version.id}: {manifest.words:,} words of {manifest.dimensions} dimensions.")
+
+
+@click.command()
+@options.together(options.as_json, options.store)
+def languages(as_json: bool, store: Store) -> None:
+    """List the store's languages."""
+    summaries = [language_summary(store, name) for name in store.languages()]
+    if as_json:
+        print_json({"languages": summaries})
+    elif summaries:
+        rows = (
+            [one.name, one.version, one.words, one.dimensions, one.problem or one.origin, one.licence]
+            for one in summaries
+        )
+        print_table(("language", "version", "words", "dimensions", "origin", "licence"), rows)
+    else:
+        click.echo(f"{store.home} has no languages; add one with `wordbridge add LANG FILE`.", err=True)
+
+
+@click.command()
+@options.together(options.as_json, options.store)
+def pairs(as_json: bool, store: Store) -> None:
+    """List the store's pairs. Each serves both directions."""
+    summaries = []
+    for src, tgt in store.pairs():
+        try:
+            version = store.pair(src, tgt)
+            summaries.append(pair_summary(version.id, PairManifest.of(version)))
+        except DamagedError as error:
+            summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
+    pivots = pivot_summaries(store.pairs())
+    if as_json:
+        print_json({"pairs": summaries, "pivots": pivots})
+    elif summaries:
+        rows: list[list[object]] = [
+            [one.src, one.tgt, one.version, one.method, one.p_at_1, one.verdict.status if one.verdict else one.problem]
+            for one in summaries
+        ]
+        rows += [[one.src, one.tgt, None, f"through {', '.join(one.via)}", None, None] for one in pivots]
+        print_table(("source", "target", "version", "method", "P@1", "verdict"), rows)
+    else:
+        click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
+
+
+COMMANDS = [add, languages, pairs]

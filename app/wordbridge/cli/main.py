@@ -1,0 +1,45 @@
+"""Gathers the commands, and turns errors into one line."""
+
+import errno
+from typing import Any
+
+import click
+
+from wordbridge.cli import doctor, languages, lookups, serving, training, versions
+from wordbridge.errors import WordbridgeError, describe_os_error
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WordbridgeError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            remedy = "free some space" if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT) else "check the path"
+            raise click.ClickException(
+                f"{describe_os_error(error)}; nothing changed, so {remedy} and try again"
+            ) from None
+        except MemoryError:
+            raise click.ClickException("out of memory; nothing changed, so try again with fewer words") from None
+        except ModuleNotFoundError as error:
+            raise click.ClickException(
+                f"this needs {error.name}, which is not installed; use a full install of wordbridge, or the worker image"
+            ) from None
+
+
+@click.group(cls=_Commands, context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="wordbridge", prog_name="wordbridge")
+def commands() -> None:
+    """Word translation from word embeddings. Every flag can also be set as WORDBRIDGE_FLAG_NAME."""
+
+
+for _module in (languages, training, lookups, serving, versions, doctor):
+    for _command in _module.COMMANDS:
+        commands.add_command(_command)
+
+
+def main() -> None:
+    commands(prog_name="wordbridge")

@@ -1,0 +1,78 @@
+"""Options that several commands share. Each doubles as a WORDBRIDGE_* variable."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import click
+from pydantic import ValidationError
+
+from wordbridge import limits
+from wordbridge.errors import InputError
+from wordbridge.maps import METHOD_NAMES
+from wordbridge.pipeline.inputs import DEFAULT_ENCODER
+from wordbridge.retrieval.rules import RULES
+from wordbridge.settings import Settings
+from wordbridge.store.home import Store, check_name
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+FILE = click.Path(path_type=Path)
+
+
+def option(*names: str, **details: Any) -> Decorator:
+    flag = max((name.partition("/")[0] for name in names if name.startswith("-")), key=len)
+    return click.option(*names, envvar=f"WORDBRIDGE_{flag.strip('-').replace('-', '_').upper()}", **details)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def name_argument(name: str, **details: Any) -> Decorator:
+    return click.argument(name, callback=lambda _, __, value: value and check_name(value), **details)
+
+
+pair = together(name_argument("src"), name_argument("tgt"))
+store = option("--home", "store", metavar="FOLDER", callback=lambda _, __, home: Store(home), help="The store.")
+encoding = option("--encoding", default="utf-8", help="The text encoding of the input files.")
+k = option("-k", type=click.IntRange(1, limits.K), default=10, help="How many results per word.")
+retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain ranking, in place of the default.")
+as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
+mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
+machine = together(
+    option("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where to compute."),
+    option("--model", default=DEFAULT_ENCODER, help="The encoder: a name on the model hub, or a folder."),
+)
+
+
+def settings(*left_out: str) -> Decorator:
+    """One flag for each field of `Settings`."""
+    flags = []
+    for name, field in Settings.model_fields.items():
+        choices = (
+            METHOD_NAMES if name == "method" else get_origin(field.annotation) is Literal and get_args(field.annotation)
+        )
+        kind = (
+            {"is_flag": True}
+            if field.annotation is bool
+            else {"type": click.Choice(choices) if choices else field.annotation}
+        )
+        if name not in left_out:
+            flags.append(option(f"--{name.replace('_', '-')}", default=field.default, help=field.description, **kind))
+    return together(*flags)
+
+
+def checked_settings(**values: Any) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        reason = Settings.model_fields[name].description if first["type"] == "string_pattern_mismatch" else first["msg"]
+        raise InputError(f"--{name.replace('_', '-')} cannot be {first['input']!r}. {reason}") from None

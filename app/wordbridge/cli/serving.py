@@ -1,0 +1,95 @@
+"""`serve`, `demo` and `worker`."""
+
+import os
+import sys
+from typing import Any
+from urllib.parse import urlencode
+
+import click
+
+from wordbridge import logs
+from wordbridge.api.config import ServerConfig
+from wordbridge.cli import options
+from wordbridge.cli.options import option
+from wordbridge.cli.output import TerminalProgress
+from wordbridge.errors import InputError
+from wordbridge.pipeline.inputs import Machine
+from wordbridge.store.home import Store
+
+_DEFAULTS = {name: field.default for name, field in ServerConfig.model_fields.items()}
+
+address = options.together(
+    option("--host", default=_DEFAULTS["host"], help="The address to listen on."),
+    option("--port", type=click.IntRange(1, 65535), default=8000),
+)
+queue_url = option("--queue-url", help="A Redis that carries jobs to workers. Never the cache's.")
+
+
+def _listed(*names: str, help: str) -> options.Decorator:
+    def split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+        return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+    return option(*names, multiple=True, callback=split, help=f"{help} Join several with commas.")
+
+
+@click.command()
+@address
+@option("--workers", type=click.IntRange(1), default=1, help="Server processes.")
+@option("--redis-url", help="A Redis to cache searches in.")
+@queue_url
+@_listed("--read-key", "read_keys", help="A key that may read; once one is set, reading needs a key.")
+@_listed("--write-key", "write_keys", help="A key that may also upload and start jobs.")
+@_listed("--cors-origin", "cors_origins", help="An origin whose pages may call the API.")
+@option("--rate-limit", type=click.IntRange(1), help="Requests a minute, for each client and server process.")
+@option("--max-upload-bytes", type=click.IntRange(1), default=_DEFAULTS["max_upload_bytes"])
+@option("--max-queued-jobs", type=click.IntRange(1), default=_DEFAULTS["max_queued_jobs"])
+@option("--access-log/--no-access-log", default=True, help="Log each request.")
+@option("--gpu-indexes", is_flag=True, help="Move the FAISS indexes to a GPU; needs faiss-gpu.")
+@options.together(options.machine, options.store)
+def serve(port: int, workers: int, device: str, model: str, store: Store, **settings: Any) -> None:
+    """Serve the store's pairs over HTTP, with a web page at /."""
+    from wordbridge.api import server
+
+    config = ServerConfig(home=store.home.resolve(), machine=Machine(device, model), **settings)
+    server.check_config(config)
+    server.check_address(config.host, port)
+    server.serve(config, port, workers)
+
+
+@click.command()
+@options.name_argument("src", default="en")
+@options.name_argument("tgt", default="ru")
+@options.together(address, options.machine, options.store)
+def demo(src: str, tgt: str, host: str, port: int, device: str, model: str, store: Store) -> None:
+    """Build a small pair from the encoder, if the store lacks it, and serve it."""
+    from wordbridge.api.server import check_address
+    from wordbridge.pipeline.demo import ensure_demo
+
+    check_address(host, port)
+    word = ensure_demo(store, src, tgt, Machine(device, model), TerminalProgress())
+    base, query = (
+        f"http://{f'[{host}]' if ':' in host else host}:{port}",
+        urlencode({"src": src, "tgt": tgt, "word": word}),
+    )
+    click.echo(f"Try {base}/translate?{query}\nor the page: {base}/?{query}")
+    # A fresh process, so that the server holds no torch.
+    flags = {"host": host, "port": port, "home": store.home, "device": device, "model": model}
+    os.execv(
+        sys.executable, [sys.executable, "-m", "wordbridge.cli", "serve", *(f"--{k}={v}" for k, v in flags.items())]
+    )
+
+
+@click.command()
+@options.together(queue_url, options.machine, options.store)
+def worker(queue_url: str | None, device: str, model: str, store: Store) -> None:
+    """Do the jobs of the queue, one at a time."""
+    if not queue_url:
+        raise InputError("a worker needs WORDBRIDGE_QUEUE_URL; without a queue, `wordbridge serve` runs jobs itself")
+    from wordbridge.jobs.queue import work
+    from wordbridge.jobs.records import Jobs
+
+    logs.configure()
+    work(Jobs(store), queue_url, Machine(device, model))
+
+
+COMMANDS = [serve, demo, worker]

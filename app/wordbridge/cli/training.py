@@ -1,0 +1,147 @@
+"""`train` and `compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wordbridge.cli import options
+from wordbridge.cli.comparison import plot_comparison, print_comparison
+from wordbridge.cli.options import option
+from wordbridge.cli.output import TerminalProgress, print_calibration, print_scores
+from wordbridge.errors import InputError
+from wordbridge.formats.tables import TableFile
+from wordbridge.pipeline.inputs import Dictionary, Machine, Run
+from wordbridge.progress import Progress
+from wordbridge.retrieval.rules import RULES, check_rule
+from wordbridge.sources.extras import require
+from wordbridge.store.home import Store, language_code
+from wordbridge.store.manifests import PairManifest
+
+MUSE = "muse"
+QUICK_METHODS = "least-squares,procrustes,cca,vecmap,max-margin,norma"
+
+
+def _dictionaries(
+    src: str, tgt: str, dictionary: str | None, test: str | None, encoding: str, mirror: str, progress: Progress
+) -> tuple[Dictionary | None, Dictionary | None]:
+    def read(name: str | None, part: str) -> Dictionary | None:
+        if name != MUSE:
+            return None if name is None else Dictionary.read(TableFile.read(Path(name), encoding), src, tgt, progress)
+        from wordbridge.sources.downloads import MUSE_LICENCE, muse_dictionary
+
+        progress.note(f"The MUSE {part} dictionary is licensed {MUSE_LICENCE}.")
+        file = muse_dictionary(mirror, language_code(src), language_code(tgt), part)
+        return Dictionary.read(file, src, tgt, progress, MUSE_LICENCE)
+
+    return read(dictionary, "train"), read(test or (MUSE if dictionary == MUSE else None), "test")
+
+
+@click.command()
+@options.pair
+@option("--dictionary", metavar="FILE", help="Word pairs to learn from, or `muse` to fetch the MUSE lists.")
+@option("--test", metavar="FILE", help="Word pairs to be scored on, or `muse`. They choose nothing.")
+@option("--force", is_flag=True, help="Publish even if the verdict is `failed`.")
+@options.together(options.settings(), options.encoding, options.mirror, options.machine, options.store)
+def train(
+    src: str,
+    tgt: str,
+    dictionary: str | None,
+    test: str | None,
+    force: bool,
+    encoding: str,
+    mirror: str,
+    device: str,
+    model: str,
+    store: Store,
+    **settings: Any,
+) -> None:
+    """Learn a pair in both directions, score it, and publish it as a new version."""
+    progress, checked = TerminalProgress(), options.checked_settings(**settings)
+    run = Run(src, tgt, checked, *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress))
+    from wordbridge.pipeline import training
+
+    version = training.train(store, run, Machine(device, model), progress, force)
+    manifest = PairManifest.of(version)
+    if reports := manifest.held_out + manifest.test:
+        print_scores(reports)
+        print_calibration((manifest.test or manifest.held_out)[0])
+        click.echo()
+    assert manifest.verdict is not None
+    click.echo("\n  ".join([f"Verdict: {manifest.verdict.status}", *manifest.verdict.reasons]))
+    click.echo(f"Published {src}/{tgt}, version {version.id}, by the method {checked.method}.")
+
+
+@click.command()
+@options.pair
+@option("--dictionary", metavar="FILE", required=True, help="Word pairs to learn from, or `muse`.")
+@option("--test", metavar="FILE", required=True, help="Word pairs to be scored on, or `muse`.")
+@option("--methods", default=QUICK_METHODS, help="Methods, joined by commas.")
+@option("--rules", default=",".join(RULES), help="Retrieval rules, joined by commas.")
+@option("--normalize", "normalizations", multiple=True, help="A normalisation to try; repeat it for several.")
+@option("--paper-pivots", type=click.IntRange(0), multiple=True, help="Add gc among the test words and N pivots.")
+@option("--seeds", type=click.IntRange(1), help="Train on only so many pairs, drawn at random.")
+@option("--rare", is_flag=True, help="Train and test on the rarest third of each dictionary.")
+@option("--local", type=click.IntRange(1), help="Instead, set local maps against the global one in N neighbourhoods.")
+@option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
+@option("--plot", type=options.FILE, help="Also draw P@1 into this .png, .svg or .pdf file.")
+@options.together(options.settings("method", "normalize"), options.encoding, options.mirror, options.machine)
+@options.store
+def compare(
+    src: str,
+    tgt: str,
+    dictionary: str,
+    test: str,
+    methods: str,
+    rules: str,
+    normalizations: tuple[str, ...],
+    paper_pivots: tuple[int, ...],
+    seeds: int | None,
+    rare: bool,
+    local: int | None,
+    style: str,
+    plot: Path | None,
+    encoding: str,
+    mirror: str,
+    device: str,
+    model: str,
+    store: Store,
+    **settings: Any,
+) -> None:
+    """Train several methods without publishing, and print the table of method by rule."""
+    progress, machine = TerminalProgress(), Machine(device, model)
+    method_names, rule_names = ([name.strip() for name in names.split(",")] for names in (methods, rules))
+    trials = [
+        options.checked_settings(method=method, **settings | ({"normalize": normalize} if normalize else {}))
+        for method in method_names
+        for normalize in normalizations or [""]
+    ]
+    for rule in rule_names:
+        check_rule(rule)
+    if plot:
+        require("matplotlib", "plot")
+        if plot.suffix not in (".png", ".svg", ".pdf") or not plot.parent.is_dir():
+            raise InputError(f"{plot}: --plot needs a .png, .svg or .pdf file in a folder that exists")
+    run = Run(
+        src,
+        tgt,
+        options.checked_settings(**settings),
+        *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
+    )
+    from wordbridge.pipeline import comparing
+    from wordbridge.pipeline.building import Inputs
+    from wordbridge.pipeline.local_maps import compare_local_maps
+
+    inputs = comparing.narrowed(Inputs.open(store, run, progress), rare, seeds)
+    if local:
+        found = (compare_local_maps(inputs.with_settings(trial), local, machine, progress) for trial in trials)
+        rows = [row.model_dump() for study in found for row in study]
+    else:
+        results = comparing.compare(inputs, trials, rule_names, list(paper_pivots), machine, progress)
+        rows = [row.model_dump() for row in results]
+    print_comparison(rows, style)
+    if plot:
+        plot_comparison(rows, plot)
+
+
+COMMANDS = [train, compare]

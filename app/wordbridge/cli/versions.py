@@ -1,0 +1,96 @@
+"""`versions`, `rollback`, `verify` and `prune`."""
+
+from datetime import timedelta
+
+import click
+
+from wordbridge.cli import options
+from wordbridge.cli.options import option
+from wordbridge.cli.output import print_json, print_table
+from wordbridge.errors import DamagedError, NotFoundError
+from wordbridge.store import upkeep
+from wordbridge.store.home import Store
+from wordbridge.store.listing import version_summaries
+from wordbridge.store.shelf import Shelf
+
+any_names = options.together(options.name_argument("src", required=False), options.name_argument("tgt", required=False))
+
+
+def _shelves(store: Store, src: str | None, tgt: str | None) -> list[Shelf]:
+    """A pair's, a language's, or all."""
+    if src is None:
+        return store.shelves()
+    shelf = store.pair_shelf(src, tgt) if tgt else store.language_shelf(src)
+    if not shelf.versions():
+        raise NotFoundError(f"the store has no {shelf.title}; see `wordbridge pairs` and `wordbridge languages`")
+    return [shelf]
+
+
+@click.command()
+@options.together(any_names, options.as_json, options.store)
+def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> None:
+    """List the versions of a pair, of a language, or of everything, newest first."""
+    found = {shelf.title: version_summaries(shelf) for shelf in _shelves(store, src, tgt)}
+    if as_json:
+        print_json(found)
+        return
+    rows = (
+        [
+            title,
+            one.version,
+            "yes" * one.served,
+            one.created and f"{one.created:%Y-%m-%d %H:%M} UTC",
+            one.method,
+            one.verdict,
+        ]
+        for title, summaries in found.items()
+        for one in summaries
+    )
+    print_table(("of", "version", "served", "created", "method", "verdict"), rows)
+
+
+@click.command()
+@options.name_argument("src")
+@options.name_argument("tgt", required=False)
+@option("--to", metavar="VERSION", help="Any kept version. By default, the one before the served one.")
+@options.store
+def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
+    """Serve an earlier version of a pair or a language."""
+    (shelf,) = _shelves(store, src, tgt)
+    with store.lock():
+        version = shelf.roll_back(to)
+    click.echo(f"{shelf.title} is now at version {version.id}.")
+
+
+@click.command()
+@options.together(any_names, options.store)
+def verify(src: str | None, tgt: str | None, store: Store) -> None:
+    """Check every kept version against its checksums."""
+    damaged = 0
+    for shelf in _shelves(store, src, tgt):
+        for version in dict.fromkeys(filter(None, [*shelf.versions(), shelf.current()])):
+            try:
+                version.verify()
+                click.echo(f"{version.title}, version {version.id}, is whole")
+            except DamagedError as error:
+                click.echo(str(error))
+                damaged += 1
+    if damaged:
+        raise DamagedError(f"{damaged} version(s) cannot be used")
+
+
+@click.command()
+@option("--keep", type=click.IntRange(1), default=3, help="Versions to keep of each pair and language.")
+@option("--job-days", type=click.IntRange(0, 36500), default=7, help="Days to keep finished jobs and uploads.")
+@options.store
+def prune(keep: int, job_days: int, store: Store) -> None:
+    """Remove old versions, jobs and uploads. What is served always stays."""
+    from wordbridge.jobs.records import Jobs
+    from wordbridge.jobs.upkeep import prune_jobs
+
+    for version in upkeep.prune(store, keep):
+        click.echo(f"Removed {version.title}, version {version.id}.")
+    click.echo(f"Removed {prune_jobs(Jobs(store), timedelta(days=job_days))} old jobs and uploads.")
+
+
+COMMANDS = [versions, rollback, verify, prune]

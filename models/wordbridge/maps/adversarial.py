@@ -1,0 +1,85 @@
+"""Learns a rotation that a discriminator cannot see through, then refines it (Conneau et al., 2018).
+
+The game is played on the frequent words' leading principal axes, where a small discriminator is
+enough and a run takes a minute or two. It uses no dictionary, even if there is one.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
+
+from wordbridge.maps.induction import criterion, match
+from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.self_learning import grow, settle
+from wordbridge.maps.starts import START_WORDS
+
+AXES = 100
+WORDS = 20_000
+HIDDEN = 256
+BATCH = 64
+CHECKS = 10
+STEPS_PER_CHECK_AND_AXIS = 20
+CRITIC_STEPS = 2
+# The map takes plain gradient steps: with Adam it never left its first local optimum.
+CRITIC_RATE, MAP_RATE = 1e-3, 0.1
+SMOOTHING = 0.1
+CRITIC_CLIP = 0.05
+ORTHOGONALITY_PULL = 0.05
+SAME_ANSWERS = 0.9
+
+
+def fit(problem: Problem) -> Map:
+    count = min(AXES, problem.x.shape[1], problem.z.shape[1])
+    small_x, small_z = (_on_principal_axes(side[:WORDS], count) for side in (problem.x, problem.z))
+    x, z = problem.x[:START_WORDS], normalize(problem.z[:START_WORDS])
+    runs: list[tuple[float, Tensor, Tensor]] = []
+    for _ in range(problem.settings.restarts):
+        played = _play(problem, small_x, small_z)
+        refined = settle(problem, match(normalize(small_x[:START_WORDS] @ played), small_z[:START_WORDS]).both())
+        mapped = normalize(x @ refined)
+        answers = match(mapped, z).forward[:, 1]
+        # Failed runs all fail differently, so two that agree have both succeeded.
+        is_confirmed = any((answers == earlier).float().mean() >= SAME_ANSWERS for _, _, earlier in runs)
+        runs.append((criterion(mapped, z), refined, answers))
+        if is_confirmed:
+            break
+    problem.progress.note(f"Adversarial runs scored {', '.join(f'{run[0]:.3f}' for run in runs)}; kept the best.")
+    weight, _ = grow(problem, max(runs, key=lambda run: run[0])[1])
+    return Map(Linear(weight))
+
+
+def _on_principal_axes(vectors: Tensor, count: int) -> Tensor:
+    return normalize(vectors @ torch.linalg.eigh(vectors.T @ vectors)[1].flip(1)[:, :count])
+
+
+def _play(problem: Problem, x: Tensor, z: Tensor) -> Tensor:
+    """Starts from a random rotation. Returns the map of the check with the best unsupervised criterion."""
+    size, wasserstein = x.shape[1], problem.settings.wasserstein
+    hidden = [nn.Linear(size, HIDDEN), nn.LeakyReLU(0.2), nn.Linear(HIDDEN, HIDDEN), nn.LeakyReLU(0.2)]
+    critic = nn.Sequential(*hidden, nn.Linear(HIDDEN, 1)).to(x.device)
+    optimizer = torch.optim.Adam(critic.parameters(), CRITIC_RATE, (0.5, 0.99), fused=True)
+    weight = torch.linalg.qr(torch.randn(size, size, device=x.device))[0].contiguous()
+    is_mapped = torch.tensor([1 - SMOOTHING, SMOOTHING], device=x.device).repeat_interleave(BATCH)
+
+    def draw(side: Tensor) -> Tensor:
+        return side[torch.randint(len(side), (BATCH,), device=x.device)]
+
+    def loss(vectors: Tensor, labels: Tensor) -> Tensor:
+        scores = critic(vectors * size**0.5)[:, 0]
+        return (scores * (0.5 - labels)).mean() if wasserstein else binary_cross_entropy_with_logits(scores, labels)
+
+    checks, interval = [], STEPS_PER_CHECK_AND_AXIS * size
+    for step in problem.progress.track("adversarial training", range(1, CHECKS * interval + 1)):
+        for _ in range(CRITIC_STEPS):
+            optimizer.zero_grad()
+            loss(nn.functional.dropout(torch.cat([draw(x) @ weight, draw(z)]), 0.1), is_mapped).backward()
+            optimizer.step()
+            if wasserstein:
+                for parameter in critic.parameters():
+                    parameter.data.clamp_(-CRITIC_CLIP, CRITIC_CLIP)
+        moving = weight.clone().requires_grad_()
+        weight = weight - MAP_RATE * torch.autograd.grad(loss(draw(x) @ moving, is_mapped[BATCH:]), moving)[0]
+        weight = weight + ORTHOGONALITY_PULL * (weight - weight @ weight.T @ weight)
+        if step % interval == 0:
+            checks.append((criterion(normalize(x @ weight), z, START_WORDS), weight))
+    return max(checks, key=lambda check: check[0])[1]

@@ -1,0 +1,137 @@
+"""The shared spaces that `auto` fits to a set of seeds, and the blend of them that proposes candidates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from wordbridge.compute.csls import r_term, r_terms
+from wordbridge.compute.search import top_k, top_k_both
+from wordbridge.maps import contrastive, max_margin
+from wordbridge.maps.induction import Matches, beside_seeds, match, numbered
+from wordbridge.maps.problem import Linear, Map, Problem, project
+from wordbridge.maps.vecmap import two_sided
+from wordbridge.progress import SILENT
+from wordbridge.rerank.spelling import Spelling, centered
+
+INDUCTION_WORDS = 20_000
+INDUCED_SHARE = 0.7
+MAIN_SHRINKAGE, FORM_SHRINKAGE = 0.1, 1.0
+CONTRASTIVE_STEPS = 100
+ENCODER_REFERENCE_WORDS = 5000
+# Weights in the blend, beside 1 for the cosine under the main map.
+FORM_WEIGHT, ENCODER_WEIGHT, RARITY_WEIGHT = 0.25, 0.3, 0.015
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What is known of one language's words, whatever the seeds."""
+
+    vectors: Tensor
+    spelling: Spelling
+    rarity: Tensor
+    encodings: Tensor | None = None
+    encoder_hubness: Tensor | None = None
+
+    @classmethod
+    def of(cls, words: list[str], vectors: Tensor) -> "Lexicon":
+        rarity = (torch.arange(len(words), device=vectors.device) + 200.0).log()
+        return cls(vectors, Spelling(words, vectors.device), rarity)
+
+
+Lexicons = tuple[Lexicon, Lexicon]
+
+
+def with_encodings(lexicons: Lexicons, encodings: tuple[Tensor, Tensor]) -> Lexicons:
+    x, z = map(centered, encodings)
+    source, target = (
+        replace(lexicon, encodings=own, encoder_hubness=r_term(own, other[:ENCODER_REFERENCE_WORDS], exact=False))
+        for lexicon, own, other in zip(lexicons, (x, z), (z, x), strict=True)
+    )
+    return source, target
+
+
+class Maps(NamedTuple):
+    """`form` maps letters, and so learns transliterations and endings. `tuned` are second opinions."""
+
+    main: Map
+    form: Map
+    tuned: tuple[Map, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    """Words of one language in each shared space."""
+
+    lexicon: Lexicon
+    main: Tensor
+    form: Tensor
+    tuned: list[Tensor]
+
+    def blended(self, rows: slice | Tensor, *last: Tensor) -> Tensor:
+        parts = [self.main[rows], FORM_WEIGHT**0.5 * self.form[rows]]
+        if self.lexicon.encodings is not None:
+            parts.append(ENCODER_WEIGHT**0.5 * self.lexicon.encodings[rows])
+        return torch.column_stack([*parts, *last])
+
+    def appeal(self, r: Tensor) -> Tensor:
+        """What a word adds to its blended cosine as a candidate: less if it is a hub, or rare."""
+        penalty = r / 2 + RARITY_WEIGHT * self.lexicon.rarity[: len(r)]
+        if self.lexicon.encoder_hubness is not None:
+            penalty += ENCODER_WEIGHT * self.lexicon.encoder_hubness[: len(r)] / 3
+        return penalty.mean() - penalty
+
+
+def views(lexicons: Lexicons, maps: Maps, words: int | None = None) -> tuple[View, View]:
+    source, target = (
+        View(
+            lexicon,
+            project(getattr(maps.main, side), lexicon.vectors[:words]),
+            project(getattr(maps.form, side), lexicon.spelling.grams[:words]),
+            [project(getattr(tuned, side), lexicon.vectors[:words]) for tuned in maps.tuned],
+        )
+        for lexicon, side in zip(lexicons, ("source", "target"), strict=True)
+    )
+    return source, target
+
+
+def refinements(lexicons: Lexicons, seeds: Tensor) -> Iterator[Maps]:
+    """The maps of the seeds alone, then after each further round of adding induced pairs."""
+    pairs = seeds
+    while True:
+        main = _closed_form([lexicon.vectors for lexicon in lexicons], pairs, MAIN_SHRINKAGE)
+        yield Maps(main, _closed_form([lexicon.spelling.grams for lexicon in lexicons], pairs, FORM_SHRINKAGE))
+        found = match(*main.embed(*(lexicon.vectors[:INDUCTION_WORDS] for lexicon in lexicons))).mutual()
+        induced = beside_seeds(seeds, found)
+        pairs = torch.cat([seeds, seeds, induced[: int(INDUCED_SHARE * len(induced))]])
+
+
+def with_tuned(maps: Maps, problem: Problem) -> Maps:
+    problem = replace(problem, progress=SILENT)
+    return maps._replace(tuned=(max_margin.fit(problem), contrastive.tune(problem, maps.main, CONTRASTIVE_STEPS)))
+
+
+def mutual_pairs(source: View, target: View) -> Tensor:
+    """Words that are each other's best candidate under the blend, surest first."""
+    r_source, r_target = r_terms(source.main, target.main, exact=False)
+    left, right = source.appeal(r_source), target.appeal(r_target)
+    forward, backward = top_k_both(
+        source.blended(slice(len(left)), left, torch.ones_like(left)),
+        target.blended(slice(len(right)), torch.ones_like(right), right),
+        1,
+        exact=False,
+    )
+    pairs = numbered(forward.ids[:, 0]), numbered(backward.ids[:, 0]).flip(1)
+    return Matches(*pairs, forward.scores[:, 0], backward.scores[:, 0]).mutual()
+
+
+def candidates(source: View, rows: Tensor, target: View, r_target: Tensor, count: int) -> Tensor:
+    queries = source.blended(rows, r_target.new_ones(len(rows)))
+    return top_k(queries, target.blended(slice(None), target.appeal(r_target)), count, exact=False).ids
+
+
+def _closed_form(vectors: list[Tensor], pairs: Tensor, shrinkage: float) -> Map:
+    source, target = two_sided(vectors[0][pairs[:, 0]], vectors[1][pairs[:, 1]], shrinkage)
+    return Map(Linear(source), Linear(target))

@@ -1,0 +1,119 @@
+"""Summaries of what a store holds."""
+
+from contextlib import suppress
+from datetime import datetime
+from itertools import combinations
+
+from pydantic import BaseModel, Field
+
+from wordbridge.errors import DamagedError
+from wordbridge.scores import Verdict
+from wordbridge.store.home import Store
+from wordbridge.store.manifests import LanguageManifest, Manifest, PairManifest
+from wordbridge.store.shelf import Shelf
+
+
+class LanguageSummary(BaseModel):
+    name: str = Field(examples=["en"])
+    version: str | None = None
+    words: int | None = None
+    dimensions: int | None = None
+    origin: str | None = None
+    licence: str | None = None
+    problem: str | None = Field(None, description="Why the current version is refused.")
+
+
+class PairSummary(BaseModel):
+    src: str = Field(examples=["en"])
+    tgt: str = Field(examples=["ru"])
+    version: str | None = Field(None, description="The version that is served.")
+    method: str | None = None
+    created: datetime | None = None
+    p_at_1: float | None = Field(None, description="On the test dictionary or, without one, on held-out pairs.")
+    verdict: Verdict | None = None
+    calibrated: bool = False
+    neighborhoods: bool = False
+    problem: str | None = Field(None, description="Why the current version is refused.")
+
+
+class PivotSummary(BaseModel):
+    """Two languages with no pair of their own, which are answered through a third."""
+
+    src: str
+    tgt: str
+    via: list[str]
+
+
+class VersionSummary(BaseModel):
+    version: str
+    served: bool
+    created: datetime | None = None
+    method: str | None = None
+    verdict: str | None = None
+
+
+def language_summary(store: Store, name: str) -> LanguageSummary:
+    try:
+        version = store.language(name)
+        manifest = LanguageManifest.of(version)
+    except DamagedError as error:
+        return LanguageSummary(name=name, problem=str(error))
+    return LanguageSummary(
+        name=name,
+        version=version.id,
+        words=manifest.words,
+        dimensions=manifest.dimensions,
+        origin=manifest.encoder or manifest.origin.name,
+        licence=manifest.origin.licence,
+    )
+
+
+def pair_summary(version: str, manifest: PairManifest, problem: str | None = None) -> PairSummary:
+    reports = manifest.test or manifest.held_out
+    return PairSummary(
+        src=manifest.source.language,
+        tgt=manifest.target.language,
+        version=version,
+        method=str(manifest.settings["method"]),
+        created=manifest.created,
+        p_at_1=reports[0].p_at_1 if reports else None,
+        verdict=manifest.verdict,
+        calibrated=manifest.calibrated,
+        neighborhoods=manifest.neighborhoods,
+        problem=problem,
+    )
+
+
+def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSummary]:
+    """Newest first. Unless `served` says otherwise, the shelf's current version is the served one."""
+    with suppress(DamagedError):
+        served = served or (current.id if (current := shelf.current()) else None)
+    summaries = []
+    for version in reversed(shelf.versions()):
+        summary = VersionSummary(version=version.id, served=version.id == served)
+        try:
+            summary.created = Manifest.of(version).created
+            if shelf.folder.parent.name == "pairs":
+                manifest = PairManifest.of(version)
+                summary.method = str(manifest.settings["method"])
+                summary.verdict = manifest.verdict.status if manifest.verdict else None
+        except DamagedError:
+            summary.verdict = "unreadable"
+        summaries.append(summary)
+    return summaries
+
+
+def pivots_between(source: str, target: str, pairs: list[tuple[str, str]]) -> list[str]:
+    def partners(language: str) -> set[str]:
+        return {name for pair in pairs if language in pair for name in pair} - {language}
+
+    return sorted(partners(source) & partners(target)) if source != target else []
+
+
+def pivot_summaries(pairs: list[tuple[str, str]]) -> list[PivotSummary]:
+    untrained = (
+        ends for ends in combinations(sorted({name for pair in pairs for name in pair}), 2) if ends not in pairs
+    )
+    return [
+        PivotSummary(src=src, tgt=tgt, via=via) for src, tgt in untrained if (via := pivots_between(src, tgt, pairs))
+    ]

@@ -1,0 +1,121 @@
+"""The process that does one job: `python -m wordbridge.jobs.execution HOME JOB DEVICE MODEL`.
+
+It exits as soon as its standard input closes, so it never outlives the worker that started it.
+"""
+
+import os
+import select
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+
+from wordbridge import limits
+from wordbridge.errors import WordbridgeError
+from wordbridge.formats.dictionaries import read_words
+from wordbridge.formats.exports import FORMATS, Output
+from wordbridge.jobs.records import Job, Jobs, finish
+from wordbridge.jobs.requests import AddRequest, InduceJobRequest, TrainRequest
+from wordbridge.jobs.uploads import Uploads
+from wordbridge.pipeline.inputs import Dictionary, Machine, Run
+from wordbridge.progress import Progress
+from wordbridge.store.files import sync
+from wordbridge.store.home import Store, language_code
+from wordbridge.store.manifests import Origin
+
+UPDATE_SECONDS = 0.5
+CANCEL_POLL_SECONDS = 0.2
+
+
+class RecordedProgress(Progress):
+    def __init__(self, jobs: Jobs, job_id: str) -> None:
+        self._jobs, self._job_id = jobs, job_id
+        self._stage, self._written = "", 0.0
+
+    def update(self, stage: str, fraction: float) -> None:
+        if stage != self._stage or time.monotonic() > self._written + UPDATE_SECONDS:
+            self._stage, self._written = stage, time.monotonic()
+            with self._jobs.changing(self._job_id) as job:
+                job.stage, job.progress = stage, round(fraction, 3)
+
+    def note(self, message: str) -> None:
+        with self._jobs.changing(self._job_id) as job:
+            job.notes.append(message)
+
+
+def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
+    progress = RecordedProgress(jobs, job.id)
+    version = error = None
+    try:
+        match jobs.request(job):
+            case AddRequest() as request:
+                version = _add(jobs.store, job, request, progress)
+            case TrainRequest() as request:
+                version = _train(jobs.store, job, request, machine, progress)
+            case InduceJobRequest() as request:
+                version = _induce(jobs, job, request, progress)
+    except WordbridgeError as problem:
+        error = str(problem)
+    except OSError as problem:  # Without the file's name: clients are not told the server's paths.
+        error = f"the store cannot be used: {problem.strerror}; nothing changed"
+    except Exception as problem:
+        traceback.print_exc()
+        error = f"an unexpected {type(problem).__name__}; the worker's log has the details"
+    with jobs.changing(job.id) as record:
+        record.version = version
+        finish(record, "failed" if error else "succeeded", error)
+
+
+def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str:
+    from wordbridge.pipeline.adding import Addition
+
+    upload, path = Uploads(store).get(request.vectors)
+    addition = Addition(store, request.lang, request.max_words, request.replace, progress, job.id)
+    return addition.from_file(path, upload.encoding, Origin(name=upload.name), limits.unpacked_bytes(upload.size)).id
+
+
+def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, progress: Progress) -> str:
+    from wordbridge.pipeline.training import train
+
+    dictionary, test = (
+        Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress) if upload else None
+        for upload in (request.dictionary, request.test)
+    )
+    run = Run(request.src, request.tgt, request.settings(), dictionary, test, job.id)
+    return train(store, run, machine, progress, request.force).id
+
+
+def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress) -> str:
+    from wordbridge.pipeline.inducing import induce_entries
+    from wordbridge.translate.catalog import Catalog
+
+    route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
+    if request.word_list:
+        words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
+    entries = induce_entries(route, words, request.top, request, progress)
+    with jobs.store.staging() as staged:
+        with (staged / "result").open("wb") as stream:
+            output = Output(stream, language_code(request.src), language_code(request.tgt), staged)
+            FORMATS[request.format].write(entries, output)
+        sync(staged / "result")
+        (staged / "result").rename(jobs.result_path(job.id))
+    return route.version
+
+
+def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:
+    while not select.select([sys.stdin], [], [], CANCEL_POLL_SECONDS)[0] and not jobs.is_cancelled(job_id):
+        pass
+    os._exit(1)
+
+
+def main(home: str, job_id: str, device: str, model: str) -> None:
+    jobs = Jobs(Store(home))
+    threading.Thread(target=_exit_when_unwanted, args=(jobs, job_id), daemon=True).start()
+    with suppress(PermissionError):
+        os.nice(10)  # Lookups on the same machine come first.
+    execute(jobs, jobs.get(job_id), Machine(device, model))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

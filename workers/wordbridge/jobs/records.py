@@ -1,0 +1,151 @@
+"""Job records. They live in the store, not in the queue, so they survive the death of any process.
+
+A running job holds its `running.lock`. A record that says "running" without that lock is a job that died.
+"""
+
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from pydantic import BaseModel, Field
+
+from wordbridge.errors import BusyError, NotFoundError
+from wordbridge.jobs.requests import ID_PATTERN, REQUESTS, JobRequest
+from wordbridge.store.files import write_atomically
+from wordbridge.store.home import Store
+from wordbridge.store.locks import is_held, locked
+
+Kind = Literal["add", "train", "induce"]
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+class Job(BaseModel):
+    id: str
+    kind: Kind
+    title: str = Field(examples=["train en ru"])
+    state: State = "queued"
+    stage: str | None = None
+    progress: float = Field(0.0, description="How much of the stage is done, from 0 to 1.")
+    notes: list[str] = Field([], description="What the run chose or skipped.")
+    error: str | None = None
+    version: str | None = Field(None, description="The version that it published, or read.")
+    created: datetime
+    finished: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Jobs:
+    store: Store
+
+    @property
+    def root(self) -> Path:
+        return self.store.home / "jobs"
+
+    def folder(self, job_id: str) -> Path:
+        if not re.fullmatch(ID_PATTERN, job_id) or not (self.root / job_id / "job.json").exists():
+            raise NotFoundError(f"no job {job_id[:40]}; GET /jobs lists them")
+        return self.root / job_id
+
+    def create(self, kind: Kind, title: str, request: JobRequest, max_queued: int) -> Job:
+        # Ids begin with the time, so that they sort oldest first.
+        job_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
+        job = Job(id=job_id, kind=kind, title=title, created=datetime.now(UTC))
+        with self.store.staging() as staged:
+            write_atomically(staged / "request.json", request.model_dump_json().encode())
+            write_atomically(staged / "job.json", job.model_dump_json().encode())
+            (staged / "queued").touch()
+            with self.store.lock():
+                if len(self.queued()) >= max_queued:
+                    raise BusyError(f"{max_queued} jobs are waiting already; try again when some are done", 30)
+                self.root.mkdir(exist_ok=True)
+                staged.rename(self.root / job.id)
+        return job
+
+    def queued(self) -> list[str]:
+        """Oldest first."""
+        return sorted(marker.parent.name for marker in self.root.glob("*/queued"))
+
+    def newest(self, count: int | None = None) -> list[Job]:
+        jobs = []
+        for record in sorted(self.root.glob("*/job.json"), reverse=True)[:count]:
+            with suppress(NotFoundError, FileNotFoundError):  # Pruned meanwhile.
+                jobs.append(self.get(record.parent.name))
+        return jobs
+
+    def get(self, job_id: str) -> Job:
+        job = self._read(job_id)
+        if job.state == "running" and not is_held(self.folder(job_id) / "running.lock"):
+            with suppress(OSError), self.changing(job_id) as job:  # On a full disk it is still told.
+                if job.state == "running":
+                    self._close_dead(job)
+        return job
+
+    def request(self, job: Job) -> JobRequest:
+        return REQUESTS[job.kind].model_validate_json((self.folder(job.id) / "request.json").read_bytes())
+
+    def result_path(self, job_id: str) -> Path:
+        return self.folder(job_id) / "result"
+
+    def claim(self, job_id: str) -> BinaryIO | None:
+        """Moves a queued job to running, which can happen only once. The caller keeps the lock open."""
+        with self.changing(job_id) as job:
+            if job.state != "queued":
+                return None
+            job.state, job.stage = "running", "starting"
+            return locked(self.folder(job_id) / "running.lock")
+
+    def cancel(self, job_id: str) -> Job:
+        """A running job is asked to stop, and does so within a second."""
+        with self.changing(job_id) as job:
+            if job.state == "queued":
+                finish(job, "cancelled")
+            elif job.state == "running":
+                (self.folder(job_id) / "cancel").touch()
+        return self.get(job_id)
+
+    def is_cancelled(self, job_id: str) -> bool:
+        return (self.root / job_id / "cancel").exists()
+
+    def remove(self, job_id: str) -> None:
+        shutil.rmtree(self.root / job_id, ignore_errors=True)
+
+    @contextmanager
+    def changing(self, job_id: str) -> Iterator[Job]:
+        folder = self.folder(job_id)
+        with locked(folder / "record.lock"):
+            job = self._read(job_id)
+            yield job
+            write_atomically(folder / "job.json", job.model_dump_json().encode())
+            if job.state != "queued":
+                (folder / "queued").unlink(missing_ok=True)
+
+    def _read(self, job_id: str) -> Job:
+        return Job.model_validate_json((self.folder(job_id) / "job.json").read_bytes())
+
+    def _close_dead(self, job: Job) -> None:
+        # It may have died between doing its work and saying so.
+        published = self.store.version_made_by(job.id)
+        if published or self.result_path(job.id).exists():
+            job.version = published.id if published else None
+            finish(job, "succeeded")
+        elif self.is_cancelled(job.id):
+            finish(job, "cancelled")
+        else:
+            finish(
+                job,
+                "failed",
+                f"its worker stopped while at the stage '{job.stage}'; nothing changed, so submit it again",
+            )
+
+
+def finish(job: Job, state: State, error: str | None = None) -> None:
+    job.state, job.error, job.finished = state, error, datetime.now(UTC)
+    if state == "succeeded":
+        job.stage, job.progress = "done", 1.0

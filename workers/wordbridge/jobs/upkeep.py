@@ -1,0 +1,24 @@
+"""Removes old jobs and uploads."""
+
+import shutil
+import time
+from datetime import timedelta
+
+from wordbridge.jobs.records import Jobs
+from wordbridge.jobs.uploads import Uploads
+
+
+def prune_jobs(jobs: Jobs, age: timedelta) -> int:
+    """Returns how many went. An upload stays while an unfinished job names it."""
+    before, removed, in_use = time.time() - age.total_seconds(), 0, ""
+    for job in jobs.newest():
+        if job.finished is None:
+            in_use += jobs.request(job).model_dump_json(exclude={"words"})
+        elif job.finished.timestamp() < before:
+            jobs.remove(job.id)
+            removed += 1
+    for folder in Uploads(jobs.store).folder.glob("*"):
+        if folder.name not in in_use and folder.stat().st_mtime < before:
+            shutil.rmtree(folder)
+            removed += 1
+    return removed

@@ -1,0 +1,64 @@
+"""Precomputes what retrieval needs: the r-terms, the answer tables and the terms against the pivots."""
+
+from functools import partial
+
+import torch
+from torch import Tensor
+
+from wordbridge.compute import csls
+from wordbridge.compute.device import within_memory
+from wordbridge.compute.selection import ALIGNMENT, Best, best_of_rows
+from wordbridge.pipeline.preparing import EXACT_WORDS
+from wordbridge.progress import Progress
+from wordbridge.retrieval.rules import RANKED_PIVOTS, SOFTMAX_BETA
+
+TABLE_WIDTH = 10
+# Past EXACT_WORDS, r-terms look at this many words of the other language, and the table has this many rows.
+LARGE_REFERENCE_WORDS = 50_000
+LARGE_TABLE_WORDS = 20_000
+
+
+def is_large(x: Tensor, z: Tensor) -> bool:
+    return max(len(x), len(z)) > EXACT_WORDS
+
+
+def r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
+    report = partial(progress.update, "CSLS r-terms")
+    if not is_large(x, z):
+        return csls.r_terms(x, z, report=report)
+    return (
+        csls.r_term(x, z[:LARGE_REFERENCE_WORDS], report=lambda done: report(done / 2)),
+        csls.r_term(z, x[:LARGE_REFERENCE_WORDS], report=lambda done: report((1 + done) / 2)),
+    )
+
+
+def answer_tables(x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, progress: Progress) -> tuple[Best, Best]:
+    report = partial(progress.update, "answer tables")
+    if not is_large(x, z):
+        return csls.csls_top_both(x, z, r_x, r_z, TABLE_WIDTH, report=report)
+    first = slice(LARGE_TABLE_WORDS)
+    return (
+        csls.csls_top(x[first], z, r_x[first], r_z, TABLE_WIDTH, report=lambda done: report(done / 2)),
+        csls.csls_top(z[first], x, r_z[first], r_x, TABLE_WIDTH, report=lambda done: report((1 + done) / 2)),
+    )
+
+
+def pivot_terms(words: Tensor, others: Tensor, count: int, progress: Progress) -> tuple[Tensor, Tensor]:
+    """Each word's inverted-softmax denominator, and its highest cosines, against evenly spaced pivots."""
+    count = min(count, len(others))
+    pivots = others[torch.arange(count, device=others.device) * len(others) // count]
+    pivots = torch.nn.functional.pad(pivots, (0, 0, 0, -count % ALIGNMENT))
+
+    def compute(room: int) -> tuple[Tensor, Tensor]:
+        step = max(1, (min(room, 2**23) if words.is_cpu else room) // (4 * len(pivots)))
+        terms, highest = words.new_empty(len(words)), words.new_empty(len(words), min(RANKED_PIVOTS, count))
+        buffer = words.new_empty(min(step, len(words)), len(pivots))
+        for start in progress.track("pivot terms", range(0, len(words), step)):
+            rows = slice(start, start + step)
+            cosines = torch.mm(words[rows], pivots.T, out=buffer[: len(words[rows])])
+            cosines[:, count:] = -torch.inf
+            highest[rows] = best_of_rows(cosines, highest.shape[1]).scores
+            terms[rows] = cosines.mul_(SOFTMAX_BETA).exp_().sum(1).log()  # exp(30) is well inside float32.
+        return terms, highest
+
+    return within_memory(words.device, compute)

@@ -1,7 +1,10 @@
 """Puts the FastAPI application together."""
 
+import json
 import os
+import sys
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -51,7 +54,7 @@ def create_app(config: ServerConfig) -> FastAPI:
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     problems.install(app)
-    app.add_middleware(Gate, config=config)
+    app.add_middleware(Gate, config=config, access=service.access)
     if config.cors_origins:
         app.add_middleware(
             CORSMiddleware,
@@ -67,3 +70,11 @@ def from_environment() -> FastAPI:
     """What each uvicorn worker calls."""
     logs.configure()
     return create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))
+
+
+def openapi_text() -> str:
+    return json.dumps(create_app(ServerConfig(home=Path())).openapi(), indent=2, ensure_ascii=False) + "\n"
+
+
+if __name__ == "__main__":
+    sys.stdout.write(openapi_text())

@@ -23,8 +23,8 @@ _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 class Gate:
     """Plain ASGI, because it is on the path of lookups that take microseconds."""
 
-    def __init__(self, app: ASGIApp, config: ServerConfig) -> None:
-        self._app, self._config, self._access = app, config, Access(config)
+    def __init__(self, app: ASGIApp, config: ServerConfig, access: Access) -> None:
+        self._app, self._config, self._access = app, config, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 
+from wordbridge.api.access import Access
 from wordbridge.api.batching import Batcher
 from wordbridge.api.cache import MemoryCache, RedisCache, cached
 from wordbridge.api.config import ServerConfig
@@ -26,6 +27,7 @@ class Service:
         self.config, self.store = config, Store(config.home)
         cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
         self.catalog = Catalog(self.store, cached(cache, Batcher()), config.gpu_indexes)
+        self.access = Access(config)
         self.jobs = Jobs(self.store)
         self.runner: Runner = LocalRunner(self.jobs, config.machine)
         if config.queue_url:

@@ -26,7 +26,7 @@ class _Commands(click.Group):
             raise click.ClickException("out of memory; nothing changed, so try again with fewer words") from None
         except ModuleNotFoundError as error:
             raise click.ClickException(
-                f"this needs {error.name}, which is not installed; use a full install of wordbridge, or the worker image"
+                f"this needs {error.name}, which is missing; use a full install of wordbridge, or the worker image"
             ) from None
 
 

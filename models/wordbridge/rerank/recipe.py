@@ -1,5 +1,6 @@
 """Chooses on held-out pairs how `auto` should go about it."""
 
+import math
 from itertools import islice
 
 import torch
@@ -15,7 +16,7 @@ from wordbridge.rerank.views import INDUCTION_WORDS, Lexicons, mutual_pairs, ref
 
 MAX_ROUNDS = 4
 SHORTLIST = 10
-STAND_IN_SEEDS = 5000
+WIDENING_ROUNDS, WIDENING_SHARE = 2, 0.6
 # The encoder knows a language if it puts this share of translations above a rival from the same list.
 ENCODER_SHARE = 0.7
 
@@ -52,10 +53,10 @@ def learned_pairs(problem: Problem) -> Tensor:
     return match(x, z).mutual()
 
 
-def stand_in_seeds(lexicons: Lexicons, seeds: Tensor, learned: Tensor) -> Tensor:
-    """Induced pairs to train on. Spelling and frequency help choose them, or the reranker would learn only the map."""
-    for _ in range(2):
-        maps = next(refinements(lexicons, torch.cat([seeds, learned])))
-        learned = beside_seeds(seeds, mutual_pairs(*views(lexicons, maps, INDUCTION_WORDS)))
-        learned = learned[: max(1, 3 * len(learned) // 4)]
-    return torch.cat([seeds, learned[torch.randperm(len(learned), device=learned.device)[:STAND_IN_SEEDS]]])
+def widened(lexicons: Lexicons, seeds: Tensor, induced: Tensor) -> Tensor:
+    """A small dictionary with the surest pairs added that the maps, spelling and frequency agree on."""
+    for _ in range(WIDENING_ROUNDS):
+        maps = next(refinements(lexicons, torch.cat([seeds, induced])))
+        induced = beside_seeds(seeds, mutual_pairs(*views(lexicons, maps, INDUCTION_WORDS)))
+        induced = induced[: math.ceil(WIDENING_SHARE * len(induced))]
+    return torch.cat([seeds, induced])

@@ -22,6 +22,20 @@ class Lists(NamedTuple):
     candidates: Tensor
     signals: dict[str, Tensor]
 
+    def stacked(self) -> Tensor:
+        return torch.cat(list(self.signals.values()), 2)
+
+    def only(self, words: Tensor) -> "Lists":
+        return Lists(self.rows[words], self.candidates[words], {name: s[words] for name, s in self.signals.items()})
+
+    @staticmethod
+    def joined(parts: list["Lists"]) -> "Lists":
+        return Lists(
+            torch.cat([part.rows for part in parts]),
+            torch.cat([part.candidates for part in parts]),
+            {name: torch.cat([part.signals[name] for part in parts]) for name in parts[0].signals},
+        )
+
 
 class Signals:
     """For one direction under one set of seeds. `nearest` has each side's nearest words in the other."""
@@ -52,7 +66,8 @@ class Signals:
             "main map": [cosines, csls, csls - csls.amax(1, keepdim=True), self._r_source[rows, None], place],
             "tuned maps": [listed_dots(x[rows], z, ids) for x, z in zip(source.tuned, target.tuned, strict=True)],
             "reverse direction": [csls - rivals.amax(2), (rivals > csls[..., None]).sum(2).log1p(), self._taken[ids]],
-            "frequency": [targets.rarity[ids], rarer, rarer.abs()],
+            # Relative only: seed lists hold frequent words, while users ask for rare ones.
+            "frequency": [rarer, rarer.abs()],
             "spelling": [
                 *words.spelling.likeness(rows, targets.spelling, ids),
                 listed_dots(source.form[rows], target.form, ids),

@@ -30,7 +30,7 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress, force: b
         verdict = manifest.verdict = judge(built.problem, built.map, manifest.held_out[:1] + manifest.test[:1])
         if verdict.status == "failed" and not force:
             raise FailedRunError(
-                f"the verdict is failed, so nothing was published (--force publishes anyway). {' '.join(verdict.reasons)}"
+                " ".join(["the run failed, so nothing was published (--force publishes anyway).", *verdict.reasons])
             )
         for report in manifest.held_out + manifest.test:
             report.errors = []  # `evaluate` lists them; here they would swell every listing.

@@ -49,7 +49,7 @@ def download(url: str) -> Iterator[io.BufferedReader]:
         raise InputError(f"--mirror is not an address ({error})") from error
     except httpx.HTTPError as error:
         raise UnavailableError(
-            f"{public_name(url)}: the download failed ({error}); try again, or fetch the file yourself and give its path"
+            f"{public_name(url)}: the download failed ({error}); try again, or fetch it yourself and give its path"
         ) from error
 
 

@@ -66,16 +66,16 @@ def start_inducing(request: Request, response: Response, body: InduceJobRequest)
 @router.get("/jobs")
 def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> schemas.JobList:
     """The most recent jobs."""
-    return schemas.JobList(jobs=service_of(request).jobs.newest(limit))
+    jobs = service_of(request).jobs.newest(limit)
+    _serve_results(request, jobs)
+    return schemas.JobList(jobs=jobs)
 
 
 @router.get("/jobs/{id}")
 def get_job(request: Request, id: JobId) -> Job:
     """A job's state, stage, progress and error."""
-    service = service_of(request)
-    job = service.jobs.get(id)
-    if job.state == "succeeded" and job.kind != "induce":
-        service.catalog.refresh()  # Whoever is told that it is done may use the new version at once.
+    job = service_of(request).jobs.get(id)
+    _serve_results(request, [job])
     return job
 
 
@@ -100,6 +100,12 @@ def download_result(request: Request, id: JobId) -> Response:
         raise NotFoundError(f"version {job.version} has been pruned")
     disposition = {"content-disposition": 'attachment; filename="manifest.json"'}
     return Response(version.manifest_text(), headers=disposition, media_type="application/octet-stream")
+
+
+def _serve_results(request: Request, jobs: list[Job]) -> None:
+    """Whoever is told that a job is done may use its version at once."""
+    if any(job.state == "succeeded" and job.kind != "induce" for job in jobs):
+        service_of(request).catalog.refresh()
 
 
 def _start(request: Request, response: Response, kind: Kind, about: str, body: JobRequest, *uploads: str | None) -> Job:

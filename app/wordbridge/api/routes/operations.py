@@ -5,6 +5,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from wordbridge.api import schemas
+from wordbridge.api.access import ACCESS_PATH, Rights
 from wordbridge.api.metrics import exposition
 from wordbridge.api.service import service_of
 from wordbridge.errors import UnavailableError
@@ -25,6 +26,12 @@ async def ready(request: Request) -> schemas.Readiness:
     if service.store_error:
         raise UnavailableError(f"the store cannot be read: {service.store_error}")
     return schemas.Readiness(pairs=service.catalog.count_served())
+
+
+@router.get(ACCESS_PATH)
+async def access(request: Request) -> Rights:
+    """What the caller may do with the key that it sent, or with none."""
+    return service_of(request).access.rights(dict(request.scope["headers"]))
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

@@ -1,0 +1,36 @@
+FROM python:3.11-slim-bookworm AS wheel
+WORKDIR /source
+COPY pyproject.toml README.md LICENSE ./
+COPY app app
+COPY models models
+COPY workers workers
+RUN pip wheel --no-cache-dir --no-deps --wheel-dir /wheel .
+
+FROM python:3.11-slim-bookworm AS base
+ENV WORDBRIDGE_HOME=/store HF_HOME=/store/model-cache PYTHONUNBUFFERED=1
+RUN useradd --uid 10001 --create-home wordbridge && install -d -o wordbridge /store
+WORKDIR /install
+COPY constraints.txt requirements/api.txt requirements/worker.txt ./
+COPY --from=wheel /wheel/*.whl ./
+ENTRYPOINT ["wordbridge"]
+
+# The wheel depends on torch and faiss-cpu, so each target installs it without its dependencies.
+
+FROM base AS worker
+RUN pip install --no-cache-dir --constraint constraints.txt --requirement worker.txt faiss-cpu \
+    && pip install --no-cache-dir --no-deps ./*.whl
+USER 10001
+CMD ["worker"]
+
+FROM base AS gpu-worker
+RUN pip install --no-cache-dir --constraint constraints.txt --requirement worker.txt faiss-gpu \
+    && pip install --no-cache-dir --no-deps ./*.whl
+USER 10001
+CMD ["worker"]
+
+FROM base AS api
+RUN pip install --no-cache-dir --constraint constraints.txt --requirement api.txt faiss-cpu \
+    && pip install --no-cache-dir --no-deps ./*.whl
+USER 10001
+EXPOSE 8000
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: run test lint clients openapi bench bench-scale bench-gpu accuracy
+
+run: .venv/.product
+	$(BIN)/wordbridge demo
+
+test: lint clients
+	scripts/system-tools redis-server chromium
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+openapi: .venv/.product
+	$(BIN)/python -m wordbridge.api.application > openapi.json
+
+clients: .venv/.dev
+	scripts/system-tools npm
+	$(BIN)/openapi-python-client generate --path openapi.json --output-path clients/python --overwrite --fail-on-warning
+	cd clients/typescript && npm ci --no-audit --no-fund && npm run build
+
+# VECTORS and DICTIONARIES are folders; docs/benchmarks.md says what they hold.
+accuracy: .venv/.product
+	$(BIN)/python -m benchmarks.accuracy $(VECTORS) $(DICTIONARIES) $(FLAGS)
+
+bench: .venv/.dev
+	scripts/system-tools wrk
+	$(BIN)/python -m benchmarks.speed $(VECTORS) $(DICTIONARIES) $(FLAGS)
+
+bench-scale: .venv/.dev
+	scripts/system-tools wrk
+	$(BIN)/python -m benchmarks.scale $(FLAGS)
+
+bench-gpu: .venv/.product
+	$(BIN)/python -m benchmarks.gpu
+
+.venv/.product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable '.[encoder]'
+	touch $@
+
+.venv/.dev: .venv/.product requirements/dev.txt
+	$(INSTALL) --requirement requirements/dev.txt
+	touch $@

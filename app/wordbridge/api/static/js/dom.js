@@ -1,0 +1,58 @@
+// Builds elements. Strings always become text nodes, so a word that holds markup stays text.
+
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+export const nodes = (...children) => children.flat(Infinity).filter((child) => child != null && child !== false);
+export const fill = (element, ...children) => element.replaceChildren(...nodes(children));
+
+// <bdi> keeps a right-to-left word from reordering the text around it.
+export const word = (text) => el("bdi", {}, text);
+export const card = (...children) => el("section", { class: "card" }, children);
+export const muted = (...children) => el("p", { class: "muted" }, children);
+export const badge = (kind, text = kind) => el("span", { class: `badge ${kind}` }, text);
+export const field = (label, input) => el("label", {}, label, input);
+export const check = (label, input) => el("label", { class: "inline" }, input, label);
+export const list = (items) => el("ul", { class: "words" }, items.map((item) => el("li", {}, item)));
+export const options = (values) => values.map((value) => el("option", { value }, value));
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const count = (number) => number.toLocaleString("en");
+export const problem = (error) => el("p", { class: "error", role: "alert" }, error.message);
+
+export function table(label, headers, rows, className) {
+  const head = el("tr", {}, headers.map((text) => el("th", { scope: "col" }, text)));
+  const body = rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))));
+  const content = el("table", { class: className }, el("thead", {}, head), el("tbody", {}, body));
+  return el("div", { class: "scroll", role: "group", "aria-label": label, tabindex: 0 }, content);
+}
+
+export function meter(share, label) {
+  if (share == null) return el("span", { class: "muted" }, "–");
+  // Rounding must not promise certainty.
+  const text = share < 1 && share > 0.99 ? "99%" : percent(share);
+  return el("span", { class: "confidence" }, el("meter", { value: share, "aria-label": label }), ` ${text}`);
+}
+
+// A handler that shows its progress and its failure in `output`, and cannot run twice at once.
+export function action(output, busyText, work) {
+  let busy = false;
+  return async (event) => {
+    event.preventDefault();
+    if (busy) return;
+    busy = true;
+    fill(output, muted(busyText));
+    try {
+      fill(output, await work(event));
+    } catch (error) {
+      fill(output, problem(error));
+    }
+    busy = false;
+  };
+}

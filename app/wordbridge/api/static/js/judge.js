@@ -1,0 +1,81 @@
+// Judge: a pair's verdict, accuracy, calibration, hubs and versions.
+
+import { get } from "./api.js";
+import { axis, chart } from "./charts.js";
+import { badge, card, count, el, list, muted, table, word } from "./dom.js";
+import { needsTraining } from "./lookup.js";
+import { training } from "./training.js";
+
+const GRID = { left: 52, right: 16, top: 24, bottom: 48 };
+
+export async function render({ src, tgt }, pair, store) {
+  return [pair ? await judgement(await get(`pairs/${src}/${tgt}`)) : needsTraining(src, tgt, "a verdict"), await training(store, src, tgt)];
+}
+
+async function judgement(pair) {
+  const [report] = pair.test.length ? pair.test : pair.held_out;
+  const rows = [...pair.test, ...pair.held_out].map((one) => [
+    `${one.name}, ${one.retrieval}`,
+    count(one.words),
+    ...[one.p_at_1, one.p_at_5, one.p_at_10].map((figure) => `${figure.toFixed(1)}%`),
+  ]);
+  const versions = pair.versions.map((one) => [
+    [one.version, " ", one.served && badge("good", "served")],
+    one.method,
+    one.verdict,
+    one.created && new Date(one.created).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
+  ]);
+  return [
+    card(
+      el("h2", {}, `${pair.src} to ${pair.tgt} `, badge(pair.verdict.status)),
+      pair.problem && el("p", { class: "error" }, pair.problem),
+      pair.verdict.reasons.map((reason) => el("p", {}, reason)),
+      muted(pair.notes.join(" ")),
+      report ? table("Scores", ["Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
+    ),
+    report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),
+    report && hubs(report),
+    card(el("h3", {}, "Versions"), table("Versions", ["Version", "Method", "Verdict", "Made"], versions)),
+  ];
+}
+
+async function bands(report) {
+  const label = report.bands.map((band) => `Ranks ${band.name}: ${band.p_at_1}% of ${band.words} words`).join("; ");
+  const short = (name) => name.replace(/,00[01]/g, "k").replace(" to ", "–");
+  const describe = (colors) => ({
+    grid: GRID,
+    xAxis: axis(colors, "Frequency rank of the word", { type: "category", data: report.bands.map((band) => short(band.name)) }),
+    yAxis: axis(colors, "First answer right (%)", { min: 0, max: 100, nameGap: 36 }),
+    series: {
+      type: "bar",
+      barMaxWidth: 64,
+      itemStyle: { color: colors.source },
+      label: { show: true, position: "top", color: colors.text, formatter: ({ dataIndex }) => `${count(report.bands[dataIndex].words)} words` },
+      data: report.bands.map((band) => band.p_at_1),
+    },
+  });
+  return card(el("h3", {}, "Accuracy by frequency band"), await chart(label, describe));
+}
+
+async function calibration({ calibration: { bins, error } }) {
+  const points = bins.map((bin) => [bin.confidence, bin.accuracy].map((share) => Math.round(100 * share)));
+  const describe = (colors) => ({
+    grid: GRID,
+    xAxis: axis(colors, "Stated confidence (%)", { min: 0, max: 100 }),
+    yAxis: axis(colors, "Really right (%)", { min: 0, max: 100, nameGap: 36 }),
+    series: [
+      { type: "line", symbol: "none", lineStyle: { color: colors.muted, type: "dashed", width: 1 }, data: [[0, 0], [100, 100]] },
+      { type: "line", symbol: "circle", symbolSize: 8, color: colors.source, data: points },
+    ],
+  });
+  const label = points.map(([stated, right]) => `At ${stated}% confidence, ${right}% are right`).join("; ");
+  return card(el("h3", {}, `Calibration: off by ${(100 * error).toFixed(1)} points on average`), await chart(label, describe));
+}
+
+function hubs(report) {
+  return card(
+    el("h3", {}, "The worst hubs"),
+    muted(`How many of the ${count(report.words)} words have each among their first 20 answers.`),
+    list(report.hubs.map((hub) => [word(hub.word), " ", badge("count", hub.count)])),
+  );
+}

@@ -1,0 +1,72 @@
+// Neighbourhoods: a word's, all of them, or one with its members' translations.
+
+import { get } from "./api.js";
+import { card, count, el, field, list, muted, table, word } from "./dom.js";
+import { needsTraining, unknown } from "./lookup.js";
+import { go, link, sourceLink, targetLink } from "./state.js";
+
+const VIEW = "neighborhoods";
+const PAGE = 12;
+
+export async function render(state, pair) {
+  const { src, tgt } = state;
+  if (!pair) return needsTraining(src, tgt, "neighbourhoods");
+  if (!pair.neighborhoods) {
+    return card(
+      el("h2", {}, "This pair has no neighbourhoods"),
+      el("p", {}, "Train it again under ", link({ view: "judge" }, "Judge and train"), " with “Find neighbourhoods” ticked, or run:"),
+      el("pre", {}, `wordbridge train ${src} ${tgt} --dictionary FILE --neighborhoods`),
+    );
+  }
+  if (state.id) return one(state);
+  return state.word ? ofWord(state) : browse(state);
+}
+
+function cards(neighborhoods) {
+  const summary = ({ id, weight, words }) =>
+    card(
+      el("h3", {}, link({ id }, `Neighbourhood ${id}`), weight != null && el("span", { class: "muted" }, ` · weight ${weight.toFixed(2)}`)),
+      list(words.map((text) => sourceLink(text, VIEW))),
+    );
+  return el("div", { class: "grid" }, neighborhoods.map(summary));
+}
+
+async function ofWord({ src, tgt, word: asked }) {
+  const found = await get(VIEW, { src, tgt, word: asked });
+  if (found.status === "unknown") return unknown(src, tgt, asked, VIEW);
+  return [
+    el("h2", {}, "The neighbourhoods of ", word(found.matched)),
+    muted("Strongest first. ", link({ word: null }, "Browse them all")),
+    cards(found.neighborhoods),
+  ];
+}
+
+async function browse({ src, tgt, search, page }) {
+  const number = Math.max(1, parseInt(page) || 1);
+  const found = await get(VIEW, { src, tgt, search, offset: (number - 1) * PAGE, limit: PAGE });
+  const pages = Math.ceil(found.total / PAGE);
+  const input = el("input", { id: "member", type: "search", dir: "auto", maxlength: 256, value: search });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go({ search: input.value.trim() });
+  };
+  return [
+    el("h2", {}, `${count(found.total)} neighbourhood${found.total === 1 ? "" : "s"}`),
+    el("form", { class: "row", onsubmit }, field("With a member that begins with", input), el("button", {}, "Search")),
+    found.total ? cards(found.neighborhoods) : muted("No member begins that way. Try fewer letters."),
+    pages > 1 &&
+      el(
+        "p",
+        { class: "row" },
+        number > 1 && link({ search, page: number - 1 }, "Previous"),
+        `Page ${number} of ${pages}`,
+        number < pages && link({ search, page: number + 1 }, "Next"),
+      ),
+  ];
+}
+
+async function one({ src, tgt, id }) {
+  const { members } = await get(`${VIEW}/${parseInt(id)}`, { src, tgt });
+  const rows = members.map((member) => [sourceLink(member.word), list(member.translations.map((entry) => targetLink(entry.word)))]);
+  return card(el("h2", {}, `Neighbourhood ${id}`), table("Members", ["Member", "Translations"], rows), el("p", {}, link({ word: null }, "Browse them all")));
+}

@@ -1,0 +1,86 @@
+import gzip
+import json
+
+import pytest
+
+from support.running import cli, eventually, serving
+from wordbridge.errors import ConflictError
+from wordbridge.jobs import runners
+from wordbridge.jobs.records import Jobs
+from wordbridge.pipeline.inputs import Machine
+
+PAIR = {"src": "en", "tgt": "ru"}
+SLOW = PAIR | {"method": "adversarial"}
+
+
+def test_an_induction_job_gives_what_the_command_gives(world, server):
+    location = server.job("induce", **PAIR, word_list=server.upload(world.test_file), k=3, format="jsonl", mutual=True)
+    assert server.finished(location)["state"] == "succeeded"
+    result = server.get(f"{location}/result")
+    assert (
+        result.text
+        == cli(
+            world.store, "induce", "en", "ru", "--words", world.test_file, "-k", 3, "--format", "jsonl", "--mutual"
+        ).stdout
+    )
+    assert result.headers["content-disposition"] == 'attachment; filename="en-ru.jsonl"'
+    assert location.endswith(server.get("/jobs").json()["jobs"][0]["id"])
+
+
+def test_a_bad_file_fails_its_job_by_the_name_that_the_user_gave(world, server):
+    upload = server.post("/uploads?name=../my.csv", content=b"caf\xe9,x\n").json()["id"]
+    location = server.job("train", **PAIR, dictionary=upload)
+    job = server.finished(location)
+    assert job["state"] == "failed" and job["error"].startswith("../my.csv, line 1: not utf-8")
+    assert server.get(f"{location}/result").status_code == 409
+
+
+def test_a_gzip_file_that_unpacks_too_far_is_refused(server):
+    upload = server.post("/uploads", content=gzip.compress(b"a 1 2\nb 2 1\n" + (b" " * 999 + b"\n") * 10**5)).json()[
+        "id"
+    ]
+    assert "over the limit" in server.finished(server.job("add", lang="xx", vectors=upload))["error"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "status"),
+    [
+        ("train", PAIR | {"dictionary": "/data/pairs.tsv"}, 422),
+        ("train", PAIR | {"dictionary": "muse"}, 422),
+        ("train", PAIR | {"model": "a/folder"}, 422),
+        ("train", PAIR | {"method": "cca"}, 422),
+        ("train", PAIR | {"dictionary": "0" * 24}, 404),
+        ("train", {"src": "en", "tgt": "de"}, 404),
+        ("add", {"lang": "en", "vectors": "0" * 24}, 409),
+        ("induce", PAIR | {"top": 5, "words": ["a"]}, 422),
+    ],
+)
+def test_what_cannot_work_is_refused_at_once(server, kind, body, status):
+    assert server.post(f"/jobs/{kind}", json=body).status_code == status
+
+
+def test_one_at_a_time_a_full_queue_and_cancelling(world, own_store):
+    with serving(own_store, "--max-queued-jobs", 2, "--workers", 2) as server:
+        running = server.job("train", **SLOW)
+        eventually(lambda: server.get(running).json()["stage"] == "adversarial training")
+        dropped, waiting = (
+            server.job("train", **SLOW),
+            server.job("train", **PAIR, method="cca", dictionary=server.upload(world.seeds_file)),
+        )
+        full = server.post("/jobs/train", json=SLOW)
+        assert (full.status_code, full.headers["retry-after"]) == (429, "30")
+        assert server.delete(dropped).json()["state"] == "cancelled"
+        assert server.get(waiting).json()["state"] == "queued"
+        server.delete(running)
+        assert server.finished(running)["state"] == "cancelled"
+        job = server.finished(waiting)
+        assert job["version"] == own_store.pair("en", "ru").id and job["version"].startswith("v2-")
+        assert json.loads(server.get(f"{waiting}/result").content)["settings"]["method"] == "cca"
+        assert not list(own_store.home.glob("staging/*"))
+        assert "Removed 4 old jobs and uploads" in cli(own_store, "prune", "--job-days", 0).stdout
+
+
+def test_without_torch_the_local_runner_says_why_not(store, monkeypatch):
+    monkeypatch.setattr(runners, "find_spec", lambda name: None)
+    with pytest.raises(ConflictError, match="torch is not installed"):
+        runners.LocalRunner(Jobs(store), Machine()).check("train")

@@ -1,0 +1,205 @@
+"""Drives the page in Chromium. Every test also fails on a console error or a request to another address."""
+
+import csv
+import re
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from support.running import serving
+from wordbridge.translate import Translator
+
+MARKUP = "<img src=x onerror=alert(1)>"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    faults = []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "request",
+            lambda request: re.match(r"http://127\.0\.0\.1:|data:|blob:", request.url) or faults.append(request.url),
+        )
+        page.faults = faults
+        yield page
+    assert faults == []
+
+
+def settled(page):
+    expect(page.locator("#view")).to_have_attribute("aria-busy", "false")
+    return page.locator("#view")
+
+
+def visit(page, server, query=""):
+    page.goto(f"{server.base_url}/{query}")
+    return settled(page)
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    assert [
+        (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in ("serious", "critical")
+    ] == []
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
+def test_every_view_is_accessible_and_fits(page, server, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    for query in (
+        "",
+        "word=שלום&rules=1",
+        "word=cafe",
+        "view=see&word=中文",
+        "view=neighborhoods",
+        "view=neighborhoods&id=1",
+        "view=dictionary",
+        "view=judge",
+    ):
+        view = visit(page, server, f"?src=en&tgt=ru&{query}")
+        if "dictionary" in query:
+            page.get_by_role("button", name="Translate").click()
+            expect(view).to_contain_text("expected precision")
+        expect(view.get_by_role("alert")).to_have_count(0)
+        assert_accessible(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_looking_up_by_keyboard_following_and_going_back(page, server, world):
+    word, translation = world.seeds[0]
+    view = visit(page, server, "?src=en&tgt=ru")
+    page.get_by_label("Word").press_sequentially(word[:-1])
+    expect(page.locator(f"#completions option[value='{word}']")).to_have_count(1)
+    page.keyboard.type(f"{word[-1]}\n")
+    first = view.locator("tbody tr").first
+    expect(first).to_contain_text(re.compile(f"{translation}.*100%.*your dictionary.*{word}"))
+    first.get_by_role("link").first.press("Enter")
+    expect(view.get_by_role("heading")).to_have_text(translation)
+    expect(page.get_by_label("From")).to_have_value("ru")
+    page.go_back()
+    expect(view.get_by_role("heading")).to_have_text(word)
+    assert page.url.endswith(f"/?src=en&tgt=ru&word={word}")
+    page.get_by_label("side by side").check()
+    nearest = Translator.open("en", "ru", world.store.home).translate(word, retrieval="nn").translations
+    expect(view.locator("ol").first.get_by_role("link")).to_have_text([entry.word for entry in nearest])
+    page.get_by_label("Swap the languages").click()
+    expect(page.get_by_label("Word")).to_have_value(translation)
+    page.get_by_label("To", exact=True).select_option("el")
+    expect(view.locator("tbody tr").first).to_contain_text("via en")
+
+
+def test_suggestions_and_markup(page, server):
+    visit(page, server, "?src=en&tgt=ru&word=cafe").get_by_role("link", name="café").click()
+    expect(page.get_by_role("heading", name="café", exact=True)).to_be_visible()
+    for name in ("", "see", "neighborhoods"):
+        view = visit(page, server, f"?src=en&tgt=ru&view={name}&word={MARKUP}")
+        expect(view.get_by_role("heading").first).to_contain_text(MARKUP)
+        expect(view.locator("img")).to_have_count(0)
+    assert "unsafe" not in server.get("/").headers["content-security-policy"]
+
+
+def test_the_plot_has_both_languages_and_their_lines(page, server):
+    expect(visit(page, server, "?src=en&tgt=ru&view=see&word=café").locator("canvas")).to_be_visible()
+    lines, sources, targets = page.evaluate(
+        "echarts.getInstanceByDom(document.querySelector('.chart')).getOption().series"
+    )
+    assert sources["data"][0]["name"] == "café" and len(sources["data"]) == 12 == len(lines["data"]) / 3
+    assert sources["itemStyle"]["color"] != targets["itemStyle"]["color"]
+
+
+def test_browsing_neighbourhoods(page, server):
+    view = visit(page, server, "?src=en&tgt=ru&view=neighborhoods")
+    view.get_by_role("link", name="Next").click()
+    expect(view).to_contain_text("Page 2 of 4")
+    member = view.locator("a.word").first.inner_text()
+    page.get_by_label("With a member").fill(member)
+    page.keyboard.press("Enter")
+    expect(view).not_to_contain_text("40 neighbourhoods")
+    view.get_by_role("link", name="Neighbourhood").first.click()
+    expect(view.locator("tbody tr")).to_have_count(20)
+    expect(view).to_contain_text(member)
+    expect(visit(page, server, "?src=en&tgt=el&view=neighborhoods")).to_contain_text("--neighborhoods")
+
+
+def test_making_a_dictionary(page, server, world):
+    view = visit(page, server, "?src=en&tgt=ru&view=dictionary")
+    dropped = page.evaluate_handle(
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'w.tsv')); return data; }",
+        world.test_file.read_text(),
+    )
+    page.get_by_label("Your words").dispatch_event("drop", {"dataTransfer": dropped})
+    expect(view).to_contain_text("Read 300 words")
+    page.get_by_role("button", name="Translate").click()
+    page.get_by_label("Minimum confidence").fill("0.8")
+    answers = Translator.open("en", "ru", world.store.home).induce(
+        [word for word, _ in world.test], 1, min_confidence=0.8
+    )
+    kept = [[answer.word, entry.word] for answer in answers for entry in answer.translations]
+    expect(view).to_contain_text(f"At 80% or more: {len(kept)} pairs")
+    page.get_by_label("Format").select_option("csv")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    assert download.value.suggested_filename == "en-ru.csv" and [row[0] for row in rows[1:]] == [
+        word for word, _ in kept
+    ]
+
+
+def test_from_an_empty_store_with_keys_to_a_judged_pair(page, store, world, tmp_path):
+    def give_key(key):
+        page.get_by_label("API key").fill(key)
+        page.keyboard.press("Enter")
+
+    with serving(store, "--read-key", "reader", "--write-key", "writer") as server:
+        page.goto(str(server.base_url))
+        give_key("wrong")
+        expect(page.get_by_role("dialog")).to_contain_text("not accepted")
+        assert_accessible(page)
+        give_key("reader")
+        view = settled(page)
+        expect(view).to_contain_text("No pairs yet")
+        for name in ("en", "ru"):
+            page.get_by_label("Name").fill(name)
+            page.get_by_label("Vectors").set_input_files(getattr(world, name).write(tmp_path / f"{name}.vec"))
+            page.get_by_role("button", name="Add the language").click()
+            if name == "en":
+                give_key("writer")
+            expect(view.locator(".job").first).to_contain_text(f"add {name}succeeded")
+            expect(page.get_by_label("Name")).to_have_value("")
+        page.get_by_label("Method").select_option("adversarial")
+        page.get_by_role("button", name="Start training").click()
+        expect(view.get_by_role("progressbar")).to_be_visible()
+        view.get_by_role("button", name="Cancel").click()
+        expect(view.locator(".job").first).to_contain_text("cancelled")
+        page.get_by_label("Method").select_option("vecmap")
+        page.get_by_label("Dictionary to learn from").set_input_files(world.seeds_file)
+        page.get_by_role("button", name="Start training").click()
+        expect(view.get_by_role("heading", name="en to ru good")).to_be_visible()
+        expect(view.locator("canvas")).to_have_count(2)
+        expect(view).to_contain_text(re.compile("The worst hubs.*Versions.*v1-.*served"))
+
+
+def test_a_server_that_is_gone_says_what_to_do(page, own_store):
+    with serving(own_store) as server:
+        view = visit(page, server)
+    page.get_by_role("link", name="See", exact=True).click()
+    expect(view).to_contain_text("Check that it is running")
+    page.faults[:] = [fault for fault in page.faults if "net::ERR_CONNECTION" not in str(fault)]
+
+
+def test_the_api_documentation_works_offline(page, server):
+    page.goto(f"{server.base_url}/docs")
+    expect(page.get_by_text("/jobs/train", exact=True)).to_be_visible()

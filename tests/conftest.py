@@ -1,0 +1,76 @@
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from support import worlds
+from wordbridge.store.home import Store
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
+    del os.environ[name]
+
+WORDS, SEEDS = 800, 400
+ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", "中文", "שלום", "ice cream", '"']
+
+
+@dataclass
+class World:
+    """en/ru is trained by `auto` with neighbourhoods, en/el by `vecmap`; ru/el goes through en."""
+
+    store: Store
+    en: worlds.Tongue
+    ru: worlds.Tongue
+    el: worlds.Tongue
+    seeds: list
+    test: list
+    seeds_file: Path
+    test_file: Path
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    """Shared, so no test may change it; `own_store` is a copy."""
+    from support.running import train
+
+    folder = tmp_path_factory.mktemp("world")
+    points = worlds.meanings(WORDS, 16, np.random.default_rng(0))
+    scripts = worlds.LATIN, worlds.CYRILLIC, worlds.GREEK
+    en, ru, el = (worlds.tongue(points, letters, seed, noise=0.25) for seed, letters in enumerate(scripts))
+    for meaning, word in enumerate(ODD_WORDS, WORDS - len(ODD_WORDS)):
+        en.words[en.rows[meaning]] = ru.words[ru.rows[meaning]] = word
+    store = Store(folder / "store")
+    for name, language in (("en", en), ("ru", ru), ("el", el)):
+        language.add(store, name)
+    seeds, test = worlds.pairs(en, ru, range(SEEDS)), worlds.pairs(en, ru, range(SEEDS, 700))
+    train(store, "en", "ru", seeds, test, neighborhoods=True, neighborhood_count=40)
+    train(store, "en", "el", worlds.pairs(en, el, range(SEEDS)), method="vecmap", pivots=300)
+    files = worlds.write_pairs(folder / "seeds.tsv", seeds), worlds.write_pairs(folder / "test.tsv", test)
+    return World(store, en, ru, el, seeds, test, *files)
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "store")
+
+
+@pytest.fixture
+def own_store(world, store):
+    shutil.copytree(world.store.home, store.home)
+    return store
+
+
+@pytest.fixture(scope="session")
+def server(world, tmp_path_factory):
+    """On a copy of the world. Tests may add uploads and induction jobs to it, but no versions."""
+    from support.running import serving
+
+    store = Store(tmp_path_factory.mktemp("served") / "store")
+    shutil.copytree(world.store.home, store.home)
+    with serving(store) as running:
+        yield running

@@ -1,0 +1,160 @@
+import csv
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wordbridge import limits
+from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.dictionaries import read_pairs, read_words
+from wordbridge.formats.tables import TableFile
+from wordbridge.progress import Noting
+
+PAIRS = [("cat", "chat"), ("source", "source"), ("summer", "été"), ("true", "vrai"), ("1990", "1990"), ("dog", "chien")]
+WORDS = [left for left, _ in PAIRS]
+
+
+def joined(pattern, rows=PAIRS):
+    return "".join(pattern.format(*row, n=number) for number, row in enumerate(rows))
+
+
+def workbook(*sheets):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def file(data, encoding="utf-8"):
+    return TableFile("d.txt", data if isinstance(data, bytes) else data.encode(), encoding)
+
+
+def pairs(data, encoding="utf-8"):
+    return read_pairs(file(data, encoding), "en", "fr-legal")
+
+
+@pytest.mark.parametrize("mark", ["\t", ",", ";", " "])
+@pytest.mark.parametrize(
+    "form",
+    [
+        joined("{}|{}\n"),
+        "\ufeff" + joined("{}|{}\r\n"),
+        joined("{}|{}\r"),
+        joined('"{}"|"{}"\n'),
+        joined(" {} | {} \n"),
+        joined("{}|{}\n\n|\n"),
+        joined("{}|{}|0.{n}|noun\n"),
+        joined("{}|{}||\n"),
+        joined("|{}|{}\n"),
+        "My own word list\n\n" + joined("{}|{}\n"),
+        "Glossary|\n|\nEnglish|French\n" + joined("{}|{}\n"),
+        *(
+            f"{header}\n" + joined("{}|{}\n")
+            for header in ("source|target", "EN|FR", "anglais|français", "Word|Translation")
+        ),
+        "id|fr|en\n" + joined("{n}|{1}|{0}\n"),
+    ],
+)
+def test_every_form_gives_the_clean_pairs(form, mark):
+    assert pairs(form.replace("|", mark)) == PAIRS
+
+
+def test_spreadsheet_forms():
+    assert pairs("sep=;\n" + joined("{};{};0,5\n")) == PAIRS
+    assert pairs(joined('{},{},"a note\nof two lines"\n')) == PAIRS
+    typed = [[{"true": True, "1990": 1990}.get(word, word) for word in pair] for pair in PAIRS]
+    assert pairs(workbook([["Glossary"], [], ["English", "French"], *typed])) == PAIRS
+
+
+@pytest.mark.parametrize("form", ["{}\t{}\n", '"{}","{}"\n', "{};{}\n", '"{}" "{}"\n'])
+def test_phrases(form):
+    rows = [("ice cream", "glace"), ("potato", "pomme de terre"), *PAIRS]
+    assert pairs(joined(form, rows)) == rows
+
+
+@pytest.mark.parametrize("mark", ["\t", " "])
+def test_punctuation_is_a_word(mark):
+    rows = [*PAIRS[:2], ('"', '"'), (",", ","), *PAIRS[2:], ('"', "«"), (";", ";")]
+    assert pairs(joined("{}" + mark + "{}\n", rows)) == rows
+
+
+@given(
+    st.lists(st.tuples(*[st.text('abé,; "', min_size=1).map(lambda word: f"q{word}q")] * 2), min_size=1),
+    st.sampled_from(",;\t"),
+)
+def test_what_a_csv_writer_saves_is_read_back(rows, mark):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=mark, quoting=csv.QUOTE_ALL).writerows(rows)
+    assert pairs(stream.getvalue()) == rows
+
+
+def test_half_a_pair_is_reported():
+    progress = Noting()
+    assert read_pairs(file(joined("{},{}\n") + "bird,\n"), "en", "fr", progress) == PAIRS
+    assert "at line 7" in progress.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (joined("{} {}\n") + "ice cream glace\n", "line 7: cannot tell where"),
+        (joined("{},{}\n") + '"open,ouvert\n', "line 7: a quote is not closed"),
+        (joined("{}\n"), "line 1: no word pairs"),
+        ("", "no word pairs"),
+        (joined("{}\t{}\n").encode("cp1252"), "line 3: .*--encoding"),
+        (joined("{}\t{}\n").encode("utf-16"), "line 1: .*--encoding"),
+        (workbook(PAIRS, PAIRS), "2 sheets"),
+        (workbook(PAIRS)[:900], "not a readable .xlsx"),
+        (b"\xd0\xcf\x11\xe0....", "save it as plain .xlsx"),
+        ("x" * 300 + "\ty\n", "line 1: a word is over"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_what_is_ambiguous_or_broken_is_named(data, message):
+    with pytest.raises(InputError, match=f"d.txt.*{message}"):
+        pairs(data)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_named_encoding(encoding):
+    assert pairs(joined("{}\t{}\r\n").encode(encoding), encoding) == PAIRS
+
+
+def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_FILE_BYTES", 10**5)
+    stream = io.BytesIO(workbook(PAIRS))
+    with zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("padding", bytes(10**6))
+    with pytest.raises(TooLargeError):
+        pairs(stream.getvalue())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        joined("{}\n"),
+        "\ufeff" + joined(' "{}" \r\n\r\n'),
+        joined("{}\t{}\n"),
+        "word,count\n" + joined("{},{n}\n"),
+        "English\n" + joined("{}\n"),
+        "Words to look up\n\n" + joined("{};\n"),
+        "id;en\n" + joined("{n};{}\n"),
+        workbook([["My list"], ["word"], *([word] for word in WORDS)]),
+    ],
+    ids=range(8),
+)
+def test_word_lists(form):
+    assert read_words(file(form), "en", WORDS.__contains__) == WORDS
+
+
+def test_a_word_list_keeps_phrases_but_will_not_guess_at_columns():
+    assert read_words(file("ice cream\ncat\n"), "en", WORDS.__contains__) == ["ice cream", "cat"]
+    for data in (joined("{} {}\n"), "cat,dog,bird\n"):
+        with pytest.raises(InputError, match="line 1"):
+            read_words(file(data), "en", WORDS.__contains__)

@@ -1,0 +1,23 @@
+"""Planted problems for the methods, without a store."""
+
+import torch
+from torch.nn.functional import normalize
+
+from wordbridge.maps.problem import Problem
+from wordbridge.settings import Settings
+
+
+def planted(source, target, seeds, device="cpu", **settings):
+    """The problem, and the pairs that it is not told."""
+    x, z = (normalize(torch.tensor(side.vectors, device=device)) for side in (source, target))
+    gold = torch.stack([torch.tensor(side.rows, device=device) for side in (source, target)], 1)
+    centred = (normalize(side - side.mean(0)) for side in (x, z))
+    return Problem(*centred, gold[:seeds], source.words, target.words, Settings(**settings)), gold[seeds:]
+
+
+def accuracy(problem, result, gold):
+    """The worse of the two directions, by nearest neighbour."""
+    x, z = result.embed(problem.x, problem.z)
+    forward = (x[gold[:, 0]] @ z.T).argmax(1) == gold[:, 1]
+    backward = (z[gold[:, 1]] @ x.T).argmax(1) == gold[:, 0]
+    return min(float(forward.float().mean()), float(backward.float().mean()))

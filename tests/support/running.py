@@ -1,0 +1,128 @@
+"""Runs the product's commands, and real servers on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+from click.testing import CliRunner
+
+from wordbridge.cli.main import commands
+from wordbridge.pipeline import training
+from wordbridge.pipeline.inputs import Dictionary, Machine, Run
+from wordbridge.progress import SILENT
+from wordbridge.settings import Settings
+from wordbridge.store.manifests import Origin
+
+WORDBRIDGE = [sys.executable, "-m", "wordbridge.cli"]
+
+
+def cli(store, *arguments, code=0):
+    result = CliRunner().invoke(commands, [*map(str, arguments), "--home", str(store.home)], catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def cli_json(store, *arguments):
+    return json.loads(cli(store, *arguments, "--json").stdout)
+
+
+def refusal(store, *arguments):
+    """The one line that a refused command prints."""
+    (line,) = cli(store, *arguments, code=1).stderr.splitlines()
+    return line
+
+
+def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, **settings):
+    dictionary, test = (Dictionary(rows, Origin(name="pairs")) if rows else None for rows in (seeds, test))
+    return training.train(
+        store, Run(src, tgt, Settings(**settings), dictionary, test), machine or Machine(), SILENT, force
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(condition, seconds=90):
+    """Waits for a true value, and returns it."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(httpx.TransportError):
+            if value := condition():
+                return value
+        time.sleep(0.02)
+    raise AssertionError(f"not so after {seconds} s")
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@contextmanager
+def spawned(command, log=None, **options):
+    process = subprocess.Popen(list(map(str, command)), start_new_session=True, stdout=log, stderr=log, **options)
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+class Server(httpx.Client):
+    def job(self, kind, **body):
+        response = self.post(f"/jobs/{kind}", json=body)
+        assert response.status_code == 202, response.text
+        return response.headers["location"]
+
+    def finished(self, location):
+        return eventually(lambda: (job := self.get(location).json())["finished"] and job)
+
+    def upload(self, path, **query):
+        response = self.post("/uploads", content=path.read_bytes(), params={"name": path.name, **query})
+        assert response.status_code == 201, response.text
+        return response.json()["id"]
+
+    def metric(self, series):
+        lines = self.get("/metrics").text.splitlines()
+        return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(series))
+
+
+@contextmanager
+def serving(store, *flags, command=(*WORDBRIDGE, "serve"), **options):
+    port = free_port()
+    log_path = store.home.parent / f"server-{port}.log"
+    with (
+        log_path.open("wb") as log,
+        spawned([*command, "--home", store.home, "--port", port, *flags], log, **options) as process,
+        Server(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as server,
+    ):
+        server.process, server.log, server.port = process, log_path, port
+        eventually(lambda: process.poll() is not None or server.get("/ready").is_success)
+        assert process.poll() is None, log_path.read_text()
+        yield server
+
+
+@contextmanager
+def redis_server(port=None):
+    port = port or free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with spawned(command, subprocess.DEVNULL) as process:
+        process.port, process.url = port, f"redis://127.0.0.1:{port}/0"
+
+        def listens():
+            with socket.socket() as probe:
+                return probe.connect_ex(("127.0.0.1", port)) == 0
+
+        eventually(listens)
+        yield process

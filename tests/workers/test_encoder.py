@@ -1,0 +1,68 @@
+"""These use the real encoder, which the first run downloads."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from support import worlds
+from support.running import WORDBRIDGE, cli, free_port, refusal, serving, train
+from wordbridge.pipeline import demo
+from wordbridge.pipeline.inputs import Machine
+from wordbridge.progress import SILENT
+from wordbridge.sources import encoder
+from wordbridge.sources.frequent_words import frequent_words
+from wordbridge.store.language import Language
+from wordbridge.store.manifests import PairManifest
+
+
+@pytest.mark.parametrize(
+    ("code", "kept", "dropped"),
+    [("ru", "кошка", "the"), ("en", "don't", "1"), ("ja", "する", "a"), ("hi", "नहीं", "the")],
+)
+def test_a_list_has_only_its_own_scripts(code, kept, dropped):
+    words = frequent_words(code, 8000)
+    assert len(words) == 8000 and kept in words and dropped not in words
+
+
+def test_the_demo_is_built_once_and_served(store, monkeypatch):
+    monkeypatch.setattr(demo, "SOURCE_WORDS", 800)
+    monkeypatch.setattr(demo, "TARGET_WORDS", 1200)
+    demo.ensure_demo(store, "en", "de", Machine(), SILENT)
+    with serving(store, command=(*WORDBRIDGE, "demo", "en", "de")) as server:
+        answer = server.get("/translate", params={"src": "en", "tgt": "de", "word": "water"}).json()
+        assert answer["translations"][0]["word"] == "wasser" and answer["version"].startswith("v1-")
+        assert f":{server.port}/translate?src=en&tgt=de" in server.log.read_text()
+
+    # Vectors too noisy to translate with, over real words that the encoder knows.
+    for name in ("en", "de"):
+        language = Language(store.language(name))
+        noisy = language.unit_vectors[:, :24] + 0.03 * np.random.default_rng(ord(name[0])).normal(
+            size=(len(language.words), 24)
+        )
+        worlds.Tongue(language.words.first(2000), noisy, None).add(store, f"{name}-noisy")
+    gold = [line.split("\t")[:2] for line in cli(store, "induce", "en", "de", "-k", 1, "--mutual").stdout.splitlines()]
+    plain, helped = (
+        PairManifest.of(train(store, "en-noisy", "de-noisy", gold[::2], gold[1::2], force=True, encoder=flag))
+        for flag in (False, True)
+    )
+    assert "auto uses the encoder." in helped.notes and helped.test[0].p_at_1 > plain.test[0].p_at_1 + 10
+
+
+def test_an_encoder_that_knows_nothing_does_no_harm_and_encodes_once(world, own_store, monkeypatch):
+    manifest = PairManifest.of(train(own_store, "en", "ru", world.seeds, world.test, encoder=True))
+    assert any("leaves the encoder out" in note for note in manifest.notes)
+    assert manifest.test[0].p_at_1 == PairManifest.of(world.store.pair("en", "ru")).test[0].p_at_1
+    monkeypatch.delattr(encoder, "encode")
+    assert train(own_store, "en", "ru", world.seeds, encoder=True).id.startswith("v3-")
+
+
+def test_what_is_missing_is_named(own_store, tmp_path, monkeypatch):
+    assert "leaves it alone" in refusal(own_store, "demo", "en", "de", "--port", free_port())
+    assert "wordfreq has no language 'xx'" in refusal(own_store, "add", "xx", "--encoder")
+    assert (
+        "cannot load the encoder"
+        in cli(own_store, "add", "de", "--encoder", "--max-words", 9, "--model", tmp_path, code=1).stderr
+    )
+    monkeypatch.setitem(sys.modules, "wordfreq", None)
+    assert "wordbridge[encoder]" in refusal(own_store, "add", "de", "--encoder")

@@ -8,9 +8,10 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 run: .venv/.product
 	$(BIN)/wordbridge demo
 
+# One thread for each test process: two pools that spin while they wait starve one another.
 test: lint clients
 	scripts/system-tools redis-server chromium
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -4,7 +4,8 @@ import unicodedata
 
 import pytest
 
-from support.running import WORDBRIDGE, cli, cli_json, refusal, train
+from support.running import WORDBRIDGE, cli, cli_json, refusal, trainfrom support.worlds import write_pairs
+
 from wordbridge.cli.main import commands
 from wordbridge.store.shelf import MANIFEST
 from wordbridge.translate import Translator
@@ -79,10 +80,12 @@ def test_evaluate_prints_groups_hubs_and_errors(world, tmp_path):
     (tmp_path / "pos.tsv").write_text(
         "".join(f"{word}\t{'NOUN' if n % 3 else 'VERB'}\n" for n, (word, _) in enumerate(world.test))
     )
-    arguments = "evaluate", "en", "ru", world.test_file, "--groups", tmp_path / "pos.tsv"
+    write_pairs(tmp_path / "test.tsv", [(world.test[0][0], world.test[1][1]), *world.test[1:]])
+    arguments = "evaluate", "en", "ru", tmp_path / "test.tsv", "--groups", tmp_path / "pos.tsv"
     figures, text = cli_json(world.store, *arguments), cli(world.store, *arguments, "--errors").stdout
     assert [(group["name"], group["words"]) for group in figures["groups"]] == [("NOUN", 200), ("VERB", 100)]
-    assert all(part in text for part in ("VERB", figures["hubs"][0]["word"], figures["errors"][0]["word"], "precision"))
+    assert all(part in text for part in ("VERB", figures["hubs"][0]["word"], world.test[0][0], "precision"))
+    assert figures["errors"][0]["expected"] == [world.test[1][1]]
 
 
 def test_versions_roll_back_and_prune(world, own_store):

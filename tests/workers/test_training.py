@@ -132,12 +132,13 @@ def test_a_tiny_vocabulary(store, method):
 def test_a_large_vocabulary_gets_a_compressed_index_and_a_partial_table(world, own_store, monkeypatch, method):
     for module in (preparing, terms, building, fitting):
         monkeypatch.setattr(module, "EXACT_WORDS", 500)
-    monkeypatch.setattr(terms, "LARGE_TABLE_WORDS", 200)
     seeds = worlds.pairs(world.en, world.ru, range(0, 780, 2))
     manifest = PairManifest.of(train(own_store, "en", "ru", seeds, method=method, neighborhoods=True))
     for side in (manifest.source, manifest.target):
         assert (
-            side.index == "ivf-sq8" and side.recall >= 0.98 and side.table_words == (500 if method == "auto" else 200)
+            side.index == "ivf-sq8"
+            and side.recall >= 0.98
+            and side.table_words == (500 if method == "auto" else 500**2 // 800)
         )
     assert score(own_store, "en", "ru", worlds.pairs(world.en, world.ru, range(601, 780, 2))).p_at_1 > 65
     assert cli_json(own_store, "neighborhoods", "en", "ru", world.en.words[-1])["neighborhoods"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from wordbridge.cli import doctor, languages, lookups, serving, training, versions
+from wordbridge.cli import doctor, evaluating, exploring, languages, serving, training, translating, versions
 from wordbridge.errors import WordbridgeError, describe_os_error
 
 
@@ -36,7 +36,7 @@ def commands() -> None:
     """Word translation from word embeddings. Every flag can also be set as WORDBRIDGE_FLAG_NAME."""
 
 
-for _module in (languages, training, lookups, serving, versions, doctor):
+for _module in (languages, training, translating, evaluating, exploring, serving, versions, doctor):
     for _command in _module.COMMANDS:
         commands.add_command(_command)
 

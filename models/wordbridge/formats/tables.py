@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -79,27 +80,26 @@ class TableFile:
         return filled[0] if filled else []
 
     def _text_rows(self, lines: list[str], delimiter: str) -> list[Row]:
-        reader = csv.reader(_trim_quoted(lines, delimiter), delimiter=delimiter, skipinitialspace=True, strict=True)
-        rows = []
-        line = 1
-        try:
+        # A quote that is never closed swallows the blank line added at the end.
+        reader = csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True)
+        rows, line = [], 1
+        with suppress(csv.Error):
             for cells in reader:
-                if any("\n" in cell.strip() or cell in ("\t", " ") for cell in cells[:2]) and delimiter in "\t ":
-                    raise csv.Error
+                if line > len(lines):
+                    return rows
+                if reader.line_num > len(lines) or any(_is_runaway(cell, delimiter) for cell in cells[:2]):
+                    break
                 rows.append(Row(line, cells))
                 line = reader.line_num + 1
-        except csv.Error:
-            if delimiter not in "\t ":
-                raise InputError(f"{self.name}, line {line}: a quote is not closed; close it or remove it") from None
-            # In tab- and space-separated lists a lone quotation mark is a word like any other.
-            return [Row(line, re.split(" +" if delimiter == " " else "\t", text)) for line, text in enumerate(lines, 1)]
-        return rows
+        if delimiter not in "\t ":
+            raise InputError(f"{self.name}, line {line}: a quote is not closed; close it or remove it")
+        # In tab- and space-separated lists a lone quotation mark is a word like any other.
+        return [Row(line, re.split(" +" if delimiter == " " else "\t", text)) for line, text in enumerate(lines, 1)]
 
 
-def _trim_quoted(lines: list[str], delimiter: str) -> list[str]:
-    """Stray spaces after a closing quote are not an error."""
-    pattern = re.compile(r'(?<=") +(?=$)' if delimiter == " " else rf'(?<=") +(?=$|{delimiter})')
-    return [pattern.sub("", line.lstrip(" ")) for line in lines]
+def _is_runaway(cell: str, delimiter: str) -> bool:
+    """Whether a quotation mark has been taken to open a cell that it was not meant to."""
+    return "\n" in cell.strip() or (delimiter in "\t " and (cell == delimiter or "\t" in cell))
 
 
 def _cell_texts(cells: tuple[object, ...]) -> list[str]:
@@ -111,7 +111,7 @@ def _cell_texts(cells: tuple[object, ...]) -> list[str]:
 
 
 def _find_delimiter(lines: list[str], spaces_separate: bool) -> str:
-    sample = [re.sub(r'"[^"\t]+"', "x", line) for line in lines[:1000] if line.strip()]
+    sample = [line for line in re.sub(r'"[^"\t]+"', "x", "".join(lines[:1000])).split("\n") if line.strip()]
     counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
     if 2 * counts["\t"] >= len(sample):
         return "\t"

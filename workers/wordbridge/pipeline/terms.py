@@ -13,9 +13,11 @@ from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RANKED_PIVOTS, SOFTMAX_BETA
 
 TABLE_WIDTH = 10
-# Past EXACT_WORDS, r-terms look at this many words of the other language, and the table has this many rows.
-LARGE_REFERENCE_WORDS = 50_000
-LARGE_TABLE_WORDS = 20_000
+
+
+def affordable(words: Tensor) -> int:
+    """How many words can be set against all of these for the cost of the largest exact pass."""
+    return max(1, EXACT_WORDS**2 // len(words))
 
 
 def is_large(x: Tensor, z: Tensor) -> bool:
@@ -27,8 +29,8 @@ def r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
     if not is_large(x, z):
         return csls.r_terms(x, z, report=report)
     return (
-        csls.r_term(x, z[:LARGE_REFERENCE_WORDS], report=lambda done: report(done / 2)),
-        csls.r_term(z, x[:LARGE_REFERENCE_WORDS], report=lambda done: report((1 + done) / 2)),
+        csls.r_term(x, z[: affordable(x)], report=lambda done: report(done / 2)),
+        csls.r_term(z, x[: affordable(z)], report=lambda done: report((1 + done) / 2)),
     )
 
 
@@ -36,10 +38,10 @@ def answer_tables(x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, progress: Prog
     report = partial(progress.update, "answer tables")
     if not is_large(x, z):
         return csls.csls_top_both(x, z, r_x, r_z, TABLE_WIDTH, report=report)
-    first = slice(LARGE_TABLE_WORDS)
+    first_x, first_z = slice(affordable(z)), slice(affordable(x))
     return (
-        csls.csls_top(x[first], z, r_x[first], r_z, TABLE_WIDTH, report=lambda done: report(done / 2)),
-        csls.csls_top(z[first], x, r_z[first], r_x, TABLE_WIDTH, report=lambda done: report((1 + done) / 2)),
+        csls.csls_top(x[first_x], z, r_x[first_x], r_z, TABLE_WIDTH, report=lambda done: report(done / 2)),
+        csls.csls_top(z[first_z], x, r_z[first_z], r_x, TABLE_WIDTH, report=lambda done: report((1 + done) / 2)),
     )
 
 

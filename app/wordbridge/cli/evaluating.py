@@ -1,0 +1,74 @@
+"""`evaluate`."""
+
+from pathlib import Path
+
+import click
+
+from wordbridge.cli import options
+from wordbridge.cli.opening import open_route
+from wordbridge.cli.options import option
+from wordbridge.cli.output import (
+    ACCURACY_HEADERS,
+    TerminalProgress,
+    accuracy_cells,
+    print_calibration,
+    print_json,
+    print_scores,
+    print_table,
+)
+from wordbridge.formats.dictionaries import read_groups, read_pairs
+from wordbridge.formats.tables import TableFile
+from wordbridge.store.home import Store
+
+
+@click.command()
+@options.pair
+@click.argument("file", type=options.FILE)
+@option("--groups", type=options.FILE, help="A file of word and group, for accuracy by group.")
+@option("--errors", "list_errors", is_flag=True, help="List every word whose first answer is wrong.")
+@option("--paper-pivots", type=click.IntRange(0), help="With gc: rank among the test words and N pivots.")
+@options.together(options.retrieval, options.as_json, options.encoding, options.store)
+def evaluate(
+    src: str,
+    tgt: str,
+    file: Path,
+    groups: Path | None,
+    list_errors: bool,
+    paper_pivots: int | None,
+    retrieval: str | None,
+    as_json: bool,
+    encoding: str,
+    store: Store,
+) -> None:
+    """Score the served model against a dictionary."""
+    from wordbridge.evaluation import evaluate as evaluation
+    from wordbridge.evaluation.gold import match_pairs
+    from wordbridge.evaluation.metrics import overlap_warning
+
+    route, progress = open_route(store, src, tgt), TerminalProgress()
+    pairs = read_pairs(TableFile.read(file, encoding), src, tgt, progress)
+    gold = match_pairs(str(file), pairs, route.source_words, route.target_words)
+    labelled = read_groups(TableFile.read(groups, encoding), src, progress) if groups else []
+    by_row = {row: group for word, group in labelled if (row := route.source_words.find(word)) is not None}
+    report = evaluation.evaluate(route, gold, retrieval, groups=by_row, paper_pivots=paper_pivots)
+    if report.overlap:
+        progress.note(overlap_warning(report))
+    if as_json:
+        print_json(report)
+        return
+    print_scores([report])
+    for title, parts in (("slice", report.slices), ("frequency rank", report.bands), ("group", report.groups)):
+        if parts:
+            click.echo()
+            print_table((title, *ACCURACY_HEADERS), ([part.name, *accuracy_cells(part)] for part in parts))
+    click.echo(
+        f"\nHubness {report.hubness}; the worst hubs: {', '.join(f'{hub.word} ({hub.count})' for hub in report.hubs)}"
+    )
+    print_calibration(report)
+    if list_errors:
+        click.echo()
+        rows = ([error.word, error.answer, ", ".join(error.expected), error.rank] for error in report.errors)
+        print_table(("word", "first answer", "expected", "its rank"), rows)
+
+
+COMMANDS = [evaluate]

@@ -1,0 +1,73 @@
+"""`neighbors` and `neighborhoods`."""
+
+import click
+
+from wordbridge.cli import options
+from wordbridge.cli.opening import open_route, typed_word
+from wordbridge.cli.options import option
+from wordbridge.cli.output import (
+    print_json,
+    print_table,
+)
+from wordbridge.store.home import Store
+
+
+@click.command()
+@options.name_argument("lang")
+@click.argument("word", type=typed_word)
+@options.together(options.k, options.as_json, options.store)
+def neighbors(lang: str, word: str, k: int, as_json: bool, store: Store) -> None:
+    """Print the nearest words of the same language, and their cosines."""
+    from wordbridge.translate import exploring
+    from wordbridge.translate.catalog import Catalog
+
+    catalog = Catalog(store)
+    language = catalog.language(lang)
+    row = language.words.find(word)
+    found = [] if row is None else exploring.neighbors(language, row, k, catalog.searcher)
+    if row is None:
+        click.echo(f"{word}: unknown word", err=True)
+    if as_json:
+        print_json({"neighbors": found})
+        return
+    for neighbor in found:
+        click.echo(f"{neighbor.word}\t{neighbor.score}")
+
+
+@click.command()
+@options.pair
+@click.argument("word", required=False, type=typed_word)
+@option("--id", "number", type=int, help="Show this neighbourhood, with its members' translations.")
+@options.together(options.retrieval, options.as_json, options.store)
+def neighborhoods(
+    src: str, tgt: str, word: str | None, number: int | None, retrieval: str | None, as_json: bool, store: Store
+) -> None:
+    """Print a word's neighbourhoods, strongest first. Without a word, print them all."""
+    from wordbridge.translate.exploring import Neighborhoods
+
+    route = open_route(store, src, tgt)
+    known = Neighborhoods(route)
+    if number is not None:
+        members = known.translated(number, retrieval)
+        if as_json:
+            print_json({"id": number, "words": [one.word for one in members], "members": members})
+        else:
+            print_table(
+                ("member", "translations"),
+                ([one.word, ", ".join(entry.word for entry in one.translations)] for one in members),
+            )
+        return
+    if word is None:
+        found = [known.one(number) for number in range(len(known))]
+    elif (row := route.source_words.find(word)) is None:
+        click.echo(f"{word}: unknown word", err=True)
+        found = []
+    else:
+        found = known.of_word(row)
+    if as_json:
+        print_json({"neighborhoods": found})
+    elif found:
+        print_table(("id", "weight", "words"), ([one.id, one.weight, " ".join(one.words)] for one in found))
+
+
+COMMANDS = [neighbors, neighborhoods]

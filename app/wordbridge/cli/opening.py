@@ -1,0 +1,24 @@
+"""What the commands that read a pair share."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from wordbridge.store.home import Store
+
+if TYPE_CHECKING:
+    from wordbridge.translate.routes import Route
+
+
+def open_route(store: Store, src: str, tgt: str) -> "Route":
+    from wordbridge.translate.catalog import Catalog
+
+    route = Catalog(store).route(src, tgt)
+    if route.via:
+        click.echo(f"{src}/{tgt} is not trained directly; answers are pivoted through {route.via}.", err=True)
+    return route
+
+
+def typed_word(word: str) -> str:
+    """Bytes that the terminal's encoding could not read become U+FFFD, and so an unknown word."""
+    return word.encode(errors="surrogateescape").decode(errors="replace")

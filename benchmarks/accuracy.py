@@ -1,0 +1,70 @@
+"""The accuracy table: trains with the command line, and scores what `induce` writes.
+
+VECTORS holds LANG.vec. DICTIONARIES holds SRC-TGT.test.tsv and SRC-TGT.train.SIZE.tsv.
+"""
+
+import argparse
+import json
+import shlex
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.harness import print_header, print_row, wordbridge
+
+METHODS = ["procrustes", "vecmap", "auto"]
+
+
+def vocabulary(path: Path) -> set[str]:
+    with path.open("rb") as file:
+        return {line.partition(b" ")[0].decode() for line in file}
+
+
+def accuracies(induced: str, gold: dict[str, set[str]]) -> list[str]:
+    """P@1, P@5 and P@10, with none of the product's own evaluation code."""
+    ranked = defaultdict(list)
+    for source, target, _ in (line.split("\t") for line in induced.splitlines()):
+        ranked[source].append(target)
+    hits = (sum(bool(right & set(ranked[word][:k])) for word, right in gold.items()) for k in (1, 5, 10))
+    return [f"{100 * count / len(gold):.2f}" for count in hits]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vectors", type=Path)
+    parser.add_argument("dictionaries", type=Path)
+    parser.add_argument("--pairs", nargs="+", help="such as en-fr; by default, every pair with a test file")
+    parser.add_argument("--seeds", nargs="+", default=["5k"], help="SIZE in the training file's name, or none")
+    parser.add_argument("--methods", nargs="+", default=METHODS, help="each may bring flags: 'auto --encoder'")
+    parser.add_argument("--home", type=Path, help="a store to use and keep, in place of a temporary one")
+    args = parser.parse_args()
+    pairs = args.pairs or sorted(path.name.partition(".")[0] for path in args.dictionaries.glob("*.test.tsv"))
+    print_header("pair", "seeds", "method", "P@1 nn", "P@1", "P@5", "P@10", "hubness", "ECE", "verdict", "cost")
+    with tempfile.TemporaryDirectory() as scratch:
+        home = args.home or Path(scratch)
+        for pair in pairs:
+            names, test = pair.split("-"), args.dictionaries / f"{pair}.test.tsv"
+            for name in names:
+                if not (home / "languages" / name).exists():
+                    wordbridge(home, "add", name, args.vectors / f"{name}.vec")
+            sources, targets = (vocabulary(args.vectors / f"{name}.vec") for name in names)
+            gold = defaultdict(set)
+            for source, target in (line.split("\t") for line in test.read_text(encoding="utf-8").splitlines()):
+                if source in sources and target in targets:
+                    gold[source].add(target)
+            for seeds in args.seeds:
+                given = [] if seeds == "none" else ["--dictionary", args.dictionaries / f"{pair}.train.{seeds}.tsv"]
+                for method in args.methods:
+                    cost = wordbridge(home, "train", *names, *given, "--force", "--method", *shlex.split(method))
+                    nearest, served = (
+                        accuracies(wordbridge(home, "induce", *names, "--words", test, *rule).output, gold)
+                        for rule in (["--retrieval", "nn"], [])
+                    )
+                    report = json.loads(wordbridge(home, "evaluate", *names, test, "--json").output)
+                    error = f"{report['calibration']['error']:.3f}" if report["calibration"] else ""
+                    verdict = cost.output.partition("Verdict: ")[2].split()[0]
+                    print_row(pair, seeds, method, nearest[0], *served, report["hubness"], error, verdict, cost)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,212 @@
+"""The speed table. Each row is measured beside its peer or its physical limit, in the same run.
+
+VECTORS holds LANG.vec, and DICTIONARIES holds SRC-TGT.train.5k.tsv and SRC-TGT.test.tsv.
+"""
+
+import argparse
+import json
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+
+import faiss
+import httpx
+import numpy as np
+import psutil
+from gensim.models import KeyedVectors
+
+from benchmarks import harness
+from benchmarks.harness import WORDBRIDGE, load, print_row, seconds_of, server, wordbridge
+from wordbridge.retrieval.rules import query_vectors
+from wordbridge.store.home import Store
+from wordbridge.store.side import INDEX, Side
+from wordbridge.translate import Translator
+
+PEERS = [sys.executable, "-m", "benchmarks.peers"]
+# Of a product larger than this, a twentieth of the rows is timed.
+SAMPLED_PRODUCT = 10**10
+
+
+def bare_product(rows: int, columns: int) -> float:
+    """Seconds for a blocked float32 product of 300 dimensions, in NumPy's BLAS, with nothing kept."""
+    share = 20 if rows * columns > SAMPLED_PRODUCT else 1
+    x, z = (np.random.default_rng(0).standard_normal((count, 300), np.float32) for count in (rows // share, columns))
+    block = np.empty((2048, 2048), np.float32)
+
+    def multiply() -> None:
+        for left in np.array_split(x, range(2048, len(x), 2048)):
+            for right in np.array_split(z, range(2048, len(z), 2048)):
+                np.matmul(left, right.T, out=block.reshape(-1)[: len(left) * len(right)].reshape(len(left), -1))
+
+    return share * seconds_of(multiply)
+
+
+class Bench:
+    """Each public method prints its rows. The large pair is the one that is served."""
+
+    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
+        self.args, self.scratch, self.home = args, scratch, scratch / "store"
+        self.large, self.small = args.large.split("-"), args.small.split("-")
+        self.query = f"src={self.large[0]}&tgt={self.large[1]}"
+        self.added = {
+            name: wordbridge(self.home, "add", name, args.vectors / f"{name}.vec")
+            for name in {*self.large, *self.small}
+        }
+
+    def _train(self, names: list[str], *flags: object) -> harness.Cost:
+        return wordbridge(
+            self.home,
+            "train",
+            *names,
+            "--dictionary",
+            self.args.dictionaries / f"{'-'.join(names)}.train.5k.tsv",
+            *flags,
+        )
+
+    @cached_property
+    def _trained(self) -> harness.Cost:
+        return self._train(self.large, "--method", "vecmap")
+
+    @cached_property
+    def _served(self) -> Path:
+        """A store of the large pair alone."""
+        self._trained  # noqa: B018
+        shelf = Store(self.home).pair_shelf(*self.large).folder
+        shutil.copytree(shelf, self.scratch / "served" / "pairs" / shelf.name)
+        return self.scratch / "served"
+
+    def _side(self, name: str) -> Side:
+        return Side(Store(self._served).pair(*self.large).folder / name)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        words = self._side("source").words.first(200_000)
+        return [words[row] for row in np.random.default_rng(0).permutation(len(words))[:10_000]]
+
+    def gensim(self) -> None:
+        name, loaded = self.large[1], []
+        theirs = seconds_of(lambda: loaded.append(KeyedVectors.load_word2vec_format(self.args.vectors / f"{name}.vec")))
+        ours = self.added[name].seconds
+        print_row(
+            f"`add` of {name}",
+            f"{ours:.1f} s",
+            f"gensim's loader, {theirs:.1f} s",
+            f"{theirs / ours:.1f} times as fast",
+        )
+        translator = Translator.open(*self.large, self._served)
+        ours = seconds_of(lambda: all(map(translator.translate, self._words)), 3) / len(self._words)
+        theirs = seconds_of(lambda: [loaded[0].most_similar(word) for word in loaded[0].index_to_key[:100]], 3) / 100
+        print_row(
+            "`Translator`, one word",
+            f"{1e6 * ours:.0f} µs",
+            f"gensim's `most_similar`, {1e3 * theirs:.1f} ms",
+            f"{theirs / ours:.0f} times as fast",
+        )
+
+    def vecmap(self) -> None:
+        bare = bare_product(*(len(self._side(name).words) for name in ("source", "target")))
+        print_row(
+            f"`vecmap`, {self.args.large}",
+            self._trained,
+            f"the bare product, {bare:.1f} s",
+            f"{self._trained.seconds / bare:.2f} times",
+        )
+
+    def square(self) -> None:
+        home = self.scratch / "square"
+        harness.add_generated(home, 200_000)
+        seeds = harness.write_generated_seeds(self.scratch / "seeds.tsv", range(5000))
+        cost, bare = (
+            wordbridge(home, "train", "a", "b", "--dictionary", seeds, "--method", "vecmap"),
+            bare_product(200_000, 200_000),
+        )
+        print_row(
+            "`vecmap`, 200,000 × 200,000 generated",
+            cost,
+            f"the bare product, {bare:.0f} s",
+            f"{cost.seconds / bare:.2f} times",
+        )
+
+    def unsupervised(self) -> None:
+        cost = wordbridge(self.home, "train", *self.small, "--method", "self-learning")
+        test = self.args.dictionaries / f"{self.args.small}.test.tsv"
+        reached = json.loads(wordbridge(self.home, "evaluate", *self.small, test, "--json").output)["p_at_1"]
+        print_row(f"`self-learning`, {self.args.small}, no seeds", cost, "", f"P@1 {reached}")
+
+    def auto(self) -> None:
+        self._served  # noqa: B018
+        for names in (self.small, self.large):
+            print_row(f"`auto`, {'-'.join(names)}", self._train(names), "", "")
+
+    def lookups(self) -> None:
+        with server(*PEERS, "empty") as empty, server(*WORDBRIDGE, "serve", "--home", self._served) as ours:
+            runs = [[load(one.url, self.query, self._words) for one in (ours, empty)] for _ in range(2)]
+        mine, theirs = map(max, zip(*runs, strict=True))
+        print_row("`GET /translate`", mine, f"the empty route, {theirs}", f"{mine.rate / theirs.rate:.2f} of its rate")
+
+    def bulk(self) -> None:
+        source, index = self._side("source"), faiss.read_index(str(self._side("target").folder / INDEX))
+        queries = query_vectors("csls", source.space[[source.words.find(word) for word in self._words]])
+        theirs = seconds_of(lambda: index.search(queries, 10))
+        body = {"src": self.large[0], "tgt": self.large[1], "words": self._words}
+        with server(*WORDBRIDGE, "serve", "--home", self._served) as running, httpx.Client(trust_env=False) as client:
+            ours = seconds_of(lambda: client.post(f"{running.url}/induce", json=body).raise_for_status(), 5)
+        print_row(
+            "`POST /induce`, 10,000 words",
+            f"{1e3 * ours:.0f} ms",
+            f"a batched FAISS flat search, {theirs:.1f} s",
+            f"{theirs / ours:.0f} times as fast",
+        )
+
+    def searches(self) -> None:
+        with server(*PEERS, self._served) as naive:
+            theirs = load(naive.url, self.query, self._words)
+        with server(*WORDBRIDGE, "serve", "--home", self._served) as running, ThreadPoolExecutor() as pool:
+            ours = load(running.url, f"{self.query}&retrieval=csls", self._words)
+            searching = pool.submit(load, running.url, f"{self.query}&retrieval=nn", self._words)
+            meanwhile = load(running.url, self.query, self._words, clients=1)
+            searching.result()
+        print_row(
+            "uncached searches, 32 clients",
+            ours,
+            f"one FAISS search per request, {theirs}",
+            f"{ours.rate / theirs.rate:.1f} times the rate",
+        )
+        print_row("table lookups during those, one client", meanwhile, "", "")
+
+    def start(self) -> None:
+        """The large pair under ten names, each with files of its own."""
+        home, shelf = self.scratch / "ten", Store(self._served).pair_shelf(*self.large).folder
+        for number in range(10):
+            shutil.copytree(shelf, Store(home).pair_shelf(self.large[0], f"copy{number}").folder)
+        with server(*WORDBRIDGE, "serve", "--home", home) as running:
+            for number in range(10):
+                query = {"src": self.large[0], "tgt": f"copy{number}", "word": self._words[0], "k": 50}
+                httpx.get(f"{running.url}/translate", params=query, trust_env=False).raise_for_status()
+            private = sum(part.anonymous for part in psutil.Process(running.pid).memory_maps()) / 1e6
+        print_row(
+            "start to ready, ten such pairs", f"{running.seconds_to_ready:.1f} s, {private:.0f} MB private", "", ""
+        )
+
+
+def main() -> None:
+    rows = [name for name in vars(Bench) if not name.startswith("_")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("vectors", type=Path)
+    parser.add_argument("dictionaries", type=Path)
+    parser.add_argument("--large", default="en-ru", help="the pair with a large target vocabulary")
+    parser.add_argument("--small", default="en-fr")
+    parser.add_argument("--only", nargs="+", choices=rows, default=rows)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args, Path(scratch))
+        harness.print_header("work", "wordbridge", "beside", "result")
+        for name in args.only:
+            getattr(bench, name)()
+
+
+if __name__ == "__main__":
+    main()

@@ -27,7 +27,8 @@ def main() -> None:
     dictionary = Dictionary.read(TableFile.read(Path(args.dictionary)), args.src, args.tgt, SILENT)
     inputs = Inputs.open(Store(), Run(args.src, args.tgt, Settings(encoder=args.encoder), dictionary), SILENT)
     problem, _ = inputs.problem(choose_device("auto"), SILENT)
-    lists = auto.plan(problem, encodings_for(inputs, problem, Machine())).out_of_fold()[0]
+    plan = auto.plan(problem, encodings_for(inputs, problem, Machine()))
+    lists = plan.out_of_fold(plan.fit(problem.seeds).nearest)[0]
     right = is_right(lists.rows, lists.candidates, problem.seeds)
     same = [
         source

@@ -8,6 +8,7 @@ import json
 import shutil
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ from gensim.models import KeyedVectors
 from benchmarks import harness
 from benchmarks.harness import WORDBRIDGE, load, print_row, seconds_of, server, wordbridge
 from wordbridge.retrieval.rules import query_vectors
+from wordbridge.store.files import checksum
 from wordbridge.store.home import Store
 from wordbridge.store.side import INDEX, Side
 from wordbridge.translate import Translator
@@ -51,6 +53,8 @@ class Bench:
         self.args, self.scratch, self.home = args, scratch, scratch / "store"
         self.large, self.small = args.large.split("-"), args.small.split("-")
         self.query = f"src={self.large[0]}&tgt={self.large[1]}"
+        for path in args.vectors.glob("*.vec"):  # Both readers should find the file in the page cache.
+            checksum(path)
         self.added = {
             name: wordbridge(self.home, "add", name, args.vectors / f"{name}.vec")
             for name in {*self.large, *self.small}
@@ -183,12 +187,17 @@ class Bench:
         for number in range(10):
             shutil.copytree(shelf, Store(home).pair_shelf(self.large[0], f"copy{number}").folder)
         with server(*WORDBRIDGE, "serve", "--home", home) as running:
+            started = time.perf_counter()
             for number in range(10):
                 query = {"src": self.large[0], "tgt": f"copy{number}", "word": self._words[0], "k": 50}
                 httpx.get(f"{running.url}/translate", params=query, trust_env=False).raise_for_status()
+            answered = time.perf_counter() - started
             private = sum(part.anonymous for part in psutil.Process(running.pid).memory_maps()) / 1e6
         print_row(
-            "start to ready, ten such pairs", f"{running.seconds_to_ready:.1f} s, {private:.0f} MB private", "", ""
+            "start to ready, ten such pairs",
+            f"{running.seconds_to_ready:.1f} s, {private:.0f} MB private",
+            "",
+            f"all ten verified {answered:.1f} s later",
         )
 
 

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from support.running import cli, cli_json, train
 
+from support.running import cli, cli_json, train
 from wordbridge.translate import Translator
 
 STORES = Path(__file__).parent / "stores"
@@ -23,7 +23,9 @@ def test_format_1_gives_its_recorded_answers(format_1):
     recorded = [json.loads(line) for line in (STORES / "format-1.jsonl").read_text(encoding="utf-8").splitlines()]
     assert len(recorded) == 30
     for case in recorded:
-        answer = Translator.open(case["src"], case["tgt"], format_1.home).translate(case["word"], case["k"], case["rule"])
+        answer = Translator.open(case["src"], case["tgt"], format_1.home).translate(
+            case["word"], case["k"], case["rule"]
+        )
         for entry, expected in zip(answer.translations, case["translations"], strict=True):
             assert {name: asdict(entry)[name] for name in expected} == pytest.approx(expected, abs=2e-6)
 

@@ -32,7 +32,7 @@ class Settings(BaseModel):
     )
     restarts: int = Field(6, ge=1, le=50, description="adversarial: most runs to choose from.")
     wasserstein: bool = Field(False, description="adversarial: use a Wasserstein critic.")
-    pivots: int = Field(4000, ge=1, le=50_000, description="Source words that the isf and gc rules compare with.")
+    pivots: int = Field(1500, ge=1, le=50_000, description="Source words that the isf and gc rules compare with.")
 
     @field_validator("method")
     @classmethod

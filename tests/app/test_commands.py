@@ -4,8 +4,8 @@ import unicodedata
 
 import pytest
 
-from support.running import WORDBRIDGE, cli, cli_json, refusal, trainfrom support.worlds import write_pairs
-
+from support.running import WORDBRIDGE, cli, cli_json, refusal, train
+from support.worlds import write_pairs
 from wordbridge.cli.main import commands
 from wordbridge.store.shelf import MANIFEST
 from wordbridge.translate import Translator

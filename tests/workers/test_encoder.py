@@ -41,7 +41,10 @@ def test_the_demo_is_built_once_and_served(store, monkeypatch):
             size=(len(language.words), 24)
         )
         worlds.Tongue(language.words.first(2000), noisy, None).add(store, f"{name}-noisy")
-    gold = [tuple(line.split("\t")[:2]) for line in cli(store, "induce", "en", "de", "-k", 1, "--mutual").stdout.splitlines()]
+    gold = [
+        tuple(line.split("\t")[:2])
+        for line in cli(store, "induce", "en", "de", "-k", 1, "--mutual").stdout.splitlines()
+    ]
     plain, helped = (
         PairManifest.of(train(store, "en-noisy", "de-noisy", gold[::2], gold[1::2], force=True, encoder=flag))
         for flag in (False, True)

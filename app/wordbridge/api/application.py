@@ -1,5 +1,6 @@
 """Puts the FastAPI application together."""
 
+import gc
 import json
 import os
 import sys
@@ -48,8 +49,8 @@ def create_app(config: ServerConfig) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.service = service
-    for module in (translating, exploring, store, jobs):
-        app.include_router(module.router, responses=problems.documented(401, 404, 422, 429, 503))
+    for router in (translating.quick_router, translating.router, exploring.router, store.router, jobs.router):
+        app.include_router(router, responses=problems.documented(401, 404, 422, 429, 503))
     app.include_router(operations.router, responses=problems.documented(401, 429, 503))
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
@@ -69,7 +70,11 @@ def create_app(config: ServerConfig) -> FastAPI:
 def from_environment() -> FastAPI:
     """What each uvicorn worker calls."""
     logs.configure()
-    return create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))
+    app = create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))
+    # A bulk answer is many objects without cycles; collecting among them takes longer than making them.
+    gc.freeze()
+    gc.set_threshold(500_000)
+    return app
 
 
 def openapi_text() -> str:

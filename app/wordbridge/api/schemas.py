@@ -131,4 +131,4 @@ class Health(BaseModel):
 
 class Readiness(BaseModel):
     status: Literal["ready"] = "ready"
-    pairs: int = Field(description="How many pairs are being served.")
+    pairs: int = Field(description="How many pairs have been verified and opened so far.")

@@ -39,8 +39,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self, app: FastAPI) -> AsyncIterator[None]:
-        """Every pair is verified and open before the first request is taken."""
-        self._refresh()
+        """Pairs are verified in the background. A request for one that is not open yet waits for just that one."""
         threads = [
             threading.Thread(target=self._follow_store, daemon=True),
             threading.Thread(target=self.runner.tend, args=(self._stopping,), daemon=True),
@@ -53,6 +52,7 @@ class Service:
             await run_in_threadpool(thread.join, 5)
 
     def _follow_store(self) -> None:
+        self._refresh()
         while not self._stopping.wait(REFRESH_SECONDS):
             self._refresh()
 

@@ -1,6 +1,7 @@
 """Gathers the commands, and turns errors into one line."""
 
 import errno
+import os
 from typing import Any
 
 import click
@@ -42,4 +43,6 @@ for _module in (languages, training, translating, evaluating, exploring, serving
 
 
 def main() -> None:
+    # Huge pages for torch's large tensors: faulting them in 4 kB at a time is a tenth of a build.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     commands(prog_name="wordbridge")

@@ -46,7 +46,7 @@ def csls_top_both(
 
 def _with_terms(x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Two more columns make the inner product half of (CSLS + offset)."""
-    terms = [((r.mean() - r) / (2 * _SCALE))[:, None] for r in (r_x, r_z)]
+    terms = [((r.mean() - r) / (2 * _SCALE))[:, None].to(x.dtype) for r in (r_x, r_z)]
     left = torch.cat([x, terms[0], torch.full_like(terms[0], _SCALE)], 1)
     right = torch.cat([z, torch.full_like(terms[1], _SCALE), terms[1]], 1)
     return left, right, r_x.mean() + r_z.mean()

@@ -29,6 +29,12 @@ def top_k(queries: Tensor, keys: Tensor, k: int, *, exact: bool = True, report: 
     return _certify(queries, keys, best, k) if spare else best
 
 
+def rescored_top_k(queries: Tensor, keys: Tensor, k: int) -> Best:
+    """Exact scores for the coarse type's choice, with no proof: only the end of a long list can differ."""
+    ids = top_k(queries, keys, k, exact=False).ids
+    return Best(listed_dots(queries, keys, ids), ids).keep(k)
+
+
 def top_k_both(
     left: Tensor, right: Tensor, k: int, *, exact: bool = True, report: Report | None = None
 ) -> tuple[Best, Best]:
@@ -46,14 +52,14 @@ def top_k_both(
 
 def listed_dots(queries: Tensor, keys: Tensor, ids: Tensor) -> Tensor:
     """`queries[i] @ keys[ids[i, j]]` for every i and j."""
-    room = 2**22 if keys.is_cpu else block_bytes(keys.device)
-    step = max(1, room // (4 * ids.shape[1] * keys.shape[1]))
-    dots = queries.new_empty(ids.shape)
+    room = 2**21 if keys.is_cpu else block_bytes(keys.device)
+    step = max(1, room // (keys.itemsize * ids.shape[1] * keys.shape[1]))
+    dots, queries = keys.new_empty(ids.shape), queries.to(keys.dtype)
     for start in range(0, len(ids), step):
         rows = slice(start, start + step)
         listed = keys.index_select(0, ids[rows].flatten()).view(*ids[rows].shape, -1)
         torch.sum(listed.mul_(queries[rows, None]), 2, out=dots[rows])
-    return dots
+    return dots.float()
 
 
 def share_of(report: Report | None, start: int, size: int, total: int) -> Report:
@@ -98,7 +104,7 @@ def _scan_strips(
     height += -height % ALIGNMENT
     buffer = keys.new_empty(height, len(keys))
     shape = len(left), min(k, len(right))
-    rows = Best(left.new_empty(shape), left.new_empty(shape, dtype=torch.long))
+    rows = Best(left.new_empty(shape, dtype=torch.float32), left.new_empty(shape, dtype=torch.long))
     columns = None
     for start in range(0, len(left), height):
         queries = left[start : start + height]
@@ -117,7 +123,8 @@ def _scan_strips(
 
 def _aligned(matrix: Tensor) -> Tensor:
     # Tensor cores also want the inner dimension in eights.
-    return pad(matrix, (0, -matrix.shape[1] % 8, 0, -len(matrix) % ALIGNMENT))
+    padding = 0, -matrix.shape[1] % 8 * matrix.is_cuda, 0, -len(matrix) % ALIGNMENT
+    return pad(matrix, padding) if any(padding) else matrix
 
 
 def _certify(queries: Tensor, keys: Tensor, coarse: Best, k: int) -> Best:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from wordbridge.compute.device import mixed_precision
+from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.maps import vecmap
 from wordbridge.maps.induction import beside_seeds, match
@@ -37,14 +37,15 @@ class _Side:
 
     def __init__(self, vectors: Tensor, seeds: Tensor, projection: nn.Module) -> None:
         self.seeds, self.pool = seeds, vectors[:NEGATIVE_WORDS]
+        self._coarse_pool = self.pool.to(coarse_dtype(vectors.device))
         self.seed_vectors = vectors[seeds]
         self.weight = projection.get_parameter("weight").detach().clone()
 
     def find_negatives(self, partners: Tensor) -> None:
-        with mixed_precision(self.pool.device):
-            images = self.pool @ self.weight
-        lengths = images.norm(dim=1, dtype=torch.float32).clamp(min=1e-9)
-        self.negatives = top_k(partners, images / lengths[:, None], NEGATIVES, exact=False).ids
+        images = self._coarse_pool @ self.weight.to(self._coarse_pool.dtype)
+        lengths = torch.cat([block.float().norm(dim=1) for block in images.split(4096)]).clamp(min=1e-9)
+        images *= lengths.reciprocal().to(images.dtype)[:, None]
+        self.negatives = top_k(partners, images, NEGATIVES, exact=False).ids
         self.negative_lengths = lengths[self.negatives]
 
     def scaled_seeds(self, batch: Tensor | slice) -> Tensor:
@@ -55,7 +56,7 @@ class _Side:
 
     def negative_cosines(self, batch: Tensor, partners: Tensor) -> Tensor:
         ids = self.negatives[batch]
-        cosines = listed_dots(partners @ self.weight.T, self.pool, ids) / self.negative_lengths[batch]
+        cosines = listed_dots(partners @ self.weight.T, self._coarse_pool, ids) / self.negative_lengths[batch]
         return cosines.masked_fill(ids == self.seeds[batch, None], -torch.inf)
 
     def mean_negative(self, batch: Tensor, shares: Tensor) -> Tensor:

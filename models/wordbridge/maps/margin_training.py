@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import embedding_bag, normalize
 
-from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.selection import best_of_rows
 from wordbridge.maps.problem import Linear, Problem, project
 from wordbridge.maps.vecmap import two_sided
@@ -34,18 +33,21 @@ def train(
     rate: float = RATE,
 ) -> None:
     x, z = problem.seed_vectors()
-    z, rivals = project(target, z), project(target, problem.z[:POOL_WORDS])
+    z, rivals = project(target, z), project(target, problem.z[:POOL_WORDS], coarse=True)
     optimizer = torch.optim.Adam(network.parameters(), rate, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
     for _ in problem.progress.track("max-margin training", range(STEPS)):
         batch, pool = problem.sample(BATCH, len(x)), problem.sample(POOL, len(rivals))
         images = normalize(network(x[batch]))
-        with torch.no_grad(), mixed_precision(x.device):
-            cosines = images @ rivals[pool].T
-            cosines.masked_fill_(pool == problem.seeds[batch, 1:], -1)
-            wrong = rivals[pool[best_of_rows(cosines, problem.settings.negatives).ids]]
-        gaps = ((z[batch, None] - wrong) * images[:, None]).sum(2)
-        loss = (problem.settings.margin - gaps).relu().mean()
+        with torch.no_grad():
+            drawn, right = rivals.index_select(0, pool), z.index_select(0, batch)
+            cosines = (images.to(drawn.dtype) @ drawn.T).masked_fill_(pool == problem.seeds[batch, 1:], -1)
+            wrong_cosines, wrong = best_of_rows(cosines, problem.settings.negatives)
+            # The hinge is linear in the image once it is known which wrong words are within the margin.
+            shares = (wrong_cosines + problem.settings.margin > (images * right).sum(1, keepdim=True)) / wrong.shape[1]
+            pull = embedding_bag(wrong, drawn.float(), per_sample_weights=shares, mode="sum")
+            pull -= shares.sum(1, keepdim=True) * right
+        loss = (images * pull).sum(1).mean()
         optimizer.zero_grad()
         (loss + extra_loss() if extra_loss else loss).backward()
         optimizer.step()

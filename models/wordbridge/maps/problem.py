@@ -1,12 +1,13 @@
 """What a method is given, and what it returns."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize
 
+from wordbridge.compute.device import coarse_dtype, mixed_precision
 from wordbridge.maps import METHODS
 from wordbridge.progress import SILENT, Progress
 from wordbridge.settings import Settings
@@ -56,17 +57,20 @@ class Map:
     target: nn.Module = field(default_factory=Linear)
     centers: Tensor | None = None
 
-    def embed(self, x: Tensor, z: Tensor) -> tuple[Tensor, Tensor]:
-        return project(self.source, x), project(self.target, z)
+    def embed(self, x: Tensor, z: Tensor, coarse: bool = False) -> tuple[Tensor, Tensor]:
+        return project(self.source, x, coarse), project(self.target, z, coarse)
 
 
 @torch.no_grad()
-def project(projection: nn.Module, vectors: Tensor) -> Tensor:
-    """Unit-length images in the shared space."""
+def project(projection: nn.Module, vectors: Tensor, coarse: bool = False) -> Tensor:
+    """Unit-length images in the shared space. `coarse` ones are in the coarse type, and several times quicker."""
     step = 2048 if vectors.is_cpu else 2**16
-    images = vectors.new_empty(len(vectors), projection(vectors[:1]).shape[1])
-    for block, out in zip(vectors.split(step), images.split(step), strict=True):
-        normalize(projection(block), out=out)
+    dtype = coarse_dtype(vectors.device) if coarse else vectors.dtype
+    images = vectors.new_empty(len(vectors), projection(vectors[:1]).shape[1], dtype=dtype)
+    with mixed_precision(vectors.device) if coarse else nullcontext():
+        for block, out in zip(vectors.split(step), images.split(step), strict=True):
+            mapped = projection(block).float()
+            out.copy_(mapped * mapped.norm(dim=1, keepdim=True).clamp(min=1e-12).reciprocal())
     return images
 
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import top_k_both
+from wordbridge.compute.selection import Best
 from wordbridge.maps.induction import beside_seeds, numbered
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.rerank import recipe
@@ -29,8 +31,15 @@ class Reranked:
     """The tables are forward then backward; `held_out` is forward, and by rule."""
 
     main: Map
+    r_terms: list[Tensor]
     tables: list[Ranked]
     held_out: dict[str, Ranked]
+
+
+class Fit(NamedTuple):
+    main: Map
+    nearest: tuple[Best, Best]
+    directions: tuple[Signals, Signals]
 
 
 @dataclass(frozen=True)
@@ -42,33 +51,35 @@ class Plan:
     rounds: int = 0
     start: Tensor | None = None
 
-    def fit(self, seeds: Tensor) -> tuple[Map, tuple[Signals, Signals]]:
+    def fit(self, seeds: Tensor, nearest: tuple[Best, Best] | None = None) -> Fit:
         if self.start is not None:
             seeds = recipe.widened(self.lexicons, seeds, self.start)
         maps = next(islice(refinements(self.lexicons, seeds), self.rounds, None))
         source, target = views(self.lexicons, with_tuned(maps, self.problem.with_seeds(seeds)))
-        forward, backward = top_k_both(source.main, target.main, NEIGHBORS, exact=False)
-        return maps.main, (
-            Signals(source, target, seeds, (forward, backward)),
-            Signals(target, source, seeds.flip(1), (backward, forward)),
-        )
+        nearest = nearest or top_k_both(*maps.main.embed(self.problem.x, self.problem.z), NEIGHBORS)
+        backward = Signals(target, source, seeds.flip(1), nearest[::-1])
+        return Fit(maps.main, nearest, (Signals(source, target, seeds, nearest), backward))
 
-    def fit_on_own_answers(self) -> tuple[Map, tuple[Signals, Signals]]:
+    def fit_on_own_answers(self) -> Fit:
         """With no pairs to hold out: fits once, then again on the answers that it is confident of."""
         seeds = self.problem.seeds
-        signals = self.fit(seeds)[1][0]
+        signals = self.fit(seeds).directions[0]
         rows = torch.arange(min(len(self.problem.x), INDUCTION_WORDS), device=seeds.device)
         lists = signals.describe(rows, signals.candidates(rows))
         shares, places = prior_scores(lists).softmax(1).max(1)
         answers = numbered(lists.candidates[rows, places])[shares >= shares.max().clamp(max=CONFIDENT)]
         return replace(self, start=None).fit(torch.cat([seeds, beside_seeds(seeds, answers)]))
 
-    def out_of_fold(self) -> list[Lists]:
-        """Each seed word's candidates under maps that have not seen it: a map flatters its own pairs."""
+    def out_of_fold(self, nearest: tuple[Best, Best]) -> list[Lists]:
+        """Each seed word's candidates under maps that have not seen it: a map flatters its own pairs.
+
+        Hubness and rivals are taken from the full fit's `nearest`: one pair hardly moves them, and each costs a pass.
+        """
         seeds = self.problem.seeds
         parts: list[list[Lists]] = [[], []]
         for held in self.problem.progress.track("out-of-fold candidates", folds(seeds, FOLDS)):
-            for part, signals, pairs in zip(parts, self.fit(seeds[~held])[1], (seeds, seeds.flip(1)), strict=True):
+            directions = self.fit(seeds[~held], nearest).directions
+            for part, signals, pairs in zip(parts, directions, (seeds, seeds.flip(1)), strict=True):
                 rows = unseen_words(pairs, held)[-FOLD_WORDS:]
                 rows = rows if len(rows) else pairs[held, 0].unique()
                 part.append(signals.describe(rows, signals.candidates(rows)))
@@ -101,20 +112,20 @@ def plan(problem: Problem, encodings: tuple[Tensor, Tensor] | None) -> Plan:
 
 def fit(problem: Problem, encodings: tuple[Tensor, Tensor] | None, table_words: int) -> Reranked:
     chosen, seeds, progress = plan(problem, encodings), problem.seeds, problem.progress
-    examples = chosen.out_of_fold() if can_hold_out(seeds) else None
     progress.update("fitting on all pairs", 0.0)
-    main, directions = chosen.fit(seeds) if examples else chosen.fit_on_own_answers()
+    main, nearest, directions = chosen.fit(seeds) if can_hold_out(seeds) else chosen.fit_on_own_answers()
+    examples = chosen.out_of_fold(nearest) if can_hold_out(seeds) else None
+    progress.update("finding candidates", 0.0)
     tables, rerankers = [], []
-    for start, (signals, words) in enumerate(zip(directions, (problem.x, problem.z), strict=True)):
-        progress.update("finding candidates", start / 2)
-        rows = torch.arange(min(len(words), table_words), device=words.device)
-        ids = signals.candidates(rows)
+    for start, (signals, ids) in enumerate(zip(directions, directions[0].all_candidates(), strict=True)):
+        ids = ids[:table_words]
+        rows = torch.arange(len(ids), device=ids.device)
         progress.update("training the reranker", start / 2)
         pairs = seeds.flip(1) if start else seeds
         rerankers.append(Reranker.from_gold(examples[start], pairs) if examples else Reranker())
-        step = 1024 if words.is_cpu else 2**15
+        step = 1024 if ids.is_cpu else 2**15
         blocks = progress.track("reranking", list(zip(rows.split(step), ids.split(step), strict=True)))
         ranked = [rerankers[-1].rank(signals.describe(*block)) for block in blocks]
         rated = [block.confidence for block in ranked if block.confidence is not None]
         tables.append(Ranked(rows, torch.cat([block.ids for block in ranked]), torch.cat(rated) if rated else None))
-    return Reranked(main, tables, rerankers[0].held_out)
+    return Reranked(main, [best.scores.mean(1) for best in nearest], tables, rerankers[0].held_out)

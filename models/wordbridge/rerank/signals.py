@@ -9,7 +9,7 @@ from torch.nn.functional import embedding_bag, normalize
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.compute.selection import Best
 from wordbridge.rerank.endings import BACKGROUND_WORDS, ending_odds
-from wordbridge.rerank.views import View, candidates
+from wordbridge.rerank.views import View, all_candidates, candidates
 
 CANDIDATES = 48
 NEARBY_SEEDS = 10
@@ -48,11 +48,16 @@ class Signals:
         self._taken = torch.zeros_like(self._r_target).index_fill(0, seeds[:, 1], 1.0)
         self._endings = ending_odds(source.lexicon.spelling, target.lexicon.spelling, seeds)
         self._seed_vectors = source.lexicon.vectors[seeds[:, 0]]
-        self._seed_errors = target.main[seeds[:, 1]] - source.main[seeds[:, 0]]
+        self._seed_errors = target.main[seeds[:, 1]].float() - source.main[seeds[:, 0]].float()
         self._typicality = _typicality(target.lexicon.vectors, seeds[:, 1])
 
     def candidates(self, rows: Tensor) -> Tensor:
-        return candidates(self._source, rows, self._target, self._r_target, CANDIDATES)
+        return candidates(self._source, rows, self._target, (self._r_source, self._r_target), CANDIDATES)
+
+    def all_candidates(self) -> tuple[Tensor, Tensor]:
+        """For every word of this direction and of the reverse, from one pass."""
+        forward, backward = all_candidates(self._source, self._target, (self._r_source, self._r_target), CANDIDATES)
+        return forward.ids, backward.ids
 
     def describe(self, rows: Tensor, ids: Tensor) -> Lists:
         source, target = self._source, self._target

@@ -8,7 +8,9 @@ import torch
 from torch import Tensor
 
 from wordbridge.compute.csls import r_term, r_terms
+from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import top_k, top_k_both
+from wordbridge.compute.selection import Best
 from wordbridge.maps import contrastive, max_margin
 from wordbridge.maps.induction import Matches, beside_seeds, match, numbered
 from wordbridge.maps.problem import Linear, Map, Problem, project
@@ -45,7 +47,7 @@ Lexicons = tuple[Lexicon, Lexicon]
 
 
 def with_encodings(lexicons: Lexicons, encodings: tuple[Tensor, Tensor]) -> Lexicons:
-    x, z = map(centered, encodings)
+    x, z = (centered(side).to(coarse_dtype(side.device)) for side in encodings)
     source, target = (
         replace(lexicon, encodings=own, encoder_hubness=r_term(own, other[:ENCODER_REFERENCE_WORDS], exact=False))
         for lexicon, own, other in zip(lexicons, (x, z), (z, x), strict=True)
@@ -70,11 +72,15 @@ class View:
     form: Tensor
     tuned: list[Tensor]
 
-    def blended(self, rows: slice | Tensor, *last: Tensor) -> Tensor:
-        parts = [self.main[rows], FORM_WEIGHT**0.5 * self.form[rows]]
+    def blended(self, r: Tensor, first: bool, rows: slice | Tensor = slice(None)) -> Tensor:
+        """The inner product of a `first` side and a second is the blended cosine plus both words' appeal."""
+        appeal = self.appeal(r)[rows]
+        last = [appeal, torch.ones_like(appeal)][:: 1 if first else -1]
+        parts = [(1.0, self.main), (FORM_WEIGHT, self.form)]
         if self.lexicon.encodings is not None:
-            parts.append(ENCODER_WEIGHT**0.5 * self.lexicon.encodings[rows])
-        return torch.column_stack([*parts, *last])
+            parts.append((ENCODER_WEIGHT, self.lexicon.encodings[: len(r)]))
+        columns = [weight * part[rows] if first else part[rows] for weight, part in parts]
+        return torch.column_stack([column.to(self.main.dtype) for column in (*columns, *last)])
 
     def appeal(self, r: Tensor) -> Tensor:
         """What a word adds to its blended cosine as a candidate: less if it is a hub, or rare."""
@@ -88,9 +94,9 @@ def views(lexicons: Lexicons, maps: Maps, words: int | None = None) -> tuple[Vie
     source, target = (
         View(
             lexicon,
-            project(getattr(maps.main, side), lexicon.vectors[:words]),
-            project(getattr(maps.form, side), lexicon.spelling.grams[:words]),
-            [project(getattr(tuned, side), lexicon.vectors[:words]) for tuned in maps.tuned],
+            project(getattr(maps.main, side), lexicon.vectors[:words], coarse=True),
+            project(getattr(maps.form, side), lexicon.spelling.grams[:words], coarse=True),
+            [project(getattr(tuned, side), lexicon.vectors[:words], coarse=True) for tuned in maps.tuned],
         )
         for lexicon, side in zip(lexicons, ("source", "target"), strict=True)
     )
@@ -103,7 +109,7 @@ def refinements(lexicons: Lexicons, seeds: Tensor) -> Iterator[Maps]:
     while True:
         main = _closed_form([lexicon.vectors for lexicon in lexicons], pairs, MAIN_SHRINKAGE)
         yield Maps(main, _closed_form([lexicon.spelling.grams for lexicon in lexicons], pairs, FORM_SHRINKAGE))
-        found = match(*main.embed(*(lexicon.vectors[:INDUCTION_WORDS] for lexicon in lexicons))).mutual()
+        found = match(*main.embed(*(lexicon.vectors[:INDUCTION_WORDS] for lexicon in lexicons), coarse=True)).mutual()
         induced = beside_seeds(seeds, found)
         pairs = torch.cat([seeds, seeds, induced[: int(INDUCED_SHARE * len(induced))]])
 
@@ -115,21 +121,17 @@ def with_tuned(maps: Maps, problem: Problem) -> Maps:
 
 def mutual_pairs(source: View, target: View) -> Tensor:
     """Words that are each other's best candidate under the blend, surest first."""
-    r_source, r_target = r_terms(source.main, target.main, exact=False)
-    left, right = source.appeal(r_source), target.appeal(r_target)
-    forward, backward = top_k_both(
-        source.blended(slice(len(left)), left, torch.ones_like(left)),
-        target.blended(slice(len(right)), torch.ones_like(right), right),
-        1,
-        exact=False,
-    )
+    forward, backward = all_candidates(source, target, r_terms(source.main, target.main, exact=False), 1)
     pairs = numbered(forward.ids[:, 0]), numbered(backward.ids[:, 0]).flip(1)
     return Matches(*pairs, forward.scores[:, 0], backward.scores[:, 0]).mutual()
 
 
-def candidates(source: View, rows: Tensor, target: View, r_target: Tensor, count: int) -> Tensor:
-    queries = source.blended(rows, r_target.new_ones(len(rows)))
-    return top_k(queries, target.blended(slice(None), target.appeal(r_target)), count, exact=False).ids
+def all_candidates(source: View, target: View, r: tuple[Tensor, Tensor], count: int) -> tuple[Best, Best]:
+    return top_k_both(source.blended(r[0], True), target.blended(r[1], False), count, exact=False)
+
+
+def candidates(source: View, rows: Tensor, target: View, r: tuple[Tensor, Tensor], count: int) -> Tensor:
+    return top_k(source.blended(r[0], True, rows), target.blended(r[1], False), count, exact=False).ids
 
 
 def _closed_form(vectors: list[Tensor], pairs: Tensor, shrinkage: float) -> Map:

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.store.files import map_array, save_array
@@ -22,7 +23,8 @@ def _spelling(word: str) -> bytes:
 
 
 def fold(word: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(unicodedata.normalize("NFC", word).casefold().split()))
+    spaced = " ".join(unicodedata.normalize("NFC", word).casefold().split())
+    return word if spaced == word else unicodedata.normalize("NFC", spaced)
 
 
 class Vocabulary:
@@ -53,6 +55,13 @@ class Vocabulary:
 
     def __getitem__(self, row: int) -> str:
         return self._text[self._offsets[row] : self._offsets[row + 1] - 1].decode()
+
+    def take(self, rows: NDArray[np.integer]) -> list[str]:
+        """Many words at once, without a step in Python for each."""
+        offsets = np.asarray(self._offsets)
+        lengths = offsets[rows + 1] - offsets[rows]
+        places = np.repeat(offsets[rows] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+        return np.frombuffer(self._text, np.uint8)[places].tobytes().decode().split("\n")[:-1]
 
     def first(self, count: int) -> list[str]:
         """The most frequent words."""

@@ -1,8 +1,9 @@
 """The two ways from one language to another: a trained pair, or two pairs that share a language."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
+from itertools import repeat
 from typing import Literal, Protocol
 
 from wordbridge.errors import ConflictError
@@ -16,6 +17,7 @@ from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.answers import Translation
 
 PIVOT_WIDTH = 10
+BULK_WORDS = 8
 
 
 class Route(Protocol):
@@ -77,18 +79,27 @@ class Direct:
         """Without a rule: the user's own pairs, then the table's row, then what a search adds."""
         searched = list({row: None for row in rows if not self.is_stored(row, k, rule)})
         found = dict(zip(searched, self._search(searched, rule or "csls", k), strict=True)) if searched else {}
+        table = self._table_entries(rows, k) if rule is None else [[] for _ in rows]
         results = []
-        for row in rows:
-            stored = rule is None and row < self._table_rows
-            hits = self.source.table[row, :k].tolist() if stored else []
+        for row, entries in zip(rows, table, strict=True):
             if row in found:
-                hits += _not_among(hits, found[row][:k].tolist())
+                entries = _joined(entries, self._described(found[row][:k].tolist(), "model"), k)
             if own_pairs and rule is None and (own := self.source.own_pairs_of(row)):
-                both = self._described(own, "dictionary") + self._described(_not_among(own, hits), "model")
-                results.append(both[:k])
-            else:
-                results.append(self._described(hits[:k], "model"))
+                entries = _joined(self._described(own, "dictionary"), entries, k)
+            results.append(entries)
         return results
+
+    def _table_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
+        table = self.source.table
+        if len(rows) < BULK_WORDS or max(rows) >= len(table):
+            return [self._described(table[row, :k].tolist(), "model") if row < len(table) else [] for row in rows]
+        # The same, a column at a time.
+        hits, width = table[rows, :k].reshape(-1, 4), min(k, self._table_width)
+        scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
+        rated = confidences if self.calibrated else repeat(None)
+        origin: Iterable[Literal["model"]] = repeat("model")
+        entries = list(map(Translation, self.target_words.take(hits[:, 0]), scores, cosines, rated, origin))
+        return [entries[start : start + width] for start in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str, k: int) -> list[ranking.Hits]:
         depth = depth_for(k)
@@ -103,9 +114,9 @@ class Direct:
         ]
 
 
-def _not_among(listed: list[list[int]], hits: list[list[int]]) -> list[list[int]]:
-    rows = {hit[0] for hit in listed}
-    return [hit for hit in hits if hit[0] not in rows]
+def _joined(first: list[Translation], more: list[Translation], k: int) -> list[Translation]:
+    listed = {entry.word for entry in first}
+    return (first + [entry for entry in more if entry.word not in listed])[:k]
 
 
 class Pivoted:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from wordbridge.compute.csls import csls_top
-from wordbridge.compute.search import top_k
+from wordbridge.compute.search import rescored_top_k
 from wordbridge.evaluation.metrics import DEPTH, Outcome, report
 from wordbridge.maps import AUTO
 from wordbridge.maps import problem as methods
@@ -40,7 +39,7 @@ def fit_auto(
     tables = [
         table._replace(ids=other.rows[table.ids]) for table, other in zip(result.tables, languages[::-1], strict=True)
     ]
-    return Fitted(result.main, _mapped(problem, result.main, languages), tables, result.held_out)
+    return Fitted(result.main, _mapped(problem, result.main, languages, result.r_terms), tables, result.held_out)
 
 
 def fit_named(problem: Problem, languages: tuple[Normalized, Normalized], hold_out: bool) -> Fitted:
@@ -64,8 +63,11 @@ def fit_named(problem: Problem, languages: tuple[Normalized, Normalized], hold_o
         rows = unseen_words(seeds, held)
         if not len(rows):
             continue
-        x, z, r_x = images[start][rows], images[1 - start], r[start][rows]
-        scores, ids = csls_top(x, z, r_x, r[1 - start], terms.TABLE_WIDTH if start else DEPTH)
+        x, z, r_z = images[start][rows], images[1 - start], r[1 - start]
+        # 2 cos - r(z), as one inner product.
+        keys = torch.column_stack([z, (r_z.mean() - r_z) / 2])
+        halves, ids = rescored_top_k(torch.nn.functional.pad(x, (0, 1), value=1.0), keys, DEPTH)
+        scores = 2 * halves - r_z.mean() - r[start][rows, None]
         rated = None
         if len(rows) >= confidence.MIN_WORDS:
             scores, right = scores[:, : terms.TABLE_WIDTH], is_right(rows, ids[:, : terms.TABLE_WIDTH], seeds)
@@ -73,7 +75,7 @@ def fit_named(problem: Problem, languages: tuple[Normalized, Normalized], hold_o
             rated = calibrator(*_cues(scores))
             tables[start] = tables[start]._replace(confidence=calibrator(*_cues(bests[start].scores)))
         if start == 0:
-            held_out = {"default": Ranked(rows, ids, rated), "nn": Ranked(rows, top_k(x, z, DEPTH).ids)}
+            held_out = {"default": Ranked(rows, ids, rated), "nn": Ranked(rows, rescored_top_k(x, z, DEPTH).ids)}
             held_out["csls"] = Ranked(rows, ids)
     problem.progress.update("scoring on held-out pairs", 1.0)
     return Fitted(result, sides, tables, held_out)
@@ -98,11 +100,15 @@ def _cues(scores: Tensor) -> tuple[Tensor, Tensor]:
     return CSLS_SHARPNESS * scores, scores[..., None]
 
 
-def _mapped(problem: Problem, result: Map, languages: tuple[Normalized, Normalized]) -> tuple[Mapped, Mapped]:
+def _mapped(
+    problem: Problem, result: Map, languages: tuple[Normalized, Normalized], r: list[Tensor] | None = None
+) -> tuple[Mapped, Mapped]:
+    """`r` are the r-terms of the problem's words, if they are known already."""
     source, target = languages
     if len(problem.x) == len(source.language.words) and len(problem.z) == len(target.language.words):
         x, z = result.embed(problem.x, problem.z)
     else:
         x, z = source.images(result.source), target.images(result.target)
-    r_x, r_z = terms.r_terms(x, z, problem.progress)
+        r = None
+    r_x, r_z = r or terms.r_terms(x, z, problem.progress)
     return Mapped(source, result.source, x, r_x), Mapped(target, result.target, z, r_z)

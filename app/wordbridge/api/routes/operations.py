@@ -21,7 +21,7 @@ async def health() -> schemas.Health:
 
 @router.get("/ready")
 async def ready(request: Request) -> schemas.Readiness:
-    """The store can be read, and its pairs are open. The cache and the queue are not needed for that."""
+    """The store can be read, so lookups can be answered. The cache and the queue are not needed for that."""
     service = service_of(request)
     if service.store_error:
         raise UnavailableError(f"the store cannot be read: {service.store_error}")

@@ -12,6 +12,7 @@ from wordbridge import limits
 from wordbridge.api import schemas
 from wordbridge.api.parameters import BINARY, FILE_BODY, Encoding, K, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
+from wordbridge.api.quick_route import QuickRoute
 from wordbridge.api.responses import NOT_MODIFIED, json_response, versioned
 from wordbridge.api.service import service_of
 from wordbridge.errors import TooLargeError
@@ -25,13 +26,14 @@ from wordbridge.translate import Translator
 from wordbridge.translate.routes import Route
 
 router = APIRouter(tags=["translating"])
+quick_router = APIRouter(tags=["translating"], route_class=QuickRoute)
 
 FILE_RESPONSE: dict[int | str, dict[str, Any]] = {
     200: {"description": "The dictionary, in the format asked for.", "content": {"application/octet-stream": BINARY}}
 }
 
 
-@router.get("/translate", response_model=schemas.Translated, responses=NOT_MODIFIED)
+@quick_router.get("/translate", response_model=schemas.Translated, responses=NOT_MODIFIED)
 async def translate(
     request: Request,
     src: Source,

@@ -1,0 +1,30 @@
+"""A route class for the hottest path."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+from urllib.parse import parse_qsl
+
+from fastapi import Request, Response
+from fastapi.routing import APIRoute
+from pydantic import ConfigDict, ValidationError, validate_call
+
+
+class QuickRoute(APIRoute):
+    """For an async endpoint that takes the request and query parameters, and returns a Response.
+
+    One pydantic call checks all the parameters, where FastAPI makes several calls for each. What
+    fails that check goes the usual way, and so gets the usual error.
+    """
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        usual = super().get_route_handler()
+        checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(self.endpoint)
+
+        async def handle(request: Request) -> Response:
+            query = dict(parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True))
+            try:
+                return await checked(request, **query)
+            except ValidationError:
+                return await usual(request)
+
+        return handle

@@ -1,7 +1,9 @@
 """Gathers the commands, and turns errors into one line."""
 
 import errno
+import io
 import os
+import sys
 from typing import Any
 
 import click
@@ -45,4 +47,6 @@ for _module in (languages, training, translating, evaluating, exploring, serving
 def main() -> None:
     # Huge pages for torch's large tensors: faulting them in 4 kB at a time is a tenth of a build.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale, as files are.
+        sys.stdout.reconfigure(encoding="utf-8")
     commands(prog_name="wordbridge")

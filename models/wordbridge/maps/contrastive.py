@@ -7,7 +7,7 @@ from torch.nn.functional import embedding_bag
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.maps import vecmap
-from wordbridge.maps.induction import beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
 
@@ -17,7 +17,6 @@ REFRESH = 20
 BATCH = 512
 NEGATIVES = 20
 NEGATIVE_WORDS = 60_000
-INDUCTION_WORDS = 20_000
 INDUCED_PAIRS = 10_000
 RATE, DECAY, MAX_GRADIENT = 1.5, 0.99, 0.15
 

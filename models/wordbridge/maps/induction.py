@@ -7,6 +7,9 @@ from torch import Tensor
 
 from wordbridge.compute.csls import csls_top_both, r_terms
 
+# Pairs are induced among this many of the most frequent words.
+INDUCTION_WORDS = 20_000
+
 
 class Matches(NamedTuple):
     """Every word's best partner by CSLS, as (source, target) rows, and the scores."""

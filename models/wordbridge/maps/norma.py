@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from wordbridge.maps import neighborhoods
+from wordbridge.maps import neighborhoods, vecmap
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.margin_training import closed_form_start, train
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
@@ -35,10 +36,16 @@ def fit(problem: Problem) -> Map:
     return fit_jointly(problem, [])
 
 
+def _with_induced_pairs(problem: Problem) -> Tensor:
+    """The closed-form start is steadier on more pairs. The margin loss still sees the seeds alone."""
+    found = match(*vecmap.fit(problem).embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
+    return torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[: len(problem.seeds)]])
+
+
 def fit_jointly(problem: Problem, later_layers: list[nn.Module]) -> Map:
     problem, settings = with_induced_seeds(problem), problem.settings
     centers = neighborhoods.discover(problem.x, settings.neighborhood_count, settings.orthogonality, problem.progress)
-    weight, target = closed_form_start(problem)
+    weight, target = closed_form_start(problem.with_seeds(_with_induced_pairs(problem)))
     layer = NeighborhoodLayer(centers, weight)
     train(
         problem,

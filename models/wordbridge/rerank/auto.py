@@ -10,14 +10,14 @@ from torch import Tensor
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import top_k_both
 from wordbridge.compute.selection import Best
-from wordbridge.maps.induction import beside_seeds, numbered
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, numbered
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.rerank import recipe
 from wordbridge.rerank.holdout import Ranked, can_hold_out, folds, unseen_words
 from wordbridge.rerank.ranker import prior_scores
 from wordbridge.rerank.reranker import Reranker
 from wordbridge.rerank.signals import Lists, Signals
-from wordbridge.rerank.views import INDUCTION_WORDS, Lexicon, Lexicons, refinements, views, with_encodings, with_tuned
+from wordbridge.rerank.views import Lexicon, Lexicons, refinements, views, with_encodings, with_tuned
 
 FOLDS = 4
 FOLD_WORDS = 2500

@@ -6,10 +6,10 @@ from torch import Tensor, nn
 from wordbridge.rerank.signals import Lists
 
 # Weights on the first signals of each group, rounded from linear fits to held-out training pairs.
-# CSLS counts against a candidate only beside the two tuned maps, which contain most of it.
+# CSLS counts against a candidate only beside the tuned maps, which contain most of it.
 PRIOR = {
     "main map": (0.0, -7.0),
-    "tuned maps": (11.0, 11.0),
+    "tuned maps": (7.5, 7.5, 7.5),
     "reverse direction": (4.5,),
     "frequency": (-1.1, -0.5),
     "spelling": (1.0, 1.5, 0.0, 1.0),
@@ -20,7 +20,7 @@ HIDDEN = 32
 STEPS = 400
 BATCH = 64
 RATE = 0.01
-WEIGHT_DECAY = 0.4
+WEIGHT_DECAY = 1.5
 CHECK_FOLDS = 3
 
 

@@ -9,10 +9,10 @@ from torch import Tensor
 from wordbridge.compute.csls import r_term
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.maps import self_learning
-from wordbridge.maps.induction import beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import Problem
 from wordbridge.rerank.holdout import is_right, rare_holdout, unseen_words
-from wordbridge.rerank.views import INDUCTION_WORDS, Lexicons, mutual_pairs, refinements, views
+from wordbridge.rerank.views import Lexicons, mutual_pairs, refinements, views
 
 MAX_ROUNDS = 4
 SHORTLIST = 10

@@ -12,13 +12,12 @@ from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import top_k, top_k_both
 from wordbridge.compute.selection import Best
 from wordbridge.maps import contrastive, max_margin
-from wordbridge.maps.induction import Matches, beside_seeds, match, numbered
+from wordbridge.maps.induction import INDUCTION_WORDS, Matches, beside_seeds, match, numbered
 from wordbridge.maps.problem import Linear, Map, Problem, project
 from wordbridge.maps.vecmap import two_sided
 from wordbridge.progress import SILENT
 from wordbridge.rerank.spelling import Spelling, centered
 
-INDUCTION_WORDS = 20_000
 INDUCED_SHARE = 0.7
 MAIN_SHRINKAGE, FORM_SHRINKAGE = 0.1, 1.0
 CONTRASTIVE_STEPS = 100
@@ -116,7 +115,9 @@ def refinements(lexicons: Lexicons, seeds: Tensor) -> Iterator[Maps]:
 
 def with_tuned(maps: Maps, problem: Problem) -> Maps:
     problem = replace(problem, progress=SILENT)
-    return maps._replace(tuned=(max_margin.fit(problem), contrastive.tune(problem, maps.main, CONTRASTIVE_STEPS)))
+    backward = max_margin.fit(replace(problem, x=problem.z, z=problem.x, seeds=problem.seeds.flip(1)))
+    contrasted = contrastive.tune(problem, maps.main, CONTRASTIVE_STEPS)
+    return maps._replace(tuned=(max_margin.fit(problem), Map(backward.target, backward.source), contrasted))
 
 
 def mutual_pairs(source: View, target: View) -> Tensor:

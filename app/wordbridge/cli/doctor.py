@@ -28,7 +28,8 @@ print(f"FAISS {faiss.__version__} on {'the GPU' if gpus else 'the CPU'}")
 def _probe(script: str, device: str) -> str:
     """Each library in a process of its own: on macOS the two crash together."""
     result = subprocess.run([sys.executable, "-c", script, device], capture_output=True, text=True, check=False)
-    return result.stdout.strip() or f"unavailable: {result.stderr.strip().splitlines()[-1:] or result.returncode}"
+    last_line = result.stderr.strip().rpartition("\n")[2]
+    return result.stdout.strip() or f"unavailable: {last_line or 'it crashed'}"
 
 
 @click.command()

@@ -18,6 +18,8 @@ GPU_BLOCK_BYTES = 2**32
 def choose_device(name: str) -> torch.device:
     if name == "cuda" and not torch.cuda.is_available():
         raise UnavailableError("torch sees no CUDA device; use --device cpu or see `wordbridge doctor`")
+    # The bound that proves a search exact assumes that sums are kept in float32.
+    torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 

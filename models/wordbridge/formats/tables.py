@@ -82,7 +82,8 @@ class TableFile:
     def _text_rows(self, lines: list[str], delimiter: str) -> list[Row]:
         # A quote that is never closed swallows the blank line added at the end.
         reader = csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True)
-        rows, line = [], 1
+        rows: list[Row] = []
+        line = 1
         with suppress(csv.Error):
             for cells in reader:
                 if line > len(lines):

@@ -26,7 +26,7 @@ def choose_rounds(lexicons: Lexicons, seeds: Tensor) -> int:
     held = rare_holdout(seeds)
     rows, best = unseen_words(seeds, held), -1.0
     for rounds, maps in enumerate(islice(refinements(lexicons, seeds[~held]), MAX_ROUNDS + 1)):
-        x, z = maps.main.embed(*(lexicon.vectors for lexicon in lexicons), coarse=True)
+        x, z = maps.main.embed(lexicons[0].vectors, lexicons[1].vectors, coarse=True)
         cosines, ids = top_k(x[rows], z, SHORTLIST, exact=False)
         listed, places = ids.unique(return_inverse=True)
         csls = 2 * cosines - r_term(z[listed], x[:INDUCTION_WORDS], exact=False)[places]

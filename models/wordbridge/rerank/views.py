@@ -108,8 +108,8 @@ def refinements(lexicons: Lexicons, seeds: Tensor) -> Iterator[Maps]:
     while True:
         main = _closed_form([lexicon.vectors for lexicon in lexicons], pairs, MAIN_SHRINKAGE)
         yield Maps(main, _closed_form([lexicon.spelling.grams for lexicon in lexicons], pairs, FORM_SHRINKAGE))
-        found = match(*main.embed(*(lexicon.vectors[:INDUCTION_WORDS] for lexicon in lexicons), coarse=True)).mutual()
-        induced = beside_seeds(seeds, found)
+        x, z = (lexicon.vectors[:INDUCTION_WORDS] for lexicon in lexicons)
+        induced = beside_seeds(seeds, match(*main.embed(x, z, coarse=True)).mutual())
         pairs = torch.cat([seeds, seeds, induced[: int(INDUCED_SHARE * len(induced))]])
 
 

@@ -109,6 +109,17 @@ def test_the_queue_goes_down_and_comes_back_empty(own_store):
             assert process.wait(30) == 0
 
 
+def test_a_worker_told_to_stop_finishes_its_job_and_takes_no_other(world, own_store):
+    with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
+        running = server.job("train", **PAIR, method="vecmap", dictionary=server.upload(world.seeds_file))
+        waiting = server.job("induce", **PAIR, top=5)
+        with worker(own_store, queue) as process:
+            eventually(lambda: server.get(running).json()["state"] == "running", 30)
+            process.terminate()
+            assert process.wait(120) == 0
+        assert [server.get(job).json()["state"] for job in (running, waiting)] == ["succeeded", "queued"]
+
+
 def test_a_worker_is_killed_at_each_stage(world, own_store):
     """Holding the record's lock stops the job at its next report, so each stage can be caught."""
     stages = ["starting", "fitting", "CSLS r-terms", "answer tables", "writing", "building indexes", "publishing"]

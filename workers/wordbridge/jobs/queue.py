@@ -1,14 +1,18 @@
 """Carries job ids to workers through RQ. The queue holds nothing else, so losing it loses no job."""
 
 import logging
+import signal
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from redis import RedisError
+from redis.client import Pipeline
 from rq import Queue, SimpleWorker
+from rq.exceptions import StopRequested
 from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
 
 from wordbridge.errors import UnavailableError
 from wordbridge.jobs.records import Jobs, Kind
@@ -20,6 +24,7 @@ log = logging.getLogger("wordbridge.jobs")
 
 QUEUE_NAME = "wordbridge"
 REDELIVERY_SECONDS = 5
+RETRY_SECONDS = 2
 
 
 class QueueRunner:
@@ -65,25 +70,38 @@ def deliver(job_id: str) -> None:
 
 
 class _Worker(SimpleWorker):
-    """Does not fork: a forked job would live on if only its parent were killed."""
+    """Does not fork: a forked job would live on if only its parent were killed.
 
-    asked_to_stop = False
+    RQ's own signal handlers raise wherever the worker happens to be, where the request to stop can be
+    lost. This worker looks for the request each second while it is idle.
+    """
 
-    def handle_warm_shutdown_request(self) -> None:
-        self.asked_to_stop = True
-        super().handle_warm_shutdown_request()  # type: ignore[no-untyped-call]
+    dequeue_timeout = 1
+    max_connection_wait_time = RETRY_SECONDS
+    stopping = False
+
+    def _install_signal_handlers(self) -> None:
+        """`work` has its own."""
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        if self.stopping and pipeline is None and self.get_state() == WorkerStatus.IDLE:
+            raise StopRequested
+        super().heartbeat(timeout, pipeline)
+
+
+def _stop_after_this_job(number: int, frame: object) -> None:
+    _Worker.stopping = True
+    signal.signal(number, signal.SIG_DFL)  # A second signal stops at once.
 
 
 def work(jobs: Jobs, url: str, machine: Machine) -> None:
     """Runs until it is told to stop, and waits for a queue that is down."""
     _assignment[:] = [(jobs, machine)]
-    while True:
-        worker = None
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop_after_this_job)
+    while not _Worker.stopping:
         with suppress(RedisError):
-            connection = connect(url, None)
-            worker = _Worker([QUEUE_NAME], connection=connection, serializer=JSONSerializer)
-            worker.work()
-        if worker and worker.asked_to_stop:
-            return
-        log.warning("the job queue is down; trying again")
-        time.sleep(2)
+            _Worker([QUEUE_NAME], connection=connect(url, None), serializer=JSONSerializer).work()
+        if not _Worker.stopping:
+            log.warning("the job queue is down; trying again")
+            time.sleep(RETRY_SECONDS)

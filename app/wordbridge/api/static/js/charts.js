@@ -10,7 +10,7 @@ function library() {
       loading = null;
       reject(new Error("The plotting library did not load. Try again."));
     };
-    document.head.append(el("script", { src: "static/vendor/echarts/echarts.common.min.js", onload: resolve, onerror }));
+    document.head.append(el("script", { src: "static/vendor/echarts/echarts.min.js", onload: resolve, onerror }));
   });
   return loading;
 }

@@ -22,7 +22,7 @@ export const field = (label, input) => el("label", {}, label, input);
 export const check = (label, input) => el("label", { class: "inline" }, input, label);
 export const list = (items) => el("ul", { class: "words" }, items.map((item) => el("li", {}, item)));
 export const options = (values) => values.map((value) => el("option", { value }, value));
-export const percent = (share) => `${Math.round(100 * share)}%`;
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 export const count = (number) => number.toLocaleString("en");
 export const problem = (error) => el("p", { class: "error", role: "alert" }, error.message);
 

@@ -25,15 +25,16 @@ export async function render({ src, tgt, word: asked }, pair) {
 function plot(colors, { src, tgt, matched, sources, targets }) {
   const place = (point) => [point.x, point.y];
   const translationOf = (point) => targets.find((target) => target.word === point.translation);
-  const dots = (name, points, color, symbol, position) => ({
+  const dots = (name, points, color, symbol) => ({
     name,
     symbol,
     type: "scatter",
     z: 3,
     itemStyle: { color, opacity: 1 },
-    label: { show: true, position, color, fontSize: 14, textBorderColor: colors.card, textBorderWidth: 3, formatter: (dot) => dot.name },
-    labelLine: { show: true, lineStyle: { color: colors.line } },
-    labelLayout: { moveOverlap: "shiftY" },
+    label: { show: true, color, fontSize: 14, textBorderColor: colors.card, textBorderWidth: 3, formatter: (dot) => dot.name },
+    labelLine: { show: true, lineStyle: { color, type: "dotted" } },
+    // ECharts moves only those labels that have been given a place of their own.
+    labelLayout: ({ rect }) => ({ x: rect.x + rect.width + 4, y: rect.y + rect.height / 2, align: "left", verticalAlign: "middle", moveOverlap: "shiftY" }),
     data: points.map((point) => {
       const isAsked = point.side === "source" && point.word === matched;
       return { name: point.word, value: place(point), symbolSize: isAsked ? 16 : 9, label: { fontWeight: isAsked ? "bold" : "normal" } };
@@ -48,10 +49,10 @@ function plot(colors, { src, tgt, matched, sources, targets }) {
   };
   const hidden = { type: "value", show: false, min: "dataMin", max: "dataMax" };
   return {
-    legend: { data: [src, tgt], top: 0, selectedMode: false, textStyle: { color: colors.text } },
-    grid: { left: 50, right: 50, top: 60, bottom: 36 },
+    legend: { data: [src, tgt], top: 0, itemWidth: 14, selectedMode: false, textStyle: { color: colors.text } },
+    grid: { left: 16, right: 96, top: 50, bottom: 36 },
     xAxis: hidden,
     yAxis: hidden,
-    series: [lines, dots(src, sources, colors.source, "circle", "top"), dots(tgt, targets, colors.target, "diamond", "bottom")],
+    series: [lines, dots(src, sources, colors.source, "circle"), dots(tgt, targets, colors.target, "diamond")],
   };
 }

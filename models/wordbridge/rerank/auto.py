@@ -106,7 +106,7 @@ def plan(problem: Problem, encodings: tuple[Tensor, Tensor] | None) -> Plan:
         progress.note("auto chose to widen the small dictionary with induced pairs, and to rerank.")
         return Plan(problem, lexicons, start=learned)
     rounds = recipe.choose_rounds(lexicons, seeds)
-    progress.note(f"auto chose {rounds} round(s) of induced pairs, which did best on held-out pairs, and a reranker.")
+    progress.note(f"auto chose a reranker. Rounds of induced pairs, by what did best on held-out pairs: {rounds}.")
     return Plan(problem, lexicons, rounds)
 
 

@@ -25,7 +25,7 @@ class Calibrator:
 
 def _features(scores: Tensor, cues: Tensor) -> Tensor:
     share = scores.softmax(1).clamp(1e-6, 1 - 1e-4)
-    return torch.cat([share.logit()[..., None], cues], 2)
+    return torch.cat([share.logit()[..., None], share[..., None], cues], 2)
 
 
 class _Logistic:

@@ -26,6 +26,10 @@ ENCODER_REFERENCE_WORDS = 5000
 FORM_WEIGHT, ENCODER_WEIGHT, RARITY_WEIGHT = 0.25, 0.3, 0.015
 
 
+def rarity_of(rows: Tensor) -> Tensor:
+    return (rows + 200.0).log()
+
+
 @dataclass(frozen=True)
 class Lexicon:
     """What is known of one language's words, whatever the seeds."""
@@ -38,8 +42,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, words: list[str], vectors: Tensor) -> "Lexicon":
-        rarity = (torch.arange(len(words), device=vectors.device) + 200.0).log()
-        return cls(vectors, Spelling(words, vectors.device), rarity)
+        return cls(vectors, Spelling(words, vectors.device), rarity_of(torch.arange(len(words), device=vectors.device)))
 
 
 Lexicons = tuple[Lexicon, Lexicon]

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 WANTED_RECALL = 0.99
 TRAINING_WORDS_PER_LIST = 50
 _ADDED_ROWS = 2**16
+# FAISS scans byte codes ten times as fast when their width is a multiple of this, so they are padded with zeros.
+_LANES = 16
 
 # FAISS's default multiplies small batches one query at a time, reading the whole index for each.
 faiss.cvar.distance_compute_blas_threshold = 4
@@ -34,6 +36,10 @@ def _on_gpu(index: Any) -> Any:
     return faiss.index_cpu_to_gpu(_gpu_resources(), 0, index)
 
 
+def _padded(vectors: NDArray[np.float32], width: int) -> NDArray[np.float32]:
+    return np.pad(vectors, ((0, 0), (0, width - vectors.shape[1])))
+
+
 class Index:
     """A memory-mapped index. The file's checksum must have been verified."""
 
@@ -45,7 +51,7 @@ class Index:
 
     def search(self, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
         with self._guard:
-            _, ids = self._index.search(queries, k)
+            _, ids = self._index.search(_padded(queries, self._index.d), k)
         return [row[row >= 0] for row in ids]  # Short results are padded with -1.
 
 
@@ -68,24 +74,24 @@ def build_compressed(
 
     The width is chosen on half of the queries, and the recall is measured on the other half.
     """
-    lists = 2 ** round(math.log2(len(space)) / 2)
-    index = faiss.index_factory(space.shape[1], f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+    lists, width = 2 ** round(math.log2(len(space)) / 2), _LANES * math.ceil(space.shape[1] / _LANES)
+    index = faiss.index_factory(width, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
     # The softmax term is many times larger than the rest, and would decide the lists by itself.
-    sample = np.array(space[:: max(1, len(space) // (TRAINING_WORDS_PER_LIST * lists))])
+    sample = _padded(space[:: max(1, len(space) // (TRAINING_WORDS_PER_LIST * lists))], width)
     directions = sample.copy()
-    directions[:, -2:] = 0
-    clusters = faiss.Kmeans(space.shape[1], lists, niter=10, spherical=True, min_points_per_centroid=1, gpu=gpu)
+    directions[:, space.shape[1] - 2 :] = 0
+    clusters = faiss.Kmeans(width, lists, niter=10, spherical=True, min_points_per_centroid=1, gpu=gpu)
     clusters.train(directions)
     index.quantizer.add(clusters.centroids)
     index.by_residual = False
     index.train(sample)
     filling = _on_gpu(index) if gpu else index
     for start in range(0, len(space), _ADDED_ROWS):
-        filling.add(space[start : start + _ADDED_ROWS])
+        filling.add(_padded(space[start : start + _ADDED_ROWS], width))
     index = faiss.index_gpu_to_cpu(filling) if gpu else filling
 
     def recall(half: slice) -> float:
-        return float((index.search(queries[half], 32)[1] == answers[half, None]).any(1).mean())
+        return float((index.search(_padded(queries[half], width), 32)[1] == answers[half, None]).any(1).mean())
 
     index.nprobe = min(16, lists)
     # Aims above the target, which the other half must also reach.

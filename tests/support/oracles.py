@@ -13,7 +13,7 @@ def rule_scores(rule, x, z, pivots):
     if rule == "csls":
         return 2 * cosines - np.sort(cosines, 1)[:, -10:].mean(1, keepdims=True) - np.sort(cosines, 0)[-10:].mean(0)
     if rule == "isf":
-        return np.log(np.exp(30 * cosines) / np.exp(30 * with_pivots).sum(0))
+        return np.log(np.exp(10 * cosines) / np.exp(10 * with_pivots).sum(0))
     if rule == "gc":
         return cosines - np.array([np.minimum(33, 1 + (with_pivots > row + 1e-5).sum(0)) for row in cosines])
     return cosines

@@ -11,7 +11,9 @@ Rule = Literal["nn", "csls", "isf", "gc"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 
 TERMS = 2
-SOFTMAX_BETA = 30.0
+# Stored softmax terms depend on this, so it is part of the store's format. With a sample of pivots, the usual 30
+# does worse than no correction on held-out pairs.
+SOFTMAX_BETA = 10.0
 # Global correction keeps this many pivots per target; every later rank counts as the next one.
 RANKED_PIVOTS = 32
 # A word that is itself a pivot must not outrank itself through rounding.

@@ -60,7 +60,7 @@ def pivot_terms(words: Tensor, others: Tensor, count: int, progress: Progress) -
             cosines = torch.mm(words[rows], pivots.T, out=buffer[: len(words[rows])])
             cosines[:, count:] = -torch.inf
             highest[rows] = best_of_rows(cosines, highest.shape[1]).scores
-            terms[rows] = cosines.mul_(SOFTMAX_BETA).exp_().sum(1).log()  # exp(30) is well inside float32.
+            terms[rows] = cosines.mul_(SOFTMAX_BETA).exp_().sum(1).log()  # exp(10) is well inside float32.
         return terms, highest
 
     return within_memory(words.device, compute)

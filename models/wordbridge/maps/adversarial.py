@@ -23,7 +23,8 @@ CRITIC_STEPS = 2
 # The map takes plain gradient steps: with Adam it never left its first local optimum.
 CRITIC_RATE, MAP_RATE = 1e-3, 0.1
 SMOOTHING = 0.1
-CRITIC_CLIP = 0.05
+# The Wasserstein critic is held by a gradient penalty (Gulrajani et al., 2017): with clipped weights no run succeeded.
+SLOPE_PENALTY, DRIFT_PENALTY = 0.2, 2e-4
 ORTHOGONALITY_PULL = 0.05
 SAME_ANSWERS = 0.9
 
@@ -62,24 +63,33 @@ def _play(problem: Problem, x: Tensor, z: Tensor) -> Tensor:
     is_mapped = torch.tensor([1 - SMOOTHING, SMOOTHING], device=x.device).repeat_interleave(BATCH)
 
     def draw(side: Tensor) -> Tensor:
-        return side[torch.randint(len(side), (BATCH,), device=x.device)]
+        return side[torch.randint(len(side), (BATCH,), device=x.device)] * size**0.5
 
     def loss(vectors: Tensor, labels: Tensor) -> Tensor:
-        scores = critic(vectors * size**0.5)[:, 0]
-        return (scores * (0.5 - labels)).mean() if wasserstein else binary_cross_entropy_with_logits(scores, labels)
+        scores = critic(vectors)[:, 0]
+        if wasserstein:
+            return (scores * (0.5 - labels) + DRIFT_PENALTY * scores.square()).mean()
+        return binary_cross_entropy_with_logits(scores, labels)
 
     checks, interval = [], STEPS_PER_CHECK_AND_AXIS * size
     for step in problem.progress.track("adversarial training", range(1, CHECKS * interval + 1)):
         for _ in range(CRITIC_STEPS):
             optimizer.zero_grad()
-            loss(nn.functional.dropout(torch.cat([draw(x) @ weight, draw(z)]), 0.1), is_mapped).backward()
+            batch = nn.functional.dropout(torch.cat([draw(x) @ weight, draw(z)]), 0.1)
+            penalty = SLOPE_PENALTY * _excess_slope(critic, batch) if wasserstein else 0
+            (loss(batch, is_mapped) + penalty).backward()
             optimizer.step()
-            if wasserstein:
-                for parameter in critic.parameters():
-                    parameter.data.clamp_(-CRITIC_CLIP, CRITIC_CLIP)
         moving = weight.clone().requires_grad_()
         weight = weight - MAP_RATE * torch.autograd.grad(loss(draw(x) @ moving, is_mapped[BATCH:]), moving)[0]
         weight = weight + ORTHOGONALITY_PULL * (weight - weight @ weight.T @ weight)
         if step % interval == 0:
             checks.append((criterion(normalize(x @ weight), z, START_WORDS), weight))
     return max(checks, key=lambda check: check[0])[1]
+
+
+def _excess_slope(critic: nn.Module, batch: Tensor) -> Tensor:
+    """How far the critic's gradient exceeds 1, at random points between mapped and real words of half of the batch."""
+    mapped, real = batch[::2].chunk(2)
+    between = mapped.lerp(real, torch.rand_like(real[:, :1])).requires_grad_()
+    gradient = torch.autograd.grad(critic(between).sum(), between, create_graph=True)[0]
+    return gradient.norm(dim=1).sub(1).relu().square().mean()

@@ -169,6 +169,9 @@ def test_compare_prints_the_table_and_publishes_nothing(world, own_store, tmp_pa
         "50",
         "nn",
     ]
-    local = json.loads(cli(own_store, *files, "--methods", "procrustes", "--local", 3, "--format", "json").stdout)
+    flags = "--methods", "procrustes,max-margin", "--local", 3, "--format", "json"
+    rows = json.loads(cli(own_store, *files, *flags).stdout)
+    local, again = ([row for row in rows if row["method"] == method] for method in ("procrustes", "max-margin"))
+    assert [row["neighborhood"] for row in local] == [row["neighborhood"] for row in again]
     assert sum(row["test_words"] for row in local) == 300 and np.mean([row["global_p_at_1"] for row in local]) > 60
     assert len(own_store.pair_shelf("en", "ru").versions()) == 1

@@ -37,8 +37,9 @@ def compare_local_maps(inputs: Inputs, regions: int, machine: Machine, progress:
     if method == AUTO:
         raise InputError("--local compares plain maps; name one with --methods, such as max-margin")
     problem, _ = inputs.problem(choose_device(machine.device), progress)
-    overall = fit(problem)
+    torch.manual_seed(problem.settings.seed)  # Every method gets the same neighbourhoods.
     centers = neighborhoods.discover(problem.x, regions, 0.0, progress)
+    overall = fit(problem)
     region_of = top_k(normalize(problem.x), centers, 1).ids[:, 0]
     members = top_k(centers, normalize(problem.x), SHOWN_WORDS).ids.tolist()
     test = problem.seeds.new_tensor(inputs.test.rows)

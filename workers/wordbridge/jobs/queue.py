@@ -83,6 +83,9 @@ class _Worker(SimpleWorker):
     def _install_signal_handlers(self) -> None:
         """`work` has its own."""
 
+    def subscribe(self) -> None:
+        """No command comes through RQ, and closing its listener can take a minute."""
+
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         if self.stopping and pipeline is None and self.get_state() == WorkerStatus.IDLE:
             raise StopRequested

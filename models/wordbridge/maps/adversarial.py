@@ -53,13 +53,17 @@ def _on_principal_axes(vectors: Tensor, count: int) -> Tensor:
     return normalize(vectors @ torch.linalg.eigh(vectors.T @ vectors)[1].flip(1)[:, :count])
 
 
+def _random_rotation(size: int, device: torch.device) -> Tensor:
+    return torch.linalg.qr(torch.randn(size, size, device=device))[0].contiguous()
+
+
 def _play(problem: Problem, x: Tensor, z: Tensor) -> Tensor:
     """Starts from a random rotation. Returns the map of the check with the best unsupervised criterion."""
     size, wasserstein = x.shape[1], problem.settings.wasserstein
     hidden = [nn.Linear(size, HIDDEN), nn.LeakyReLU(0.2), nn.Linear(HIDDEN, HIDDEN), nn.LeakyReLU(0.2)]
     critic = nn.Sequential(*hidden, nn.Linear(HIDDEN, 1)).to(x.device)
     optimizer = torch.optim.Adam(critic.parameters(), CRITIC_RATE, (0.5, 0.99), fused=True)
-    weight = torch.linalg.qr(torch.randn(size, size, device=x.device))[0].contiguous()
+    weight = _random_rotation(size, x.device)
     is_mapped = torch.tensor([1 - SMOOTHING, SMOOTHING], device=x.device).repeat_interleave(BATCH)
 
     def draw(side: Tensor) -> Tensor:

@@ -8,12 +8,19 @@ import pytest
 from hypothesis import settings
 
 from support import worlds
+from wordbridge.maps import margin_training
+from wordbridge.rerank import ranker
 from wordbridge.store.home import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
     del os.environ[name]
+
+# Most tests need a trained pair but not its best accuracy. Those that do ask for `full_training`.
+FULL_STEPS = {module: module.STEPS for module in (margin_training, ranker)}
+for module in FULL_STEPS:
+    module.STEPS //= 5
 
 WORDS, SEEDS = 800, 400
 ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", "中文", "שלום", "ice cream", '"']
@@ -52,6 +59,12 @@ def world(tmp_path_factory):
     train(store, "en", "el", worlds.pairs(en, el, range(SEEDS)), method="vecmap", pivots=300)
     files = worlds.write_pairs(folder / "seeds.tsv", seeds), worlds.write_pairs(folder / "test.tsv", test)
     return World(store, en, ru, el, seeds, test, *files)
+
+
+@pytest.fixture
+def full_training(monkeypatch):
+    for module, steps in FULL_STEPS.items():
+        monkeypatch.setattr(module, "STEPS", steps)
 
 
 @pytest.fixture

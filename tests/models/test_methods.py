@@ -8,7 +8,7 @@ from support import worlds
 from support.problems import accuracy, planted
 from wordbridge.errors import InputError
 from wordbridge.maps import METHODS, adversarial, neighborhoods, norma
-from wordbridge.maps.problem import Linear, fit
+from wordbridge.maps.problem import Linear, Map, fit
 from wordbridge.progress import SILENT
 
 SMALL = {"neighborhood_count": 30}
@@ -25,12 +25,23 @@ def tongues():
         *((method, {}) for method in METHODS),
         *((method, {"layers": 2}) for method in ("mlp", "highway")),
         ("norma", {"orthogonality": 1.0, "margin": 0.2, "negatives": 3}),
-        ("adversarial", {"wasserstein": True}),
     ],
 )
-def test_a_planted_map_is_recovered_in_both_directions(tongues, method, settings):
+def test_a_planted_map_is_recovered_in_both_directions(tongues, method, settings, full_training):
     problem, gold = planted(*tongues, 200, method=method, **SMALL, **settings)
     assert accuracy(problem, fit(problem), gold) > 0.9
+
+
+@pytest.mark.parametrize("wasserstein", [False, True])
+def test_the_game_alone_mends_a_poor_start(tongues, wasserstein, monkeypatch):
+    problem, gold = planted(*tongues, 100, method="procrustes", wasserstein=wasserstein)
+    noise = torch.randn(16, 16, generator=torch.Generator().manual_seed(0))
+    start = fit(problem).source.weight.data @ torch.matrix_exp(0.2 * (noise - noise.T))
+    monkeypatch.setattr(adversarial, "_random_rotation", lambda size, device: start)
+    monkeypatch.setattr(adversarial, "STEPS_PER_CHECK_AND_AXIS", 4)
+    played = adversarial._play(problem, problem.x, problem.z)
+    assert accuracy(problem, Map(Linear(start)), gold) < 0.3
+    assert accuracy(problem, Map(Linear(played)), gold) > 0.8
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -59,7 +70,7 @@ def test_procrustes_finds_the_rotation_itself(tongues):
     ("method", "seeds"),
     [("self-learning", 25), ("self-learning", 0), ("norma", 0), ("contrastive", 0), ("anchored", 10)],
 )
-def test_with_few_seeds_or_none_between_scripts_that_share_no_string(tongues, method, seeds):
+def test_with_few_seeds_or_none_between_scripts_that_share_no_string(tongues, method, seeds, full_training):
     assert not set(tongues[0].words) & set(tongues[1].words)
     problem, gold = planted(*tongues, seeds, method=method, **SMALL)
     assert accuracy(problem, fit(problem), gold) > 0.9

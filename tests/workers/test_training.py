@@ -68,7 +68,7 @@ def test_normalisations(world, own_store, normalize):
     )
 
 
-def test_auto_learns_spelling_and_several_translations_in_both_directions(store):
+def test_auto_learns_spelling_and_several_translations_in_both_directions(store, full_training):
     """The vectors are noisy, and most translations are transliterations: only the reranker can see that."""
     source, target = worlds.two_tongues(1500, noise=0.55)
     letters = str.maketrans("".join(worlds.LATIN), "".join(worlds.CYRILLIC))

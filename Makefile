@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Python compiles what it imports; compiling everything would double the time of an install.
+# Compiling everything would double the time of an install, so Python compiles what it imports, and must keep it.
+unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 

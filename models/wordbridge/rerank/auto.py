@@ -75,15 +75,18 @@ class Plan:
 
         Hubness and rivals are taken from the full fit's `nearest`: one pair hardly moves them, and each costs a pass.
         """
-        seeds = self.problem.seeds
-        parts: list[list[Lists]] = [[], []]
-        for held in self.problem.progress.track("out-of-fold candidates", folds(seeds, FOLDS)):
-            directions = self.fit(seeds[~held], nearest).directions
-            for part, signals, pairs in zip(parts, directions, (seeds, seeds.flip(1)), strict=True):
-                rows = unseen_words(pairs, held)[-FOLD_WORDS:]
-                rows = rows if len(rows) else pairs[held, 0].unique()
-                part.append(signals.describe(rows, signals.candidates(rows)))
-        return [Lists.joined(part) for part in parts]
+        masks = self.problem.progress.track("out-of-fold candidates", folds(self.problem.seeds, FOLDS))
+        by_fold = [self._fold_lists(held, nearest) for held in masks]
+        return [Lists.joined(list(parts)) for parts in zip(*by_fold, strict=True)]
+
+    def _fold_lists(self, held: Tensor, nearest: tuple[Best, Best]) -> list[Lists]:
+        """For both directions. The fold's mapped vocabularies are freed before the next fold's are made."""
+        seeds, lists = self.problem.seeds, []
+        for signals, pairs in zip(self.fit(seeds[~held], nearest).directions, (seeds, seeds.flip(1)), strict=True):
+            rows = unseen_words(pairs, held)[-FOLD_WORDS:]
+            rows = rows if len(rows) else pairs[held, 0].unique()
+            lists.append(signals.describe(rows, signals.candidates(rows)))
+        return lists
 
 
 def plan(problem: Problem, encodings: tuple[Tensor, Tensor] | None) -> Plan:

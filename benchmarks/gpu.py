@@ -12,8 +12,9 @@ def main() -> None:
     # Imported here, because the indexing process imports this module again and must not load torch.
     import torch
 
-    from wordbridge.pipeline.inputs import Dictionary, Machine, Run
-    from wordbridge.pipeline.training import train
+    from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.run import Dictionary, Run
+    from wordbridge.flows.training.publishing import train
     from wordbridge.progress import Progress
     from wordbridge.settings import Settings
     from wordbridge.store.home import Store

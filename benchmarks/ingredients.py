@@ -7,12 +7,13 @@ import torch
 
 from benchmarks.harness import print_header, print_row
 from wordbridge.compute.device import choose_device
+from wordbridge.fitting.holdout import is_right
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
 from wordbridge.pipeline.building import Inputs, encodings_for
-from wordbridge.pipeline.inputs import Dictionary, Machine, Run
 from wordbridge.progress import SILENT
 from wordbridge.rerank import auto
-from wordbridge.rerank.holdout import is_right
 from wordbridge.rerank.ranker import cross_validated, prior_scores
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store

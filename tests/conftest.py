@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings
 
 from support import worlds
+from wordbridge.fitting import networks
 from wordbridge.maps import margin_training
-from wordbridge.rerank import ranker
 from wordbridge.store.home import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -18,7 +18,7 @@ for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
     del os.environ[name]
 
 # Most tests need a trained pair but not its best accuracy. Those that do ask for `full_training`.
-FULL_STEPS = {module: module.STEPS for module in (margin_training, ranker)}
+FULL_STEPS = {module: module.STEPS for module in (margin_training, networks)}
 for module in FULL_STEPS:
     module.STEPS //= 5
 

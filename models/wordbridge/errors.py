@@ -21,6 +21,10 @@ class ConflictError(WordbridgeError):
     """The request is sound, but the present state does not allow it."""
 
 
+class OutdatedError(ConflictError):
+    """A version of an earlier store format cannot do what is asked."""
+
+
 class DamagedError(WordbridgeError):
     """A stored version cannot be trusted or read."""
 

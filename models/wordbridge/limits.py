@@ -6,6 +6,9 @@ DIMENSIONS = 8192
 VECTOR_LINE_BYTES = 2**20
 TABLE_FILE_BYTES = 2**27
 
+# Up to this size every search is exact. Models are fitted on this many words, and on the seeds.
+EXACT_WORDS = 200_000
+
 DEFAULT_WORDS = 200_000
 WORDS = 10_000_000
 BATCH_WORDS = 100_000

@@ -63,3 +63,37 @@ class Report(Accuracy):
 class Verdict(BaseModel):
     status: Literal["good", "doubtful", "failed"]
     reasons: list[str]
+
+
+class SuspectRows(BaseModel):
+    """A row of the training dictionary that looks wrong, or a run of them."""
+
+    first_line: int
+    last_line: int
+    pairs: int = Field(description="How many pairs with both words in the vocabularies these lines hold.")
+    source: str = Field(description="Of the first line.")
+    target: str
+
+
+class Succession(BaseModel):
+    """A version beside the one that was served before it, on words that neither was trained on."""
+
+    served: str
+    words: int = Field(0, description="0 if they had too few such words to be compared.")
+    p_at_1: float | None = None
+    served_p_at_1: float | None = None
+    worse: bool = Field(False, description="By more than chance explains.")
+    summary: str
+
+
+def describe_suspects(suspects: list[SuspectRows], shown: int = 5) -> str:
+    places = [
+        f"lines {one.first_line:,} to {one.last_line:,}"
+        if one.pairs > 1
+        else f"line {one.first_line:,} ({one.source}, {one.target})"
+        for one in suspects[:shown]
+    ]
+    more = f", and {len(suspects) - shown:,} more" * (len(suspects) > shown)
+    return (
+        f"Pairs of the dictionary that look wrong ({sum(one.pairs for one in suspects):,}): {'; '.join(places)}{more}."
+    )

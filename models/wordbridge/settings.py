@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from wordbridge.maps import AUTO, METHOD_NAMES
+from wordbridge.methods import AUTO, METHOD_NAMES
 
 _STEP = "(unit|center|centre)"
 
@@ -20,6 +20,12 @@ class Settings(BaseModel):
         description="Steps applied to both languages: unit and center joined by commas, iterative, or none.",
     )
     encoder: bool = Field(False, description="auto: also use the multilingual encoder.")
+    encoder_tuning: Literal["projection", "full"] = Field(
+        "projection", description="What the seeds train: a map of the encoder's vectors, or all of it, on a GPU."
+    )
+    lemmas: Literal["auto", "learned"] = Field(
+        "auto", description="Where words' forms come from: a lemmatiser if the language has one, or the vectors."
+    )
     neighborhoods: bool = Field(False, description="Find neighbourhoods, as the NORMA methods always do.")
     neighborhood_count: int = Field(2000, ge=1, le=20_000, description="NORMA's K; at most a quarter of the words.")
     orthogonality: float = Field(0.0, ge=0, le=1000, description="NORMA: weight that keeps neighbourhoods apart.")

@@ -104,7 +104,7 @@ def test_versions_roll_back_and_prune(world, own_store):
     assert cli(own_store, "verify").stdout.count("is whole") == 6
 
 
-@pytest.mark.parametrize("name", ["target/index.faiss", "source/words.txt", MANIFEST, "checksums.json"])
+@pytest.mark.parametrize("name", ["target/space.npy", "source/words.txt", MANIFEST, "checksums.json"])
 def test_verify_names_a_damaged_version(own_store, name):
     version = own_store.pair("en", "ru")
     (version.folder / name).chmod(0o644)
@@ -116,8 +116,8 @@ def test_verify_names_a_damaged_version(own_store, name):
 def test_a_newer_format_is_refused_by_name(own_store):
     path = own_store.pair("en", "ru").folder / MANIFEST
     path.chmod(0o644)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
-    assert "has store format 2" in refusal(own_store, "translate", "en", "ru", "café")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
+    assert "has store format 3" in refusal(own_store, "translate", "en", "ru", "café")
     assert "upgrade wordbridge" in cli(own_store, "pairs").stdout
 
 

@@ -235,7 +235,7 @@ def test_the_disk_fills(world, own_store, tmp_path):
 
 def test_an_artifact_is_altered_or_cut_short(own_store):
     version = own_store.pair("en", "ru")
-    path = version.folder / "target" / "index.faiss"
+    path = version.folder / "target" / "space.npy"
     whole = path.read_bytes()
     path.chmod(0o644)
     path.write_bytes(whole[:-9] + b"\x7f" + whole[-8:])

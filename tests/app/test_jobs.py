@@ -5,9 +5,9 @@ import pytest
 
 from support.running import cli, eventually, serving
 from wordbridge.errors import ConflictError
+from wordbridge.flows.machine import Machine
 from wordbridge.jobs import runners
 from wordbridge.jobs.records import Jobs
-from wordbridge.pipeline.inputs import Machine
 
 PAIR = {"src": "en", "tgt": "ru"}
 SLOW = PAIR | {"method": "adversarial"}

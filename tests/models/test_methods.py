@@ -7,8 +7,9 @@ from torch.nn.functional import normalize
 from support import worlds
 from support.problems import accuracy, planted
 from wordbridge.errors import InputError
-from wordbridge.maps import METHODS, adversarial, neighborhoods, norma
+from wordbridge.maps import adversarial, neighborhoods, norma
 from wordbridge.maps.problem import Linear, Map, fit
+from wordbridge.methods import METHODS
 from wordbridge.progress import SILENT
 
 SMALL = {"neighborhood_count": 30}

@@ -14,8 +14,9 @@ import psutil
 from click.testing import CliRunner
 
 from wordbridge.cli.main import commands
-from wordbridge.pipeline import training
-from wordbridge.pipeline.inputs import Dictionary, Machine, Run
+from wordbridge.flows.machine import SMALL_ENCODER, Machine
+from wordbridge.flows.training import publishing
+from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.progress import SILENT
 from wordbridge.settings import Settings
 from wordbridge.store.manifests import Origin
@@ -39,11 +40,10 @@ def refusal(store, *arguments):
     return line
 
 
-def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, **settings):
+def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, if_better=False, **settings):
     dictionary, test = (Dictionary(rows, Origin(name="pairs")) if rows else None for rows in (seeds, test))
-    return training.train(
-        store, Run(src, tgt, Settings(**settings), dictionary, test), machine or Machine(), SILENT, force
-    )
+    run = Run(src, tgt, Settings(**settings), dictionary, test, force=force, if_better=if_better)
+    return publishing.train(store, run, machine or Machine(model=SMALL_ENCODER), SILENT)
 
 
 def free_port():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wordbridge.pipeline.adding import Addition
+from wordbridge.flows.adding import Addition
 
 LATIN = "bdgklmnprstvz", "aeiou"
 CYRILLIC = "бдгклмнпрствз", "аеиоу"

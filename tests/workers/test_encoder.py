@@ -7,8 +7,8 @@ import pytest
 
 from support import worlds
 from support.running import WORDBRIDGE, cli, free_port, refusal, serving, train
-from wordbridge.pipeline import demo
-from wordbridge.pipeline.inputs import Machine
+from wordbridge.flows import demo
+from wordbridge.flows.machine import Machine
 from wordbridge.progress import SILENT
 from wordbridge.sources import encoder
 from wordbridge.sources.frequent_words import frequent_words

@@ -10,9 +10,9 @@ from support import worlds
 from support.problems import accuracy, planted
 from support.running import train
 from wordbridge.compute import csls, search
-from wordbridge.maps import METHODS
+from wordbridge.flows.machine import Machine
 from wordbridge.maps.problem import fit
-from wordbridge.pipeline.inputs import Machine
+from wordbridge.methods import METHODS
 from wordbridge.retrieval import index
 from wordbridge.retrieval.rules import RULES
 from wordbridge.store.manifests import PairManifest

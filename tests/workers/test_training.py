@@ -7,9 +7,9 @@ import pytest
 
 from support import worlds
 from support.running import cli, cli_json, refusal, train
+from wordbridge import limits
 from wordbridge.evaluation.evaluate import evaluate
 from wordbridge.evaluation.gold import match_pairs
-from wordbridge.pipeline import building, fitting, preparing, terms
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import CHECKSUMS, MANIFEST
 from wordbridge.translate import Translator
@@ -130,8 +130,7 @@ def test_a_tiny_vocabulary(store, method):
 
 @pytest.mark.parametrize("method", ["vecmap", "auto"])
 def test_a_large_vocabulary_gets_a_compressed_index_and_a_partial_table(world, own_store, monkeypatch, method):
-    for module in (preparing, terms, building, fitting):
-        monkeypatch.setattr(module, "EXACT_WORDS", 500)
+    monkeypatch.setattr(limits, "EXACT_WORDS", 500)
     seeds = worlds.pairs(world.en, world.ru, range(0, 780, 2))
     manifest = PairManifest.of(train(own_store, "en", "ru", seeds, method=method, neighborhoods=True))
     for side in (manifest.source, manifest.target):

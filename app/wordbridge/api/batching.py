@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from wordbridge.retrieval.ranking import Hits, Search
+from wordbridge.retrieval.ranking import Asked, Hits, Search
 
 MAX_JOINED_WORDS = 64
 
@@ -14,10 +14,10 @@ class Batcher:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._waiting: dict[str, tuple[list[int], Future[list[Hits]]]] = {}
+        self._waiting: dict[str, tuple[list[Asked], Future[list[Hits]]]] = {}
         self._searching = ThreadPoolExecutor(1, "search")
 
-    def __call__(self, search: Search, rows: Sequence[int]) -> list[Hits]:
+    def __call__(self, search: Search, rows: Sequence[Asked]) -> list[Hits]:
         if len(rows) > MAX_JOINED_WORDS:
             return search.run(rows)
         with self._lock:

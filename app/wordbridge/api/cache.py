@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 import numpy as np
 from cachetools import LRUCache
-from xxhash import xxh3_64_digest
+from xxhash import xxh3_64_digest, xxh3_128_hexdigest
 
 from wordbridge.api.metrics import CACHE
-from wordbridge.retrieval.ranking import Hits, Search, Searcher
+from wordbridge.retrieval.ranking import Asked, Hits, Search, Searcher
 
 log = logging.getLogger("wordbridge.cache")
 
@@ -74,10 +74,10 @@ class RedisCache:
 
 
 def cached(cache: Cache, searcher: Searcher) -> Searcher:
-    def search_cached(search: Search, rows: Sequence[int]) -> list[Hits]:
+    def search_cached(search: Search, rows: Sequence[Asked]) -> list[Hits]:
         if len(rows) > MAX_CACHED_WORDS:
             return searcher(search, rows)
-        keys = {row: f"wordbridge:{search.key}:{row}" for row in rows}
+        keys = {row: f"wordbridge:{search.key}:{_named(row)}" for row in rows}
         stored = zip(keys.items(), cache.get(list(keys.values())), strict=True)
         found = {row: hits for (row, key), value in stored if (hits := _unpacked(key, value)) is not None}
         missing = [row for row in keys if row not in found]
@@ -89,6 +89,11 @@ def cached(cache: Cache, searcher: Searcher) -> Searcher:
         return [found[row] for row in rows]
 
     return search_cached
+
+
+def _named(asked: Asked) -> object:
+    """A user's word is kept out of the key."""
+    return asked if isinstance(asked, int) else xxh3_128_hexdigest(asked.encode(errors="surrogatepass"))
 
 
 def _packed(key: str, hits: Hits) -> bytes:

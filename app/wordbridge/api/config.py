@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from wordbridge.pipeline.inputs import Machine
+from wordbridge.flows.machine import Machine
 
 # Hands the configuration to worker processes without showing its secrets in the process list.
 CONFIG_VARIABLE = "WORDBRIDGE_SERVER_CONFIG"

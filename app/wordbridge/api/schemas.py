@@ -5,11 +5,11 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from wordbridge import limits
+from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import FormatName
 from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
-from wordbridge.pipeline.inputs import Selection
-from wordbridge.scores import Report
+from wordbridge.scores import Report, Succession, SuspectRows
 from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, VersionSummary
 from wordbridge.translate.exploring import Neighbor, Neighborhood, Point
 
@@ -33,8 +33,15 @@ class Versioned(BaseModel):
     version: str = Field(examples=["v1-5f0c2a91"])
 
 
-class Answer(Matched):
+class Answer(BaseModel):
+    word: str = Field(examples=["Cat"])
+    matched: str | None = Field(description="The vocabulary's spelling of the word.", examples=["cat"])
+    status: Literal["ok", "guessed", "unknown"] = Field(description="`guessed` only if `guess` was asked for.")
     translations: list[Translation]
+    basis: str | None = Field(
+        None, description="A guess's strongest evidence: lemma, compound, subwords, encoder, letters, itself or parts."
+    )
+    parts: "list[Answer] | None" = Field(None, description="Of a guessed phrase or compound, each answered.")
 
 
 class Translated(Answer, Versioned):
@@ -114,6 +121,10 @@ class PairDetail(PairSummary):
     notes: list[str]
     held_out: list[Report]
     test: list[Report]
+    held_out_reverse: list[Report] = []
+    test_reverse: list[Report] = []
+    suspects: list[SuspectRows] = Field([], description="Rows of the training dictionary that look wrong.")
+    succession: Succession | None = None
     versions: list[VersionSummary]
 
 

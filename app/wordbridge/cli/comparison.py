@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from wordbridge.cli.output import print_json, print_table
-from wordbridge.sources.extras import require
+from wordbridge.extras import require
 
 Row = dict[str, Any]
 
@@ -14,8 +14,18 @@ def print_comparison(rows: list[Row], style: str) -> None:
         print_json(rows)
     elif rows:
         headers = [name.replace("p_at_", "P@").replace("_", " ") for name in rows[0]]
-        cells = ([f"{value:.2f}" if "p_at_" in name else value for name, value in row.items()] for row in rows)
+        cells = ([_cell(name, value) for name, value in row.items()] for row in rows)
         print_table(headers, cells, "github" if style == "markdown" else "simple")
+
+
+def _cell(name: str, value: Any) -> object:
+    from wordbridge.evaluation.paired import SIGNIFICANT
+
+    if name == "interval":
+        return "{:.1f} to {:.1f}".format(*value)
+    if name == "p_value":
+        return "best" if value is None else f"{value:.3f}, {'worse' if value < SIGNIFICANT else 'no clear gap'}"
+    return f"{value:.2f}" if "p_at_" in name else value
 
 
 def plot_comparison(rows: list[Row], path: Path) -> None:

@@ -9,6 +9,7 @@ import click
 
 from wordbridge.cli import options
 from wordbridge.cli.output import print_table
+from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
 from wordbridge.store.home import Store
 
 _TORCH_PROBE = """
@@ -42,7 +43,12 @@ def doctor(device: str, model: str, store: Store) -> None:
         ("store", f"{store.home} ({len(store.languages())} languages, {len(store.pairs())} pairs)"),
         ("maps, r-terms, tables, encoder", _probe(_TORCH_PROBE, device)),
         ("indexes and searches", _probe(_FAISS_PROBE, device)),
-        ("encoder", model if has_encoder else "not installed; install wordbridge[encoder]"),
+        (
+            "encoder",
+            (model or f"{LARGE_ENCODER} to train, {SMALL_ENCODER} to add")
+            if has_encoder
+            else "not installed; install wordbridge[encoder]",
+        ),
     ]
     print_table(("part", "will use"), rows)
     names = {(package.name or "").lower().replace("_", "-") for package in distributions()}

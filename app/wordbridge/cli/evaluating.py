@@ -27,7 +27,7 @@ from wordbridge.store.home import Store
 @option("--groups", type=options.FILE, help="A file of word and group, for accuracy by group.")
 @option("--errors", "list_errors", is_flag=True, help="List every word whose first answer is wrong.")
 @option("--paper-pivots", type=click.IntRange(0), help="With gc: rank among the test words and N pivots.")
-@options.together(options.retrieval, options.as_json, options.encoding, options.store)
+@options.together(options.retrieval, options.guess, options.as_json, options.encoding, options.store)
 def evaluate(
     src: str,
     tgt: str,
@@ -36,6 +36,7 @@ def evaluate(
     list_errors: bool,
     paper_pivots: int | None,
     retrieval: str | None,
+    guess: bool,
     as_json: bool,
     encoding: str,
     store: Store,
@@ -47,10 +48,10 @@ def evaluate(
 
     route, progress = open_route(store, src, tgt), TerminalProgress()
     pairs = read_pairs(TableFile.read(file, encoding), src, tgt, progress)
-    gold = match_pairs(str(file), pairs, route.source_words, route.target_words)
+    gold = match_pairs(str(file), pairs, route.source_words, route.target_words, guess)
     labelled = read_groups(TableFile.read(groups, encoding), src, progress) if groups else []
     by_row = {row: group for word, group in labelled if (row := route.source_words.find(word)) is not None}
-    report = evaluation.evaluate(route, gold, retrieval, groups=by_row, paper_pivots=paper_pivots)
+    report = evaluation.evaluate(route, gold, retrieval, groups=by_row, paper_pivots=paper_pivots, guess=guess)
     if report.overlap:
         progress.note(overlap_warning(report))
     if as_json:

@@ -36,7 +36,7 @@ def add(
     store: Store,
 ) -> None:
     """Add a language from a fastText, word2vec or GloVe file."""
-    from wordbridge.pipeline.adding import Addition
+    from wordbridge.flows.adding import Addition
 
     if sum(map(bool, (file, fasttext, encoder))) != 1:
         raise InputError("give one of: a vector FILE, --fasttext wiki|cc, or --encoder")

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from wordbridge import limits
 from wordbridge.errors import InputError
-from wordbridge.maps import METHOD_NAMES
-from wordbridge.pipeline.inputs import DEFAULT_ENCODER
+from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
+from wordbridge.methods import METHOD_NAMES
 from wordbridge.retrieval.rules import RULES
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store, check_name
@@ -43,11 +43,17 @@ store = option("--home", "store", metavar="FOLDER", callback=lambda _, __, home:
 encoding = option("--encoding", default="utf-8", help="The text encoding of the input files.")
 k = option("-k", type=click.IntRange(1, limits.K), default=10, help="How many results per word.")
 retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain ranking, in place of the default.")
+guess = option("--guess", is_flag=True, help="Answer words outside the vocabulary too.")
+distinct = option("--distinct", is_flag=True, help="Only the best form of each lemma.")
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(
     option("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help="Where to compute."),
-    option("--model", default=DEFAULT_ENCODER, help="The encoder: a name on the model hub, or a folder."),
+    option(
+        "--model",
+        default="",
+        help=f"The encoder: a name on the model hub, or a folder. By default, {LARGE_ENCODER} to train with and {SMALL_ENCODER} to add a language.",
+    ),
 )
 
 

@@ -67,8 +67,9 @@ def accuracy_cells(figures: Accuracy) -> list[object]:
     return [figures.words, percentages[0], f"{low:.1f} to {high:.1f}", *percentages[1:], f"{figures.mrr:.3f}"]
 
 
-def print_scores(reports: list[Report]) -> None:
-    rows = ([report.name, report.retrieval, *accuracy_cells(report), f"{report.coverage:.1f}%"] for report in reports)
+def print_scores(reports: list[Report], reverse: Sequence[Report] = ()) -> None:
+    named = [*((one.name, one) for one in reports), *((f"{one.name}, reverse", one) for one in reverse)]
+    rows = ([name, one.retrieval, *accuracy_cells(one), f"{one.coverage:.1f}%"] for name, one in named)
     print_table(("on", "retrieval", *ACCURACY_HEADERS, "coverage"), rows)
 
 

@@ -13,7 +13,7 @@ from wordbridge.cli import options
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
-from wordbridge.pipeline.inputs import Machine
+from wordbridge.flows.machine import Machine
 from wordbridge.store.home import Store
 
 _DEFAULTS = {name: field.default for name, field in ServerConfig.model_fields.items()}
@@ -63,7 +63,7 @@ def serve(port: int, workers: int, device: str, model: str, store: Store, **sett
 def demo(src: str, tgt: str, host: str, port: int, device: str, model: str, store: Store) -> None:
     """Build a small pair from the encoder, if the store lacks it, and serve it."""
     from wordbridge.api.server import check_address
-    from wordbridge.pipeline.demo import ensure_demo
+    from wordbridge.flows.demo import ensure_demo
 
     check_address(host, port)
     word = ensure_demo(store, src, tgt, Machine(device, model), TerminalProgress())

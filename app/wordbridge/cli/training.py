@@ -8,17 +8,19 @@ import click
 from wordbridge.cli import options
 from wordbridge.cli.comparison import plot_comparison, print_comparison
 from wordbridge.cli.options import option
-from wordbridge.cli.output import TerminalProgress, print_calibration, print_scores
+from wordbridge.cli.output import TerminalProgress, print_calibration, print_scores, print_table
 from wordbridge.errors import InputError
+from wordbridge.extras import require
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
-from wordbridge.pipeline.inputs import Dictionary, Machine, Run
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
-from wordbridge.sources.extras import require
 from wordbridge.store.home import Store, language_code
 from wordbridge.store.manifests import PairManifest
 
 MUSE = "muse"
+SHOWN_SUSPECTS = 30
 QUICK_METHODS = "least-squares,procrustes,cca,vecmap,max-margin,norma"
 
 
@@ -40,8 +42,13 @@ def _dictionaries(
 @click.command()
 @options.pair
 @option("--dictionary", metavar="FILE", help="Word pairs to learn from, or `muse` to fetch the MUSE lists.")
-@option("--test", metavar="FILE", help="Word pairs to be scored on, or `muse`. They choose nothing.")
+@option(
+    "--test",
+    metavar="FILE",
+    help="Word pairs to be scored on, or `muse`. Nothing is learned from them, but they count in the verdict and in --if-better, and so can stop the version from being published.",
+)
 @option("--force", is_flag=True, help="Publish even if the verdict is `failed`.")
+@option("--if-better", is_flag=True, help="Do not publish a version that is clearly worse than the served one.")
 @options.together(options.settings(), options.encoding, options.mirror, options.machine, options.store)
 def train(
     src: str,
@@ -49,6 +56,7 @@ def train(
     dictionary: str | None,
     test: str | None,
     force: bool,
+    if_better: bool,
     encoding: str,
     mirror: str,
     device: str,
@@ -58,15 +66,32 @@ def train(
 ) -> None:
     """Learn a pair in both directions, score it, and publish it as a new version."""
     progress, checked = TerminalProgress(), options.checked_settings(**settings)
-    run = Run(src, tgt, checked, *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress))
-    from wordbridge.pipeline import training
+    run = Run(
+        src,
+        tgt,
+        checked,
+        *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
+        None,
+        force,
+        if_better,
+    )
+    from wordbridge.flows.training import publishing
 
-    version = training.train(store, run, Machine(device, model), progress, force)
+    version = publishing.train(store, run, Machine(device, model), progress)
     manifest = PairManifest.of(version)
     if reports := manifest.held_out + manifest.test:
-        print_scores(reports)
+        print_scores(reports, manifest.held_out_reverse + manifest.test_reverse)
         print_calibration((manifest.test or manifest.held_out)[0])
         click.echo()
+    if manifest.suspects:
+        rows = (
+            [one.first_line, one.last_line, one.pairs, one.source, one.target]
+            for one in manifest.suspects[:SHOWN_SUSPECTS]
+        )
+        click.echo("Rows of the dictionary that look wrong:")
+        print_table(("from line", "to line", "pairs", src, tgt), rows)
+        more = len(manifest.suspects) - SHOWN_SUSPECTS
+        click.echo(f"The page and the version's manifest.json have {more:,} more.\n" if more > 0 else "")
     assert manifest.verdict is not None
     click.echo("\n  ".join([f"Verdict: {manifest.verdict.status}", *manifest.verdict.reasons]))
     click.echo(f"Published {src}/{tgt}, version {version.id}, by the method {checked.method}.")
@@ -81,6 +106,7 @@ def train(
 @option("--normalize", "normalizations", multiple=True, help="A normalisation to try; repeat it for several.")
 @option("--paper-pivots", type=click.IntRange(0), multiple=True, help="Add gc among the test words and N pivots.")
 @option("--seeds", type=click.IntRange(1), help="Train on only so many pairs, drawn at random.")
+@option("--repeats", type=click.IntRange(1, 100), default=1, help="Train each method with so many random seeds.")
 @option("--rare", is_flag=True, help="Train and test on the rarest third of each dictionary.")
 @option("--local", type=click.IntRange(1), help="Instead, set local maps against the global one in N neighbourhoods.")
 @option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
@@ -97,6 +123,7 @@ def compare(
     normalizations: tuple[str, ...],
     paper_pivots: tuple[int, ...],
     seeds: int | None,
+    repeats: int,
     rare: bool,
     local: int | None,
     style: str,
@@ -128,16 +155,19 @@ def compare(
         options.checked_settings(**settings),
         *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
     )
-    from wordbridge.pipeline import comparing
-    from wordbridge.pipeline.building import Inputs
-    from wordbridge.pipeline.local_maps import compare_local_maps
+    from wordbridge.flows.comparing import methods as comparing
+    from wordbridge.flows.comparing.local_maps import compare_local_maps
+    from wordbridge.flows.training.inputs import Inputs
 
-    inputs = comparing.narrowed(Inputs.open(store, run, progress), rare, seeds)
+    inputs = Inputs.open(store, run, progress)
     if local:
+        inputs = comparing.narrowed(inputs, rare, seeds)
         found = (compare_local_maps(inputs.with_settings(trial), local, machine, progress) for trial in trials)
         rows = [row.model_dump() for study in found for row in study]
     else:
-        results = comparing.compare(inputs, trials, rule_names, list(paper_pivots), machine, progress)
+        results = comparing.compare(
+            inputs, comparing.Study(trials, rule_names, list(paper_pivots), rare, seeds, repeats), machine, progress
+        )
         rows = [row.model_dump() for row in results]
     print_comparison(rows, style)
     if plot:

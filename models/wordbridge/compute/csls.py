@@ -22,15 +22,17 @@ def r_terms(x: Tensor, z: Tensor, *, exact: bool = True, report: Report | None =
 
 
 def csls_top(
-    x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, *, exact: bool = True, report: Report | None = None
+    x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, among: Tensor | None = None, *, report: Report | None = None
 ) -> Best:
+    """`among` are the rows of `z` to choose from; by default, all."""
+    among = torch.arange(len(z), device=z.device) if among is None else among
     best: Best | None = None
     # In parts, so that a very large vocabulary is never copied whole.
-    for start in range(0, len(z), MAX_COLUMNS):
-        part = slice(start, start + MAX_COLUMNS)
+    for first in range(0, len(among), MAX_COLUMNS):
+        part = among[first : first + MAX_COLUMNS]
         left, right, offset = _with_terms(x, z[part], r_x, r_z[part])
-        scores, ids = top_k(left, right, k, exact=exact, report=share_of(report, start, len(right), len(z)))
-        found = Best(2 * scores - offset, ids + start)
+        scores, ids = top_k(left, right, k, report=share_of(report, first, len(right), len(among)))
+        found = Best(2 * scores - offset, part[ids])
         best = found if best is None else best.merge(found, k)
     assert best is not None
     return best

@@ -1,5 +1,6 @@
 """Scores the ranking that is served, without the user's own pairs in front of it."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -9,7 +10,9 @@ from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import DEPTH, Outcome, report
 from wordbridge.retrieval.rules import TERMS, check_rule
 from wordbridge.scores import Report
-from wordbridge.translate.routes import Direct, Route
+from wordbridge.spelling.matching import fold
+from wordbridge.translate.direct import Direct
+from wordbridge.translate.routes import Route
 
 _BLOCK_COSINES = 2**23
 
@@ -21,9 +24,12 @@ def evaluate(
     *,
     groups: Mapping[int, str] | None = None,
     paper_pivots: int | None = None,
+    guess: bool = False,
 ) -> Report:
     """With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does."""
     check_rule(rule)
+    if guess and rule is not None:
+        raise InputError("only the default ranking guesses; leave out --retrieval")
     targets = gold.by_source()
     rows = list(targets)
     confidences: list[float | None] = [None] * len(rows)
@@ -47,7 +53,37 @@ def evaluate(
         for row, words, confidence in zip(rows, answers, confidences, strict=True)
     ]
     retrieval = (rule or "default") if paper_pivots is None else f"gc, test + {paper_pivots} pivots"
-    return report("test", retrieval, outcomes, gold.coverage, groups)
+    if not guess:
+        return report("test", retrieval, outcomes, gold.coverage, groups)
+    outcomes += _guessed(route, gold)
+    asked = len({fold(source) for source, _ in gold.written})
+    return report("test", retrieval, outcomes, min(100.0, 100 * len(outcomes) / asked), groups)
+
+
+def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool]:
+    """For each word that the route knows and was not trained on, whether its first answer is right."""
+    gold: dict[int, set[int]] = defaultdict(set)
+    for source, target in pairs:
+        row, wanted = route.source_words.find(source), route.target_words.find(target)
+        if row is not None and wanted is not None and not route.was_trained_on(row):
+            gold[row].add(wanted)
+    ranked = zip(gold.items(), route.rank(list(gold), 1, None, own_pairs=False), strict=True)
+    return {route.source_words[row]: route.target_words.find(first.word) in right for (row, right), (first,) in ranked}
+
+
+def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
+    """The words outside the vocabulary whose translation can be found: it is in the other, or is the word itself."""
+    targets = defaultdict(list)
+    for (word, translation), (row, wanted) in gold.partial:
+        if row is None and (wanted is not None or word == translation):
+            targets[word] += [translation] if wanted is None else [translation, route.target_words[wanted]]
+    outcomes = []
+    for (word, right), guess in zip(targets.items(), route.guess(list(targets), DEPTH), strict=True):
+        entries = guess.translations if guess else []
+        confidence = entries[0].confidence if entries else None
+        answers, right = [entry.word for entry in entries], list(dict.fromkeys(right))
+        outcomes.append(Outcome(word, len(route.source_words), right, answers, confidence, guessed=True))
+    return outcomes
 
 
 def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> list[list[str]]:
@@ -56,12 +92,12 @@ def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> 
     queries = route.source.space[np.concatenate([rows, extra])][:, :-TERMS]
     best_scores, best_ids = np.empty((len(rows), 0), np.float64), np.empty((len(rows), 0), np.int64)
     step = max(1, _BLOCK_COSINES // len(queries))
-    for start in range(0, len(route.target_words), step):
-        cosines = route.target.space[start : start + step, :-TERMS] @ queries.T
+    for first in range(0, len(route.target_words), step):
+        cosines = route.target.space[first : first + step, :-TERMS] @ queries.T
         ranks = np.empty(cosines.shape, np.int32)
         np.put_along_axis(ranks, np.argsort(-cosines, axis=1), np.arange(len(queries)), axis=1)
         scores = np.hstack([best_scores, (cosines - ranks)[:, : len(rows)].T])
-        ids = np.hstack([best_ids, np.broadcast_to(start + np.arange(len(cosines)), (len(rows), len(cosines)))])
+        ids = np.hstack([best_ids, np.broadcast_to(first + np.arange(len(cosines)), (len(rows), len(cosines)))])
         kept = np.argpartition(-scores, min(DEPTH, scores.shape[1]) - 1, axis=1)[:, :DEPTH]
         best_scores, best_ids = np.take_along_axis(scores, kept, 1), np.take_along_axis(ids, kept, 1)
     ordered = np.take_along_axis(best_ids, np.argsort(-best_scores, axis=1), 1)

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wordbridge.errors import InputError
-from wordbridge.store.vocabulary import Vocabulary, fold
+from wordbridge.spelling.matching import fold
+from wordbridge.store.vocabulary import Vocabulary
 
 MIN_USABLE_SHARE = 0.1
+
+
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,20 @@ class MatchedPairs:
 
     rows: list[tuple[int, int]]
     coverage: float = 100.0
+    # The pairs with a word that its vocabulary lacks, and their rows or None.
+    partial: list[tuple[Pair, tuple[int | None, int | None]]] = field(default_factory=list)
+    written: list[Pair] = field(default_factory=list)  # Every distinct pair, as it was spelled.
+    places: dict[tuple[int, int], int] = field(default_factory=dict)  # Where each of `rows` first stands in the list.
+
+    def reversed(self) -> "MatchedPairs":
+        targets = {fold(right) for _, right in self.written}
+        lacking = targets - {fold(right) for _, right in set(self.written) - {words for words, _ in self.partial}}
+        return MatchedPairs(
+            [(right, left) for left, right in self.rows],
+            100 * (1 - len(lacking) / len(targets)) if targets else 100.0,
+            [(words[::-1], rows[::-1]) for words, rows in self.partial],
+            [words[::-1] for words in self.written],
+        )
 
     def by_source(self) -> dict[int, list[int]]:
         targets = defaultdict(list)
@@ -24,20 +42,29 @@ class MatchedPairs:
         return dict(targets)
 
 
-def match_pairs(name: str, pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
-    """Refuses a dictionary whose columns are swapped, or that is for other languages."""
+def match_pairs(
+    name: str, pairs: list[Pair], source: Vocabulary, target: Vocabulary, guess: bool = False
+) -> MatchedPairs:
+    """Refuses a dictionary whose columns are swapped, or that is for other languages.
+
+    With `guess`, the vocabulary need not have its source words.
+    """
     found = {pair: (source.find(pair[0]), target.find(pair[1])) for pair in pairs}
     usable = {pair: (left, right) for pair, (left, right) in found.items() if left is not None and right is not None}
+    reachable = {pair for pair, (_, right) in found.items() if right is not None} if guess else set(usable)
     swapped = sum(source.find(right) is not None and target.find(left) is not None for left, right in found)
-    counts = (
-        f"{name}: only {len(usable):,} of {len(found):,} pairs ({len(usable) / len(found):.1%} coverage) are usable"
-    )
-    if swapped > 1.5 * len(usable) and swapped >= MIN_USABLE_SHARE * len(found):
+    counts = f"{name}: only {len(reachable):,} of {len(found):,} pairs ({len(reachable) / len(found):.1%} coverage) are usable"
+    if swapped > 1.5 * len(reachable) and swapped >= MIN_USABLE_SHARE * len(found):
         raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
-    if len(usable) < MIN_USABLE_SHARE * len(found) or _only_shared_spellings(usable, found):
+    if len(reachable) < MIN_USABLE_SHARE * len(found) or _only_shared_spellings(reachable, found):
         raise InputError(f"{counts}; check that it is for these two languages, or add more of their words")
     covered = len({fold(left) for left, _ in usable}) / len({fold(left) for left, _ in found})
-    return MatchedPairs(list(dict.fromkeys(usable.values())), 100 * covered)
+    places: dict[tuple[int, int], int] = {}
+    for place, pair in enumerate(pairs):
+        if pair in usable:
+            places.setdefault(usable[pair], place)
+    partial = [(pair, rows) for pair, rows in found.items() if pair not in usable]
+    return MatchedPairs(list(places), 100 * covered, partial, list(found), places)
 
 
 def _only_shared_spellings(usable: Collection[tuple[str, str]], found: Collection[tuple[str, str]]) -> bool:

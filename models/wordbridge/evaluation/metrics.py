@@ -9,11 +9,12 @@ from itertools import pairwise
 from statistics import fmean
 
 from wordbridge.scores import Accuracy, Calibration, CalibrationBin, Hub, Mistake, Report, Threshold
-from wordbridge.store.vocabulary import fold
+from wordbridge.spelling.matching import fold
 
 DEPTH = 100
 HUB_NEIGHBORS = 20
 HUBS = 10
+UNSEEN = "not trained on"
 BAND_EDGES = (0, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, math.inf)
 
 
@@ -27,6 +28,7 @@ class Outcome:
     answers: list[str]
     confidence: float | None = None
     trained_on: bool = False
+    guessed: bool = False
 
     @cached_property
     def rank(self) -> int | None:
@@ -43,9 +45,10 @@ def report(
     rare = rare_from([outcome.row for outcome in outcomes])
     slices: dict[str, Callable[[Outcome], bool]] = {
         "rarest third": lambda outcome: outcome.row >= rare,
+        "guessed": lambda outcome: outcome.guessed,
         "spelled alike": Outcome.is_spelled_alike,
         "spelled differently": lambda outcome: not outcome.is_spelled_alike(),
-        "not trained on": lambda outcome: overlap > 0 and not outcome.trained_on,
+        UNSEEN: lambda outcome: overlap > 0 and not outcome.trained_on,
     }
     bands = {
         _band_name(*edges): [o for o in outcomes if edges[0] <= o.row < edges[1]] for edges in pairwise(BAND_EDGES)

@@ -9,17 +9,23 @@ from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, TARGET_LABE
 from wordbridge.formats.tables import Row, TableFile
 from wordbridge.progress import SILENT, Progress
 
+NumberedPair = tuple[int, tuple[str, str]]
+
 GROUP_LABELS = {"group", "pos", "tag", "category", "part of speech"}
 
 
 def read_pairs(file: TableFile, source: str, target: str, progress: Progress = SILENT) -> list[tuple[str, str]]:
+    return [pair for _, pair in read_numbered_pairs(file, source, target, progress)]
+
+
+def read_numbered_pairs(file: TableFile, source: str, target: str, progress: Progress = SILENT) -> list[NumberedPair]:
     """The first two columns, or those that a header names."""
     labels = SOURCE_LABELS | language_labels(source, target), TARGET_LABELS | language_labels(target, source)
     return _read_columns(file, *labels, progress)
 
 
 def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> list[tuple[str, str]]:
-    return _read_columns(file, SOURCE_LABELS | language_labels(language), GROUP_LABELS, progress)
+    return [pair for _, pair in _read_columns(file, SOURCE_LABELS | language_labels(language), GROUP_LABELS, progress)]
 
 
 def read_words(
@@ -54,7 +60,7 @@ def read_words(
     return words
 
 
-def _read_columns(file: TableFile, first: set[str], second: set[str], progress: Progress) -> list[tuple[str, str]]:
+def _read_columns(file: TableFile, first: set[str], second: set[str], progress: Progress) -> list[NumberedPair]:
     rows, delimiter = file.rows(spaces_separate=True)
     if delimiter == " ":
         rows = [Row(row.line, _filled(row)) for row in rows]
@@ -77,7 +83,7 @@ def _read_columns(file: TableFile, first: set[str], second: set[str], progress: 
         )
     partial = [row for row in rows if not (_cell(row, left) and _cell(row, right))]
     _note_skipped(file, partial, "a title or half a pair", progress)
-    return [(_checked(file, row, left), _checked(file, row, right)) for row in whole]
+    return [(row.line, (_checked(file, row, left), _checked(file, row, right))) for row in whole]
 
 
 def _split_two_words(row: Row) -> Row:

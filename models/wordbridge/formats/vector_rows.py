@@ -2,7 +2,9 @@
 
 import codecs
 import re
+import tempfile
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +14,13 @@ from pyarrow import csv
 
 from wordbridge import limits
 from wordbridge.errors import TooLargeError
+from wordbridge.formats.fasttext import END_OF_SENTENCE, FastTextFile
+from wordbridge.spelling.subwords import sequences
 
 # Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
 _ENDS_IN_VALUE = re.compile(rb" -?\d*\.\d{3,}(e[-+]?\d+)?$", re.IGNORECASE)
+_FASTTEXT_WORDS = 1024
+_HALF_MAX = float(np.finfo(np.float16).max)
 
 
 class Rows(NamedTuple):
@@ -53,6 +59,33 @@ def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
         yield Rows(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions))
     if rest.strip():
         yield Rows([None], np.zeros((1, dimensions), np.float32))
+
+
+def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[Rows]:
+    """A word's vector is the mean of its own row and its letter sequences', which come last in the file."""
+    with tempfile.TemporaryFile(dir=subwords_path.parent) as own_rows:
+        for block in model.rows(len(model.keys)):
+            own_rows.write(block.data)
+        if model.has_subwords:
+            for _ in model.rows(model.word_count - len(model.keys)):
+                pass
+            with subwords_path.open("wb") as file:
+                header = {"descr": "<f2", "fortran_order": False, "shape": (model.buckets, model.dimensions)}
+                np.lib.format.write_array_header_1_0(file, header)
+                for block in model.rows(model.buckets):
+                    file.write(np.nan_to_num(block).clip(-_HALF_MAX, _HALF_MAX).astype("<f2").data)
+        own_rows.seek(0)
+        for first in range(0, len(model.keys), _FASTTEXT_WORDS):
+            keys = model.keys[first : first + _FASTTEXT_WORDS]
+            vectors = np.frombuffer(own_rows.read(4 * model.dimensions * len(keys)), "<f4").reshape(len(keys), -1)
+            if model.has_subwords:
+                # Mapped anew each time, so that what has been read does not stay resident.
+                table = np.asarray(np.load(subwords_path, mmap_mode="r"))
+                words = [key.decode(errors="replace") for key in keys]
+                found = sequences(words, model.shortest, model.longest, model.buckets)
+                has_own = np.array([word != END_OF_SENTENCE for word in words], np.float32)[:, None]
+                vectors = (vectors + has_own * found.sums(table)) / (1 + has_own * found.counts[:, None].astype("f4"))
+            yield Rows(list(keys), vectors)
 
 
 def _check_length(row: bytes) -> None:

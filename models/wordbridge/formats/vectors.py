@@ -8,16 +8,18 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 from statistics import mode
-from typing import IO
+from typing import IO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats import fasttext
 from wordbridge.formats.text import codec_name
-from wordbridge.formats.vector_rows import Rows, binary_rows, text_rows
+from wordbridge.formats.vector_rows import Rows, binary_rows, fasttext_rows, text_rows
 
 Batch = tuple[list[str], NDArray[np.float32]]
 
@@ -34,11 +36,22 @@ _MALFORMED = "too few, too many or unreadable values (each row needs a word and 
 
 
 class VectorReader:
-    """Iterating gives batches of sound rows; `warnings` then says what was left out."""
+    """Iterating gives batches of sound rows; `warnings` then says what was left out.
+
+    A fastText model's vectors of letter sequences are written to `subwords_path`, and `subwords` has their lengths.
+    """
 
     def __init__(
-        self, stream: io.BufferedReader, name: str, max_words: int, encoding: str = "utf-8", max_bytes: int = 2**62
+        self,
+        stream: io.BufferedReader,
+        name: str,
+        max_words: int,
+        encoding: str = "utf-8",
+        max_bytes: int = 2**62,
+        subwords_path: Path | None = None,
     ) -> None:
+        self._subwords_path = subwords_path
+        self.subwords: tuple[int, int] | None = None
         self._stream, self._name, self._max_words, self._max_bytes = stream, name, max_words, max_bytes
         self._encoding = codec_name(encoding)
         self._seen: set[str] = set()
@@ -73,10 +86,7 @@ class VectorReader:
         self._refuse_if_mostly_bad(at_end=True)
         self.warnings += [f"{self._name}: skipped {self._describe(reason)}" for reason in self._skipped]
 
-    def _chunks(self) -> Iterator[bytes]:
-        stream: IO[bytes] | gzip.GzipFile = self._stream
-        if self._stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = gzip.GzipFile(fileobj=stream)
+    def _chunks(self, stream: IO[bytes]) -> Iterator[bytes]:
         size, total = FIRST_CHUNK_BYTES, 0
         while chunk := stream.read(size):
             size, total = min(2 * size, CHUNK_BYTES), total + len(chunk)
@@ -85,7 +95,16 @@ class VectorReader:
             yield chunk
 
     def _parse(self) -> Iterator[Rows]:
-        chunks = self._chunks()
+        stream = self._stream
+        if stream.peek(2).startswith(b"\x1f\x8b"):
+            stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=stream))
+        if self._subwords_path and stream.peek(4).startswith(fasttext.MAGIC):
+            model = fasttext.FastTextFile(stream, self._name, self._max_words)
+            model.check_size(self._max_bytes)
+            self._unit, self._declared = "row", len(model.keys)
+            self.subwords = (model.shortest, model.longest) if model.has_subwords else None
+            return fasttext_rows(model, self._subwords_path)
+        chunks = self._chunks(stream)
         first = next(chunks, b"")
         header = _HEADER.match(first)
         parser = text_rows
@@ -112,8 +131,8 @@ class VectorReader:
     def _count_dimensions(self, text: bytes) -> int:
         if _is_binary(text):
             raise InputError(
-                f"{self._name}, line 1: not UTF-8 text or word2vec binary; name a text file's encoding with "
-                "--encoding (such as utf-16), or give the .vec file of a fastText model"
+                f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; name a text file's encoding with "
+                "--encoding (such as utf-16)"
             )
         counts = [len(line.split()) - 1 for line in text.split(b"\n", 50)[:50] if line.strip()]
         return mode(counts) if counts else 0

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
+from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import grow, settle
-from wordbridge.maps.starts import START_WORDS
 
 AXES = 100
 WORDS = 20_000
@@ -32,11 +32,11 @@ SAME_ANSWERS = 0.9
 def fit(problem: Problem) -> Map:
     count = min(AXES, problem.x.shape[1], problem.z.shape[1])
     small_x, small_z = (_on_principal_axes(side[:WORDS], count) for side in (problem.x, problem.z))
-    x, z = problem.x[:START_WORDS], normalize(problem.z[:START_WORDS])
+    x, z = problem.x[:CORE_WORDS], normalize(problem.z[:CORE_WORDS])
     runs: list[tuple[float, Tensor, Tensor]] = []
     for _ in range(problem.settings.restarts):
         played = _play(problem, small_x, small_z)
-        refined = settle(problem, match(normalize(small_x[:START_WORDS] @ played), small_z[:START_WORDS]).both())
+        refined = settle(problem, match(normalize(small_x[:CORE_WORDS] @ played), small_z[:CORE_WORDS]).both())
         mapped = normalize(x @ refined)
         answers = match(mapped, z).forward[:, 1]
         # Failed runs all fail differently, so two that agree have both succeeded.
@@ -87,7 +87,7 @@ def _play(problem: Problem, x: Tensor, z: Tensor) -> Tensor:
         weight = weight - MAP_RATE * torch.autograd.grad(loss(draw(x) @ moving, is_mapped[BATCH:]), moving)[0]
         weight = weight + ORTHOGONALITY_PULL * (weight - weight @ weight.T @ weight)
         if step % interval == 0:
-            checks.append((criterion(normalize(x @ weight), z, START_WORDS), weight))
+            checks.append((criterion(normalize(x @ weight), z, CORE_WORDS), weight))
     return max(checks, key=lambda check: check[0])[1]
 
 

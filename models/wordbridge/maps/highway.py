@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import leaky_relu
 
-from wordbridge.maps.margin_training import closed_form_start, train
+from wordbridge.maps.margin_training import closed_form_weights, train
 from wordbridge.maps.problem import Linear, Map, Problem
 
 
@@ -22,7 +22,7 @@ class Highway(nn.Module):
 
 
 def fit(problem: Problem) -> Map:
-    weight, target = closed_form_start(problem)
+    weight, target = closed_form_weights(problem)
     source = nn.Sequential(Linear(weight), *highway_layers(problem, weight.shape[1]))
     train(problem, source, target)
     return Map(source, target)

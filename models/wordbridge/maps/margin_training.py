@@ -18,7 +18,7 @@ POOL = 2048
 POOL_WORDS = 60_000
 
 
-def closed_form_start(problem: Problem) -> tuple[Tensor, Linear]:
+def closed_form_weights(problem: Problem) -> tuple[Tensor, Linear]:
     """A source matrix to start from, scaled to give images of about unit length, and the fixed target side."""
     x, z = problem.seed_vectors()
     source, target = two_sided(x, z)

@@ -3,14 +3,14 @@
 import torch
 from torch import nn
 
-from wordbridge.maps.margin_training import closed_form_start, train
+from wordbridge.maps.margin_training import closed_form_weights, train
 from wordbridge.maps.problem import Linear, Map, Problem
 
 SLOPE = 0.2
 
 
 def fit(problem: Problem) -> Map:
-    weight, target = closed_form_start(problem)
+    weight, target = closed_form_weights(problem)
     # leaky(a) - leaky(-a) is (1 + slope) a, so paired units start the network as the closed-form map.
     eye = torch.eye(weight.shape[1], device=weight.device)
     split, join = torch.cat([eye, -eye], 1), torch.cat([eye, -eye]) / (1 + SLOPE)

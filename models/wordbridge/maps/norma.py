@@ -6,7 +6,7 @@ from torch.nn.functional import normalize
 
 from wordbridge.maps import neighborhoods, vecmap
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
-from wordbridge.maps.margin_training import closed_form_start, train
+from wordbridge.maps.margin_training import closed_form_weights, train
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
 
@@ -45,7 +45,7 @@ def _with_induced_pairs(problem: Problem) -> Tensor:
 def fit_jointly(problem: Problem, later_layers: list[nn.Module]) -> Map:
     problem, settings = with_induced_seeds(problem), problem.settings
     centers = neighborhoods.discover(problem.x, settings.neighborhood_count, settings.orthogonality, problem.progress)
-    weight, target = closed_form_start(problem.with_seeds(_with_induced_pairs(problem)))
+    weight, target = closed_form_weights(problem.with_seeds(_with_induced_pairs(problem)))
     layer = NeighborhoodLayer(centers, weight)
     train(
         problem,

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from wordbridge.compute.device import coarse_dtype, mixed_precision
-from wordbridge.maps import METHODS
+from wordbridge.methods import METHODS
 from wordbridge.progress import SILENT, Progress
 from wordbridge.settings import Settings
 
@@ -56,6 +56,9 @@ class Map:
     source: nn.Module
     target: nn.Module = field(default_factory=Linear)
     centers: Tensor | None = None
+
+    def __getitem__(self, side: int) -> nn.Module:
+        return self.target if side else self.source
 
     def embed(self, x: Tensor, z: Tensor, coarse: bool = False) -> tuple[Tensor, Tensor]:
         return project(self.source, x, coarse), project(self.target, z, coarse)

@@ -12,10 +12,10 @@ from wordbridge.compute.csls import r_terms
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.errors import InputError
 from wordbridge.maps import vecmap
+from wordbridge.maps.first_pairs import CORE_WORDS, FIRST_PAIRS
 from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.maps.procrustes import rotation
-from wordbridge.maps.starts import START_WORDS, STARTS
 
 KEEP_PROBABILITIES = (0.1, 0.3, 1.0)
 ROUNDS_PER_CHECK = 4
@@ -55,10 +55,10 @@ def _best_start(problem: Problem) -> Tensor:
     chosen = problem.settings.start
     tried = []
     for name in ("identity", "spelling", "profile") if chosen == "auto" else (chosen,):
-        pairs = STARTS[name](problem)
+        pairs = FIRST_PAIRS[name](problem)
         if len(pairs):
             weight = settle(problem, pairs)
-            x, z = normalize(problem.x[:START_WORDS] @ weight), normalize(problem.z[:START_WORDS])
+            x, z = normalize(problem.x[:CORE_WORDS] @ weight), normalize(problem.z[:CORE_WORDS])
             tried.append((criterion(x, z), name, weight))
     if not tried:
         raise InputError(f"--start {chosen} gives no pairs for these languages; use --start auto or a dictionary")
@@ -70,7 +70,7 @@ def _best_start(problem: Problem) -> Tensor:
 def settle(problem: Problem, pairs: Tensor) -> Tensor:
     """Runs the randomised loop on the most frequent words until it stops improving."""
     weight = rotation(*problem.with_seeds(pairs).seed_vectors())
-    x, z = normalize(problem.x[:START_WORDS]), normalize(problem.z[:START_WORDS])
+    x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     for keep in problem.progress.track("self-learning", KEEP_PROBABILITIES):
         best, stale = -1.0, 0
         for _ in range(MAX_CHECKS):

@@ -41,15 +41,18 @@ def _padded(vectors: NDArray[np.float32], width: int) -> NDArray[np.float32]:
 
 
 class Index:
-    """A memory-mapped index. The file's checksum must have been verified."""
+    """Searches a side's space: exactly, or through its compressed index. Checksums must have been verified."""
 
-    def __init__(self, path: Path, gpu: bool = False) -> None:
-        self._index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+    def __init__(self, space: NDArray[np.float32], compressed: Path | None = None, gpu: bool = False) -> None:
+        self._space = space
+        self._index = faiss.read_index(str(compressed), faiss.IO_FLAG_MMAP_IFC) if compressed else None
         self._guard: AbstractContextManager[object] = nullcontext()
         if gpu and gpu_count():
-            self._index, self._guard = _on_gpu(self._index), _GPU_LOCK
+            self._index, self._guard = _on_gpu(self._index or _flat(space)), _GPU_LOCK
 
     def search(self, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
+        if self._index is None:
+            return list(nearest(queries, self._space, k))
         with self._guard:
             _, ids = self._index.search(_padded(queries, self._index.d), k)
         return [row[row >= 0] for row in ids]  # Short results are padded with -1.
@@ -61,10 +64,10 @@ def nearest(queries: NDArray[np.float32], vectors: NDArray[np.float32], k: int) 
     return ids
 
 
-def build_flat(space: NDArray[np.float32], path: Path) -> None:
+def _flat(space: NDArray[np.float32]) -> Any:
     index = faiss.IndexFlatIP(space.shape[1])
     index.add(space)
-    _write(index, path)
+    return index
 
 
 def build_compressed(

@@ -1,7 +1,7 @@
 """Turns an index's shortlist into an exact, repeatable ranking."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 from wordbridge import limits
 from wordbridge.retrieval import rules
 from wordbridge.retrieval.index import Index, nearest
-from wordbridge.store.side import NO_CONFIDENCE, UNIT, Side
+from wordbridge.store.side import NO_CONFIDENCE, UNIT, SideFiles
 
 # Rows of (word, score, cosine, confidence), best first, as in the answer table.
 Hits = NDArray[np.int32]
+
+# A row of the vocabulary, or a word outside it.
+Asked = int | str
 
 USUAL_DEPTH = 100
 _SPARE = 28
@@ -24,15 +27,15 @@ class Search(NamedTuple):
     """One kind of search. `key` holds all that its results depend on, the version included."""
 
     key: str
-    run: Callable[[Sequence[int]], list[Hits]]
+    run: Callable[[Sequence[Any]], list[Hits]]
 
 
 # A server puts its cache and its batching here.
-Searcher = Callable[[Search, Sequence[int]], list[Hits]]
+Searcher = Callable[[Search, Sequence[Asked]], list[Hits]]
 
 
-def search_now(search: Search, rows: Sequence[int]) -> list[Hits]:
-    return search.run(rows)
+def search_now(search: Search, asked: Sequence[Asked]) -> list[Hits]:
+    return search.run(asked)
 
 
 def depth_for(k: int) -> int:
@@ -40,7 +43,9 @@ def depth_for(k: int) -> int:
     return USUAL_DEPTH if k <= USUAL_DEPTH else limits.K
 
 
-def translations(source: Side, target: Side, index: Index, rule: str, depth: int, rows: Sequence[int]) -> list[Hits]:
+def translations(
+    source: SideFiles, target: SideFiles, index: Index, rule: str, depth: int, rows: Sequence[int]
+) -> list[Hits]:
     results = []
     step = max(1, _GC_COSINES // len(target.space)) if rule == "gc" else _BATCH
     for start in range(0, len(rows), step):
@@ -62,7 +67,7 @@ def neighbors(vectors: NDArray[np.float32], depth: int, rows: Sequence[int]) -> 
     return results
 
 
-def _corrected_shortlists(queries: NDArray[np.float32], target: Side, count: int) -> list[NDArray[np.int64]]:
+def _corrected_shortlists(queries: NDArray[np.float32], target: SideFiles, count: int) -> list[NDArray[np.int64]]:
     """A rank is no inner product, so this rule scans every target."""
     corrected = (rules.globally_corrected(cosines, target.pivot_cosines) for cosines in queries @ target.space.T)
     return [np.argpartition(-scores, count - 1)[:count] for scores in corrected]

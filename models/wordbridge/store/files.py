@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -48,6 +49,20 @@ def freeze(path: Path) -> None:
     """Overwriting a mapped file kills its readers, so published files are read-only."""
     path.chmod(stat.S_IMODE(path.stat().st_mode) & ~0o222)
     sync(path)
+
+
+def link_file(existing: Path, new: Path) -> None:
+    """Files that never change are stored once, where the file system allows it."""
+    try:
+        new.hardlink_to(existing)
+    except OSError:
+        shutil.copyfile(existing, new)
+
+
+def link_folder(existing: Path, new: Path) -> None:
+    new.mkdir(exist_ok=True)
+    for path in existing.iterdir():
+        link_file(path, new / path.name)
 
 
 def checksum(path: Path) -> str:

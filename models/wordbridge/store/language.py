@@ -12,6 +12,7 @@ from wordbridge.store.shelf import CHECKSUMS, Version
 from wordbridge.store.vocabulary import Vocabulary
 
 VECTORS = "vectors.npy"
+SUBWORDS = "subwords.npy"
 
 
 class Language:

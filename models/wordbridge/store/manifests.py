@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from wordbridge.scores import Report, Verdict
+from wordbridge.scores import Report, Succession, SuspectRows, Verdict
 from wordbridge.store.shelf import FORMAT_VERSION, MANIFEST, Version
 
 
@@ -39,6 +39,7 @@ class LanguageManifest(Manifest):
     dimensions: int
     origin: Origin
     encoder: str | None = Field(None, description="The model that made the vectors, if one did.")
+    subwords: tuple[int, int] | None = Field(None, description="Their least and most letters, if it has any.")
     warnings: list[str] = []
 
 
@@ -64,5 +65,9 @@ class PairManifest(Manifest):
     neighborhoods: bool
     held_out: list[Report] = Field(description="Scores on training pairs that were left out of a first fit.")
     test: list[Report] = []
+    held_out_reverse: list[Report] = []
+    test_reverse: list[Report] = []
+    suspects: list[SuspectRows] = []
+    succession: Succession | None = None
     test_dictionary: Origin | None = None
     verdict: Verdict | None = None

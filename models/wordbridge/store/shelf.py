@@ -11,7 +11,7 @@ from pathlib import Path
 from wordbridge.errors import ConflictError, DamagedError, NotFoundError
 from wordbridge.store.files import checksum, freeze, sync, write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 _VERSION = re.compile(r"v(\d+)-[0-9a-f]{8}")

@@ -1,9 +1,13 @@
 """The files of one language inside a pair's version. `docs/formats.md` describes each."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from wordbridge.store.files import map_array
+from wordbridge.store.language import SUBWORDS
 from wordbridge.store.vocabulary import Vocabulary
 
 SIDES = ("source", "target")
@@ -16,13 +20,18 @@ PIVOT_COSINES = "pivot_cosines.npy"
 MEMBERS = "neighborhood_members.npy"
 MEMBERSHIPS = "memberships.npy"
 MAP = "map.safetensors"
+IS_WORD = "is_word.npy"
+HELD_OUT = "held_out.json"
+# These two belong to the pair, beside its sides.
+MODEL = "model.json"
+ENCODER = "encoder"
 
 # Scores are kept as whole millionths: they print short, and the same everywhere.
 UNIT = 1e6
 NO_CONFIDENCE = -1
 
 
-class Side:
+class SideFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.words = Vocabulary(folder)
@@ -31,9 +40,16 @@ class Side:
         self._own_pairs = map_array(folder / OWN_PAIRS)
         self._own_sources = self._own_pairs[:, 0].copy().data
         self.pivot_cosines = map_array(folder / PIVOT_COSINES)
-        has_neighborhoods = (folder / MEMBERS).exists()
-        self.members = map_array(folder / MEMBERS) if has_neighborhoods else None
-        self.memberships = map_array(folder / MEMBERSHIPS) if has_neighborhoods else None
+        self.members, self.memberships, self.is_word, self.subwords = (
+            map_array(folder / name) if (folder / name).exists() else None
+            for name in (MEMBERS, MEMBERSHIPS, IS_WORD, SUBWORDS)
+        )
+
+    def frequent_rows(self, count: int) -> Sequence[int]:
+        """The most frequent, not counting punctuation and its like. Format 1 does not mark those."""
+        if self.is_word is None:
+            return range(min(count, len(self.words)))
+        return np.flatnonzero(self.is_word)[:count].data
 
     def own_pairs_of(self, row: int) -> list[list[int]]:
         """The word's entries in the user's dictionary, in the table's form."""

@@ -5,26 +5,26 @@ Everything is memory-mapped, so that opening is instant and server processes sha
 
 import mmap
 import shutil
-import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from wordbridge.spelling.matching import composed, distance, fold, letters, skeleton
 from wordbridge.store.files import map_array, save_array
 
 FILES = ("words.txt", "offsets.npy", "spellings.npy", "foldings.npy")
+# Format 1 lacks this table, and so finds a loose match only where the entry is the plainer spelling.
+SKELETONS = "skeletons.npy"
+# A mark is optional where most of the first words that have it are also there without it.
+MARK_SAMPLE, MARK_EVIDENCE, OPTIONAL_SHARE = 50, 3, 0.7
 
 
 def _spelling(word: str) -> bytes:
-    return unicodedata.normalize("NFC", word).encode("utf-8", "surrogatepass")
-
-
-def fold(word: str) -> str:
-    spaced = " ".join(unicodedata.normalize("NFC", word).casefold().split())
-    return word if spaced == word else unicodedata.normalize("NFC", spaced)
+    return composed(word).encode("utf-8", "surrogatepass")
 
 
 class Vocabulary:
@@ -35,6 +35,9 @@ class Vocabulary:
         self._offsets = map_array(folder / "offsets.npy").data
         # Each table is sorted 64-bit hashes beside the most frequent row that has that hash.
         self._spellings, self._foldings = ([part.data for part in map_array(folder / name)] for name in FILES[2:])
+        skeletons = map_array(folder / SKELETONS) if (folder / SKELETONS).exists() else np.empty((2, 0), np.uint64)
+        self._skeletons = [part.data for part in skeletons]
+        self._twin_shares = lru_cache(1024)(self._twin_share)
 
     @staticmethod
     def write(folder: Path, words: list[str]) -> None:
@@ -45,10 +48,12 @@ class Vocabulary:
         for name, keys in zip(FILES[2:], (map(_spelling, words), map(str.encode, map(fold, words))), strict=True):
             hashes, rows = np.unique(np.fromiter(map(xxh3_64_intdigest, keys), np.uint64), return_index=True)
             save_array(folder / name, np.stack([hashes, rows.astype(np.uint64)]))
+        _write_skeletons(folder, words)
 
     def copy_to(self, folder: Path) -> None:
         for name in FILES:
             shutil.copyfile(self._folder / name, folder / name)
+        _write_skeletons(folder, self.first(len(self)))
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -68,13 +73,48 @@ class Vocabulary:
         return self._text[: self._offsets[min(count, len(self))]].decode().split("\n")[:-1]
 
     def find(self, word: str) -> int | None:
-        """The row of the word under NFC; failing that, without stray spaces; failing that, case-folded."""
+        """The row of the word under NFC; failing that, of the closest spelling, and of those the most frequent."""
         row = _look_up(self._spellings, _spelling(word))
         if row is None and word.strip():
             row = _look_up(self._spellings, _spelling(word.strip()))
             if row is None:
-                row = _look_up(self._foldings, _spelling(fold(word)))
+                row = self._closest(word)
         return row
+
+    def find_folded(self, word: str) -> int | None:
+        """Ignores only letter case, and is many times quicker than `find` when there is no such word."""
+        return _look_up(self._foldings, _spelling(fold(word)))
+
+    def _closest(self, word: str) -> int | None:
+        found = ((distance(word, self[row], self._may_drop, self._may_add), row) for row in self._lookalikes(word))
+        return min(((far, row) for far, row in found if far is not None), default=(0, None))[1]
+
+    def _lookalikes(self, word: str) -> set[int]:
+        bare = skeleton(word)
+        rows = {self.find_folded(word), *(_look_up(self._spellings, _spelling(one)) for one in (word.lower(), bare))}
+        if bare:
+            hashes, owners = self._skeletons
+            wanted = xxh3_64_intdigest(_spelling(bare))
+            rows.update(owners[bisect_left(hashes, wanted) : bisect_right(hashes, wanted)])
+        return {row for row in rows if row is not None}
+
+    def _may_drop(self, letter: str) -> bool:
+        """A letter that the vocabulary hardly uses cannot be what tells its words apart."""
+        share = self._twin_shares(letter)
+        return share is None or share >= OPTIONAL_SHARE
+
+    def _may_add(self, letter: str) -> bool:
+        return (self._twin_shares(letter) or 0) >= OPTIONAL_SHARE
+
+    def _twin_share(self, letter: str) -> float | None:
+        """How many of the words with this marked letter are also there without it. None if too few have it."""
+        twins: list[bool] = []
+        place = 0
+        while len(twins) < MARK_SAMPLE and (place := self._text.find(_spelling(letter), place)) >= 0:
+            row = bisect_right(self._offsets, place) - 1
+            twins.append(any(letter not in letters(self[other]) for other in self._lookalikes(self[row])))
+            place = self._offsets[row + 1]
+        return sum(twins) / len(twins) if len(twins) >= MARK_EVIDENCE else None
 
     def has(self, word: str) -> bool:
         return self.find(word) is not None
@@ -95,6 +135,14 @@ class Vocabulary:
 
     def _next_line_starting(self, start: bytes, place: int) -> int | None:
         return self._text.find(b"\n" + start, place) + 1 or None
+
+
+def _write_skeletons(folder: Path, words: list[str]) -> None:
+    """Every word that is not its own skeleton, under that skeleton's hash."""
+    bare = composed(skeleton("\n".join(words))).split("\n")
+    rows = np.array([row for row, word in enumerate(words) if word != bare[row]], np.uint64)
+    hashes = np.fromiter((xxh3_64_intdigest(bare[row].encode()) for row in rows.tolist()), np.uint64)
+    save_array(folder / SKELETONS, np.stack([hashes, rows])[:, hashes.argsort(kind="stable")])
 
 
 def _look_up(table: list[memoryview], key: bytes) -> int | None:

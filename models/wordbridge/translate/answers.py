@@ -21,10 +21,15 @@ class Translation:
 
 @dataclass
 class Answer:
-    """`word` is what was asked; `matched` is the vocabulary's spelling of it."""
+    """`word` is what was asked; `matched` is the vocabulary's spelling of it.
+
+    A guess has a `basis`, its strongest evidence. A phrase or a compound also has `parts`, each answered.
+    """
 
     word: str
     matched: str | None
-    status: Literal["ok", "unknown"]
+    status: Literal["ok", "guessed", "unknown"]
     translations: list[Translation]
     suggestions: list[str] | None = field(default=None, init=False)
+    basis: str | None = field(default=None, init=False)
+    parts: "list[Answer] | None" = field(default=None, init=False)

@@ -10,8 +10,12 @@ from wordbridge.retrieval.ranking import Searcher, search_now
 from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
 from wordbridge.store.listing import pivots_between
+from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import Shelf, Version
-from wordbridge.translate.routes import Direct, Pair, Pivoted, Route
+from wordbridge.translate.direct import Direct
+from wordbridge.translate.pair import Pair
+from wordbridge.translate.pivoted import Pivoted
+from wordbridge.translate.routes import Route
 
 T = TypeVar("T")
 
@@ -129,13 +133,13 @@ class Catalog:
 
     def _open_pair(self, version: Version) -> Pair:
         version.verify()
-        return Pair(version, self.searcher, self._gpu)
+        return Pair(version, self.searcher, self._gpu, PairManifest.of(version))
 
     def _forget_routes(self) -> None:
         self.open_routes = {}
 
     def _direct(self, source: str, target: str) -> Direct:
-        return self._follower(source, target).get().starting_from(source)
+        return Direct.starting_from(source, self._follower(source, target).get())
 
     def _pivoted(self, source: str, target: str) -> Pivoted:
         pairs = self.store.pairs()

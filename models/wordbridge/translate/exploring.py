@@ -13,7 +13,8 @@ from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.store.language import Language
 from wordbridge.store.side import UNIT
 from wordbridge.translate.answers import Answer
-from wordbridge.translate.routes import Route, direct
+from wordbridge.translate.direct import direct
+from wordbridge.translate.routes import Route
 from wordbridge.translate.translator import Translator
 
 MEMBER_TRANSLATIONS = 3

@@ -3,7 +3,8 @@
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from wordbridge.store.vocabulary import Vocabulary, fold
+from wordbridge.spelling.matching import fold
+from wordbridge.store.vocabulary import Vocabulary
 
 SEARCHED_WORDS = 200_000
 COUNT = 5

@@ -13,12 +13,13 @@ from contextlib import suppress
 
 from wordbridge import limits
 from wordbridge.errors import WordbridgeError
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.dictionaries import read_words
 from wordbridge.formats.exports import FORMATS, Output
 from wordbridge.jobs.records import Job, Jobs, finish
 from wordbridge.jobs.requests import AddRequest, InduceJobRequest, TrainRequest
 from wordbridge.jobs.uploads import Uploads
-from wordbridge.pipeline.inputs import Dictionary, Machine, Run
 from wordbridge.progress import Progress
 from wordbridge.store.files import sync
 from wordbridge.store.home import Store, language_code
@@ -68,7 +69,7 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
 
 
 def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str:
-    from wordbridge.pipeline.adding import Addition
+    from wordbridge.flows.adding import Addition
 
     upload, path = Uploads(store).get(request.vectors)
     addition = Addition(store, request.lang, request.max_words, request.replace, progress, job.id)
@@ -76,18 +77,18 @@ def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str
 
 
 def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, progress: Progress) -> str:
-    from wordbridge.pipeline.training import train
+    from wordbridge.flows.training.publishing import train
 
     dictionary, test = (
         Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress) if upload else None
         for upload in (request.dictionary, request.test)
     )
-    run = Run(request.src, request.tgt, request.settings(), dictionary, test, job.id)
-    return train(store, run, machine, progress, request.force).id
+    run = Run(request.src, request.tgt, request.settings(), dictionary, test, job.id, request.force, request.if_better)
+    return train(store, run, machine, progress).id
 
 
 def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress) -> str:
-    from wordbridge.pipeline.inducing import induce_entries
+    from wordbridge.flows.inducing import induce_entries
     from wordbridge.translate.catalog import Catalog
 
     route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words

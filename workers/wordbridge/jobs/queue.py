@@ -15,10 +15,10 @@ from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
 from wordbridge.errors import UnavailableError
+from wordbridge.flows.machine import Machine
 from wordbridge.jobs.records import Jobs, Kind
 from wordbridge.jobs.redis_client import connect
 from wordbridge.jobs.runners import run_job
-from wordbridge.pipeline.inputs import Machine
 
 log = logging.getLogger("wordbridge.jobs")
 

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from wordbridge import limits
+from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import FormatName
-from wordbridge.pipeline.inputs import Selection
 from wordbridge.settings import Settings
 from wordbridge.store.home import NAME_PATTERN
 
@@ -32,6 +32,7 @@ class TrainRequest(Settings):
     dictionary: Id | None = Field(None, description="The id of an uploaded dictionary to learn from.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
     force: bool = Field(False, description="Publish even if the verdict is `failed`.")
+    if_better: bool = Field(False, description="Do not publish a version that is clearly worse than the served one.")
 
     def settings(self) -> Settings:
         return Settings(**self.model_dump(include=set(Settings.model_fields)))

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from typing import Protocol
 
 from wordbridge.errors import ConflictError, NotFoundError
+from wordbridge.flows.machine import Machine
 from wordbridge.jobs.records import Jobs, Kind
-from wordbridge.pipeline.inputs import Machine
 from wordbridge.store.locks import locked
 
 log = logging.getLogger("wordbridge.jobs")

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 
 from wordbridge.errors import InputError
-from wordbridge.sources.extras import require
+from wordbridge.extras import require
 
 WORDFREQ_LICENCE = "word list from wordfreq, CC BY-SA 4.0"
 # Japanese has three scripts; Latin words in a Russian list stay far below this share.

@@ -13,11 +13,11 @@ from wordbridge.api.problems import documented
 from wordbridge.api.routes.translating import FILE_RESPONSE, download_headers
 from wordbridge.api.service import service_of
 from wordbridge.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from wordbridge.flows.training.run import check_run
 from wordbridge.formats.text import codec_name
 from wordbridge.jobs.records import Job, Kind
 from wordbridge.jobs.requests import ID_PATTERN, AddRequest, InduceJobRequest, JobRequest, TrainRequest
 from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
-from wordbridge.pipeline.inputs import check_run
 from wordbridge.translate import Translator
 
 router = APIRouter(tags=["jobs"], responses=documented(400, 403, 409, 413))

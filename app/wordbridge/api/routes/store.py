@@ -12,6 +12,8 @@ from wordbridge.store.home import NAME_PATTERN, unknown_pair
 
 router = APIRouter(tags=["store"])
 
+_FROM_MANIFEST = {"notes", "held_out", "test", "held_out_reverse", "test_reverse", "suspects", "succession"}
+
 Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$")]
 
 
@@ -29,7 +31,7 @@ def pairs(request: Request) -> schemas.Pairs:
 
 @router.get("/pairs/{src}/{tgt}")
 def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
-    """A trained pair's verdict, scores and versions. Scores are for the direction in which it was trained."""
+    """A trained pair's verdict, scores and versions. `src` in the answer is the side that it was trained from."""
     service = service_of(request)
     if tuple(sorted((src, tgt))) not in (trained := service.store.pairs()):
         raise unknown_pair(src, tgt, trained)
@@ -38,9 +40,7 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
         raise DamagedError(problem)
     return schemas.PairDetail(
         **dict(listing.pair_summary(served.version.id, served.manifest, problem)),
-        notes=served.manifest.notes,
-        held_out=served.manifest.held_out,
-        test=served.manifest.test,
+        **served.manifest.model_dump(include=_FROM_MANIFEST),
         versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
     )
 

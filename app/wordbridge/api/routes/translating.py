@@ -16,10 +16,10 @@ from wordbridge.api.quick_route import QuickRoute
 from wordbridge.api.responses import NOT_MODIFIED, json_response, versioned
 from wordbridge.api.service import service_of
 from wordbridge.errors import TooLargeError
+from wordbridge.flows.inducing import induce_entries
 from wordbridge.formats.dictionaries import read_words
 from wordbridge.formats.exports import FORMATS, Output
 from wordbridge.formats.tables import TableFile
-from wordbridge.pipeline.inducing import induce_entries
 from wordbridge.progress import SILENT, Noting
 from wordbridge.store.home import language_code
 from wordbridge.translate import Translator
@@ -33,7 +33,7 @@ FILE_RESPONSE: dict[int | str, dict[str, Any]] = {
 }
 
 
-@quick_router.get("/translate", response_model=schemas.Translated, responses=NOT_MODIFIED)
+@quick_router.get("/translate", response_model=schemas.Translated, responses=NOT_MODIFIED | documented(409))
 async def translate(
     request: Request,
     src: Source,
@@ -42,16 +42,20 @@ async def translate(
     k: K = 10,
     retrieval: Retrieval = None,
     back_translations: bool = False,
+    guess: bool = False,
+    distinct: bool = False,
 ) -> Response:
     """The best translations of a word. An unknown word is an answer, not an error."""
     catalog = service_of(request).catalog
     route = catalog.open_routes.get((src, tgt)) or await run_in_threadpool(catalog.route, src, tgt)
     row, look_up = route.source_words.find(word), Translator(route).translate
     # Reading a table row takes less time than handing over to a thread.
-    if row is not None and not back_translations and route.is_stored(row, k, retrieval):
+    if row is not None and not (back_translations or distinct) and route.is_stored(row, k, retrieval):
         answer = look_up(word, k)
     else:
-        answer = await run_in_threadpool(look_up, word, k, retrieval, back_translations=back_translations)
+        answer = await run_in_threadpool(
+            look_up, word, k, retrieval, back_translations=back_translations, guess=guess, distinct=distinct
+        )
     return versioned(request, route.version, {**vars(answer), "via": route.via})
 
 
@@ -91,14 +95,27 @@ def download_headers(src: str, tgt: str, format_name: str) -> dict[str, str]:
     return {"content-type": "application/octet-stream", "content-disposition": f'attachment; filename="{name}"'}
 
 
+def _check_searches(route: Route, words: list[str], body: schemas.WordSelection) -> None:
+    """A guess costs as much as a search, and so does each of its parts."""
+    searches = 0
+    for word in words:
+        if (row := route.source_words.find(word)) is None:
+            searches += body.guess * len(word.split())
+        else:
+            searches += body.retrieval is not None or (route.via is None and not route.is_stored(row, body.k, None))
+        if searches > limits.BATCH_SEARCHES:
+            raise TooLargeError(
+                f"at most {limits.BATCH_SEARCHES:,} words may need a search, as with a guess, a retrieval rule or a "
+                "large k; use POST /jobs/induce"
+            )
+
+
 def _selected(request: Request, body: schemas.WordSelection) -> tuple[Route, list[str]]:
     route = service_of(request).catalog.route(body.src, body.tgt)
     words = body.words
     if words is None:
-        words = [word for word in route.source_words.first(body.top or 0) if len(word) <= limits.WORD_LENGTH]
-    searches = body.retrieval is not None or (route.via is None and not route.is_stored(0, body.k, None))
-    if searches and len(words) > limits.BATCH_SEARCHES:
-        raise TooLargeError(
-            f"with a retrieval rule or so large a k, at most {limits.BATCH_SEARCHES:,} words; use POST /jobs/induce"
-        )
+        frequent = (route.source_words[row] for row in route.source.frequent_rows(body.top or 0))
+        words = [word for word in frequent if len(word) <= limits.WORD_LENGTH]
+    if len(words) > limits.BATCH_SEARCHES or body.guess:
+        _check_searches(route, words, body)
     return route, words

@@ -11,7 +11,8 @@ async function request(path, query = {}, init = {}) {
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new Error(body.detail ?? `The server answered ${response.status}. Try again in a moment.`);
+  const message = body.detail ?? `The server answered ${response.status}. Try again in a moment.`;
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
 const asJson = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
@@ -23,6 +24,16 @@ export const remove = (path) => request(path, {}, { method: "DELETE" });
 export async function sendFile(path, file, query) {
   const init = { method: "POST", headers: { "content-type": "application/octet-stream" }, body: file };
   return (await request(path, query, init)).json();
+}
+
+// A version from an earlier release cannot guess. It is then asked again without, and the answer says why.
+export async function guessing(ask) {
+  try {
+    return await ask({ guess: true });
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    return { ...(await ask({})), refusal: error.message };
+  }
 }
 
 // Through a blob, because a plain link could not carry the key.

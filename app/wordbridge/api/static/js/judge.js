@@ -14,7 +14,9 @@ export async function render({ src, tgt }, pair, store) {
 
 async function judgement(pair) {
   const [report] = pair.test.length ? pair.test : pair.held_out;
-  const rows = [...pair.test, ...pair.held_out].map((one) => [
+  const reverse = [...pair.test_reverse, ...pair.held_out_reverse];
+  const rows = [...pair.test, ...pair.held_out, ...reverse].map((one) => [
+    reverse.includes(one) ? `${pair.tgt} to ${pair.src}` : `${pair.src} to ${pair.tgt}`,
     `${one.name}, ${one.retrieval}`,
     count(one.words),
     ...[one.p_at_1, one.p_at_5, one.p_at_10].map((figure) => `${figure.toFixed(1)}%`),
@@ -30,9 +32,11 @@ async function judgement(pair) {
       el("h2", {}, `${pair.src} to ${pair.tgt} `, badge(pair.verdict.status)),
       pair.problem && el("p", { class: "error" }, pair.problem),
       pair.verdict.reasons.map((reason) => el("p", {}, reason)),
-      muted(pair.notes.join(" ")),
-      report ? table("Scores", ["Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
+      pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
+      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).join(" ")),
+      report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
     ),
+    pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),
     report && hubs(report),
     card(el("h3", {}, "Versions"), table("Versions", ["Version", "Method", "Verdict", "Made"], versions)),
@@ -70,6 +74,16 @@ async function calibration({ calibration: { bins, error } }) {
   });
   const label = points.map(([stated, right]) => `At ${stated}% confidence, ${right}% are right`).join("; ");
   return card(el("h3", {}, `Calibration: off by ${(100 * error).toFixed(1)} points on average`), await chart(label, describe));
+}
+
+function suspects({ src, tgt, suspects: found }) {
+  const lines = (one) => (one.pairs > 1 ? `${count(one.first_line)} to ${count(one.last_line)} (${count(one.pairs)} pairs)` : count(one.first_line));
+  const rows = table("Rows that look wrong", ["Line", src, tgt], found.map((one) => [lines(one), word(one.source), word(one.target)]));
+  return card(
+    el("h3", {}, "Rows of the dictionary that look wrong"),
+    muted("The rest of the dictionary makes these very unlikely. They stay your answers until you remove them and train again."),
+    found.length > 10 ? el("details", {}, el("summary", {}, `Show all ${count(found.length)}`), rows) : rows,
+  );
 }
 
 function hubs(report) {

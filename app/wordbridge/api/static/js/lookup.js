@@ -1,15 +1,44 @@
 // Look up: a word's translations, and the retrieval rules side by side.
 
-import { get } from "./api.js";
+import { get, guessing } from "./api.js";
 import { badge, card, check, el, list, meter, muted, table, word } from "./dom.js";
 import { go, sourceLink, targetLink } from "./state.js";
 
 const RULES = { nn: "Nearest neighbour", csls: "CSLS", isf: "Inverted softmax", gc: "Global correction" };
 
-export async function render({ src, tgt, word: asked, rules }, pair) {
+const BASES = {
+  lemma: "its other forms",
+  compound: "its parts",
+  parts: "its parts",
+  subwords: "its letter sequences",
+  letters: "its letters",
+  encoder: "the multilingual encoder",
+  itself: "its looks: names, numbers and codes often stay as they are",
+};
+
+export async function render({ src, tgt, word: asked, rules, distinct }, pair) {
   if (!asked) return begin(src, tgt, "Type a word to translate it.");
-  const answer = await get("translate", { src, tgt, word: asked, back_translations: true });
-  if (answer.status === "unknown") return unknown(src, tgt, asked);
+  const answer = await guessing((more) => get("translate", { src, tgt, word: asked, back_translations: true, distinct: distinct && true, ...more }));
+  if (answer.status === "unknown") return [await unknown(src, tgt, asked), answer.refusal && muted(answer.refusal)];
+  const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
+  const isGuess = answer.status === "guessed";
+  return [
+    card(
+      el("h2", {}, word(answer.matched ?? asked), isGuess && [" ", badge("guessed")]),
+      isGuess && muted(`It is not in the ${src} vocabulary. This is a guess from ${BASES[answer.basis] ?? answer.basis}.`),
+      answer.suggestions?.length > 0 && el("div", { class: "row" }, "Did you mean:", list(answer.suggestions.map((text) => sourceLink(text)))),
+      answer.translations.length > 0 && translations(answer),
+      answer.parts?.length > 0 && parts(answer.parts),
+      answer.via && muted(`There is no ${src}–${tgt} pair, so these go through ${answer.via} and have no confidence.`),
+      pair && !pair.calibrated && muted("Confidences need a dictionary of a few hundred pairs to be checked against."),
+      check("Only one form of each word", toggle("distinct", distinct)),
+      !isGuess && check("Set the retrieval rules side by side", toggle("rules", rules)),
+    ),
+    rules && !isGuess && (await sideBySide(src, tgt, asked, pair)),
+  ];
+}
+
+function translations(answer) {
   const origin = (entry) => ({ dictionary: "your dictionary", model: "model", pivot: `via ${answer.via}` })[entry.origin];
   const rows = answer.translations.map((entry) => [
     targetLink(entry.word),
@@ -18,17 +47,15 @@ export async function render({ src, tgt, word: asked, rules }, pair) {
     list(entry.back_translations.map((text) => sourceLink(text))),
     el("span", { class: "muted" }, entry.score.toFixed(3)),
   ]);
-  const toggle = el("input", { id: "rules", type: "checkbox", checked: !!rules, onchange: () => go({ rules: rules ? null : 1 }) });
-  return [
-    card(
-      el("h2", {}, word(answer.matched)),
-      table("Translations", ["Translation", "Confidence", "Origin", "Translates back to", "Score"], rows, "translations"),
-      answer.via && muted(`There is no ${src}–${tgt} pair, so these go through ${answer.via} and have no confidence.`),
-      pair && !pair.calibrated && muted("Confidences need a dictionary of a few hundred pairs to be checked against."),
-      check("Set the retrieval rules side by side", toggle),
-    ),
-    rules && (await sideBySide(src, tgt, asked, pair)),
-  ];
+  return table("Translations", ["Translation", "Confidence", "Origin", "Translates back to", "Score"], rows, "translations");
+}
+
+function parts(answers) {
+  const rows = answers.map((part) => [
+    [sourceLink(part.word), part.status !== "ok" && [" ", badge(part.status)]],
+    list(part.translations.slice(0, 3).map((entry) => targetLink(entry.word))),
+  ]);
+  return table("Its parts", ["Part", "Translations"], rows);
 }
 
 async function sideBySide(src, tgt, asked, pair) {

@@ -2,7 +2,7 @@
 
 import { el, word } from "./dom.js";
 
-const LASTING = ["src", "tgt", "word", "view", "rules"];
+const LASTING = ["src", "tgt", "word", "view", "rules", "distinct"];
 
 export const current = () => Object.fromEntries(new URLSearchParams(location.search));
 

@@ -34,11 +34,11 @@ function trainCard(form, languages, methods, src, tgt) {
   if (languages.length < 2) return card(title, muted("Training needs two languages. Add them below."));
   const [from, to, method] = [languages, languages, methods].map((values) => el("select", {}, options(values)));
   [from.value, to.value] = [src ?? languages[0], tgt ?? languages[1]];
-  const [dictionary, test, neighborhoods, encoder] = ["file", "file", "checkbox", "checkbox"].map((type) => el("input", { type }));
+  const [dictionary, test, neighborhoods, encoder, ifBetter] = ["file", "file", "checkbox", "checkbox", "checkbox"].map((type) => el("input", { type }));
   const inputs = [
     el("div", { class: "row" }, field("Source", from), field("Target", to), field("Method", method)),
     el("div", { class: "row" }, field("Dictionary to learn from (optional)", dictionary), field("Dictionary to test on (optional)", test)),
-    el("div", { class: "row" }, check("Find neighbourhoods", neighborhoods), check("Use the multilingual encoder", encoder)),
+    el("div", { class: "row" }, check("Find neighbourhoods", neighborhoods), check("Use the multilingual encoder", encoder), check("Keep the served version if this one is worse", ifBetter)),
   ];
   const describe = async () => ({
     src: from.value,
@@ -46,6 +46,7 @@ function trainCard(form, languages, methods, src, tgt) {
     method: method.value,
     neighborhoods: neighborhoods.checked,
     encoder: encoder.checked,
+    if_better: ifBetter.checked,
     dictionary: await upload(dictionary),
     test: await upload(test),
   });

@@ -1,0 +1,13 @@
+"""Whether two systems differ on the same words by more than chance."""
+
+from collections.abc import Sequence
+
+from scipy.stats import binomtest
+
+SIGNIFICANT = 0.05
+
+
+def sign_test(one: Sequence[float], other: Sequence[float]) -> float:
+    """The two-sided p-value, from the words on which they differ. For right and wrong, this is McNemar's test."""
+    wins = [a > b for a, b in zip(one, other, strict=True) if a != b]
+    return float(binomtest(sum(wins), len(wins)).pvalue) if wins else 1.0

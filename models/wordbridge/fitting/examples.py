@@ -1,0 +1,116 @@
+"""Lists of candidates with known answers, made under maps that have not seen those answers."""
+
+from collections import defaultdict
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.fitting.material import Material
+from wordbridge.fitting.questions import Answers, Questions
+from wordbridge.model.arrays import NO_ROW, Floats, Rows
+from wordbridge.model.guessing import Guesser
+from wordbridge.model.lexicon import Lexicon
+from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker, candidate_families, is_unlisted_form
+from wordbridge.model.scoring import stacked
+from wordbridge.model.side import Queries, Side
+from wordbridge.model.signals import signals_of
+
+
+class Kind(IntEnum):
+    SEED = 0  # A word of the dictionary.
+    FORM = 1  # Another form of one.
+    UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
+
+
+@dataclass(frozen=True)
+class Examples:
+    names: list[str]
+    rows: Rows
+    kinds: NDArray[np.int64]
+    rarity: Floats
+    is_unlisted_form: NDArray[np.bool_]
+    ids: Rows
+    families: NDArray[np.int32]
+    is_right: NDArray[np.bool_]
+    is_right_lemma: NDArray[np.bool_]
+    signals: Floats  # By query, candidate and name.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, chosen: Any) -> Self:
+        return type(self)(self.names, *(getattr(self, one.name)[chosen] for one in fields(self)[1:]))
+
+    @classmethod
+    def joined(cls, parts: list[Self]) -> Self:
+        return cls(parts[0].names, *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)[1:]))
+
+    def by_name(self) -> dict[str, Floats]:
+        return dict(zip(self.names, np.moveaxis(self.signals, 2, 0), strict=True))
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Puts one fold's questions to its maps."""
+
+    source: Side
+    target: Side
+    answers: Answers
+
+    def words(self, questions: Questions, ranker: Ranker) -> Examples:
+        asked = [questions.seeds, questions.forms, questions.unanswerable]
+        rows, kinds = np.concatenate(asked), np.repeat(list(Kind), list(map(len, asked)))
+        family = self.source.lexicon.family
+        by_row, by_family = defaultdict(list), defaultdict(list)
+        for source, target in self.answers.pairs.tolist():
+            by_row[source].append(target)
+            by_family[family[source]].append(target)
+        gold = [
+            by_family[family[row]] if kind == Kind.FORM else by_row[row] for row, kind in zip(rows, kinds, strict=True)
+        ]
+        return self._described(self.source.queries(rows), ranker, kinds, gold)
+
+    def guesses(self, questions: Questions, ranker: Ranker, lexicon: Lexicon, material: Material) -> Examples:
+        """`lexicon` has not learned from the hidden words."""
+        vocabulary = material.normalized.language.words
+        guesser = Guesser(replace(self.source, lexicon=lexicon), vocabulary, material.encode)
+        by_word = defaultdict(list)
+        for word, target in self.answers.unknown:
+            by_word[word] += [] if target == NO_ROW else [target]
+        others, pairs = questions.unknown + questions.gibberish, self.answers.pairs
+        gold = [pairs[pairs[:, 0] == row, 1].tolist() for row in questions.hidden] + [by_word[word] for word in others]
+        rows = np.concatenate([questions.hidden, np.full(len(others), NO_ROW)])
+        words = [vocabulary[row] for row in questions.hidden] + others
+        queries = guesser.guesses(list(map(guesser.analyze, words, rows.tolist())), rows)
+        kinds = np.array([Kind.SEED if targets else Kind.UNANSWERABLE for targets in gold])
+        return self._described(queries, ranker, kinds, gold)
+
+    def _described(self, queries: Queries, ranker: Ranker, kinds: Rows, gold: list[list[int]]) -> Examples:
+        found, parts = ranker.blend.search(queries, self.target), []
+        targets = np.full((len(gold), max(1, *map(len, gold))), NO_ROW)
+        for listed, right in zip(targets, gold, strict=True):
+            listed[: len(right)] = right
+        lemmas = np.where(targets == NO_ROW, NO_ROW, self.target.lexicon.family[targets])
+        for first in range(0, len(queries), BLOCK_QUERIES):
+            part = slice(first, first + BLOCK_QUERIES)
+            asked = queries[part]
+            shortlist = ranker.shortlist(asked, self.source, self.target, found[part])
+            signals, families = signals_of(shortlist, ranker.groups), candidate_families(shortlist)
+            parts.append(
+                Examples(
+                    list(signals),
+                    asked.rows,
+                    kinds[part],
+                    asked.traits["rarity"],
+                    is_unlisted_form(asked, self.source),
+                    shortlist.ids,
+                    families,
+                    (shortlist.ids[..., None] == targets[part, None]).any(2),
+                    (families[..., None] == lemmas[part, None]).any(2),
+                    np.moveaxis(stacked(signals, list(signals), shortlist.ids.shape), 0, 2),
+                )
+            )
+        return Examples.joined(parts)

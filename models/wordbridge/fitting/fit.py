@@ -1,0 +1,69 @@
+"""The one way from seeds to a `PairModel`, for `auto` and the named methods alike."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.fitting.examining import Exams, SeedRoles, examine
+from wordbridge.fitting.examples import Examples
+from wordbridge.fitting.holdout import can_hold_out
+from wordbridge.fitting.material import Materials
+from wordbridge.fitting.placing import place
+from wordbridge.fitting.rankers import HeldOut, kept_shares, trained, untrained
+from wordbridge.fitting.recipe import AutoRecipe, choose_recipe
+from wordbridge.maps.problem import Map, Problem
+from wordbridge.model.pair_model import Direction, PairModel
+
+# How many answers the table keeps of each word.
+RERANKED_WIDTH, PLAIN_WIDTH = 20, 10
+
+
+@dataclass(frozen=True)
+class Training:
+    """The model, and what else of its making is served or judged. Lists have an entry for each side."""
+
+    model: PairModel
+    map: Map
+    images: tuple[Tensor, Tensor]
+    r_terms: list[Tensor]
+    held_out: list[dict[str, HeldOut]]  # By rule.
+
+
+def fit_model(
+    problem: Problem, materials: Materials, dictionary: MatchedPairs, roles: SeedRoles, hold_out: bool = True
+) -> Training:
+    torch.manual_seed(problem.settings.seed)
+    recipe = choose_recipe(problem.with_seeds(problem.seeds[roles.trusted]), materials)
+    placement, reranks = place(problem, recipe, problem.seeds[roles.trusted]), isinstance(recipe, AutoRecipe)
+    width = RERANKED_WIDTH if reranks else PLAIN_WIDTH
+    directions = [untrained(side) for side in placement.sides]
+    held_out: list[dict[str, HeldOut]] = [{}, {}]
+    if (hold_out or reranks) and can_hold_out(problem.seeds):
+        for side, exams in enumerate(examine(problem, recipe, placement, dictionary, roles)):
+            problem.progress.update("training the reranker", side / 2)
+            if exams.words:
+                directions[side], held_out[side] = _taught(directions[side], exams, width, problem.x.device)
+    if not all(one.words.calibration for one in directions):
+        directions = [one.uncalibrated() for one in directions]
+        held_out = [{rule: one._replace(confidence=None) for rule, one in side.items()} for side in held_out]
+    forward, backward = (
+        replace(one, kept=kept_shares([(b, a) if side else (a, b) for a, b in dictionary.written]))
+        for side, one in enumerate(directions)
+    )
+    model = PairModel(placement.sides, (forward, backward), width)
+    return Training(model, placement.map, placement.images, placement.r_terms, held_out)
+
+
+def _taught(
+    direction: Direction, exams: Exams, width: int, device: torch.device
+) -> tuple[Direction, dict[str, HeldOut]]:
+    words, held_out = trained(direction.words, Examples.joined(exams.words), width, device)
+    guesses, _ = trained(direction.guesses, Examples.joined(exams.guesses), width, device)
+    answers = {"default": held_out}
+    for rule in exams.plain[0]:
+        rows, ids, _ = zip(*(fold[rule] for fold in exams.plain), strict=True)
+        answers[rule] = HeldOut(np.concatenate(rows), np.concatenate(ids))
+    return replace(direction, words=words, guesses=guesses), answers

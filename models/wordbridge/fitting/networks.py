@@ -1,0 +1,68 @@
+"""Trains small networks to learn what a linear rule misses."""
+
+import numpy as np
+import torch
+from torch import nn
+
+from wordbridge.fitting.examples import Examples, Kind
+from wordbridge.fitting.material import as_array
+from wordbridge.model.arrays import Floats
+from wordbridge.model.scoring import Network, Scorer
+
+# Each network leaves out its own share of the words, which it then scores. Their mean is what is served.
+NETWORKS = 5
+HIDDEN = 32
+STEPS = 400
+BATCH = 96
+RATE = 0.01
+WEIGHT_DECAY = 1.5
+# Forms are many and alike, so each counts for less than a seed.
+FORM_WEIGHT = 0.5
+
+
+def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tuple[Scorer, Floats]:
+    """The scorer, and each example's scores from a network that was not trained on it."""
+    prior = np.array([rule.weights.get(name, 0.0) for name in examples.names], np.float32)
+    is_form = examples.kinds == Kind.FORM
+    wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
+    # Seed lists hold frequent words while users ask for rare ones, so rarer seeds are drawn more often.
+    odds = np.exp(np.minimum(examples.rarity, np.median(examples.rarity[~is_form])) / 2)
+    odds *= wanted.any(1) * np.where(is_form, FORM_WEIGHT, 1)
+    if not odds.any():
+        return rule, examples.signals @ prior
+    signals, right, chances = (torch.from_numpy(part).to(device) for part in (examples.signals, wanted, odds))
+    base = signals @ signals.new_tensor(prior)
+    mean, spread = signals.mean((0, 1)), signals.std((0, 1)).clamp(min=0.01)
+    signals = (signals - mean).div_(spread)
+    hidden = nn.Linear(len(prior), NETWORKS * HIDDEN).to(device)
+    output, linear = (nn.Parameter(signals.new_zeros(NETWORKS, size)) for size in (HIDDEN, len(prior)))
+    left_out = torch.arange(len(signals), device=device)[:, None] % NETWORKS == torch.arange(NETWORKS, device=device)
+
+    def scores_of(batch: torch.Tensor) -> torch.Tensor:
+        """By example, network and candidate."""
+        values = signals[batch]
+        corrections = hidden(values).relu_() @ torch.block_diag(*output).T + values @ linear.T
+        return base[batch, None] + corrections.mT.contiguous()
+
+    optimizer = torch.optim.AdamW([*hidden.parameters(), output, linear], RATE, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
+    for batch in chances.multinomial(STEPS * BATCH, replacement=True).split(BATCH):
+        scores = scores_of(batch)
+        losses = scores.logsumexp(2) - scores.masked_fill(~right[batch, None], -1e4).logsumexp(2)
+        optimizer.zero_grad()
+        (losses * ~left_out[batch]).mean().backward()
+        optimizer.step()
+        schedule.step()
+    with torch.no_grad():
+        batches = torch.arange(len(signals), device=device).split(1024)
+        unseen = torch.cat([scores_of(batch)[left_out[batch]] for batch in batches])
+        # The scaling is folded into the weights, and the constant that it leaves into a unit that is always on.
+        slopes, first = linear.mean(0) / spread, hidden.weight / spread
+        network = Network(
+            as_array(nn.functional.pad(first.T, (0, 1))),
+            as_array(nn.functional.pad(hidden.bias - first @ mean, (0, 1), value=1.0)),
+            as_array(torch.cat([output.flatten() / NETWORKS, -(slopes @ mean)[None]])),
+        )
+    return Scorer(dict(zip(examples.names, (prior + as_array(slopes)).tolist(), strict=True)), network), as_array(
+        unseen
+    )

@@ -1,0 +1,100 @@
+"""What each fold's maps are asked: held-out seeds, their other forms, unknown words and gibberish."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.fitting.habits import BACKGROUND_WORDS, odds_of
+from wordbridge.fitting.material import Material
+from wordbridge.model.arrays import NO_ROW, Rows
+from wordbridge.model.lexicon import Lexicon
+from wordbridge.model.pair_model import UNLISTED_ODDS
+
+# For each direction, over all folds. More would cost time and teach the small networks nothing.
+MAX_WORDS, MAX_FORMS, MAX_HIDDEN, MAX_UNKNOWN = 10_000, 2400, 1200, 1200
+# Words whose translation the other vocabulary lacks lower every confidence, but may not swamp the rest.
+UNANSWERABLE_SHARE = 0.1
+GIBBERISH_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One direction of the dictionary. `unknown` has the words that the vocabulary lacks; NO_ROW is a lacking target."""
+
+    pairs: Rows
+    unknown: list[tuple[str, int]]
+    unanswerable: Rows
+
+    @classmethod
+    def of(cls, dictionary: MatchedPairs, side: int, sizes: list[int]) -> "Answers":
+        """`sizes` are those of the two lexicons."""
+        pairs = np.array(dictionary.rows, np.int64).reshape(-1, 2)
+        pairs = pairs[(pairs < sizes).all(1)][:, :: -1 if side else 1]
+        unknown, lacking = [], set()
+        for words, rows in dictionary.partial:
+            word, own, other = words[side], rows[side], rows[1 - side]
+            if own is None:
+                unknown.append((word, other if other is not None and other < sizes[1 - side] else NO_ROW))
+            else:
+                lacking.add(own)
+        return cls(pairs, unknown, np.array(sorted(lacking - set(pairs[:, 0].tolist())), np.int64))
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What one fold is asked in one direction."""
+
+    seeds: Rows
+    forms: Rows
+    unanswerable: Rows
+    hidden: Rows  # Seeds that are also passed off as unknown.
+    unknown: list[str]
+    gibberish: list[str]
+
+
+def deal_questions(
+    answers: Answers, unseen: list[Rows], material: Material, with_forms: bool, rng: np.random.Generator
+) -> list[Questions]:
+    """`unseen` has each fold's held-out words. What no fit has seen is dealt round the folds."""
+    count, lexicon = len(unseen), material.lexicon
+    unseen = [rows[-MAX_WORDS // count :] for rows in unseen]
+    # The rarer seeds are the ones most like the words that a vocabulary lacks.
+    hidden = [rows[len(rows) // 2 :][-MAX_HIDDEN // count :] for rows in unseen]
+    lacking = rng.permutation(answers.unanswerable[answers.unanswerable < len(lexicon)])
+    lacking = lacking[: int(UNANSWERABLE_SHARE * sum(map(len, unseen)))]
+    has_answer = {word: None for word, target in answers.unknown if target != NO_ROW}
+    unknown = _drawn(list(has_answer), MAX_UNKNOWN, rng)
+    guessed = len(unknown) + sum(map(len, hidden))
+    has_none = {word: None for word, _ in answers.unknown if word not in has_answer}
+    unknown += _drawn(list(has_none), int(UNANSWERABLE_SHARE * guessed), rng)
+    gibberish = _gibberish(material.words, int(GIBBERISH_SHARE * guessed), rng)
+    forms = _deal_forms(lexicon, answers.pairs[:, 0], unseen, rng) if with_forms else [rows[:0] for rows in unseen]
+    return [
+        Questions(unseen[n], forms[n], lacking[n::count], hidden[n], unknown[n::count], gibberish[n::count])
+        for n in range(count)
+    ]
+
+
+def _deal_forms(lexicon: Lexicon, seeds: Rows, unseen: list[Rows], rng: np.random.Generator) -> list[Rows]:
+    """Inflections that the dictionary hardly lists. Half go to the fold that lacks their seed, and half to another."""
+    traits = lexicon.traits[:BACKGROUND_WORDS]
+    fold_of = np.full(len(lexicon.families.heads), NO_ROW)
+    for number, rows in enumerate(unseen):
+        fold_of[lexicon.family[rows]] = number
+    is_unlisted = odds_of(lexicon.traits[seeds], lexicon, "inflection").of(traits["inflection"]) < UNLISTED_ODDS
+    forms = np.flatnonzero(is_unlisted & (traits["inflection"] != 0) & (fold_of[traits["family"]] != NO_ROW))
+    forms = rng.permutation(np.setdiff1d(forms, seeds))[:MAX_FORMS]
+    dealt = (fold_of[lexicon.family[forms]] + np.arange(len(forms)) % 2) % len(unseen)
+    return [forms[dealt == number] for number in range(len(unseen))]
+
+
+def _drawn(words: list[str], count: int, rng: np.random.Generator) -> list[str]:
+    return [words[place] for place in rng.permutation(len(words))[:count]]
+
+
+def _gibberish(words: list[str], count: int, rng: np.random.Generator) -> list[str]:
+    """The language's own letters in no order, at the lengths of its words."""
+    models = [words[row] for row in rng.integers(len(words), size=count)]
+    letters = sorted({letter for word in models for letter in word.lower() if letter.isalpha()}) or ["x"]
+    return ["".join(rng.choice(letters, len(word) + 1)) for word in models]

@@ -1,0 +1,105 @@
+"""The rankers as they are before any example, and as examples make them."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import torch
+
+from wordbridge.fitting.calibrating import MIN_WORDS, calibrate, ranked
+from wordbridge.fitting.examples import Examples, Kind
+from wordbridge.fitting.inducing import BLEND
+from wordbridge.fitting.networks import train_scorer
+from wordbridge.model.arrays import Floats, Rows, picked
+from wordbridge.model.candidates import Blend
+from wordbridge.model.pair_model import Direction, Ranker
+from wordbridge.model.scoring import Scorer
+from wordbridge.model.shortlist import CSLS_SHARPNESS
+from wordbridge.model.side import Side
+from wordbridge.model.signals import GROUPS, PLAIN_GROUPS
+from wordbridge.model.spaces import ENCODER, LETTERS, MAIN
+from wordbridge.spelling.tokens import Shape, shape_of
+
+# The fixed rules, rounded from linear fits to held-out pairs of the benchmark's training lists.
+WORD_RULE = {
+    "main map: csls": -7.0,
+    "tuned maps: main, forward": 7.5,
+    "tuned maps: main, backward": 7.5,
+    "other spaces: family, contrast": 7.5,
+    "rivals: lead": 4.5,
+    "frequency: rarer": -1.1,
+    "frequency: difference": -0.5,
+    "spelling: shared letters": 1.0,
+    "spelling: shared beginning": 1.5,
+    "other spaces: letters": 1.0,
+    "other spaces: encoder, contrast": 5.0,
+}
+GUESS_RULE = {
+    "tuned maps: main, forward": 6.0,
+    "spelling: shared letters": 5.0,
+    "spelling: shared beginning": 1.5,
+    "other spaces: letters": 2.0,
+    "other spaces: encoder, contrast": 10.0,
+}
+PLAIN_CANDIDATES = 10
+FAMILY_SHARE = 0.5
+# A guessed vector is rough, so spelling and the encoder count for more.
+GUESS_BLEND = {MAIN: 1.0, LETTERS: 1.0, ENCODER: 2.0}
+# Guesses look no further, which keeps one within twice the time of a search. Seeds are hardly ever rarer.
+GUESS_WORDS = 80_000
+# Where the dictionary has no word of a shape. A code may be gibberish, so it is never confident.
+KEPT: dict[Shape, float] = {"number": 0.95, "code": 0.45, "name": 0.25}
+KEPT_PSEUDO_COUNT = 10
+
+
+class HeldOut(NamedTuple):
+    """Seed words, and what they were answered by maps, networks and regressions that had not seen them."""
+
+    rows: Rows
+    ids: Rows
+    confidence: Floats | None = None
+
+
+def untrained(side: Side) -> Direction:
+    if side.habits is None:
+        rule = Scorer({"main map: csls": CSLS_SHARPNESS})
+        words, guesses = (
+            Ranker(Blend({MAIN: 1.0}, count=PLAIN_CANDIDATES, words=n), PLAIN_GROUPS, rule) for n in (None, GUESS_WORDS)
+        )
+        return Direction(words, guesses, KEPT)
+
+    def ranker(weights: dict[str, float], rule: dict[str, float], family_share: float, words: int | None) -> Ranker:
+        blend = Blend({name: weights[name] for name in weights if name in side.spaces}, family_share, words=words)
+        rule = {name: weight for name, weight in rule.items() if ENCODER in side.spaces or ENCODER not in name}
+        return Ranker(blend, list(GROUPS), Scorer(rule))
+
+    return Direction(
+        ranker(BLEND, WORD_RULE, FAMILY_SHARE, None), ranker(GUESS_BLEND, GUESS_RULE, 0, GUESS_WORDS), KEPT
+    )
+
+
+def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device) -> tuple[Ranker, HeldOut]:
+    if ranker.groups == PLAIN_GROUPS or len(examples) < MIN_WORDS:
+        scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
+    else:
+        scorer, scores = train_scorer(examples, ranker.scorer, device)
+    is_seed = examples.kinds == Kind.SEED
+    confidence, calibration, form_calibration = None, None, None
+    if is_seed.sum() >= MIN_WORDS:
+        is_form = (examples.kinds == Kind.FORM) | examples.is_unlisted_form
+        forms, words = examples[is_form], examples[examples.kinds != Kind.FORM]
+        if (forms.kinds == Kind.FORM).sum() >= MIN_WORDS:
+            form_calibration, _ = calibrate(forms, scores[is_form], forms.is_right_lemma, width)
+        calibration, confidence = calibrate(words, scores[examples.kinds != Kind.FORM], words.is_right, width)
+        confidence = confidence[words.kinds == Kind.SEED] if calibration else None
+    held_out = HeldOut(examples.rows[is_seed], picked(examples.ids, ranked(scores))[is_seed], confidence)
+    return replace(ranker, scorer=scorer, calibration=calibration, form_calibration=form_calibration), held_out
+
+
+def kept_shares(written: list[tuple[str, str]]) -> dict[Shape, float]:
+    """How often the dictionary leaves a number, a code or a name as it is."""
+    shapes = [(shape_of(source), source.casefold() == target.casefold()) for source, target in written]
+    return {
+        shape: (sum(kept for one, kept in shapes if one == shape) + KEPT_PSEUDO_COUNT * prior)
+        / (sum(one == shape for one, _ in shapes) + KEPT_PSEUDO_COUNT)
+        for shape, prior in KEPT.items()
+    }

@@ -1,0 +1,112 @@
+"""Finds the rows of a dictionary that maps fitted on its other rows find very unlikely."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from wordbridge.fitting.holdout import folds
+from wordbridge.fitting.inducing import SHRINKAGE
+from wordbridge.fitting.material import as_array
+from wordbridge.maps.problem import Problem
+from wordbridge.maps.vecmap import two_sided
+from wordbridge.model.arrays import Floats
+from wordbridge.model.spaces import MAIN
+from wordbridge.spelling.letters import in_latin, likeness
+
+# A row's misfit is the share of other rows' words that suit it better than its own: even from 0 to 1 if it is wrong.
+FOLDS, MIN_ROWS = 5, 10
+MAX_RIVALS = 2000
+FITS, MISFITS = 0.1, 0.35
+# Single rows are judged only by a map that puts a quarter of all rows this far in front.
+SHARP_MISFIT = 0.01
+# Cognates vouch for themselves.
+ALIKE_LETTERS = 0.6
+# The log odds that starting a run of wrong rows, or ending one, must be worth.
+RUN_COST = 7.0
+MAX_FIT_RATE = 0.95
+# A wholly wrong dictionary is this many standard errors better than chance about once in 4,000 times.
+CHANCE_ERRORS = 3.5
+
+
+@dataclass(frozen=True)
+class Screening:
+    """Places are those of the seeds, in the dictionary's order."""
+
+    is_suspect: NDArray[np.bool_]
+    runs: list[range]
+    beats_chance: bool | None  # None for too few rows to tell.
+    wrong_share: float = 0.0  # An estimate, which also counts wrong rows that happen to fit.
+
+
+def screen(problem: Problem) -> Screening:
+    seeds, nobody = problem.seeds, np.zeros(len(problem.seeds), bool)
+    if len(seeds[:, 0].unique()) < MIN_ROWS:
+        return Screening(nobody, [], None)
+    masks = folds(seeds, min(FOLDS, len(seeds[:, 0].unique()) // (MIN_ROWS // 2)))
+    misfits = _out_of_fold(problem, masks, nobody)
+    if (0.5 - misfits.mean()) * math.sqrt(12 * len(misfits)) < CHANCE_ERRORS:
+        return Screening(nobody, [], False)
+    words = (problem.source_words, problem.target_words)
+    left, right = (in_latin([words[side][row] for row in seeds[:, side].tolist()]) for side in (0, 1))
+    is_alike = likeness(left, right[:, None])[0][:, 0] >= ALIKE_LETTERS
+    first = _screening(misfits, is_alike)
+    # Without the worst rows the maps are better judges of the rest.
+    return _screening(_out_of_fold(problem, masks, first.is_suspect), is_alike) if first.runs else first
+
+
+def misfits_of(x: Tensor, z: Tensor, pairs: Tensor) -> Floats:
+    """For pairs and their two words' images, the mean over both directions."""
+    misfits = []
+    for side, (own, other) in enumerate(((x, z), (z, x))):
+        rivals = other[:MAX_RIVALS]
+        # Less each rival's mean cosine, so that hubs do not count.
+        penalties = (other @ own.mean(0)) / 2
+        margins = own @ rivals.T - penalties[: len(rivals)] - ((own * other).sum(1) - penalties)[:, None]
+        is_rival = (pairs[:, side, None] != pairs[: len(rivals), side]).float()
+        beaten = ((margins > 1e-6).float() + (margins.abs() <= 1e-6) / 2) * is_rival
+        misfits.append((beaten.sum(1) + 0.5) / (is_rival.sum(1) + 1))
+    return as_array((misfits[0] + misfits[1]) / 2)
+
+
+def _out_of_fold(problem: Problem, masks: list[Tensor], is_suspect: NDArray[np.bool_]) -> Floats:
+    x, z = problem.seed_vectors()
+    misfits, trusted = np.empty(len(x), np.float32), torch.from_numpy(~is_suspect).to(x.device)
+    for held in masks:
+        source, target = two_sided(x[~held & trusted], z[~held & trusted], SHRINKAGE[MAIN])
+        found = misfits_of(normalize(x[held] @ source), normalize(z[held] @ target), problem.seeds[held])
+        misfits[held.cpu().numpy()] = found
+    return misfits
+
+
+def _screening(misfits: Floats, is_alike: NDArray[np.bool_]) -> Screening:
+    fits, in_run = (misfits < FITS) | is_alike, np.zeros(len(misfits), bool)
+    for _ in range(2):
+        rate = min(MAX_FIT_RATE, float(fits[~in_run].mean())) if not in_run.all() else 0
+        if rate > 2 * FITS:
+            in_run = _likeliest_runs(np.where(fits, math.log(FITS / rate), math.log((1 - FITS) / (1 - rate))))
+    is_sharp = not in_run.all() and np.quantile(misfits[~in_run], 0.25) < SHARP_MISFIT
+    is_unlikely = is_sharp & (misfits > MISFITS) & ~is_alike
+    groups = (list(places) for inside, places in groupby(range(len(in_run)), in_run.__getitem__) if inside)
+    runs = [range(places[0], places[-1] + 1) for places in groups]
+    # Outside the runs, only that part of the wrong rows shows which happens to misfit by so much.
+    wrong = in_run.sum() + (is_unlikely & ~in_run).sum() / (1 - MISFITS)
+    return Screening(in_run | is_unlikely, runs, True, min(1.0, float(wrong) / len(misfits)))
+
+
+def _likeliest_runs(odds: Floats) -> NDArray[np.bool_]:
+    """Viterbi's path through sound and slipped rows, from each row's log odds of being slipped."""
+    outside, inside, switches = 0.0, -RUN_COST, []
+    for row_odds in odds.tolist():
+        switches.append((inside - RUN_COST > outside, outside - RUN_COST > inside))
+        outside, inside = max(outside, inside - RUN_COST), max(inside, outside - RUN_COST) + row_odds
+    path, is_inside = np.empty(len(odds), bool), inside - RUN_COST / 2 > outside
+    for place in reversed(range(len(odds))):
+        path[place] = is_inside
+        is_inside ^= switches[place][is_inside]
+    return path

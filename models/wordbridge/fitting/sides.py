@@ -1,0 +1,135 @@
+"""Puts both languages' words where a set of learned maps carries them."""
+
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from wordbridge.compute.csls import NEIGHBORS
+from wordbridge.compute.search import top_k_both
+from wordbridge.fitting.habits import learn_habits
+from wordbridge.fitting.holdout import oriented
+from wordbridge.fitting.inducing import BLEND, RARITY_WEIGHT, Maps
+from wordbridge.fitting.material import Material, Materials, as_array
+from wordbridge.fitting.tuning import TUNINGS
+from wordbridge.maps.problem import Problem
+from wordbridge.model.projection import Layer, LayerKind
+from wordbridge.model.side import Side
+from wordbridge.model.spaces import ENCODER, FAMILY, MAIN, Rivals, Space, Tuning
+
+# How much a candidate gains from being an inflection that the dictionary likes to list, per unit of log odds.
+TYPICALITY_WEIGHT = 0.03
+_BLOCK = 2**13
+
+Sides = tuple[Side, Side]
+Images = tuple[Tensor, Tensor]
+BothRivals = dict[str, tuple[Rivals, Rivals]]  # By the name of the space.
+
+
+@dataclass(frozen=True)
+class Learned:
+    """Maps, and the pairs that the reranker's second opinions and habits are to learn from, if it has any."""
+
+    maps: Maps
+    pairs: Tensor | None = None
+    images: dict[str, Images] = field(default_factory=dict)
+
+    def placed(self, materials: Materials) -> "Learned":
+        """With the images of every space that has none yet."""
+        images = dict(self.images)
+        for space in self.maps.keys() - images.keys():
+            x, z = (one.sources[space].vectors[: len(one.lexicon)] for one in materials)
+            images[space] = (x, z) if space == ENCODER else self.maps[space].embed(x, z)
+        return replace(self, images=dict(sorted(images.items())))
+
+
+def find_rivals(x: Tensor, z: Tensor, problem: Problem, stage: str) -> tuple[Rivals, Rivals]:
+    nearest = top_k_both(x, z, NEIGHBORS, report=lambda done: problem.progress.update(stage, done))
+    hubness = [best.scores.mean(1) for best in nearest]
+    source, target = (
+        Rivals(
+            as_array(best.ids.T.int().contiguous()),
+            as_array((2 * best.scores - hubness[side][:, None] - hubness[1 - side][best.ids]).T.contiguous()),
+            as_array(hubness[side]),
+        )
+        for side, best in enumerate(nearest)
+    )
+    return source, target
+
+
+def plain_sides(materials: Materials, learned: Learned, hubness: list[Tensor]) -> Sides:
+    """The main space alone, ranked by CSLS."""
+    source, target = (
+        Side(one.lexicon, {MAIN: _space(one, learned, MAIN, side)}, as_array(r), as_array((r.mean() - r) / 2))
+        for side, (one, r) in enumerate(zip(materials, hubness, strict=True))
+    )
+    return source, target
+
+
+def full_sides(
+    materials: Materials, learned: Learned, hubness: list[Tensor], rivals: BothRivals, problem: Problem
+) -> Sides:
+    assert learned.pairs is not None
+    lexicons, pairs = [material.lexicon for material in materials], learned.pairs
+    pairs = pairs[(pairs[:, 0] < len(lexicons[0])) & (pairs[:, 1] < len(lexicons[1]))]
+    spaces = _tuned_spaces(materials, learned, pairs, problem)
+    habits = [
+        learn_habits(
+            lexicons[side],
+            lexicons[1 - side],
+            spaces[side][MAIN].images,
+            spaces[1 - side][MAIN].images,
+            oriented(pairs, side).cpu().numpy(),
+        )
+        for side in (0, 1)
+    ]
+    sides = []
+    for side, lexicon in enumerate(lexicons):
+        own = {space: both[side] for space, both in rivals.items()}
+        appeal = TYPICALITY_WEIGHT * np.minimum(habits[1 - side].listed["inflection"], 0)
+        appeal -= own[MAIN].hubness / 2 + RARITY_WEIGHT * lexicon.traits["rarity"]
+        if ENCODER in own:
+            appeal -= BLEND[ENCODER] * own[ENCODER].hubness / 2
+        sides.append(Side(lexicon, spaces[side], as_array(hubness[side]), appeal - appeal.mean(), own, habits[side]))
+    return sides[0], sides[1]
+
+
+def layers_of(projection: nn.Module) -> list[Layer]:
+    modules = list(projection) if isinstance(projection, nn.Sequential) else [projection]
+    return [
+        Layer(cast(LayerKind, type(one).__name__), {name: as_array(t) for name, t in one.state_dict().items()})
+        for one in modules
+    ]
+
+
+def _space(material: Material, learned: Learned, name: str, side: int) -> Space:
+    before = material.sources[name].projection
+    projection = replace(before, layers=before.layers + layers_of(learned.maps[name][side]))
+    return Space(as_array(learned.images[name][side]), projection)
+
+
+def _tuned_spaces(materials: Materials, learned: Learned, pairs: Tensor, problem: Problem) -> list[dict[str, Space]]:
+    spaces = [{name: _space(materials[side], learned, name, side) for name in learned.images} for side in (0, 1)]
+    families = [torch.from_numpy(one.lexicon.family).to(pairs.device).long() for one in materials]
+    x, z = (
+        normalize(main.new_zeros(int(family.max()) + 1, main.shape[1]).index_add_(0, family, main[: len(family)]))
+        for main, family in zip(learned.images[MAIN], families, strict=True)
+    )
+    spaces[0][FAMILY], spaces[1][FAMILY] = Space(as_array(x)), Space(as_array(z))
+    family_pairs = torch.stack([families[side][pairs[:, side]] for side in (0, 1)], 1).unique(dim=0)
+    for space, images in (learned.images | {FAMILY: (x, z)}).items():
+        images = images if space == FAMILY else (images[0][: len(families[0])], images[1][: len(families[1])])
+        task = replace(problem, x=images[0], z=images[1], seeds=family_pairs if space == FAMILY else pairs)
+        for name, tune in TUNINGS.get(space, {}).items():
+            for side, matrix in enumerate(tune(task)):
+                spaces[side][space].tunings[name] = _tuning(images[side], matrix)
+    return spaces
+
+
+def _tuning(images: Tensor, matrix: Tensor) -> Tuning:
+    is_identity = torch.equal(matrix, torch.eye(len(matrix), device=matrix.device))
+    lengths = torch.cat([(block if is_identity else block @ matrix).norm(dim=1) for block in images.split(_BLOCK)])
+    return Tuning(as_array(matrix), as_array(lengths.clamp(min=1e-9)))

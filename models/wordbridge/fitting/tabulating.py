@@ -1,0 +1,101 @@
+"""Ranks every word of both vocabularies, for the answer tables. One pass finds both directions' candidates."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+from torch import Tensor
+
+from wordbridge.compute import csls
+from wordbridge.compute.device import coarse_dtype
+from wordbridge.compute.search import top_k_both
+from wordbridge.fitting import passes
+from wordbridge.model.arrays import Rows
+from wordbridge.model.candidates import Blend
+from wordbridge.model.pair_model import PairModel, Ranking
+from wordbridge.model.side import Side
+from wordbridge.progress import Progress
+
+_BLOCK = 2048
+
+
+def tabulate(model: PairModel, images: tuple[Tensor, Tensor], progress: Progress) -> list[Ranking]:
+    """Each side's most frequent words: all of them, unless a vocabulary is very large."""
+    is_plain = model.sides[0].habits is None
+    found = _by_csls(model, images, progress) if is_plain else _by_blend(model, images[0].device, progress)
+    tables = []
+    # The signals are many small steps, so each thread takes blocks of its own.
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool, threadpool_limits(1, "blas"):
+        for side, ids in enumerate(found):
+            blocks = [pool.submit(_rank, model, side, first, ids) for first in range(0, len(ids), _BLOCK)]
+            try:
+                tables.append(Ranking.joined([block.result() for block in progress.track("answer tables", blocks)]))
+            finally:
+                for block in blocks:
+                    block.cancel()
+    return tables
+
+
+def _rank(model: PairModel, side: int, first: int, found: Rows) -> Ranking:
+    ids, source = found[first : first + _BLOCK], model.sides[side]
+    queries = source.queries(np.arange(first, first + len(ids)))
+    # The pass leaves out punctuation and its like, which only their own kind may be offered.
+    if (is_token := ~queries.traits["is word"]).any():
+        own = model.directions[side].words.blend.search(queries[is_token], model.sides[1 - side])
+        ids[is_token] = own[:, : ids.shape[1]]
+    return model.rank(side, queries, ids)
+
+
+def _word_rows(side: Side, count: int) -> Rows:
+    rows = np.flatnonzero(side.is_word[:count])
+    return rows if len(rows) else np.arange(count)
+
+
+def _by_blend(model: PairModel, device: torch.device, progress: Progress) -> list[Rows]:
+    rows = [_word_rows(side, len(side.lexicon)) for side in model.sides]
+    blend = model.directions[0].words.blend
+    x, z = (_blended(model.sides[side], rows[side], blend, side, device) for side in (0, 1))
+    best = top_k_both(x, z, blend.count, exact=False, report=partial(progress.update, "finding candidates"))
+    return [_spread(best[side].ids, rows[side], rows[1 - side], len(model.sides[side].lexicon)) for side in (0, 1)]
+
+
+def _blended(side: Side, rows: Rows, blend: Blend, number: int, device: torch.device) -> Tensor:
+    """The inner product of a word of side 0 and one of side 1 is their blended cosine plus the appeal of both."""
+    width = 2 + sum(side.spaces[name].images.shape[1] for name in blend.weights)
+    blended = torch.empty(len(rows), width, dtype=coarse_dtype(device), device=device)
+    for first in range(0, len(rows), _BLOCK):
+        part = rows[first : first + _BLOCK]
+        columns = [blend.weights[name] ** 0.5 * one for name, one in blend.vectors(side.queries(part).images).items()]
+        last = [side.appeal[part], np.ones(len(part), np.float32)][:: -1 if number else 1]
+        blended[first : first + _BLOCK] = torch.from_numpy(np.column_stack(columns + last))
+    return blended
+
+
+def _by_csls(model: PairModel, images: tuple[Tensor, Tensor], progress: Progress) -> list[Rows]:
+    """Exact, and against the whole of the other vocabulary."""
+    report, device = partial(progress.update, "finding candidates"), images[0].device
+    rows = [_word_rows(side, len(side.is_word)) for side in model.sides]
+    chosen = [torch.from_numpy(part).to(device) for part in rows]
+    r_terms = [images[0].new_tensor(side.hubness) for side in model.sides]
+    if not passes.is_large(*images):
+        x, z, r_x, r_z = (whole[side][chosen[side]] for whole in (images, r_terms) for side in (0, 1))
+        best = csls.csls_top_both(x, z, r_x, r_z, model.directions[0].words.blend.count, report=report)
+        return [_spread(best[side].ids, rows[side], rows[1 - side], len(images[side])) for side in (0, 1)]
+    found = []
+    for side in (0, 1):
+        asked = slice(min(passes.affordable(images[1 - side]), len(model.sides[side].lexicon)))
+        x, z, r_x, r_z = images[side][asked], images[1 - side], r_terms[side][asked], r_terms[1 - side]
+        among = chosen[1 - side]
+        found.append(
+            csls.csls_top(x, z, r_x, r_z, model.directions[0].words.blend.count, among, report=report).ids.cpu().numpy()
+        )
+    return found
+
+
+def _spread(best: Tensor, own: Rows, others: Rows, count: int) -> Rows:
+    """From places among the words to rows of the vocabularies."""
+    found = np.zeros((count, best.shape[1]), np.int64)
+    found[own] = others[best.cpu().numpy()]
+    return found

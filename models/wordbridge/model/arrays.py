@@ -1,0 +1,54 @@
+"""Small NumPy steps that the model's parts share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.int64]
+
+NO_ROW = -1
+# Gathered vectors are multiplied while they are still in the processor's cache.
+_GATHERED_BYTES = 2**19
+
+
+def unit(vectors: NDArray[Any]) -> Floats:
+    return vectors / np.maximum(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)), 1e-12)[..., None]
+
+
+def softmax(scores: NDArray[Any]) -> Floats:
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)
+
+
+def sigmoid(scores: NDArray[Any]) -> Floats:
+    return (1 + np.tanh(scores / 2)) / 2
+
+
+def highest(scores: NDArray[Any], count: int) -> Rows:
+    """The columns of each row's highest scores, best first."""
+    count = min(count, scores.shape[1])
+    places = np.argpartition(scores, -count, axis=1)[:, -count:]
+    return picked(places, np.argsort(-picked(scores, places), axis=1, kind="stable"))
+
+
+def picked(values: NDArray[Any], places: Rows) -> NDArray[Any]:
+    return values[np.arange(len(places))[:, None], places]
+
+
+def listed_dots(probes: Floats, vectors: Floats, rows: Rows) -> Floats:
+    """`probes[i, p] @ vectors[rows[i, j]]`, by p, i and j."""
+    dots = np.empty((len(rows), probes.shape[1], rows.shape[1]), np.float32)
+    step = max(1, _GATHERED_BYTES // (4 * rows.shape[1] * vectors.shape[1]))
+    for first in range(0, len(rows), step):
+        part = slice(first, first + step)
+        np.matmul(probes[part], vectors[rows[part]].mT, out=dots[part])
+    return dots.transpose(1, 0, 2)
+
+
+def place_among(keys: NDArray[Any], wanted: NDArray[Any]) -> Rows:
+    """Where each wanted key stands among the sorted keys. One that is absent gets the place after the last."""
+    places = np.searchsorted(keys, wanted)
+    is_there = keys[np.minimum(places, len(keys) - 1)] == wanted if len(keys) else False
+    return np.where(is_there, places, len(keys))

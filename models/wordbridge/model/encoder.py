@@ -1,0 +1,44 @@
+"""Runs a version's own copy of the multilingual encoder, without torch."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordbridge.extras import require
+from wordbridge.model.arrays import Floats
+
+GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+BATCH_WORDS = 64
+
+
+class Encoder:
+    """Loads on its first word."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def __call__(self, words: Sequence[str]) -> Floats:
+        tokenizer, session = self._loaded
+        readable = [word.encode(errors="replace").decode() for word in words]
+        tokens = [encoding.ids for encoding in tokenizer.encode_batch(readable)]
+        lengths, vectors = np.array([len(ids) for ids in tokens]), {}
+        # Words of one length go together, so that nothing is padded.
+        for length in np.unique(lengths):
+            places = np.flatnonzero(lengths == length).tolist()
+            for first in range(0, len(places), BATCH_WORDS):
+                batch = places[first : first + BATCH_WORDS]
+                (encoded,) = session.run(None, {"tokens": np.array([tokens[place] for place in batch], np.int64)})
+                vectors.update(zip(batch, encoded, strict=True))
+        return np.stack([vectors[place] for place in range(len(words))])
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        runtime = require("onnxruntime", "encoder")
+        options = runtime.SessionOptions()
+        # Threads that spin while they wait would starve the searches.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        session = runtime.InferenceSession(self.folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        return require("tokenizers", "encoder").Tokenizer.from_file(str(self.folder / TOKENIZER)), session

@@ -1,0 +1,56 @@
+"""What the dictionary's pairs show of how words are translated: which endings go together, and so on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
+from wordbridge.model.traits import Traits
+from wordbridge.store.bundle import Array
+
+
+@dataclass(frozen=True)
+class Odds:
+    """For one trait: the log of how much more often the dictionary lists each value than the vocabulary has it."""
+
+    keys: Array
+    odds: Array  # With a last entry for other values.
+
+    def of(self, values: Array) -> Floats:
+        return self.odds[place_among(self.keys, values)]
+
+
+@dataclass(frozen=True)
+class Association:
+    """The log of how much more often a source trait and a target trait go together in the seeds than by chance."""
+
+    source_trait: str
+    source_keys: Array
+    target_kinds: Array  # For each target word, its column of `table`.
+    table: Array  # With a last row and column for other values.
+
+    def of(self, source: Traits, candidates: Rows) -> Floats:
+        kinds = place_among(self.source_keys, source[self.source_trait])
+        return self.table.ravel()[kinds[:, None] * self.table.shape[1] + self.target_kinds[candidates]]
+
+
+@dataclass(frozen=True)
+class Habits:
+    """One direction's."""
+
+    seeds: Array  # (source row, target row), sorted by the source's family.
+    seed_families: Array
+    seed_images: Array  # Of their source words, in the main space.
+    seed_errors: Array  # How far the main map misses each translation.
+    owners: Array  # For each target word, a seed that has it, or NO_ROW.
+    family_owners: Array  # The same for each target family.
+    inflections: Odds  # Of source words.
+    listed: dict[str, Array]  # For each target word, how typical it is of those that the dictionary lists.
+    associations: dict[str, Association]
+
+    def kin_translations(self, traits: Traits, rows: Rows, count: int) -> Rows:
+        """The translations of each word's other forms, padded with NO_ROW."""
+        places = np.searchsorted(self.seed_families, traits["family"])[:, None] + np.arange(count)
+        inside = np.minimum(places, len(self.seeds) - 1)
+        is_kin = (places == inside) & (self.seed_families[inside] == traits["family"][:, None])
+        return np.where(is_kin & (self.seeds[inside, 0] != rows[:, None]), self.seeds[inside, 1], NO_ROW)

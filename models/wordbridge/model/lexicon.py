@@ -1,0 +1,88 @@
+"""What is known of one language's words, whatever the dictionary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
+from wordbridge.spelling.lemmas import lemmatizer, stems
+from wordbridge.spelling.subwords import sequences
+from wordbridge.store.bundle import Array
+
+# Long enough to be typical of a language, and short enough for its vocabulary to hold nearly all that it allows.
+FAMILIAR_LETTERS = (3, 4)
+
+
+@dataclass(frozen=True)
+class Families:
+    """The forms of each lemma. They are numbered by their most frequent form."""
+
+    lemmatizer: str | None  # Its language, or None where the families were learned from the vectors.
+    heads: Array  # For each family, the row of its lemma or else of its most frequent form.
+    members: Array  # Family f is `members[bounds[f]:bounds[f + 1]]`, most frequent first.
+    bounds: Array
+    keys: Array  # Sorted hashes of lemmas, or of stems, beside their families.
+    keyed: Array
+
+    def of(self, family: int) -> Rows:
+        return self.members[self.bounds[family] : self.bounds[family + 1]]
+
+    def firsts(self, families: Rows, count: int) -> Rows:
+        """Each family's most frequent forms, padded with NO_ROW."""
+        places = self.bounds[families, None] + np.arange(count)
+        is_there = (places < self.bounds[families + 1, None]) & (families[..., None] != NO_ROW)
+        return np.where(is_there, self.members[np.minimum(places, len(self.members) - 1)], NO_ROW)
+
+    def look_up(self, word: str) -> tuple[int, str | None]:
+        """For any word: its family or NO_ROW, and its lemma if there is a lemmatiser."""
+        lemma = lemmatizer(self.lemmatizer)(word) if self.lemmatizer else None
+        places = place_among(self.keys, key_hashes(stems(word.lower()) if lemma is None else [lemma]))
+        return next((int(self.keyed[place]) for place in places if place < len(self.keys)), NO_ROW), lemma
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """Vectors of letter sequences, from fastText or learned from the vocabulary."""
+
+    table: Array
+    shortest: int
+    longest: int
+
+    def vectors(self, words: Sequence[str], power: float = 1.0) -> Floats:
+        """Each word's sum, divided by this power of its number of sequences."""
+        found = sequences(words, self.shortest, self.longest, len(self.table))
+        return found.sums(self.table) / np.maximum(found.counts, 1).astype(np.float32)[:, None] ** power
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Covers the words that the model was fitted on: in a very large vocabulary, the most frequent."""
+
+    traits: Array
+    latin: Array
+    is_word: Array  # For the whole vocabulary.
+    families: Families
+    letter_vectors: Subwords  # Predicts the normalised vector of a word in lower case.
+    familiar: Array  # By hash, the letter sequences that the vocabulary has.
+    subwords: Subwords | None = None
+    has_phrases: bool = False
+
+    def __len__(self) -> int:
+        return len(self.traits)
+
+    @cached_property
+    def family(self) -> NDArray[np.int32]:
+        return np.ascontiguousarray(self.traits["family"])
+
+    def familiarity(self, words: Sequence[str]) -> Floats:
+        """The share of each word's letter sequences that the language has. It is low for gibberish."""
+        found = sequences([word.lower() for word in words], *FAMILIAR_LETTERS, len(self.familiar))
+        return found.sums(self.familiar) / np.maximum(found.counts, 1).astype(np.float32)
+
+
+def key_hashes(keys: Sequence[str]) -> NDArray[np.uint64]:
+    return np.array([xxh3_64_intdigest(key.encode(errors="replace")) for key in keys], np.uint64)

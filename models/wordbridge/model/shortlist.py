@@ -1,0 +1,75 @@
+"""Some queries, their candidates, and the figures that several signals need."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, listed_dots, softmax
+from wordbridge.model.habits import Habits
+from wordbridge.model.side import Queries, Side
+from wordbridge.model.spaces import MAIN
+from wordbridge.model.traits import Traits
+
+# Each is one number for every query and candidate, or one for every query.
+Signals = dict[str, NDArray[Any]]
+
+NEIGHBORS = 10
+# Makes a list's CSLS scores about as peaked as its chances of being right.
+CSLS_SHARPNESS = 15.0
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    queries: Queries
+    ids: Rows
+    source: Side
+    target: Side
+
+    @property
+    def habits(self) -> Habits:
+        assert self.source.habits is not None
+        return self.source.habits
+
+    @cached_property
+    def asked(self) -> Traits:
+        """The queries' traits, as a column."""
+        return self.queries.traits[:, None]
+
+    @cached_property
+    def listed(self) -> Traits:
+        """The candidates' traits."""
+        return self.target.lexicon.traits.take(self.ids)
+
+    def dots(self, space: str, *probes: Floats) -> Floats:
+        """Each probe's inner products with the candidates' images."""
+        return listed_dots(np.stack(probes, 1), self.target.spaces[space].images, self.target.places(space, self.ids))
+
+    @cached_property
+    def cosines(self) -> Floats:
+        return self.dots(MAIN, self.queries.images[MAIN])[0]
+
+    @cached_property
+    def hubness(self) -> Floats:
+        """The queries' own r-terms, as a column."""
+        known = self.queries.hubness
+        return (np.sort(self.cosines, 1)[:, -NEIGHBORS:].mean(1) if known is None else known)[:, None]
+
+    @cached_property
+    def csls(self) -> Floats:
+        return 2 * self.cosines - self.hubness - self.target.hubness[self.ids]
+
+    @cached_property
+    def shares(self) -> Floats:
+        """A first idea of each candidate's chance."""
+        return softmax(CSLS_SHARPNESS * self.csls)
+
+    @cached_property
+    def seed_cosines(self) -> Floats:
+        """With the source word of every seed. A seed is no evidence for itself, since training never meets that."""
+        cosines = self.queries.images[MAIN] @ self.habits.seed_images.T
+        known = np.flatnonzero(np.isin(self.queries.rows, self.habits.seeds[:, 0]))
+        cosines[known] = np.where(self.habits.seeds[:, 0] == self.queries.rows[known, None], NO_ROW, cosines[known])
+        return cosines

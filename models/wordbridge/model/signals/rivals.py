@@ -1,0 +1,57 @@
+"""Whether other source words have a better claim to the candidate."""
+
+import numpy as np
+
+from wordbridge.model.arrays import NO_ROW, Floats, listed_dots, picked
+from wordbridge.model.shortlist import CSLS_SHARPNESS, Shortlist, Signals
+from wordbridge.model.spaces import MAIN
+from wordbridge.model.traits import rarity_of
+
+# A rival's likeness to the query costs a vector to read, so only the first candidates get it.
+COMPARED_CANDIDATES = 8
+_NO_RIVAL = np.float32(-1)
+
+
+def rivals(shortlist: Shortlist) -> Signals:
+    ids, asked, csls = shortlist.ids, shortlist.asked, shortlist.csls
+    # Rivals are the first axis: reducing over a short last axis is slow.
+    known = shortlist.target.rivals[MAIN]
+    rows, scores = known.rows.take(ids, 1), known.scores.take(ids, 1)
+    scores[rows == shortlist.queries.rows[:, None]] = _NO_RIVAL
+    # Another form of the query's own lemma may well share its translation.
+    strangers = np.where(shortlist.source.lexicon.family.take(rows) == asked["family"], _NO_RIVAL, scores)
+    strongest = strangers.max(0)
+    first = slice(COMPARED_CANDIDATES)
+    best_rivals = np.take_along_axis(rows[..., first], strangers[..., first].argmax(0)[None], 0)[0]
+    closeness = np.zeros_like(csls)
+    closeness[:, first] = listed_dots(
+        shortlist.queries.images[MAIN][:, None], shortlist.source.spaces[MAIN].images, best_rivals
+    )[0]
+    claims = np.exp(CSLS_SHARPNESS * (strangers - np.maximum(strongest, csls)))
+    own_claim = np.exp(CSLS_SHARPNESS * np.minimum(csls - strongest, 0))
+    total = claims.sum(0) + own_claim
+    signals = {
+        "lead": csls - strongest,
+        "lead over other forms": csls - scores.max(0),
+        "stronger": np.log1p((strangers > csls).sum(0, dtype=np.float32)),
+        "share of the claims": own_claim / total,
+        "closeness of the strongest": closeness,
+        "the base claims it": ((rows == asked["base"]) & (scores > csls)).any(0) & (asked["base"] != NO_ROW),
+    }
+    if not shortlist.queries.grounds:
+        # In a tight group such as the numerals, the nth most frequent word tends to have the nth most frequent one.
+        among_sources = ((claims * (rows < shortlist.queries.rows[:, None])).sum(0) + own_claim / 2) / total
+        gap = among_sources - _order_among_candidates(shortlist)
+        signals |= {"order in the group": gap, "order in the group, either way": np.abs(gap)}
+        nearer = np.abs(rarity_of(rows) - shortlist.listed["rarity"])
+        signals["rivals of a likelier frequency"] = (
+            claims * (nearer < np.abs(asked["rarity"] - shortlist.listed["rarity"]))
+        ).sum(0) / total
+    return signals
+
+
+def _order_among_candidates(shortlist: Shortlist) -> Floats:
+    """How much of the list's weight lies on more frequent words."""
+    order = shortlist.ids.argsort(1)
+    shares = picked(shortlist.shares, order)
+    return picked(shares.cumsum(1) - shares / 2, order.argsort(1))

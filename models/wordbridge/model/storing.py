@@ -1,0 +1,44 @@
+"""A model and its rankings, as a version keeps them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.model.arrays import Floats
+from wordbridge.model.pair_model import PairModel, Ranking
+from wordbridge.model.spaces import MAIN
+from wordbridge.retrieval.rules import TERMS
+from wordbridge.store.bundle import Bundle, write_bundle
+from wordbridge.store.side import MODEL, NO_CONFIDENCE, SIDES, UNIT, SideFiles
+
+# More places would only show noise.
+CONFIDENCE_STEP = 1e-4
+
+
+def write_model(folder: Path, model: PairModel) -> None:
+    elsewhere = {}
+    for name, side in zip(SIDES, model.sides, strict=True):
+        elsewhere |= {f"{name} images": side.spaces[MAIN].images, f"{name} is word": side.is_word}
+        if side.lexicon.subwords:
+            elsewhere[f"{name} subwords"] = side.lexicon.subwords.table
+    write_bundle(folder / MODEL, model, elsewhere)
+
+
+def read_model(bundle: Bundle, sides: Sequence[SideFiles]) -> PairModel:
+    elsewhere = {}
+    for name, side in zip(SIDES, sides, strict=True):
+        parts = {"images": side.space[:, :-TERMS], "is word": side.is_word, "subwords": side.subwords}
+        elsewhere |= {f"{name} {part}": array for part, array in parts.items() if array is not None}
+    return bundle.read(PairModel, elsewhere)
+
+
+def as_hits(ranking: Ranking, r_terms: Floats) -> NDArray[np.int32]:
+    """In the answer table's form. `r_terms` are the target words'."""
+    hits = np.full((*ranking.ids.shape, 4), NO_CONFIDENCE, np.int32)
+    scores = 2 * ranking.cosines - ranking.hubness - r_terms[ranking.ids]
+    hits[..., 0], hits[..., 1], hits[..., 2] = ranking.ids, np.rint(scores * UNIT), np.rint(ranking.cosines * UNIT)
+    if ranking.confidence is not None:
+        hits[..., 3] = np.rint(ranking.confidence / CONFIDENCE_STEP) * round(UNIT * CONFIDENCE_STEP)
+    return hits

@@ -1,1 +1,0 @@
-"""Reorders each word's best candidates with a small learned model, and says how sure it is."""

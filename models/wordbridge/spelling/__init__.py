@@ -1,0 +1,1 @@
+"""How words are spelled, matched and taken apart."""

@@ -1,0 +1,166 @@
+"""One direction of a trained pair."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property, partial
+from itertools import repeat
+from typing import Literal
+
+from wordbridge.errors import ConflictError
+from wordbridge.retrieval import ranking
+from wordbridge.retrieval.ranking import Hits, Search, depth_for
+from wordbridge.spelling.parts import written_parts
+from wordbridge.spelling.tokens import is_word, shape_of
+from wordbridge.store.side import NO_CONFIDENCE, SIDES, UNIT
+from wordbridge.translate.answers import Translation
+from wordbridge.translate.pair import Pair
+from wordbridge.translate.routes import Guess, Route
+
+# From here on, reading the table a column at a time is quicker than a row at a time.
+BULK_WORDS = 8
+
+
+class Direct:
+    def __init__(self, pair: Pair, side: int) -> None:
+        self.pair, self._side = pair, side
+        self.version = pair.version.id
+        self.via: str | None = None
+        self.source, self.target = pair.sides[side], pair.sides[1 - side]
+        self.index = pair.indexes[1 - side]
+        self.source_words, self.target_words = self.source.words, self.target.words
+        self.calibrated = bool(self.source.table[0, 0, 3] != NO_CONFIDENCE)
+        self._table_rows, self._table_width = self.source.table.shape[:2]
+        self._table_is_whole = self._table_width == len(self.target_words)
+
+    @classmethod
+    def starting_from(cls, language: str, pair: Pair) -> "Direct":
+        return cls(pair, int(language != pair.manifest.source.language))
+
+    @cached_property
+    def reverse(self) -> "Direct":
+        return Direct(self.pair, 1 - self._side)
+
+    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
+        return rule is None and row < self._table_rows and (k <= self._table_width or self._table_is_whole)
+
+    def was_trained_on(self, row: int) -> bool:
+        return bool(self.source.own_pairs_of(row))
+
+    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]:
+        """Without a rule: the user's own pairs, then the model's answers, then what a search adds."""
+        searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
+        found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
+        listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
+        results = []
+        for row, entries in zip(rows, listed, strict=True):
+            if row in found:
+                entries = _joined(entries, self._described(found[row][:k].tolist(), "model"), k)
+            if own_pairs and rule is None and (own := self.source.own_pairs_of(row)):
+                entries = _joined(self._described(own, "dictionary"), entries, k)
+            results.append(entries)
+        return results
+
+    def guess(self, words: Sequence[str], k: int) -> list[Guess | None]:
+        guesses = {word: self._without_ranking(word, k) for word in words if is_word(word)}
+        ranked = [word for word, guess in guesses.items() if guess is None]
+        if ranked:
+            search = Search(self._key("guess"), partial(self.pair.live.rank_guesses, self._side))
+            for word, hits in zip(ranked, self.pair.searcher(search, ranked), strict=True):
+                guesses[word] = self._ranked_guess(word, self._described(hits.tolist(), "model"), k)
+        return [guesses.get(word) for word in words]
+
+    def lemma_of(self, translation: str) -> Hashable:
+        families, row = self.pair.live.model.sides[1 - self._side].lexicon.family, self.target_words.find(translation)
+        return int(families[row]) if row is not None and row < len(families) else translation
+
+    def _without_ranking(self, word: str, k: int) -> Guess | None:
+        """Numbers stay as they are, and no single word translates a phrase."""
+        if shape_of(word) == "number":
+            return Guess("itself", [self._itself(word)], [])
+        parts = written_parts(word, self.source_words.find) if not word.isalnum() else []
+        words = [part for part in parts if is_word(part)]
+        if len(parts) > len(words) == 1 and (row := self.source_words.find(words[0])) is not None:
+            return Guess("parts", self.rank([row], k, None, own_pairs=False)[0], parts)  # Such as "l'école".
+        return (
+            Guess("parts", [], parts)
+            if len(word.split()) > 1 and not self.pair.live.has_phrases(1 - self._side)
+            else None
+        )
+
+    def _ranked_guess(self, word: str, entries: list[Translation], k: int) -> Guess:
+        analysis = self.pair.live.guessers[self._side].analyze(word)
+        basis, parts = analysis.basis, analysis.parts
+        if shape := shape_of(word):
+            itself = self._itself(word)
+            twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
+            if twin and itself.confidence is not None:
+                itself.confidence = max(itself.confidence, twin.confidence or 0)
+            entries = [entry for entry in entries if entry is not twin]
+            # Any word may begin with a capital, so a name is first only where the model has nothing better.
+            place = sum((entry.confidence or 0) > (itself.confidence or 0) for entry in entries)
+            if not self.calibrated:
+                place = int(shape == "name" and basis in ("lemma", "compound"))
+            entries.insert(place, itself)
+            basis, parts = (basis, parts) if place else ("itself", [])
+        return Guess(basis, entries[:k], parts)
+
+    def _itself(self, word: str) -> Translation:
+        kept = self.pair.live.model.directions[self._side].kept[shape_of(word) or "name"]
+        return Translation(word, 0.0, None, round(kept, 4) if self.calibrated else None, "model")
+
+    def _is_past_the_model(self, row: int, k: int) -> bool:
+        is_short = k > self._table_width and not self._table_is_whole
+        return is_short or (row >= self._table_rows and not self.pair.has_model)
+
+    def _model_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
+        listed = self._table_entries(rows, k)
+        if self.pair.has_model and (past := list({row: None for row in rows if row >= self._table_rows})):
+            search = Search(self._key("model"), partial(self.pair.live.rank_rows, self._side))
+            hits = dict(zip(past, self.pair.searcher(search, past), strict=True))
+            for place, row in enumerate(rows):
+                if row in hits:
+                    listed[place] = self._described(hits[row][:k].tolist(), "model")
+        return listed
+
+    def _table_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
+        table = self.source.table
+        if len(rows) < BULK_WORDS or max(rows) >= len(table):
+            return [self._described(table[row, :k].tolist(), "model") if row < len(table) else [] for row in rows]
+        # The same, a column at a time.
+        hits, width = table[rows, :k].reshape(-1, 4), min(k, self._table_width)
+        scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
+        rated = confidences if self.calibrated else repeat(None)
+        origin: Iterable[Literal["model"]] = repeat("model")
+        entries = list(map(Translation, self.target_words.take(hits[:, 0]), scores, cosines, rated, origin))
+        return [entries[first : first + width] for first in range(0, len(entries), width)]
+
+    def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
+        """The default answer goes on by CSLS, but offers a word only words."""
+        is_word_at = None if rule else self.target.is_word
+        depth = depth_for(k if is_word_at is None else 2 * k)
+        run = partial(ranking.translations, self.source, self.target, self.index, rule or "csls", depth)
+        found = self.pair.searcher(Search(self._key(f"{rule or 'csls'}:{depth}"), run), rows)
+        if is_word_at is None or self.source.is_word is None:
+            return found
+        asked = self.source.is_word[rows]
+        return [hits[is_word_at[hits[:, 0]]] if word else hits for word, hits in zip(asked, found, strict=True)]
+
+    def _key(self, kind: str) -> str:
+        return f"{self.version}:{SIDES[self._side]}:{kind}"
+
+    def _described(self, hits: list[list[int]], origin: Literal["dictionary", "model"]) -> list[Translation]:
+        words = self.target_words
+        return [
+            Translation(words[row], score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, origin)
+            for row, score, cosine, confidence in hits
+        ]
+
+
+def _joined(first: list[Translation], more: list[Translation], k: int) -> list[Translation]:
+    listed = {entry.word for entry in first}
+    return (first + [entry for entry in more if entry.word not in listed])[:k]
+
+
+def direct(route: Route, wanted: str) -> Direct:
+    if not isinstance(route, Direct):
+        raise ConflictError(f"this pair is answered through {route.via}; train it directly to get {wanted}")
+    return route

@@ -1,0 +1,85 @@
+"""Adds a language to the store from a file, a download or the encoder."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wordbridge.flows.machine import SMALL_ENCODER
+from wordbridge.formats.vectors import Batch, VectorReader
+from wordbridge.progress import SILENT, Progress
+from wordbridge.store.home import Store, check_name, language_code
+from wordbridge.store.language import SUBWORDS, write_language
+from wordbridge.store.manifests import LanguageManifest, Origin
+from wordbridge.store.shelf import Version, seal
+
+
+@dataclass(frozen=True)
+class Addition:
+    store: Store
+    name: str
+    max_words: int
+    replace: bool = False
+    progress: Progress = SILENT
+    made_by: str | None = None
+
+    def from_file(
+        self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62
+    ) -> Version:
+        with path.open("rb") as stream:
+            label = origin.name if origin else str(path)
+            return self._from_stream(stream, label, origin or Origin(name=path.name), encoding, max_bytes)
+
+    def from_fasttext(self, corpus: str, mirror: str) -> Version:
+        from wordbridge.sources import downloads
+
+        self._check_free()
+        url = downloads.fasttext_url(mirror, corpus, language_code(self.name))
+        with downloads.download(url) as stream:
+            origin = Origin(name=downloads.public_name(url), licence=downloads.FASTTEXT_LICENCE)
+            self.progress.note(f"Reading {origin.name}, licensed {origin.licence}.")
+            return self._from_stream(stream, origin.name, origin)
+
+    def from_encoder(self, model: str, device: str) -> Version:
+        from wordbridge.compute.device import choose_device
+        from wordbridge.sources.encoder import encode, load
+        from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
+
+        self._check_free()
+        words = frequent_words(language_code(self.name), self.max_words)
+        model = model or SMALL_ENCODER
+        vectors = encode(words, load(model, choose_device(device), self.progress), self.progress)
+        with self.store.staging() as folder:
+            origin = Origin(name="encoder", licence=WORDFREQ_LICENCE)
+            return self._publish(folder, write_language(folder, [(words, vectors)]), origin, encoder=model)
+
+    def _from_stream(
+        self, stream: io.BufferedReader, label: str, origin: Origin, encoding: str = "utf-8", max_bytes: int = 2**62
+    ) -> Version:
+        self._check_free()
+        with self.store.staging() as folder:
+            reader = VectorReader(stream, label, self.max_words, encoding, max_bytes, folder / SUBWORDS)
+            shape = write_language(folder, self._reported(reader))
+            return self._publish(folder, shape, origin, warnings=reader.warnings, subwords=reader.subwords)
+
+    def _reported(self, reader: VectorReader) -> Iterator[Batch]:
+        for number, batch in enumerate(reader):
+            if number:
+                self.progress.update("reading vectors", reader.fraction_done)
+            yield batch
+        self.progress.update("reading vectors", 1.0)
+        for warning in reader.warnings:
+            self.progress.note(f"Warning: {warning}")
+
+    def _publish(self, folder: Path, shape: tuple[int, int], origin: Origin, **details: Any) -> Version:
+        words, dimensions = shape
+        manifest = LanguageManifest(made_by=self.made_by, words=words, dimensions=dimensions, origin=origin, **details)
+        manifest.write_into(folder)
+        seal(folder)
+        with self.store.lock():
+            self._check_free()
+            return self.store.language_shelf(self.name).publish(folder)
+
+    def _check_free(self) -> None:
+        self.store.check_language_is_free(check_name(self.name), self.replace)

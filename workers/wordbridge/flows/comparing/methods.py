@@ -1,0 +1,116 @@
+"""Trains several methods without publishing, and scores each under each rule."""
+
+import random
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+
+from pydantic import BaseModel
+
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.evaluation.metrics import rare_from, wilson_interval
+from wordbridge.evaluation.paired import sign_test
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.building import build
+from wordbridge.flows.training.faiss_process import FaissProcess
+from wordbridge.flows.training.inputs import Inputs
+from wordbridge.methods import AUTO
+from wordbridge.progress import Progress
+from wordbridge.scores import Report
+from wordbridge.settings import Settings
+
+
+@dataclass(frozen=True)
+class Study:
+    """Each repeat has the next random seed, and so its own draw of `seeds` pairs."""
+
+    trials: list[Settings]
+    rules: list[str]
+    paper_pivots: list[int]
+    rare: bool = False
+    seeds: int | None = None
+    repeats: int = 1
+
+
+class Comparison(BaseModel):
+    """Means over the repeats. `seconds` covers the whole build: fitting, r-terms and tables for both directions."""
+
+    method: str
+    normalize: str
+    seeds: int
+    retrieval: str
+    p_at_1: float
+    p_at_5: float
+    p_at_10: float
+    hubness: float
+    seconds: float
+    interval: list[float]  # Of P@1 at 95%, for the draw of the test words.
+    spread: float | None  # The standard deviation of P@1 between repeats.
+    p_value: float | None  # Of the difference from the best row, word by word. None for that row.
+
+
+@dataclass(frozen=True)
+class _Result:
+    report: Report
+    seeds: int
+    seconds: float
+
+
+def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) -> list[Comparison]:
+    scored: list[tuple[str | None, int | None]] = [(rule, None) for rule in study.rules]
+    scored += [("gc", pivots) for pivots in study.paper_pivots]
+    results: dict[tuple[Settings, str], list[_Result]] = defaultdict(list)
+    with FaissProcess(gpu=machine.device != "cpu") as faiss:
+        for trial in dict.fromkeys(study.trials):
+            for repeat in range(study.repeats):
+                progress.note(f"Training {trial.method} ({trial.normalize}).")
+                settings = trial.model_copy(update={"seed": trial.seed + repeat})
+                drawn = narrowed(inputs.with_settings(settings), study.rare, study.seeds)
+                assert drawn.test is not None
+                with inputs.store.staging() as folder:
+                    started = time.monotonic()
+                    build(drawn, machine, folder, faiss, progress, hold_out=False)
+                    seconds = time.monotonic() - started
+                    progress.update("scoring on the test words", 0.0)
+                    reports = faiss.score(folder, 0, drawn.test, [(None, None)] * (trial.method == AUTO) + scored)
+                for report in reports:
+                    results[trial, report.retrieval].append(_Result(report, len(drawn.seeds.rows), seconds))
+    best = max(results.values(), key=lambda runs: fmean(run.report.p_at_1 for run in runs))
+    return [_summary(trial, runs, best) for (trial, _), runs in results.items()]
+
+
+def _summary(trial: Settings, runs: list[_Result], best: list[_Result]) -> Comparison:
+    reports = [run.report for run in runs]
+    means = {
+        name: round(fmean(getattr(report, name) for report in reports), 2)
+        for name in ("p_at_1", "p_at_5", "p_at_10", "hubness")
+    }
+    own, others = (Counter(error.word for run in part for error in run.report.errors) for part in (runs, best))
+    words = sorted(own | others)
+    return Comparison(
+        method=trial.method,
+        normalize=trial.normalize,
+        seeds=runs[0].seeds,
+        retrieval=reports[0].retrieval,
+        seconds=round(fmean(run.seconds for run in runs), 1),
+        interval=wilson_interval(means["p_at_1"] / 100, reports[0].words),
+        spread=round(stdev(report.p_at_1 for report in reports), 2) if len(runs) > 1 else None,
+        p_value=None if runs is best else round(sign_test([own[w] for w in words], [others[w] for w in words]), 4),
+        **means,
+    )
+
+
+def narrowed(inputs: Inputs, rare: bool, seeds: int | None) -> Inputs:
+    """Keeps the rarest third of the words of each dictionary, and a random few of the training pairs."""
+
+    def rarest(pairs: MatchedPairs) -> MatchedPairs:
+        first = rare_from(list(pairs.by_source()))
+        return replace(pairs, rows=[pair for pair in pairs.rows if pair[0] >= first])
+
+    if rare:
+        inputs = replace(inputs, seeds=rarest(inputs.seeds), test=inputs.test and rarest(inputs.test))
+    if seeds and seeds < len(inputs.seeds.rows):
+        drawn = random.Random(inputs.run.settings.seed).sample(inputs.seeds.rows, seeds)
+        inputs = replace(inputs, seeds=MatchedPairs(drawn))
+    return inputs

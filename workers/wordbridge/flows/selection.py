@@ -1,0 +1,23 @@
+"""Which translations of each word are wanted."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from wordbridge import limits
+from wordbridge.retrieval.rules import Rule
+
+
+class Selection(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    k: int = Field(10, ge=1, le=limits.K, description="Translations per word.")
+    retrieval: Rule | None = Field(None, description="A rule's plain ranking, in place of the default answer.")
+    min_confidence: float | None = Field(None, ge=0, le=1, description="Drop translations less likely than this.")
+    mutual: bool = Field(False, description="Keep only translations whose own first answer is the word.")
+    guess: bool = Field(False, description="Answer words outside the vocabulary too, with the status `guessed`.")
+    distinct: bool = Field(False, description="Only the best form of each lemma.")
+
+    def options(self) -> dict[str, Any]:
+        """As arguments of `Translator.induce`."""
+        return self.model_dump(include=set(Selection.model_fields))

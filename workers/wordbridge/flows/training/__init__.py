@@ -1,0 +1,1 @@
+"""From two languages and a dictionary to a published version."""

@@ -1,0 +1,42 @@
+"""The stages that use FAISS. They run in a process without torch: on macOS the two crash together."""
+
+from pathlib import Path
+
+import numpy as np
+
+from wordbridge.evaluation.evaluate import evaluate, unseen_results
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.retrieval import index
+from wordbridge.retrieval.rules import query_vectors
+from wordbridge.scores import Report
+from wordbridge.store import side
+from wordbridge.store.files import map_array
+from wordbridge.store.shelf import Version
+from wordbridge.translate.direct import Direct
+from wordbridge.translate.pair import Pair
+
+RECALL_WORDS = 2000
+
+# A retrieval rule and, for the paper's form of gc, a number of pivots.
+Scoring = tuple[str | None, int | None]
+
+
+def build_index(folder: Path, number: int, gpu: bool) -> float:
+    """Writes one side's compressed index, and returns its recall."""
+    own, other = (folder / side.SIDES[one] for one in (number, 1 - number))
+    # The other side's table has the exact CSLS answers of its words.
+    table = map_array(other / side.TABLE)
+    rows = np.unique(np.linspace(0, len(table) - 1, RECALL_WORDS).astype(int))
+    answers = table[rows, table[rows, :, 1].argmax(1), 0]
+    queries = query_vectors("csls", map_array(other / side.SPACE)[rows])
+    on_gpu = gpu and index.gpu_count() > 0
+    return index.build_compressed(map_array(own / side.SPACE), own / side.INDEX, queries, answers, on_gpu)
+
+
+def score(folder: Path, number: int, gold: MatchedPairs, rules: list[Scoring], gpu: bool) -> list[Report]:
+    route = Direct(Pair(Version("the new pair", folder), gpu=gpu), number)
+    return [evaluate(route, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
+
+
+def results(folder: Path, number: int, pairs: list[tuple[str, str]], gpu: bool) -> dict[str, bool]:
+    return unseen_results(Direct(Pair(Version("the pair", folder), gpu=gpu), number), pairs)

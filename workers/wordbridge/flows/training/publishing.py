@@ -1,0 +1,103 @@
+"""A whole training run: build, score, judge and publish."""
+
+from pathlib import Path
+
+from wordbridge.errors import ConflictError, FailedRunError
+from wordbridge.evaluation.metrics import overlap_warning
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training import verdict
+from wordbridge.flows.training.building import Build, build
+from wordbridge.flows.training.faiss_process import FaissProcess
+from wordbridge.flows.training.inputs import Inputs
+from wordbridge.flows.training.reporting import held_out_reports, suspect_rows
+from wordbridge.flows.training.run import Run
+from wordbridge.flows.training.succession import compare_with_served, write_held_out
+from wordbridge.methods import AUTO
+from wordbridge.progress import Noting, Progress
+from wordbridge.scores import Report, Verdict, describe_suspects
+from wordbridge.store.home import Store
+from wordbridge.store.manifests import PairManifest
+from wordbridge.store.shelf import Version, seal
+
+# The served ranking, then the two rules that papers report.
+SCORED_RULES: list[tuple[str | None, int | None]] = [(None, None), ("nn", None), ("csls", None)]
+
+
+def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Version:
+    """Until the last step nothing outside the staging area changes."""
+    progress = Noting(progress)
+    inputs = Inputs.open(store, run, progress)
+    doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
+    _stop_if_failed(run, verdict.concluded(doubts))
+    with store.staging() as folder, FaissProcess(gpu=machine.device != "cpu") as faiss:
+        built = build(inputs, machine, folder, faiss, progress)
+        write_held_out(folder, built)
+        manifest = _assessed(inputs, built, doubts, folder, faiss, progress)
+        progress.update("publishing", 0.0)
+        manifest.write_into(folder)
+        seal(folder)
+        with store.lock():
+            if not all(language.version.folder.exists() for language in (inputs.source, inputs.target)):
+                raise ConflictError("a language was replaced and pruned during the run; train again")
+            version = store.pair_shelf(run.source, run.target).publish(folder)
+    progress.update("publishing", 1.0)
+    return version
+
+
+def _assessed(
+    inputs: Inputs, built: Build, doubts: list[verdict.Finding], folder: Path, faiss: FaissProcess, progress: Noting
+) -> PairManifest:
+    """Raises unless the version is to be published."""
+    run, seeds = inputs.run, inputs.seeds
+    held_out = [held_out_reports(built, number, one.coverage) for number, one in enumerate((seeds, seeds.reversed()))]
+    test = _test_reports(inputs, folder, faiss, progress)
+    suspects = suspect_rows(built, run.dictionary, seeds) if run.dictionary else []
+    if suspects:
+        left_out = " The maps were trained without them." * (run.settings.method == AUTO)
+        progress.note(f"{describe_suspects(suspects)}{left_out} They stay your answers until you remove them.")
+    served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
+    judged = verdict.concluded(doubts + verdict.findings(built, served_rankings))
+    _stop_if_failed(run, judged)
+    succession = compare_with_served(inputs, folder, faiss)
+    if succession:
+        if succession.worse and run.if_better:
+            raise FailedRunError(f"nothing was published. {succession.summary.replace('Warning: it', 'This version')}")
+        progress.note(succession.summary)
+    for reports in held_out + test:
+        for report in reports:
+            report.errors = []  # `evaluate` lists them; here they would swell every listing.
+    return PairManifest(
+        made_by=run.made_by,
+        source=built.sides[0],
+        target=built.sides[1],
+        settings=run.settings.model_dump(),
+        notes=progress.notes,
+        dictionary=run.dictionary.origin if run.dictionary else None,
+        seed_pairs=len(seeds.rows),
+        calibrated=built.calibrated,
+        neighborhoods=built.has_neighborhoods,
+        held_out=held_out[0],
+        held_out_reverse=held_out[1],
+        test=test[0],
+        test_reverse=test[1],
+        test_dictionary=run.test.origin if run.test else None,
+        suspects=suspects,
+        succession=succession,
+        verdict=judged,
+    )
+
+
+def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Progress) -> list[list[Report]]:
+    if inputs.test is None:
+        return [[], []]
+    golds = progress.track("scoring on the test words", (inputs.test, inputs.test.reversed()))
+    reports = [faiss.score(folder, number, gold, SCORED_RULES) for number, gold in enumerate(golds)]
+    if reports[0][0].overlap:
+        progress.note(overlap_warning(reports[0][0]))
+    return reports
+
+
+def _stop_if_failed(run: Run, judged: Verdict) -> None:
+    if judged.status == "failed" and not run.force:
+        opening = "the run failed, so nothing was published (--force publishes anyway)."
+        raise FailedRunError(" ".join([opening, *judged.reasons]))

@@ -1,0 +1,57 @@
+"""Turns what a run found into the figures of its manifest."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.evaluation.metrics import Outcome, report
+from wordbridge.fitting.rankers import HeldOut
+from wordbridge.flows.training.building import Build
+from wordbridge.flows.training.run import Dictionary
+from wordbridge.methods import AUTO
+from wordbridge.scores import Report, SuspectRows
+
+# Further ones would only swell the manifest; a dictionary with so many needs another kind of look.
+MAX_SUSPECTS = 1000
+
+
+def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[Outcome]:
+    own, other = (build.problem.source_words, build.problem.target_words)[:: -1 if number else 1]
+    gold = defaultdict(list)
+    for pair in build.problem.seeds.tolist():
+        gold[pair[number]].append(other[pair[1 - number]])
+    rated = [None] * len(answers.rows) if answers.confidence is None else answers.confidence.tolist()
+    return [
+        Outcome(own[row], row, gold[row], [other[found] for found in ids], confidence)
+        for row, ids, confidence in zip(answers.rows.tolist(), answers.ids.tolist(), rated, strict=True)
+    ]
+
+
+def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]:
+    reports = []
+    for rule, answers in build.held_out[number].items():
+        # The rarer seeds are the ones most like the words that users ask for. A named method holds out only those.
+        first = np.median(answers.rows) if build.problem.settings.method == AUTO else 0
+        outcomes = [outcome for outcome in held_out_outcomes(build, number, answers) if outcome.row >= first]
+        reports.append(report("held-out", rule, outcomes, coverage))
+    return reports
+
+
+def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:
+    """The runs, then the single rows."""
+    screening, places = build.screening, [seeds.places[pair] for pair in seeds.rows]
+    alone = screening.is_suspect.copy()
+    for run in screening.runs:
+        alone[run.start : run.stop] = False
+    stretches = [*screening.runs, *(range(seed, seed + 1) for seed in np.flatnonzero(alone))]
+    return [
+        SuspectRows(
+            first_line=dictionary.line_of(places[stretch[0]]),
+            last_line=dictionary.line_of(places[stretch[-1]]),
+            pairs=len(stretch),
+            source=dictionary.pairs[places[stretch[0]]][0],
+            target=dictionary.pairs[places[stretch[0]]][1],
+        )
+        for stretch in stretches[:MAX_SUSPECTS]
+    ]

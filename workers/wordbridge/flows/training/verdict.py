@@ -1,0 +1,138 @@
+"""Judges a run as good, doubtful or failed, with or without gold pairs."""
+
+from typing import Literal
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from wordbridge.evaluation.metrics import UNSEEN, wilson_interval
+from wordbridge.fitting.screening import FITS, misfits_of
+from wordbridge.flows.training.building import Build
+from wordbridge.maps.first_pairs import CORE_WORDS
+from wordbridge.maps.induction import criterion, match
+from wordbridge.maps.problem import Map, Problem
+from wordbridge.maps.procrustes import rotation
+from wordbridge.maps.self_learning import settle
+from wordbridge.progress import SILENT
+from wordbridge.scores import Accuracy, Report, Verdict
+from wordbridge.spelling.letters import in_latin, likeness
+from wordbridge.store.language import Language
+
+Status = Literal["good", "doubtful", "failed"]
+Finding = tuple[Status, str]
+_WORST_FIRST: tuple[Status, ...] = ("failed", "doubtful", "good")
+
+# On fewer words, even a P@1 of 0 could be bad luck.
+MIN_TEST_WORDS = 20
+GOOD_AT_1, USELESS_AT_10 = 30.0, 5.0
+# Without gold pairs: the lead over a control run, the agreement with it, and the share of cognates beyond chance.
+GOOD_LEAD = 0.05
+GOOD_AGREEMENT, SOME_AGREEMENT = 0.7, 0.2
+SOME_LOOKALIKES = 0.01
+# Sound dictionaries have a few percent of rows that look wrong, and no runs of them.
+DOUBTFUL_WRONG_SHARE, DOUBTFUL_RUN_SHARE = 0.15, 0.05
+# The share of frequent words that share their vector with an earlier one.
+DOUBTFUL_TWINS, FAILED_TWINS = 0.5, 0.9
+TWIN_COSINE = 0.9999
+TWIN_WORDS = 2000
+
+
+def concluded(found: list[Finding]) -> Verdict:
+    status = min((status for status, _ in found), key=_WORST_FIRST.index, default="good")
+    return Verdict(status=status, reasons=[reason for _, reason in found])
+
+
+def findings(build: Build, reports: list[list[Report]]) -> list[Finding]:
+    """`reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary."""
+    problem = build.problem
+    found = [
+        _from_gold(figures, report.name, number, len(problem.x if number else problem.z))
+        for number, direction in enumerate(reports)
+        for report in direction
+        if (figures := _unseen(report)) and figures.words >= MIN_TEST_WORDS
+    ]
+    torch.manual_seed(problem.settings.seed)
+    if not found:
+        problem.progress.update("checking the result", 0.0)
+        found.append(_from_structure(problem, build.map))
+    return found + _from_rows(build)
+
+
+def from_vectors(language: Language) -> list[Finding]:
+    """Every map fits vectors that are all alike, and any two runs on them agree."""
+    vectors = language.unit_vectors[:TWIN_WORDS]
+    twins = np.tril(vectors @ vectors.T > TWIN_COSINE, -1).any(1).sum() / (len(vectors) - 1)
+    reason = f"{twins:.0%} of the frequent {language.name} words have another word's vector: check the vectors."
+    return [("failed" if twins >= FAILED_TWINS else "doubtful", reason)] if twins >= DOUBTFUL_TWINS else []
+
+
+def _unseen(report: Report) -> Accuracy | None:
+    """Words that were trained on flatter the map, so they are no evidence."""
+    return next((part for part in report.slices if part.name == UNSEEN), None) if report.overlap else report
+
+
+def _from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Finding:
+    figures = f"{'In the reverse direction, on' if number else 'On'} {accuracy.words:,} {kind} words"
+    figures += f"{' that were not trained on' * (accuracy.name == UNSEEN)} the first answer is right"
+    figures += f" for {accuracy.p_at_1:.0f}% and one of the first ten for {accuracy.p_at_10:.0f}%"
+    if accuracy.p_at_1 >= GOOD_AT_1:
+        return "good", f"{figures}."
+    by_chance = wilson_interval(min(1.0, 10 / targets), accuracy.words, z=3.0)[1]
+    if accuracy.p_at_10 <= max(USELESS_AT_10, by_chance):
+        return "failed", f"{figures}, which is little better than chance: check the dictionary's rows and the vectors."
+    return "doubtful", f"{figures}: treat the answers as suggestions. More pairs, or --encoder, may help."
+
+
+def _from_rows(build: Build) -> list[Finding]:
+    """The dictionary's pairs are served as certain, so they are judged too, however good the model is."""
+    screening, seeds = build.screening, len(build.problem.seeds)
+    if screening.beats_chance is False and not _self_learning_agrees(build.problem):
+        return [("failed", "The dictionary's pairs fit the vectors no better than shuffled ones: check its rows.")]
+    if screening.wrong_share >= DOUBTFUL_WRONG_SHARE or sum(map(len, screening.runs)) >= DOUBTFUL_RUN_SHARE * seeds > 0:
+        slipped = " They come in runs, as when one column has slipped." * bool(screening.runs)
+        return [("doubtful", f"About {screening.wrong_share:.0%} of the dictionary's pairs look wrong.{slipped}")]
+    return []
+
+
+def _self_learning_agrees(problem: Problem) -> bool:
+    """A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can."""
+    x, z = problem.seed_vectors()
+    images = normalize(x @ settle(problem, problem.seeds))
+    return bool(np.median(misfits_of(images, normalize(z), problem.seeds)) < FITS + 1 / len(x))
+
+
+def _from_structure(problem: Problem, result: Map) -> Finding:
+    """Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs."""
+    x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
+    ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))
+    random_pairs = torch.stack([torch.randint(len(side), (CORE_WORDS,), device=x.device) for side in (x, z)], 1)
+    control = normalize(x @ settle(Problem(x, z, random_pairs, [], [], progress=SILENT), random_pairs))
+    refitted = normalize(x @ rotation(x[ours.both()[:, 0]], z[ours.both()[:, 1]]))
+    lead = criterion(refitted, z) - criterion(control, z)
+    agreement = float((match(control, z).forward[:, 1] == ours.forward[:, 1]).float().mean())
+    lookalikes = _lookalikes(problem, ours.forward)
+    figures = (
+        f"With no gold pairs to test on: the fit is {lead:+.2f} beside a run from random pairs, which agrees on "
+        f"{agreement:.0%} of frequent words; {lookalikes:.1%} more answers than chance resemble their word."
+    )
+    if lead >= GOOD_LEAD or agreement >= GOOD_AGREEMENT:
+        return "good", figures
+    if lead >= GOOD_LEAD / 2 or agreement >= SOME_AGREEMENT or lookalikes >= SOME_LOOKALIKES:
+        return "doubtful", f"{figures} The spaces may be aligned only in part: a dictionary would help."
+    return "failed", f"{figures} Nothing shows that the spaces are aligned: give a dictionary, or check the vectors."
+
+
+def _lookalikes(problem: Problem, pairs: Tensor) -> float:
+    """Cognates are evidence that the map has not seen. Equal strings are not: it may have started from them."""
+    pairs = pairs[~torch.isin(pairs[:, 0], problem.seeds[:, 0])]
+    if len(pairs) < 10:
+        return 0.0
+    source, target = (in_latin(words[:CORE_WORDS]) for words in (problem.source_words, problem.target_words))
+    shuffled = [pairs[problem.sample(len(pairs), len(pairs)), 1] for _ in range(10)]
+    others = torch.stack([pairs[:, 1], *shuffled], 1).cpu().numpy()
+    shared, _ = likeness(source[pairs[:, 0].cpu().numpy()], target[others])
+    alike = ((shared >= 0.7) & (shared < 1)).mean(0)
+    chance = float(alike[1:].mean())
+    return max(0.0, float(alike[0]) - chance - 4 * (chance / len(pairs)) ** 0.5)

@@ -1,0 +1,98 @@
+"""Writes a pair's version, all but its manifest and compressed indexes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.numpy import save
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from wordbridge.compute.search import top_k
+from wordbridge.fitting.fit import Training
+from wordbridge.fitting.normalizing import Normalized
+from wordbridge.fitting.passes import pivot_terms
+from wordbridge.maps import neighborhoods
+from wordbridge.maps.problem import Problem
+from wordbridge.model.arrays import Rows, listed_dots
+from wordbridge.model.pair_model import Ranking
+from wordbridge.model.projection import Projection
+from wordbridge.model.spaces import MAIN
+from wordbridge.model.storing import as_hits, write_model
+from wordbridge.store import side
+from wordbridge.store.files import MatrixWriter, link_file, save_array
+from wordbridge.store.language import SUBWORDS
+
+MEMBERS = 20
+_BLOCK = 2**14
+
+
+def write_pair(
+    folder: Path,
+    problem: Problem,
+    languages: tuple[Normalized, Normalized],
+    training: Training,
+    tables: list[Ranking],
+    own_pairs: list[tuple[int, int]],
+    has_neighborhoods: bool,
+) -> None:
+    settings, progress, model = problem.settings, problem.progress, training.model
+    r_terms, pairs = [r.cpu().numpy() for r in training.r_terms], np.array(own_pairs, np.int64).reshape(-1, 2)
+    for number, (name, vectors) in enumerate(zip(side.SIDES, (problem.x, problem.z), strict=True)):
+        progress.update("writing", number / 2)
+        own, language, table = folder / name, languages[number].language, tables[number]
+        own.mkdir()
+        language.words.copy_to(own)
+        if language.manifest.subwords:
+            link_file(language.version.folder / SUBWORDS, own / SUBWORDS)
+        _write_space(own, training, number, problem)
+        _write_map(own / side.MAP, model.sides[number].spaces[MAIN].projection)
+        save_array(own / side.IS_WORD, model.sides[number].is_word)
+        table = table._replace(hubness=r_terms[number][: len(table.ids), None])
+        save_array(own / side.TABLE, as_hits(table, r_terms[1 - number]))
+        _write_own_pairs(own, training, r_terms, number, pairs[:, ::-1] if number else pairs)
+        if has_neighborhoods:
+            centers = None if number else training.map.centers
+            if centers is None:
+                centers = neighborhoods.discover(vectors, settings.neighborhood_count, settings.orthogonality, progress)
+            _write_neighborhoods(own, languages[number], vectors, centers)
+    write_model(folder, model)
+
+
+def _write_space(folder: Path, training: Training, number: int, problem: Problem) -> None:
+    images, others, r_terms = training.images[number], training.images[1 - number], training.r_terms[number]
+    softmax_terms, pivot_cosines = pivot_terms(images, others, problem.settings.pivots, problem.progress)
+    _save(folder / side.PIVOT_COSINES, pivot_cosines)
+    with MatrixWriter(folder / side.SPACE) as matrix:
+        for columns in zip(*(part.split(_BLOCK) for part in (images, r_terms, softmax_terms)), strict=True):
+            matrix.append(torch.column_stack(columns).cpu().numpy())
+
+
+def _write_own_pairs(folder: Path, training: Training, r_terms: list[np.ndarray], number: int, pairs: Rows) -> None:
+    rows, ids = np.hsplit(pairs[pairs[:, 0].argsort(kind="stable")], 2)
+    own, other = (training.model.sides[one].spaces[MAIN].images for one in (number, 1 - number))
+    ranking = Ranking(ids, listed_dots(own[rows], other, ids)[0], r_terms[number][rows], np.ones(ids.shape, np.float32))
+    save_array(folder / side.OWN_PAIRS, np.hstack([rows.astype(np.int32), as_hits(ranking, r_terms[1 - number])[:, 0]]))
+
+
+def _write_neighborhoods(folder: Path, language: Normalized, vectors: Tensor, centers: Tensor) -> None:
+    _save(folder / side.MEMBERS, language.rows[top_k(centers, normalize(vectors), MEMBERS).ids].int())
+    codes = [neighborhoods.encode(normalize(block), centers) for block in language.blocks()]
+    memberships = [torch.stack([ids, (weights.double() * side.UNIT).round()], 2).int() for weights, ids in codes]
+    _save(folder / side.MEMBERSHIPS, torch.cat(memberships))
+
+
+def _write_map(path: Path, projection: Projection | None) -> None:
+    assert projection is not None
+    steps, layers = projection.steps, projection.layers
+    tensors = {f"mean.{place}": mean for place, mean in enumerate(steps) if mean is not None}
+    for place, layer in enumerate(layers):
+        prefix = f"map.{place}" if len(layers) > 1 else "map"
+        tensors |= {f"{prefix}.{name}": np.ascontiguousarray(tensor) for name, tensor in layer.tensors.items()}
+    recipe = {"steps": ["unit" if mean is None else "center" for mean in steps], "layers": [one.kind for one in layers]}
+    path.write_bytes(save(tensors, {"recipe": json.dumps(recipe)}))
+
+
+def _save(path: Path, tensor: Tensor) -> None:
+    save_array(path, tensor.cpu().numpy())

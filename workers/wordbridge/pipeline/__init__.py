@@ -1,1 +1,0 @@
-"""The stages of adding a language and of building a pair."""

@@ -29,6 +29,23 @@ def accuracies(induced: str, gold: dict[str, set[str]]) -> list[str]:
     return [f"{100 * count / len(gold):.2f}" for count in hits]
 
 
+def print_other_lists(home: Path, dictionaries: Path, names: list[str], label: list[str]) -> None:
+    """Lists such as SRC-TGT.unknown.tsv, in either direction. Every word counts, and guessing is allowed."""
+    for pair in (names, names[::-1]):
+        for path in sorted(dictionaries.glob(f"{'-'.join(pair)}.*.tsv")):
+            if path.name.split(".")[1] not in ("train", "test"):
+                gold = defaultdict(set)
+                for source, target in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()):
+                    gold[source].add(target)
+                served = accuracies(wordbridge(home, "induce", *pair, "--words", path, "--guess").output, gold)
+                report = json.loads(wordbridge(home, "evaluate", *pair, path, "--guess", "--json").output)
+                print_row(path.stem, *label, "", *served, "", calibration_error(report), "", "")
+
+
+def calibration_error(report: dict) -> str:
+    return f"{report['calibration']['error']:.3f}" if report["calibration"] else ""
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("vectors", type=Path)
@@ -61,9 +78,10 @@ def main() -> None:
                         for rule in (["--retrieval", "nn"], [])
                     )
                     report = json.loads(wordbridge(home, "evaluate", *names, test, "--json").output)
-                    error = f"{report['calibration']['error']:.3f}" if report["calibration"] else ""
+                    error = calibration_error(report)
                     verdict = cost.output.partition("Verdict: ")[2].split()[0]
                     print_row(pair, seeds, method, nearest[0], *served, report["hubness"], error, verdict, cost)
+                    print_other_lists(home, args.dictionaries, names, [seeds, method])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx
@@ -150,3 +150,11 @@ def add_generated(home: Path, words: int) -> None:
             LanguageManifest(words=words, dimensions=300, origin=Origin(name="generated")).write_into(folder)
             seal(folder)
             store.language_shelf(name).publish(folder)
+
+
+def flat_index(space: np.ndarray) -> Any:
+    import faiss
+
+    index = faiss.IndexFlatIP(space.shape[1])
+    index.add(space)
+    return index

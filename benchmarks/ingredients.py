@@ -1,20 +1,28 @@
 """What each ingredient of `auto` adds, on held-out training pairs. It reads no test dictionary."""
 
 import argparse
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-import torch
+import numpy as np
 
 from benchmarks.harness import print_header, print_row
 from wordbridge.compute.device import choose_device
-from wordbridge.fitting.holdout import is_right
+from wordbridge.fitting.examining import examine
+from wordbridge.fitting.examples import Examples, Kind
+from wordbridge.fitting.networks import train_scorer
+from wordbridge.fitting.placing import place
+from wordbridge.fitting.rankers import untrained
+from wordbridge.fitting.recipe import choose_recipe
+from wordbridge.fitting.screening import screen
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.building import materials_for
+from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
-from wordbridge.pipeline.building import Inputs, encodings_for
+from wordbridge.model.signals import GROUPS
 from wordbridge.progress import SILENT
-from wordbridge.rerank import auto
-from wordbridge.rerank.ranker import cross_validated, prior_scores
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store
 
@@ -24,35 +32,33 @@ def main() -> None:
     for name in ("src", "tgt", "dictionary"):
         parser.add_argument(name)
     parser.add_argument("--encoder", action="store_true")
-    args = parser.parse_args()
+    args, device = parser.parse_args(), choose_device("auto")
     dictionary = Dictionary.read(TableFile.read(Path(args.dictionary)), args.src, args.tgt, SILENT)
     inputs = Inputs.open(Store(), Run(args.src, args.tgt, Settings(encoder=args.encoder), dictionary), SILENT)
-    problem, _ = inputs.problem(choose_device("auto"), SILENT)
-    plan = auto.plan(problem, encodings_for(inputs, problem, Machine()))
-    lists = plan.out_of_fold(plan.fit(problem.seeds).nearest)[0]
-    right = is_right(lists.rows, lists.candidates, problem.seeds)
-    same = [
-        source
-        for source, target in problem.seeds.tolist()
-        if problem.source_words[source] == problem.target_words[target]
-    ]
-    alike = torch.isin(lists.rows, lists.rows.new_tensor(same))
+    problem, languages = inputs.problem(device, SILENT)
+    with tempfile.TemporaryDirectory(dir=inputs.store.home) as folder:
+        materials, roles = materials_for(inputs, problem, languages, screen(problem), Machine(), Path(folder))
+        recipe = choose_recipe(problem.with_seeds(problem.seeds[roles.trusted]), materials)
+        placement = place(problem, recipe, problem.seeds[roles.trusted])
+        examples = Examples.joined(examine(problem, recipe, placement, inputs.seeds, roles)[0].words)
+    rule, is_seed = untrained(placement.sides[0]).words.scorer, examples.kinds == Kind.SEED
 
-    def show(name: str, scores: torch.Tensor) -> None:
-        hits = right.gather(1, scores.argmax(1, keepdim=True)).float()
-        print_row(
-            name, *(f"{100 * part.mean():.1f}" if len(part) else "" for part in (hits, hits[~alike], hits[alike]))
-        )
+    def show(name: str, scores: np.ndarray) -> None:
+        first = np.arange(len(scores)), scores.argmax(1)
+        shares = examples.is_right[first][is_seed], examples.is_right_lemma[first][is_seed]
+        print_row(name, *(f"{100 * part.mean():.1f}" for part in shares))
 
-    print_header("P@1", f"all ({len(alike)})", "spelled differently", f"spelled alike ({int(alike.sum())})")
-    show("main map, CSLS", lists.signals["main map"][..., 1])
-    show("the blend that proposes candidates", -torch.arange(right.shape[1], device=right.device).expand(right.shape))
-    show("the fixed rule", prior_scores(lists))
-    show("the reranker", cross_validated(lists, right))
-    for left_out in list(lists.signals)[1:]:
-        fewer = lists._replace(signals={name: part for name, part in lists.signals.items() if name != left_out})
-        show(f"without {left_out}", cross_validated(fewer, right))
-    show("a right word is among the candidates", right.float())
+    print_header("P@1", f"the word ({is_seed.sum()})", "its lemma")
+    show("main map, CSLS", examples.by_name()["main map: csls"])
+    show("the fixed rule", rule(examples.by_name(), examples.ids.shape))
+    show("the reranker", train_scorer(examples, rule, device)[1])
+    for group in GROUPS:
+        kept = [not name.startswith(f"{group}:") for name in examples.names]
+        if not all(kept):
+            names = np.array(examples.names)[kept].tolist()
+            fewer = replace(examples, names=names, signals=examples.signals[..., kept])
+            show(f"without {group}", train_scorer(fewer, rule, device)[1])
+    show("a right word is among the candidates", 2.0 * examples.is_right + examples.is_right_lemma)
 
 
 if __name__ == "__main__":

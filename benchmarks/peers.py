@@ -3,13 +3,13 @@
 import argparse
 from typing import Literal
 
-import faiss
 import uvicorn
 from fastapi import FastAPI, Response
 
+from benchmarks.harness import flat_index
 from wordbridge.retrieval.rules import query_vectors
 from wordbridge.store.home import Store
-from wordbridge.store.side import INDEX, Side
+from wordbridge.store.side import SideFiles
 
 app = FastAPI()
 
@@ -28,7 +28,7 @@ async def empty(
 def one_search_per_request(home: str) -> None:
     store = Store(home)
     folder = store.pair(*store.pairs()[0]).folder
-    source, index = Side(folder / "source"), faiss.read_index(str(folder / "target" / INDEX))
+    source, index = SideFiles(folder / "source"), flat_index(SideFiles(folder / "target").space)
 
     @app.get("/translate")
     def search(word: str) -> Response:

@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
-import faiss
 import httpx
 import numpy as np
 import psutil
@@ -24,7 +23,8 @@ from benchmarks.harness import WORDBRIDGE, load, print_row, seconds_of, server, 
 from wordbridge.retrieval.rules import query_vectors
 from wordbridge.store.files import checksum
 from wordbridge.store.home import Store
-from wordbridge.store.side import INDEX, Side
+from wordbridge.store.side import SideFiles
+from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate import Translator
 
 PEERS = [sys.executable, "-m", "benchmarks.peers"]
@@ -82,12 +82,12 @@ class Bench:
         shutil.copytree(shelf, self.scratch / "served" / "pairs" / shelf.name)
         return self.scratch / "served"
 
-    def _side(self, name: str) -> Side:
-        return Side(Store(self._served).pair(*self.large).folder / name)
+    def _side(self, name: str) -> SideFiles:
+        return SideFiles(Store(self._served).pair(*self.large).folder / name)
 
     @cached_property
     def _words(self) -> list[str]:
-        words = self._side("source").words.first(200_000)
+        words = Vocabulary(Store(self.home).language(self.large[0]).folder).first(200_000)
         return [words[row] for row in np.random.default_rng(0).permutation(len(words))[:10_000]]
 
     def gensim(self) -> None:
@@ -145,6 +145,24 @@ class Bench:
         for names in (self.small, self.large):
             print_row(f"`auto`, {'-'.join(names)}", self._train(names), "", "")
 
+    def guesses(self) -> None:
+        """The words are the vocabulary's own, misspelled."""
+        if self.args.home is None:
+            self._train(self.large)
+        translator = Translator.open(*self.large, self.args.home or self.home)
+        known = [answer.word for answer in translator.induce(self._words, 1) if answer.word.isalpha()]
+        unknown = [f"{word}{ending}" for ending in ("q", "xq") for word in known][:10_000]
+        translator.induce(unknown[:3], guess=True)
+        ours = seconds_of(lambda: [translator.induce([word], guess=True) for word in unknown[:200]], 3) / 200
+        theirs = seconds_of(lambda: [translator.induce([word], 10, "csls") for word in known[:200]], 3) / 200
+        print_row("one guess", f"{1e3 * ours:.1f} ms", f"a search, {1e3 * theirs:.1f} ms", f"{ours / theirs:.2f} times")
+        folder = Store(self.args.home or self.home).pair(*self.large).folder
+        source, index = SideFiles(folder / "source"), harness.flat_index(SideFiles(folder / "target").space)
+        theirs = seconds_of(lambda: index.search(query_vectors("csls", source.space[:10_000]), 10))
+        ours = seconds_of(lambda: translator.induce(unknown, guess=True))
+        beside = f"a batched flat search, {theirs:.1f} s"
+        print_row("10,000 guesses", f"{ours:.1f} s", beside, f"{ours / theirs:.2f} times")
+
     def lookups(self) -> None:
         with server(*PEERS, "empty") as empty, server(*WORDBRIDGE, "serve", "--home", self._served) as ours:
             runs = [[load(one.url, self.query, self._words) for one in (ours, empty)] for _ in range(2)]
@@ -152,7 +170,7 @@ class Bench:
         print_row("`GET /translate`", mine, f"the empty route, {theirs}", f"{mine.rate / theirs.rate:.2f} of its rate")
 
     def bulk(self) -> None:
-        source, index = self._side("source"), faiss.read_index(str(self._side("target").folder / INDEX))
+        source, index = self._side("source"), harness.flat_index(self._side("target").space)
         queries = query_vectors("csls", source.space[[source.words.find(word) for word in self._words]])
         theirs = seconds_of(lambda: index.search(queries, 10))
         body = {"src": self.large[0], "tgt": self.large[1], "words": self._words}
@@ -208,6 +226,7 @@ def main() -> None:
     parser.add_argument("dictionaries", type=Path)
     parser.add_argument("--large", default="en-ru", help="the pair with a large target vocabulary")
     parser.add_argument("--small", default="en-fr")
+    parser.add_argument("--home", type=Path, help="a store in which `auto` has trained the large pair already")
     parser.add_argument("--only", nargs="+", choices=rows, default=rows)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -23,6 +23,7 @@ for module in FULL_STEPS:
     module.STEPS //= 5
 
 WORDS, SEEDS = 800, 400
+TOKENS = ["</s>", "’s", ","]
 ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", "中文", "שלום", "ice cream", '"']
 
 
@@ -59,6 +60,32 @@ def world(tmp_path_factory):
     train(store, "en", "el", worlds.pairs(en, el, range(SEEDS)), method="vecmap", pivots=300)
     files = worlds.write_pairs(folder / "seeds.tsv", seeds), worlds.write_pairs(folder / "test.tsv", test)
     return World(store, en, ru, el, seeds, test, *files)
+
+
+@dataclass
+class Inflected:
+    """No lemmatiser knows xa or xb. The seeds are the first 250 lemmas, and xa lacks the last form of every fifth."""
+
+    store: Store
+    xa: worlds.Tongue
+    xb: worlds.Tongue
+    missing: dict
+
+
+@pytest.fixture(scope="session")
+def inflected(tmp_path_factory):
+    from support.running import train
+
+    store, (xa, xb) = Store(tmp_path_factory.mktemp("inflected") / "store"), worlds.inflected_tongues()
+    missing = {xa.word(meaning): meaning for meaning in range(2, 1200, 15)}
+    kept = [row for row, word in enumerate(xa.words) if word not in missing]
+    source = worlds.Tongue([xa.words[row] for row in kept], xa.vectors[kept], None)
+    for name, language in (("xa", source), ("xb", xb)):
+        # Tokens that lie beside frequent words, as punctuation does.
+        words, vectors = [*TOKENS, *language.words], np.vstack([language.vectors[:3] + 0.01, language.vectors])
+        worlds.Tongue(words, vectors, None).add(store, name)
+    train(store, "xa", "xb", worlds.pairs(xa, xb, range(0, 750, 3)))
+    return Inflected(store, xa, xb, missing)
 
 
 @pytest.fixture

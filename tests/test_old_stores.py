@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.running import cli, cli_json, train
+from support.running import cli, cli_json, refusal, train
 from wordbridge.translate import Translator
 
 STORES = Path(__file__).parent / "stores"
@@ -36,3 +36,10 @@ def test_format_1_is_whole_and_can_be_trained_on(format_1):
     assert len(cli_json(format_1, "neighborhoods", "en", "ru")["neighborhoods"]) == 6
     pairs = [tuple(line.split("\t")[:2]) for line in cli(format_1, "induce", "en", "el", "-k", 1).stdout.splitlines()]
     assert train(format_1, "en", "el", pairs, method="procrustes").id.startswith("v2-")
+
+
+def test_what_format_1_cannot_do_says_train_again(format_1):
+    word = cli(format_1, "induce", "en", "ru", "--top", 1).stdout.split()[0]
+    assert cli(format_1, "translate", "en", "ru", word, "--guess").stdout
+    for asked in (("unknowable", "--guess"), (word, "--distinct")):
+        assert "train again" in refusal(format_1, "translate", "en", "ru", *asked)

@@ -38,7 +38,7 @@ def test_a_word_list_as_windows_saves_it(world, tmp_path):
     clean = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "clean.txt")
     saved = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "saved.txt", "--encoding", "utf-16")
     assert saved.stdout == clean.stdout and len(clean.stdout.splitlines()) == 30
-    assert "1 of 4 words are not in the vocabulary: nothing" in saved.stderr
+    assert "1 of 4 words are not in the vocabulary (--guess answers such words too): nothing" in saved.stderr
 
 
 def test_a_refused_induction_leaves_the_old_file(world, tmp_path):

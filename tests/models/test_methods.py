@@ -7,7 +7,7 @@ from torch.nn.functional import normalize
 from support import worlds
 from support.problems import accuracy, planted
 from wordbridge.errors import InputError
-from wordbridge.maps import adversarial, neighborhoods, norma
+from wordbridge.maps import adversarial, anchored, contrastive, margin_training, neighborhoods, norma, rcsls
 from wordbridge.maps.problem import Linear, Map, fit
 from wordbridge.methods import METHODS
 from wordbridge.progress import SILENT
@@ -113,3 +113,37 @@ def test_neighbourhoods_find_planted_topics_with_sparse_non_negative_codes():
     assert ((weights[..., None] * centers[ids]).sum(1) - words).norm(dim=1).mean() < 0.4
     strongest_members = (centers @ words.T).topk(10).indices[ids[:, 0]]
     assert (topics[strongest_members] == topics[:, None]).float().mean() > 0.95
+
+
+def _margin_loss(problem, result):
+    x, z = result.embed(problem.x, problem.z)
+    cosines = x[problem.seeds[:, 0]] @ z.T
+    right = cosines.gather(1, problem.seeds[:, 1:])
+    return float((cosines.scatter(1, problem.seeds[:, 1:], -1).topk(10).values + 0.4 - right).relu().mean())
+
+
+def _csls_loss(problem, result):
+    """Of the images as they are: RCSLS does not scale them."""
+    cosines = result.source(problem.x).detach() @ problem.z.T
+    csls = 2 * cosines - cosines.topk(10, 1).values.mean(1, keepdim=True) - cosines.topk(10, 0).values.mean(0)
+    return -float(csls[problem.seeds[:, 0], problem.seeds[:, 1]].mean())
+
+
+@pytest.mark.parametrize(
+    ("method", "module", "loss", "gain"),
+    [
+        *(
+            (name, margin_training, _margin_loss, 0.01)
+            for name in ("max-margin", "mlp", "highway", "norma", "norma-highway")
+        ),
+        ("contrastive", contrastive, _margin_loss, 0.01),
+        ("rcsls", rcsls, _csls_loss, 0.02),
+        ("anchored", anchored, _csls_loss, 0.02),
+    ],
+)
+def test_training_improves_on_the_closed_form_map(method, module, loss, gain, full_training, monkeypatch):
+    """The closed form alone recovers a planted map, so each method is set beside itself without its steps."""
+    problem, _ = planted(*worlds.two_tongues(dimensions=32, noise=0.5), 300, method=method, **SMALL)
+    trained = loss(problem, fit(problem))
+    monkeypatch.setattr(module, "STEPS", 0)
+    assert trained < loss(problem, fit(problem)) - gain

@@ -43,3 +43,29 @@ def test_what_matches_nothing(vocabulary, typed):
 def test_completion_equals_a_scan(vocabulary, prefix, count):
     starts = (prefix, prefix.strip())
     assert vocabulary.complete(prefix, count) == [word for word in WORDS if word.startswith(starts)][:count]
+
+
+@pytest.mark.parametrize(
+    ("words", "typed", "stored"),
+    [
+        (["busse", "buße"], "Buße", "buße"),
+        (["Polish", "polish"], "polish", "polish"),
+        (["aujourd'hui"], "aujourd’hui", "aujourd'hui"),
+        (["qu’il"], "QU'IL", "qu’il"),
+        (["first"], "ﬁrst", "first"),
+        (["abc"], "ＡＢＣ", "abc"),
+        (["window"], "win\u00addow", "window"),
+        (["ice_cream", "icecream"], "ice cream", "ice_cream"),
+        (["online"], "on-line", "online"),
+        (["ışık"], "IŞIK", "ışık"),
+        (["izmir"], "İzmir", "izmir"),
+        (["елка"], "ёлка", "елка"),
+        (["молоко"], "молоко\u0301", "молоко"),
+        (["well"], "we'll", None),
+        (["papá", "mamá", "sofá"], "papa", None),
+    ],
+)
+def test_the_closest_spelling_wins(tmp_path, words, typed, stored):
+    Vocabulary.write(tmp_path, words)
+    row = Vocabulary(tmp_path).find(typed)
+    assert (None if row is None else words[row]) == stored

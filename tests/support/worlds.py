@@ -75,3 +75,22 @@ def pairs(source, target, chosen):
 def write_pairs(path, rows):
     path.write_text("".join(f"{left}\t{right}\n" for left, right in rows), encoding="utf-8")
     return path
+
+
+ENDINGS = ["", "s", "ta"], ["", "ы", "ла"]
+
+
+def inflected_tongues(lemmas=400, dimensions=24, noise=0.3):
+    """Meaning m is lemma m // 3 in form m % 3. All words of one form share a direction, as real plurals do."""
+    rng = np.random.default_rng(5)
+    points = np.repeat(meanings(lemmas, dimensions, rng), 3, 0)
+    points += np.tile(0.4 * rng.normal(size=(3, dimensions)), (lemmas, 1))
+    tongues = []
+    for seed, (letters, endings) in enumerate(zip((LATIN, CYRILLIC), ENDINGS, strict=True)):
+        # Lemmas are more frequent than their other forms.
+        order = np.argsort(np.arange(3 * lemmas) * np.tile([1, 1.5, 2], lemmas) + np.tile([0, 200, 400], lemmas))
+        plain = tongue(points, letters, seed, noise)
+        stems = [word for word in spell(4 * lemmas, letters, rng) if len(word) == 8][:lemmas]
+        words = [stems[meaning // 3] + endings[meaning % 3] for meaning in order]
+        tongues.append(Tongue(words, plain.vectors[plain.rows[order]], np.argsort(order)))
+    return tongues

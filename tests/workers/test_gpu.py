@@ -87,4 +87,4 @@ def test_indexes_on_the_gpu(world, tmp_path):
     assert on_gpu.induce(world.en.words, 20, "csls") == on_cpu.induce(world.en.words, 20, "csls")
     space = np.pad(next(two_clouds(20_000)).numpy(), ((0, 0), (0, 2)))
     assert index.build_compressed(space, tmp_path / "index", space[:500], np.arange(500), gpu=True) >= 0.99
-    assert index.Index(tmp_path / "index").search(space[7:8], 1)[0].tolist() == [7]
+    assert index.Index(space, tmp_path / "index").search(space[7:8], 1)[0].tolist() == [7]

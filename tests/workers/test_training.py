@@ -139,6 +139,7 @@ def test_a_large_vocabulary_gets_a_compressed_index_and_a_partial_table(world, o
             and side.recall >= 0.98
             and side.table_words == (500 if method == "auto" else 500**2 // 800)
         )
+    assert Translator.open("en", "ru", own_store.home).translate(world.en.words[-30]).translations[1].confidence < 1
     assert score(own_store, "en", "ru", worlds.pairs(world.en, world.ru, range(601, 780, 2))).p_at_1 > 65
     assert cli_json(own_store, "neighborhoods", "en", "ru", world.en.words[-1])["neighborhoods"]
 
@@ -174,3 +175,11 @@ def test_compare_prints_the_table_and_publishes_nothing(world, own_store, tmp_pa
     assert [row["neighborhood"] for row in local] == [row["neighborhood"] for row in again]
     assert sum(row["test_words"] for row in local) == 300 and np.mean([row["global_p_at_1"] for row in local]) > 60
     assert len(own_store.pair_shelf("en", "ru").versions()) == 1
+
+
+def test_compare_tells_a_win_from_a_tie(world, own_store):
+    files = "compare", "en", "ru", "--dictionary", world.seeds_file, "--test", world.test_file, "--format", "json"
+    flags = "--methods", "procrustes,cca", "--rules", "csls,isf", "--seeds", 60, "--repeats", 3
+    best, second, *_, worst = sorted(json.loads(cli(own_store, *files, *flags).stdout), key=lambda row: -row["p_at_1"])
+    assert best["p_value"] is None and second["p_value"] > 0.05 > worst["p_value"]
+    assert best["spread"] > 0 and best["interval"][0] < best["p_at_1"] < best["interval"][1]

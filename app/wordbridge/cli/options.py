@@ -52,7 +52,8 @@ machine = together(
     option(
         "--model",
         default="",
-        help=f"The encoder: a name on the model hub, or a folder. By default, {LARGE_ENCODER} to train with and {SMALL_ENCODER} to add a language.",
+        help="The encoder: a name on the model hub, or a folder. "
+        f"By default, {LARGE_ENCODER} to train with and {SMALL_ENCODER} to add a language.",
     ),
 )
 

@@ -45,7 +45,8 @@ def _dictionaries(
 @option(
     "--test",
     metavar="FILE",
-    help="Word pairs to be scored on, or `muse`. Nothing is learned from them, but they count in the verdict and in --if-better, and so can stop the version from being published.",
+    help="Word pairs to be scored on, or `muse`. Nothing is learned from them, but they count in the verdict "
+    "and in --if-better, and so can stop the version from being published.",
 )
 @option("--force", is_flag=True, help="Publish even if the verdict is `failed`.")
 @option("--if-better", is_flag=True, help="Do not publish a version that is clearly worse than the served one.")

@@ -73,7 +73,7 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
 
 def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
     """The words outside the vocabulary whose translation can be found: it is in the other, or is the word itself."""
-    targets = defaultdict(list)
+    targets: dict[str, list[str]] = defaultdict(list)
     for (word, translation), (row, wanted) in gold.partial:
         if row is None and (wanted is not None or word == translation):
             targets[word] += [translation] if wanted is None else [translation, route.target_words[wanted]]

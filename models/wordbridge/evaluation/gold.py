@@ -53,7 +53,8 @@ def match_pairs(
     usable = {pair: (left, right) for pair, (left, right) in found.items() if left is not None and right is not None}
     reachable = {pair for pair, (_, right) in found.items() if right is not None} if guess else set(usable)
     swapped = sum(source.find(right) is not None and target.find(left) is not None for left, right in found)
-    counts = f"{name}: only {len(reachable):,} of {len(found):,} pairs ({len(reachable) / len(found):.1%} coverage) are usable"
+    share = len(reachable) / len(found)
+    counts = f"{name}: only {len(reachable):,} of {len(found):,} pairs ({share:.1%} coverage) are usable"
     if swapped > 1.5 * len(reachable) and swapped >= MIN_USABLE_SHARE * len(found):
         raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
     if len(reachable) < MIN_USABLE_SHARE * len(found) or _only_shared_spellings(reachable, found):

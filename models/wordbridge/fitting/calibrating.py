@@ -4,48 +4,61 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from wordbridge.fitting.examples import Examples
+from wordbridge.fitting.examples import Examples, Kind
+from wordbridge.fitting.networks import weights_of
 from wordbridge.model.arrays import Floats, Rows, picked
-from wordbridge.model.scoring import RARITY, Calibration, Logistic, cues_of
+from wordbridge.model.scoring import FORM_ODDS, RARITY, Calibration, Logistic, cues_of
 from wordbridge.model.shortlist import Signals
 
+# Fewer seeds cannot show how often an answer is right.
 MIN_WORDS = 50
 CHECK_FOLDS = 4
 # The inverse of the penalty on the first answer's many cues. The shares are scaled up, and so are nearly free of it.
-STRENGTH, SHARE_SCALE = 0.01, 5.0
+STRENGTH, SHARE_SCALE = 0.01, 10.0
 RAREST_QUANTILE = 0.95
 
+Flags = NDArray[np.bool_]
 
-def calibrate(
-    examples: Examples, scores: Floats, right: NDArray[np.bool_], width: int
-) -> tuple[Calibration | None, Floats]:
-    """The calibration, and each first answer's confidence from a regression that was not fitted on it."""
-    checked = np.full(len(examples), np.nan, np.float32)
-    if len(examples) < MIN_WORDS or scores.shape[1] < 2:
-        return None, checked
+
+def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibration | None, Floats | None]:
+    """The calibration, and each first answer's confidence from regressions that were not fitted on it."""
+    is_seed = examples.kinds == Kind.SEED
+    if is_seed.sum() < MIN_WORDS or scores.shape[1] < 2:
+        return None, None
     order = ranked(scores)[:, :width]
-    rarest = float(np.quantile(examples.rarity, RAREST_QUANTILE))
+    rarest = float(np.quantile(examples.rarity[is_seed], RAREST_QUANTILE))
     cues = cues_of(examples.by_name(), scores, order, examples.families, np.minimum(examples.rarity, rarest))
-    right, first, later = picked(right, order), slice(1), slice(1, None)
-    for fold in range(CHECK_FOLDS):
-        held = np.arange(len(right)) % CHECK_FOLDS == fold
-        regression = _regression({name: cue[~held, first] for name, cue in cues.items()}, right[~held, first])
-        checked[held] = regression(cues, first)[held, 0]
-    whole = {name: cue[:, later] for name, cue in cues.items() if cue.shape[1] > 1 and name != RARITY}
-    firsts = {name: cue[:, first] for name, cue in cues.items()}
-    return Calibration(_regression(firsts, right[:, first]), _regression(whole, right[:, later]), rarest), checked
+    is_right, is_lemma = picked(examples.is_right, order), picked(examples.is_right_lemma, order)
+    weights = np.broadcast_to(weights_of(examples)[:, None], order.shape)
+    is_first = np.arange(order.shape[1]) == 0
+    shared = {name: cue for name, cue in cues.items() if cue.shape[1] > 1 and name != RARITY}
+    later = _regression(shared, is_lemma, weights * ~is_first)
+
+    def fitted(kept: Flags) -> Calibration:
+        first = _regression(cues, is_lemma, weights * (kept[:, None] & is_first))
+        form = _regression({FORM_ODDS: cues[FORM_ODDS]}, is_right, weights * ((kept & is_seed)[:, None] & is_lemma))
+        return Calibration(first, later, form, rarest)
+
+    checked, fold = np.empty(len(examples), np.float32), np.arange(len(examples)) % CHECK_FOLDS
+    for number in range(CHECK_FOLDS):
+        checked[fold == number] = fitted(fold != number)(cues, examples.is_unlisted_form)[fold == number, 0]
+    return fitted(np.ones(len(examples), bool)), checked
 
 
 def ranked(scores: Floats) -> Rows:
     return np.argsort(-scores, axis=1, kind="stable")
 
 
-def _regression(cues: Signals, right: NDArray[np.bool_]) -> Logistic:
-    values = np.stack([cue.ravel() for cue in cues.values()], 1).astype(np.float64)
+def _regression(cues: Signals, right: Flags, weights: NDArray[np.float64]) -> Logistic:
+    chosen = weights > 0
+    values = np.stack([np.broadcast_to(cue, chosen.shape)[chosen] for cue in cues.values()], 1).astype(np.float64)
+    if not len(values):
+        return Logistic({}, 0.0)
     mean, spread = values.mean(0), values.std(0).clip(min=0.01)
     spread /= [SHARE_SCALE if name.startswith("share") else 1 for name in cues]
     # One right and one wrong example at the mean keep the fit finite when all answers are alike.
-    design, labels = np.pad((values - mean) / spread, ((0, 2), (0, 0))), np.append(right.ravel(), [False, True])
-    fitted = LogisticRegression(C=STRENGTH, solver="newton-cholesky").fit(design, labels)
-    weights = fitted.coef_[0] / spread
-    return Logistic(dict(zip(cues, weights.tolist(), strict=True)), float(fitted.intercept_[0] - weights @ mean))
+    design, labels = np.pad((values - mean) / spread, ((0, 2), (0, 0))), np.append(right[chosen], [False, True])
+    fitted = LogisticRegression(C=STRENGTH, solver="newton-cholesky")
+    fitted.fit(design, labels, np.append(weights[chosen], [1, 1]))
+    slopes = fitted.coef_[0] / spread
+    return Logistic(dict(zip(cues, slopes.tolist(), strict=True)), float(fitted.intercept_[0] - slopes @ mean))

@@ -56,10 +56,10 @@ def examine(
     def examine_fold(fold: int, held: Tensor) -> None:
         """A function, so that a fold's large arrays are freed before the next one's are made."""
         learned = recipe.learn(seeds[~held & roles.trusted], seeds[held]).placed(materials)
-        if learned.pairs is None:
+        if placement.crowding is None:
             sides = plain_sides(materials, learned, hubness)
         else:
-            sides = full_sides(materials, learned, hubness, placement.rivals, problem)
+            sides = full_sides(materials, learned, hubness, placement.crowding, problem)
         for side, asked in enumerate(one[fold] for one in questions):
             if len(asked.seeds):
                 examiner, rankers = Examiner(sides[side], sides[1 - side], answers[side]), untrained(sides[side])

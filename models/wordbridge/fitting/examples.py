@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordbridge.fitting.material import Material
 from wordbridge.fitting.questions import Answers, Questions
-from wordbridge.model.arrays import NO_ROW, Floats, Rows
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, picked
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker, candidate_families, is_unlisted_form
@@ -21,8 +21,9 @@ from wordbridge.model.signals import signals_of
 
 class Kind(IntEnum):
     SEED = 0  # A word of the dictionary.
-    FORM = 1  # Another form of one.
+    FORM = 1  # A word of which only the translation's lemma is known.
     UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
+    WITHHELD = 3  # A seed whose translation is kept out of its list.
 
 
 @dataclass(frozen=True)
@@ -61,23 +62,26 @@ class Examiner:
     answers: Answers
 
     def words(self, questions: Questions, ranker: Ranker) -> Examples:
-        asked = [questions.seeds, questions.forms, questions.unanswerable]
-        rows, kinds = np.concatenate(asked), np.repeat(list(Kind), list(map(len, asked)))
-        family = self.source.lexicon.family
+        family, families = self.source.lexicon.family, self.target.lexicon.families
         by_row, by_family = defaultdict(list), defaultdict(list)
         for source, target in self.answers.pairs.tolist():
             by_row[source].append(target)
             by_family[family[source]].append(target)
-        gold = [
-            by_family[family[row]] if kind == Kind.FORM else by_row[row] for row, kind in zip(rows, kinds, strict=True)
-        ]
-        return self._described(self.source.queries(rows), ranker, kinds, gold)
+        asked = [(row, Kind.SEED, by_row[row]) for row in questions.seeds]
+        asked += [(row, Kind.FORM, by_family[family[row]]) for row in questions.forms]
+        asked += [(row, Kind.WITHHELD, by_row[row]) for row in questions.withheld]
+        for row in questions.lacking:
+            found = (families.look_up(word)[0] for word in self.answers.lacking[row])
+            heads = [families.heads[number] for number in found if number != NO_ROW]
+            asked.append((row, Kind.FORM if heads else Kind.UNANSWERABLE, heads))
+        rows, kinds, gold = zip(*asked, strict=True)
+        return self._described(self.source.queries(np.array(rows)), ranker, np.array(kinds), list(gold))
 
     def guesses(self, questions: Questions, ranker: Ranker, lexicon: Lexicon, material: Material) -> Examples:
         """`lexicon` has not learned from the hidden words."""
         vocabulary = material.normalized.language.words
         guesser = Guesser(replace(self.source, lexicon=lexicon), vocabulary, material.encode)
-        by_word = defaultdict(list)
+        by_word: dict[str, list[int]] = defaultdict(list)
         for word, target in self.answers.unknown:
             by_word[word] += [] if target == NO_ROW else [target]
         others, pairs = questions.unknown + questions.gibberish, self.answers.pairs
@@ -89,11 +93,14 @@ class Examiner:
         return self._described(queries, ranker, kinds, gold)
 
     def _described(self, queries: Queries, ranker: Ranker, kinds: Rows, gold: list[list[int]]) -> Examples:
-        found, parts = ranker.blend.search(queries, self.target), []
         targets = np.full((len(gold), max(1, *map(len, gold))), NO_ROW)
         for listed, right in zip(targets, gold, strict=True):
             listed[: len(right)] = right
         lemmas = np.where(targets == NO_ROW, NO_ROW, self.target.lexicon.family[targets])
+        found = replace(ranker.blend, count=2 * ranker.blend.count).search(queries, self.target)
+        is_withheld = (self.target.lexicon.family[found][..., None] == lemmas[:, None]).any(2)
+        is_withheld &= kinds[:, None] == Kind.WITHHELD
+        found, parts = picked(found, is_withheld.argsort(1, kind="stable")[:, : ranker.blend.count]), []
         for first in range(0, len(queries), BLOCK_QUERIES):
             part = slice(first, first + BLOCK_QUERIES)
             asked = queries[part]

@@ -1,9 +1,9 @@
 """Groups a vocabulary into the forms of each lemma."""
 
 from collections import defaultdict
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from wordbridge.model.arrays import Floats, Rows, unit
 from wordbridge.model.lexicon import Families, key_hashes
@@ -51,7 +51,7 @@ def _learned_lemmas(words: list[str], vectors: Floats) -> list[str]:
 
 def _inflects(word: str, lemma: str) -> bool:
     """Digits are no endings."""
-    shared = len(commonprefix([word, lemma]))
+    shared = Prefix.similarity(word, lemma)
     endings = word[shared:] + lemma[shared:]
     is_short = shared >= max(STEM_LETTERS, len(word) - ENDING_LETTERS, len(lemma) - ENDING_LETTERS)
     return is_short and not any(map(str.isdigit, endings))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
-from wordbridge.model.habits import Association, Habits, Odds
+from wordbridge.model.habits import UNLISTED_ODDS, Association, Habits, Odds
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.signals.affixes import ENDINGS, PREFIXES, association_name
 from wordbridge.model.traits import Traits
@@ -16,6 +16,8 @@ MAX_SEEDS = 10_000
 ODDS_SMOOTHING, ASSOCIATION_SMOOTHING = 2.0, 10.0
 MIN_SEEDS_OF_A_KIND = 2
 DISCRIMINANT_SHRINKAGE = 0.3
+# The share of inflected words that are of unlisted kinds. It is far under this for English, and over it for French.
+AVOIDED_SHARE = 0.15
 LISTED_TRAITS = ("inflection", "last 2", "last 3")
 
 
@@ -31,13 +33,24 @@ def learn_habits(source: Lexicon, target: Lexicon, x: Floats, z: Floats, seeds: 
     listed = {trait: odds_of(right, target, trait).of(target.traits[trait]) for trait in LISTED_TRAITS}
     listed["vector"] = _typicality(z[: len(target)], seeds[:, 1])
     inflections = odds_of(left, source, "inflection")
+    forms = source.traits["inflection"][:BACKGROUND_WORDS]
+    avoids = (inflections.of(forms[forms != 0]) < UNLISTED_ODDS).sum() > AVOIDED_SHARE * np.count_nonzero(forms)
     seeds = seeds[:: -(-len(seeds) // MAX_SEEDS)]
     seeds = seeds[source.family[seeds[:, 0]].argsort(kind="stable")]
     owners, family_owners = (np.full(count, NO_ROW, np.int32) for count in (len(target), len(target.families.heads)))
     owners[seeds[:, 1]] = family_owners[target.family[seeds[:, 1]]] = np.arange(len(seeds))
     images, families = x[seeds[:, 0]], source.family[seeds[:, 0]]
     return Habits(
-        seeds, families, images, z[seeds[:, 1]] - images, owners, family_owners, inflections, listed, associations
+        seeds,
+        families,
+        images,
+        z[seeds[:, 1]] - images,
+        owners,
+        family_owners,
+        inflections,
+        listed,
+        associations,
+        bool(avoids),
     )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from wordbridge.fitting.examples import Examples, Kind
@@ -15,9 +16,17 @@ HIDDEN = 32
 STEPS = 400
 BATCH = 96
 RATE = 0.01
-WEIGHT_DECAY = 1.5
-# Forms are many and alike, so each counts for less than a seed.
-FORM_WEIGHT = 0.5
+WEIGHT_DECAY = 0.8
+# Forms are many and alike, so each counts for less than a seed. Where the dictionary lists inflections itself, it is
+# the better teacher: at the full weight, held-out English seeds lost a point.
+FORM_WEIGHT, LISTED_FORM_WEIGHT = 0.7, 0.02
+# "None of these" has the score 0. Training begins with the log odds of a list against it at this.
+ANSWERABLE_ODDS = 2.5
+
+
+def weights_of(examples: Examples) -> NDArray[np.float64]:
+    forms = np.where(examples.is_unlisted_form, FORM_WEIGHT, LISTED_FORM_WEIGHT)
+    return np.where(examples.kinds == Kind.FORM, forms, 1.0)
 
 
 def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tuple[Scorer, Floats]:
@@ -27,11 +36,15 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
     # Seed lists hold frequent words while users ask for rare ones, so rarer seeds are drawn more often.
     odds = np.exp(np.minimum(examples.rarity, np.median(examples.rarity[~is_form])) / 2)
-    odds *= wanted.any(1) * np.where(is_form, FORM_WEIGHT, 1)
-    if not odds.any():
+    odds *= weights_of(examples)
+    if not wanted.any():
         return rule, examples.signals @ prior
+    wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1)])
+    odds *= wanted.any(1)
     signals, right, chances = (torch.from_numpy(part).to(device) for part in (examples.signals, wanted, odds))
     base = signals @ signals.new_tensor(prior)
+    level = base.logsumexp(1).mean() - ANSWERABLE_ODDS
+    base -= level
     mean, spread = signals.mean((0, 1)), signals.std((0, 1)).clamp(min=0.01)
     signals = (signals - mean).div_(spread)
     hidden = nn.Linear(len(prior), NETWORKS * HIDDEN).to(device)
@@ -47,7 +60,7 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     optimizer = torch.optim.AdamW([*hidden.parameters(), output, linear], RATE, weight_decay=WEIGHT_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
     for batch in chances.multinomial(STEPS * BATCH, replacement=True).split(BATCH):
-        scores = scores_of(batch)
+        scores = nn.functional.pad(scores_of(batch), (0, 1))
         losses = scores.logsumexp(2) - scores.masked_fill(~right[batch, None], -1e4).logsumexp(2)
         optimizer.zero_grad()
         (losses * ~left_out[batch]).mean().backward()
@@ -61,7 +74,7 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
         network = Network(
             as_array(nn.functional.pad(first.T, (0, 1))),
             as_array(nn.functional.pad(hidden.bias - first @ mean, (0, 1), value=1.0)),
-            as_array(torch.cat([output.flatten() / NETWORKS, -(slopes @ mean)[None]])),
+            as_array(torch.cat([output.flatten() / NETWORKS, -(slopes @ mean + level)[None]])),
         )
     return Scorer(dict(zip(examples.names, (prior + as_array(slopes)).tolist(), strict=True)), network), as_array(
         unseen

@@ -11,13 +11,13 @@ from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
 from wordbridge.fitting.rankers import untrained
 from wordbridge.fitting.recipe import AutoRecipe, Recipe
-from wordbridge.fitting.sides import BothRivals, Learned, Sides, find_rivals, full_sides, plain_sides
+from wordbridge.fitting.sides import Crowding, Learned, Sides, find_crowding, full_sides, plain_sides
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.model.arrays import softmax
 from wordbridge.model.pair_model import BLOCK_QUERIES
 from wordbridge.model.signals import signals_of
-from wordbridge.model.spaces import ENCODER, MAIN
+from wordbridge.model.spaces import MAIN
 
 # With no dictionary, an answer that has this share of its list is taken for a seed.
 CONFIDENT = 0.5
@@ -28,7 +28,7 @@ class Placement:
     map: Map
     images: tuple[Tensor, Tensor]
     r_terms: list[Tensor]
-    rivals: BothRivals
+    crowding: Crowding | None
     sides: Sides
 
 
@@ -45,31 +45,22 @@ def place(problem: Problem, recipe: Recipe, seeds: Tensor) -> Placement:
     learned = replace(learned, images={MAIN: (x, z)}).placed(materials)
     if learned.pairs is None:
         r_terms = list(passes.r_terms(x, z, problem.progress))
-        return Placement(main, (x, z), r_terms, {}, plain_sides(materials, learned, r_terms))
-    rivals = _rivals(problem, materials, learned)
-    r_terms = hubness = [x.new_tensor(side.hubness) for side in rivals[MAIN]]
+        return Placement(main, (x, z), r_terms, None, plain_sides(materials, learned, r_terms))
+    crowding = find_crowding(materials, learned, problem.progress)
+    r_terms = hubness = [x.new_tensor(side.hubness) for side in crowding.rivals]
     if passes.is_large(x, z):
         r_terms = list(passes.r_terms(x, z, problem.progress))
         hubness = [torch.cat([near, whole[len(near) :]]) for near, whole in zip(hubness, r_terms, strict=True)]
     problem.progress.update("tuning", 0.0)
-    return Placement(main, (x, z), r_terms, rivals, full_sides(materials, learned, hubness, rivals, problem))
-
-
-def _rivals(problem: Problem, materials: Materials, learned: Learned) -> BothRivals:
-    sizes = [len(material.lexicon) for material in materials]
-    return {
-        space: find_rivals(x[: sizes[0]], z[: sizes[1]], problem, f"CSLS r-terms, {space} space")
-        for space, (x, z) in learned.images.items()
-        if space in (MAIN, ENCODER)
-    }
+    return Placement(main, (x, z), r_terms, crowding, full_sides(materials, learned, hubness, crowding, problem))
 
 
 def _confident_answers(problem: Problem, materials: Materials, learned: Learned) -> Tensor:
     """With no pairs to hold out, a first model's sure answers are the seeds of the second."""
     learned = learned.placed(materials)
-    rivals = _rivals(problem, materials, learned)
-    hubness = [problem.x.new_tensor(side.hubness) for side in rivals[MAIN]]
-    source, target = full_sides(materials, learned, hubness, rivals, problem)
+    crowding = find_crowding(materials, learned, problem.progress)
+    hubness = [problem.x.new_tensor(side.hubness) for side in crowding.rivals]
+    source, target = full_sides(materials, learned, hubness, crowding, problem)
     ranker, rows = untrained(source).words, np.flatnonzero(source.lexicon.is_word[:INDUCTION_WORDS])
     shares, answers = [], []
     for first in range(0, len(rows), BLOCK_QUERIES):

@@ -1,44 +1,47 @@
 """What each fold's maps are asked: held-out seeds, their other forms, unknown words and gibberish."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from wordbridge.evaluation.gold import MatchedPairs
-from wordbridge.fitting.habits import BACKGROUND_WORDS, odds_of
+from wordbridge.fitting.habits import BACKGROUND_WORDS
 from wordbridge.fitting.material import Material
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.model.lexicon import Lexicon
-from wordbridge.model.pair_model import UNLISTED_ODDS
 
 # For each direction, over all folds. More would cost time and teach the small networks nothing.
 MAX_WORDS, MAX_FORMS, MAX_HIDDEN, MAX_UNKNOWN = 10_000, 2400, 1200, 1200
-# Words whose translation the other vocabulary lacks lower every confidence, but may not swamp the rest.
-UNANSWERABLE_SHARE = 0.1
+# Words whose translation the other vocabulary lacks teach the ranker to say "none of these". Some come from the
+# dictionary, and as many are seeds with their translation withheld.
+UNANSWERABLE_SHARE = 0.05
+# For a word with a prefix, what is left is often its opposite, and seeds hold few such words.
+PREFIXED_WITHHELD_SHARE = 0.5
 GIBBERISH_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Answers:
-    """One direction of the dictionary. `unknown` has the words that the vocabulary lacks; NO_ROW is a lacking target."""
+    """One direction of the dictionary."""
 
     pairs: Rows
-    unknown: list[tuple[str, int]]
-    unanswerable: Rows
+    unknown: list[tuple[str, int]]  # Words that the vocabulary lacks. NO_ROW is a lacking target.
+    lacking: dict[int, list[str]]  # For a known word, the translations that the other vocabulary lacks.
 
     @classmethod
     def of(cls, dictionary: MatchedPairs, side: int, sizes: list[int]) -> "Answers":
         """`sizes` are those of the two lexicons."""
         pairs = np.array(dictionary.rows, np.int64).reshape(-1, 2)
         pairs = pairs[(pairs < sizes).all(1)][:, :: -1 if side else 1]
-        unknown, lacking = [], set()
+        unknown, lacking, answered = [], defaultdict(list), set(pairs[:, 0].tolist())
         for words, rows in dictionary.partial:
             word, own, other = words[side], rows[side], rows[1 - side]
             if own is None:
                 unknown.append((word, other if other is not None and other < sizes[1 - side] else NO_ROW))
-            else:
-                lacking.add(own)
-        return cls(pairs, unknown, np.array(sorted(lacking - set(pairs[:, 0].tolist())), np.int64))
+            elif own < sizes[side] and own not in answered:
+                lacking[own].append(words[1 - side])
+        return cls(pairs, unknown, dict(lacking))
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class Questions:
 
     seeds: Rows
     forms: Rows
-    unanswerable: Rows
+    lacking: Rows
+    withheld: Rows
     hidden: Rows  # Seeds that are also passed off as unknown.
     unknown: list[str]
     gibberish: list[str]
@@ -61,29 +65,32 @@ def deal_questions(
     unseen = [rows[-MAX_WORDS // count :] for rows in unseen]
     # The rarer seeds are the ones most like the words that a vocabulary lacks.
     hidden = [rows[len(rows) // 2 :][-MAX_HIDDEN // count :] for rows in unseen]
-    lacking = rng.permutation(answers.unanswerable[answers.unanswerable < len(lexicon)])
+    lacking = rng.permutation(np.array(list(answers.lacking), np.int64))
     lacking = lacking[: int(UNANSWERABLE_SHARE * sum(map(len, unseen)))]
     has_answer = {word: None for word, target in answers.unknown if target != NO_ROW}
     unknown = _drawn(list(has_answer), MAX_UNKNOWN, rng)
     guessed = len(unknown) + sum(map(len, hidden))
     has_none = {word: None for word, _ in answers.unknown if word not in has_answer}
-    unknown += _drawn(list(has_none), int(UNANSWERABLE_SHARE * guessed), rng)
+    unknown += _drawn(list(has_none), int(2 * UNANSWERABLE_SHARE * guessed), rng)
     gibberish = _gibberish(material.words, int(GIBBERISH_SHARE * guessed), rng)
     forms = _deal_forms(lexicon, answers.pairs[:, 0], unseen, rng) if with_forms else [rows[:0] for rows in unseen]
+    chances = np.where(lexicon.traits["base"] == NO_ROW, UNANSWERABLE_SHARE, PREFIXED_WITHHELD_SHARE) * with_forms
+    withheld = [rows[rng.random(len(rows)) < chances[rows]] for rows in unseen]
     return [
-        Questions(unseen[n], forms[n], lacking[n::count], hidden[n], unknown[n::count], gibberish[n::count])
+        Questions(
+            unseen[n], forms[n], lacking[n::count], withheld[n], hidden[n], unknown[n::count], gibberish[n::count]
+        )
         for n in range(count)
     ]
 
 
 def _deal_forms(lexicon: Lexicon, seeds: Rows, unseen: list[Rows], rng: np.random.Generator) -> list[Rows]:
-    """Inflections that the dictionary hardly lists. Half go to the fold that lacks their seed, and half to another."""
+    """The seeds' other inflections. Half go to the fold that lacks their seed, and half to another."""
     traits = lexicon.traits[:BACKGROUND_WORDS]
     fold_of = np.full(len(lexicon.families.heads), NO_ROW)
     for number, rows in enumerate(unseen):
         fold_of[lexicon.family[rows]] = number
-    is_unlisted = odds_of(lexicon.traits[seeds], lexicon, "inflection").of(traits["inflection"]) < UNLISTED_ODDS
-    forms = np.flatnonzero(is_unlisted & (traits["inflection"] != 0) & (fold_of[traits["family"]] != NO_ROW))
+    forms = np.flatnonzero((traits["inflection"] != 0) & (fold_of[traits["family"]] != NO_ROW))
     forms = rng.permutation(np.setdiff1d(forms, seeds))[:MAX_FORMS]
     dealt = (fold_of[lexicon.family[forms]] + np.arange(len(forms)) % 2) % len(unseen)
     return [forms[dealt == number] for number in range(len(unseen))]

@@ -30,14 +30,14 @@ WORD_RULE = {
     "frequency: difference": -0.5,
     "spelling: shared letters": 1.0,
     "spelling: shared beginning": 1.5,
-    "other spaces: letters": 1.0,
+    "other spaces: letters, plain": 1.0,
     "other spaces: encoder, contrast": 5.0,
 }
 GUESS_RULE = {
     "tuned maps: main, forward": 6.0,
     "spelling: shared letters": 5.0,
     "spelling: shared beginning": 1.5,
-    "other spaces: letters": 2.0,
+    "other spaces: letters, plain": 2.0,
     "other spaces: encoder, contrast": 10.0,
 }
 PLAIN_CANDIDATES = 10
@@ -83,16 +83,10 @@ def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device
     else:
         scorer, scores = train_scorer(examples, ranker.scorer, device)
     is_seed = examples.kinds == Kind.SEED
-    confidence, calibration, form_calibration = None, None, None
-    if is_seed.sum() >= MIN_WORDS:
-        is_form = (examples.kinds == Kind.FORM) | examples.is_unlisted_form
-        forms, words = examples[is_form], examples[examples.kinds != Kind.FORM]
-        if (forms.kinds == Kind.FORM).sum() >= MIN_WORDS:
-            form_calibration, _ = calibrate(forms, scores[is_form], forms.is_right_lemma, width)
-        calibration, confidence = calibrate(words, scores[examples.kinds != Kind.FORM], words.is_right, width)
-        confidence = confidence[words.kinds == Kind.SEED] if calibration else None
-    held_out = HeldOut(examples.rows[is_seed], picked(examples.ids, ranked(scores))[is_seed], confidence)
-    return replace(ranker, scorer=scorer, calibration=calibration, form_calibration=form_calibration), held_out
+    calibration, confidence = calibrate(examples, scores, width)
+    answers = picked(examples.ids, ranked(scores))[is_seed]
+    held_out = HeldOut(examples.rows[is_seed], answers, None if confidence is None else confidence[is_seed])
+    return replace(ranker, scorer=scorer, calibration=calibration), held_out
 
 
 def kept_shares(written: list[tuple[str, str]]) -> dict[Shape, float]:

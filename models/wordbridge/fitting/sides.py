@@ -1,6 +1,7 @@
 """Puts both languages' words where a set of learned maps carries them."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -8,17 +9,20 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from wordbridge.compute import csls
 from wordbridge.compute.csls import NEIGHBORS
-from wordbridge.compute.search import top_k_both
+from wordbridge.compute.search import listed_dots, top_k_both
 from wordbridge.fitting.habits import learn_habits
 from wordbridge.fitting.holdout import oriented
 from wordbridge.fitting.inducing import BLEND, RARITY_WEIGHT, Maps
 from wordbridge.fitting.material import Material, Materials, as_array
 from wordbridge.fitting.tuning import TUNINGS
 from wordbridge.maps.problem import Problem
+from wordbridge.model.arrays import Floats
 from wordbridge.model.projection import Layer, LayerKind
 from wordbridge.model.side import Side
-from wordbridge.model.spaces import ENCODER, FAMILY, MAIN, Rivals, Space, Tuning
+from wordbridge.model.spaces import ENCODER, FAMILY, MAIN, SUPPORT, Rivals, Space, Tuning
+from wordbridge.progress import Progress
 
 # How much a candidate gains from being an inflection that the dictionary likes to list, per unit of log odds.
 TYPICALITY_WEIGHT = 0.03
@@ -26,7 +30,6 @@ _BLOCK = 2**13
 
 Sides = tuple[Side, Side]
 Images = tuple[Tensor, Tensor]
-BothRivals = dict[str, tuple[Rivals, Rivals]]  # By the name of the space.
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Learned:
 
     maps: Maps
     pairs: Tensor | None = None
+    induced: Tensor | None = None
     images: dict[str, Images] = field(default_factory=dict)
 
     def placed(self, materials: Materials) -> "Learned":
@@ -46,18 +50,34 @@ class Learned:
         return replace(self, images=dict(sorted(images.items())))
 
 
-def find_rivals(x: Tensor, z: Tensor, problem: Problem, stage: str) -> tuple[Rivals, Rivals]:
-    nearest = top_k_both(x, z, NEIGHBORS, report=lambda done: problem.progress.update(stage, done))
-    hubness = [best.scores.mean(1) for best in nearest]
-    source, target = (
-        Rivals(
-            as_array(best.ids.T.int().contiguous()),
-            as_array((2 * best.scores - hubness[side][:, None] - hubness[1 - side][best.ids]).T.contiguous()),
-            as_array(hubness[side]),
-        )
-        for side, best in enumerate(nearest)
-    )
-    return source, target
+@dataclass(frozen=True)
+class Crowding:
+    """What the passes over both lexicons found, for each side."""
+
+    rivals: list[Rivals]
+    encoder_hubness: list[Floats] | None
+
+
+def find_crowding(materials: Materials, learned: Learned, progress: Progress) -> Crowding:
+    images = {
+        space: [part[: len(material.lexicon)] for part, material in zip(both, materials, strict=True)]
+        for space, both in learned.images.items()
+    }
+    x, z = images[MAIN]
+    nearest = top_k_both(x, z, NEIGHBORS, report=partial(progress.update, "CSLS r-terms"))
+    hubness, rivals = [best.scores.mean(1) for best in nearest], []
+    for side, best in enumerate(nearest):
+        scores = 2 * best.scores - hubness[side][:, None] - hubness[1 - side][best.ids]
+        support = torch.zeros_like(scores)
+        for space in sorted(SUPPORT.keys() & images.keys()):
+            support += SUPPORT[space] * listed_dots(images[space][side], images[space][1 - side], best.ids)
+        rows, scores, support = (part.T.contiguous() for part in (best.ids.int(), scores, support))
+        rivals.append(Rivals(as_array(rows), as_array(scores), as_array(hubness[side]), as_array(support)))
+    if ENCODER not in images:
+        return Crowding(rivals, None)
+    x, z = images[ENCODER]
+    r_terms = csls.r_terms(x, z, exact=False, report=partial(progress.update, "the encoder's r-terms"))
+    return Crowding(rivals, list(map(as_array, r_terms)))
 
 
 def plain_sides(materials: Materials, learned: Learned, hubness: list[Tensor]) -> Sides:
@@ -70,7 +90,7 @@ def plain_sides(materials: Materials, learned: Learned, hubness: list[Tensor]) -
 
 
 def full_sides(
-    materials: Materials, learned: Learned, hubness: list[Tensor], rivals: BothRivals, problem: Problem
+    materials: Materials, learned: Learned, hubness: list[Tensor], crowding: Crowding, problem: Problem
 ) -> Sides:
     assert learned.pairs is not None
     lexicons, pairs = [material.lexicon for material in materials], learned.pairs
@@ -88,11 +108,11 @@ def full_sides(
     ]
     sides = []
     for side, lexicon in enumerate(lexicons):
-        own = {space: both[side] for space, both in rivals.items()}
-        appeal = TYPICALITY_WEIGHT * np.minimum(habits[1 - side].listed["inflection"], 0)
-        appeal -= own[MAIN].hubness / 2 + RARITY_WEIGHT * lexicon.traits["rarity"]
-        if ENCODER in own:
-            appeal -= BLEND[ENCODER] * own[ENCODER].hubness / 2
+        own, appeal = crowding.rivals[side], TYPICALITY_WEIGHT * np.minimum(habits[1 - side].listed["inflection"], 0)
+        appeal -= own.hubness / 2 + RARITY_WEIGHT * lexicon.traits["rarity"]
+        if crowding.encoder_hubness:
+            spaces[side][ENCODER] = replace(spaces[side][ENCODER], hubness=crowding.encoder_hubness[side])
+            appeal -= BLEND[ENCODER] * crowding.encoder_hubness[side] / 2
         sides.append(Side(lexicon, spaces[side], as_array(hubness[side]), appeal - appeal.mean(), own, habits[side]))
     return sides[0], sides[1]
 
@@ -126,6 +146,11 @@ def _tuned_spaces(materials: Materials, learned: Learned, pairs: Tensor, problem
         for name, tune in TUNINGS.get(space, {}).items():
             for side, matrix in enumerate(tune(task)):
                 spaces[side][space].tunings[name] = _tuning(images[side], matrix)
+        if space == MAIN and learned.induced is not None:
+            for side, matrix in enumerate(
+                TUNINGS[MAIN]["contrast"](task.with_seeds(torch.cat([pairs, pairs, learned.induced])))
+            ):
+                spaces[side][space].tunings["widened"] = _tuning(images[side], matrix)
     return spaces
 
 

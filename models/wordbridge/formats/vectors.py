@@ -131,8 +131,8 @@ class VectorReader:
     def _count_dimensions(self, text: bytes) -> int:
         if _is_binary(text):
             raise InputError(
-                f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; name a text file's encoding with "
-                "--encoding (such as utf-16)"
+                f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; "
+                "name a text file's encoding with --encoding (such as utf-16)"
             )
         counts = [len(line.split()) - 1 for line in text.split(b"\n", 50)[:50] if line.strip()]
         return mode(counts) if counts else 0

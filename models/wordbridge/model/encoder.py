@@ -24,7 +24,8 @@ class Encoder:
         tokenizer, session = self._loaded
         readable = [word.encode(errors="replace").decode() for word in words]
         tokens = [encoding.ids for encoding in tokenizer.encode_batch(readable)]
-        lengths, vectors = np.array([len(ids) for ids in tokens]), {}
+        lengths = np.array([len(ids) for ids in tokens])
+        vectors: dict[int, Floats] = {}
         # Words of one length go together, so that nothing is padded.
         for length in np.unique(lengths):
             places = np.flatnonzero(lengths == length).tolist()

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
 from wordbridge.model.traits import Traits
 from wordbridge.store.bundle import Array
+
+# A kind of inflection counts as unlisted if the dictionary has under half of its share of it.
+UNLISTED_ODDS = float(np.log(0.5))
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Habits:
     inflections: Odds  # Of source words.
     listed: dict[str, Array]  # For each target word, how typical it is of those that the dictionary lists.
     associations: dict[str, Association]
+    avoids_forms: bool  # As a dictionary must where this language has more forms than the other.
+
+    def is_unlisted(self, inflections: Array) -> NDArray[np.bool_]:
+        return (inflections != 0) & ((self.inflections.of(inflections) < UNLISTED_ODDS) | self.avoids_forms)
 
     def kin_translations(self, traits: Traits, rows: Rows, count: int) -> Rows:
         """The translations of each word's other forms, padded with NO_ROW."""

@@ -81,7 +81,7 @@ class Lexicon:
     def familiarity(self, words: Sequence[str]) -> Floats:
         """The share of each word's letter sequences that the language has. It is low for gibberish."""
         found = sequences([word.lower() for word in words], *FAMILIAR_LETTERS, len(self.familiar))
-        return found.sums(self.familiar) / np.maximum(found.counts, 1).astype(np.float32)
+        return (found.sums(self.familiar) / np.maximum(found.counts, 1)).astype(np.float32)
 
 
 def key_hashes(keys: Sequence[str]) -> NDArray[np.uint64]:

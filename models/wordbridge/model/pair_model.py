@@ -14,8 +14,6 @@ from wordbridge.model.side import Queries, Side
 from wordbridge.model.signals import signals_of
 from wordbridge.spelling.tokens import Shape
 
-# A kind of inflection counts as unlisted if the dictionary has under half of its share of it.
-UNLISTED_ODDS = float(np.log(0.5))
 # As many queries as keep a block's signals in the processor's cache.
 BLOCK_QUERIES = 128
 
@@ -43,8 +41,6 @@ class Ranker:
     groups: list[str]
     scorer: Scorer
     calibration: Calibration | None = None
-    # For inflections that the dictionary hardly lists. There, any form of the translation counts as right.
-    form_calibration: Calibration | None = None
 
     def shortlist(self, queries: Queries, source: Side, target: Side, found: Rows | None = None) -> Shortlist:
         found = self.blend.search(queries, target) if found is None else found
@@ -60,14 +56,10 @@ class Ranker:
     def _confidence(self, shortlist: Shortlist, signals: Signals, scores: Floats, order: Rows) -> Floats | None:
         if self.calibration is None:
             return None
-        calibrations = [self.calibration, *filter(None, [self.form_calibration])]
-        used = {name for one in calibrations for name in (*one.first.weights, *one.later.weights)}
+        used = self.calibration.first.weights
         signals = {name: values for name, values in signals.items() if name in used}
         cues = cues_of(signals, scores, order, candidate_families(shortlist), shortlist.queries.traits["rarity"])
-        confidence = self.calibration(cues)
-        if self.form_calibration and (is_form := is_unlisted_form(shortlist.queries, shortlist.source)).any():
-            confidence[is_form] = self.form_calibration({name: cue[is_form] for name, cue in cues.items()})
-        return confidence
+        return self.calibration(cues, is_unlisted_form(shortlist.queries, shortlist.source))
 
 
 @dataclass(frozen=True)
@@ -77,7 +69,7 @@ class Direction:
     kept: dict[Shape, float]  # How likely a word of each shape is to stay as it is.
 
     def uncalibrated(self) -> "Direction":
-        words, guesses = (replace(one, calibration=None, form_calibration=None) for one in (self.words, self.guesses))
+        words, guesses = (replace(one, calibration=None) for one in (self.words, self.guesses))
         return replace(self, words=words, guesses=guesses)
 
 
@@ -108,6 +100,4 @@ def candidate_families(shortlist: Shortlist) -> NDArray[np.int32]:
 
 def is_unlisted_form(queries: Queries, source: Side) -> NDArray[np.bool_]:
     inflections = queries.traits["inflection"]
-    if source.habits is None:
-        return np.zeros(len(queries), bool)
-    return (inflections != 0) & (source.habits.inflections.of(inflections) < UNLISTED_ODDS)
+    return np.zeros(len(queries), bool) if source.habits is None else source.habits.is_unlisted(inflections)

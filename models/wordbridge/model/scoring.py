@@ -11,6 +11,7 @@ from wordbridge.store.bundle import Array
 
 # Only the user's own pairs are certain.
 MAX_CONFIDENCE = 0.9999
+SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
 
 
 def stacked(signals: Signals, names: list[str], shape: tuple[int, ...]) -> Floats:
@@ -52,33 +53,40 @@ class Logistic:
     weights: dict[str, float]
     bias: float
 
-    def __call__(self, cues: Signals, columns: slice) -> Floats:
-        return sigmoid(sum((weight * cues[name][:, columns] for name, weight in self.weights.items()), self.bias))
+    def __call__(self, cues: Signals, columns: slice = slice(None)) -> Floats:
+        terms = (weight * cues[name][:, columns] for name, weight in self.weights.items())
+        return sigmoid(sum(terms, np.full_like(cues[SHARE][:, columns], self.bias)))
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """One regression for the first answer, and one for the others."""
+    """The chance that an answer has the right lemma, for the first and for later ones, times that of its form."""
 
     first: Logistic
     later: Logistic
+    form: Logistic
     rarest: float  # A word's own frequency is a cue, but is not extrapolated past where the seeds end.
 
-    def __call__(self, cues: Signals) -> Floats:
+    def __call__(self, cues: Signals, any_form: NDArray[np.bool_]) -> Floats:
+        """For the queries of `any_form`, the dictionary does not show which form of a translation is wanted."""
         cues = cues | {RARITY: np.minimum(cues[RARITY], self.rarest)}
         chances = np.hstack([self.first(cues, slice(1)), self.later(cues, slice(1, None))])
+        chances *= np.where(any_form[:, None], 1, self.form(cues))
         return np.minimum.accumulate(chances, 1).clip(max=MAX_CONFIDENCE).astype(np.float32)
-
-
-RARITY = "query's rarity"
 
 
 def cues_of(signals: Signals, scores: Floats, order: Rows, families: NDArray[np.int32], rarity: Floats) -> Signals:
     """What a calibration sees of a ranked list: each entry's share of it, and the first entry's signals."""
-    share, families = picked(softmax(scores), order), picked(families, order)
+    # "None of these" has the score 0.
+    share, families = picked(softmax(np.pad(scores, ((0, 0), (0, 1)))), order), picked(families, order)
     together = (share[:, None] @ (families[:, :, None] == families[:, None]).astype(np.float32))[:, 0]
     cues = {name: picked(np.broadcast_to(values, scores.shape), order[:, :1]) for name, values in signals.items()}
-    for name, part in (("share", share), ("share of its lemma", together)):
-        part = part.clip(1e-6, 1 - 1e-4)
-        cues |= {name: part, f"{name}, as odds": np.log(part / (1 - part))}
-    return cues | {"score": picked(scores, order), RARITY: np.broadcast_to(rarity[:, None], order.shape)}
+    for name, part in ((SHARE, share), ("share of its lemma", together)):
+        cues |= {name: part, f"{name}, as odds": _odds(part)}
+    cues |= {FORM_ODDS: _odds(share / (together + 1e-30)), "score": picked(scores, order)}
+    return cues | {RARITY: np.broadcast_to(rarity[:, None], order.shape)}
+
+
+def _odds(shares: Floats) -> Floats:
+    shares = shares.clip(1e-6, 1 - 1e-3)
+    return np.log(shares / (1 - shares))

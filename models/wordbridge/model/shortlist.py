@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.model.arrays import NO_ROW, Floats, Rows, listed_dots, softmax
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, listed_dots, softmax, unit
 from wordbridge.model.habits import Habits
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
@@ -16,6 +16,7 @@ from wordbridge.model.traits import Traits
 # Each is one number for every query and candidate, or one for every query.
 Signals = dict[str, NDArray[Any]]
 
+PLAIN = "plain"
 NEIGHBORS = 10
 # Makes a list's CSLS scores about as peaked as its chances of being right.
 CSLS_SHARPNESS = 15.0
@@ -49,7 +50,20 @@ class Shortlist:
 
     @cached_property
     def cosines(self) -> Floats:
-        return self.dots(MAIN, self.queries.images[MAIN])[0]
+        return self.views[MAIN][PLAIN]
+
+    @cached_property
+    def views(self) -> dict[str, dict[str, Floats]]:
+        """For each space, the cosines in it as it is (`PLAIN`) and under each of its tunings."""
+        return {space: self._view(space) for space in sorted(self.target.spaces)}
+
+    def _view(self, space: str) -> dict[str, Floats]:
+        """The target's matrix is moved to the query's side, so that all tunings share the stored images."""
+        images, own = self.queries.images[space], self.source.spaces[space].tunings
+        tunings, places = self.target.spaces[space].tunings, self.target.places(space, self.ids)
+        probes = [unit(images @ own[name].matrix) @ tuning.matrix.T for name, tuning in tunings.items()]
+        plain, *tuned = self.dots(space, images, *probes)
+        return {PLAIN: plain} | {name: tuned[n] / tunings[name].lengths[places] for n, name in enumerate(tunings)}
 
     @cached_property
     def hubness(self) -> Floats:

@@ -46,7 +46,7 @@ class Side:
     spaces: dict[str, Space]
     hubness: Array
     appeal: Array  # What each word adds to its blended cosine as a candidate.
-    rivals: dict[str, Rivals] = field(default_factory=dict)
+    rivals: Rivals | None = None
     habits: Habits | None = None  # With this language as the source.
 
     @property

@@ -9,6 +9,8 @@ MAIN = "main"  # The served map.
 FAMILY = "family"  # The mean of a lemma's forms in the main space, with one row for each family.
 LETTERS = "letters"  # A map of letter sequences, which learns transliterations and endings.
 ENCODER = "encoder"
+# How much each space's cosine adds to a word's claim to a candidate: twice its weight in the blend, as in CSLS.
+SUPPORT = {LETTERS: 0.5, ENCODER: 1.2}
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Space:
     images: Array  # Of unit length.
     projection: Projection | None = None
     tunings: dict[str, Tuning] = field(default_factory=dict)
+    hubness: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -33,3 +36,4 @@ class Rivals:
     rows: Array
     scores: Array
     hubness: Array  # Its mean cosine with them: the r-term of CSLS.
+    support: Array  # What the other spaces add to each score.

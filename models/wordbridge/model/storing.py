@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ CONFIDENCE_STEP = 1e-4
 
 
 def write_model(folder: Path, model: PairModel) -> None:
-    elsewhere = {}
+    elsewhere: dict[str, NDArray[Any]] = {}
     for name, side in zip(SIDES, model.sides, strict=True):
         elsewhere |= {f"{name} images": side.spaces[MAIN].images, f"{name} is word": side.is_word}
         if side.lexicon.subwords:
@@ -27,7 +28,7 @@ def write_model(folder: Path, model: PairModel) -> None:
 
 
 def read_model(bundle: Bundle, sides: Sequence[SideFiles]) -> PairModel:
-    elsewhere = {}
+    elsewhere: dict[str, NDArray[Any]] = {}
     for name, side in zip(SIDES, sides, strict=True):
         parts = {"images": side.space[:, :-TERMS], "is word": side.is_word, "subwords": side.subwords}
         elsewhere |= {f"{name} {part}": array for part, array in parts.items() if array is not None}

@@ -1,12 +1,12 @@
 """What a word's spelling and lemma say about it, as one record of numbers."""
 
 from collections.abc import Callable, Sequence
-from os.path import commonprefix
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Prefix
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows
 from wordbridge.spelling.lemmas import STEM_LETTERS
@@ -82,7 +82,7 @@ def add_bases(
 def _inflection(word: str, lemma: str) -> str:
     if word == lemma:
         return ""
-    shared = len(commonprefix([word, lemma]))
+    shared = Prefix.similarity(word, lemma)
     # Only the ends, so that irregular words fall into a few kinds.
     return f"{word[shared:][-4:]} {lemma[shared:][-2:]}"
 

@@ -31,7 +31,7 @@ def _mapped(place: Any, info: ValidationInfo) -> NDArray[Any]:
     data, elsewhere = info.context
     if isinstance(place, str):
         return elsewhere[place]
-    kind = place["type"] if isinstance(place["type"], str) else list(map(tuple, place["type"]))
+    kind: Any = place["type"] if isinstance(place["type"], str) else list(map(tuple, place["type"]))
     return np.ndarray(place["shape"], descr_to_dtype(kind), data, place["offset"])
 
 

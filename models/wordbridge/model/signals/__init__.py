@@ -18,6 +18,7 @@ GROUPS: dict[str, Callable[[Shortlist], Signals]] = {
     "endings": affixes.endings,
     "prefixes": affixes.prefixes,
     "families": families.families,
+    "lemmas": families.lemmas,
     "kin": seeds.kin,
     "nearby seeds": seeds.nearby,
 }

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from wordbridge.model.arrays import NO_ROW, listed_dots
 from wordbridge.model.shortlist import Shortlist, Signals
+from wordbridge.model.spaces import MAIN
 
 RELATIONS = ("family", "first 4", "first 6")
 
@@ -25,3 +27,15 @@ def families(shortlist: Shortlist) -> Signals:
         commoner = (is_related & is_commoner).view(np.uint8).sum(1, dtype=np.uint8)
         signals[f"{relation}, commoner"] = np.log1p(commoner, dtype=np.float32)
     return signals
+
+
+def lemmas(shortlist: Shortlist) -> Signals:
+    """The two lemmas are as near as their forms would be, were it not for what all plurals, say, have in common."""
+    queries, source, target = shortlist.queries, shortlist.source, shortlist.target
+    own, heads = source.lexicon.families.heads[queries.traits["family"]], target.lexicon.families.heads
+    has_other = (queries.traits["family"] != NO_ROW) & (own != queries.rows)
+    probes = np.where(has_other[:, None], source.spaces[MAIN].images[own], queries.images[MAIN])
+    listed = heads[shortlist.listed["family"]]
+    cosines = listed_dots(probes[:, None], target.spaces[MAIN].images, listed)[0]
+    csls = 2 * cosines - target.hubness[listed]
+    return {"cosine": cosines, "csls, behind the best": csls - csls.max(1, keepdims=True)}

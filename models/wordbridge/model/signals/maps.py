@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from wordbridge.model.arrays import Floats, unit
-from wordbridge.model.shortlist import Shortlist, Signals
-from wordbridge.model.spaces import ENCODER, MAIN
+from wordbridge.model.arrays import Floats
+from wordbridge.model.shortlist import PLAIN, Shortlist, Signals
+from wordbridge.model.spaces import MAIN
 
 
 def main_map(shortlist: Shortlist) -> Signals:
@@ -22,28 +22,25 @@ def grounds(shortlist: Shortlist) -> Signals:
 
 
 def tuned_maps(shortlist: Shortlist) -> Signals:
-    cosines = _tuned(shortlist, MAIN, plain=False)
-    return cosines | {"behind the best": _behind(np.mean(list(cosines.values()), 0))}
+    return _view(shortlist, MAIN, shortlist.views[MAIN].keys() - {PLAIN})
 
 
 def other_spaces(shortlist: Shortlist) -> Signals:
     signals: Signals = {}
-    for space in shortlist.target.spaces.keys() - {MAIN}:
-        for name, cosines in _tuned(shortlist, space, plain=True).items():
-            signals |= {name: cosines, f"{name}, behind the best": _behind(cosines)}
-    if ENCODER in shortlist.target.rivals:
-        signals[f"{ENCODER} hubness"] = shortlist.target.rivals[ENCODER].hubness[shortlist.ids]
-    return dict(sorted(signals.items()))
+    for space, view in shortlist.views.items():
+        if space != MAIN:
+            signals |= _view(shortlist, space, set(view))
+        if (hubness := shortlist.target.spaces[space].hubness) is not None:
+            signals[f"{space}, hubness"] = hubness[shortlist.ids]
+    return signals
 
 
-def _tuned(shortlist: Shortlist, space: str, plain: bool) -> Signals:
-    """The target's matrix is moved to the query's side, so that all tunings share the candidates' stored images."""
-    images, own = shortlist.queries.images[space], shortlist.source.spaces[space].tunings
-    tunings, places = shortlist.target.spaces[space].tunings, shortlist.target.places(space, shortlist.ids)
-    probes = [unit(images @ own[name].matrix) @ tuning.matrix.T for name, tuning in tunings.items()]
-    dots = shortlist.dots(space, *probes, *[images] * plain)
-    cosines = {f"{space}, {name}": dots[n] / tunings[name].lengths[places] for n, name in enumerate(tunings)}
-    return cosines | ({space: dots[-1]} if plain else {})
+def _view(shortlist: Shortlist, space: str, names: set[str]) -> Signals:
+    signals: Signals = {}
+    for name in sorted(names):
+        cosines = shortlist.views[space][name]
+        signals |= {f"{space}, {name}": cosines, f"{space}, {name}, behind the best": _behind(cosines)}
+    return signals
 
 
 def _behind(scores: Floats) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Floats, listed_dots, picked
-from wordbridge.model.shortlist import CSLS_SHARPNESS, Shortlist, Signals
-from wordbridge.model.spaces import MAIN
+from wordbridge.model.shortlist import CSLS_SHARPNESS, PLAIN, Shortlist, Signals
+from wordbridge.model.spaces import MAIN, SUPPORT
 from wordbridge.model.traits import rarity_of
 
 # A rival's likeness to the query costs a vector to read, so only the first candidates get it.
@@ -15,7 +15,8 @@ _NO_RIVAL = np.float32(-1)
 def rivals(shortlist: Shortlist) -> Signals:
     ids, asked, csls = shortlist.ids, shortlist.asked, shortlist.csls
     # Rivals are the first axis: reducing over a short last axis is slow.
-    known = shortlist.target.rivals[MAIN]
+    known = shortlist.target.rivals
+    assert known is not None
     rows, scores = known.rows.take(ids, 1), known.scores.take(ids, 1)
     scores[rows == shortlist.queries.rows[:, None]] = _NO_RIVAL
     # Another form of the query's own lemma may well share its translation.
@@ -30,8 +31,14 @@ def rivals(shortlist: Shortlist) -> Signals:
     claims = np.exp(CSLS_SHARPNESS * (strangers - np.maximum(strongest, csls)))
     own_claim = np.exp(CSLS_SHARPNESS * np.minimum(csls - strongest, 0))
     total = claims.sum(0) + own_claim
+    support = sum(
+        weight * shortlist.views[space][PLAIN] for space, weight in SUPPORT.items() if space in shortlist.views
+    )
+    supported = csls + support - (strangers + known.support.take(ids, 1)).max(0)
     signals = {
         "lead": csls - strongest,
+        "lead with the other spaces": supported,
+        "shortfall with the other spaces": np.minimum(supported, 0),
         "lead over other forms": csls - scores.max(0),
         "stronger": np.log1p((strangers > csls).sum(0, dtype=np.float32)),
         "share of the claims": own_claim / total,

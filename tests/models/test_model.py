@@ -1,0 +1,91 @@
+"""The stored model, and the parts that rerank and calibrate."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from wordbridge.compute.device import coarse_dtype
+from wordbridge.fitting.calibrating import calibrate
+from wordbridge.fitting.examples import Examples, Kind
+from wordbridge.fitting.networks import train_scorer
+from wordbridge.model.arrays import sigmoid, softmax
+from wordbridge.model.scoring import Scorer
+from wordbridge.model.signals import GROUPS, signals_of
+from wordbridge.translate.catalog import Catalog
+
+CPU = torch.device("cpu")
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("target", ["ru", "el"])
+def test_the_table_is_what_the_model_says_live(world, target, side):
+    pair = Catalog(world.store).route("en", target).pair
+    table = pair.sides[side].table
+    live = np.array(pair.live.rank_rows(side, range(len(table))))
+    assert (live[:, 0, 0] == table[:, 0, 0]).mean() >= 0.99
+    if coarse_dtype(CPU) == torch.float32:
+        same = (live[..., 0] == table[..., 0]).all(1)
+        assert same.mean() > 0.98  # Two near-equal scores may swap.
+        np.testing.assert_allclose(live[same, :, 1:], table[same, :, 1:], atol=3000)
+
+
+def test_weights_find_their_signals_by_name(world):
+    model = Catalog(world.store).route("en", "ru").pair.live.model
+    ranker = model.directions[0].words
+    shortlist = ranker.shortlist(model.sides[0].queries(np.arange(50)), *model.sides)
+    turned = replace(ranker, groups=ranker.groups[::-1])
+    assert set(ranker.groups) == set(GROUPS)
+    np.testing.assert_array_equal(turned.rank(shortlist, 10).confidence, ranker.rank(shortlist, 10).confidence)
+
+
+def test_signals_equal_their_definitions(inflected):
+    model = Catalog(inflected.store).route("xa", "xb").pair.live.model
+    (source, target), ranker, rows = model.sides, model.directions[0].words, np.arange(400, 440)
+    shortlist = ranker.shortlist(source.queries(rows), source, target)
+    signals, ids = signals_of(shortlist, ranker.groups), shortlist.ids
+    assert all(len(set(listed)) == len(listed) for listed in ids.tolist())
+    cosines = source.spaces["main"].images @ target.spaces["main"].images.T
+    csls = 2 * cosines - np.sort(cosines, 1)[:, -10:].mean(1, keepdims=True) - np.sort(cosines, 0)[-10:].mean(0)
+    np.testing.assert_allclose(signals["main map: csls"], csls[rows[:, None], ids], atol=1e-4)
+    for row, candidate, lead in zip(rows, ids[:, 0], signals["rivals: lead"][:, 0], strict=True):
+        rivals = np.argsort(-cosines[:, candidate])[:10]
+        strangers = rivals[source.lexicon.family[rivals] != source.lexicon.family[row]]
+        assert lead == pytest.approx(csls[row, candidate] - csls[strangers, candidate].max(), abs=1e-4)
+
+
+def made_examples(signals, right, kind=Kind.SEED):
+    count, width = right.shape
+    ids, names = np.tile(np.arange(width), (count, 1)), [f"s{number}" for number in range(signals.shape[2])]
+    plain = np.arange(count), np.full(count, kind), np.ones(count, np.float32), np.zeros(count, bool)
+    return Examples(names, *plain, ids, ids.astype(np.int32), right, right, signals.astype(np.float32))
+
+
+def test_the_network_learns_what_no_linear_rule_can_and_when_nothing_is_right(full_training):
+    torch.manual_seed(0)
+    signals = np.random.default_rng(0).normal(size=(1500, 8, 3))
+    merit = signals[..., 0] * signals[..., 1]
+    right = (merit == merit.max(1, keepdims=True)) & (signals[:, :1, 2] < 1)
+    signals[..., 2] = signals[:, :1, 2]
+    examples = made_examples(signals, right)
+    scorer, unseen = train_scorer(examples, Scorer({"s0": 1.0}), CPU)
+    for scores in (unseen, scorer(examples.by_name(), right.shape)):
+        assert (scores.argmax(1) == merit.argmax(1))[right.any(1)].mean() > 0.8
+        assert ((scores.max(1) > 0) == right.any(1)).mean() > 0.85
+
+
+def test_confidences_are_calibrated_and_are_checked_on_words_that_they_were_not_fitted_on(monkeypatch):
+    rng = np.random.default_rng(0)
+    scores = 3 * rng.normal(size=(4000, 6)).astype(np.float32)
+    chances = softmax(np.pad(scores / 2, ((0, 0), (0, 1))))
+    right = (chances.cumsum(1) < rng.random((4000, 1))).sum(1, keepdims=True) == np.arange(6)
+    _, checked = calibrate(made_examples(scores[..., None], right), scores, 6)
+    assert np.abs(checked - chances[:, :6].max(1)).mean() < 0.06
+
+    # With more cues than words, a regression can learn its own words by heart.
+    monkeypatch.setattr("wordbridge.fitting.calibrating.STRENGTH", 100.0)
+    right = np.column_stack([rng.random(100) < 0.5, np.zeros(100, bool)])
+    scores = np.tile(np.float32([1, 0]), (100, 1))
+    _, checked = calibrate(made_examples(rng.normal(size=(100, 2, 150)), right), scores, 2)
+    assert ((checked > sigmoid(np.float32(0))) == right[:, 0]).mean() < 0.7

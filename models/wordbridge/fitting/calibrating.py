@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.networks import weights_of
 from wordbridge.model.arrays import Floats, Rows, picked
-from wordbridge.model.scoring import FORM_ODDS, RARITY, Calibration, Logistic, cues_of
+from wordbridge.model.scoring import FORM_ODDS, MAY_BE_OPPOSITE, RARITY, Calibration, Logistic, cues_of
 from wordbridge.model.shortlist import Signals
 
 # Fewer seeds cannot show how often an answer is right.
@@ -16,6 +16,8 @@ CHECK_FOLDS = 4
 # The inverse of the penalty on the first answer's many cues. The shares are scaled up, and so are nearly free of it.
 STRENGTH, SHARE_SCALE = 0.01, 10.0
 RAREST_QUANTILE = 0.95
+# Before any example, an answer that may be the opposite counts as right in so many of so many cases.
+OPPOSITE_PRIOR = 2, 8
 
 Flags = NDArray[np.bool_]
 
@@ -33,11 +35,14 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     is_first = np.arange(order.shape[1]) == 0
     shared = {name: cue for name, cue in cues.items() if cue.shape[1] > 1 and name != RARITY}
     later = _regression(shared, is_lemma, weights * ~is_first)
+    is_doubted = cues[MAY_BE_OPPOSITE][:, 0] > 0 if MAY_BE_OPPOSITE in cues else np.zeros(len(examples), bool)
 
     def fitted(kept: Flags) -> Calibration:
         first = _regression(cues, is_lemma, weights * (kept[:, None] & is_first))
         form = _regression({FORM_ODDS: cues[FORM_ODDS]}, is_right, weights * ((kept & is_seed)[:, None] & is_lemma))
-        return Calibration(first, later, form, rarest)
+        doubted = is_right[kept & is_doubted, 0]
+        ceiling = (int(doubted.sum()) + OPPOSITE_PRIOR[0]) / (len(doubted) + OPPOSITE_PRIOR[1])
+        return Calibration(first, later, form, rarest, ceiling)
 
     checked, fold = np.empty(len(examples), np.float32), np.arange(len(examples)) % CHECK_FOLDS
     for number in range(CHECK_FOLDS):

@@ -13,20 +13,17 @@ from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import grow, settle
 
-AXES = 100
-WORDS = 20_000
-HIDDEN = 256
-BATCH = 64
-CHECKS = 10
-STEPS_PER_CHECK_AND_AXIS = 20
-CRITIC_STEPS = 2
+# A fraction of the paper's sizes, which is what makes a run take minutes on a processor.
+AXES, WORDS, HIDDEN, BATCH, CRITIC_STEPS = 100, 20_000, 256, 64, 2
+# The game does not converge, so the best of several checks is kept. More axes need more steps.
+CHECKS, STEPS_PER_CHECK_AND_AXIS = 10, 20
 # The map takes plain gradient steps: with Adam it never left its first local optimum.
 CRITIC_RATE, MAP_RATE = 1e-3, 0.1
-SMOOTHING = 0.1
+SMOOTHING = 0.1  # Of the labels, so that a sure critic still gives a gradient.
 # The Wasserstein critic is held by a gradient penalty (Gulrajani et al., 2017): with clipped weights no run succeeded.
 SLOPE_PENALTY, DRIFT_PENALTY = 0.2, 2e-4
-ORTHOGONALITY_PULL = 0.05
-SAME_ANSWERS = 0.9
+ORTHOGONALITY_PULL = 0.05  # Keeps up with the map's steps, so that it stays a rotation.
+SAME_ANSWERS = 0.9  # Two runs that agree on this share of words have found the same map.
 
 
 def fit(problem: Problem) -> Map:

@@ -3,13 +3,13 @@
 from torch.nn.functional import normalize
 
 from wordbridge.compute.search import top_k
-from wordbridge.maps.induction import numbered
+from wordbridge.maps.induction import INDUCTION_WORDS, numbered
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.procrustes import rotation
 
-WORDS = 20_000
-MAX_ROUNDS = 100
-MIN_GAIN = 1e-4
+WORDS = INDUCTION_WORDS
+# It ends when the mean cosine of the pairs stops rising.
+MAX_ROUNDS, MIN_GAIN = 100, 1e-4
 
 
 def fit(problem: Problem) -> Map:

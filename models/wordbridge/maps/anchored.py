@@ -10,17 +10,18 @@ Hubs are penalised by the r-terms inside CSLS. The matching and the map are impr
 import torch
 from torch.nn.functional import normalize
 
-from wordbridge.maps.induction import beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.rcsls import loss_gradient
 from wordbridge.maps.self_learning import learn_pairs
 
-WORDS = 20_000
-ROUNDS = 4
-STEPS = 3
-RATE = 10.0
+WORDS = INDUCTION_WORDS
+# Each round's matching costs a pass over all pairs of words, so it is used for several steps, at RCSLS's rate.
+ROUNDS, STEPS, RATE = 4, 3, 10.0
+# A seed counts double, because an induced pair may be wrong.
 SEED_WEIGHT = 2.0
+# Weak, so that the map may stretch where the pairs ask for it.
 ISOMETRY_WEIGHT = 1e-3
 
 

@@ -7,6 +7,7 @@ import torch
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.vecmap import whitening
 
+# The least correlated directions are mostly noise, which whitening has made as loud as the rest.
 KEPT_FRACTION = 0.6
 
 

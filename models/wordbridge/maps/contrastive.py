@@ -11,13 +11,11 @@ from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.self_learning import with_induced_seeds
 
-ROUNDS = 2
-STEPS = 200
-REFRESH = 20
-BATCH = 512
-NEGATIVES = 20
-NEGATIVE_WORDS = 60_000
-INDUCED_PAIRS = 10_000
+# The paper's, for a dictionary of 5,000 pairs.
+ROUNDS, STEPS, NEGATIVE_WORDS, INDUCED_PAIRS = 2, 200, 60_000, 10_000
+# Batches, few negatives, and a search for them only every so many steps make it affordable on a processor.
+BATCH, NEGATIVES, REFRESH = 512, 20, 20
+# The paper's rate and decay. A batch's gradient is noisier than the whole dictionary's, so its length is bounded.
 RATE, DECAY, MAX_GRADIENT = 1.5, 0.99, 0.15
 
 
@@ -63,10 +61,10 @@ class _Side:
         return embedding_bag(self.negatives[batch], self.pool, per_sample_weights=weights, mode="sum")
 
 
-def tune(problem: Problem, start: Map, steps: int) -> Map:
+def tune(problem: Problem, first: Map, steps: int) -> Map:
     """Gradient descent on one softmax over each pair and its negatives from both languages."""
-    source = _Side(problem.x, problem.seeds[:, 0], start.source)
-    target = _Side(problem.z, problem.seeds[:, 1], start.target)
+    source = _Side(problem.x, problem.seeds[:, 0], first.source)
+    target = _Side(problem.z, problem.seeds[:, 1], first.target)
     for step in problem.progress.track("contrastive tuning", range(steps)):
         if step % REFRESH == 0:
             source.find_negatives(target.scaled_seeds(slice(None)) @ target.weight)

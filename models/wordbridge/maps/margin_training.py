@@ -10,9 +10,8 @@ from wordbridge.compute.selection import best_of_rows
 from wordbridge.maps.problem import Linear, Problem, project
 from wordbridge.maps.vecmap import two_sided
 
-STEPS = 200
-BATCH = 256
-RATE = 1e-3
+# About ten passes over 5,000 pairs, at Adam's usual rate: the closed form that it starts from is already near.
+STEPS, BATCH, RATE = 200, 256, 1e-3
 # Wrong words are the hardest of a fresh random pool, drawn from the frequent targets.
 POOL = 2048
 POOL_WORDS = 60_000

@@ -10,12 +10,12 @@ from wordbridge.progress import Progress
 
 # Dense codes reconstruct just as well, but then the centres mean nothing.
 ACTIVE = 8
+# With fewer words to each, a centre would only repeat one word.
 WORDS_PER_CENTER = 4
+# Rarer words have noisy vectors, and would only cost time.
 TRAINING_WORDS = 100_000
-CLUSTERING_ROUNDS = 4
-STEPS = 150
-BATCH = 1024
-RATE = 2e-3
+# A few rounds of k-means place the centres, so that about one pass of gradient steps is enough.
+CLUSTERING_ROUNDS, STEPS, BATCH, RATE = 4, 150, 1024, 2e-3
 
 
 def discover(vectors: Tensor, count: int, orthogonality: float, progress: Progress) -> Tensor:

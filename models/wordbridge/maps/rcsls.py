@@ -9,8 +9,9 @@ from wordbridge.compute.search import top_k
 from wordbridge.maps.problem import Linear, Map, Problem
 from wordbridge.maps.procrustes import rotation
 
-STEPS = 10
-RATE = 10.0
+# As in the paper: ten full steps, whose rate is halved whenever the loss rises.
+STEPS, RATE = 10, 10.0
+# Rarer words are seldom a seed's neighbours, and each step searches them all.
 NEIGHBOR_WORDS = 60_000
 
 

@@ -17,12 +17,16 @@ from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.maps.procrustes import rotation
 
+# Seeing few of the words at first shakes the map out of poor optima.
 KEEP_PROBABILITIES = (0.1, 0.3, 1.0)
+# A check costs a full pass, where a round costs a share of one.
 ROUNDS_PER_CHECK = 4
-PATIENCE = 3
+# A level ends after so many checks that gain less than the random dropping moves the objective anyway.
+PATIENCE, MIN_GAIN = 3, 5e-4
 MAX_CHECKS = 60
-MIN_GAIN = 5e-4
+# The paper also stops at 20,000 words: rarer ones give more wrong pairs than right ones.
 GROWTH = (8000, 20_000, 20_000)
+# As many as the dictionaries that the supervised methods were made for.
 INDUCED_SEEDS = 5000
 
 
@@ -39,7 +43,7 @@ def with_induced_seeds(problem: Problem) -> Problem:
 
 
 def learn_pairs(problem: Problem) -> Tensor:
-    weight = settle(problem, problem.seeds) if len(problem.seeds) else _best_start(problem)
+    weight = settle(problem, problem.seeds) if len(problem.seeds) else _best_first_map(problem)
     return grow(problem, weight)[1]
 
 
@@ -51,7 +55,7 @@ def grow(problem: Problem, weight: Tensor) -> tuple[Tensor, Tensor]:
     return weight, pairs
 
 
-def _best_start(problem: Problem) -> Tensor:
+def _best_first_map(problem: Problem) -> Tensor:
     chosen = problem.settings.start
     tried = []
     for name in ("identity", "spelling", "profile") if chosen == "auto" else (chosen,):

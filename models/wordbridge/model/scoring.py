@@ -1,5 +1,6 @@
 """From signals to an order, and from that to probabilities. Weights are bound to signals by name."""
 
+from wordbridge.model.signals.affixes import DROPS_THE_PREFIX
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from wordbridge.store.bundle import Array
 # Only the user's own pairs are certain.
 MAX_CONFIDENCE = 0.9999
 SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
+MAY_BE_OPPOSITE = f"prefixes: {DROPS_THE_PREFIX}"
 
 
 def stacked(signals: Signals, names: list[str], shape: tuple[int, ...]) -> Floats:
@@ -66,12 +68,16 @@ class Calibration:
     later: Logistic
     form: Logistic
     rarest: float  # A word's own frequency is a cue, but is not extrapolated past where the seeds end.
+    # How often an answer that may be the word's opposite was right. Such words are too few for the regression.
+    opposite_ceiling: float = 1.0
 
     def __call__(self, cues: Signals, any_form: NDArray[np.bool_]) -> Floats:
         """For the queries of `any_form`, the dictionary does not show which form of a translation is wanted."""
         cues = cues | {RARITY: np.minimum(cues[RARITY], self.rarest)}
         chances = np.hstack([self.first(cues, slice(1)), self.later(cues, slice(1, None))])
         chances *= np.where(any_form[:, None], 1, self.form(cues))
+        if MAY_BE_OPPOSITE in cues:
+            chances = np.where(cues[MAY_BE_OPPOSITE] > 0, np.minimum(chances, self.opposite_ceiling), chances)
         return np.minimum.accumulate(chances, 1).clip(max=MAX_CONFIDENCE).astype(np.float32)
 
 

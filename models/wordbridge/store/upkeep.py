@@ -22,6 +22,10 @@ def prune(store: Store, keep: int) -> list[Version]:
             # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
             shutil.move(version.folder, trash / str(number))
             shutil.rmtree(store.encodings(version), ignore_errors=True)
+        for export in store.home.glob("encodings/model-*"):
+            # Versions link to an exported encoder's files, so one that has no other name is unused.
+            if all(path.stat().st_nlink == 1 for path in export.iterdir()):
+                shutil.rmtree(export)
     return removed
 
 

@@ -52,7 +52,7 @@ def kept_export(store: Store, name: str, progress: Progress) -> Path:
 
 
 def export_encoder(model: Any, folder: Path) -> None:
-    """The model is of no use for training afterwards."""
+    """The model is of no use afterwards."""
     onnx = require("onnx", "encoder")
     folder.mkdir(exist_ok=True)
     tokenizer = model.tokenizer.backend_tokenizer
@@ -72,6 +72,7 @@ def export_encoder(model: Any, folder: Path) -> None:
             dynamic_axes={"tokens": {0: "words", 1: "length"}, "vectors": {0: "words"}},
             dynamo=False,
         )
+    model.to("meta")  # Frees its weights, of which the next step holds two more copies.
     # Weights in a file of their own are memory-mapped, and so shared between a server's processes.
     onnx.save(onnx.load(folder / GRAPH), folder / GRAPH, save_as_external_data=True, location="weights.bin")
     for path in folder.iterdir():

@@ -18,6 +18,8 @@ ENDINGS = [
     ("last 2", "inflection"),
 ]
 PREFIXES = [("prefix", "prefix"), ("prefix", "first 2"), ("first 2", "first 2")]
+# The candidate has no prefix, and is nearer to the word without its own.
+DROPS_THE_PREFIX = "drops the prefix"
 
 
 def association_name(source_trait: str, target_trait: str) -> str:
@@ -47,6 +49,7 @@ def prefixes(shortlist: Shortlist) -> Signals:
         "candidate's base": listed["base cosine"],
         "only one has a base": np.abs(asked["base cosine"] - listed["base cosine"]),
         "lead of the query's base": lead,
+        DROPS_THE_PREFIX: (lead > 0) & (listed["base"] == NO_ROW),
     }
 
 

@@ -15,7 +15,7 @@ from wordbridge.model.lexicon import Lexicon
 MAX_WORDS, MAX_FORMS, MAX_HIDDEN, MAX_UNKNOWN = 10_000, 2400, 1200, 1200
 # Words whose translation the other vocabulary lacks teach the ranker to say "none of these". Some come from the
 # dictionary, and as many are seeds with their translation withheld.
-UNANSWERABLE_SHARE = 0.05
+UNANSWERABLE_SHARE = 0.025
 # For a word with a prefix, what is left is often its opposite, and seeds hold few such words.
 PREFIXED_WITHHELD_SHARE = 0.5
 GIBBERISH_SHARE = 0.1

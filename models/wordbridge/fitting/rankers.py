@@ -21,24 +21,23 @@ from wordbridge.spelling.tokens import Shape, shape_of
 
 # The fixed rules, rounded from linear fits to held-out pairs of the benchmark's training lists.
 WORD_RULE = {
-    "main map: csls": -7.0,
-    "tuned maps: main, forward": 7.5,
-    "tuned maps: main, backward": 7.5,
-    "other spaces: family, contrast": 7.5,
-    "rivals: lead": 4.5,
-    "frequency: rarer": -1.1,
-    "frequency: difference": -0.5,
-    "spelling: shared letters": 1.0,
-    "spelling: shared beginning": 1.5,
-    "other spaces: letters, plain": 1.0,
-    "other spaces: encoder, contrast": 5.0,
+    "tuned maps: main, contrast": 11.0,
+    "other spaces: family, contrast": 6.5,
+    "rivals: lead with the other spaces": 3.5,
+    "frequency: rarer": -0.7,
+    "frequency: difference": -0.4,
+    "spelling: shared letters": 0.9,
+    "spelling: shared beginning": 1.4,
+    "other spaces: letters, plain": 2.5,
+    "families: is a lemma": 0.5,
+    "other spaces: encoder, contrast": 8.0,
 }
 GUESS_RULE = {
-    "tuned maps: main, forward": 6.0,
-    "spelling: shared letters": 5.0,
-    "spelling: shared beginning": 1.5,
-    "other spaces: letters, plain": 2.0,
-    "other spaces: encoder, contrast": 10.0,
+    "tuned maps: main, contrast": 10.0,
+    "spelling: shared letters": 1.5,
+    "spelling: shared beginning": 2.0,
+    "other spaces: letters, plain": 8.0,
+    "other spaces: encoder, contrast": 15.0,
 }
 PLAIN_CANDIDATES = 10
 FAMILY_SHARE = 0.5

@@ -75,7 +75,7 @@ class AutoRecipe:
         for _ in range(self.rounds):
             induced = inducer.induce(seeds, maps)
             maps = closed_forms(self.materials, _weighted(seeds, induced))
-        return Learned(maps, torch.cat([seeds, induced]) if self.widens else seeds, induced)
+        return Learned(maps, torch.cat([seeds, induced]) if self.widens else seeds)
 
 
 def choose_recipe(problem: Problem, materials: Materials) -> Recipe:

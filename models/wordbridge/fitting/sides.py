@@ -11,12 +11,13 @@ from torch.nn.functional import normalize
 
 from wordbridge.compute import csls
 from wordbridge.compute.csls import NEIGHBORS
+from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import listed_dots, top_k_both
 from wordbridge.fitting.habits import learn_habits
 from wordbridge.fitting.holdout import oriented
 from wordbridge.fitting.inducing import BLEND, RARITY_WEIGHT, Maps
 from wordbridge.fitting.material import Material, Materials, as_array
-from wordbridge.fitting.tuning import TUNINGS
+from wordbridge.fitting.tuning import TUNED, contrast
 from wordbridge.maps.problem import Problem
 from wordbridge.model.arrays import Floats
 from wordbridge.model.projection import Layer, LayerKind
@@ -38,7 +39,6 @@ class Learned:
 
     maps: Maps
     pairs: Tensor | None = None
-    induced: Tensor | None = None
     images: dict[str, Images] = field(default_factory=dict)
 
     def placed(self, materials: Materials) -> "Learned":
@@ -141,20 +141,15 @@ def _tuned_spaces(materials: Materials, learned: Learned, pairs: Tensor, problem
     spaces[0][FAMILY], spaces[1][FAMILY] = Space(as_array(x)), Space(as_array(z))
     family_pairs = torch.stack([families[side][pairs[:, side]] for side in (0, 1)], 1).unique(dim=0)
     for space, images in (learned.images | {FAMILY: (x, z)}).items():
-        images = images if space == FAMILY else (images[0][: len(families[0])], images[1][: len(families[1])])
-        task = replace(problem, x=images[0], z=images[1], seeds=family_pairs if space == FAMILY else pairs)
-        for name, tune in TUNINGS.get(space, {}).items():
-            for side, matrix in enumerate(tune(task)):
-                spaces[side][space].tunings[name] = _tuning(images[side], matrix)
-        if space == MAIN and learned.induced is not None:
-            for side, matrix in enumerate(
-                TUNINGS[MAIN]["contrast"](task.with_seeds(torch.cat([pairs, pairs, learned.induced])))
-            ):
-                spaces[side][space].tunings["widened"] = _tuning(images[side], matrix)
+        if space in TUNED:
+            images = images if space == FAMILY else (images[0][: len(families[0])], images[1][: len(families[1])])
+            task = replace(problem, x=images[0], z=images[1], seeds=family_pairs if space == FAMILY else pairs)
+            for side, matrix in enumerate(contrast(task)):
+                spaces[side][space].tunings["contrast"] = _tuning(images[side], matrix)
     return spaces
 
 
 def _tuning(images: Tensor, matrix: Tensor) -> Tuning:
-    is_identity = torch.equal(matrix, torch.eye(len(matrix), device=matrix.device))
-    lengths = torch.cat([(block if is_identity else block @ matrix).norm(dim=1) for block in images.split(_BLOCK)])
+    with mixed_precision(images.device):
+        lengths = torch.cat([(block @ matrix).float().norm(dim=1) for block in images.split(_BLOCK)])
     return Tuning(as_array(matrix), as_array(lengths.clamp(min=1e-9)))

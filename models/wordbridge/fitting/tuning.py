@@ -1,7 +1,4 @@
-"""Second opinions: further linear maps of a space, trained to put each seed's translation first."""
-
-from collections.abc import Callable
-from dataclasses import replace
+"""A second opinion: a further linear map of a space, trained to put each seed's translation first."""
 
 import torch
 from torch import Tensor
@@ -9,10 +6,8 @@ from torch.nn.functional import cross_entropy, normalize
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
-from wordbridge.maps import margin_training
-from wordbridge.maps.problem import Linear, Problem
+from wordbridge.maps.problem import Problem
 from wordbridge.model.spaces import ENCODER, FAMILY, MAIN
-from wordbridge.progress import SILENT
 
 # On held-out pairs, four times as many smaller steps do no better.
 STEPS, RATE = 20, 4e-3
@@ -58,25 +53,9 @@ def contrast(problem: Problem) -> Matrices:
     return source.detach(), target.detach()
 
 
-def forward_margin(problem: Problem) -> Matrices:
-    """The max-margin loss, with the target side fixed."""
-    source = Linear(_identity(problem))
-    margin_training.train(replace(problem, progress=SILENT), source, Linear())
-    return source.get_parameter("weight").detach(), _identity(problem)
-
-
-def backward_margin(problem: Problem) -> Matrices:
-    target, source = forward_margin(replace(problem, x=problem.z, z=problem.x, seeds=problem.seeds.flip(1)))
-    return source, target
-
-
 def _identity(problem: Problem) -> Tensor:
     return torch.eye(problem.x.shape[1], device=problem.x.device)
 
 
-# By the name of the space, and of the signal.
-TUNINGS: dict[str, dict[str, Callable[[Problem], Matrices]]] = {
-    MAIN: {"forward": forward_margin, "backward": backward_margin, "contrast": contrast},
-    FAMILY: {"contrast": contrast},
-    ENCODER: {"contrast": contrast},
-}
+# The spaces that are tuned.
+TUNED = (MAIN, FAMILY, ENCODER)

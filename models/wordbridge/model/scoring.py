@@ -1,6 +1,5 @@
 """From signals to an order, and from that to probabilities. Weights are bound to signals by name."""
 
-from wordbridge.model.signals.affixes import DROPS_THE_PREFIX
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats, Rows, picked, sigmoid, softmax
 from wordbridge.model.shortlist import Signals
+from wordbridge.model.signals.affixes import DROPS_THE_PREFIX
 from wordbridge.store.bundle import Array
 
 # Only the user's own pairs are certain.
@@ -72,10 +72,10 @@ class Calibration:
     opposite_ceiling: float = 1.0
 
     def __call__(self, cues: Signals, any_form: NDArray[np.bool_]) -> Floats:
-        """For the queries of `any_form`, the dictionary does not show which form of a translation is wanted."""
+        """For the queries of `any_form`, the dictionary does not show which form is wanted, so the first will do."""
         cues = cues | {RARITY: np.minimum(cues[RARITY], self.rarest)}
         chances = np.hstack([self.first(cues, slice(1)), self.later(cues, slice(1, None))])
-        chances *= np.where(any_form[:, None], 1, self.form(cues))
+        chances *= np.where(any_form[:, None] & (np.arange(chances.shape[1]) == 0), 1, self.form(cues))
         if MAY_BE_OPPOSITE in cues:
             chances = np.where(cues[MAY_BE_OPPOSITE] > 0, np.minimum(chances, self.opposite_ceiling), chances)
         return np.minimum.accumulate(chances, 1).clip(max=MAX_CONFIDENCE).astype(np.float32)

@@ -46,7 +46,7 @@ bench-gpu: .venv/.product
 
 .venv/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(INSTALL) --editable '.[encoder]'
+	$(INSTALL) --editable '.[encoder,text]'
 	touch $@
 
 .venv/.dev: .venv/.product requirements/dev.txt

@@ -18,8 +18,9 @@ def names(requirements):
 
 def test_the_images_install_what_the_package_needs():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
     api, worker = (names((ROOT / "requirements" / name).read_text().splitlines()) for name in ("api.txt", "worker.txt"))
-    assert api | worker | {"faiss-cpu"} == names(project["dependencies"] + project["optional-dependencies"]["encoder"])
+    assert api | worker | {"faiss-cpu"} == names(project["dependencies"] + extras["encoder"] + extras["text"])
     assert "torch" not in api
 
 

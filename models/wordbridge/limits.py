@@ -6,6 +6,11 @@ DIMENSIONS = 8192
 VECTOR_LINE_BYTES = 2**20
 TABLE_FILE_BYTES = 2**27
 
+DOCUMENT_BYTES = 2**28
+PARAGRAPH_LETTERS = 2**20
+# Fewer words show too few contexts to match terms by. The most terms bounds the memory and the time of training.
+TEXT_WORDS, TEXT_TERMS = 5000, 60_000
+TEXT_UPLOADS = 10_000
 # Up to this size every search is exact. Models are fitted on this many words, and on the seeds.
 EXACT_WORDS = 200_000
 
@@ -18,5 +23,5 @@ BODY_BYTES = 2**23
 
 
 def unpacked_bytes(uploaded_bytes: int) -> int:
-    """How much an uploaded gzip file may hold. Real vector files pack about three to one."""
+    """How much an uploaded compressed file may hold. Real vector files pack about three to one."""
     return max(2**24, 50 * uploaded_bytes)

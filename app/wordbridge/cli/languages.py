@@ -1,4 +1,4 @@
-"""`add`, `languages` and `pairs`."""
+"""`add`, `terms`, `languages` and `pairs`."""
 
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from wordbridge.store.manifests import LanguageManifest, PairManifest
 @click.command()
 @options.name_argument("lang")
 @click.argument("file", required=False, type=options.FILE)
+@option("--text", "texts", type=options.FILE, multiple=True, help="Documents: a file, a folder or a zip. Repeatable.")
 @option("--fasttext", type=click.Choice(["wiki", "cc"]), help="Stream the public fastText vectors.")
 @option("--encoder", is_flag=True, help="Embed the language's most frequent words with the encoder.")
 @option("--max-words", type=click.IntRange(2, limits.WORDS), default=limits.DEFAULT_WORDS, help="Stop after so many.")
@@ -25,6 +26,7 @@ from wordbridge.store.manifests import LanguageManifest, PairManifest
 def add(
     lang: str,
     file: Path | None,
+    texts: tuple[Path, ...],
     fasttext: str | None,
     encoder: bool,
     max_words: int,
@@ -35,18 +37,41 @@ def add(
     model: str,
     store: Store,
 ) -> None:
-    """Add a language from a fastText, word2vec or GloVe file."""
+    """Add a language from documents, or from a fastText, word2vec or GloVe file."""
     from wordbridge.flows.adding import Addition
+    from wordbridge.sources.documents import Given
 
-    if sum(map(bool, (file, fasttext, encoder))) != 1:
-        raise InputError("give one of: a vector FILE, --fasttext wiki|cc, or --encoder")
+    if sum(map(bool, (file, texts, fasttext, encoder))) != 1:
+        raise InputError(
+            "give one of: a vector FILE, --text before each document or folder, --fasttext wiki|cc, or --encoder"
+        )
     addition = Addition(store, lang, max_words, replace, TerminalProgress())
     if file:
         version = addition.from_file(file, encoding)
+    elif texts:
+        version = addition.from_texts([Given(path, str(path), encoding) for path in texts])
     else:
         version = addition.from_fasttext(fasttext, mirror) if fasttext else addition.from_encoder(model, device)
     manifest = LanguageManifest.of(version)
-    click.echo(f"Added {lang}, version {version.id}: {manifest.words:,} words of {manifest.dimensions} dimensions.")
+    unit = "words and phrases" if texts else "words"
+    click.echo(f"Added {lang}, version {version.id}: {manifest.words:,} {unit} of {manifest.dimensions} dimensions.")
+
+
+@click.command()
+@options.name_argument("lang")
+@option("--top", type=click.IntRange(1), default=100, help="How many.")
+@options.together(options.examples, options.as_json, options.store)
+def terms(lang: str, top: int, examples: bool, as_json: bool, store: Store) -> None:
+    """Print the terms of a language's documents and their counts, the subject's own first."""
+    from wordbridge.store.language import Language
+    from wordbridge.translate.exploring import terms_of
+
+    _, found = terms_of(Language(store.language(lang)), 0, top)
+    if as_json:
+        print_json({"terms": found})
+        return
+    for term in found:
+        click.echo("\t".join([term.term, str(term.count), *term.examples[:examples]]))
 
 
 @click.command()
@@ -91,4 +116,4 @@ def pairs(as_json: bool, store: Store) -> None:
         click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
 
 
-COMMANDS = [add, languages, pairs]
+COMMANDS = [add, terms, languages, pairs]

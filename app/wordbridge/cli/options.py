@@ -45,6 +45,7 @@ k = option("-k", type=click.IntRange(1, limits.K), default=10, help="How many re
 retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain ranking, in place of the default.")
 guess = option("--guess", is_flag=True, help="Answer words outside the vocabulary too.")
 distinct = option("--distinct", is_flag=True, help="Only the best form of each lemma.")
+examples = option("--examples", is_flag=True, help="Add sentences from the documents, if a language has any.")
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(

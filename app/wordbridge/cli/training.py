@@ -16,7 +16,8 @@ from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
-from wordbridge.store.home import Store, language_code
+from wordbridge.spelling.codes import language_code
+from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 
 MUSE = "muse"

@@ -17,8 +17,9 @@ from wordbridge.flows.selection import Selection
 from wordbridge.formats.dictionaries import read_words
 from wordbridge.formats.exports import FORMATS, Output
 from wordbridge.formats.tables import TableFile
+from wordbridge.spelling.codes import language_code
 from wordbridge.store.files import replacing
-from wordbridge.store.home import Store, language_code
+from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
     from wordbridge.translate import Answer

@@ -1,6 +1,7 @@
 """Closed-form maps of vectors and of letters, and the further pairs that they agree on."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import torch
@@ -12,12 +13,14 @@ from wordbridge.fitting.material import Materials
 from wordbridge.maps.induction import INDUCTION_WORDS, Matches, beside_seeds, numbered
 from wordbridge.maps.problem import Linear, Map, project
 from wordbridge.maps.vecmap import two_sided
-from wordbridge.model.spaces import ENCODER, LETTERS, MAIN
+from wordbridge.model.spaces import CONTEXTS, ENCODER, LETTERS, MAIN, PARTS, SHARED
 
 # Letter sequences are sparse, so their variances need far more shrinking than those of vectors.
 SHRINKAGE = {MAIN: 0.1, LETTERS: 1.0}
 # Weights in the blend, which gave the most right first answers on held-out pairs.
 BLEND = {MAIN: 1.0, LETTERS: 0.25, ENCODER: 0.6}
+# The vectors of a small text are poor, so all else counts for more.
+TEXT_BLEND = {MAIN: 0.3, LETTERS: 0.3, ENCODER: 1.0, CONTEXTS: 0.7, PARTS: 0.7}
 RARITY_WEIGHT = 0.015
 # A word's best partner under a later map is nearly always among so many under an earlier one.
 SHORTLIST = 16
@@ -27,9 +30,12 @@ INDUCED_SHARE = 0.65
 Maps = dict[str, Map]  # By the name of the space.
 
 
+def blend_of(spaces: Collection[str]) -> dict[str, float]:
+    return {name: weight for name, weight in (TEXT_BLEND if CONTEXTS in spaces else BLEND).items() if name in spaces}
+
+
 def closed_forms(materials: Materials, pairs: Tensor) -> Maps:
-    """The encoder's space is shared as it comes."""
-    maps = {ENCODER: Map(Linear())} if ENCODER in materials[0].sources else {}
+    maps = {space: Map(Linear()) for space in SHARED if space in materials[0].sources}
     for space, shrinkage in SHRINKAGE.items():
         x, z = (material.sources[space].vectors for material in materials)
         inside = pairs[(pairs[:, 0] < len(x)) & (pairs[:, 1] < len(z))]
@@ -83,7 +89,7 @@ def blended(materials: Materials, maps: Maps, words: int = INDUCTION_WORDS) -> t
     source, target = (
         torch.cat(
             [
-                BLEND[space] ** 0.5 * project(one[side], material.sources[space].vectors[:count])
+                blend_of(maps)[space] ** 0.5 * project(one[side], material.sources[space].vectors[:count])
                 for space, one in maps.items()
             ],
             1,

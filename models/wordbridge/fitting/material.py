@@ -17,12 +17,13 @@ from wordbridge.model.projection import Layer, Projection
 from wordbridge.model.spaces import ENCODER, LETTERS, MAIN
 from wordbridge.model.traits import add_bases, rarity_of, traits_of
 from wordbridge.settings import Settings
+from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.lemmas import has_lemmatizer
 from wordbridge.spelling.letters import gram_vectors, in_latin
 from wordbridge.spelling.tokens import is_word
 from wordbridge.store.files import map_array
-from wordbridge.store.home import language_code
 from wordbridge.store.language import SUBWORDS
+from wordbridge.store.terms import PARTS
 
 # Single words use about this many of an encoder's dimensions; the rest would only slow every pass.
 ENCODER_DIMENSIONS = 384
@@ -34,7 +35,10 @@ class Source:
     """The vectors from which a space is made, and how a further word's own come to be like them."""
 
     vectors: Tensor
-    projection: Projection
+    projection: Projection | None = None  # None where only a term of the text has a place.
+
+    def followed_by(self, layers: list[Layer]) -> Projection | None:
+        return self.projection and replace(self.projection, layers=self.projection.layers + layers)
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,9 @@ def prepare(normalized: Normalized, vectors: Tensor, settings: Settings) -> Mate
     subwords = Subwords(map_array(language.version.folder / SUBWORDS), *sizes) if sizes else None
     letter_vectors = learn_letter_vectors(words, vectors[: len(words)])
     is_real = np.fromiter(map(is_word, language.words.first(len(language.words))), bool)
-    lexicon = Lexicon(traits, in_latin(words), is_real, families, letter_vectors, familiar_sequences(words), subwords)
+    parts = map_array(language.version.folder / PARTS) if language.terms else None
+    familiar = familiar_sequences(words)
+    lexicon = Lexicon(traits, in_latin(words), is_real, families, letter_vectors, familiar, subwords, parts)
     steps = [None if mean is None else as_array(mean) for mean in normalized.steps]
     return Material(normalized, lexicon, {MAIN: Source(vectors, Projection(steps, []))})
 
@@ -90,10 +96,14 @@ def with_encodings(materials: Materials, encodings: tuple[Tensor, Tensor], encod
     frequent = torch.cat([source.vectors[:_AXES_WORDS] for source in centred])
     axes = torch.linalg.eigh(frequent.T @ frequent)[1].flip(1)[:, :ENCODER_DIMENSIONS].contiguous()
     layers = [Layer("Linear", {"weight": as_array(axes)})]
-    reduced = (Source(normalize(one.vectors @ axes), replace(one.projection, layers=layers)) for one in centred)
+    reduced = [Source(normalize(one.vectors @ axes), one.followed_by(layers)) for one in centred]
+    source, target = with_space(materials, ENCODER, reduced)
+    return replace(source, encode=encode), replace(target, encode=encode)
+
+
+def with_space(materials: Materials, name: str, sources: list[Source]) -> Materials:
     source, target = (
-        replace(material, sources=material.sources | {ENCODER: encoded}, encode=encode)
-        for material, encoded in zip(materials, reduced, strict=True)
+        replace(one, sources=one.sources | {name: new}) for one, new in zip(materials, sources, strict=True)
     )
     return source, target
 

@@ -7,7 +7,7 @@ import torch
 
 from wordbridge.fitting.calibrating import MIN_WORDS, calibrate, ranked
 from wordbridge.fitting.examples import Examples, Kind
-from wordbridge.fitting.inducing import BLEND
+from wordbridge.fitting.inducing import blend_of
 from wordbridge.fitting.networks import train_scorer
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.candidates import Blend
@@ -16,7 +16,7 @@ from wordbridge.model.scoring import Scorer
 from wordbridge.model.shortlist import CSLS_SHARPNESS
 from wordbridge.model.side import Side
 from wordbridge.model.signals import GROUPS, PLAIN_GROUPS
-from wordbridge.model.spaces import ENCODER, LETTERS, MAIN
+from wordbridge.model.spaces import CONTEXTS, ENCODER, LETTERS, MAIN, PARTS
 from wordbridge.spelling.tokens import Shape, shape_of
 
 # The fixed rules, rounded from linear fits to held-out pairs of the benchmark's training lists.
@@ -39,10 +39,30 @@ GUESS_RULE = {
     "other spaces: letters, plain": 8.0,
     "other spaces: encoder, contrast": 15.0,
 }
+# For languages made from text, from the benchmark's glossaries.
+TERM_RULE = {
+    "tuned maps: main, contrast": 3.0,
+    "other spaces: contexts, plain": 7.0,
+    "other spaces: contexts, hubness": -3.5,
+    "other spaces: parts, plain": 7.0,
+    "other spaces: parts, hubness": -3.5,
+    "other spaces: letters, plain": 3.0,
+    "rivals: lead with the other spaces": 1.0,
+    "frequency: difference": -0.5,
+    "other spaces: encoder, contrast": 10.0,
+}
+TERM_GUESS_RULE = {
+    "other spaces: parts, plain": 8.0,
+    "other spaces: parts, hubness": -4.0,
+    "other spaces: contexts, plain": 4.0,
+    "tuned maps: main, contrast": 3.0,
+    "other spaces: letters, plain": 4.0,
+    "other spaces: encoder, contrast": 15.0,
+}
 PLAIN_CANDIDATES = 10
 FAMILY_SHARE = 0.5
 # A guessed vector is rough, so spelling and the encoder count for more.
-GUESS_BLEND = {MAIN: 1.0, LETTERS: 1.0, ENCODER: 2.0}
+GUESS_BLEND = {MAIN: 1.0, LETTERS: 1.0, ENCODER: 2.0, PARTS: 2.0}
 # Guesses look no further, which keeps one within twice the time of a search. Seeds are hardly ever rarer.
 GUESS_WORDS = 80_000
 # Where the dictionary has no word of a shape. A code may be gibberish, so it is never confident.
@@ -71,9 +91,9 @@ def untrained(side: Side) -> Direction:
         rule = {name: weight for name, weight in rule.items() if ENCODER in side.spaces or ENCODER not in name}
         return Ranker(blend, list(GROUPS), Scorer(rule))
 
-    return Direction(
-        ranker(BLEND, WORD_RULE, FAMILY_SHARE, None), ranker(GUESS_BLEND, GUESS_RULE, 0, GUESS_WORDS), KEPT
-    )
+    of_words, of_guesses = (TERM_RULE, TERM_GUESS_RULE) if CONTEXTS in side.spaces else (WORD_RULE, GUESS_RULE)
+    words = ranker(blend_of(side.spaces), of_words, FAMILY_SHARE, None)
+    return Direction(words, ranker(GUESS_BLEND, of_guesses, 0, GUESS_WORDS), KEPT)
 
 
 def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device) -> tuple[Ranker, HeldOut]:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from wordbridge.compute.search import listed_dots, top_k
+from wordbridge.fitting.contexts import with_contexts
 from wordbridge.fitting.holdout import can_hold_out, folds, is_right, rare_holdout, unseen_words
 from wordbridge.fitting.inducing import Inducer, closed_forms
 from wordbridge.fitting.material import Materials
@@ -16,7 +17,7 @@ from wordbridge.maps import self_learning
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import Problem
 from wordbridge.methods import AUTO
-from wordbridge.model.spaces import ENCODER, MAIN
+from wordbridge.model.spaces import CONTEXTS, ENCODER, MAIN
 from wordbridge.spelling.letters import likeness
 
 # Each fold's maps then see three quarters of the seeds, which is near enough to the final ones.
@@ -83,26 +84,39 @@ def choose_recipe(problem: Problem, materials: Materials) -> Recipe:
         return NamedRecipe(problem, materials)
     progress, seeds = problem.progress, problem.seeds
     progress.update("choosing a recipe", 0.0)
-    materials = materials[0].with_letters(), materials[1].with_letters()
-    learned = seeds[:0] if can_hold_out(seeds) else learned_pairs(problem)
-    if ENCODER in materials[0].sources:
-        if _encoder_knows(materials, torch.cat([seeds, learned])):
-            progress.note("auto uses the encoder.")
-        else:
-            materials = materials[0].without_encoder(), materials[1].without_encoder()
-            progress.note("auto leaves the encoder out: it does not know these languages well enough.")
+    materials, learned = _useful_spaces(problem, (materials[0].with_letters(), materials[1].with_letters()))
     inducer = Inducer.searched(materials, closed_forms(materials, torch.cat([seeds, learned])))
     if len(seeds) >= SMALL_DICTIONARY and can_hold_out(seeds):
         rounds = _choose_rounds(inducer, seeds)
         progress.note(f"auto chose a reranker. Rounds of induced pairs, by what did best on held-out pairs: {rounds}.")
         return AutoRecipe(materials, inducer, rounds, learned, widens=False)
-    if can_hold_out(seeds):
+    if CONTEXTS in materials[0].sources:
+        progress.note("auto chose to match the terms by their contexts, spellings and parts, and to rerank.")
+    elif can_hold_out(seeds):
         progress.note("auto chose to widen the small dictionary with induced pairs, and to rerank.")
     else:
         progress.note("auto chose self-learning, then a refit on its most confident pairs, and a reranker.")
     recipe = AutoRecipe(materials, inducer, WIDENING_ROUNDS, learned, widens=True)
     # The first maps of so few pairs are too poor for their shortlists to last.
     return replace(recipe, inducer=Inducer.searched(materials, recipe.learn(seeds, seeds[:0]).maps))
+
+
+def _useful_spaces(problem: Problem, materials: Materials) -> tuple[Materials, Tensor]:
+    """Also the pairs that were learned on the way. The encoder is judged on pairs that were found without it."""
+    progress, seeds = problem.progress, problem.seeds
+    plain = materials[0].without_encoder(), materials[1].without_encoder()
+    are_texts = all(material.lexicon.parts is not None for material in materials)
+    if are_texts:
+        plain, learned = with_contexts(plain, seeds, progress)
+    else:
+        learned = seeds[:0] if can_hold_out(seeds) else learned_pairs(problem)
+    if ENCODER not in materials[0].sources:
+        return plain, learned
+    if not _encoder_knows(materials, torch.cat([seeds, learned])):
+        progress.note("auto leaves the encoder out: it does not know these languages well enough.")
+        return plain, learned
+    progress.note("auto uses the encoder.")
+    return with_contexts(materials, seeds, progress) if are_texts else (materials, learned)
 
 
 def learned_pairs(problem: Problem) -> Tensor:

@@ -13,16 +13,17 @@ from wordbridge.compute import csls
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import listed_dots, top_k_both
+from wordbridge.compute.selection import Best
 from wordbridge.fitting.habits import learn_habits
 from wordbridge.fitting.holdout import oriented
-from wordbridge.fitting.inducing import BLEND, RARITY_WEIGHT, Maps
+from wordbridge.fitting.inducing import RARITY_WEIGHT, Maps, blend_of
 from wordbridge.fitting.material import Material, Materials, as_array
 from wordbridge.fitting.tuning import TUNED, contrast
 from wordbridge.maps.problem import Problem
 from wordbridge.model.arrays import Floats
 from wordbridge.model.projection import Layer, LayerKind
 from wordbridge.model.side import Side
-from wordbridge.model.spaces import ENCODER, FAMILY, MAIN, SUPPORT, Rivals, Space, Tuning
+from wordbridge.model.spaces import CONTEXTS, FAMILY, MAIN, SHARED, SUPPORT, Rivals, Space, Tuning
 from wordbridge.progress import Progress
 
 # How much a candidate gains from being an inflection that the dictionary likes to list, per unit of log odds.
@@ -46,7 +47,7 @@ class Learned:
         images = dict(self.images)
         for space in self.maps.keys() - images.keys():
             x, z = (one.sources[space].vectors[: len(one.lexicon)] for one in materials)
-            images[space] = (x, z) if space == ENCODER else self.maps[space].embed(x, z)
+            images[space] = (x, z) if space in SHARED else self.maps[space].embed(x, z)
         return replace(self, images=dict(sorted(images.items())))
 
 
@@ -55,29 +56,44 @@ class Crowding:
     """What the passes over both lexicons found, for each side."""
 
     rivals: list[Rivals]
-    encoder_hubness: list[Floats] | None
+    hubness: dict[str, list[Floats]]  # In the spaces of `SHARED`.
 
 
 def find_crowding(materials: Materials, learned: Learned, progress: Progress) -> Crowding:
     images = {
-        space: [part[: len(material.lexicon)] for part, material in zip(both, materials, strict=True)]
-        for space, both in learned.images.items()
+        space: (x[: len(materials[0].lexicon)], z[: len(materials[1].lexicon)])
+        for space, (x, z) in learned.images.items()
     }
-    x, z = images[MAIN]
-    nearest = top_k_both(x, z, NEIGHBORS, report=partial(progress.update, "CSLS r-terms"))
+    nearest = top_k_both(*images[MAIN], NEIGHBORS, report=partial(progress.update, "CSLS r-terms"))
     hubness, rivals = [best.scores.mean(1) for best in nearest], []
+    shared = {
+        space: csls.r_terms(*images[space], exact=False, report=partial(progress.update, f"r-terms of the {space}"))
+        for space in SHARED
+        if space in images
+    }
+    if CONTEXTS in images:  # The main space is then too poor to tell who a word's rivals are.
+        nearest = _nearest_by_blend(images, shared | {MAIN: (hubness[0], hubness[1])})
     for side, best in enumerate(nearest):
         scores = 2 * best.scores - hubness[side][:, None] - hubness[1 - side][best.ids]
         support = torch.zeros_like(scores)
         for space in sorted(SUPPORT.keys() & images.keys()):
-            support += SUPPORT[space] * listed_dots(images[space][side], images[space][1 - side], best.ids)
+            cosines = listed_dots(images[space][side], images[space][1 - side], best.ids)
+            support += SUPPORT[space] * (
+                cosines - shared[space][1 - side][best.ids] / 2 if space in shared else cosines
+            )
         rows, scores, support = (part.T.contiguous() for part in (best.ids.int(), scores, support))
         rivals.append(Rivals(as_array(rows), as_array(scores), as_array(hubness[side]), as_array(support)))
-    if ENCODER not in images:
-        return Crowding(rivals, None)
-    x, z = images[ENCODER]
-    r_terms = csls.r_terms(x, z, exact=False, report=partial(progress.update, "the encoder's r-terms"))
-    return Crowding(rivals, list(map(as_array, r_terms)))
+    return Crowding(rivals, {space: list(map(as_array, both)) for space, both in shared.items()})
+
+
+def _nearest_by_blend(images: dict[str, Images], r_terms: dict[str, Images]) -> tuple[Best, Best]:
+    """With their cosines in the main space."""
+    blend = blend_of(images)
+    x, z = (torch.cat([weight**0.5 * images[name][side] for name, weight in blend.items()], 1) for side in (0, 1))
+    r_x, r_z = (torch.stack([blend[name] * both[side] for name, both in r_terms.items()]).sum(0) for side in (0, 1))
+    forward, backward = csls.csls_top_both(x, z, r_x, r_z, NEIGHBORS, exact=False)
+    x, z = images[MAIN]
+    return Best(listed_dots(x, z, forward.ids), forward.ids), Best(listed_dots(z, x, backward.ids), backward.ids)
 
 
 def plain_sides(materials: Materials, learned: Learned, hubness: list[Tensor]) -> Sides:
@@ -109,10 +125,11 @@ def full_sides(
     sides = []
     for side, lexicon in enumerate(lexicons):
         own, appeal = crowding.rivals[side], TYPICALITY_WEIGHT * np.minimum(habits[1 - side].listed["inflection"], 0)
-        appeal -= own.hubness / 2 + RARITY_WEIGHT * lexicon.traits["rarity"]
-        if crowding.encoder_hubness:
-            spaces[side][ENCODER] = replace(spaces[side][ENCODER], hubness=crowding.encoder_hubness[side])
-            appeal -= BLEND[ENCODER] * crowding.encoder_hubness[side] / 2
+        blend = blend_of(spaces[side])
+        appeal -= blend[MAIN] * own.hubness / 2 + RARITY_WEIGHT * lexicon.traits["rarity"]
+        for space, both in crowding.hubness.items():
+            spaces[side][space] = replace(spaces[side][space], hubness=both[side])
+            appeal -= blend[space] * both[side] / 2
         sides.append(Side(lexicon, spaces[side], as_array(hubness[side]), appeal - appeal.mean(), own, habits[side]))
     return sides[0], sides[1]
 
@@ -126,8 +143,7 @@ def layers_of(projection: nn.Module) -> list[Layer]:
 
 
 def _space(material: Material, learned: Learned, name: str, side: int) -> Space:
-    before = material.sources[name].projection
-    projection = replace(before, layers=before.layers + layers_of(learned.maps[name][side]))
+    projection = material.sources[name].followed_by(layers_of(learned.maps[name][side]))
     return Space(as_array(learned.images[name][side]), projection)
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
+from wordbridge.model.lexicon import TERM_PARTS
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.spaces import ENCODER, FAMILY, LETTERS, MAIN
+from wordbridge.model.spaces import CONTEXTS, ENCODER, FAMILY, LETTERS, MAIN, PARTS
 from wordbridge.model.traits import add_bases, rarity_of, traits_of
 from wordbridge.spelling.letters import gram_vectors, in_latin
 from wordbridge.spelling.parts import compound_parts, written_parts
@@ -47,7 +48,7 @@ class Guesser:
             family = NO_ROW
         if lemma is None:
             lemma = (word if family == NO_ROW else self.words[families.heads[family]]).lower()
-        parts = written_parts(word, self.words.find) if hidden == NO_ROW and not word.isalnum() else []
+        parts = written_parts(word, self.words.find) if not word.isalnum() else []
         if len(parts) < 2:
             parts = [] if family != NO_ROW else self._compound(word) or self._compound(lemma)
         has = {"lemma": family != NO_ROW, "subwords": self.side.lexicon.subwords, "compound": parts}
@@ -95,7 +96,18 @@ class Guesser:
         if ENCODER in spaces:
             assert self.encode is not None
             images[ENCODER] = self._project(ENCODER, self.encode(words))
-        return Queries(rows, traits, latin, images)
+        if PARTS not in spaces:
+            return Queries(rows, traits, latin, images)
+        kin = [self._other_forms(one.family, row) for one, row in zip(analyses, rows.tolist(), strict=True)]
+        parts = np.full((len(rows), TERM_PARTS), NO_ROW)
+        for listed, analysis, forms in zip(parts, analyses, kin, strict=True):
+            # The rarest words of a phrase are those that carry its meaning.
+            found = sorted(self._part_rows(analysis.parts))[-TERM_PARTS:] or forms[:1]
+            listed[: len(found)] = found
+        members = [listed[listed != NO_ROW].tolist() for listed in parts]
+        images[PARTS] = self._means(members, PARTS)
+        images[CONTEXTS] = self._means([forms or found for forms, found in zip(kin, members, strict=True)], CONTEXTS)
+        return Queries(rows, traits, latin, images, parts=parts)
 
     def _project(self, space: str, vectors: Floats) -> Floats:
         projection = self.side.spaces[space].projection
@@ -116,7 +128,7 @@ class Guesser:
     def _other_forms(self, family: int, hidden: int) -> list[int]:
         return [] if family == NO_ROW else [row for row in self.side.lexicon.families.of(family) if row != hidden]
 
-    def _means(self, groups: list[list[int]]) -> Floats:
+    def _means(self, groups: list[list[int]], space: str = MAIN) -> Floats:
         """An empty group gets zeros."""
-        images = self.side.spaces[MAIN].images
+        images = self.side.spaces[space].images
         return unit(np.stack([images[rows].sum(0) for rows in groups]))

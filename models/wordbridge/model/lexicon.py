@@ -15,6 +15,7 @@ from wordbridge.store.bundle import Array
 
 # Long enough to be typical of a language, and short enough for its vocabulary to hold nearly all that it allows.
 FAMILIAR_LETTERS = (3, 4)
+TERM_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Lexicon:
     letter_vectors: Subwords  # Predicts the normalised vector of a word in lower case.
     familiar: Array  # By hash, the letter sequences that the vocabulary has.
     subwords: Subwords | None = None
-    has_phrases: bool = False
+    parts: Array | None = None  # For a language made from text: the rows of each term's words, padded with NO_ROW.
 
     def __len__(self) -> int:
         return len(self.traits)

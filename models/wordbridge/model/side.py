@@ -23,6 +23,7 @@ class Queries:
     latin: NDArray[np.bytes_]
     images: dict[str, Floats]  # By the name of the space.
     hubness: Floats | None = None  # Where it is not known, the candidates give it.
+    parts: Rows | None = None
     # For guesses only: what the vector was made from, and how sure that is.
     grounds: dict[str, Floats] = field(default_factory=dict)
 
@@ -57,7 +58,8 @@ class Side:
         """For words of the lexicon."""
         lexicon = self.lexicon
         images = {name: space.images[self.places(name, rows)] for name, space in self.spaces.items()}
-        return Queries(rows, lexicon.traits[rows], lexicon.latin[rows], images, self.hubness[rows])
+        parts = None if lexicon.parts is None else lexicon.parts[rows]
+        return Queries(rows, lexicon.traits[rows], lexicon.latin[rows], images, self.hubness[rows], parts)
 
     def places(self, space: str, rows: Rows) -> Rows:
         """Where words stand among the images of a space."""

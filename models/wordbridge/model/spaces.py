@@ -9,8 +9,14 @@ MAIN = "main"  # The served map.
 FAMILY = "family"  # The mean of a lemma's forms in the main space, with one row for each family.
 LETTERS = "letters"  # A map of letter sequences, which learns transliterations and endings.
 ENCODER = "encoder"
+CONTEXTS = (
+    "contexts"  # For languages made from text: how often a term stands near each word whose translation is known.
+)
+PARTS = "parts"  # For those too: the mean of a term's words.
+# No map is learned of these: both languages are in them from the start.
+SHARED = (ENCODER, CONTEXTS, PARTS)
 # How much each space's cosine adds to a word's claim to a candidate: twice its weight in the blend, as in CSLS.
-SUPPORT = {LETTERS: 0.5, ENCODER: 1.2}
+SUPPORT = {LETTERS: 0.5, ENCODER: 1.2, CONTEXTS: 3.0, PARTS: 3.0}
 
 
 @dataclass(frozen=True)

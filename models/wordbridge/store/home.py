@@ -26,11 +26,6 @@ def check_name(name: str) -> str:
     return name
 
 
-def language_code(name: str) -> str:
-    """`en-medical` is a kind of `en`."""
-    return name.partition("-")[0]
-
-
 class Store:
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         self.home = Path(home or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge")).expanduser()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wordbridge.store.files import MatrixWriter, checksum, map_array, save_array
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.shelf import CHECKSUMS, Version
+from wordbridge.store.terms import TermFiles
 from wordbridge.store.vocabulary import Vocabulary
 
 VECTORS = "vectors.npy"
@@ -23,6 +24,7 @@ class Language:
         self.manifest = LanguageManifest.of(version)
         self.checksum = f"xxh3-128:{checksum(version.folder / CHECKSUMS)}"
         self.words = Vocabulary(version.folder)
+        self.terms = TermFiles.find(version.folder)
         self.unit_vectors = map_array(version.folder / VECTORS)
         self._lengths = map_array(version.folder / "lengths.npy")
 

@@ -20,6 +20,7 @@ class LanguageSummary(BaseModel):
     dimensions: int | None = None
     origin: str | None = None
     licence: str | None = None
+    text_words: int | None = Field(None, description="The length of its text, if it was made from documents.")
     problem: str | None = Field(None, description="Why the current version is refused.")
 
 
@@ -33,6 +34,7 @@ class PairSummary(BaseModel):
     verdict: Verdict | None = None
     calibrated: bool = False
     neighborhoods: bool = False
+    with_terms: list[str] = Field([], description="Its languages that were made from documents.")
     problem: str | None = Field(None, description="Why the current version is refused.")
 
 
@@ -65,6 +67,7 @@ def language_summary(store: Store, name: str) -> LanguageSummary:
         dimensions=manifest.dimensions,
         origin=manifest.encoder or manifest.origin.name,
         licence=manifest.origin.licence,
+        text_words=manifest.text_words,
     )
 
 
@@ -80,6 +83,7 @@ def pair_summary(version: str, manifest: PairManifest, problem: str | None = Non
         verdict=manifest.verdict,
         calibrated=manifest.calibrated,
         neighborhoods=manifest.neighborhoods,
+        with_terms=[side.language for side in (manifest.source, manifest.target) if side.has_terms],
         problem=problem,
     )
 

@@ -40,6 +40,7 @@ class LanguageManifest(Manifest):
     origin: Origin
     encoder: str | None = Field(None, description="The model that made the vectors, if one did.")
     subwords: tuple[int, int] | None = Field(None, description="Their least and most letters, if it has any.")
+    text_words: int | None = Field(None, description="The length of its text, if it was made from documents.")
     warnings: list[str] = []
 
 
@@ -49,6 +50,7 @@ class SideManifest(BaseModel):
     origin: Origin
     words: int
     table_words: int = Field(description="How many of the most frequent words have a row in the answer table.")
+    has_terms: bool = False
     index: Literal["flat", "ivf-sq8"] = "flat"
     recall: float = Field(1.0, description="How often this side's index finds the exact first answer.")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from wordbridge.store.files import map_array
 from wordbridge.store.language import SUBWORDS
+from wordbridge.store.terms import TermFiles
 from wordbridge.store.vocabulary import Vocabulary
 
 SIDES = ("source", "target")
@@ -35,6 +36,7 @@ class SideFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.words = Vocabulary(folder)
+        self.terms = TermFiles.find(folder)
         self.space = map_array(folder / SPACE)
         self.table = map_array(folder / TABLE)
         self._own_pairs = map_array(folder / OWN_PAIRS)

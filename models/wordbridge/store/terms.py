@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from wordbridge.errors import ConflictError
 from wordbridge.store.files import link_file, map_array, save_array
 
 EXAMPLES_PER_TERM = 3
@@ -51,3 +52,9 @@ class TermFiles:
         """The best first."""
         bounds = (self._offsets[number : number + 2] for number in self._examples[row].tolist() if number >= 0)
         return [self._text[first:last].tobytes().decode() for first, last in bounds]
+
+
+def required(terms: TermFiles | None, title: str) -> TermFiles:
+    if terms is None:
+        raise ConflictError(f"{title} was made from vectors, and so has no terms; add it from documents, with --text")
+    return terms

@@ -7,7 +7,7 @@ import regex
 from wordbridge.extras import require
 
 # The scripts that Unicode marks as written without spaces between words.
-_UNSPACED = regex.compile(r"[\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー]+")
+UNSPACED = regex.compile(r"[\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 _CUT = "\0"
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*"
 # An apostrophe goes with a short piece beside it, which is then a word of its own: l'|école, user|'s.
@@ -33,5 +33,5 @@ class Segmenter:
 
     def tokens(self, sentence: str) -> list[str]:
         """Each keeps the space before it, so that a phrase can be spelled as it was written."""
-        cut = _UNSPACED.sub(lambda run: _CUT.join(["", *self._icu.WordBreaker(run[0], self._code), ""]), sentence)
+        cut = UNSPACED.sub(lambda run: _CUT.join(["", *self._icu.WordBreaker(run[0], self._code), ""]), sentence)
         return _TOKEN.findall(" " + cut.replace(" " + _CUT, " ").lstrip(_CUT))

@@ -12,6 +12,7 @@ from wordbridge.retrieval.ranking import Search, Searcher, depth_for
 from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.store.language import Language
 from wordbridge.store.side import UNIT
+from wordbridge.store.terms import required
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.direct import direct
 from wordbridge.translate.routes import Route
@@ -42,6 +43,20 @@ class Point:
     x: float
     y: float
     translation: str | None
+
+
+@dataclass
+class Term:
+    term: str
+    count: int
+    examples: list[str]
+
+
+def terms_of(language: Language, offset: int, limit: int) -> tuple[int, list[Term]]:
+    """How many there are, and a page of them."""
+    terms = required(language.terms, f"the language {language.name}")
+    rows = terms.domain[offset : offset + limit].tolist()
+    return len(terms.domain), [Term(language.words[row], int(terms.counts[row]), terms.examples(row)) for row in rows]
 
 
 def neighbors(language: Language, row: int, k: int, searcher: Searcher) -> list[Neighbor]:

@@ -49,7 +49,7 @@ class LiveModel:
         return hits
 
     def has_phrases(self, side: int) -> bool:
-        return self.model.sides[side].lexicon.has_phrases
+        return self.model.sides[side].lexicon.parts is not None
 
     def _r_terms(self, side: int) -> np.ndarray:
         return self._files[side].space[:, -TERMS]

@@ -1,15 +1,18 @@
-"""Adds a language to the store from a file, a download or the encoder."""
+"""Adds a language to the store from vectors, documents, a download or the encoder."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from wordbridge.errors import InputError
 from wordbridge.flows.machine import SMALL_ENCODER
 from wordbridge.formats.vectors import Batch, VectorReader
 from wordbridge.progress import SILENT, Progress
-from wordbridge.store.home import Store, check_name, language_code
+from wordbridge.sources.documents import Documents, Given
+from wordbridge.spelling.codes import language_code
+from wordbridge.store.home import Store, check_name
 from wordbridge.store.language import SUBWORDS, write_language
 from wordbridge.store.manifests import LanguageManifest, Origin
 from wordbridge.store.shelf import Version, seal
@@ -27,15 +30,38 @@ class Addition:
     def from_file(
         self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62
     ) -> Version:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; to make a language from its documents, put --text before it")
         with path.open("rb") as stream:
             label = origin.name if origin else str(path)
             return self._from_stream(stream, label, origin or Origin(name=path.name), encoding, max_bytes)
+
+    def from_texts(self, given: Sequence[Given], max_bytes: int = 2**62) -> Version:
+        from wordbridge.texts.corpus import Corpus
+        from wordbridge.texts.writing import write_text_language
+
+        self._check_free()
+        code = language_code(self.name)
+        with self.store.staging() as folder:
+            documents = Documents(self.name, folder.parent, self.progress, max_bytes)
+            corpus = Corpus(documents.paragraphs(given), code, folder.parent)
+            for warning in documents.warnings:
+                self.progress.note(f"Warning: {warning}")
+            words = int(corpus.counts.sum())
+            self.progress.note(
+                f"Read {words:,} words from {documents.count:,} document{'s' * (documents.count != 1)}, "
+                f"not counting {corpus.repeated:,} repeated paragraphs."
+            )
+            shape = write_text_language(folder, corpus, code, self.max_words, self.progress)
+            first = PurePath(given[0].name).name.encode(errors="replace").decode()
+            origin = Origin(name=first + f" and {len(given) - 1:,} more" * (len(given) > 1))
+            return self._publish(folder, shape, origin, warnings=documents.warnings, text_words=words)
 
     def from_fasttext(self, corpus: str, mirror: str) -> Version:
         from wordbridge.sources import downloads
 
         self._check_free()
-        url = downloads.fasttext_url(mirror, corpus, language_code(self.name))
+        url = downloads.fasttext_url(mirror, corpus, self.name)
         with downloads.download(url) as stream:
             origin = Origin(name=downloads.public_name(url), licence=downloads.FASTTEXT_LICENCE)
             self.progress.note(f"Reading {origin.name}, licensed {origin.licence}.")

@@ -5,7 +5,8 @@ from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Run, check_run
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
-from wordbridge.store.home import Store, language_code
+from wordbridge.spelling.codes import language_code
+from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.vocabulary import Vocabulary
 

@@ -21,8 +21,9 @@ from wordbridge.jobs.records import Job, Jobs, finish
 from wordbridge.jobs.requests import AddRequest, InduceJobRequest, TrainRequest
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Progress
+from wordbridge.spelling.codes import language_code
 from wordbridge.store.files import sync
-from wordbridge.store.home import Store, language_code
+from wordbridge.store.home import Store
 from wordbridge.store.manifests import Origin
 
 UPDATE_SECONDS = 0.5

@@ -10,15 +10,22 @@ import httpx
 from wordbridge import limits
 from wordbridge.errors import InputError, UnavailableError
 from wordbridge.formats.tables import TableFile
+from wordbridge.spelling.codes import language_code
 
 FASTTEXT_LICENCE = "CC BY-SA 3.0"
 MUSE_LICENCE = "CC BY-NC 4.0 (non-commercial use only)"
 
 _FASTTEXT_PATHS = {"wiki": "fasttext/vectors-wiki/wiki.{}.vec", "cc": "fasttext/vectors-crawl/cc.{}.300.vec.gz"}
+# Wikipedia's own codes of several parts, which are languages by themselves.
+_WIKIPEDIA_CODES = (
+    *("bat_smg", "be_x_old", "cbk_zam", "fiu_vro", "map_bms", "nds_nl"),
+    *("roa_rup", "roa_tara", "zh_classical", "zh_min_nan", "zh_yue"),
+)
 _MUSE_RANGES = {"train": "0-5000", "test": "5000-6500"}
 
 
-def fasttext_url(mirror: str, corpus: str, code: str) -> str:
+def fasttext_url(mirror: str, corpus: str, language: str) -> str:
+    code = next((code for code in _WIKIPEDIA_CODES if language.startswith(code)), language_code(language))
     return f"{mirror.rstrip('/')}/{_FASTTEXT_PATHS[corpus].format(code)}"
 
 

@@ -21,7 +21,7 @@ from wordbridge.formats.dictionaries import read_words
 from wordbridge.formats.exports import FORMATS, Output
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT, Noting
-from wordbridge.store.home import language_code
+from wordbridge.spelling.codes import language_code
 from wordbridge.translate import Translator
 from wordbridge.translate.routes import Route
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wordbridge.model.shortlist import Shortlist, Signals
-from wordbridge.model.signals import affixes, families, frequency, likeness, maps, rivals, seeds
+from wordbridge.model.signals import affixes, families, frequency, likeness, maps, parts, rivals, seeds
 
 MAIN_MAP = "main map"
 
@@ -19,6 +19,7 @@ GROUPS: dict[str, Callable[[Shortlist], Signals]] = {
     "prefixes": affixes.prefixes,
     "families": families.families,
     "lemmas": families.lemmas,
+    "parts": parts.parts,
     "kin": seeds.kin,
     "nearby seeds": seeds.nearby,
 }

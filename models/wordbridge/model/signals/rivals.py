@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Floats, listed_dots, picked
-from wordbridge.model.shortlist import CSLS_SHARPNESS, PLAIN, Shortlist, Signals
+from wordbridge.model.shortlist import CSLS_SHARPNESS, NEIGHBORS, PLAIN, Shortlist, Signals
 from wordbridge.model.spaces import MAIN, SUPPORT
 from wordbridge.model.traits import rarity_of
 
@@ -31,9 +31,7 @@ def rivals(shortlist: Shortlist) -> Signals:
     claims = np.exp(CSLS_SHARPNESS * (strangers - np.maximum(strongest, csls)))
     own_claim = np.exp(CSLS_SHARPNESS * np.minimum(csls - strongest, 0))
     total = claims.sum(0) + own_claim
-    support = sum(
-        weight * shortlist.views[space][PLAIN] for space, weight in SUPPORT.items() if space in shortlist.views
-    )
+    support = sum(weight * _claim(shortlist, space) for space, weight in SUPPORT.items() if space in shortlist.views)
     supported = csls + support - (strangers + known.support.take(ids, 1)).max(0)
     signals = {
         "lead": csls - strongest,
@@ -55,6 +53,17 @@ def rivals(shortlist: Shortlist) -> Signals:
             claims * (nearer < np.abs(asked["rarity"] - shortlist.listed["rarity"]))
         ).sum(0) / total
     return signals
+
+
+def _claim(shortlist: Shortlist, space: str) -> Floats:
+    """The cosine, less half of the query's r-term where the space has those: a hub is near everything."""
+    cosines, hubness = shortlist.views[space][PLAIN], shortlist.source.spaces[space].hubness
+    if hubness is None:
+        return cosines
+    rows = shortlist.queries.rows
+    if shortlist.queries.grounds or rows.max() >= len(hubness):
+        return cosines - np.sort(cosines, 1)[:, -NEIGHBORS:].mean(1, keepdims=True) / 2
+    return cosines - hubness[rows, None] / 2
 
 
 def _order_among_candidates(shortlist: Shortlist) -> Floats:

@@ -69,6 +69,7 @@ def build(
                 origin=language.manifest.origin.model_copy(update={"checksum": language.checksum}),
                 words=len(language.words),
                 table_words=table_words[number],
+                has_terms=language.terms is not None,
                 index="ivf-sq8" if is_large else "flat",
                 recall=faiss.build_index(folder, number) if is_large else 1.0,
             )

@@ -46,6 +46,8 @@ def write_pair(
         language.words.copy_to(own)
         if language.manifest.subwords:
             link_file(language.version.folder / SUBWORDS, own / SUBWORDS)
+        if language.terms:
+            language.terms.link_into(own)
         _write_space(own, training, number, problem)
         _write_map(own / side.MAP, model.sides[number].spaces[MAIN].projection)
         save_array(own / side.IS_WORD, model.sides[number].is_word)

@@ -1,0 +1,68 @@
+"""Opens files that may be compressed, and the members of zip archives."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import IO
+
+from xopen import xopen
+
+from wordbridge.errors import InputError, WordbridgeError
+
+ZIP_MAGIC = b"PK\x03\x04"
+PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+
+
+@contextmanager
+def unpacked(stream: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
+    """What is inside gzip, bzip2, xz or zstd, or else the stream as it is."""
+    # Without its name, by which xopen would go if it had one.
+    with xopen(io.BufferedReader(_Checked(stream, name)), "rb", threads=0) as content:
+        yield io.BufferedReader(_Checked(content, name))
+
+
+def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """Its files, without those that the packer's system added."""
+    return [one for one in archive.infolist() if not one.is_dir() and not is_hidden(one.filename)]
+
+
+def is_hidden(path: str) -> bool:
+    return any(part.startswith((".", "__MACOSX", "~$")) and part != ".." for part in PurePosixPath(path).parts)
+
+
+@contextmanager
+def only_member(stream: IO[bytes], name: str) -> Iterator[IO[bytes]]:
+    try:
+        archive = zipfile.ZipFile(stream)
+        found = members(archive)
+        if len(found) != 1:
+            raise InputError(f"{name}: a zip archive of {len(found)} files; unpack it, and give the one that you mean")
+        member = archive.open(found[0])
+    except (zipfile.BadZipFile, io.UnsupportedOperation, RuntimeError) as error:
+        raise InputError(f"{name}: a zip archive that is cut off, damaged or locked; unpack it first") from error
+    with archive, member:
+        yield member
+
+
+class _Checked(io.RawIOBase):
+    """Each decompressor has errors of its own. This gives them all one."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        try:
+            data = self._stream.read(len(buffer))
+        except (WordbridgeError, MemoryError):
+            raise
+        except Exception as error:
+            if getattr(error, "errno", None):  # The disk's fault, not the file's.
+                raise
+            raise InputError(f"{self._name}: cut off or damaged; fetch it again") from error
+        buffer[: len(data)] = data
+        return len(data)

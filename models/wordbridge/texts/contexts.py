@@ -1,0 +1,50 @@
+"""What stands near each term, and the vectors that follow from it."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from wordbridge.model.arrays import NO_ROW, Floats
+from wordbridge.texts.corpus import BREAK, Corpus
+from wordbridge.texts.terms import Terms
+
+# Two languages order their words differently, so a wide window matches better than a narrow one.
+WINDOW, DISTANCE_POWER = 10, -0.5
+CONTEXT_WORDS = 4000
+DIMENSIONS, CONTEXTS_PER_DIMENSION = 200, 6
+# Keeps rare contexts from looking telling (Levy et al., 2015).
+SMOOTHING = 0.75
+
+
+def count_contexts(corpus: Corpus, terms: Terms) -> sparse.csr_array:
+    """Terms by terms. Only the columns of the most frequent single words are filled."""
+    rows = terms.word_rows()
+    rows[rows > np.sort(rows[rows != NO_ROW])[:CONTEXT_WORDS][-1]] = NO_ROW
+    total = sparse.csr_array((len(terms), len(terms)), dtype=np.float32)
+    for chunk in corpus:
+        is_word = chunk.words != BREAK
+        contexts = np.pad(rows[chunk.words[is_word]], WINDOW, constant_values=NO_ROW).astype(np.int32)
+        found = [(np.full(len(owners), length), places, owners) for length, places, owners in terms.occurrences(chunk)]
+        lengths, places, owners = map(np.concatenate, zip(*found, strict=True))
+        firsts, distances = is_word.cumsum()[places, None] - 1 + WINDOW, np.arange(1, WINDOW + 1)
+        near = contexts[np.hstack([firsts - distances, firsts + lengths[:, None] - 1 + distances])]
+        # A word's own repetitions would give its translation away only where that is known already.
+        kept, sides = np.nonzero((near != NO_ROW) & (near != owners[:, None]))
+        weights = np.tile(distances**DISTANCE_POWER, 2).astype(np.float32)[sides]
+        total += sparse.coo_array((weights, (owners[kept].astype(np.int32), near[kept, sides])), total.shape).tocsr()
+    return total
+
+
+def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
+    columns = counts.sum(0) ** SMOOTHING
+    expected = np.repeat(counts.sum(1), np.diff(counts.indptr)) * (columns / columns.sum())[counts.indices]
+    values = np.log(counts.data / expected).clip(min=0).astype(np.float32)
+    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+
+
+def vectors_of(counts: sparse.csr_array) -> Floats:
+    used = np.unique(counts.indices)
+    size = max(2, min(DIMENSIONS, len(used) // CONTEXTS_PER_DIMENSION))
+    axes, strengths, _ = randomized_svd(positive_pmi(counts)[:, used], size, n_iter=3, random_state=0)
+    # A term with no telling context still needs a direction.
+    return (axes * np.sqrt(strengths) + np.random.default_rng(0).normal(0, 1e-6, axes.shape)).astype(np.float32)

@@ -5,6 +5,8 @@ K = 1000
 DIMENSIONS = 8192
 VECTOR_LINE_BYTES = 2**20
 TABLE_FILE_BYTES = 2**27
+TABLE_ROWS = 3_000_000
+NOTE_LENGTH = 2000
 
 DOCUMENT_BYTES = 2**28
 PARAGRAPH_LETTERS = 2**20
@@ -20,6 +22,11 @@ BATCH_WORDS = 100_000
 BATCH_TRANSLATIONS = 1_000_000
 BATCH_SEARCHES = 10_000
 BODY_BYTES = 2**23
+# A table that a server reads itself, once unpacked, and the entries that it is sent to write into a file.
+SERVED_TABLE_BYTES, SERVED_TABLE_ROWS = 2**25, 250_000
+EXPORT_BODY_BYTES = 2**25
+SPACE_MEMBERS = 64
+GLOSSARY_CHANGES = 100_000
 
 
 def unpacked_bytes(uploaded_bytes: int) -> int:

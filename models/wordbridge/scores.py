@@ -50,6 +50,8 @@ class Mistake(BaseModel):
 class Report(Accuracy):
     retrieval: str = Field(description="The rule, or `default` for the served ranking.")
     coverage: float = Field(description="Share of the dictionary's source words that could be tested.")
+    p_at_1_ignoring_case: float | None = Field(None, description="Present where it differs from `p_at_1`.")
+    via: str | None = Field(None, description="The space or pivot language, if the pair is not trained directly.")
     overlap: int = Field(description="Test words that are also in the training dictionary.")
     slices: list[Accuracy] = Field(description="Rare words, words spelled like their translation, and the rest.")
     bands: list[Accuracy] = Field(description="By the source word's frequency rank.")

@@ -1,9 +1,11 @@
 """What a training run can be told. The flags, the job request and the manifest all come from here."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from wordbridge.errors import InputError
 from wordbridge.methods import AUTO, METHOD_NAMES
 
 _STEP = "(unit|center|centre)"
@@ -46,3 +48,14 @@ class Settings(BaseModel):
         if method not in METHOD_NAMES:
             raise ValueError(f"choose one of {', '.join(METHOD_NAMES)}")
         return method
+
+
+def checked_settings(spelled: Callable[[str], str], /, **values: Any) -> Settings:
+    """`spelled` gives a setting's name as the user wrote it."""
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        reason = Settings.model_fields[name].description if first["type"] == "string_pattern_mismatch" else first["msg"]
+        raise InputError(f"{spelled(name)} cannot be {first['input']!r}. {reason}") from None

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.dictionaries import read_pairs, read_words
+from wordbridge.formats.dictionaries import read_pairs
 from wordbridge.formats.tables import TableFile
+from wordbridge.formats.word_lists import read_words
 from wordbridge.progress import Noting
 
 PAIRS = [("cat", "chat"), ("source", "source"), ("summer", "été"), ("true", "vrai"), ("1990", "1990"), ("dog", "chien")]

@@ -17,7 +17,18 @@ from wordbridge.errors import BusyError
 PUBLIC_PATHS = frozenset({"/", "/health", "/ready", "/docs", "/openapi.json"})
 # Open to all, but it tests a key, so it counts towards the rate limit.
 ACCESS_PATH = "/access"
-WRITING_PREFIXES = ("/jobs", "/uploads")
+WRITING_PREFIXES = ("/jobs", "/uploads", "/glossary", "/pairs", "/spaces")
+# A proxy on this machine makes every caller look local, but most proxies add one of these.
+FORWARDING_HEADERS = (
+    b"forwarded",
+    b"x-forwarded",
+    b"x-original-",
+    b"x-real-ip",
+    b"x-client-ip",
+    b"via",
+    b"cf-connecting-ip",
+    b"true-client-ip",
+)
 RATE_WINDOW_SECONDS = 60
 
 
@@ -68,6 +79,7 @@ class Access:
         _, may_read, may_write = self._identify(headers)
         # The Host check stops a page whose own name has been pointed at this machine.
         is_private = is_loopback(self._config.host) and _names_loopback(headers.get(b"host", b"").decode("latin-1"))
+        is_private &= not any(name.startswith(FORWARDING_HEADERS) for name in headers)
         write: Permission = "allowed" if is_private and not self._read_keys else "closed"
         if self._write_keys:
             write = "allowed" if may_write else "needs-key"

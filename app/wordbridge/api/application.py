@@ -13,19 +13,20 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from wordbridge import logs
-from wordbridge.api import problems
+from wordbridge.api import problems, schemas
 from wordbridge.api.access import is_public
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
-from wordbridge.api.routes import exploring, jobs, operations, pages, store, translating
+from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, store, translating
 from wordbridge.api.service import Service
 
 
 class _Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """Adds what the gate and the error handlers do, which FastAPI cannot see."""
+        """Adds what the gate, the error handlers and the bulk processes do, which FastAPI cannot see."""
         schema = super().openapi()
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        schema["components"]["schemas"]["ExportEntry"] = schemas.ExportEntry.model_json_schema()
         for path, methods in schema["paths"].items():
             for operation in methods.values():
                 operation["security"] = [] if is_public(path) else [{}, {"key": []}]
@@ -49,7 +50,7 @@ def create_app(config: ServerConfig) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.service = service
-    for router in (translating.quick_router, translating.router, exploring.router, store.router, jobs.router):
+    for router in (translating.router, bulk.router, exploring.router, glossary.router, store.router, jobs.router):
         app.include_router(router, responses=problems.documented(401, 404, 422, 429, 503))
     app.include_router(operations.router, responses=problems.documented(401, 429, 503))
     app.include_router(pages.router)
@@ -60,7 +61,7 @@ def create_app(config: ServerConfig) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=config.cors_origins,
-            allow_methods=["GET", "POST", "DELETE"],
+            allow_methods=["GET", "HEAD", "POST", "DELETE"],
             allow_headers=["authorization", "content-type", "if-none-match", "x-request-id"],
             expose_headers=["etag", "location", "retry-after", "x-request-id", "content-disposition"],
         )

@@ -19,9 +19,12 @@ class ServerConfig(BaseModel):
     read_keys: list[str] = []
     write_keys: list[str] = []
     cors_origins: list[str] = []
+    trusted_proxies: list[str] = []
     rate_limit: int | None = None
     max_upload_bytes: int = 2**33
     max_queued_jobs: int = 100
+    bulk_workers: int = 2
+    max_queued_requests: int = 16
     access_log: bool = True
     gpu_indexes: bool = False
     machine: Machine = Machine()

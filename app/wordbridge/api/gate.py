@@ -25,11 +25,19 @@ class Gate:
 
     def __init__(self, app: ASGIApp, config: ServerConfig, access: Access) -> None:
         self._app, self._config, self._access = app, config, access
+        self._limits = {
+            "/uploads": config.max_upload_bytes,
+            "/exports": limits.EXPORT_BODY_BYTES,
+            "/glossary/import": limits.SERVED_TABLE_BYTES,
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        method = scope["method"]
         started, status = time.perf_counter(), CLIENT_GONE
+        if scope["method"] == "HEAD":  # The server keeps its own scope, by which it leaves the body out.
+            scope = {**scope, "method": "GET"}
         headers = dict(scope["headers"])
         request_id = headers.get(b"x-request-id")
         if not (request_id and _SAFE_ID.fullmatch(request_id)):
@@ -58,20 +66,20 @@ class Gate:
                 await problem(500, "an unexpected error; the server's log has it")(scope, receive, send_marked)
         # The route's pattern, not the address: that holds users' words, and has no bound as a label.
         route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
-        metrics.observe(scope["method"], route, status, seconds)
+        metrics.observe(method, route, status, seconds)
         if self._config.access_log:
             logs.write(
                 "info",
                 "request",
                 request_id=request_id.decode(),
-                method=scope["method"],
+                method=method,
                 route=route,
                 status=status,
                 microseconds=int(1e6 * seconds),
             )
 
     def _limited(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> Receive:
-        limit = self._config.max_upload_bytes if scope["path"] == "/uploads" else limits.BODY_BYTES
+        limit = self._limits.get(scope["path"], limits.BODY_BYTES)
         too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes")
         if int(headers.get(b"content-length", 0)) > limit:
             raise too_large

@@ -18,7 +18,7 @@ def _series(method: str, route: str, status: int) -> tuple[Counter, Histogram]:
 
 
 def observe(method: str, route: str, status: int, seconds: float) -> None:
-    requests, durations = _series(method if method in ("GET", "POST", "DELETE") else "other", route, status)
+    requests, durations = _series(method if method in ("GET", "HEAD", "POST", "DELETE") else "other", route, status)
     requests.inc()
     durations.observe(seconds)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Path, Query
 
 from wordbridge import limits
 from wordbridge.retrieval.rules import Rule
@@ -18,6 +18,10 @@ OptionalWord = Annotated[str | None, Query(max_length=limits.WORD_LENGTH)]
 K = Annotated[int, Query(ge=1, le=limits.K, description="How many results.")]
 Retrieval = Annotated[Rule | None, Query(description="A rule's plain ranking, in place of the default answer.")]
 Encoding = Annotated[str, Query(pattern=r"^[A-Za-z0-9_-]{1,32}$", description="The text encoding of the file.")]
+
+Offset = Annotated[int, Query(ge=0, le=10**7)]
+Label = Annotated[str, Query(max_length=200, description="What messages call the file. It is never used as a path.")]
+Name = Annotated[str, Path(pattern=_NAME)]
 
 BINARY = {"schema": {"type": "string", "format": "binary"}}
 FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}

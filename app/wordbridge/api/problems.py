@@ -14,6 +14,8 @@ from wordbridge import errors
 
 MEDIA_TYPE = "application/problem+json"
 
+# Python 3.13 renamed these, and a client must see the same whichever Python the server has.
+_TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _STATUSES: dict[type[Exception], int] = {
     errors.TooLargeError: 413,
     errors.InputError: 422,
@@ -31,12 +33,16 @@ class Problem(BaseModel):
     detail: str = Field(examples=["no pair en/de (the store has: en/ru); make it with `wordbridge train en de`"])
 
 
+def _title(status: int) -> str:
+    return _TITLES.get(status) or HTTPStatus(status).phrase
+
+
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": Problem, "description": HTTPStatus(status).phrase} for status in statuses}
+    return {status: {"model": Problem, "description": _title(status)} for status in statuses}
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
-    content = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    content = {"type": "about:blank", "title": _title(status), "status": status, "detail": detail}
     # Escaped to ASCII, so that not even a lone surrogate in a message can fail.
     return Response(json.dumps(content), status, headers, MEDIA_TYPE)
 

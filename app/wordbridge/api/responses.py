@@ -1,10 +1,12 @@
-"""Responses that depend only on a version."""
+"""Responses that several routes give."""
 
 from typing import Any
 
 import orjson
 from fastapi import Request, Response
 
+from wordbridge.api.parameters import BINARY
+from wordbridge.formats.exports import FORMATS
 from wordbridge.store.vocabulary import Vocabulary
 
 NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
@@ -12,17 +14,33 @@ NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
 }
 
 
+FILE_RESPONSE: dict[int | str, dict[str, Any]] = {
+    200: {"description": "The dictionary, in the format asked for.", "content": {"application/octet-stream": BINARY}}
+}
+JSON = {"content-type": "application/json"}
+
+
 def json_response(content: object, headers: dict[str, str] | None = None) -> Response:
     """Skips pydantic, which would take longer than the lookup. The tests hold the two to one shape."""
     return Response(orjson.dumps(content), headers=headers, media_type="application/json")
 
 
-def versioned(request: Request, version: str, content: dict[str, object]) -> Response:
-    headers = {"etag": f'"{version}"', "cache-control": "no-cache"}
-    if headers["etag"] in request.headers.get("if-none-match", ""):
+def tagged(tag: str) -> dict[str, str]:
+    return {"etag": f'"{tag}"', "cache-control": "no-cache"}
+
+
+def versioned(request: Request, version: str, content: dict[str, object], tag: str | None = None) -> Response:
+    """A route's `tag` is taken before its answer: a change in between then only makes the client ask again."""
+    headers, held = tagged(tag or version), request.headers.get("if-none-match", "")
+    if headers["etag"] in held or held.strip() == "*":
         return Response(status_code=304, headers=headers)
     content["version"] = version
     return json_response(content, headers)
+
+
+def download_headers(src: str, tgt: str, format_name: str, about: str = "") -> dict[str, str]:
+    name = f"{src}-{tgt}{about}{FORMATS[format_name].suffix}"
+    return {"content-type": "application/octet-stream", "content-disposition": f'attachment; filename="{name}"'}
 
 
 def matched(word: str, vocabulary: Vocabulary, row: int | None) -> dict[str, object]:

@@ -1,17 +1,19 @@
 """The bodies of requests and responses."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
 from wordbridge import limits
+from wordbridge.flows.body import Body
 from wordbridge.flows.selection import Selection
-from wordbridge.formats.exports import FormatName
+from wordbridge.formats.exports import Entry, FormatName
+from wordbridge.glossary.entries import Change, GlossaryEntry, Wanted
 from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
 from wordbridge.scores import Report, Succession, SuspectRows
-from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, VersionSummary
-from wordbridge.translate.exploring import Neighbor, Neighborhood, Point
+from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, SpaceSummary, VersionSummary
+from wordbridge.translate.exploring import Neighborhood, Point, Term
 
 
 class Translation(BaseModel):
@@ -21,6 +23,7 @@ class Translation(BaseModel):
     confidence: float | None = Field(description="The probability that it is right, where known.", examples=[0.72])
     origin: Literal["dictionary", "model", "pivot"] = Field(examples=["model"])
     back_translations: list[str] | None = Field(None, description="Present when asked for.")
+    example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
 
 
 class Matched(BaseModel):
@@ -38,6 +41,8 @@ class Answer(BaseModel):
     matched: str | None = Field(description="The vocabulary's spelling of the word.", examples=["cat"])
     status: Literal["ok", "guessed", "unknown"] = Field(description="`guessed` only if `guess` was asked for.")
     translations: list[Translation]
+    term: str | None = Field(None, description="Your own spelling of the word, where it is not the vocabulary's.")
+    example: str | None = Field(None, description="A sentence of the source documents, when asked for.")
     basis: str | None = Field(
         None, description="A guess's strongest evidence: lemma, compound, subwords, encoder, letters, itself or parts."
     )
@@ -45,7 +50,9 @@ class Answer(BaseModel):
 
 
 class Translated(Answer, Versioned):
-    via: str | None = Field(description="The pivot language, if the pair is not trained directly.", examples=[None])
+    via: str | None = Field(
+        description="The space or the pivot language, if the pair is not trained directly.", examples=[None]
+    )
     suggestions: list[str] | None = Field(None, description="Known words spelled like an unknown one.")
 
 
@@ -54,11 +61,12 @@ class WordSelection(Selection):
     tgt: LanguageName = Field(examples=["ru"])
     words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
     top: int | None = Field(None, ge=1, le=limits.BATCH_WORDS, description="The N most frequent words.")
+    terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
 
     @model_validator(mode="after")
     def _is_one_batch(self) -> Self:
-        if (self.words is None) == (self.top is None):
-            raise ValueError("give either words or top")
+        if (self.words is None) == (self.top is None and not self.terms):
+            raise ValueError("give either words, or top or terms")
         if (self.top or len(self.words or ())) * self.k > limits.BATCH_TRANSLATIONS:
             raise ValueError(f"words times k is over {limits.BATCH_TRANSLATIONS:,}; use POST /jobs/induce")
         return self
@@ -74,11 +82,92 @@ class DictionaryRequest(WordSelection):
     model_config = {"json_schema_extra": {"examples": [{"src": "en", "tgt": "ru", "top": 100, "format": "csv"}]}}
 
     format: FormatName = "tsv"
+    unanswered: bool = Field(False, description="Also list the words that got no answer.")
+
+
+class ExportEntry(Body):
+    """With no target, it is a word that got no answer."""
+
+    source: Word
+    target: Word = ""
+    score: float | None = None
+    confidence: float | None = None
+    origin: Literal["dictionary", "model", "pivot", "unanswered"] = "model"
+    source_example: str | None = Field(None, max_length=limits.NOTE_LENGTH)
+    target_example: str | None = Field(None, max_length=limits.NOTE_LENGTH)
+
+    def as_entry(self) -> Entry:
+        return Entry(**dict(self))
+
+
+ENTRIES: TypeAdapter[list[ExportEntry]] = TypeAdapter(
+    Annotated[list[ExportEntry], Field(max_length=limits.SERVED_TABLE_ROWS, fail_fast=True)]
+)
+
+
+class GlossaryEdit(Body):
+    source: Word = Field(examples=["cat"])
+    target: Word = Field(examples=["кошка"])
+    state: Wanted = "approved"
+    note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Without it, an entry keeps its note.")
+
+
+class GlossaryEdits(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+    entries: list[GlossaryEdit] = Field(max_length=limits.GLOSSARY_CHANGES, fail_fast=True)
+
+
+class Undoing(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+    change: int | None = Field(None, ge=1, le=2**53, description="By default, the latest that stands.")
+
+
+class Rollback(Body):
+    to: str | None = Field(
+        None, pattern=r"^v\d{1,9}-[0-9a-f]{8}$", description="By default, the one before the served one."
+    )
+
+
+class GlossaryPage(BaseModel):
+    total: int
+    entries: list[GlossaryEntry]
+
+
+class History(BaseModel):
+    changes: list[Change]
+
+
+class Imported(BaseModel):
+    change: Change
+    notes: list[str] = Field(description="Which rows were skipped, and why.")
+
+
+class Review(Versioned):
+    via: str | None
+    waiting: int | None = Field(description="How many words of your list are left; null without a list.")
+    words: list[Answer]
+
+
+class Terms(Versioned):
+    total: int
+    terms: list[Term]
+
+
+class Spaces(BaseModel):
+    spaces: list[SpaceSummary]
 
 
 class Induced(Versioned):
     via: str | None
     results: list[Answer] = Field(description="In the order of the input.")
+
+
+class Neighbor(BaseModel):
+    word: str
+    score: float
+    lang: str | None = Field(None, description="Present in a search of a space.")
 
 
 class Neighbors(Matched, Versioned):

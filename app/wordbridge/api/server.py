@@ -4,14 +4,16 @@ import os
 import socket
 import tempfile
 from contextlib import ExitStack
+from ipaddress import ip_network
 
 import uvicorn
 
 from wordbridge import logs
-from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
+from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig, is_loopback
 from wordbridge.errors import ConflictError, InputError, UnavailableError
 
 SHUTDOWN_SECONDS = 20
+SHORT_KEY = 16
 
 
 def check_config(config: ServerConfig) -> None:
@@ -22,6 +24,13 @@ def check_config(config: ServerConfig) -> None:
         from wordbridge.jobs.redis_client import connect
 
         connect(url, None)
+    for proxy in config.trusted_proxies:
+        try:
+            ip_network("::/0" if proxy == "*" else proxy)
+        except ValueError:
+            raise InputError(
+                f"--trusted-proxy {proxy[:60]!r} is not an address or a network such as 10.0.0.0/8"
+            ) from None
     if config.gpu_indexes:
         from wordbridge.retrieval.index import gpu_count
 
@@ -37,8 +46,24 @@ def check_address(host: str, port: int) -> None:
         raise ConflictError(f"cannot listen on {host}:{port} ({reason}); choose another --port or --host") from None
 
 
+def _warn_of_weak_access(config: ServerConfig) -> None:
+    if any(len(key) < SHORT_KEY for key in config.read_keys + config.write_keys):
+        logs.write(
+            "warning",
+            f"a key is short enough to be guessed; use at least {SHORT_KEY} characters. Only commas part keys",
+        )
+    if is_loopback(config.host) and not (config.read_keys or config.write_keys):
+        logs.write(
+            "warning",
+            "no key is set, so every caller on this machine may write. Behind a reverse proxy that may be everyone: "
+            "a proxy needs WORDBRIDGE_WRITE_KEY",
+        )
+
+
 def serve(config: ServerConfig, port: int, workers: int) -> None:
     logs.configure()
+    _warn_of_weak_access(config)
+    proxies = config.trusted_proxies or os.environ.get("FORWARDED_ALLOW_IPS", "").split(",")
     # Search threads that spin while they wait would starve the event loop.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ[CONFIG_VARIABLE] = config.model_dump_json()
@@ -54,5 +79,8 @@ def serve(config: ServerConfig, port: int, workers: int) -> None:
             access_log=False,
             log_config=None,
             ws="none",
+            forwarded_allow_ips=["127.0.0.0/8", "::1", *filter(None, map(str.strip, proxies))]
+            if "*" not in proxies
+            else "*",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )

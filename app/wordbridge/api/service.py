@@ -12,6 +12,8 @@ from wordbridge.api.access import Access
 from wordbridge.api.batching import Batcher
 from wordbridge.api.cache import MemoryCache, RedisCache, cached
 from wordbridge.api.config import ServerConfig
+from wordbridge.api.heavy import Heavy
+from wordbridge.glossary.following import STALE_SECONDS
 from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.runners import LocalRunner, Runner
 from wordbridge.store.home import Store
@@ -28,6 +30,7 @@ class Service:
         cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
         self.catalog = Catalog(self.store, cached(cache, Batcher()), config.gpu_indexes)
         self.access = Access(config)
+        self.heavy = Heavy(config)
         self.jobs = Jobs(self.store)
         self.runner: Runner = LocalRunner(self.jobs, config.machine)
         if config.queue_url:
@@ -42,6 +45,7 @@ class Service:
         """Pairs are verified in the background. A request for one that is not open yet waits for just that one."""
         threads = [
             threading.Thread(target=self._follow_store, daemon=True),
+            threading.Thread(target=self._follow_glossaries, daemon=True),
             threading.Thread(target=self.runner.tend, args=(self._stopping,), daemon=True),
         ]
         for thread in threads:
@@ -55,6 +59,11 @@ class Service:
         self._refresh()
         while not self._stopping.wait(REFRESH_SECONDS):
             self._refresh()
+
+    def _follow_glossaries(self) -> None:
+        """Often enough that a lookup seldom has to. Apart from the versions, whose checking can take seconds."""
+        while not self._stopping.wait(STALE_SECONDS / 2):
+            self.catalog.refresh_glossaries()
 
     def _refresh(self) -> None:
         try:

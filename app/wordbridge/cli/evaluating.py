@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from wordbridge.cli import options
-from wordbridge.cli.opening import open_route
+from wordbridge.cli.opening import through
 from wordbridge.cli.options import option
 from wordbridge.cli.output import (
     ACCURACY_HEADERS,
@@ -16,7 +16,8 @@ from wordbridge.cli.output import (
     print_scores,
     print_table,
 )
-from wordbridge.formats.dictionaries import read_groups, read_pairs
+from wordbridge.flows.training.run import Dictionary
+from wordbridge.formats.dictionaries import read_groups
 from wordbridge.formats.tables import TableFile
 from wordbridge.store.home import Store
 
@@ -42,16 +43,15 @@ def evaluate(
     store: Store,
 ) -> None:
     """Score the served model against a dictionary."""
-    from wordbridge.evaluation import evaluate as evaluation
-    from wordbridge.evaluation.gold import match_pairs
     from wordbridge.evaluation.metrics import overlap_warning
+    from wordbridge.flows.scoring import score
 
-    route, progress = open_route(store, src, tgt), TerminalProgress()
-    pairs = read_pairs(TableFile.read(file, encoding), src, tgt, progress)
-    gold = match_pairs(str(file), pairs, route.source_words, route.target_words, guess)
+    progress = TerminalProgress()
+    gold = Dictionary.read(TableFile.read(file, encoding), src, tgt, progress)
     labelled = read_groups(TableFile.read(groups, encoding), src, progress) if groups else []
-    by_row = {row: group for word, group in labelled if (row := route.source_words.find(word)) is not None}
-    report = evaluation.evaluate(route, gold, retrieval, groups=by_row, paper_pivots=paper_pivots, guess=guess)
+    report = score(store, src, tgt, gold, retrieval, guess, labelled, paper_pivots)
+    if report.via:
+        progress.note(through(src, tgt, report.via))
     if report.overlap:
         progress.note(overlap_warning(report))
     if as_json:

@@ -15,23 +15,21 @@ from wordbridge.store.home import Store
 @click.command()
 @options.name_argument("lang")
 @click.argument("word", type=typed_word)
+@option("--space", help="Search every member of this space, and print each word's language too.")
 @options.together(options.k, options.as_json, options.store)
-def neighbors(lang: str, word: str, k: int, as_json: bool, store: Store) -> None:
+def neighbors(lang: str, word: str, space: str | None, k: int, as_json: bool, store: Store) -> None:
     """Print the nearest words of the same language, and their cosines."""
-    from wordbridge.translate import exploring
     from wordbridge.translate.catalog import Catalog
+    from wordbridge.translate.neighbors import neighbors as nearest_words
 
-    catalog = Catalog(store)
-    language = catalog.language(lang)
-    row = language.words.find(word)
-    found = [] if row is None else exploring.neighbors(language, row, k, catalog.searcher)
-    if row is None:
+    _, vocabulary, found = nearest_words(Catalog(store), lang, word, k, space)
+    if not vocabulary.has(word):
         click.echo(f"{word}: unknown word", err=True)
     if as_json:
         print_json({"neighbors": found})
         return
     for neighbor in found:
-        click.echo(f"{neighbor.word}\t{neighbor.score}")
+        click.echo("\t".join(filter(None, [neighbor.word, str(neighbor.score), neighbor.lang])))
 
 
 @click.command()

@@ -10,7 +10,7 @@ from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
 from wordbridge.store.home import Store
-from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries
+from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
 from wordbridge.store.manifests import LanguageManifest, PairManifest
 
 
@@ -21,6 +21,8 @@ from wordbridge.store.manifests import LanguageManifest, PairManifest
 @option("--fasttext", type=click.Choice(["wiki", "cc"]), help="Stream the public fastText vectors.")
 @option("--encoder", is_flag=True, help="Embed the language's most frequent words with the encoder.")
 @option("--max-words", type=click.IntRange(2, limits.WORDS), default=limits.DEFAULT_WORDS, help="Stop after so many.")
+@option("--lowercase", is_flag=True, help="Put a vector file's words in lower case; the most frequent spelling stays.")
+@option("--bare-keys", is_flag=True, help="Remove marks such as those of /c/en/house and house_NOUN.")
 @option("--replace", is_flag=True, help="Replace a language of this name. Trained pairs keep the old one.")
 @options.together(options.encoding, options.mirror, options.machine, options.store)
 def add(
@@ -30,6 +32,8 @@ def add(
     fasttext: str | None,
     encoder: bool,
     max_words: int,
+    lowercase: bool,
+    bare_keys: bool,
     replace: bool,
     encoding: str,
     mirror: str,
@@ -45,7 +49,9 @@ def add(
         raise InputError(
             "give one of: a vector FILE, --text before each document or folder, --fasttext wiki|cc, or --encoder"
         )
-    addition = Addition(store, lang, max_words, replace, TerminalProgress())
+    if (lowercase or bare_keys) and not (file or fasttext):
+        raise InputError("--lowercase and --bare-keys are for vector files")
+    addition = Addition(store, lang, max_words, replace, TerminalProgress(), None, lowercase, bare_keys)
     if file:
         version = addition.from_file(file, encoding)
     elif texts:
@@ -102,10 +108,10 @@ def pairs(as_json: bool, store: Store) -> None:
             summaries.append(pair_summary(version.id, PairManifest.of(version)))
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
-    pivots = pivot_summaries(store.pairs())
+    pivots = pivot_summaries(store.pairs(), space_summaries(store))
     if as_json:
         print_json({"pairs": summaries, "pivots": pivots})
-    elif summaries:
+    elif summaries or pivots:
         rows: list[list[object]] = [
             [one.src, one.tgt, one.version, one.method, one.p_at_1, one.verdict.status if one.verdict else one.problem]
             for one in summaries

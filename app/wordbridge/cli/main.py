@@ -8,7 +8,18 @@ from typing import Any
 
 import click
 
-from wordbridge.cli import doctor, evaluating, exploring, languages, serving, training, translating, versions
+from wordbridge.cli import (
+    doctor,
+    evaluating,
+    exploring,
+    glossary,
+    languages,
+    serving,
+    spaces,
+    training,
+    translating,
+    versions,
+)
 from wordbridge.errors import WordbridgeError, describe_os_error
 
 
@@ -39,7 +50,7 @@ def commands() -> None:
     """Word translation from word embeddings. Every flag can also be set as WORDBRIDGE_FLAG_NAME."""
 
 
-for _module in (languages, training, translating, evaluating, exploring, serving, versions, doctor):
+for _module in (languages, training, spaces, translating, evaluating, exploring, glossary, serving, versions, doctor):
     for _command in _module.COMMANDS:
         commands.add_command(_command)
 

@@ -15,8 +15,12 @@ def open_route(store: Store, src: str, tgt: str) -> "Route":
 
     route = Catalog(store).route(src, tgt)
     if route.via:
-        click.echo(f"{src}/{tgt} is not trained directly; answers are pivoted through {route.via}.", err=True)
+        click.echo(through(src, tgt, route.via), err=True)
     return route
+
+
+def through(src: str, tgt: str, via: str) -> str:
+    return f"{src}/{tgt} is not trained directly; answers are pivoted through {via}."
 
 
 def typed_word(word: str) -> str:

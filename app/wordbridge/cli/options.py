@@ -1,23 +1,30 @@
 """Options that several commands share. Each doubles as a WORDBRIDGE_* variable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
-from pydantic import ValidationError
 
 from wordbridge import limits
-from wordbridge.errors import InputError
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
+from wordbridge.formats.exports import FORMATS
 from wordbridge.methods import METHOD_NAMES
 from wordbridge.retrieval.rules import RULES
 from wordbridge.settings import Settings
+from wordbridge.settings import checked_settings as checked
 from wordbridge.store.home import Store, check_name
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 FILE = click.Path(path_type=Path)
+
+
+class Unsplit(click.types.StringParamType):
+    """For a variable with several values. click would part it at spaces, which a key may hold."""
+
+    def split_envvar_value(self, rv: str) -> Sequence[str]:
+        return [rv]
 
 
 def option(*names: str, **details: Any) -> Decorator:
@@ -46,6 +53,12 @@ retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain
 guess = option("--guess", is_flag=True, help="Answer words outside the vocabulary too.")
 distinct = option("--distinct", is_flag=True, help="Only the best form of each lemma.")
 examples = option("--examples", is_flag=True, help="Add sentences from the documents, if a language has any.")
+output = together(
+    option("-o", "--output", type=FILE, help="Write to this file, whole or not at all."),
+    option(
+        "--format", "form", type=click.Choice(list(FORMATS)), help="By default tsv, or what the output's name implies."
+    ),
+)
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(
@@ -77,10 +90,4 @@ def settings(*left_out: str) -> Decorator:
 
 
 def checked_settings(**values: Any) -> Settings:
-    try:
-        return Settings(**values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
-        reason = Settings.model_fields[name].description if first["type"] == "string_pattern_mismatch" else first["msg"]
-        raise InputError(f"--{name.replace('_', '-')} cannot be {first['input']!r}. {reason}") from None
+    return checked(lambda name: f"--{name.replace('_', '-')}", **values)

@@ -71,6 +71,11 @@ def print_scores(reports: list[Report], reverse: Sequence[Report] = ()) -> None:
     named = [*((one.name, one) for one in reports), *((f"{one.name}, reverse", one) for one in reverse)]
     rows = ([name, one.retrieval, *accuracy_cells(one), f"{one.coverage:.1f}%"] for name, one in named)
     print_table(("on", "retrieval", *ACCURACY_HEADERS, "coverage"), rows)
+    for name, one in named:
+        if one.p_at_1_ignoring_case is not None and one.retrieval == named[0][1].retrieval:
+            click.echo(
+                f"With letter case ignored, P@1 ({name}) is {one.p_at_1_ignoring_case:.2f}; see `add --lowercase`."
+            )
 
 
 def print_calibration(report: Report) -> None:

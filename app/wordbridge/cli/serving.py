@@ -1,6 +1,7 @@
 """`serve`, `demo` and `worker`."""
 
 import os
+import re
 import sys
 from typing import Any
 from urllib.parse import urlencode
@@ -25,11 +26,13 @@ address = options.together(
 queue_url = option("--queue-url", help="A Redis that carries jobs to workers. Never the cache's.")
 
 
-def _listed(*names: str, help: str) -> options.Decorator:
+def _listed(*names: str, help: str, between: str = ",") -> options.Decorator:
     def split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
-        return [part.strip() for value in values for part in value.split(",") if part.strip()]
+        return [part.strip() for value in values for part in re.split(between, value) if part.strip()]
 
-    return option(*names, multiple=True, callback=split, help=f"{help} Join several with commas.")
+    return option(
+        *names, multiple=True, type=options.Unsplit(), callback=split, help=f"{help} Join several with commas."
+    )
 
 
 @click.command()
@@ -38,11 +41,24 @@ def _listed(*names: str, help: str) -> options.Decorator:
 @option("--redis-url", help="A Redis to cache searches in.")
 @queue_url
 @_listed("--read-key", "read_keys", help="A key that may read; once one is set, reading needs a key.")
-@_listed("--write-key", "write_keys", help="A key that may also upload and start jobs.")
-@_listed("--cors-origin", "cors_origins", help="An origin whose pages may call the API.")
+@_listed("--write-key", "write_keys", help="A key that may also upload, start jobs and change glossaries.")
+@_listed("--cors-origin", "cors_origins", help="An origin whose pages may call the API.", between=r"[,\s]")
+@_listed(
+    "--trusted-proxy",
+    "trusted_proxies",
+    help="An address or network whose X-Forwarded-For names the caller.",
+    between=r"[,\s]",
+)
 @option("--rate-limit", type=click.IntRange(1), help="Requests a minute, for each client and server process.")
 @option("--max-upload-bytes", type=click.IntRange(1), default=_DEFAULTS["max_upload_bytes"])
 @option("--max-queued-jobs", type=click.IntRange(1), default=_DEFAULTS["max_queued_jobs"])
+@option("--bulk-workers", type=click.IntRange(1), default=_DEFAULTS["bulk_workers"], help="Large requests at once.")
+@option(
+    "--max-queued-requests",
+    type=click.IntRange(0),
+    default=_DEFAULTS["max_queued_requests"],
+    help="How many more may wait.",
+)
 @option("--access-log/--no-access-log", default=True, help="Log each request.")
 @option("--gpu-indexes", is_flag=True, help="Move the FAISS indexes to a GPU; needs faiss-gpu.")
 @options.together(options.machine, options.store)

@@ -51,6 +51,7 @@ def _dictionaries(
 )
 @option("--force", is_flag=True, help="Publish even if the verdict is `failed`.")
 @option("--if-better", is_flag=True, help="Do not publish a version that is clearly worse than the served one.")
+@option("--refit", is_flag=True, help="Learn everything anew, even if only the glossary has changed a little.")
 @options.together(options.settings(), options.encoding, options.mirror, options.machine, options.store)
 def train(
     src: str,
@@ -59,6 +60,7 @@ def train(
     test: str | None,
     force: bool,
     if_better: bool,
+    refit: bool,
     encoding: str,
     mirror: str,
     device: str,
@@ -76,6 +78,7 @@ def train(
         None,
         force,
         if_better,
+        refit,
     )
     from wordbridge.flows.training import publishing
 
@@ -156,6 +159,7 @@ def compare(
         tgt,
         options.checked_settings(**settings),
         *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
+        with_glossary=False,
     )
     from wordbridge.flows.comparing import methods as comparing
     from wordbridge.flows.comparing.local_maps import compare_local_maps

@@ -1,13 +1,16 @@
 """`versions`, `rollback`, `verify` and `prune`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 import click
 
 from wordbridge.cli import options
 from wordbridge.cli.options import option
-from wordbridge.cli.output import print_json, print_table
-from wordbridge.errors import DamagedError, NotFoundError
+from wordbridge.cli.output import TerminalProgress, print_json, print_table
+from wordbridge.errors import DamagedError, NotFoundError, UnavailableError
+from wordbridge.glossary.database import Glossary
 from wordbridge.store import upkeep
 from wordbridge.store.home import Store
 from wordbridge.store.listing import version_summaries
@@ -17,10 +20,16 @@ any_names = options.together(options.name_argument("src", required=False), optio
 
 
 def _shelves(store: Store, src: str | None, tgt: str | None) -> list[Shelf]:
-    """A pair's, a language's, or all."""
+    """A pair's, a language's, a space's, or all."""
     if src is None:
         return store.shelves()
-    shelf = store.pair_shelf(src, tgt) if tgt else store.language_shelf(src)
+    shelf = (
+        store.pair_shelf(src, tgt)
+        if tgt
+        else store.space_shelf(src)
+        if src in store.spaces()
+        else store.language_shelf(src)
+    )
     if not shelf.versions():
         raise NotFoundError(f"the store has no {shelf.title}; see `wordbridge pairs` and `wordbridge languages`")
     return [shelf]
@@ -29,7 +38,7 @@ def _shelves(store: Store, src: str | None, tgt: str | None) -> list[Shelf]:
 @click.command()
 @options.together(any_names, options.as_json, options.store)
 def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> None:
-    """List the versions of a pair, of a language, or of everything, newest first."""
+    """List the versions of a pair, a language, a space or everything, newest first."""
     found = {shelf.title: version_summaries(shelf) for shelf in _shelves(store, src, tgt)}
     if as_json:
         print_json(found)
@@ -42,11 +51,12 @@ def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> N
             one.created and f"{one.created:%Y-%m-%d %H:%M} UTC",
             one.method,
             one.verdict,
+            one.p_at_1,
         ]
         for title, summaries in found.items()
         for one in summaries
     )
-    print_table(("of", "version", "served", "created", "method", "verdict"), rows)
+    print_table(("of", "version", "served", "created", "method", "verdict", "P@1"), rows)
 
 
 @click.command()
@@ -55,7 +65,7 @@ def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> N
 @option("--to", metavar="VERSION", help="Any kept version. By default, the one before the served one.")
 @options.store
 def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
-    """Serve an earlier version of a pair or a language."""
+    """Serve an earlier version of a pair, a language or a space."""
     (shelf,) = _shelves(store, src, tgt)
     with store.lock():
         version = shelf.roll_back(to)
@@ -65,18 +75,35 @@ def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
 @click.command()
 @options.together(any_names, options.store)
 def verify(src: str | None, tgt: str | None, store: Store) -> None:
-    """Check every kept version against its checksums."""
+    """Check every kept version against its checksums, and every glossary against its history."""
+    glossaries = [pair for pair in store.glossaries() if src is None or set(pair) == {src, tgt}]
+    shelves = (
+        [] if src and tgt and glossaries and not store.pair_shelf(src, tgt).versions() else _shelves(store, src, tgt)
+    )
     damaged = 0
-    for shelf in _shelves(store, src, tgt):
-        for version in dict.fromkeys(filter(None, [*shelf.versions(), shelf.current()])):
-            try:
+
+    @contextmanager
+    def going_on() -> Iterator[None]:
+        nonlocal damaged
+        try:
+            yield
+        except (DamagedError, UnavailableError, OSError) as error:
+            click.echo(str(error))
+            damaged += 1
+
+    for shelf in shelves:
+        kept = shelf.versions()
+        with going_on():
+            kept += filter(None, [shelf.current()])
+        for version in dict.fromkeys(kept):
+            with going_on():
                 version.verify()
                 click.echo(f"{version.title}, version {version.id}, is whole")
-            except DamagedError as error:
-                click.echo(str(error))
-                damaged += 1
+    for glossary in (Glossary(store, *pair) for pair in glossaries):
+        with going_on():
+            click.echo(f"{glossary.title}, with {glossary.verify():,} entries, is whole")
     if damaged:
-        raise DamagedError(f"{damaged} version(s) cannot be used")
+        raise DamagedError(f"{damaged} of these cannot be used")
 
 
 @click.command()
@@ -88,7 +115,7 @@ def prune(keep: int, job_days: int, store: Store) -> None:
     from wordbridge.jobs.records import Jobs
     from wordbridge.jobs.upkeep import prune_jobs
 
-    for version in upkeep.prune(store, keep):
+    for version in upkeep.prune(store, keep, TerminalProgress()):
         click.echo(f"Removed {version.title}, version {version.id}.")
     click.echo(f"Removed {prune_jobs(Jobs(store), timedelta(days=job_days))} old jobs and uploads.")
 

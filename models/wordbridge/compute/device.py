@@ -1,12 +1,13 @@
 """Which device does the work, in what precision, and how much at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
 import torch
 
-from wordbridge.errors import UnavailableError
+from wordbridge.errors import InputError, UnavailableError
 
 T = TypeVar("T")
 
@@ -16,9 +17,12 @@ GPU_BLOCK_BYTES = 2**32
 
 
 def choose_device(name: str) -> torch.device:
+    if name not in ("auto", "cpu", "cuda"):
+        raise InputError(f"unknown device {name!r}; choose auto, cpu or cuda")
     if name == "cuda" and not torch.cuda.is_available():
         raise UnavailableError("torch sees no CUDA device; use --device cpu or see `wordbridge doctor`")
-    # The bound that proves a search exact assumes that sums are kept in float32.
+    # The bound that proves a search exact assumes true float32 products, not TF32, and sums kept in float32.
+    torch.set_float32_matmul_precision("highest")
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
@@ -29,7 +33,7 @@ def coarse_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
     # Emulated bfloat16 is far slower than float32.
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def block_bytes(device: torch.device) -> int:
@@ -52,6 +56,33 @@ def within_memory(device: torch.device, work: Callable[[int], T]) -> T:
                 raise
         room //= 4
         torch.cuda.empty_cache()
+
+
+def release_memory() -> None:
+    """torch keeps what it has freed on the card, where FAISS could then not have it."""
+    if torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
+
+
+def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.device], T]) -> T:
+    """For work that cannot be done in parts."""
+    try:
+        return work(device)
+    except torch.OutOfMemoryError:
+        if device.type == "cpu":
+            raise
+    release_memory()
+    return work(torch.device("cpu"))
+
+
+@contextmanager
+def naming_a_full_card() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise UnavailableError(
+            "the GPU is out of memory; nothing changed, so free the card, use --device cpu, or add fewer words"
+        ) from None
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -34,7 +34,7 @@ def evaluate(
     rows = list(targets)
     confidences: list[float | None] = [None] * len(rows)
     if paper_pivots is None:
-        ranked = route.rank(rows, DEPTH, rule, own_pairs=False)
+        ranked = route.rank(rows, DEPTH, rule)
         answers = [[entry.word for entry in entries] for entries in ranked]
         confidences = [entries[0].confidence if entries else None for entries in ranked]
     elif rule == "gc" and isinstance(route, Direct):
@@ -67,7 +67,7 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
         row, wanted = route.source_words.find(source), route.target_words.find(target)
         if row is not None and wanted is not None and not route.was_trained_on(row):
             gold[row].add(wanted)
-    ranked = zip(gold.items(), route.rank(list(gold), 1, None, own_pairs=False), strict=True)
+    ranked = zip(gold.items(), route.rank(list(gold), 1, None), strict=True)
     return {route.source_words[row]: route.target_words.find(first.word) in right for (row, right), (first,) in ranked}
 
 

@@ -8,7 +8,8 @@ from wordbridge.errors import InputError
 from wordbridge.spelling.matching import fold
 from wordbridge.store.vocabulary import Vocabulary
 
-MIN_USABLE_SHARE = 0.1
+# A dictionary fits if this share of its pairs is usable, or so many of them.
+MIN_USABLE_SHARE, MIN_USABLE_PAIRS = 0.1, 200
 
 
 Pair = tuple[str, str]
@@ -24,6 +25,7 @@ class MatchedPairs:
     partial: list[tuple[Pair, tuple[int | None, int | None]]] = field(default_factory=list)
     written: list[Pair] = field(default_factory=list)  # Every distinct pair, as it was spelled.
     places: dict[tuple[int, int], int] = field(default_factory=dict)  # Where each of `rows` first stands in the list.
+    wrong: list[tuple[int, int]] = field(default_factory=list)  # The rows of rejected pairs.
 
     def reversed(self) -> "MatchedPairs":
         targets = {fold(right) for _, right in self.written}
@@ -49,17 +51,24 @@ def match_pairs(
 
     With `guess`, the vocabulary need not have its source words.
     """
+    matched, found = locate_pairs(pairs, source, target), dict.fromkeys(pairs)
+    if not found:
+        raise InputError(f"{name}: it has no approved pair")
+    reachable = found.keys() - {pair for pair, (_, right) in matched.partial if right is None or not guess}
+    swapped = sum(source.find(right) is not None and target.find(left) is not None for left, right in found)
+    share, enough = len(reachable) / len(found), min(MIN_USABLE_SHARE * len(found), MIN_USABLE_PAIRS)
+    counts = f"{name}: only {len(reachable):,} of {len(found):,} pairs ({share:.1%} coverage) are usable"
+    if swapped > 1.5 * len(reachable) and swapped >= enough:
+        raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
+    if len(reachable) < enough or _only_shared_spellings(reachable, found):
+        raise InputError(f"{counts}; check that it is for these two languages, or add more of their words")
+    return matched
+
+
+def locate_pairs(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
     found = {pair: (source.find(pair[0]), target.find(pair[1])) for pair in pairs}
     usable = {pair: (left, right) for pair, (left, right) in found.items() if left is not None and right is not None}
-    reachable = {pair for pair, (_, right) in found.items() if right is not None} if guess else set(usable)
-    swapped = sum(source.find(right) is not None and target.find(left) is not None for left, right in found)
-    share = len(reachable) / len(found)
-    counts = f"{name}: only {len(reachable):,} of {len(found):,} pairs ({share:.1%} coverage) are usable"
-    if swapped > 1.5 * len(reachable) and swapped >= MIN_USABLE_SHARE * len(found):
-        raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
-    if len(reachable) < MIN_USABLE_SHARE * len(found) or _only_shared_spellings(reachable, found):
-        raise InputError(f"{counts}; check that it is for these two languages, or add more of their words")
-    covered = len({fold(left) for left, _ in usable}) / len({fold(left) for left, _ in found})
+    covered = len({fold(left) for left, _ in usable}) / max(1, len({fold(left) for left, _ in found}))
     places: dict[tuple[int, int], int] = {}
     for place, pair in enumerate(pairs):
         if pair in usable:
@@ -71,4 +80,6 @@ def match_pairs(
 def _only_shared_spellings(usable: Collection[tuple[str, str]], found: Collection[tuple[str, str]]) -> bool:
     """Names and loan words occur in any language, so they alone do not show that a dictionary fits."""
     differing = [pair for pair in found if fold(pair[0]) != fold(pair[1])]
-    return len(differing) > len(found) / 2 and sum(pair in usable for pair in differing) < len(differing) / 20
+    return len(differing) > len(found) / 2 and sum(pair in usable for pair in differing) < min(
+        len(differing) / 20, MIN_USABLE_PAIRS
+    )

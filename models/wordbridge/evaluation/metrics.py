@@ -63,6 +63,7 @@ def report(
         retrieval=retrieval,
         coverage=round(coverage, 2),
         overlap=overlap,
+        p_at_1_ignoring_case=_ignoring_case(outcomes),
         slices=_accuracies({label: list(filter(belongs, outcomes)) for label, belongs in slices.items()}),
         bands=_accuracies(bands),
         groups=sorted(_accuracies(grouped), key=lambda group: -group.words),
@@ -110,6 +111,11 @@ def wilson_interval(share: float, count: int, z: float = 1.96) -> list[float]:
     middle = share + z**2 / (2 * count)
     reach = z * math.sqrt(share * (1 - share) / count + z**2 / (4 * count**2))
     return [abs(_percent((middle + sign * reach) / (1 + z**2 / count))) for sign in (-1, 1)]
+
+
+def _ignoring_case(outcomes: list[Outcome]) -> float | None:
+    right = sum(fold(one.answers[0]) in map(fold, one.gold) for one in outcomes if one.answers)
+    return _percent(right / len(outcomes)) if right != sum(one.rank == 1 for one in outcomes) else None
 
 
 def _calibration(outcomes: list[Outcome]) -> Calibration | None:

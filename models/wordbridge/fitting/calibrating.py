@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.networks import weights_of
 from wordbridge.model.arrays import Floats, Rows, picked
-from wordbridge.model.scoring import FORM_ODDS, MAY_BE_OPPOSITE, RARITY, Calibration, Logistic, cues_of
+from wordbridge.model.scoring import FAMILIARITY, FORM_ODDS, MAY_BE_OPPOSITE, RARITY, Calibration, Logistic, cues_of
 from wordbridge.model.shortlist import Signals
 
 # Fewer seeds cannot show how often an answer is right.
@@ -27,22 +27,27 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     is_seed = examples.kinds == Kind.SEED
     if is_seed.sum() < MIN_WORDS or scores.shape[1] < 2:
         return None, None
+    is_rated = examples.kinds != Kind.REJECTED
     order = ranked(scores)[:, :width]
     rarest = float(np.quantile(examples.rarity[is_seed], RAREST_QUANTILE))
     cues = cues_of(examples.by_name(), scores, order, examples.families, np.minimum(examples.rarity, rarest))
     is_right, is_lemma = picked(examples.is_right, order), picked(examples.is_right_lemma, order)
-    weights = np.broadcast_to(weights_of(examples)[:, None], order.shape)
+    weights = np.broadcast_to((weights_of(examples) * is_rated)[:, None], order.shape)
     is_first = np.arange(order.shape[1]) == 0
     shared = {name: cue for name, cue in cues.items() if cue.shape[1] > 1 and name != RARITY}
     later = _regression(shared, is_lemma, weights * ~is_first)
     is_doubted = cues[MAY_BE_OPPOSITE][:, 0] > 0 if MAY_BE_OPPOSITE in cues else np.zeros(len(examples), bool)
 
+    least_familiar = (
+        float(np.quantile(cues[FAMILIARITY][is_seed], 1 - RAREST_QUANTILE)) / 2 if FAMILIARITY in cues else 0.0
+    )
+
     def fitted(kept: Flags) -> Calibration:
         first = _regression(cues, is_lemma, weights * (kept[:, None] & is_first))
         form = _regression({FORM_ODDS: cues[FORM_ODDS]}, is_right, weights * ((kept & is_seed)[:, None] & is_lemma))
-        doubted = is_right[kept & is_doubted, 0]
+        doubted = is_right[kept & is_doubted & is_rated, 0]
         ceiling = (int(doubted.sum()) + OPPOSITE_PRIOR[0]) / (len(doubted) + OPPOSITE_PRIOR[1])
-        return Calibration(first, later, form, rarest, ceiling)
+        return Calibration(first, later, form, rarest, ceiling, least_familiar)
 
     checked, fold = np.empty(len(examples), np.float32), np.arange(len(examples)) % CHECK_FOLDS
     for number in range(CHECK_FOLDS):

@@ -59,7 +59,7 @@ def examine(
         if placement.crowding is None:
             sides = plain_sides(materials, learned, hubness)
         else:
-            sides = full_sides(materials, learned, hubness, placement.crowding, problem)
+            sides = full_sides(materials, learned, hubness, placement.crowding)
         for side, asked in enumerate(one[fold] for one in questions):
             if len(asked.seeds):
                 examiner, rankers = Examiner(sides[side], sides[1 - side], answers[side]), untrained(sides[side])

@@ -1,8 +1,10 @@
 """Lists of candidates with known answers, made under maps that have not seen those answers."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +26,7 @@ class Kind(IntEnum):
     FORM = 1  # A word of which only the translation's lemma is known.
     UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
     WITHHELD = 3  # A seed whose translation is kept out of its list.
+    REJECTED = 4  # A word of which only wrong answers are known. Its `is_right` marks all the others.
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class Examples:
     @classmethod
     def joined(cls, parts: list[Self]) -> Self:
         return cls(parts[0].names, *(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)[1:]))
+
+    def only(self, groups: Collection[str]) -> Self:
+        kept = [name.partition(":")[0] in groups for name in self.names]
+        return replace(self, names=list(compress(self.names, kept)), signals=self.signals[..., kept])
 
     def by_name(self) -> dict[str, Floats]:
         return dict(zip(self.names, np.moveaxis(self.signals, 2, 0), strict=True))
@@ -74,6 +81,7 @@ class Examiner:
             found = (families.look_up(word)[0] for word in self.answers.lacking[row])
             heads = [families.heads[number] for number in found if number != NO_ROW]
             asked.append((row, Kind.FORM if heads else Kind.UNANSWERABLE, heads))
+        asked += [(row, Kind.REJECTED, self.answers.wrong[row]) for row in questions.rejected]
         rows, kinds, gold = zip(*asked, strict=True)
         return self._described(self.source.queries(np.array(rows)), ranker, np.array(kinds), list(gold))
 
@@ -115,7 +123,7 @@ class Examiner:
                     is_unlisted_form(asked, self.source),
                     shortlist.ids,
                     families,
-                    (shortlist.ids[..., None] == targets[part, None]).any(2),
+                    (shortlist.ids[..., None] == targets[part, None]).any(2) ^ (kinds[part, None] == Kind.REJECTED),
                     (families[..., None] == lemmas[part, None]).any(2),
                     np.moveaxis(stacked(signals, list(signals), shortlist.ids.shape), 0, 2),
                 )

@@ -11,8 +11,9 @@ from wordbridge.fitting.examining import Exams, SeedRoles, examine
 from wordbridge.fitting.examples import Examples
 from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
+from wordbridge.fitting.passes import is_large
 from wordbridge.fitting.placing import place
-from wordbridge.fitting.rankers import HeldOut, kept_shares, trained, untrained
+from wordbridge.fitting.rankers import HeldOut, kept_shares, plain_rankers, trained, untrained
 from wordbridge.fitting.recipe import AutoRecipe, choose_recipe
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.model.pair_model import Direction, PairModel
@@ -40,6 +41,8 @@ def fit_model(
     placement, reranks = place(problem, recipe, problem.seeds[roles.trusted]), isinstance(recipe, AutoRecipe)
     width = RERANKED_WIDTH if reranks else PLAIN_WIDTH
     directions = [untrained(side) for side in placement.sides]
+    if reranks and is_large(*placement.images):
+        directions = [replace(one, rare=plain_rankers().words) for one in directions]
     held_out: list[dict[str, HeldOut]] = [{}, {}]
     if (hold_out or reranks) and can_hold_out(problem.seeds):
         for side, exams in enumerate(examine(problem, recipe, placement, dictionary, roles)):
@@ -60,10 +63,12 @@ def fit_model(
 def _taught(
     direction: Direction, exams: Exams, width: int, device: torch.device
 ) -> tuple[Direction, dict[str, HeldOut]]:
-    words, held_out = trained(direction.words, Examples.joined(exams.words), width, device)
+    examples = Examples.joined(exams.words)
+    words, held_out = trained(direction.words, examples, width, device)
+    rare = direction.rare and trained(direction.rare, examples.only(direction.rare.groups), width, device)[0]
     guesses, _ = trained(direction.guesses, Examples.joined(exams.guesses), width, device)
     answers = {"default": held_out}
     for rule in exams.plain[0]:
         rows, ids, _ = zip(*(fold[rule] for fold in exams.plain), strict=True)
         answers[rule] = HeldOut(np.concatenate(rows), np.concatenate(ids))
-    return replace(direction, words=words, guesses=guesses), answers
+    return replace(direction, words=words, guesses=guesses, rare=rare), answers

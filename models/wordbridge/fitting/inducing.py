@@ -1,8 +1,8 @@
 """Closed-form maps of vectors and of letters, and the further pairs that they agree on."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -11,7 +11,7 @@ from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import listed_dots, top_k, top_k_both
 from wordbridge.fitting.material import Materials
 from wordbridge.maps.induction import INDUCTION_WORDS, Matches, beside_seeds, numbered
-from wordbridge.maps.problem import Linear, Map, project
+from wordbridge.maps.problem import Linear, Map, Problem, project
 from wordbridge.maps.vecmap import two_sided
 from wordbridge.model.spaces import CONTEXTS, ENCODER, LETTERS, MAIN, PARTS, SHARED
 
@@ -50,11 +50,12 @@ class Inducer:
 
     materials: Materials
     shortlists: tuple[Tensor, Tensor]
+    allowed: Callable[[Tensor], Tensor]
 
     @classmethod
-    def searched(cls, materials: Materials, maps: Maps) -> "Inducer":
+    def searched(cls, materials: Materials, maps: Maps, problem: Problem) -> "Inducer":
         forward, backward = top_k_both(*blended(materials, maps), SHORTLIST, exact=False)
-        return cls(materials, (forward.ids, backward.ids))
+        return cls(materials, (forward.ids, backward.ids), problem.allowed)
 
     def forgetting(self, pairs: Tensor, maps: Maps) -> "Inducer":
         """Searches anew for these pairs' words, whose lists came from maps that had seen them."""
@@ -64,7 +65,7 @@ class Inducer:
             rows = pairs[pairs[:, side] < len(ids), side].unique()
             if len(rows):
                 ids[rows] = top_k(vectors[side][rows], vectors[1 - side], SHORTLIST, exact=False).ids
-        return Inducer(self.materials, (forward, backward))
+        return replace(self, shortlists=(forward, backward))
 
     def induce(self, seeds: Tensor, maps: Maps) -> Tensor:
         """The surest of the words that are each other's best by CSLS, and that the seeds lack."""
@@ -81,7 +82,7 @@ class Inducer:
             scores.append(best[:, 0] - penalties[side])
             partners.append(numbered(ids.gather(1, places)[:, 0]))
         induced = beside_seeds(seeds, Matches(partners[0], partners[1].flip(1), *scores).mutual())
-        return induced[: math.ceil(INDUCED_SHARE * len(induced))]
+        return self.allowed(induced[: math.ceil(INDUCED_SHARE * len(induced))])
 
 
 def blended(materials: Materials, maps: Maps, words: int = INDUCTION_WORDS) -> tuple[Tensor, Tensor]:

@@ -1,10 +1,13 @@
 """Trains small networks to learn what a linear rule misses."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
 
+from wordbridge.fitting.descent import descend
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.material import as_array
 from wordbridge.model.arrays import Floats
@@ -39,7 +42,7 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     odds *= weights_of(examples)
     if not wanted.any():
         return rule, examples.signals @ prior
-    wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1)])
+    wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1) | (examples.kinds == Kind.REJECTED)])
     odds *= wanted.any(1)
     signals, right, chances = (torch.from_numpy(part).to(device) for part in (examples.signals, wanted, odds))
     base = signals @ signals.new_tensor(prior)
@@ -57,15 +60,18 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
         corrections = hidden(values).relu_() @ torch.block_diag(*output).T + values @ linear.T
         return base[batch, None] + corrections.mT.contiguous()
 
-    optimizer = torch.optim.AdamW([*hidden.parameters(), output, linear], RATE, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
-    for batch in chances.multinomial(STEPS * BATCH, replacement=True).split(BATCH):
+    parameters, drawn = (
+        [*hidden.parameters(), output, linear],
+        chances.multinomial(STEPS * BATCH, replacement=True).split(BATCH),
+    )
+
+    def gradients(step: int) -> Sequence[torch.Tensor]:
+        batch = drawn[step]
         scores = nn.functional.pad(scores_of(batch), (0, 1))
         losses = scores.logsumexp(2) - scores.masked_fill(~right[batch, None], -1e4).logsumexp(2)
-        optimizer.zero_grad()
-        (losses * ~left_out[batch]).mean().backward()
-        optimizer.step()
-        schedule.step()
+        return torch.autograd.grad((losses * ~left_out[batch]).mean(), parameters)
+
+    descend(parameters, gradients, STEPS, RATE, WEIGHT_DECAY)
     with torch.no_grad():
         batches = torch.arange(len(signals), device=device).split(1024)
         unseen = torch.cat([scores_of(batch)[left_out[batch]] for batch in batches])

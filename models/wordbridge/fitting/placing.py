@@ -52,7 +52,7 @@ def place(problem: Problem, recipe: Recipe, seeds: Tensor) -> Placement:
         r_terms = list(passes.r_terms(x, z, problem.progress))
         hubness = [torch.cat([near, whole[len(near) :]]) for near, whole in zip(hubness, r_terms, strict=True)]
     problem.progress.update("tuning", 0.0)
-    return Placement(main, (x, z), r_terms, crowding, full_sides(materials, learned, hubness, crowding, problem))
+    return Placement(main, (x, z), r_terms, crowding, full_sides(materials, learned, hubness, crowding))
 
 
 def _confident_answers(problem: Problem, materials: Materials, learned: Learned) -> Tensor:
@@ -60,7 +60,7 @@ def _confident_answers(problem: Problem, materials: Materials, learned: Learned)
     learned = learned.placed(materials)
     crowding = find_crowding(materials, learned, problem.progress)
     hubness = [problem.x.new_tensor(side.hubness) for side in crowding.rivals]
-    source, target = full_sides(materials, learned, hubness, crowding, problem)
+    source, target = full_sides(materials, learned, hubness, crowding)
     ranker, rows = untrained(source).words, np.flatnonzero(source.lexicon.is_word[:INDUCTION_WORDS])
     shares, answers = [], []
     for first in range(0, len(rows), BLOCK_QUERIES):
@@ -70,4 +70,4 @@ def _confident_answers(problem: Problem, materials: Materials, learned: Learned)
         answers.append(shortlist.ids[np.arange(len(chances)), chances.argmax(1)])
     share = np.concatenate(shares)
     pairs = np.column_stack([rows, np.concatenate(answers)])[share >= min(share.max(), CONFIDENT)]
-    return problem.seeds.new_tensor(pairs)
+    return problem.allowed(problem.seeds.new_tensor(pairs))

@@ -28,6 +28,7 @@ class Answers:
     pairs: Rows
     unknown: list[tuple[str, int]]  # Words that the vocabulary lacks. NO_ROW is a lacking target.
     lacking: dict[int, list[str]]  # For a known word, the translations that the other vocabulary lacks.
+    wrong: dict[int, list[int]]  # For a word with no right answer yet, those that the user has rejected.
 
     @classmethod
     def of(cls, dictionary: MatchedPairs, side: int, sizes: list[int]) -> "Answers":
@@ -41,7 +42,11 @@ class Answers:
                 unknown.append((word, other if other is not None and other < sizes[1 - side] else NO_ROW))
             elif own < sizes[side] and own not in answered:
                 lacking[own].append(words[1 - side])
-        return cls(pairs, unknown, dict(lacking))
+        wrong = defaultdict(list)
+        for pair in dictionary.wrong:
+            if pair[0] < sizes[0] and pair[1] < sizes[1] and pair[side] not in answered and pair[side] not in lacking:
+                wrong[pair[side]].append(pair[1 - side])
+        return cls(pairs, unknown, dict(lacking), dict(wrong))
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Questions:
     hidden: Rows  # Seeds that are also passed off as unknown.
     unknown: list[str]
     gibberish: list[str]
+    rejected: list[int]
 
 
 def deal_questions(
@@ -75,10 +81,18 @@ def deal_questions(
     gibberish = _gibberish(material.words, int(GIBBERISH_SHARE * guessed), rng)
     forms = _deal_forms(lexicon, answers.pairs[:, 0], unseen, rng) if with_forms else [rows[:0] for rows in unseen]
     chances = np.where(lexicon.traits["base"] == NO_ROW, UNANSWERABLE_SHARE, PREFIXED_WITHHELD_SHARE) * with_forms
+    rejected = list(answers.wrong)[:MAX_WORDS] * with_forms
     withheld = [rows[rng.random(len(rows)) < chances[rows]] for rows in unseen]
     return [
         Questions(
-            unseen[n], forms[n], lacking[n::count], withheld[n], hidden[n], unknown[n::count], gibberish[n::count]
+            unseen[n],
+            forms[n],
+            lacking[n::count],
+            withheld[n],
+            hidden[n],
+            unknown[n::count],
+            gibberish[n::count],
+            rejected[n::count],
         )
         for n in range(count)
     ]

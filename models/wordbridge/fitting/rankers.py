@@ -1,10 +1,12 @@
 """The rankers as they are before any example, and as examples make them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import torch
 
+from wordbridge.compute.device import on_the_processor_if_need_be
 from wordbridge.fitting.calibrating import MIN_WORDS, calibrate, ranked
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.inducing import blend_of
@@ -78,13 +80,17 @@ class HeldOut(NamedTuple):
     confidence: Floats | None = None
 
 
+def plain_rankers() -> Direction:
+    rule = Scorer({"main map: csls": CSLS_SHARPNESS})
+    words, guesses = (
+        Ranker(Blend({MAIN: 1.0}, count=PLAIN_CANDIDATES, words=n), PLAIN_GROUPS, rule) for n in (None, GUESS_WORDS)
+    )
+    return Direction(words, guesses, KEPT)
+
+
 def untrained(side: Side) -> Direction:
     if side.habits is None:
-        rule = Scorer({"main map: csls": CSLS_SHARPNESS})
-        words, guesses = (
-            Ranker(Blend({MAIN: 1.0}, count=PLAIN_CANDIDATES, words=n), PLAIN_GROUPS, rule) for n in (None, GUESS_WORDS)
-        )
-        return Direction(words, guesses, KEPT)
+        return plain_rankers()
 
     def ranker(weights: dict[str, float], rule: dict[str, float], family_share: float, words: int | None) -> Ranker:
         blend = Blend({name: weights[name] for name in weights if name in side.spaces}, family_share, words=words)
@@ -100,7 +106,7 @@ def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device
     if ranker.groups == PLAIN_GROUPS or len(examples) < MIN_WORDS:
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
     else:
-        scorer, scores = train_scorer(examples, ranker.scorer, device)
+        scorer, scores = on_the_processor_if_need_be(device, partial(train_scorer, examples, ranker.scorer))
     is_seed = examples.kinds == Kind.SEED
     calibration, confidence = calibrate(examples, scores, width)
     answers = picked(examples.ids, ranked(scores))[is_seed]

@@ -85,7 +85,8 @@ def choose_recipe(problem: Problem, materials: Materials) -> Recipe:
     progress, seeds = problem.progress, problem.seeds
     progress.update("choosing a recipe", 0.0)
     materials, learned = _useful_spaces(problem, (materials[0].with_letters(), materials[1].with_letters()))
-    inducer = Inducer.searched(materials, closed_forms(materials, torch.cat([seeds, learned])))
+    learned = problem.allowed(learned)
+    inducer = Inducer.searched(materials, closed_forms(materials, torch.cat([seeds, learned])), problem)
     if len(seeds) >= SMALL_DICTIONARY and can_hold_out(seeds):
         rounds = _choose_rounds(inducer, seeds)
         progress.note(f"auto chose a reranker. Rounds of induced pairs, by what did best on held-out pairs: {rounds}.")
@@ -98,7 +99,7 @@ def choose_recipe(problem: Problem, materials: Materials) -> Recipe:
         progress.note("auto chose self-learning, then a refit on its most confident pairs, and a reranker.")
     recipe = AutoRecipe(materials, inducer, WIDENING_ROUNDS, learned, widens=True)
     # The first maps of so few pairs are too poor for their shortlists to last.
-    return replace(recipe, inducer=Inducer.searched(materials, recipe.learn(seeds, seeds[:0]).maps))
+    return replace(recipe, inducer=Inducer.searched(materials, recipe.learn(seeds, seeds[:0]).maps, problem))
 
 
 def _useful_spaces(problem: Problem, materials: Materials) -> tuple[Materials, Tensor]:

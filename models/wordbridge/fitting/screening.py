@@ -1,7 +1,7 @@
 """Finds the rows of a dictionary that maps fitted on its other rows find very unlikely."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -43,8 +43,14 @@ class Screening:
     beats_chance: bool | None  # None for too few rows to tell.
     wrong_share: float = 0.0  # An estimate, which also counts wrong rows that happen to fit.
 
+    def trusting(self, is_vouched: list[bool]) -> "Screening":
+        """A pair that a person has approved is no suspect, however unlikely."""
+        runs = [run for run in self.runs if not all(is_vouched[run.start : run.stop])]
+        return replace(self, is_suspect=self.is_suspect & ~np.array(is_vouched, bool), runs=runs)
 
-def screen(problem: Problem) -> Screening:
+
+def screen(problem: Problem, by_row: bool = True) -> Screening:
+    """Without `by_row` only runs are found: the vectors of a small text are too poor to judge one pair by."""
     seeds, nobody = problem.seeds, np.zeros(len(problem.seeds), bool)
     if len(seeds[:, 0].unique()) < MIN_ROWS:
         return Screening(nobody, [], None)
@@ -55,9 +61,9 @@ def screen(problem: Problem) -> Screening:
     words = (problem.source_words, problem.target_words)
     left, right = (in_latin([words[side][row] for row in seeds[:, side].tolist()]) for side in (0, 1))
     is_alike = likeness(left, right[:, None])[0][:, 0] >= ALIKE_LETTERS
-    first = _screening(misfits, is_alike)
+    first = _screening(misfits, is_alike, by_row)
     # Without the worst rows the maps are better judges of the rest.
-    return _screening(_out_of_fold(problem, masks, first.is_suspect), is_alike) if first.runs else first
+    return _screening(_out_of_fold(problem, masks, first.is_suspect), is_alike, by_row) if first.runs else first
 
 
 def misfits_of(x: Tensor, z: Tensor, pairs: Tensor) -> Floats:
@@ -84,13 +90,13 @@ def _out_of_fold(problem: Problem, masks: list[Tensor], is_suspect: NDArray[np.b
     return misfits
 
 
-def _screening(misfits: Floats, is_alike: NDArray[np.bool_]) -> Screening:
+def _screening(misfits: Floats, is_alike: NDArray[np.bool_], by_row: bool) -> Screening:
     fits, in_run = (misfits < FITS) | is_alike, np.zeros(len(misfits), bool)
     for _ in range(2):
         rate = min(MAX_FIT_RATE, float(fits[~in_run].mean())) if not in_run.all() else 0
         if rate > 2 * FITS:
             in_run = _likeliest_runs(np.where(fits, math.log(FITS / rate), math.log((1 - FITS) / (1 - rate))))
-    is_sharp = not in_run.all() and np.quantile(misfits[~in_run], 0.25) < SHARP_MISFIT
+    is_sharp = by_row and not in_run.all() and np.quantile(misfits[~in_run], 0.25) < SHARP_MISFIT
     is_unlikely = is_sharp & (misfits > MISFITS) & ~is_alike
     groups = (list(places) for inside, places in groupby(range(len(in_run)), in_run.__getitem__) if inside)
     runs = [range(places[0], places[-1] + 1) for places in groups]

@@ -19,8 +19,9 @@ from wordbridge.fitting.holdout import oriented
 from wordbridge.fitting.inducing import RARITY_WEIGHT, Maps, blend_of
 from wordbridge.fitting.material import Material, Materials, as_array
 from wordbridge.fitting.tuning import TUNED, contrast
-from wordbridge.maps.problem import Problem
 from wordbridge.model.arrays import Floats
+from wordbridge.model.habits import Habits
+from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.projection import Layer, LayerKind
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import CONTEXTS, FAMILY, MAIN, SHARED, SUPPORT, Rivals, Space, Tuning
@@ -105,23 +106,12 @@ def plain_sides(materials: Materials, learned: Learned, hubness: list[Tensor]) -
     return source, target
 
 
-def full_sides(
-    materials: Materials, learned: Learned, hubness: list[Tensor], crowding: Crowding, problem: Problem
-) -> Sides:
+def full_sides(materials: Materials, learned: Learned, hubness: list[Tensor], crowding: Crowding) -> Sides:
     assert learned.pairs is not None
     lexicons, pairs = [material.lexicon for material in materials], learned.pairs
     pairs = pairs[(pairs[:, 0] < len(lexicons[0])) & (pairs[:, 1] < len(lexicons[1]))]
-    spaces = _tuned_spaces(materials, learned, pairs, problem)
-    habits = [
-        learn_habits(
-            lexicons[side],
-            lexicons[1 - side],
-            spaces[side][MAIN].images,
-            spaces[1 - side][MAIN].images,
-            oriented(pairs, side).cpu().numpy(),
-        )
-        for side in (0, 1)
-    ]
+    spaces = _tuned_spaces(materials, learned, pairs)
+    habits = _habits(lexicons, spaces, pairs)
     sides = []
     for side, lexicon in enumerate(lexicons):
         own, appeal = crowding.rivals[side], TYPICALITY_WEIGHT * np.minimum(habits[1 - side].listed["inflection"], 0)
@@ -134,6 +124,38 @@ def full_sides(
     return sides[0], sides[1]
 
 
+def reseeded(sides: Sides, pairs: Tensor) -> Sides:
+    """In the same spaces, with tunings and habits learned from other pairs."""
+    lexicons, spaces = [side.lexicon for side in sides], [dict(side.spaces) for side in sides]
+    tuned = (name for name in TUNED if name in spaces[0])
+    images = {
+        name: (
+            torch.tensor(spaces[0][name].images, device=pairs.device),
+            torch.tensor(spaces[1][name].images, device=pairs.device),
+        )
+        for name in tuned
+    }
+    _tune(lexicons, spaces, images, pairs)
+    source, target = (
+        replace(side, spaces=own, habits=habits)
+        for side, own, habits in zip(sides, spaces, _habits(lexicons, spaces, pairs), strict=True)
+    )
+    return source, target
+
+
+def _habits(lexicons: list[Lexicon], spaces: list[dict[str, Space]], pairs: Tensor) -> list[Habits]:
+    return [
+        learn_habits(
+            lexicons[side],
+            lexicons[1 - side],
+            spaces[side][MAIN].images,
+            spaces[1 - side][MAIN].images,
+            oriented(pairs, side).cpu().numpy(),
+        )
+        for side in (0, 1)
+    ]
+
+
 def layers_of(projection: nn.Module) -> list[Layer]:
     modules = list(projection) if isinstance(projection, nn.Sequential) else [projection]
     return [
@@ -142,27 +164,33 @@ def layers_of(projection: nn.Module) -> list[Layer]:
     ]
 
 
+def family_means(images: Tensor, lexicon: Lexicon) -> Tensor:
+    family = torch.tensor(lexicon.family, device=images.device).long()
+    return normalize(
+        images.new_zeros(int(family.max()) + 1, images.shape[1]).index_add_(0, family, images[: len(family)])
+    )
+
+
 def _space(material: Material, learned: Learned, name: str, side: int) -> Space:
     projection = material.sources[name].followed_by(layers_of(learned.maps[name][side]))
     return Space(as_array(learned.images[name][side]), projection)
 
 
-def _tuned_spaces(materials: Materials, learned: Learned, pairs: Tensor, problem: Problem) -> list[dict[str, Space]]:
+def _tuned_spaces(materials: Materials, learned: Learned, pairs: Tensor) -> list[dict[str, Space]]:
     spaces = [{name: _space(materials[side], learned, name, side) for name in learned.images} for side in (0, 1)]
-    families = [torch.from_numpy(one.lexicon.family).to(pairs.device).long() for one in materials]
-    x, z = (
-        normalize(main.new_zeros(int(family.max()) + 1, main.shape[1]).index_add_(0, family, main[: len(family)]))
-        for main, family in zip(learned.images[MAIN], families, strict=True)
-    )
+    x, z = (family_means(main, one.lexicon) for main, one in zip(learned.images[MAIN], materials, strict=True))
     spaces[0][FAMILY], spaces[1][FAMILY] = Space(as_array(x)), Space(as_array(z))
-    family_pairs = torch.stack([families[side][pairs[:, side]] for side in (0, 1)], 1).unique(dim=0)
-    for space, images in (learned.images | {FAMILY: (x, z)}).items():
-        if space in TUNED:
-            images = images if space == FAMILY else (images[0][: len(families[0])], images[1][: len(families[1])])
-            task = replace(problem, x=images[0], z=images[1], seeds=family_pairs if space == FAMILY else pairs)
-            for side, matrix in enumerate(contrast(task)):
-                spaces[side][space].tunings["contrast"] = _tuning(images[side], matrix)
+    _tune([material.lexicon for material in materials], spaces, learned.images | {FAMILY: (x, z)}, pairs)
     return spaces
+
+
+def _tune(lexicons: list[Lexicon], spaces: list[dict[str, Space]], images: dict[str, Images], pairs: Tensor) -> None:
+    families = [torch.tensor(one.family, device=pairs.device).long() for one in lexicons]
+    family_pairs = torch.stack([families[side][pairs[:, side]] for side in (0, 1)], 1).unique(dim=0)
+    for name in (name for name in TUNED if name in images):
+        both = images[name][0][: len(families[0])], images[name][1][: len(families[1])]
+        for side, matrix in enumerate(contrast(both, family_pairs if name == FAMILY else pairs)):
+            spaces[side][name] = replace(spaces[side][name], tunings={"contrast": _tuning(both[side], matrix)})
 
 
 def _tuning(images: Tensor, matrix: Tensor) -> Tuning:

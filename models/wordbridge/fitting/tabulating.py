@@ -21,10 +21,12 @@ from wordbridge.progress import Progress
 _BLOCK = 2048
 
 
-def tabulate(model: PairModel, images: tuple[Tensor, Tensor], progress: Progress) -> list[Ranking]:
-    """Each side's most frequent words: all of them, unless a vocabulary is very large."""
+def tabulate(
+    model: PairModel, device: torch.device, progress: Progress, images: tuple[Tensor, Tensor] | None = None
+) -> list[Ranking]:
+    """Each side's most frequent words: all of them, unless a vocabulary is very large. A named method needs `images`."""
     is_plain = model.sides[0].habits is None
-    found = _by_csls(model, images, progress) if is_plain else _by_blend(model, images[0].device, progress)
+    found = _by_csls(model, images, progress) if images and is_plain else _by_blend(model, device, progress)
     tables = []
     # The signals are many small steps, so each thread takes blocks of its own.
     with ThreadPoolExecutor(torch.get_num_threads()) as pool, threadpool_limits(1, "blas"):

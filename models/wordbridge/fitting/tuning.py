@@ -1,12 +1,14 @@
 """A second opinion: a further linear map of a space, trained to put each seed's translation first."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
-from wordbridge.maps.problem import Problem
+from wordbridge.fitting.descent import descend
 from wordbridge.model.spaces import ENCODER, FAMILY, MAIN
 
 # On held-out pairs, four times as many smaller steps do no better.
@@ -20,41 +22,52 @@ SHARPNESS = 12.0
 Matrices = tuple[Tensor, Tensor]
 
 
-def contrast(problem: Problem) -> Matrices:
-    """One softmax from each side (after Li et al., 2022), starting from the identity."""
-    sides, columns, device = (problem.x, problem.z), problem.seeds.T.contiguous(), problem.x.device
-    source, target = matrices = [_identity(problem).requires_grad_() for _ in sides]
-    optimizer = torch.optim.Adam(matrices, RATE, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, STEPS)
-    drawn = problem.sample(STEPS * BATCH, len(problem.seeds))
-    columns = columns[:, drawn]
-    wrong = [
-        top_k(sides[1 - side][columns[1 - side]], sides[side][:WRONG_AMONG], WRONG_WORDS, exact=False).ids
-        for side in (0, 1)
-    ]
-    for _ in range(STEPS):
-        batch = problem.sample(BATCH, len(drawn))
+@dataclass(frozen=True)
+class Contrasted:
+    """Pairs, and for each of their words the wrong ones that lie nearest to its partner."""
+
+    sides: Matrices
+    columns: Tensor
+    wrong: list[Tensor]
+
+    @classmethod
+    def of(cls, sides: Matrices, pairs: Tensor, steps: int, maps: Matrices | None = None) -> "Contrasted":
+        """`maps` lead into a shared space, if the two sides are not in one yet."""
+        columns = pairs[torch.randperm(len(pairs), device=pairs.device)[: steps * BATCH]].T.contiguous()
+
+        def placed(side: int, rows: Tensor | slice) -> Tensor:
+            return normalize(sides[side][rows] @ maps[side]) if maps else sides[side][rows]
+
+        wrong = [
+            top_k(placed(1 - side, columns[1 - side]), placed(side, slice(WRONG_AMONG)), WRONG_WORDS, exact=False).ids
+            for side in (0, 1)
+        ]
+        return cls(sides, columns, wrong)
+
+    def loss(self, matrices: Matrices) -> Tensor:
+        """Of a fresh batch: one softmax from each side (after Li et al., 2022)."""
+        device = self.columns.device
+        batch = torch.randperm(self.columns.shape[1], device=device)[:BATCH]
         rows = [
             torch.cat([right[batch], near[batch, torch.randint_like(batch, near.shape[1])]])
-            for right, near in zip(columns, wrong, strict=True)
+            for right, near in zip(self.columns, self.wrong, strict=True)
         ]
         with mixed_precision(device):
-            images = [normalize(sides[side][rows[side]] @ matrices[side]) for side in (0, 1)]
+            images = [normalize(self.sides[side][rows[side]] @ matrices[side]) for side in (0, 1)]
             scores = [SHARPNESS * images[1 - side][: len(batch)] @ images[side].T for side in (0, 1)]
-        losses = []
+        losses, places = [], torch.arange(len(batch), device=device)
         for listed, ids in zip(scores, rows, strict=True):
             is_twin = (ids[: len(batch), None] == ids).fill_diagonal_(False)
-            places = torch.arange(len(batch), device=device)
             losses.append(cross_entropy(listed.float().masked_fill(is_twin, -torch.inf), places))
-        optimizer.zero_grad()
-        torch.stack(losses).sum().backward()
-        optimizer.step()
-        schedule.step()
+        return torch.stack(losses).sum()
+
+
+def contrast(sides: Matrices, pairs: Tensor) -> Matrices:
+    """Starts from the identity."""
+    source, target = (torch.eye(one.shape[1], device=one.device, requires_grad=True) for one in sides)
+    task = Contrasted.of(sides, pairs, STEPS)
+    descend([source, target], lambda _: torch.autograd.grad(task.loss((source, target)), [source, target]), STEPS, RATE)
     return source.detach(), target.detach()
-
-
-def _identity(problem: Problem) -> Tensor:
-    return torch.eye(problem.x.shape[1], device=problem.x.device)
 
 
 # The spaces that are tuned.

@@ -2,46 +2,72 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
 
-from wordbridge.formats.tables import Row
+from wordbridge.formats.rows import Row
+from wordbridge.spelling.codes import closeness, language_code
 
 SEARCHED_ROWS = 6
-SOURCE_LABELS = {"source", "src", "word", "words", "term", "from"}
-TARGET_LABELS = {"target", "tgt", "trg", "translation", "translations", "to"}
+SOURCE_LABELS = {"source", "src", "word", "words", "term"}
+TARGET_LABELS = {"target", "tgt", "trg", "translation", "translations"}
+# Each is an everyday word, and may well be half of a real pair.
+_ONLY_TOGETHER = (("from", "to"), ("front", "back"))
+_LOCALE = re.compile(r"[a-z]{2,3}([-_]([a-z]{4}|[a-z]{2}|\d{3})){1,2}")
+
+# How well a label names a column. Zero if it does not.
+Naming = Callable[[str], int]
 
 
-def language_labels(language: str, other: str = "en") -> set[str]:
-    """A store name such as `fr-medical`, its code, and what English and both languages call it."""
-    code = _code(language)
-    labels = {language, code}
-    for speaker in ("en", code, _code(other)):
-        with suppress(UnknownLocaleError, ValueError):
-            labels.add(Locale.parse(speaker).languages.get(code, code).casefold())
-    return labels
+class Header(NamedTuple):
+    place: int  # Among the rows.
+    source: int
+    target: int
 
 
-def find_header(rows: list[Row], source: set[str], target: set[str]) -> tuple[int, int, int] | None:
-    """The header's place among the rows, and the columns of the source and the target."""
+def naming(generic: set[str], language: str | None = None, other: str = "en") -> Naming:
+    """A language is named by its name in the store, its code, a locale, or what English or either language calls it."""
+    names = set()
+    if language:
+        code = language_code(language)
+        for speaker in ("en", code, language_code(other)):
+            with suppress(UnknownLocaleError, ValueError):
+                names.add(Locale.parse(speaker).languages.get(code, code).casefold())
+        names.add(code)
+
+    def fit(text: str) -> int:
+        if language and (text in (language, language_code(language)) or _LOCALE.fullmatch(text)):
+            return 2 * closeness(text, language)
+        return 2 if text in names else int(text in generic)
+
+    return fit
+
+
+def find_header(rows: list[Row], source: Naming, target: Naming) -> Header | None:
     english_names = {name.casefold() for name in Locale("en").languages.values()}
     for place, row in enumerate(rows[:SEARCHED_ROWS]):
         labels = [label(cell) for cell in row.cells]
-        sources = [column for column, text in enumerate(labels) if text in source]
-        targets = [column for column, text in enumerate(labels) if text in target and column not in sources[:1]]
-        if sources and targets:
-            return place, sources[0], targets[0]
+        fits = [
+            (source(left) + target(right), -one, -other)
+            for one, left in enumerate(labels)
+            for other, right in enumerate(labels)
+            if one != other and source(left) and target(right)
+        ]
+        if fits:
+            _, one, other = max(fits)
+            return Header(place, -one, -other)
+        for left, right in _ONLY_TOGETHER:
+            if left in labels and right in labels:
+                return Header(place, labels.index(left), labels.index(right))
         if place == 0 and len(set(labels[:2]) & english_names) == 2:
-            return 0, 0, 1
+            return Header(0, 0, 1)
     return None
 
 
 def label(cell: str) -> str:
     """`Source word (EN):` is labelled `source`."""
-    text = re.sub(r"\(.*\)|[#:*]", "", unicodedata.normalize("NFC", cell).casefold()).strip()
+    text = re.sub(r"\(.*\)|[#:*]", "", unicodedata.normalize("NFC", cell[:80]).casefold()).strip()
     return re.sub(r"[ _](word|term|language|lang)s?$", "", text)
-
-
-def _code(language: str) -> str:
-    return re.split("[-_]", language)[0]

@@ -13,6 +13,7 @@ from wordbridge.spelling.codes import closeness
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _ENTRIES = {"termEntry", "conceptEntry", "tu", "trans-unit", "segment"}
+_SIDE_LABELS = {"source-language": "source", "srcLang": "source", "target-language": "target", "trgLang": "target"}
 # These hold the formatting codes of the document that a segment came from.
 _CODES = {"bpt", "ept", "ph", "it", "ut"}
 
@@ -33,11 +34,9 @@ def read_entries(stream: IO[bytes], name: str) -> Iterator[Entry]:
         for event, element in iterparse(stream, ("start", "end")):
             if event == "start":
                 parents.append(element)
-                for side, labels in (
-                    ("source", ("source-language", "srcLang")),
-                    ("target", ("target-language", "trgLang")),
-                ):
-                    sides |= {side: element.attrib[label] for label in labels if label in element.attrib}
+                sides |= {
+                    side: element.attrib[label] for label, side in _SIDE_LABELS.items() if label in element.attrib
+                }
                 continue
             parents.pop()
             if _tag(element) in _ENTRIES and parents:

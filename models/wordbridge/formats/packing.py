@@ -23,6 +23,10 @@ def unpacked(stream: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
         yield io.BufferedReader(_Checked(content, name))
 
 
+def is_packed(data: bytes) -> bool:
+    return data.startswith((ZIP_MAGIC, b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"))
+
+
 def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     """Its files, without those that the packer's system added."""
     return [one for one in archive.infolist() if not one.is_dir() and not is_hidden(one.filename)]
@@ -38,7 +42,10 @@ def only_member(stream: IO[bytes], name: str) -> Iterator[IO[bytes]]:
         archive = zipfile.ZipFile(stream)
         found = members(archive)
         if len(found) != 1:
-            raise InputError(f"{name}: a zip archive of {len(found)} files; unpack it, and give the one that you mean")
+            raise InputError(
+                f"{name}: a zip archive of {len(found)} files; give only the one that you mean, or, to make a "
+                "language from documents, put --text before it"
+            )
         member = archive.open(found[0])
     except (zipfile.BadZipFile, io.UnsupportedOperation, RuntimeError) as error:
         raise InputError(f"{name}: a zip archive that is cut off, damaged or locked; unpack it first") from error

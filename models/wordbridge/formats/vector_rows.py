@@ -4,6 +4,7 @@ import codecs
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from wordbridge.spelling.subwords import sequences
 
 # Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
 _ENDS_IN_VALUE = re.compile(rb" -?\d*\.\d{3,}(e[-+]?\d+)?$", re.IGNORECASE)
+_FURTHER_WORD, _PHRASE_BYTES = re.compile(rb"[^\x00-\x20]{1,100} "), 256
 _FASTTEXT_WORDS = 1024
 _HALF_MAX = float(np.finfo(np.float16).max)
 
@@ -44,21 +46,62 @@ def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
         yield _parse_lines(rest + b"\n", dimensions)
 
 
+def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+    """For commas after the key or between the values. A key's own commas stay."""
+
+    def spaced(line: bytes) -> bytes:
+        fields = line.replace(b",", b" ").rsplit(maxsplit=dimensions)
+        if len(fields) < dimensions:
+            return line
+        key = line[: len(fields[0])].strip() if len(fields) > dimensions else line.strip()[:1]
+        if len(key) > 2 and key[:1] == key[-1:] == b'"':
+            key = key[1:-1].replace(b'""', b'"')
+        return b" ".join([key, *fields[-dimensions:]])
+
+    def converted() -> Iterator[bytes]:
+        rest = b""
+        for chunk in chunks:
+            *lines, rest = (rest + chunk).split(b"\n")
+            _check_length(rest)
+            yield b"".join(spaced(line) + b"\n" for line in lines)
+        yield spaced(rest)
+
+    return text_rows(converted(), dimensions)
+
+
 def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
     rest = b""
-    for chunk in chunks:
+    for chunk in chain(chunks, [b""]):
         data, start = rest + chunk, 0
         keys: list[bytes | None] = []
         values = []
-        while (space := data.find(b" ", start)) >= 0 and (end := space + 1 + 4 * dimensions) <= len(data):
+        # A row near the end of a chunk waits for the next, in case its key goes on.
+        last = len(data) - 1 - 4 * dimensions - (_PHRASE_BYTES if chunk else 0)
+        while 0 <= (space := data.find(b" ", start)) <= last:
+            if _FURTHER_WORD.match(data, space + 1):
+                space = _end_of_key(data, space, dimensions)
             keys.append(data[start:space].lstrip(b"\n") or None)
-            values.append(data[space + 1 : end])
-            start = end
+            start = space + 1 + 4 * dimensions
+            values.append(data[space + 1 : start])
         rest = data[start:]
         _check_length(rest)
         yield Rows(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions))
     if rest.strip():
         yield Rows([None], np.zeros((1, dimensions), np.float32))
+
+
+def _end_of_key(data: bytes, first_space: int, dimensions: int) -> int:
+    """Values that are read from the wrong place are absurdly large or small."""
+    space, last = first_space, min(first_space + _PHRASE_BYTES, len(data) - 1 - 4 * dimensions)
+    while space <= last:
+        sizes = np.abs(np.frombuffer(data, "<f4", dimensions, space + 1))
+        with np.errstate(invalid="ignore"):
+            if ((sizes == 0) | ((sizes > 1e-12) & (sizes < 1e4))).all():
+                return space
+        if not (further := _FURTHER_WORD.match(data, space + 1)):
+            break
+        space = further.end() - 1
+    return first_space
 
 
 def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[Rows]:

@@ -1,16 +1,14 @@
-"""Streams words and vectors from fastText, word2vec and GloVe files, plain or gzipped."""
+"""Streams words and vectors from fastText, word2vec and GloVe files, plain, compressed or zipped."""
 
 import codecs
-import gzip
 import io
 import re
-import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from statistics import mode
-from typing import IO, cast
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +16,10 @@ from numpy.typing import NDArray
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats import fasttext
+from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
 from wordbridge.formats.text import codec_name
-from wordbridge.formats.vector_rows import Rows, binary_rows, fasttext_rows, text_rows
+from wordbridge.formats.vector_layout import refuse_other_kinds, text_layout
+from wordbridge.formats.vector_rows import Rows, binary_rows, comma_rows, fasttext_rows, text_rows
 
 Batch = tuple[list[str], NDArray[np.float32]]
 
@@ -31,6 +31,7 @@ TOLERATED_SHARE = 0.02
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _REPEATED = "a repeated word (the first stays)"
+_FOREIGN = "a key of another language"
 _UNDECODABLE = "a word in another encoding (name it with --encoding)"
 _MALFORMED = "too few, too many or unreadable values (each row needs a word and {} numbers, written like 0.25)"
 
@@ -39,6 +40,7 @@ class VectorReader:
     """Iterating gives batches of sound rows; `warnings` then says what was left out.
 
     A fastText model's vectors of letter sequences are written to `subwords_path`, and `subwords` has their lengths.
+    `respell` gives each key the spelling that is kept, or None to leave its row out.
     """
 
     def __init__(
@@ -49,8 +51,9 @@ class VectorReader:
         encoding: str = "utf-8",
         max_bytes: int = 2**62,
         subwords_path: Path | None = None,
+        respell: Callable[[str], str | None] | None = None,
     ) -> None:
-        self._subwords_path = subwords_path
+        self._subwords_path, self._respell = subwords_path, respell
         self.subwords: tuple[int, int] | None = None
         self._stream, self._name, self._max_words, self._max_bytes = stream, name, max_words, max_bytes
         self._encoding = codec_name(encoding)
@@ -68,17 +71,16 @@ class VectorReader:
 
     def __iter__(self) -> Iterator[Batch]:
         try:
-            for rows in self._parse():
-                words, vectors = self._sift(rows)
-                self._refuse_if_mostly_bad(at_end=False)
-                if words:
-                    yield words, vectors
-                if len(self._seen) == self._max_words:
-                    break
-            else:
-                self._check_declared_count()
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(f"{self._name}: cut off or damaged after line {self._line:,}; fetch it again") from error
+            with self._opened() as stream:
+                for rows in self._parse(stream):
+                    words, vectors = self._sift(rows)
+                    self._refuse_if_mostly_bad(at_end=False)
+                    if words:
+                        yield words, vectors
+                    if len(self._seen) == self._max_words:
+                        break
+                else:
+                    self._check_declared_count()
         except UnicodeError as error:
             raise InputError(f"{self._name}: not {self._encoding} text; give the right --encoding") from error
         except TooLargeError as error:
@@ -94,10 +96,14 @@ class VectorReader:
                 raise TooLargeError(f"the content is over the limit of {self._max_bytes:,} bytes; read fewer words")
             yield chunk
 
-    def _parse(self) -> Iterator[Rows]:
-        stream = self._stream
-        if stream.peek(2).startswith(b"\x1f\x8b"):
-            stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=stream))
+    @contextmanager
+    def _opened(self) -> Iterator[io.BufferedReader]:
+        is_zip = self._stream.peek(4).startswith(ZIP_MAGIC)
+        inside = only_member(self._stream, self._name) if is_zip else nullcontext(self._stream)
+        with inside as packed, unpacked(packed, self._name) as stream:
+            yield stream
+
+    def _parse(self, stream: io.BufferedReader) -> Iterator[Rows]:
         if self._subwords_path and stream.peek(4).startswith(fasttext.MAGIC):
             model = fasttext.FastTextFile(stream, self._name, self._max_words)
             model.check_size(self._max_bytes)
@@ -106,6 +112,7 @@ class VectorReader:
             return fasttext_rows(model, self._subwords_path)
         chunks = self._chunks(stream)
         first = next(chunks, b"")
+        refuse_other_kinds(first, self._name)
         header = _HEADER.match(first)
         parser = text_rows
         if header and _is_binary(first[header.end() :]):
@@ -114,28 +121,30 @@ class VectorReader:
             chunks = (text.encode() for text in codecs.iterdecode(chain([first], chunks), self._encoding))
             first, self._encoding = next(chunks, b""), "utf-8"
             header = _HEADER.match(first)
+        dimensions: int | None
         if header:
             self._declared, dimensions = int(header[1]), int(header[2])
             self._line = header[0].count(b"\n") if parser is text_rows else 0
             first = first[header.end() :]
         else:
-            first = first.removeprefix(codecs.BOM_UTF8)
-            dimensions = self._count_dimensions(first)
+            first, dimensions = first.removeprefix(codecs.BOM_UTF8), None
+        if parser is text_rows:
+            if not header and _is_binary(first):
+                raise InputError(
+                    f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; "
+                    "name a text file's encoding with --encoding (such as utf-16)"
+                )
+            layout = text_layout(first, self._name, dimensions)
+            dimensions, parser = layout.dimensions, comma_rows if layout.has_commas else text_rows
+            if layout.has_header:
+                first, self._line = first.partition(b"\n")[2], self._line + 1
+        assert dimensions is not None
         if not 2 <= dimensions <= limits.DIMENSIONS:
             raise InputError(
                 f"{self._name}, line 1: expected a word and 2 to {limits.DIMENSIONS:,} numbers with spaces between "
                 "them; give a fastText .vec, word2vec or GloVe file"
             )
         return parser(chain([first], chunks), dimensions)
-
-    def _count_dimensions(self, text: bytes) -> int:
-        if _is_binary(text):
-            raise InputError(
-                f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; "
-                "name a text file's encoding with --encoding (such as utf-16)"
-            )
-        counts = [len(line.split()) - 1 for line in text.split(b"\n", 50)[:50] if line.strip()]
-        return mode(counts) if counts else 0
 
     def _sift(self, rows: Rows) -> Batch:
         with np.errstate(all="ignore"):
@@ -156,7 +165,11 @@ class VectorReader:
             except UnicodeDecodeError:
                 self._skip(_UNDECODABLE)
                 continue
-            if not usable[row]:
+            if self._respell:
+                word = self._respell(word) or ""
+            if not word:
+                self._skip(_FOREIGN)
+            elif not usable[row]:
                 self._skip("NaN, infinity or only zeros")
             elif word in self._seen:
                 self._skip(_REPEATED)
@@ -176,7 +189,7 @@ class VectorReader:
         return f"{count:,} row{'s' * (count > 1)} with {reason}, first at {self._unit} {lines}"
 
     def _refuse_if_mostly_bad(self, at_end: bool) -> None:
-        bad = {reason: count for reason, count in self._skipped.items() if reason != _REPEATED}
+        bad = {reason: count for reason, count in self._skipped.items() if reason not in (_REPEATED, _FOREIGN)}
         total, good = sum(bad.values()), len(self._seen)
         expected = good + total if at_end else max(good + total, min(self._max_words, self._declared or 2**62))
         if total > max(TOLERATED_ROWS, TOLERATED_SHARE * expected) or (at_end and total > good):
@@ -193,6 +206,31 @@ class VectorReader:
         if self._declared - found > max(5, 0.05 * self._declared):
             raise InputError(f"{counts}; the file is cut off, so fetch it again or correct its header")
         self.warnings.append(f"{counts}; all were read")
+
+
+class MatrixReader(VectorReader):
+    """The same checks, for vectors that are in memory."""
+
+    def __init__(self, words: list[str], matrix: Any, max_words: int, respell: Callable[[str], str | None]) -> None:
+        super().__init__(io.BufferedReader(io.BytesIO()), "the matrix", max_words, respell=respell)
+        try:
+            self._matrix = np.asarray(matrix)
+            is_real = self._matrix.dtype.kind in "fiu"
+        except (ValueError, TypeError, RuntimeError):
+            is_real = False
+        if not is_real or self._matrix.ndim != 2 or not 2 <= self._matrix.shape[1] <= limits.DIMENSIONS:
+            raise InputError(f"the matrix must have a row of 2 to {limits.DIMENSIONS:,} real numbers for each word")
+        if len(words) != len(self._matrix) or not all(isinstance(word, str) and word for word in words):
+            raise InputError(
+                f"the matrix has {len(self._matrix):,} rows, and needs as many words, each a string with some text"
+            )
+        self._words, self._unit, self._declared = words, "row", len(words)
+
+    def _parse(self, stream: io.BufferedReader) -> Iterator[Rows]:
+        step = max(1, CHUNK_BYTES // (4 * self._matrix.shape[1]))
+        for first in range(0, len(self._words), step):
+            keys = [word.encode(errors="surrogatepass") for word in self._words[first : first + step]]
+            yield Rows(list(keys), self._matrix[first : first + step].astype(np.float32))
 
 
 def _is_binary(data: bytes) -> bool:

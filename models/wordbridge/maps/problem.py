@@ -24,9 +24,16 @@ class Problem:
     target_words: list[str]
     settings: Settings = field(default_factory=Settings)
     progress: Progress = SILENT
+    wrong: Tensor | None = None  # Pairs that the user has rejected.
 
     def with_seeds(self, seeds: Tensor) -> "Problem":
         return replace(self, seeds=seeds)
+
+    def allowed(self, induced: Tensor) -> Tensor:
+        """Without the pairs that the user has rejected."""
+        if self.wrong is None or not len(self.wrong):
+            return induced
+        return induced[~torch.isin(induced[:, 0] * 2**32 + induced[:, 1], self.wrong[:, 0] * 2**32 + self.wrong[:, 1])]
 
     def seed_vectors(self) -> tuple[Tensor, Tensor]:
         return self.x[self.seeds[:, 0]], self.z[self.seeds[:, 1]]

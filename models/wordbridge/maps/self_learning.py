@@ -26,6 +26,8 @@ PATIENCE, MIN_GAIN = 3, 5e-4
 MAX_CHECKS = 60
 # The paper also stops at 20,000 words: rarer ones give more wrong pairs than right ones.
 GROWTH = (8000, 20_000, 20_000)
+# Fewer, such as a glossary's first entries, are only one of the starts that are tried.
+ENOUGH_SEEDS = 25
 # As many as the dictionaries that the supervised methods were made for.
 INDUCED_SEEDS = 5000
 
@@ -43,7 +45,7 @@ def with_induced_seeds(problem: Problem) -> Problem:
 
 
 def learn_pairs(problem: Problem) -> Tensor:
-    weight = settle(problem, problem.seeds) if len(problem.seeds) else _best_first_map(problem)
+    weight = settle(problem, problem.seeds) if len(problem.seeds) >= ENOUGH_SEEDS else _best_first_map(problem)
     return grow(problem, weight)[1]
 
 
@@ -58,8 +60,8 @@ def grow(problem: Problem, weight: Tensor) -> tuple[Tensor, Tensor]:
 def _best_first_map(problem: Problem) -> Tensor:
     chosen = problem.settings.start
     tried = []
-    for name in ("identity", "spelling", "profile") if chosen == "auto" else (chosen,):
-        pairs = FIRST_PAIRS[name](problem)
+    names = ("identity", "spelling", "profile") if chosen == "auto" else (chosen,)
+    for name, pairs in {"your pairs": problem.seeds, **{name: FIRST_PAIRS[name](problem) for name in names}}.items():
         if len(pairs):
             weight = settle(problem, pairs)
             x, z = normalize(problem.x[:CORE_WORDS] @ weight), normalize(problem.z[:CORE_WORDS])

@@ -11,7 +11,7 @@ from wordbridge.model.candidates import Blend, with_proposals
 from wordbridge.model.scoring import Calibration, Scorer, cues_of
 from wordbridge.model.shortlist import Shortlist, Signals
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.signals import signals_of
+from wordbridge.model.signals import PLAIN_GROUPS, signals_of
 from wordbridge.spelling.tokens import Shape
 
 # As many queries as keep a block's signals in the processor's cache.
@@ -44,7 +44,8 @@ class Ranker:
 
     def shortlist(self, queries: Queries, source: Side, target: Side, found: Rows | None = None) -> Shortlist:
         found = self.blend.search(queries, target) if found is None else found
-        return Shortlist(queries, with_proposals(found, queries, source, target), source, target)
+        ids = found if self.groups == PLAIN_GROUPS else with_proposals(found, queries, source, target)
+        return Shortlist(queries, ids, source, target)
 
     def rank(self, shortlist: Shortlist, width: int) -> Ranking:
         signals = signals_of(shortlist, self.groups)
@@ -67,10 +68,12 @@ class Direction:
     words: Ranker
     guesses: Ranker
     kept: dict[Shape, float]  # How likely a word of each shape is to stay as it is.
+    # In a very large vocabulary, for a word whose nearest target is too rare for the reranker to know.
+    rare: Ranker | None = None
 
     def uncalibrated(self) -> "Direction":
         words, guesses = (replace(one, calibration=None) for one in (self.words, self.guesses))
-        return replace(self, words=words, guesses=guesses)
+        return replace(self, words=words, guesses=guesses, rare=self.rare and replace(self.rare, calibration=None))
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,10 @@ class PairModel:
     directions: tuple[Direction, Direction]
     width: int  # How many answers a word gets.
 
-    def rank(self, side: int, queries: Queries, found: Rows | None = None) -> Ranking:
+    def rank(self, side: int, queries: Queries, found: Rows | None = None, ranker: Ranker | None = None) -> Ranking:
         """`found` is the blend's search for these queries, if a larger pass has made it already."""
         source, target, direction = self.sides[side], self.sides[1 - side], self.directions[side]
-        ranker = direction.guesses if queries.grounds else direction.words
+        ranker = ranker or (direction.guesses if queries.grounds else direction.words)
         found = ranker.blend.search(queries, target) if found is None else found
         blocks = (slice(first, first + BLOCK_QUERIES) for first in range(0, len(queries), BLOCK_QUERIES))
         return Ranking.joined(

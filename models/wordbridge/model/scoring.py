@@ -13,6 +13,7 @@ from wordbridge.store.bundle import Array
 # Only the user's own pairs are certain.
 MAX_CONFIDENCE = 0.9999
 SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
+FAMILIARITY, GIBBERISH_CEILING = "guess: familiarity", 0.25
 MAY_BE_OPPOSITE = f"prefixes: {DROPS_THE_PREFIX}"
 
 
@@ -70,6 +71,8 @@ class Calibration:
     rarest: float  # A word's own frequency is a cue, but is not extrapolated past where the seeds end.
     # How often an answer that may be the word's opposite was right. Such words are too few for the regression.
     opposite_ceiling: float = 1.0
+    # Hardly any real word has so few of the language's letter sequences. The regression knows nothing of such strings.
+    least_familiar: float = 0.0
 
     def __call__(self, cues: Signals, any_form: NDArray[np.bool_]) -> Floats:
         """For the queries of `any_form`, the dictionary does not show which form is wanted, so the first will do."""
@@ -78,6 +81,8 @@ class Calibration:
         chances *= np.where(any_form[:, None] & (np.arange(chances.shape[1]) == 0), 1, self.form(cues))
         if MAY_BE_OPPOSITE in cues:
             chances = np.where(cues[MAY_BE_OPPOSITE] > 0, np.minimum(chances, self.opposite_ceiling), chances)
+        if FAMILIARITY in cues:
+            chances = np.where(cues[FAMILIARITY] < self.least_familiar, np.minimum(chances, GIBBERISH_CEILING), chances)
         return np.minimum.accumulate(chances, 1).clip(max=MAX_CONFIDENCE).astype(np.float32)
 
 

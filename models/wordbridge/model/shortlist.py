@@ -50,6 +50,8 @@ class Shortlist:
 
     @cached_property
     def cosines(self) -> Floats:
+        if self.ids.max() >= len(self.target.lexicon):  # Such words have a place in the main space alone.
+            return self.dots(MAIN, self.queries.images[MAIN])[0]
         return self.views[MAIN][PLAIN]
 
     @cached_property

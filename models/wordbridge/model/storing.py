@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats
-from wordbridge.model.pair_model import PairModel, Ranking
+from wordbridge.model.pair_model import Direction, PairModel, Ranking
+from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.retrieval.rules import TERMS
 from wordbridge.store.bundle import Bundle, write_bundle
@@ -19,20 +20,43 @@ CONFIDENCE_STEP = 1e-4
 
 
 def write_model(folder: Path, model: PairModel) -> None:
-    elsewhere: dict[str, NDArray[Any]] = {}
-    for name, side in zip(SIDES, model.sides, strict=True):
-        elsewhere |= {f"{name} images": side.spaces[MAIN].images, f"{name} is word": side.is_word}
-        if side.lexicon.subwords:
-            elsewhere[f"{name} subwords"] = side.lexicon.subwords.table
-    write_bundle(folder / MODEL, model, elsewhere)
+    write_bundle(folder / MODEL, model, _own_files(SIDES, model.sides))
 
 
 def read_model(bundle: Bundle, sides: Sequence[SideFiles]) -> PairModel:
+    return bundle.read(PairModel, _mapped_files(SIDES, sides))
+
+
+def write_member(folder: Path, side: Side) -> None:
+    write_bundle(folder / MODEL, side, _own_files(["member"], [side]))
+
+
+def read_member(bundle: Bundle, files: SideFiles) -> Side:
+    return bundle.read(Side, _mapped_files(["member"], [files]))
+
+
+def read_members(bundles: Sequence[Bundle], files: Sequence[SideFiles], rankers: Bundle) -> PairModel:
+    """All directions in a space share its rankers."""
+    one, other = map(read_member, bundles, files)
+    direction = rankers.read(Direction, {})
+    return PairModel((one, other), (direction, direction), files[0].table.shape[1])
+
+
+def _own_files(names: Sequence[str], sides: Sequence[Side]) -> dict[str, NDArray[Any]]:
     elsewhere: dict[str, NDArray[Any]] = {}
-    for name, side in zip(SIDES, sides, strict=True):
+    for name, side in zip(names, sides, strict=True):
+        elsewhere |= {f"{name} images": side.spaces[MAIN].images, f"{name} is word": side.is_word}
+        if side.lexicon.subwords:
+            elsewhere[f"{name} subwords"] = side.lexicon.subwords.table
+    return elsewhere
+
+
+def _mapped_files(names: Sequence[str], sides: Sequence[SideFiles]) -> dict[str, NDArray[Any]]:
+    elsewhere: dict[str, NDArray[Any]] = {}
+    for name, side in zip(names, sides, strict=True):
         parts = {"images": side.space[:, :-TERMS], "is word": side.is_word, "subwords": side.subwords}
         elsewhere |= {f"{name} {part}": array for part, array in parts.items() if array is not None}
-    return bundle.read(PairModel, elsewhere)
+    return elsewhere
 
 
 def as_hits(ranking: Ranking, r_terms: Floats) -> NDArray[np.int32]:

@@ -1,8 +1,10 @@
 """Builds, stores and searches FAISS indexes, on a GPU where `faiss-gpu` finds one."""
 
+import logging
 import math
 import threading
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,8 @@ from typing import Any
 import faiss
 import numpy as np
 from numpy.typing import NDArray
+
+log = logging.getLogger("wordbridge.index")
 
 WANTED_RECALL = 0.99
 TRAINING_WORDS_PER_LIST = 50
@@ -20,7 +24,7 @@ _LANES = 16
 # FAISS's default multiplies small batches one query at a time, reading the whole index for each.
 faiss.cvar.distance_compute_blas_threshold = 4
 # GPU resources are not thread-safe, and all indexes share one set.
-_GPU_LOCK = threading.Lock()
+_GPU_LOCK = threading.RLock()
 
 
 def gpu_count() -> int:
@@ -46,16 +50,41 @@ class Index:
     def __init__(self, space: NDArray[np.float32], compressed: Path | None = None, gpu: bool = False) -> None:
         self._space = space
         self._index = faiss.read_index(str(compressed), faiss.IO_FLAG_MMAP_IFC) if compressed else None
-        self._guard: AbstractContextManager[object] = nullcontext()
+        self._on_card: Any = None
         if gpu and gpu_count():
-            self._index, self._guard = _on_gpu(self._index or _flat(space)), _GPU_LOCK
+            with self._using_the_card():
+                self._on_card = _on_gpu(self._index or _flat(space))
 
     def search(self, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
-        if self._index is None:
-            return list(nearest(queries, self._space, k))
-        with self._guard:
-            _, ids = self._index.search(_padded(queries, self._index.d), k)
-        return [row[row >= 0] for row in ids]  # Short results are padded with -1.
+        if self._on_card is not None:
+            with self._using_the_card():
+                if self._on_card is not None:
+                    return _found(self._on_card, queries, k)
+        return list(nearest(queries, self._space, k)) if self._index is None else _found(self._index, queries, k)
+
+    def __del__(self) -> None:
+        # Freeing uses the shared resources too.
+        if getattr(self, "_on_card", None) is not None:
+            with _GPU_LOCK:
+                self._on_card = None
+
+    @contextmanager
+    def _using_the_card(self) -> Iterator[None]:
+        with _GPU_LOCK:
+            try:
+                yield
+            except (RuntimeError, MemoryError) as error:
+                self._on_card = None
+                _warn(error)
+
+
+def _warn(error: Exception) -> None:
+    log.warning("FAISS failed on the GPU, so this index goes on on the CPU: %s", str(error).strip()[:300])
+
+
+def _found(index: Any, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
+    _, ids = index.search(_padded(queries, index.d), k)
+    return [row[row >= 0] for row in ids]  # Short results are padded with -1.
 
 
 def nearest(queries: NDArray[np.float32], vectors: NDArray[np.float32], k: int) -> NDArray[np.int64]:
@@ -77,6 +106,17 @@ def build_compressed(
 
     The width is chosen on half of the queries, and the recall is measured on the other half.
     """
+    if gpu:
+        try:
+            return _build(space, path, queries, answers, gpu=True)
+        except (RuntimeError, MemoryError) as error:
+            _warn(error)
+    return _build(space, path, queries, answers, gpu=False)
+
+
+def _build(
+    space: NDArray[np.float32], path: Path, queries: NDArray[np.float32], answers: NDArray[np.int32], gpu: bool
+) -> float:
     lists, width = 2 ** round(math.log2(len(space)) / 2), _LANES * math.ceil(space.shape[1] / _LANES)
     index = faiss.index_factory(width, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
     # The softmax term is many times larger than the rest, and would decide the lists by itself.

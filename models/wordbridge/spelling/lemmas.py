@@ -17,6 +17,12 @@ def has_lemmatizer(code: str) -> bool:
     return code in SUPPORTED_LANGUAGES
 
 
+def is_listed(word: str, code: str) -> bool:
+    from simplemma import is_known
+
+    return is_known(word, code)
+
+
 @cache
 def lemmatizer(code: str) -> Callable[[str], str]:
     """For a server: a tenth of the speed, in a fraction of the memory."""

@@ -27,6 +27,8 @@ def fold(word: str) -> str:
 
 def skeleton(text: str) -> str:
     """What all spellings that can match have in common. Line ends stay, so that a whole vocabulary is one call."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return _SEPARATORS.sub("", _MARKS.sub("", unicodedata.normalize("NFD", _plain(text)))).replace("ı", "i")
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -38,21 +38,35 @@ class Store:
         first, second = sorted((check_name(one), check_name(other)))
         return Shelf(f"pair {first}/{second}", self.home / "pairs" / f"{first}+{second}")
 
+    def glossary_path(self, one: str, other: str) -> Path:
+        return self.home / "glossaries" / f"{self.pair_shelf(one, other).folder.name}.sqlite"
+
+    def space_shelf(self, name: str) -> Shelf:
+        return Shelf(f"space {name}", self.home / "spaces" / check_name(name))
+
     def encodings(self, language: Version) -> Path:
         """Where the encoder's vectors for one version of a language are kept. They can always be made again."""
         return self.home / "encodings" / language.id
 
     def languages(self) -> list[str]:
-        names = (pointer.parent.name for pointer in self.home.glob("languages/*/current"))
-        return sorted(name for name in names if re.fullmatch(NAME_PATTERN, name))
+        return self._names("languages")
+
+    def spaces(self) -> list[str]:
+        return self._names("spaces")
 
     def pairs(self) -> list[tuple[str, str]]:
-        names = (pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
-        matches = (re.fullmatch(rf"({NAME_PATTERN})\+({NAME_PATTERN})", name) for name in names)
-        return sorted((match[1], match[2]) for match in matches if match)
+        return _pair_names(pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
+
+    def glossaries(self) -> list[tuple[str, str]]:
+        return _pair_names(path.stem for path in self.home.glob("glossaries/*.sqlite"))
 
     def shelves(self) -> list[Shelf]:
-        return [*map(self.language_shelf, self.languages()), *(self.pair_shelf(*pair) for pair in self.pairs())]
+        pairs = (self.pair_shelf(*pair) for pair in self.pairs())
+        return [*map(self.language_shelf, self.languages()), *pairs, *map(self.space_shelf, self.spaces())]
+
+    def _names(self, folder: str) -> list[str]:
+        names = (pointer.parent.name for pointer in self.home.glob(f"{folder}/*/current"))
+        return sorted(name for name in names if re.fullmatch(NAME_PATTERN, name))
 
     def language(self, name: str) -> Version:
         if version := self.language_shelf(name).current():
@@ -61,8 +75,16 @@ class Store:
         raise NotFoundError(f"no language {name} (the store has: {known}); add it with `wordbridge add {name} FILE`")
 
     def check_language_is_free(self, name: str, replace: bool) -> None:
+        if self.space_shelf(name).versions():
+            raise ConflictError(f"the store has a space {name}, and a language may not share its name; use another")
         if not replace and self.language_shelf(name).current():
             raise ConflictError(f"the store already has a language {name}; use --replace, or another name")
+
+    def space(self, name: str) -> Version:
+        if version := self.space_shelf(name).current():
+            return version
+        known = ", ".join(self.spaces()) or "none"
+        raise NotFoundError(f"no space {name} (the store has: {known}); make it with `wordbridge align {name} LANG...`")
 
     def pair(self, one: str, other: str) -> Version:
         if version := self.pair_shelf(one, other).current():
@@ -105,8 +127,15 @@ class Store:
                     shutil.rmtree(area, ignore_errors=True)
 
 
+def _pair_names(names: Iterable[str]) -> list[tuple[str, str]]:
+    matches = (re.fullmatch(rf"({NAME_PATTERN})\+({NAME_PATTERN})", name) for name in names)
+    return sorted((match[1], match[2]) for match in matches if match)
+
+
 def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFoundError:
     known = ", ".join("/".join(pair) for pair in pairs) or "none"
+    if one == other:
+        return NotFoundError(f"the source and the target are both {one}; name two languages (the store has: {known})")
     return NotFoundError(
         f"no pair {one}/{other} (the store has: {known}); make it with `wordbridge train {one} {other}`"
     )

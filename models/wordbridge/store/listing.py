@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from wordbridge.errors import DamagedError
 from wordbridge.scores import Verdict
 from wordbridge.store.home import Store
-from wordbridge.store.manifests import LanguageManifest, Manifest, PairManifest
+from wordbridge.store.manifests import LanguageManifest, Manifest, Member, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Shelf
 
 
@@ -39,7 +39,7 @@ class PairSummary(BaseModel):
 
 
 class PivotSummary(BaseModel):
-    """Two languages with no pair of their own, which are answered through a third."""
+    """Two languages with no pair of their own, which are answered through a space or a third language."""
 
     src: str
     tgt: str
@@ -52,6 +52,17 @@ class VersionSummary(BaseModel):
     created: datetime | None = None
     method: str | None = None
     verdict: str | None = None
+    p_at_1: float | None = None
+    scored_on: str | None = Field(None, description="`test` or `held-out`.")
+
+
+class SpaceSummary(BaseModel):
+    name: str
+    version: str | None = None
+    members: list[Member] = []
+    notes: list[str] = []
+    versions: list[VersionSummary] = []
+    problem: str | None = Field(None, description="Why the current version is refused.")
 
 
 def language_summary(store: Store, name: str) -> LanguageSummary:
@@ -101,6 +112,8 @@ def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSu
                 manifest = PairManifest.of(version)
                 summary.method = str(manifest.settings["method"])
                 summary.verdict = manifest.verdict.status if manifest.verdict else None
+                for report in (manifest.test or manifest.held_out)[:1]:
+                    summary.p_at_1, summary.scored_on = report.p_at_1, report.name
         except DamagedError:
             summary.verdict = "unreadable"
         summaries.append(summary)
@@ -114,10 +127,33 @@ def pivots_between(source: str, target: str, pairs: list[tuple[str, str]]) -> li
     return sorted(partners(source) & partners(target)) if source != target else []
 
 
-def pivot_summaries(pairs: list[tuple[str, str]]) -> list[PivotSummary]:
-    untrained = (
-        ends for ends in combinations(sorted({name for pair in pairs for name in pair}), 2) if ends not in pairs
-    )
+def space_summaries(store: Store) -> list[SpaceSummary]:
+    summaries = []
+    for name in store.spaces():
+        summary = SpaceSummary(name=name, versions=version_summaries(store.space_shelf(name)))
+        try:
+            version = store.space(name)
+            manifest = SpaceManifest.of(version)
+            summary.version, summary.members, summary.notes = version.id, manifest.members, manifest.notes
+        except DamagedError as error:
+            summary.problem = str(error)
+        summaries.append(summary)
+    return summaries
+
+
+def spaces_between(source: str, target: str, spaces: list[SpaceSummary]) -> list[str]:
+    """The one in which the two did best comes first."""
+    scores = {
+        space.name: [member.p_at_1 or 0 for member in space.members if member.language in (source, target)]
+        for space in spaces
+    }
+    return sorted((name for name in scores if len(scores[name]) == 2), key=lambda name: -sum(scores[name]))
+
+
+def pivot_summaries(pairs: list[tuple[str, str]], spaces: list[SpaceSummary]) -> list[PivotSummary]:
+    names = {name for pair in pairs for name in pair} | {one.language for space in spaces for one in space.members}
     return [
-        PivotSummary(src=src, tgt=tgt, via=via) for src, tgt in untrained if (via := pivots_between(src, tgt, pairs))
+        PivotSummary(src=src, tgt=tgt, via=via)
+        for src, tgt in combinations(sorted(names), 2)
+        if (src, tgt) not in pairs and (via := spaces_between(src, tgt, spaces) or pivots_between(src, tgt, pairs))
     ]

@@ -63,6 +63,9 @@ class PairManifest(Manifest):
     notes: list[str] = Field([], description="What the run chose, and why.")
     dictionary: Origin | None
     seed_pairs: int
+    glossary_pairs: int = Field(0, description="How many of the seeds the glossary had approved.")
+    dictionary_digest: str | None = None
+    glossary_tag: str | None = None
     calibrated: bool
     neighborhoods: bool
     held_out: list[Report] = Field(description="Scores on training pairs that were left out of a first fit.")
@@ -73,3 +76,27 @@ class PairManifest(Manifest):
     succession: Succession | None = None
     test_dictionary: Origin | None = None
     verdict: Verdict | None = None
+    updated_from: str | None = Field(None, description="The version whose maps, reranker and held-out scores it keeps.")
+
+    @property
+    def pins(self) -> set[tuple[str, str]]:
+        return {(side.language, side.language_version) for side in (self.source, self.target)}
+
+
+class Member(BaseModel):
+    language: str
+    language_version: str
+    words: int
+    seed_pairs: int = Field(description="How many pairs with other members it was fitted on.")
+    p_at_1: float | None = Field(description="From it and into it, on held-out pairs.")
+    verdict: Verdict
+
+
+class SpaceManifest(Manifest):
+    dimensions: int
+    members: list[Member]
+    notes: list[str] = []
+
+    @property
+    def pins(self) -> set[tuple[str, str]]:
+        return {(member.language, member.language_version) for member in self.members}

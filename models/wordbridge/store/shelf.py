@@ -1,4 +1,4 @@
-"""The versions of one language or one pair, and the pointer to the one that is served."""
+"""The versions of one language, pair or space, and the pointer to the one that is served."""
 
 import json
 import re
@@ -32,7 +32,7 @@ class Version:
         try:
             text = (self.folder / MANIFEST).read_bytes()
             found = int(json.loads(text)["format_version"])
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError, OverflowError):
             raise self.damaged(f"{MANIFEST} cannot be read") from None
         if found > FORMAT_VERSION:
             raise DamagedError(

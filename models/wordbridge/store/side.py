@@ -1,6 +1,6 @@
 """The files of one language inside a pair's version. `docs/formats.md` describes each."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,9 +23,14 @@ MEMBERSHIPS = "memberships.npy"
 MAP = "map.safetensors"
 IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
-# These two belong to the pair, beside its sides.
+# These belong to the pair, beside its sides.
+DICTIONARY = "dictionary.json"
+FITTED = "fitted_pairs.npy"
 MODEL = "model.json"
 ENCODER = "encoder"
+
+# These belong to a space, beside its members' folders.
+DICTIONARIES, RANKERS = "+dictionaries", "+rankers.json"
 
 # Scores are kept as whole millionths: they print short, and the same everywhere.
 UNIT = 1e6
@@ -39,8 +44,8 @@ class SideFiles:
         self.terms = TermFiles.find(folder)
         self.space = map_array(folder / SPACE)
         self.table = map_array(folder / TABLE)
-        self._own_pairs = map_array(folder / OWN_PAIRS)
-        self._own_sources = self._own_pairs[:, 0].copy().data
+        self.own_pairs = map_array(folder / OWN_PAIRS)
+        self._own_sources = self.own_pairs[:, 0].copy().data
         self.pivot_cosines = map_array(folder / PIVOT_COSINES)
         self.members, self.memberships, self.is_word, self.subwords = (
             map_array(folder / name) if (folder / name).exists() else None
@@ -53,10 +58,6 @@ class SideFiles:
             return range(min(count, len(self.words)))
         return np.flatnonzero(self.is_word)[:count].data
 
-    def own_pairs_of(self, row: int) -> list[list[int]]:
-        """The word's entries in the user's dictionary, in the table's form."""
-        first = bisect_left(self._own_sources, row)
-        if first == len(self._own_sources) or self._own_sources[first] != row:
-            return []
-        hits: list[list[int]] = self._own_pairs[first : bisect_right(self._own_sources, row, first), 1:].tolist()
-        return hits
+    def is_seed(self, row: int) -> bool:
+        place = bisect_left(self._own_sources, row)
+        return place < len(self._own_sources) and self._own_sources[place] == row

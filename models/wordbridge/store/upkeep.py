@@ -2,22 +2,38 @@
 
 import shutil
 
+from wordbridge.errors import DamagedError
+from wordbridge.progress import SILENT, Progress
 from wordbridge.store.home import Store
-from wordbridge.store.manifests import PairManifest
+from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.shelf import Shelf, Version
 
 
-def prune(store: Store, keep: int) -> list[Version]:
-    """Keeps each shelf's newest `keep` versions, the served one, and the languages that kept pairs pin."""
+def prune(store: Store, keep: int, progress: Progress = SILENT) -> list[Version]:
+    """Keeps each shelf's newest `keep` versions, the served one, and the languages that kept versions pin.
+
+    Damage is named, and whatever the damaged thing may need is kept.
+    """
     with store.staging() as trash, store.lock():
-        removed, pinned = [], set()
-        for pair in store.pairs():
-            shelf = store.pair_shelf(*pair)
-            removed += _surplus(shelf, keep)
-            for manifest in (PairManifest.of(version) for version in shelf.versions() if version not in removed):
-                pinned |= {(side.language, side.language_version) for side in (manifest.source, manifest.target)}
+        removed, pinned = [], set[tuple[str, str]]()
+        shelves: list[tuple[Shelf, list[str], type[PairManifest | SpaceManifest]]] = [
+            (store.pair_shelf(*pair), list(pair), PairManifest) for pair in store.pairs()
+        ]
+        for shelf, names, kind in [
+            *shelves,
+            *((store.space_shelf(name), store.languages(), SpaceManifest) for name in store.spaces()),
+        ]:
+            removed += _surplus(shelf, keep, progress)
+            for version in (version for version in shelf.versions() if version not in removed):
+                try:
+                    pinned |= kind.of(version).pins
+                except DamagedError as error:
+                    progress.note(f"Warning: {error}. Every version of its languages is kept.")
+                    pinned |= {(name, one.id) for name in names for one in store.language_shelf(name).versions()}
         for name in store.languages():
-            removed += [old for old in _surplus(store.language_shelf(name), keep) if (name, old.id) not in pinned]
+            removed += [
+                old for old in _surplus(store.language_shelf(name), keep, progress) if (name, old.id) not in pinned
+            ]
         for number, version in enumerate(removed):
             # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
             shutil.move(version.folder, trash / str(number))
@@ -29,5 +45,10 @@ def prune(store: Store, keep: int) -> list[Version]:
     return removed
 
 
-def _surplus(shelf: Shelf, keep: int) -> list[Version]:
-    return [version for version in shelf.versions()[:-keep] if version != shelf.current()]
+def _surplus(shelf: Shelf, keep: int, progress: Progress) -> list[Version]:
+    try:
+        served = shelf.current()
+    except DamagedError as error:
+        progress.note(f"Warning: {error}. All its versions are kept.")
+        return []
+    return [version for version in shelf.versions()[:-keep] if version != served]

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.spelling.matching import composed, distance, fold, letters, skeleton
 from wordbridge.store.files import map_array, save_array
 
@@ -86,7 +87,11 @@ class Vocabulary:
         return _look_up(self._foldings, _spelling(fold(word)))
 
     def _closest(self, word: str) -> int | None:
-        found = ((distance(word, self[row], self._may_drop, self._may_add), row) for row in self._lookalikes(word))
+        found = (
+            (distance(word, spelling, self._may_drop, self._may_add), row)
+            for row in self._lookalikes(word)
+            for spelling in {self[row], bare_key(self[row]) or self[row]}
+        )
         return min(((far, row) for far, row in found if far is not None), default=(0, None))[1]
 
     def _lookalikes(self, word: str) -> set[int]:
@@ -138,8 +143,9 @@ class Vocabulary:
 
 
 def _write_skeletons(folder: Path, words: list[str]) -> None:
-    """Every word that is not its own skeleton, under that skeleton's hash."""
-    bare = composed(skeleton("\n".join(words))).split("\n")
+    """Every word that is not its own skeleton, under that skeleton's hash. A marked key has its bare word's."""
+    keys = [bare_key(word) or word for word in words] if are_marked(words) else words
+    bare = composed(skeleton("\n".join(keys))).split("\n")
     rows = np.array([row for row, word in enumerate(words) if word != bare[row]], np.uint64)
     hashes = np.fromiter((xxh3_64_intdigest(bare[row].encode()) for row in rows.tolist()), np.uint64)
     save_array(folder / SKELETONS, np.stack([hashes, rows])[:, hashes.argsort(kind="stable")])

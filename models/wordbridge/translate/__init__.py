@@ -2,6 +2,7 @@
 
 from wordbridge.errors import WordbridgeError
 from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.neighbors import Neighbor
 from wordbridge.translate.translator import Translator
 
-__all__ = ["Answer", "Translation", "Translator", "WordbridgeError"]
+__all__ = ["Answer", "Neighbor", "Translation", "Translator", "WordbridgeError"]

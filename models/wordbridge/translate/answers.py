@@ -17,11 +17,12 @@ class Translation:
     confidence: float | None
     origin: Literal["dictionary", "model", "pivot"]
     back_translations: list[str] | None = field(default=None, init=False)
+    example: str | None = field(default=None, init=False)
 
 
 @dataclass
 class Answer:
-    """`word` is what was asked; `matched` is the vocabulary's spelling of it.
+    """`word` is what was asked; `matched` is the vocabulary's spelling of it, and `term` the user's, if another.
 
     A guess has a `basis`, its strongest evidence. A phrase or a compound also has `parts`, each answered.
     """
@@ -31,5 +32,7 @@ class Answer:
     status: Literal["ok", "guessed", "unknown"]
     translations: list[Translation]
     suggestions: list[str] | None = field(default=None, init=False)
+    term: str | None = field(default=None, init=False)
+    example: str | None = field(default=None, init=False)
     basis: str | None = field(default=None, init=False)
     parts: "list[Answer] | None" = field(default=None, init=False)

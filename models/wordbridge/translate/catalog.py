@@ -2,20 +2,24 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
-from wordbridge.errors import DamagedError
+from wordbridge.errors import DamagedError, WordbridgeError
+from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.retrieval.ranking import Searcher, search_now
 from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
-from wordbridge.store.listing import pivots_between
-from wordbridge.store.manifests import PairManifest
+from wordbridge.store.listing import pivots_between, space_summaries, spaces_between
 from wordbridge.store.shelf import Shelf, Version
 from wordbridge.translate.direct import Direct
-from wordbridge.translate.pair import Pair
+from wordbridge.translate.pair import TrainedPair
 from wordbridge.translate.pivoted import Pivoted
 from wordbridge.translate.routes import Route
+from wordbridge.translate.space import Space
 
 T = TypeVar("T")
 
@@ -91,22 +95,38 @@ class _Follower(Generic[T]):
 class Catalog:
     def __init__(self, store: Store, searcher: Searcher = search_now, gpu: bool = False) -> None:
         self.store, self.searcher, self._gpu = store, searcher, gpu
-        self._pairs: dict[tuple[str, ...], _Follower[Pair]] = {}
+        self._pairs: dict[tuple[str, ...], _Follower[TrainedPair]] = {}
+        self._spaces: dict[str, _Follower[Space]] = {}
+        self._glossaries: dict[tuple[str, ...], GlossaryFollower] = {}
         self._languages: dict[str, _Follower[Language]] = {}
-        # Emptied when any pair changes. A request takes one route from it, and so sees one version.
+        self._listing: object = None
+        # Emptied when any pair or space changes. A request takes one route from it, and so sees one version.
         self.open_routes: dict[tuple[str, str], Route] = {}
 
-    def refresh(self) -> None:
-        for names in {*self.store.pairs(), *self._pairs}:
-            self._follower(*names).refresh()
-        for language in list(self._languages.values()):
-            language.refresh()
+    def refresh(self, only_open: bool = False) -> None:
+        listing = self.store.pairs(), self.store.spaces()
+        if listing != self._listing:  # A new pair or space may be a better way between two languages.
+            self._listing = listing
+            self._forget_routes()
+        for names in () if only_open else listing[0]:
+            self._follower(*names)
+        for name in () if only_open else listing[1]:
+            self._space_follower(name)
+        followers: list[_Follower[Any]] = [*self._pairs.values(), *self._spaces.values(), *self._languages.values()]
+        for follower in followers:
+            follower.refresh()
+
+    def refresh_glossaries(self) -> None:
+        """Whoever asks for an answer is told if a glossary cannot be read."""
+        for follower in list(self._glossaries.values()):
+            with suppress(WordbridgeError):
+                follower.refresh()
 
     def route(self, source: str, target: str) -> Route:
         routes = self.open_routes
         if (source, target) not in routes:
             trained = self.store.pair_shelf(source, target).folder.joinpath("current").exists()
-            routes[source, target] = self._direct(source, target) if trained else self._pivoted(source, target)
+            routes[source, target] = self._direct(source, target) if trained else self._indirect(source, target)
         return routes[source, target]
 
     def language(self, name: str) -> Language:
@@ -115,39 +135,59 @@ class Catalog:
             self._languages[name] = _Follower(self.store.language_shelf(name), Language, lambda: None)
         return self._languages[name].get()
 
+    def space(self, name: str) -> Space:
+        if name not in self._spaces:
+            self.store.space(name)
+        return self._space_follower(name).get()
+
     def count_served(self) -> int:
         return sum(follower.opened is not None for follower in list(self._pairs.values()))
 
-    def pair_state(self, one: str, other: str) -> tuple[Pair | None, str | None]:
+    def pair_state(self, one: str, other: str) -> tuple[TrainedPair | None, str | None]:
         """What is served, and why the current version is not."""
         follower = self._follower(one, other)
         if follower.opened is None:
             follower.refresh()
         return follower.opened, follower.problem
 
-    def _follower(self, *names: str) -> _Follower[Pair]:
+    def _follower(self, *names: str) -> _Follower[TrainedPair]:
         key = tuple(sorted(names))
         return self._pairs.setdefault(
-            key, _Follower(self.store.pair_shelf(*names), self._open_pair, self._forget_routes)
+            key,
+            _Follower(
+                self.store.pair_shelf(*names),
+                partial(TrainedPair.verified, searcher=self.searcher, gpu=self._gpu),
+                self._forget_routes,
+            ),
         )
 
-    def _open_pair(self, version: Version) -> Pair:
-        version.verify()
-        return Pair(version, self.searcher, self._gpu, PairManifest.of(version))
+    def _space_follower(self, name: str) -> _Follower[Space]:
+        opening = partial(Space, searcher=self.searcher, gpu=self._gpu)
+        return self._spaces.setdefault(name, _Follower(self.store.space_shelf(name), opening, self._forget_routes))
 
     def _forget_routes(self) -> None:
         self.open_routes = {}
 
     def _direct(self, source: str, target: str) -> Direct:
-        return Direct.starting_from(source, self._follower(source, target).get())
+        pair = self._follower(source, target).get()
+        return Direct(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
 
-    def _pivoted(self, source: str, target: str) -> Pivoted:
+    def _glossary(self, source: str, target: str) -> tuple[GlossaryFollower, int]:
+        follower = GlossaryFollower(Glossary(self.store, source, target))
+        return self._glossaries.setdefault(tuple(sorted((source, target))), follower), int(source > target)
+
+    def _indirect(self, source: str, target: str) -> Route:
+        """A space comes before a pivot."""
+        for name in spaces_between(source, target, space_summaries(self.store)):
+            with suppress(DamagedError):
+                if {source, target} <= (space := self.space(name)).members.keys():
+                    return space.route(source, target, self._glossary(source, target))
         pairs = self.store.pairs()
         middles = pivots_between(source, target, pairs)
         if not middles:
             raise unknown_pair(source, target, pairs)
         via = max(middles, key=lambda via: self._quality(source, via) * self._quality(via, target))
-        return Pivoted(self._direct(source, via), via, self._direct(via, target))
+        return Pivoted(self._direct(source, via), via, self._direct(via, target), self._glossary(source, target))
 
     def _quality(self, one: str, other: str) -> float:
         pair, _ = self.pair_state(one, other)

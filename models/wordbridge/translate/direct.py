@@ -1,92 +1,124 @@
-"""One direction of a trained pair."""
+"""One direction of a trained pair, or of two members of a space."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from itertools import repeat
 from typing import Literal
 
-from wordbridge.errors import ConflictError
-from wordbridge.retrieval import ranking
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge import limits
+from wordbridge.errors import ConflictError, NotFoundError
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.retrieval import ranking, rules
 from wordbridge.retrieval.ranking import Hits, Search, depth_for
+from wordbridge.spelling.matching import composed
 from wordbridge.spelling.parts import written_parts
 from wordbridge.spelling.tokens import is_word, shape_of
-from wordbridge.store.side import NO_CONFIDENCE, SIDES, UNIT
+from wordbridge.store.side import NO_CONFIDENCE, UNIT
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.pair import Pair
 from wordbridge.translate.routes import Guess, Route
+from wordbridge.translate.say import Layer, Say
 
 # From here on, reading the table a column at a time is quicker than a row at a time.
 BULK_WORDS = 8
 
 
-class Direct:
-    def __init__(self, pair: Pair, side: int) -> None:
-        self.pair, self._side = pair, side
+class Direct(Route):
+    def __init__(
+        self, pair: Pair, side: int, glossary: tuple[GlossaryFollower, int] | None = None, via: str | None = None
+    ) -> None:
+        """The glossary comes with the number of its side that is the source. `via` names a space."""
+        self.pair, self._side, self._glossary = pair, side, glossary
         self.version = pair.version.id
-        self.via: str | None = None
+        self.via, self.can_guess = via, pair.has_model
+        self._origin: Literal["model", "pivot"] = "pivot" if via else "model"
         self.source, self.target = pair.sides[side], pair.sides[1 - side]
         self.index = pair.indexes[1 - side]
         self.source_words, self.target_words = self.source.words, self.target.words
-        self.calibrated = bool(self.source.table[0, 0, 3] != NO_CONFIDENCE)
+        self.calibrated = bool((self.source.table[:1, 0, 3] != NO_CONFIDENCE).any())
         self._table_rows, self._table_width = self.source.table.shape[:2]
         self._table_is_whole = self._table_width == len(self.target_words)
-
-    @classmethod
-    def starting_from(cls, language: str, pair: Pair) -> "Direct":
-        return cls(pair, int(language != pair.manifest.source.language))
+        self.say = Say(
+            (self.source_words, self.target_words), glossary, Layer(lambda: pair.dictionary, side), self._measure
+        )
 
     @cached_property
     def reverse(self) -> "Direct":
-        return Direct(self.pair, 1 - self._side)
+        return Direct(
+            self.pair, 1 - self._side, self._glossary and (self._glossary[0], 1 - self._glossary[1]), self.via
+        )
 
-    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
-        return rule is None and row < self._table_rows and (k <= self._table_width or self._table_is_whole)
+    def searches(self, row: int, k: int, rule: str | None) -> int:
+        return int(rule is not None or row >= self._table_rows or (k > self._table_width and not self._table_is_whole))
+
+    def is_instant(self, word: str, k: int) -> bool:
+        if not self.say.is_fresh or (row := self.source_words.find(word)) is None:
+            return False
+        ruling = self.say.ruling(word)
+        return not self.searches(row, k + ruling.further if ruling else k, None)
 
     def was_trained_on(self, row: int) -> bool:
-        return bool(self.source.own_pairs_of(row))
+        return self.source.is_seed(row)
 
-    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]:
-        """Without a rule: the user's own pairs, then the model's answers, then what a search adds."""
+    def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        """Without a rule: the model's answers, then what a search adds."""
         searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
         listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
-        results = []
-        for row, entries in zip(rows, listed, strict=True):
-            if row in found:
-                entries = _joined(entries, self._described(found[row][:k].tolist(), "model"), k)
-            if own_pairs and rule is None and (own := self.source.own_pairs_of(row)):
-                entries = _joined(self._described(own, "dictionary"), entries, k)
-            results.append(entries)
-        return results
+        if not found:
+            return listed
+        return [
+            _joined(entries, self._described(found[row][:k].tolist()), k) if row in found else entries
+            for row, entries in zip(rows, listed, strict=True)
+        ]
 
-    def guess(self, words: Sequence[str], k: int) -> list[Guess | None]:
-        guesses = {word: self._without_ranking(word, k) for word in words if is_word(word)}
+    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
+        guesses = {word: self._without_ranking(word) for word in words if is_word(word)}
         ranked = [word for word, guess in guesses.items() if guess is None]
         if ranked:
             search = Search(self._key("guess"), partial(self.pair.live.rank_guesses, self._side))
             for word, hits in zip(ranked, self.pair.searcher(search, ranked), strict=True):
-                guesses[word] = self._ranked_guess(word, self._described(hits.tolist(), "model"), k)
-        return [guesses.get(word) for word in words]
+                guesses[word] = self._ranked_guess(word, self._described(hits.tolist()))
+        return self._finished(words, list(map(guesses.get, words)), k, with_say)
+
+    def embed(self, words: list[str], guess: bool) -> NDArray[np.float32]:
+        rows = list(map(self.source_words.find, words))
+        vectors = self.source.space[[row or 0 for row in rows], : -rules.TERMS]
+        if unknown := [place for place, row in enumerate(rows) if row is None]:
+            if not guess:
+                raise NotFoundError(
+                    f"{words[unknown[0]][:40]!r} is not in the vocabulary; guess=True gives it a vector"
+                )
+            asked = [composed(words[place].strip()[: limits.WORD_LENGTH]) for place in unknown]
+            vectors[unknown] = self.pair.live.guessed_vectors(self._side, asked)
+        return vectors
+
+    def _measure(self, row: int, other: int) -> tuple[float, float]:
+        score, cosine = rules.scores("csls", self.source.space[row], self.target.space[other : other + 1], None)
+        return round(score[0] * UNIT) / UNIT, round(cosine[0] * UNIT) / UNIT
 
     def lemma_of(self, translation: str) -> Hashable:
         families, row = self.pair.live.model.sides[1 - self._side].lexicon.family, self.target_words.find(translation)
         return int(families[row]) if row is not None and row < len(families) else translation
 
-    def _without_ranking(self, word: str, k: int) -> Guess | None:
+    def _without_ranking(self, word: str) -> Guess | None:
         """Numbers stay as they are, and no single word translates a phrase."""
         if shape_of(word) == "number":
             return Guess("itself", [self._itself(word)], [])
         parts = written_parts(word, self.source_words.find) if not word.isalnum() else []
         words = [part for part in parts if is_word(part)]
         if len(parts) > len(words) == 1 and (row := self.source_words.find(words[0])) is not None:
-            return Guess("parts", self.rank([row], k, None, own_pairs=False)[0], parts)  # Such as "l'école".
+            return Guess("parts", self.rank([row], self._table_width, None)[0], parts)  # Such as "l'école".
         return (
             Guess("parts", [], parts)
             if len(word.split()) > 1 and not self.pair.live.has_phrases(1 - self._side)
             else None
         )
 
-    def _ranked_guess(self, word: str, entries: list[Translation], k: int) -> Guess:
+    def _ranked_guess(self, word: str, entries: list[Translation]) -> Guess:
         analysis = self.pair.live.guessers[self._side].analyze(word)
         basis, parts = analysis.basis, analysis.parts
         if shape := shape_of(word):
@@ -101,11 +133,11 @@ class Direct:
                 place = int(shape == "name" and basis in ("lemma", "compound"))
             entries.insert(place, itself)
             basis, parts = (basis, parts) if place else ("itself", [])
-        return Guess(basis, entries[:k], parts)
+        return Guess(basis, entries, parts)
 
     def _itself(self, word: str) -> Translation:
         kept = self.pair.live.model.directions[self._side].kept[shape_of(word) or "name"]
-        return Translation(word, 0.0, None, round(kept, 4) if self.calibrated else None, "model")
+        return Translation(word, 0.0, None, round(kept, 4) if self.calibrated else None, self._origin)
 
     def _is_past_the_model(self, row: int, k: int) -> bool:
         is_short = k > self._table_width and not self._table_is_whole
@@ -118,19 +150,20 @@ class Direct:
             hits = dict(zip(past, self.pair.searcher(search, past), strict=True))
             for place, row in enumerate(rows):
                 if row in hits:
-                    listed[place] = self._described(hits[row][:k].tolist(), "model")
+                    listed[place] = self._described(hits[row][:k].tolist())
         return listed
 
     def _table_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
         table = self.source.table
         if len(rows) < BULK_WORDS or max(rows) >= len(table):
-            return [self._described(table[row, :k].tolist(), "model") if row < len(table) else [] for row in rows]
+            return [self._described(table[row, :k].tolist()) if row < len(table) else [] for row in rows]
         # The same, a column at a time.
         hits, width = table[rows, :k].reshape(-1, 4), min(k, self._table_width)
         scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
         rated = confidences if self.calibrated else repeat(None)
-        origin: Iterable[Literal["model"]] = repeat("model")
-        entries = list(map(Translation, self.target_words.take(hits[:, 0]), scores, cosines, rated, origin))
+        entries = list(
+            map(Translation, self.target_words.take(hits[:, 0]), scores, cosines, rated, repeat(self._origin))
+        )
         return [entries[first : first + width] for first in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
@@ -145,12 +178,14 @@ class Direct:
         return [hits[is_word_at[hits[:, 0]]] if word else hits for word, hits in zip(asked, found, strict=True)]
 
     def _key(self, kind: str) -> str:
-        return f"{self.version}:{SIDES[self._side]}:{kind}"
+        return f"{self.version}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
 
-    def _described(self, hits: list[list[int]], origin: Literal["dictionary", "model"]) -> list[Translation]:
+    def _described(self, hits: list[list[int]]) -> list[Translation]:
         words = self.target_words
         return [
-            Translation(words[row], score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, origin)
+            Translation(
+                words[row], score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, self._origin
+            )
             for row, score, cosine, confidence in hits
         ]
 

@@ -1,15 +1,13 @@
-"""Views of the spaces beyond translation: neighbours, neighbourhoods and a flat picture."""
+"""Views of the spaces beyond translation: terms, neighbourhoods and a flat picture."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from wordbridge.errors import NotFoundError
-from wordbridge.retrieval import ranking
-from wordbridge.retrieval.ranking import Search, Searcher, depth_for
 from wordbridge.retrieval.rules import TERMS, query_vectors
+from wordbridge.spelling.matching import fold
 from wordbridge.store.language import Language
 from wordbridge.store.side import UNIT
 from wordbridge.store.terms import required
@@ -19,12 +17,7 @@ from wordbridge.translate.routes import Route
 from wordbridge.translate.translator import Translator
 
 MEMBER_TRANSLATIONS = 3
-
-
-@dataclass
-class Neighbor:
-    word: str
-    score: float
+PLOTTED_AMONG = 10
 
 
 @dataclass
@@ -59,13 +52,6 @@ def terms_of(language: Language, offset: int, limit: int) -> tuple[int, list[Ter
     return len(terms.domain), [Term(language.words[row], int(terms.counts[row]), terms.examples(row)) for row in rows]
 
 
-def neighbors(language: Language, row: int, k: int, searcher: Searcher) -> list[Neighbor]:
-    depth = depth_for(k)
-    run = partial(ranking.neighbors, language.unit_vectors, depth)
-    (hits,) = searcher(Search(f"{language.version.id}:neighbors:{depth}", run), [row])
-    return [Neighbor(language.words[found], score / UNIT) for found, score, _, _ in hits[:k].tolist()]
-
-
 class Neighborhoods:
     """Those of a route's source language."""
 
@@ -90,9 +76,9 @@ class Neighborhoods:
 
     def containing(self, prefix: str) -> list[int]:
         """The numbers of those with a member that begins so, the most central member first."""
-        words = self._route.source_words
-        rows = [words.find(word) or 0 for word in words.complete(prefix, 200)]
-        matches = np.isin(self._members, rows)
+        rows, start = np.unique(self._members), fold(prefix)
+        begins = [fold(word).startswith(start) for word in self._route.source_words.take(rows)]
+        matches = np.isin(self._members, rows[begins])
         numbers = np.flatnonzero(matches.any(1))
         ordered: list[int] = numbers[matches[numbers].argmax(1).argsort(kind="stable")].tolist()
         return ordered
@@ -107,7 +93,10 @@ def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
     source, target = trained.source, trained.target
     (near,) = trained.reverse.index.search(query_vectors("nn", source.space[[row]]), k + 1)
     rows = list(dict.fromkeys([row, *near.tolist()]))[: k + 1]
-    firsts = [entries[0].word for entries in trained.rank(rows, 1, rule)]
+    answers = trained.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
+    # The user's own translation has a place only if the vocabulary knows it.
+    placed = [next((one.word for one in answer.translations if target.words.has(one.word)), None) for answer in answers]
+    firsts = [word or ranked[0].word for word, ranked in zip(placed, trained.rank(rows, 1, rule), strict=True)]
     translations = list(dict.fromkeys(firsts))
     target_rows = [target.words.find(word) or 0 for word in translations]
     # Each side is centred by itself; otherwise the first axis would only tell the languages apart.

@@ -1,14 +1,16 @@
 """Asks a version's model for the words that its table lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wordbridge.model.arrays import Rows
+from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.encoder import Encoder
 from wordbridge.model.guessing import Guesser
-from wordbridge.model.pair_model import PairModel
+from wordbridge.model.pair_model import PairModel, Ranker
 from wordbridge.model.side import Queries
+from wordbridge.model.signals import PLAIN_GROUPS
+from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import as_hits
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import USUAL_DEPTH, Hits, translations
@@ -25,21 +27,32 @@ class LiveModel:
 
     def rank_rows(self, side: int, rows: Sequence[int]) -> list[Hits]:
         """Words of the vocabulary, as the table has them or would have."""
-        source, asked = self.model.sides[side], np.array(rows, np.int64)
         hits: dict[int, Hits] = {}
-        for first in range(0, len(asked), _BATCH):
-            batch = asked[first : first + _BATCH]
-            is_frequent = batch < len(source.lexicon)
-            for part, describe in (
-                (batch[is_frequent], source.queries),
-                (batch[~is_frequent], self.guessers[side].rare_words),
-            ):
-                if len(part):
-                    queries = describe(part)
-                    ranking = self.model.rank(side, queries, self._by_index(side, queries))
-                    ranking = ranking._replace(hubness=self._files[side].space[part, -TERMS, None])
-                    hits.update(zip(part.tolist(), as_hits(ranking, self._r_terms(1 - side)), strict=True))
+        for first in range(0, len(rows), _BATCH):
+            for queries, found, ranker in self._ways(side, np.array(rows[first : first + _BATCH], np.int64)):
+                if len(queries):
+                    ranking = self.model.rank(side, queries, found, ranker)
+                    ranking = ranking._replace(hubness=self._files[side].space[queries.rows, -TERMS, None])
+                    hits.update(zip(queries.rows.tolist(), as_hits(ranking, self._r_terms(1 - side)), strict=True))
         return [hits[row] for row in rows]
+
+    def _ways(self, side: int, rows: Rows) -> Iterator[tuple[Queries, Rows | None, Ranker]]:
+        """The queries, their candidates if an index has to find them, and the ranker for each kind of word."""
+        source, target, direction = self.model.sides[side], self.model.sides[1 - side], self.model.directions[side]
+        is_frequent, has_rare_targets = rows < len(source.lexicon), len(target.is_word) > len(target.lexicon)
+        for part, are_rare in ((rows[is_frequent], False), (rows[~is_frequent], True)):
+            if not len(part):
+                continue
+            queries = self.guessers[side].rare_words(part) if are_rare else source.queries(part)
+            if has_rare_targets and direction.words.groups == PLAIN_GROUPS:
+                yield queries, self._by_index(side, queries), direction.words
+            elif has_rare_targets and are_rare and direction.rare:
+                found = self._by_index(side, queries)
+                is_past = found[:, 0] >= len(target.lexicon)
+                yield queries[is_past], found[is_past], direction.rare
+                yield queries[~is_past], None, direction.words
+            else:
+                yield queries, None, direction.words
 
     def rank_guesses(self, side: int, words: Sequence[str]) -> list[Hits]:
         guesser, hits = self.guessers[side], []
@@ -48,17 +61,19 @@ class LiveModel:
             hits += list(as_hits(self.model.rank(side, queries), self._r_terms(1 - side)))
         return hits
 
+    def guessed_vectors(self, side: int, words: Sequence[str]) -> Floats:
+        guesser = self.guessers[side]
+        return guesser.guesses(list(map(guesser.analyze, words))).images[MAIN]
+
     def has_phrases(self, side: int) -> bool:
         return self.model.sides[side].lexicon.parts is not None
 
     def _r_terms(self, side: int) -> np.ndarray:
         return self._files[side].space[:, -TERMS]
 
-    def _by_index(self, side: int, queries: Queries) -> Rows | None:
-        """A named method's candidates are plain CSLS, which an index finds in the whole of a very large vocabulary."""
+    def _by_index(self, side: int, queries: Queries) -> Rows:
+        """By plain CSLS, in the whole of a very large vocabulary."""
         target, count = self.model.sides[1 - side], self.model.width
-        if target.habits is not None or len(target.is_word) == len(target.lexicon):
-            return None
         own, other, rows = self._files[side], self._files[1 - side], queries.rows.tolist()
         found = [hits[:, 0] for hits in translations(own, other, self._indexes[1 - side], "csls", USUAL_DEPTH, rows)]
         wanted = zip(found, queries.traits["is word"], strict=True)

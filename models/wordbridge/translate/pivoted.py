@@ -4,59 +4,77 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 
-from wordbridge.translate.answers import Translation
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.routes import Guess, Route
+from wordbridge.translate.say import Say
 
 PIVOT_WIDTH = 10
 
 
-class Pivoted:
+class Pivoted(Route):
     """Sums, over the paths through the middle language, the product of the two steps' weights."""
 
-    def __init__(self, first: Route, via: str, second: Route) -> None:
-        self._first, self._via, self._second = first, via, second
-        self.via: str | None = via
-        self.version = f"{first.version}+{second.version}"
-        self.calibrated = False
-        self.source = first.source
+    def __init__(self, first: Route, via: str, second: Route, glossary: tuple[GlossaryFollower, int]) -> None:
+        self._first, self._via, self._second, self._glossary = first, via, second, glossary
+        self.via, self.version, self.calibrated = via, f"{first.version}+{second.version}", False
+        self.can_guess = first.can_guess
+        self.source, self.target = first.source, second.target
         self.source_words, self.target_words = first.source_words, second.target_words
+        self.say = Say((self.source_words, self.target_words), glossary)
 
     @cached_property
     def reverse(self) -> "Pivoted":
-        return Pivoted(self._second.reverse, self._via, self._first.reverse)
+        return Pivoted(self._second.reverse, self._via, self._first.reverse, (self._glossary[0], 1 - self._glossary[1]))
 
-    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
-        return False
+    @property
+    def tag(self) -> str:
+        return f"{self._first.tag}+{self._second.tag}.{self.say.tag}".removesuffix(".")
+
+    def searches(self, row: int, k: int, rule: str | None) -> int:
+        return self._first.searches(row, PIVOT_WIDTH, rule) + PIVOT_WIDTH * (rule is not None)
 
     def was_trained_on(self, row: int) -> bool:
         return self._first.was_trained_on(row)
 
-    def rank(self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True) -> list[list[Translation]]:
-        return self._onward(self._first.rank(rows, PIVOT_WIDTH, rule, own_pairs), k, rule, own_pairs)
+    def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        return self._onward(self._first.rank(rows, PIVOT_WIDTH, rule), k, rule, with_say=False)
 
-    def guess(self, words: Sequence[str], k: int) -> list[Guess | None]:
-        guesses = self._first.guess(words, PIVOT_WIDTH)
-        onward = self._onward([guess.translations if guess else [] for guess in guesses], k, None, True)
+    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
+        guesses = self._first.guess(words, PIVOT_WIDTH, with_say)
+        onward = self._onward(
+            [guess.translations if guess else [] for guess in guesses], k + PIVOT_WIDTH, None, with_say
+        )
         for word, guess, entries in zip(words, guesses, onward, strict=True):
             if guess and guess.basis == "itself":
-                entries[:] = [Translation(word, 0.0, None, None, "pivot"), *(e for e in entries if e.word != word)][:k]
-        return [guess and guess._replace(translations=entries) for guess, entries in zip(guesses, onward, strict=True)]
+                entries[:] = [Translation(word, 0.0, None, None, "pivot"), *(e for e in entries if e.word != word)]
+        found = [guess and guess._replace(translations=entries) for guess, entries in zip(guesses, onward, strict=True)]
+        return self._finished(words, found, k, with_say)
 
     def lemma_of(self, translation: str) -> Hashable:
         return self._second.lemma_of(translation)
 
+    def _before_the_say(self, words: Sequence[str], k: int) -> list[Answer]:
+        """Each step has its own pair's say."""
+        answers = self._first.answer(words, PIVOT_WIDTH)
+        for answer, entries in zip(
+            answers, self._onward([one.translations for one in answers], k, None, True), strict=True
+        ):
+            answer.translations = entries
+        return answers
+
     def _onward(
-        self, firsts: list[list[Translation]], k: int, rule: str | None, own_pairs: bool
+        self, firsts: list[list[Translation]], k: int, rule: str | None, with_say: bool
     ) -> list[list[Translation]]:
         # By spelling, because the two pairs may pin different versions of the middle language.
-        found = {step.word: self._second.source_words.find(step.word) for steps in firsts for step in steps}
-        middle = {word: row for word, row in found.items() if row is not None}
-        onward = dict(zip(middle, self._second.rank(list(middle.values()), PIVOT_WIDTH, rule, own_pairs), strict=True))
+        middle = list({step.word: None for steps in firsts for step in steps})
+        ask = self._second.answer if with_say else self._second.model_answer
+        onward = {answer.word: _weighted(answer.translations) for answer in ask(middle, PIVOT_WIDTH, rule)}
         results = []
         for steps in firsts:
             totals: dict[str, float] = defaultdict(float)
             for word, weight in _weighted(steps):
-                for end, onward_weight in _weighted(onward.get(word, [])):
+                for end, onward_weight in onward[word]:
                     totals[end] += weight * onward_weight
             best = sorted(totals, key=totals.__getitem__, reverse=True)[:k]
             results.append([Translation(word, round(totals[word], 6), None, None, "pivot") for word in best])

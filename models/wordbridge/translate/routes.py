@@ -1,11 +1,13 @@
 """What every way from one language to another can do."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from wordbridge.store.side import SideFiles
 from wordbridge.store.vocabulary import Vocabulary
-from wordbridge.translate.answers import Translation
+from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.say import Say
 
 
 class Guess(NamedTuple):
@@ -14,28 +16,74 @@ class Guess(NamedTuple):
     parts: list[str]
 
 
-class Route(Protocol):
+class Route(ABC):
     version: str
     via: str | None
     calibrated: bool
+    can_guess: bool
     source: SideFiles
+    target: SideFiles
     source_words: Vocabulary
     target_words: Vocabulary
+    say: Say
 
-    def rank(
-        self, rows: Sequence[int], k: int, rule: str | None, own_pairs: bool = True
-    ) -> list[list[Translation]]: ...
+    @abstractmethod
+    def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        """The model alone."""
 
-    def guess(self, words: Sequence[str], k: int) -> list[Guess | None]:
+    @abstractmethod
+    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
         """For words outside the vocabulary. None where there is nothing to go on."""
 
+    @abstractmethod
     def lemma_of(self, translation: str) -> Hashable:
         """Equal for the forms of one target word."""
 
-    def is_stored(self, row: int, k: int, rule: str | None) -> bool:
-        """Whether the answer needs no search."""
+    @abstractmethod
+    def searches(self, row: int, k: int, rule: str | None) -> int:
+        """At most how many searches the model's answer needs."""
 
+    @abstractmethod
     def was_trained_on(self, row: int) -> bool: ...
 
     @property
+    @abstractmethod
     def reverse(self) -> "Route": ...
+
+    @property
+    def tag(self) -> str:
+        """Changes whenever a default answer may."""
+        return f"{self.version}.{self.say.tag}".removesuffix(".")
+
+    def is_instant(self, word: str, k: int) -> bool:
+        """Whether the default answer only has to be read from memory."""
+        return False
+
+    def answer(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:
+        """A named rule shows the model alone."""
+        return self.model_answer(words, k, rule) if rule else self.say.over(self._before_the_say, words, k)
+
+    def _before_the_say(self, words: Sequence[str], k: int) -> list[Answer]:
+        return self.model_answer(words, k, None)
+
+    def model_answer(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
+        vocabulary = self.source_words
+        rows = list(map(vocabulary.find, words))
+        ranked = iter(self.rank([row for row in rows if row is not None], k, rule))
+        return [
+            Answer(word, None, "unknown", []) if row is None else Answer(word, vocabulary[row], "ok", next(ranked))
+            for word, row in zip(words, rows, strict=True)
+        ]
+
+    def _finished(
+        self, words: Sequence[str], guesses: list[Guess | None], k: int, with_say: bool
+    ) -> list[Guess | None]:
+        """Such a word as "l'école" is answered as its part is, and so must not get what that may not."""
+
+        def finished(word: str, guess: Guess) -> Guess:
+            entries = guess.translations
+            for asked in [word, *guess.parts * (guess.basis == "parts")] * with_say:
+                entries = self.say.allowed(asked, entries)
+            return guess._replace(translations=entries[:k])
+
+        return [guess and finished(word, guess) for word, guess in zip(words, guesses, strict=True)]

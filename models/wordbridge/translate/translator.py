@@ -1,16 +1,24 @@
 """Looks words up in one version of one pair."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wordbridge import limits
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.spelling.matching import composed
 from wordbridge.store.home import Store
+from wordbridge.store.terms import required
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.direct import direct
+from wordbridge.translate.examples import add_examples
+from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
 from wordbridge.translate.suggestions import suggest
 
@@ -20,15 +28,16 @@ DISTINCT_DEPTHS = (10, 20, 50, limits.K)
 
 
 class Translator:
-    """Safe to share between threads. It keeps the version that it opened; open again for a newer one."""
+    """Safe to share between threads. It keeps the version that it opened, but follows the glossary."""
 
-    def __init__(self, route: Route) -> None:
-        self._route = route
+    def __init__(self, route: Route, neighbors: Callable[[str, int, str | None], Neighbors] | None = None) -> None:
+        self._route, self._neighbors = route, neighbors
 
     @classmethod
     def open(cls, src: str, tgt: str, home: str | os.PathLike[str] | None = None) -> "Translator":
         """`home` is the store's folder; by default, the one that the command line uses."""
-        return cls(Catalog(Store(home)).route(src, tgt))
+        catalog = Catalog(Store(home))
+        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src))
 
     @property
     def version(self) -> str:
@@ -36,7 +45,7 @@ class Translator:
 
     @property
     def via(self) -> str | None:
-        """The language in the middle, when the pair is answered through two others."""
+        """The space, or the language in the middle, when the pair is not trained directly."""
         return self._route.via
 
     def translate(
@@ -48,10 +57,17 @@ class Translator:
         back_translations: bool = False,
         guess: bool = False,
         distinct: bool = False,
+        examples: bool = False,
     ) -> Answer:
         """The best k translations. A word outside the vocabulary also gets spelling suggestions."""
         (answer,) = self.induce(
-            (word,), k, retrieval, back_translations=back_translations, guess=guess, distinct=distinct
+            (word,),
+            k,
+            retrieval,
+            back_translations=back_translations,
+            guess=guess,
+            distinct=distinct,
+            examples=examples,
         )
         if answer.matched is None:
             answer.suggestions = suggest(word, self._route.source_words)
@@ -68,46 +84,58 @@ class Translator:
         back_translations: bool = False,
         guess: bool = False,
         distinct: bool = False,
+        examples: bool = False,
     ) -> list[Answer]:
         """One answer per word, in order.
 
         With `guess`, a word outside the vocabulary is answered too. `distinct` keeps the best form of each lemma.
         `min_confidence` and `mutual` remove translations from the best k: those less likely than
         that, and those whose own first answer is not the word. The user's own pairs pass all three.
+        `examples` adds a sentence for the word and each translation, where a language was made from documents.
         """
         self._check(words, k, retrieval, min_confidence, guess)
-        answers = self._answers(words, k, retrieval, guess, distinct)
+        answers = self._answers(list(words), k, retrieval, guess, distinct)
         if min_confidence:
             for answer in answers:
                 answer.translations = [one for one in answer.translations if (one.confidence or 0) >= min_confidence]
         if mutual or back_translations:
             self._look_back(answers, retrieval, mutual, back_translations)
+        if examples:
+            add_examples(self._route, answers)
         return answers
 
-    def _answers(
-        self, words: Iterable[str], k: int, retrieval: str | None, guess: bool, distinct: bool
-    ) -> list[Answer]:
-        vocabulary = self._route.source_words
-        answers, known, rows = [], [], []
-        for word in words:
-            if len(word) > limits.WORD_LENGTH:
-                raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
-            row = vocabulary.find(word)
-            if row is None:
-                answers.append(Answer(word, None, "unknown", []))
-            else:
-                answers.append(Answer(word, vocabulary[row], "ok", []))
-                known.append(answers[-1])
-                rows.append(row)
-        ranked = self._distinct(rows, k, retrieval) if distinct else self._route.rank(rows, k, retrieval)
-        for answer, translations in zip(known, ranked, strict=True):
-            answer.translations = translations
-        if guess and len(known) < len(answers):
-            self._guess([answer for answer in answers if answer.matched is None], k, distinct)
+    def neighbors(self, word: str, k: int = 10, *, space: str | None = None) -> list[Neighbor]:
+        """The nearest source words; with `space`, those of all its members. An unknown word has none."""
+        self._check((), k, None, None, False)
+        assert self._neighbors is not None
+        return self._neighbors(word, k, space).found
+
+    def embed(self, words: str | Iterable[str], *, guess: bool = False) -> NDArray[np.float32]:
+        """Unit vectors of source words in the shared space: a row for each, or one vector for one string.
+
+        The translator of the other direction gives those of the target words. An unknown word raises, unless `guess`.
+        """
+        asked = [words] if isinstance(words, str) else list(words)
+        vectors = direct(self._route, "a shared space").embed(asked, guess)
+        return vectors[0] if isinstance(words, str) else vectors
+
+    def terms(self, top: int | None = None) -> list[str]:
+        """The source documents' terms, the subject's own first."""
+        rows = required(self._route.source.terms, "the source language").domain[:top]
+        return self._route.source_words.take(rows)
+
+    def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:
+        if max(map(len, words), default=0) > limits.WORD_LENGTH:
+            raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
+        answers = self._distinct(words, k, retrieval) if distinct else self._route.answer(words, k, retrieval)
+        if guess and (unknown := [answer for answer in answers if answer.matched is None]):
+            self._guess(unknown, k, distinct)
         return answers
 
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
-        guesses = self._route.guess([composed(answer.word.strip()) for answer in answers], limits.K if distinct else k)
+        guesses = self._route.guess(
+            [composed(answer.word.strip()) for answer in answers], limits.K if distinct else k, True
+        )
         # A part that has parts itself would never end, so only those shorter than their whole are looked into.
         parts = {
             part: None
@@ -115,7 +143,7 @@ class Translator:
             for part in (guess.parts if guess else ())
             if len(part) < len(answer.word)
         }
-        answered = dict(zip(parts, self._answers(parts, k, None, True, distinct), strict=True))
+        answered = dict(zip(parts, self._answers(list(parts), k, None, True, distinct), strict=True))
         for answer, guess in zip(answers, guesses, strict=True):
             if guess:
                 entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
@@ -123,15 +151,23 @@ class Translator:
                 answer.status, answer.basis, answer.translations = "guessed", guess.basis, list(map(copy, entries))
                 answer.parts = [answered[part] for part in guess.parts if part in answered]
 
-    def _distinct(self, rows: list[int], k: int, retrieval: str | None) -> list[list[Translation]]:
+    def _distinct(self, words: list[str], k: int, retrieval: str | None) -> list[Answer]:
         """Looks further down only for the words that have too few lemmas so far."""
-        found: dict[int, list[Translation]] = {}
-        short = list(dict.fromkeys(rows))
+        found: dict[int, Answer] = {}
+        short = list(range(len(words)))
         for depth in (depth for depth in DISTINCT_DEPTHS if depth >= k):
-            ranked = dict(zip(short, self._route.rank(short, depth, retrieval), strict=True))
-            found |= {row: self._one_per_lemma(entries)[:k] for row, entries in ranked.items()}
-            short = [row for row in short if len(found[row]) < k and len(ranked[row]) == depth]
-        return [list(found[row]) for row in rows]
+            answers = dict(
+                zip(short, self._route.answer([words[place] for place in short], depth, retrieval), strict=True)
+            )
+            short = []
+            for place, answer in answers.items():
+                is_cut, answer.translations = (
+                    len(answer.translations) == depth,
+                    self._one_per_lemma(answer.translations)[:k],
+                )
+                short += [place] * (is_cut and len(answer.translations) < k)
+            found |= answers
+        return list(found.values())
 
     def _one_per_lemma(self, entries: list[Translation]) -> list[Translation]:
         lemmas = [self._route.lemma_of(entry.word) for entry in entries]
@@ -165,18 +201,15 @@ class Translator:
             )
 
     def _look_back(self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool) -> None:
-        reverse = self._route.reverse
-        found = {entry.word: reverse.source_words.find(entry.word) for one in answers for entry in one.translations}
-        rows = {word: row for word, row in found.items() if row is not None}
-        back: dict[str, list[Translation]] = {word: [] for word in found}
-        back.update(zip(rows, reverse.rank(list(rows.values()), BACK_TRANSLATIONS, retrieval), strict=True))
+        words = list({entry.word: None for one in answers for entry in one.translations})
+        back = {one.word: one.translations for one in self._route.reverse.answer(words, BACK_TRANSLATIONS, retrieval)}
         for answer in answers:
             if mutual:
                 answer.translations = [
                     entry
                     for entry in answer.translations
                     if entry.origin == "dictionary"
-                    or [first.word for first in back[entry.word][:1]] == [answer.matched]
+                    or any(first.word in (answer.matched, answer.term) for first in back[entry.word][:1])
                 ]
             if listed:
                 for entry in answer.translations:

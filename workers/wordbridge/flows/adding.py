@@ -8,10 +8,11 @@ from typing import Any
 
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import SMALL_ENCODER
-from wordbridge.formats.vectors import Batch, VectorReader
+from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
 from wordbridge.progress import SILENT, Progress
 from wordbridge.sources.documents import Documents, Given
 from wordbridge.spelling.codes import language_code
+from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.store.home import Store, check_name
 from wordbridge.store.language import SUBWORDS, write_language
 from wordbridge.store.manifests import LanguageManifest, Origin
@@ -26,6 +27,8 @@ class Addition:
     replace: bool = False
     progress: Progress = SILENT
     made_by: str | None = None
+    lowercase: bool = False
+    bare_keys: bool = False
 
     def from_file(
         self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62
@@ -35,6 +38,13 @@ class Addition:
         with path.open("rb") as stream:
             label = origin.name if origin else str(path)
             return self._from_stream(stream, label, origin or Origin(name=path.name), encoding, max_bytes)
+
+    def from_matrix(self, words: list[str], matrix: Any) -> Version:
+        self._check_free()
+        with self.store.staging() as folder:
+            reader = MatrixReader(words, matrix, self.max_words, self._respelled)
+            shape = write_language(folder, self._reported(reader))
+            return self._publish(folder, shape, Origin(name="a matrix"), warnings=reader.warnings)
 
     def from_texts(self, given: Sequence[Given], max_bytes: int = 2**62) -> Version:
         from wordbridge.texts.corpus import Corpus
@@ -68,14 +78,15 @@ class Addition:
             return self._from_stream(stream, origin.name, origin)
 
     def from_encoder(self, model: str, device: str) -> Version:
-        from wordbridge.compute.device import choose_device
+        from wordbridge.compute.device import choose_device, naming_a_full_card
         from wordbridge.sources.encoder import encode, load
         from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
 
         self._check_free()
         words = frequent_words(language_code(self.name), self.max_words)
         model = model or SMALL_ENCODER
-        vectors = encode(words, load(model, choose_device(device), self.progress), self.progress)
+        with naming_a_full_card():
+            vectors = encode(words, load(model, choose_device(device), self.progress), self.progress)
         with self.store.staging() as folder:
             origin = Origin(name="encoder", licence=WORDFREQ_LICENCE)
             return self._publish(folder, write_language(folder, [(words, vectors)]), origin, encoder=model)
@@ -85,14 +96,24 @@ class Addition:
     ) -> Version:
         self._check_free()
         with self.store.staging() as folder:
-            reader = VectorReader(stream, label, self.max_words, encoding, max_bytes, folder / SUBWORDS)
+            respell = self._respelled if self.lowercase or self.bare_keys else None
+            reader = VectorReader(stream, label, self.max_words, encoding, max_bytes, folder / SUBWORDS, respell)
             shape = write_language(folder, self._reported(reader))
             return self._publish(folder, shape, origin, warnings=reader.warnings, subwords=reader.subwords)
+
+    def _respelled(self, key: str) -> str | None:
+        word = bare_key(key, self.name) if self.bare_keys else key
+        return word.lower() if word and self.lowercase else word
 
     def _reported(self, reader: VectorReader) -> Iterator[Batch]:
         for number, batch in enumerate(reader):
             if number:
                 self.progress.update("reading vectors", reader.fraction_done)
+            elif are_marked(batch[0]):
+                self.progress.note(
+                    f"The keys carry marks, as in {batch[0][-1][:40]!r}. The bare word finds them, but answers "
+                    "keep the marks; --bare-keys removes them."
+                )
             yield batch
         self.progress.update("reading vectors", 1.0)
         for warning in reader.warnings:

@@ -1,41 +1,108 @@
 """Streams the translations of a word list, or of a whole vocabulary, in constant memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from wordbridge import limits
 from wordbridge.flows.selection import Selection
-from wordbridge.formats.exports import Entry
-from wordbridge.progress import Progress
-from wordbridge.translate import Translator
+from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
+from wordbridge.formats.writers import Output
+from wordbridge.progress import SILENT, Progress
+from wordbridge.translate import Answer, Translator
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS = 20_000
 
 
-def induce_entries(
-    route: Route, words: list[str] | None, top: int | None, selection: Selection, progress: Progress
-) -> Iterator[Entry]:
-    """Without `words`, the `top` most frequent, or all. Raises at once if the selection cannot be met."""
-    translator = Translator(route)
-    options = selection.options()
-    translator.induce([], **options)
-    rows = route.source.frequent_rows(top) if top else range(len(route.source_words))
-    count, step = len(rows if words is None else words[:top]), max(1, CHUNK_TRANSLATIONS // selection.k)
+@dataclass(frozen=True)
+class Words:
+    """Rows of the vocabulary, then further words. A whole vocabulary is never spelled out at once."""
 
-    def entries() -> Iterator[Entry]:
-        unknown = []
-        for first in progress.track("inducing", range(0, count, step)):
-            part = slice(first, min(count, first + step))
-            chunk = [route.source_words[row] for row in rows[part]] if words is None else words[part]
-            for answer in translator.induce([word for word in chunk if len(word) <= limits.WORD_LENGTH], **options):
-                if answer.matched is None and answer.basis in (None, "parts") and not answer.translations:
+    route: Route
+    rows: Sequence[int]
+    listed: list[str]
+
+    @classmethod
+    def chosen(cls, route: Route, words: list[str] | None, top: int | None, terms: bool) -> "Words":
+        """With no choice, the whole vocabulary, and the user's own terms that it lacks."""
+        if words is not None or terms:
+            return cls(route, (), Translator(route).terms(top) if words is None else words[:top])
+        if top:
+            return cls(route, route.source.frequent_rows(top), [])
+        return cls(route, range(len(route.source_words)), list(route.say.terms_outside()))
+
+    def __len__(self) -> int:
+        return len(self.rows) + len(self.listed)
+
+    def chunks(self, size: int) -> Iterator[list[str]]:
+        for first in range(0, len(self.rows), size):
+            words = self.route.source_words.take(np.asarray(self.rows[first : first + size]))
+            yield [word for word in words if len(word) <= limits.WORD_LENGTH]
+        for first in range(0, len(self.listed), size):
+            yield self.listed[first : first + size]
+
+
+def induce_answers(
+    words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS, **more: bool
+) -> Iterator[list[Answer]]:
+    """`size` translations at a time. Raises at once if the selection cannot be met."""
+    options: dict[str, Any] = selection.options() | more
+    translator, step = Translator(words.route), max(1, size // selection.k)
+    translator.induce([], **options)
+
+    def chunks() -> Iterator[list[Answer]]:
+        for number, chunk in enumerate(words.chunks(step)):
+            progress.update("inducing", min(1.0, number * step / len(words)))
+            yield translator.induce(chunk, **options)
+        progress.update("inducing", 1.0)
+
+    return chunks()
+
+
+@dataclass(frozen=True)
+class Export:
+    source: str
+    target: str
+    format: str
+    unanswered: bool = False
+    scratch: Path | None = None
+
+    def pieces(
+        self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
+    ) -> Iterator[bytes]:
+        """A workbook is for reading, so it shows the examples that there are."""
+        has_examples = bool(words.route.source.terms or words.route.target.terms)
+        examples = selection.examples or (has_examples and self.format == "xlsx")
+        entries = self._entries(
+            induce_answers(words, selection, progress, size, examples=examples), len(words), selection, progress
+        )
+        return FORMATS[self.format].write(entries, Output(self.source, self.target, examples, self.scratch))
+
+    def _entries(
+        self, chunks: Iterator[list[Answer]], count: int, selection: Selection, progress: Progress
+    ) -> Iterator[Entry]:
+        unknown, filtered = [], 0
+        for answer in (answer for chunk in chunks for answer in chunk):
+            source = answer.term or answer.matched or answer.word
+            for one in answer.translations:
+                yield Entry(source, one.word, one.score, one.confidence, one.origin, answer.example, one.example)
+            if not answer.translations:
+                if answer.matched is None and answer.basis in (None, "parts"):
                     unknown.append(answer.word)
-                for found in answer.translations:
-                    yield Entry(answer.matched or answer.word, found.word, found.score, found.confidence, found.origin)
+                else:
+                    filtered += 1
+                if self.unanswered:
+                    yield Entry(source, "", None, None, UNANSWERED, answer.example)
         if unknown:
             hint = "" if selection.guess else " (--guess answers such words too)"
             progress.note(
                 f"{len(unknown):,} of {count:,} words are not in the vocabulary{hint}: {', '.join(unknown[:5])}"
             )
-
-    return entries()
+        if (unknown or filtered) and not self.unanswered:
+            progress.note(
+                f"{len(unknown) + filtered:,} of {count:,} words got no answer; --unanswered lists them in the file."
+            )

@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from wordbridge import limits
+from wordbridge.flows.body import Body
 from wordbridge.retrieval.rules import Rule
 
 
-class Selection(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Selection(Body):
     k: int = Field(10, ge=1, le=limits.K, description="Translations per word.")
     retrieval: Rule | None = Field(None, description="A rule's plain ranking, in place of the default answer.")
     min_confidence: float | None = Field(None, ge=0, le=1, description="Drop translations less likely than this.")
     mutual: bool = Field(False, description="Keep only translations whose own first answer is the word.")
     guess: bool = Field(False, description="Answer words outside the vocabulary too, with the status `guessed`.")
     distinct: bool = Field(False, description="Only the best form of each lemma.")
+    examples: bool = Field(False, description="Add sentences, where a language was made from documents.")
 
     def options(self) -> dict[str, Any]:
         """As arguments of `Translator.induce`."""

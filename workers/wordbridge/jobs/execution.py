@@ -13,15 +13,14 @@ from contextlib import suppress
 
 from wordbridge import limits
 from wordbridge.errors import WordbridgeError
+from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Dictionary, Run
-from wordbridge.formats.dictionaries import read_words
-from wordbridge.formats.exports import FORMATS, Output
+from wordbridge.formats.word_lists import read_words
 from wordbridge.jobs.records import Job, Jobs, finish
-from wordbridge.jobs.requests import AddRequest, InduceJobRequest, TrainRequest
+from wordbridge.jobs.requests import AddRequest, AlignRequest, InduceJobRequest, TrainRequest
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Progress
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.files import sync
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import Origin
@@ -55,6 +54,8 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
                 version = _add(jobs.store, job, request, progress)
             case TrainRequest() as request:
                 version = _train(jobs.store, job, request, machine, progress)
+            case AlignRequest() as request:
+                version = _align(jobs.store, job, request, machine, progress)
             case InduceJobRequest() as request:
                 version = _induce(jobs, job, request, progress)
     except WordbridgeError as problem:
@@ -71,10 +72,19 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
 
 def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str:
     from wordbridge.flows.adding import Addition
+    from wordbridge.sources.documents import Given
 
-    upload, path = Uploads(store).get(request.vectors)
-    addition = Addition(store, request.lang, request.max_words, request.replace, progress, job.id)
-    return addition.from_file(path, upload.encoding, Origin(name=upload.name), limits.unpacked_bytes(upload.size)).id
+    uploads = list(map(Uploads(store).get, [request.vectors] if request.vectors else request.texts))
+    max_bytes = limits.unpacked_bytes(sum(upload.size for upload, _ in uploads))
+    addition = Addition(
+        store, request.lang, request.max_words, request.replace, progress, job.id, request.lowercase, request.bare_keys
+    )
+    if request.texts:
+        return addition.from_texts(
+            [Given(path, upload.name, upload.encoding) for upload, path in uploads], max_bytes
+        ).id
+    ((upload, path),) = uploads
+    return addition.from_file(path, upload.encoding, Origin(name=upload.name), max_bytes).id
 
 
 def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, progress: Progress) -> str:
@@ -84,22 +94,50 @@ def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, prog
         Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress) if upload else None
         for upload in (request.dictionary, request.test)
     )
-    run = Run(request.src, request.tgt, request.settings(), dictionary, test, job.id, request.force, request.if_better)
+    run = Run(
+        request.src,
+        request.tgt,
+        request.settings(),
+        dictionary,
+        test,
+        job.id,
+        request.force,
+        request.if_better,
+        request.refit,
+    )
     return train(store, run, machine, progress).id
 
 
+def _align(store: Store, job: Job, request: AlignRequest, machine: Machine, progress: Progress) -> str:
+    from wordbridge.flows.aligning.publishing import align
+
+    given = [
+        (one.src, one.tgt, Dictionary.read(Uploads(store).table(one.dictionary), one.src, one.tgt, progress))
+        for one in request.dictionaries
+    ]
+    return align(
+        store,
+        Alignment(request.name, request.languages, given, request.refit, request.force, job.id),
+        machine,
+        progress,
+    ).id
+
+
 def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress) -> str:
-    from wordbridge.flows.inducing import induce_entries
+    from wordbridge.flows.inducing import Export, Words
     from wordbridge.translate.catalog import Catalog
 
     route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
-    entries = induce_entries(route, words, request.top, request, progress)
+    chosen = Words.chosen(route, words, request.top, request.terms)
     with jobs.store.staging() as staged:
         with (staged / "result").open("wb") as stream:
-            output = Output(stream, language_code(request.src), language_code(request.tgt), staged)
-            FORMATS[request.format].write(entries, output)
+            stream.writelines(
+                Export(request.src, request.tgt, request.format, request.unanswered, staged).pieces(
+                    chosen, request, progress
+                )
+            )
         sync(staged / "result")
         (staged / "result").rename(jobs.result_path(job.id))
     return route.version

@@ -17,7 +17,7 @@ from rq.worker import WorkerStatus
 from wordbridge.errors import UnavailableError
 from wordbridge.flows.machine import Machine
 from wordbridge.jobs.records import Jobs, Kind
-from wordbridge.jobs.redis_client import connect
+from wordbridge.jobs.redis_client import cause, connect
 from wordbridge.jobs.runners import run_job
 
 log = logging.getLogger("wordbridge.jobs")
@@ -57,7 +57,9 @@ class QueueRunner:
         try:
             yield
         except RedisError as error:
-            raise UnavailableError("the job queue is down; lookups still work, so try the job again later") from error
+            raise UnavailableError(
+                f"the job queue {cause(error)}. Lookups still work; try the job again later"
+            ) from error
 
 
 _assignment: list[tuple[Jobs, Machine]] = []
@@ -80,8 +82,8 @@ class _Worker(SimpleWorker):
     max_connection_wait_time = RETRY_SECONDS
     stopping = False
 
-    def _install_signal_handlers(self) -> None:
-        """`work` has its own."""
+    def request_stop(self, signum: int, frame: object) -> None:
+        _stop_after_this_job(signum, frame)
 
     def subscribe(self) -> None:
         """No command comes through RQ, and closing its listener can take a minute."""
@@ -94,7 +96,9 @@ class _Worker(SimpleWorker):
 
 def _stop_after_this_job(number: int, frame: object) -> None:
     _Worker.stopping = True
-    signal.signal(number, signal.SIG_DFL)  # A second signal stops at once.
+    for one in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(one, signal.SIG_DFL)
+    log.info("stopping once the job in hand is done; a second signal stops at once")
 
 
 def work(jobs: Jobs, url: str, machine: Machine) -> None:
@@ -103,8 +107,11 @@ def work(jobs: Jobs, url: str, machine: Machine) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop_after_this_job)
     while not _Worker.stopping:
-        with suppress(RedisError):
-            _Worker([QUEUE_NAME], connection=connect(url, None), serializer=JSONSerializer).work()
+        try:
+            connection = connect(url, None)
+            connection.set(f"{QUEUE_NAME}:worker", 1, ex=1)  # RQ would hide why it cannot write.
+            _Worker([QUEUE_NAME], connection=connection, serializer=JSONSerializer).work()
+        except RedisError as error:
+            log.warning("the job queue %s. Trying again", cause(error))
         if not _Worker.stopping:
-            log.warning("the job queue is down; trying again")
             time.sleep(RETRY_SECONDS)

@@ -3,27 +3,30 @@
 A running job holds its `running.lock`. A record that says "running" without that lock is a job that died.
 """
 
+import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from pydantic import BaseModel, Field
 
-from wordbridge.errors import BusyError, NotFoundError
-from wordbridge.jobs.requests import ID_PATTERN, REQUESTS, JobRequest
+from wordbridge.errors import BusyError, DamagedError, NotFoundError
+from wordbridge.jobs.requests import ID_PATTERN, JobRequest, read_request
 from wordbridge.store.files import write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
 
 Kind = Literal["add", "train", "induce"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+SETTLING_NANOSECONDS = 2 * 10**9
 
 
 class Job(BaseModel):
@@ -40,16 +43,18 @@ class Job(BaseModel):
     finished: datetime | None = None
 
 
-@dataclass(frozen=True)
 class Jobs:
-    store: Store
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        # When the folder last changed, the ids that it then had, and which of those were queued.
+        self._listed: tuple[int, set[str], set[str]] = 0, set(), set()
 
     @property
     def root(self) -> Path:
         return self.store.home / "jobs"
 
     def folder(self, job_id: str) -> Path:
-        if not re.fullmatch(ID_PATTERN, job_id) or not (self.root / job_id / "job.json").exists():
+        if not re.fullmatch(ID_PATTERN, job_id) or not (self.root / job_id).is_dir():
             raise NotFoundError(f"no job {job_id[:40]}; GET /jobs lists them")
         return self.root / job_id
 
@@ -69,15 +74,30 @@ class Jobs:
         return job
 
     def queued(self) -> list[str]:
-        """Oldest first."""
-        return sorted(marker.parent.name for marker in self.root.glob("*/queued"))
+        """Oldest first. No job goes back to the queue, so each settled one is looked at only once."""
+        stamp, known, waiting = self._listed
+        changed = self.root.stat().st_mtime_ns if self.root.exists() else 0
+        if changed != stamp:
+            # File times are coarse, so a very recent one may yet stand for a further change.
+            stamp, listed = changed * (abs(time.time_ns() - changed) > SETTLING_NANOSECONDS), set(self._ids())
+            known, waiting = listed, waiting | (listed - known)
+        waiting = {job_id for job_id in waiting if (self.root / job_id / "queued").exists()}
+        self._listed = stamp, known, waiting
+        return sorted(waiting)
 
     def newest(self, count: int | None = None) -> list[Job]:
         jobs = []
-        for record in sorted(self.root.glob("*/job.json"), reverse=True)[:count]:
+        for job_id in sorted(self._ids(), reverse=True)[:count]:
             with suppress(NotFoundError, FileNotFoundError):  # Pruned meanwhile.
-                jobs.append(self.get(record.parent.name))
+                jobs.append(self.get(job_id))
         return jobs
+
+    def _ids(self) -> list[str]:
+        return (
+            [entry.name for entry in os.scandir(self.root) if re.fullmatch(ID_PATTERN, entry.name)]
+            if self.root.exists()
+            else []
+        )
 
     def get(self, job_id: str) -> Job:
         job = self._read(job_id)
@@ -88,7 +108,10 @@ class Jobs:
         return job
 
     def request(self, job: Job) -> JobRequest:
-        return REQUESTS[job.kind].model_validate_json((self.folder(job.id) / "request.json").read_bytes())
+        try:
+            return read_request(job.kind, (self.folder(job.id) / "request.json").read_bytes())
+        except (ValueError, FileNotFoundError):
+            raise DamagedError(f"jobs/{job.id}/request.json is damaged; submit the job again") from None
 
     def result_path(self, job_id: str) -> Path:
         return self.folder(job_id) / "result"
@@ -127,7 +150,16 @@ class Jobs:
                 (folder / "queued").unlink(missing_ok=True)
 
     def _read(self, job_id: str) -> Job:
-        return Job.model_validate_json((self.folder(job_id) / "job.json").read_bytes())
+        """A damaged record reads as a job that failed, so that nothing else stops at it."""
+        folder = self.folder(job_id)
+        try:
+            return Job.model_validate_json((folder / "job.json").read_bytes())
+        except (ValueError, FileNotFoundError, IsADirectoryError):
+            then = datetime.fromtimestamp(folder.stat().st_mtime, UTC)
+            error = f"jobs/{job_id}/job.json is damaged; submit the job again"
+            return Job(
+                id=job_id, kind="train", title="a damaged job", state="failed", error=error, created=then, finished=then
+            )
 
     def _close_dead(self, job: Job) -> None:
         # It may have died between doing its work and saying so.

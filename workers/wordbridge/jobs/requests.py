@@ -2,9 +2,10 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, TypeAdapter, model_validator
 
 from wordbridge import limits
+from wordbridge.flows.body import Body
 from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import FormatName
 from wordbridge.settings import Settings
@@ -17,22 +18,35 @@ LanguageName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 Word = Annotated[str, StringConstraints(max_length=limits.WORD_LENGTH)]
 
 
-class AddRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class AddRequest(Body):
     lang: LanguageName = Field(examples=["en"])
-    vectors: Id = Field(description="The id of an uploaded vector file.")
+    vectors: Id | None = Field(None, description="The id of an uploaded vector file.")
+    texts: list[Id] = Field(
+        [],
+        max_length=limits.TEXT_UPLOADS,
+        fail_fast=True,
+        description="In its place, uploaded documents. Their names tell their kinds.",
+    )
     max_words: int = Field(limits.DEFAULT_WORDS, ge=2, le=limits.WORDS)
     replace: bool = False
+    lowercase: bool = Field(False, description="Put the vectors' words in lower case.")
+    bare_keys: bool = Field(False, description="Remove marks such as those of `/c/en/house` and `house_NOUN`.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.vectors) == bool(self.texts):
+            raise ValueError("give either vectors or texts")
+        return self
 
 
-class TrainRequest(Settings):
+class TrainRequest(Settings, Body):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
     dictionary: Id | None = Field(None, description="The id of an uploaded dictionary to learn from.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
     force: bool = Field(False, description="Publish even if the verdict is `failed`.")
     if_better: bool = Field(False, description="Do not publish a version that is clearly worse than the served one.")
+    refit: bool = Field(False, description="Learn everything anew, even if only the glossary has changed a little.")
 
     def settings(self) -> Settings:
         return Settings(**self.model_dump(include=set(Settings.model_fields)))
@@ -43,17 +57,45 @@ class InduceJobRequest(Selection):
 
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
-    words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS)
+    words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
     word_list: Id | None = Field(None, description="The id of an uploaded word list.")
     top: int | None = Field(None, ge=1, le=limits.WORDS, description="The N most frequent words.")
+    terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
     format: FormatName = "tsv"
+    unanswered: bool = Field(False, description="Also list the words that got no answer.")
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if sum(source is not None for source in (self.words, self.word_list, self.top)) > 1:
             raise ValueError("give only one of words, word_list and top")
+        if self.terms and (self.words is not None or self.word_list):
+            raise ValueError("give either terms or words of your own")
         return self
 
 
-JobRequest = AddRequest | TrainRequest | InduceJobRequest
-REQUESTS: dict[str, type[JobRequest]] = {"add": AddRequest, "train": TrainRequest, "induce": InduceJobRequest}
+class PairDictionary(Body):
+    src: LanguageName
+    tgt: LanguageName
+    dictionary: Id = Field(description="The id of an uploaded dictionary.")
+
+
+class AlignRequest(Body):
+    name: LanguageName = Field(description="Of the space.", examples=["europe"])
+    languages: list[LanguageName] = Field(min_length=1, max_length=limits.SPACE_MEMBERS, fail_fast=True)
+    dictionaries: list[PairDictionary] = Field(
+        [], max_length=1000, fail_fast=True, description="Besides those of the trained pairs, and the glossaries."
+    )
+    refit: bool = Field(False, description="Move the maps of the languages that are in the space already.")
+    force: bool = Field(False, description="Publish even if a language's verdict is `failed`.")
+
+
+JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest
+_REQUESTS: dict[str, TypeAdapter[JobRequest]] = {
+    "add": TypeAdapter(AddRequest),
+    "train": TypeAdapter(TrainRequest | AlignRequest),
+    "induce": TypeAdapter(InduceJobRequest),
+}
+
+
+def read_request(kind: str, text: bytes) -> JobRequest:
+    return _REQUESTS[kind].validate_json(text)

@@ -37,9 +37,10 @@ def run_job(jobs: Jobs, job_id: str, machine: Machine, stopping: threading.Event
         return
     if claim is None:
         return
-    command = [sys.executable, "-m", "wordbridge.jobs.execution", str(jobs.store.home), job_id, *machine]
+    command = [sys.executable, "-P", "-m", "wordbridge.jobs.execution", str(jobs.store.home), job_id, *machine]
     # The child inherits the lock, which is so held for as long as either process lives.
-    with claim, subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[claim.fileno()]) as child:
+    # In a group of its own, it does not get the terminal's Ctrl-C: the worker decides when it stops.
+    with claim, subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[claim.fileno()], process_group=0) as child:
         while child.poll() is None and not (stopping and stopping.is_set()):
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.2)
@@ -71,6 +72,6 @@ class LocalRunner:
                             run_job(self._jobs, job_id, self._machine, stopping)
             except BlockingIOError:
                 pass
-            except (OSError, NotFoundError) as error:
+            except Exception as error:  # Whatever it is, later jobs must still be run.
                 log.error("cannot start a job: %s", error)
                 stopping.wait(5)

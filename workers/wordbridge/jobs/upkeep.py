@@ -2,8 +2,10 @@
 
 import shutil
 import time
+from contextlib import suppress
 from datetime import timedelta
 
+from wordbridge.errors import DamagedError
 from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.uploads import Uploads
 
@@ -13,7 +15,8 @@ def prune_jobs(jobs: Jobs, age: timedelta) -> int:
     before, removed, in_use = time.time() - age.total_seconds(), 0, ""
     for job in jobs.newest():
         if job.finished is None:
-            in_use += jobs.request(job).model_dump_json(exclude={"words"})
+            with suppress(DamagedError):  # It will fail, and so needs nothing.
+                in_use += jobs.request(job).model_dump_json(exclude={"words"})
         elif job.finished.timestamp() < before:
             jobs.remove(job.id)
             removed += 1

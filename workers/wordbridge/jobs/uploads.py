@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from wordbridge.errors import NotFoundError
+from wordbridge.errors import DamagedError, NotFoundError
 from wordbridge.formats.tables import TableFile
 from wordbridge.jobs.requests import ID_PATTERN
 from wordbridge.store.files import sync
@@ -45,8 +45,11 @@ class Uploads:
         folder = self.folder / upload_id
         if not re.fullmatch(ID_PATTERN, upload_id) or not folder.is_dir():
             raise NotFoundError(f"no upload {upload_id[:40]}; send the file to POST /uploads first")
-        return Upload.model_validate_json((folder / "upload.json").read_bytes()), folder / CONTENT
+        try:
+            return Upload.model_validate_json((folder / "upload.json").read_bytes()), folder / CONTENT
+        except (ValueError, FileNotFoundError):
+            raise DamagedError(f"the upload {upload_id} is damaged; send the file again") from None
 
-    def table(self, upload_id: str) -> TableFile:
+    def table(self, upload_id: str, served: bool = False) -> TableFile:
         upload, path = self.get(upload_id)
-        return TableFile.read(path, upload.encoding, upload.name)
+        return TableFile.read(path, upload.encoding, upload.name, served)

@@ -36,11 +36,10 @@ class Documents:
     def paragraphs(self, given: Sequence[Given]) -> Iterator[str]:
         files = [(file, file is one) for one in given for file in _files(one)]
         for file, is_named in self._progress.track("reading documents", files):
-            opened = partial(file.path.open, "rb")
             if _suffix(file.name) == ".zip":
                 yield from self._archive(file)
             else:
-                yield from self._document(opened, file.name, codec_name(file.encoding), is_named)
+                yield from self._document(partial(_open, file.path), file.name, codec_name(file.encoding), is_named)
 
     @property
     def warnings(self) -> list[str]:
@@ -91,6 +90,10 @@ class Documents:
                 if self._bytes > self._max_bytes:
                     raise TooLargeError(f"{name}: the documents unpack to over {self._max_bytes:,} bytes")
         return path
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _files(given: Given) -> list[Given]:

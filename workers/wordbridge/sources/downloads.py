@@ -51,24 +51,31 @@ def download(url: str) -> Iterator[io.BufferedReader]:
                 raise UnavailableError(
                     f"{public_name(url)}: the server answered {response.status_code}; try again later"
                 )
-            yield io.BufferedReader(_ChunkStream(response.iter_bytes()))
+            yield io.BufferedReader(_ChunkStream(response.iter_bytes(), url))
     except httpx.InvalidURL as error:
         raise InputError(f"--mirror is not an address ({error})") from error
     except httpx.HTTPError as error:
-        raise UnavailableError(
-            f"{public_name(url)}: the download failed ({error}); try again, or fetch it yourself and give its path"
-        ) from error
+        raise _failed(url, error) from error
+
+
+def _failed(url: str, error: Exception) -> UnavailableError:
+    return UnavailableError(
+        f"{public_name(url)}: the download failed ({error}); try again, or fetch it yourself and give its path"
+    )
 
 
 class _ChunkStream(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = chunks, b""
+    def __init__(self, chunks: Iterator[bytes], url: str) -> None:
+        self._chunks, self._url, self._rest = chunks, url, b""
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._rest or next(self._chunks, b"")
+        try:
+            data = self._rest or next(self._chunks, b"")
+        except httpx.HTTPError as error:
+            raise _failed(self._url, error) from error
         size = min(len(buffer), len(data))
         buffer[:size], self._rest = data[:size], data[size:]
         return size

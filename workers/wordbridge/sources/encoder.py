@@ -1,6 +1,7 @@
 """Embeds single words with a multilingual sentence encoder."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
-from wordbridge.compute.device import coarse_dtype
+from wordbridge.compute.device import coarse_dtype, within_memory
 from wordbridge.errors import UnavailableError
 from wordbridge.extras import require
 from wordbridge.progress import Progress
@@ -19,6 +20,8 @@ from wordbridge.store.language import Language
 
 MAX_TOKENS = 16
 CHUNK_WORDS = 8192
+# About what the layers need for the longest word.
+BYTES_PER_WORD = 2**20
 
 
 def load(name: str, device: torch.device, progress: Progress) -> Any:
@@ -37,15 +40,19 @@ def load(name: str, device: torch.device, progress: Progress) -> Any:
 
 def encode(words: list[str], model: Any, progress: Progress) -> NDArray[np.float32]:
     model.to(coarse_dtype(model.device))
-    size, parts = 256 if model.device.type == "cpu" else 4096, []
+    parts = []
     for first in progress.track(f"encoding {len(words):,} words", range(0, len(words), CHUNK_WORDS)):
-        chunk = words[first : first + CHUNK_WORDS]
-        # The library batches by characters; batching by tokens pads far less.
-        order = np.argsort([len(ids) for ids in model.tokenizer(chunk)["input_ids"]], kind="stable")
-        batches = ([chunk[row] for row in order[place : place + size]] for place in range(0, len(order), size))
-        vectors = torch.cat([model.encode(batch, batch_size=size, convert_to_tensor=True) for batch in batches])
-        parts.append(vectors.float().cpu().numpy()[np.argsort(order)])
+        parts.append(within_memory(model.device, partial(_encode_chunk, words[first : first + CHUNK_WORDS], model)))
     return np.concatenate(parts)
+
+
+def _encode_chunk(words: list[str], model: Any, room: int) -> NDArray[np.float32]:
+    size = max(1, room // BYTES_PER_WORD)
+    # The library batches by characters; batching by tokens pads far less.
+    order = np.argsort([len(ids) for ids in model.tokenizer(words)["input_ids"]], kind="stable")
+    batches = ([words[row] for row in order[place : place + size]] for place in range(0, len(order), size))
+    vectors = torch.cat([model.encode(batch, batch_size=size, convert_to_tensor=True) for batch in batches])
+    return vectors.float().cpu().numpy()[np.argsort(order)]
 
 
 def kept_encodings(

@@ -4,8 +4,12 @@ from collections import Counter
 from functools import cache
 from itertools import islice
 
+import regex
+
 from wordbridge.errors import InputError
 from wordbridge.extras import require
+from wordbridge.spelling.lemmas import has_lemmatizer, is_listed, lemmatizer
+from wordbridge.spelling.matching import composed
 
 WORDFREQ_LICENCE = "word list from wordfreq, CC BY-SA 4.0"
 # Japanese has three scripts; Latin words in a Russian list stay far below this share.
@@ -22,7 +26,22 @@ def frequent_words(code: str, count: int) -> list[str]:
     common = Counter(script for word in islice(wordfreq.iter_wordlist(code), 10_000) for script in _scripts(word))
     own = {script for script, words in common.items() if words >= MIN_SCRIPT_SHARE * common.total()} - {"other"}
     words = (word for word in wordfreq.iter_wordlist(code) if (scripts := _scripts(word)) and scripts <= own)
-    return list(islice(words, count))
+    return list({spelling: None for word in islice(words, count) for spelling in _unfolded(word, code)})[:count]
+
+
+def _unfolded(key: str, code: str) -> list[str]:
+    """wordfreq's keys are case-folded, which also turns a final ς into σ, and ß into ss. A dictionary knows which."""
+    word = regex.sub(r"(?<=\p{L})σ(?![\p{L}\p{M}'’])", "ς", composed(key))
+    places = [found.start() for found in regex.finditer("(?=ss)", word)]
+    if not (places and has_lemmatizer(code)):
+        return [word]
+    variants = [f"{word[:place]}ß{word[place + 2 :]}" for place in places] + [word.replace("ss", "ß")]
+    sharp = next((variant for variant in variants if is_listed(variant, code)), None)
+    if sharp is None:
+        return [word]
+    own, other = map(lemmatizer(code), (word, sharp))
+    is_variant = not is_listed(word, code) or "ß" in own or (other == sharp and own != word)
+    return [sharp] if is_variant else [word, sharp]
 
 
 def _scripts(word: str) -> set[str]:

@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from wordbridge.api import schemas
-from wordbridge.api.parameters import K, Lang, OptionalWord, QueryWord, Retrieval, Source, Target
+from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.api.service import service_of
+from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import exploring
+from wordbridge.translate.neighbors import neighbors as nearest_words
 
 router = APIRouter(tags=["exploring"], responses=NOT_MODIFIED)
 
@@ -17,13 +19,24 @@ Count = Annotated[int, Query(ge=1, le=100)]
 
 
 @router.get("/neighbors", response_model=schemas.Neighbors)
-def neighbors(request: Request, lang: Lang, word: QueryWord, k: K = 10) -> Response:
-    """The nearest words of the same language, by cosine in its own space."""
-    catalog = service_of(request).catalog
-    language = catalog.language(lang)
-    row = language.words.find(word)
-    found = [] if row is None else exploring.neighbors(language, row, k, catalog.searcher)
-    return versioned(request, language.version.id, {**matched(word, language.words, row), "neighbors": found})
+def neighbors(
+    request: Request,
+    lang: Lang,
+    word: QueryWord,
+    k: K = 10,
+    space: Annotated[str | None, Query(pattern=f"^{NAME_PATTERN}$")] = None,
+) -> Response:
+    """The nearest words of the same language, by cosine in its own space. With `space`, those of all its members."""
+    version, vocabulary, found = nearest_words(service_of(request).catalog, lang, word, k, space)
+    return versioned(request, version, {**matched(word, vocabulary, vocabulary.find(word)), "neighbors": found})
+
+
+@router.get("/terms", response_model=schemas.Terms, responses=documented(409))
+def terms(request: Request, lang: Lang, offset: Offset = 0, limit: K = 100) -> Response:
+    """The terms of a language that was made from documents, the subject's own first."""
+    language = service_of(request).catalog.language(lang)
+    total, found = exploring.terms_of(language, offset, limit)
+    return versioned(request, language.version.id, {"total": total, "terms": found})
 
 
 @router.get("/neighborhoods", response_model=schemas.Neighborhoods, responses=documented(409))
@@ -56,8 +69,10 @@ def neighborhood(
 ) -> Response:
     """One neighbourhood, with its members' translations."""
     route = service_of(request).catalog.route(src, tgt)
-    members = exploring.Neighborhoods(route).translated(id, retrieval)
-    return versioned(request, route.version, {"id": id, "words": [one.word for one in members], "members": members})
+    tag, members = route.tag, exploring.Neighborhoods(route).translated(id, retrieval)
+    return versioned(
+        request, route.version, {"id": id, "words": [one.word for one in members], "members": members}, tag
+    )
 
 
 @router.get("/projection", response_model=schemas.Projection, responses=documented(409))
@@ -67,8 +82,8 @@ def projection(
     """The word, its k neighbours and their first translations, laid flat."""
     route = service_of(request).catalog.route(src, tgt)
     row = route.source_words.find(word)
-    points = [] if row is None else exploring.picture(route, row, k, retrieval)
-    return versioned(request, route.version, {**matched(word, route.source_words, row), "points": points})
+    tag, points = route.tag, [] if row is None else exploring.picture(route, row, k, retrieval)
+    return versioned(request, route.version, {**matched(word, route.source_words, row), "points": points}, tag)
 
 
 @router.get("/completions", response_model=schemas.Completions)

@@ -8,27 +8,28 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from wordbridge.api import schemas
-from wordbridge.api.parameters import FILE_BODY, Encoding
+from wordbridge.api.parameters import FILE_BODY, Encoding, Label
 from wordbridge.api.problems import documented
-from wordbridge.api.routes.translating import FILE_RESPONSE, download_headers
+from wordbridge.api.responses import FILE_RESPONSE, download_headers
 from wordbridge.api.service import service_of
 from wordbridge.errors import ConflictError, InputError, NotFoundError, UnavailableError
+from wordbridge.flows.aligning.membership import members_after
 from wordbridge.flows.training.run import check_run
 from wordbridge.formats.text import codec_name
+from wordbridge.glossary.database import Glossary
 from wordbridge.jobs.records import Job, Kind
-from wordbridge.jobs.requests import ID_PATTERN, AddRequest, InduceJobRequest, JobRequest, TrainRequest
+from wordbridge.jobs.requests import ID_PATTERN, AddRequest, AlignRequest, InduceJobRequest, JobRequest, TrainRequest
 from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
 from wordbridge.translate import Translator
 
 router = APIRouter(tags=["jobs"], responses=documented(400, 403, 409, 413))
 
 JobId = Annotated[str, Path(pattern=f"^{ID_PATTERN}$")]
-Label = Annotated[str, Query(max_length=200, description="What messages call the file. It is never used as a path.")]
 
 
 @router.post("/uploads", status_code=201, openapi_extra=FILE_BODY)
 async def upload(request: Request, name: Label = "upload", encoding: Encoding = "utf-8") -> Upload:
-    """Streams a dictionary, word list or vector file to the store. The body is the file itself."""
+    """Streams a dictionary, word list, document or vector file to the store. The body is the file itself."""
     store, codec = service_of(request).store, codec_name(encoding)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise InputError("send the file itself as the body (curl --data-binary @FILE), not a form")
@@ -42,25 +43,37 @@ async def upload(request: Request, name: Label = "upload", encoding: Encoding = 
 
 @router.post("/jobs/add", status_code=202)
 def start_adding(request: Request, response: Response, body: AddRequest) -> Job:
-    """Adds a language from an uploaded vector file."""
+    """Adds a language from uploaded documents, or from a vector file."""
     service_of(request).store.check_language_is_free(body.lang, body.replace)
-    return _start(request, response, "add", body.lang, body, body.vectors)
+    return _start(request, response, "add", f"add {body.lang}", body, body.vectors, *body.texts)
 
 
 @router.post("/jobs/train", status_code=202)
 def start_training(request: Request, response: Response, body: TrainRequest) -> Job:
     """Trains a pair, and publishes it unless its verdict is `failed`."""
-    check_run(body.src, body.tgt, body, body.dictionary is not None)
+    has_glossary = Glossary(service_of(request).store, body.src, body.tgt).entries(0, 0, "approved")[0] > 0
+    check_run(body.src, body.tgt, body, body.dictionary is not None or has_glossary)
     for name in (body.src, body.tgt):
         service_of(request).store.language(name)
-    return _start(request, response, "train", f"{body.src} {body.tgt}", body, body.dictionary, body.test)
+    return _start(request, response, "train", f"train {body.src} {body.tgt}", body, body.dictionary, body.test)
+
+
+@router.post("/jobs/align", status_code=202)
+def start_aligning(request: Request, response: Response, body: AlignRequest) -> Job:
+    """Puts languages into one space, or lets more join one. The job's kind is `train`."""
+    members_after(
+        service_of(request).store, body.name, body.languages, [(one.src, one.tgt) for one in body.dictionaries]
+    )
+    uploads = (one.dictionary for one in body.dictionaries)
+    return _start(request, response, "train", f"align {body.name} {' '.join(body.languages)}", body, *uploads)
 
 
 @router.post("/jobs/induce", status_code=202)
 def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
     """Makes a dictionary file of any size."""
-    Translator(service_of(request).catalog.route(body.src, body.tgt)).induce([], **body.options())
-    return _start(request, response, "induce", f"{body.src} {body.tgt}", body, body.word_list)
+    translator = Translator(service_of(request).catalog.route(body.src, body.tgt))
+    translator.induce(translator.terms(0) if body.terms else [], **body.options())
+    return _start(request, response, "induce", f"induce {body.src} {body.tgt}", body, body.word_list)
 
 
 @router.get("/jobs")
@@ -108,12 +121,12 @@ def _serve_results(request: Request, jobs: list[Job]) -> None:
         service_of(request).catalog.refresh()
 
 
-def _start(request: Request, response: Response, kind: Kind, about: str, body: JobRequest, *uploads: str | None) -> Job:
+def _start(request: Request, response: Response, kind: Kind, title: str, body: JobRequest, *uploads: str | None) -> Job:
     service = service_of(request)
     for upload_id in filter(None, uploads):
         Uploads(service.store).get(upload_id)
     service.runner.check(kind)
-    job = service.jobs.create(kind, f"{kind} {about}", body, service.config.max_queued_jobs)
+    job = service.jobs.create(kind, title, body, service.config.max_queued_jobs)
     try:
         service.runner.submit(job.id)
     except UnavailableError:

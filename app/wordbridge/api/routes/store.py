@@ -1,32 +1,33 @@
 """What the store holds."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Path, Request
+from fastapi import APIRouter, Request
 
 from wordbridge.api import schemas
+from wordbridge.api.parameters import Name
+from wordbridge.api.problems import documented
 from wordbridge.api.service import service_of
 from wordbridge.errors import DamagedError
 from wordbridge.store import listing
-from wordbridge.store.home import NAME_PATTERN, unknown_pair
+from wordbridge.store.home import unknown_pair
+from wordbridge.store.shelf import Shelf
 
 router = APIRouter(tags=["store"])
 
 _FROM_MANIFEST = {"notes", "held_out", "test", "held_out_reverse", "test_reverse", "suspects", "succession"}
 
-Name = Annotated[str, Path(pattern=f"^{NAME_PATTERN}$")]
-
 
 @router.get("/pairs")
 def pairs(request: Request) -> schemas.Pairs:
-    """The trained pairs, and those that can be answered through a third language."""
+    """The trained pairs, and those that can be answered through a space or a third language."""
     service = service_of(request)
     trained, summaries = service.store.pairs(), []
     for src, tgt in trained:
         pair, problem = service.catalog.pair_state(src, tgt)
         refused = listing.PairSummary(src=src, tgt=tgt, problem=problem)
         summaries.append(listing.pair_summary(pair.version.id, pair.manifest, problem) if pair else refused)
-    return schemas.Pairs(pairs=summaries, pivots=listing.pivot_summaries(trained))
+    return schemas.Pairs(
+        pairs=summaries, pivots=listing.pivot_summaries(trained, listing.space_summaries(service.store))
+    )
 
 
 @router.get("/pairs/{src}/{tgt}")
@@ -43,6 +44,32 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
         **served.manifest.model_dump(include=_FROM_MANIFEST),
         versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
     )
+
+
+@router.post("/pairs/{src}/{tgt}/rollback", responses=documented(400, 403, 409, 413))
+def roll_back_pair(request: Request, src: Name, tgt: Name, body: schemas.Rollback) -> schemas.Versioned:
+    """Serves another kept version of the pair."""
+    return _roll_back(request, service_of(request).store.pair_shelf(src, tgt), body.to)
+
+
+@router.get("/spaces")
+def spaces(request: Request) -> schemas.Spaces:
+    """The shared spaces, with a verdict for each language."""
+    return schemas.Spaces(spaces=listing.space_summaries(service_of(request).store))
+
+
+@router.post("/spaces/{name}/rollback", responses=documented(400, 403, 409, 413))
+def roll_back_space(request: Request, name: Name, body: schemas.Rollback) -> schemas.Versioned:
+    """Serves another kept version of the space."""
+    return _roll_back(request, service_of(request).store.space_shelf(name), body.to)
+
+
+def _roll_back(request: Request, shelf: Shelf, to: str | None) -> schemas.Versioned:
+    service = service_of(request)
+    with service.store.lock():
+        version = shelf.roll_back(to)
+    service.catalog.refresh()
+    return schemas.Versioned(version=version.id)
 
 
 @router.get("/languages")

@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 
 from pydantic import BaseModel
 
+from wordbridge.compute.device import naming_a_full_card
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import rare_from, wilson_interval
 from wordbridge.evaluation.paired import sign_test
@@ -57,6 +58,7 @@ class _Result:
     seconds: float
 
 
+@naming_a_full_card()
 def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) -> list[Comparison]:
     scored: list[tuple[str | None, int | None]] = [(rule, None) for rule in study.rules]
     scored += [("gc", pivots) for pivots in study.paper_pivots]

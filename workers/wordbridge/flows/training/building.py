@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from wordbridge import limits
@@ -20,11 +21,14 @@ from wordbridge.flows.training import writing
 from wordbridge.flows.training.encoding import with_encoder
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
+from wordbridge.flows.training.run import Dictionary
+from wordbridge.glossary.kept_dictionaries import write_records
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.methods import AUTO
 from wordbridge.model.spaces import ENCODER
 from wordbridge.progress import Progress
 from wordbridge.store import side
+from wordbridge.store.files import save_array
 from wordbridge.store.manifests import SideManifest
 
 
@@ -46,15 +50,18 @@ def build(
 ) -> Build:
     problem, languages = inputs.problem(choose_device(machine.device), progress)
     torch.manual_seed(problem.settings.seed)
-    screening = screen(problem)
+    screening = screen(problem, by_row=not (inputs.source.terms or inputs.target.terms)).trusting(inputs.approved)
     materials, roles = materials_for(inputs, problem, languages, screening, machine, folder)
     training = fit_model(problem, materials, inputs.seeds, roles, hold_out)
     del materials
     if ENCODER not in training.model.sides[0].spaces:
         shutil.rmtree(folder / side.ENCODER, ignore_errors=True)
-    tables = tabulate(training.model, training.images, progress)
+    tables = tabulate(training.model, problem.x.device, progress, training.images)
     has_neighborhoods = problem.settings.neighborhoods or training.map.centers is not None
     writing.write_pair(folder, problem, languages, training, tables, inputs.seeds.rows, has_neighborhoods)
+    if inputs.seeds.rows:
+        save_array(folder / side.FITTED, np.column_stack([inputs.seeds.rows, ~screening.is_suspect]).astype(np.int32))
+    write_dictionary(folder, inputs.run.dictionary)
     fitted, held_out, calibrated = training.map, training.held_out, tables[0].confidence is not None
     table_words = [len(table.ids) for table in tables]
     del training, tables  # The whole mapped languages are the largest things in memory.
@@ -75,6 +82,10 @@ def build(
             )
         )
     return Build(problem, fitted, screening, held_out, sides, calibrated, has_neighborhoods)
+
+
+def write_dictionary(folder: Path, dictionary: Dictionary | None) -> None:
+    write_records(folder / side.DICTIONARY, *((dictionary.pairs, dictionary.rejected) if dictionary else ((), ())))
 
 
 def materials_for(

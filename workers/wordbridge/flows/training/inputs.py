@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 
 import torch
+from xxhash import xxh3_64_hexdigest
 
-from wordbridge.evaluation.gold import MatchedPairs, match_pairs
+from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.fitting.normalizing import Normalized
-from wordbridge.flows.training.run import Dictionary, Run, check_run
+from wordbridge.flows.training.run import Run, check_run
+from wordbridge.flows.training.teaching import checked, lessons
+from wordbridge.glossary.database import Glossary
 from wordbridge.maps.problem import Problem
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
@@ -22,20 +25,28 @@ class Inputs:
     target: Language
     seeds: MatchedPairs
     test: MatchedPairs | None
+    vouched: frozenset[tuple[int, int]] = frozenset()
+    glossary_tag: str | None = None
 
     @classmethod
     def open(cls, store: Store, run: Run, progress: Progress) -> "Inputs":
-        check_run(run.source, run.target, run.settings, run.dictionary is not None)
+        check_run(run.source, run.target, run.settings, has_dictionary=True)
         source, target = (Language(store.language(name)) for name in (run.source, run.target))
+        glossary = Glossary(store, run.source, run.target).entries()[1] if run.with_glossary else []
+        tag = (
+            xxh3_64_hexdigest(repr([(one.source, one.target, one.state) for one in glossary]).encode())
+            if glossary
+            else None
+        )
+        taught = lessons(run.dictionary, glossary, source.words, target.words, progress)
+        check_run(run.source, run.target, run.settings, bool(taught.seeds.rows))
+        test = checked(run.test, source.words, target.words, progress) if run.test else None
+        return cls(store, run, source, target, taught.seeds, test, taught.approved, tag)
 
-        def match(dictionary: Dictionary) -> MatchedPairs:
-            name, count = dictionary.origin.name, len(set(dictionary.pairs))
-            matched = match_pairs(name, dictionary.pairs, source.words, target.words)
-            progress.note(f"{name}: {len(matched.rows):,} of {count:,} pairs have both words in the vocabularies.")
-            return matched
-
-        seeds = match(run.dictionary) if run.dictionary else MatchedPairs([])
-        return cls(store, run, source, target, seeds, match(run.test) if run.test else None)
+    @property
+    def approved(self) -> list[bool]:
+        """For each seed, whether the glossary vouches for it."""
+        return [pair in self.vouched for pair in self.seeds.rows]
 
     def problem(self, device: torch.device, progress: Progress) -> tuple[Problem, tuple[Normalized, Normalized]]:
         settings, rows = self.run.settings, self.seeds.rows
@@ -46,7 +57,10 @@ class Inputs:
         seeds = torch.stack([source.places(pairs[:, 0]), target.places(pairs[:, 1])], 1)
         x, z = source.working_vectors(), target.working_vectors()
         progress.update("normalising", 1.0)
-        return Problem(x, z, seeds, source.words, target.words, settings, progress), (source, target)
+        wrong = pairs.new_tensor(
+            [pair for pair in self.seeds.wrong if pair[0] < source.frequent and pair[1] < target.frequent]
+        )
+        return Problem(x, z, seeds, source.words, target.words, settings, progress, wrong.view(-1, 2)), (source, target)
 
     def with_settings(self, settings: Settings) -> "Inputs":
         return replace(self, run=replace(self.run, settings=settings))

@@ -1,17 +1,20 @@
 """A whole training run: build, score, judge and publish."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
+from wordbridge.compute.device import naming_a_full_card
 from wordbridge.errors import ConflictError, FailedRunError
 from wordbridge.evaluation.metrics import overlap_warning
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import verdict
-from wordbridge.flows.training.building import Build, build
+from wordbridge.flows.training.building import build
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.reporting import held_out_reports, suspect_rows
 from wordbridge.flows.training.run import Run
 from wordbridge.flows.training.succession import compare_with_served, write_held_out
+from wordbridge.flows.training.updating import Base, base_for, update
 from wordbridge.methods import AUTO
 from wordbridge.progress import Noting, Progress
 from wordbridge.scores import Report, Verdict, describe_suspects
@@ -23,6 +26,7 @@ from wordbridge.store.shelf import Version, seal
 SCORED_RULES: list[tuple[str | None, int | None]] = [(None, None), ("nn", None), ("csls", None)]
 
 
+@naming_a_full_card()
 def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Version:
     """Until the last step nothing outside the staging area changes."""
     progress = Noting(progress)
@@ -30,9 +34,11 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
     doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
     _stop_if_failed(run, verdict.concluded(doubts))
     with store.staging() as folder, FaissProcess(gpu=machine.device != "cpu") as faiss:
-        built = build(inputs, machine, folder, faiss, progress)
-        write_held_out(folder, built)
-        manifest = _assessed(inputs, built, doubts, folder, faiss, progress)
+        if base := base_for(inputs):
+            manifest = _updated(inputs, base, machine, folder, faiss, progress)
+        else:
+            manifest = _whole(inputs, doubts, machine, folder, faiss, progress)
+        _complete(manifest, inputs, folder, faiss, progress)
         progress.update("publishing", 0.0)
         manifest.write_into(folder)
         seal(folder)
@@ -44,11 +50,16 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
     return version
 
 
-def _assessed(
-    inputs: Inputs, built: Build, doubts: list[verdict.Finding], folder: Path, faiss: FaissProcess, progress: Noting
+def _whole(
+    inputs: Inputs,
+    doubts: list[verdict.Finding],
+    machine: Machine,
+    folder: Path,
+    faiss: FaissProcess,
+    progress: Progress,
 ) -> PairManifest:
-    """Raises unless the version is to be published."""
-    run, seeds = inputs.run, inputs.seeds
+    run, seeds, built = inputs.run, inputs.seeds, build(inputs, machine, folder, faiss, progress)
+    write_held_out(folder, built)
     held_out = [held_out_reports(built, number, one.coverage) for number, one in enumerate((seeds, seeds.reversed()))]
     test = _test_reports(inputs, folder, faiss, progress)
     suspects = suspect_rows(built, run.dictionary, seeds) if run.dictionary else []
@@ -56,35 +67,58 @@ def _assessed(
         left_out = " The maps were trained without them." * (run.settings.method == AUTO)
         progress.note(f"{describe_suspects(suspects)}{left_out} They stay your answers until you remove them.")
     served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
-    judged = verdict.concluded(doubts + verdict.findings(built, served_rankings))
-    _stop_if_failed(run, judged)
-    succession = compare_with_served(inputs, folder, faiss)
-    if succession:
-        if succession.worse and run.if_better:
-            raise FailedRunError(f"nothing was published. {succession.summary.replace('Warning: it', 'This version')}")
-        progress.note(succession.summary)
-    for reports in held_out + test:
-        for report in reports:
-            report.errors = []  # `evaluate` lists them; here they would swell every listing.
     return PairManifest(
-        made_by=run.made_by,
         source=built.sides[0],
         target=built.sides[1],
         settings=run.settings.model_dump(),
-        notes=progress.notes,
-        dictionary=run.dictionary.origin if run.dictionary else None,
-        seed_pairs=len(seeds.rows),
+        dictionary=None,
+        seed_pairs=0,
         calibrated=built.calibrated,
         neighborhoods=built.has_neighborhoods,
         held_out=held_out[0],
         held_out_reverse=held_out[1],
         test=test[0],
         test_reverse=test[1],
-        test_dictionary=run.test.origin if run.test else None,
         suspects=suspects,
-        succession=succession,
-        verdict=judged,
+        verdict=verdict.concluded(doubts + verdict.findings(built, served_rankings)),
     )
+
+
+def _updated(
+    inputs: Inputs, base: Base, machine: Machine, folder: Path, faiss: FaissProcess, progress: Progress
+) -> PairManifest:
+    """The base's verdict stands, unless the test words now show worse."""
+    update(inputs, base, machine, folder, progress)
+    manifest = base.manifest.model_copy(update={"updated_from": base.version.id, "created": datetime.now(UTC)})
+    manifest.test, manifest.test_reverse = _test_reports(inputs, folder, faiss, progress)
+    found = verdict.from_reports(
+        [manifest.test[:1], manifest.test_reverse[:1]], manifest.target.words, manifest.source.words
+    )
+    assert manifest.verdict is not None
+    kept = [(manifest.verdict.status, reason) for reason in manifest.verdict.reasons]
+    manifest.verdict = verdict.concluded(list(dict.fromkeys(kept + [one for one in found if one[0] != "good"])))
+    return manifest
+
+
+def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Noting) -> None:
+    """Raises unless the version is to be published."""
+    run = inputs.run
+    assert manifest.verdict is not None
+    _stop_if_failed(run, manifest.verdict)
+    manifest.succession = succession = compare_with_served(inputs, folder, faiss, manifest.updated_from is None)
+    if succession:
+        if succession.worse and run.if_better:
+            raise FailedRunError(f"nothing was published. {succession.summary.replace('Warning: it', 'This version')}")
+        progress.note(succession.summary)
+    for report in manifest.held_out + manifest.held_out_reverse + manifest.test + manifest.test_reverse:
+        report.errors = []  # `evaluate` lists them; here they would swell every listing.
+    manifest.made_by, manifest.notes = run.made_by, progress.notes
+    manifest.dictionary, manifest.test_dictionary = (one.origin if one else None for one in (run.dictionary, run.test))
+    manifest.dictionary_digest, manifest.glossary_tag = (
+        run.dictionary.digest if run.dictionary else None,
+        inputs.glossary_tag,
+    )
+    manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows), len(inputs.vouched)
 
 
 def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Progress) -> list[list[Report]]:

@@ -41,10 +41,12 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
 def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:
     """The runs, then the single rows."""
     screening, places = build.screening, [seeds.places[pair] for pair in seeds.rows]
+    listed = sum(place < len(dictionary.pairs) for place in places)  # The glossary's come after them.
     alone = screening.is_suspect.copy()
     for run in screening.runs:
         alone[run.start : run.stop] = False
     stretches = [*screening.runs, *(range(seed, seed + 1) for seed in np.flatnonzero(alone))]
+    stretches = [range(one.start, min(one.stop, listed)) for one in stretches if one.start < listed]
     return [
         SuspectRows(
             first_line=dictionary.line_of(places[stretch[0]]),

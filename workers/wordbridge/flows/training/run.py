@@ -1,10 +1,12 @@
 """What a training run is asked to do."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from wordbridge import limits
 from wordbridge.errors import InputError
-from wordbridge.formats.dictionaries import read_numbered_pairs
+from wordbridge.formats.dictionaries import read_listed
 from wordbridge.formats.tables import TableFile
 from wordbridge.methods import AUTO, METHODS
 from wordbridge.progress import Progress
@@ -17,6 +19,7 @@ class Dictionary:
     pairs: list[tuple[str, str]]
     origin: Origin
     lines: list[int] = field(default_factory=list)  # Where each pair stands in its file, if it came from one.
+    rejected: list[tuple[str, str]] = field(default_factory=list)
 
     @classmethod
     def read(
@@ -24,8 +27,31 @@ class Dictionary:
     ) -> "Dictionary":
         checksum = f"sha256:{hashlib.sha256(file.data).hexdigest()}"
         origin = Origin(name=file.name.rpartition("/")[2], licence=licence, checksum=checksum)
-        numbered = read_numbered_pairs(file, source, target, progress)
-        return cls([pair for _, pair in numbered], origin, [line for line, _ in numbered])
+        listed = read_listed(file, source, target, progress)
+        rejected = {(one.source, one.target): None for one in listed if one.state == "rejected"}
+        kept = [one for one in listed if (one.source, one.target) not in rejected]
+        return cls([(one.source, one.target) for one in kept], origin, [one.line for one in kept], list(rejected))
+
+    @classmethod
+    def of(cls, pairs: Iterable[Sequence[str]]) -> "Dictionary":
+        listed = []
+        for number, pair in enumerate(pairs, 1):
+            words = [word.strip() for word in pair if isinstance(word, str)] if isinstance(pair, Iterable) else []
+            if (
+                isinstance(pair, str)
+                or len(words) != 2
+                or not all(0 < len(word) <= limits.WORD_LENGTH for word in words)
+            ):
+                raise InputError(
+                    f"pair {number} is {repr(pair)[:60]}, not two strings of 1 to {limits.WORD_LENGTH} characters"
+                )
+            listed.append((words[0].encode(errors="replace").decode(), words[1].encode(errors="replace").decode()))
+        return cls(listed, Origin(name="the list of pairs"))
+
+    @property
+    def digest(self) -> str:
+        """Of what it says, however it was saved."""
+        return hashlib.sha256(repr((self.pairs, self.rejected)).encode()).hexdigest()[:32]
 
     def line_of(self, place: int) -> int:
         return self.lines[place] if self.lines else place + 1
@@ -43,6 +69,8 @@ class Run:
     made_by: str | None = None
     force: bool = False
     if_better: bool = False
+    refit: bool = False
+    with_glossary: bool = True
 
 
 def check_run(source: str, target: str, settings: Settings, has_dictionary: bool) -> None:
@@ -51,6 +79,8 @@ def check_run(source: str, target: str, settings: Settings, has_dictionary: bool
     if settings.method == AUTO:
         return
     if METHODS[settings.method].needs_seeds and not has_dictionary:
-        raise InputError(f"{settings.method} needs --dictionary; without one, use auto or self-learning")
+        raise InputError(
+            f"{settings.method} needs --dictionary or a glossary; without either, use auto or self-learning"
+        )
     if settings.encoder:
         raise InputError("--encoder feeds the reranker, which only the method auto has; leave out one of them")

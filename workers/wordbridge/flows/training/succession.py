@@ -25,7 +25,7 @@ def write_held_out(folder: Path, build: Build) -> None:
         (folder / name / side.HELD_OUT).write_text(json.dumps({one.word: one.rank == 1 for one in outcomes}))
 
 
-def compare_with_served(inputs: Inputs, folder: Path, faiss: FaissProcess) -> Succession | None:
+def compare_with_served(inputs: Inputs, folder: Path, faiss: FaissProcess, has_held_out: bool) -> Succession | None:
     """None for a pair's first version."""
     run = inputs.run
     try:
@@ -41,7 +41,7 @@ def compare_with_served(inputs: Inputs, folder: Path, faiss: FaissProcess) -> Su
         new, old = (faiss.results(*one, run.test.pairs) for one in sides)
         if compared := _compared(served.id, "test", new, old):
             return compared
-    new, old = (_held_out(*one) for one in sides)
+    new, old = (_held_out(*one) if has_held_out else {} for one in sides)
     return _compared(served.id, "held-out", new, old) or Succession(
         served=served.id,
         summary=f"It could not be compared with the served version {served.id}: they share too few unseen words. "

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from wordbridge.evaluation.metrics import UNSEEN, wilson_interval
-from wordbridge.fitting.screening import FITS, misfits_of
+from wordbridge.fitting.screening import FITS, Screening, misfits_of
 from wordbridge.flows.training.building import Build
 from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
@@ -47,17 +47,22 @@ def concluded(found: list[Finding]) -> Verdict:
 def findings(build: Build, reports: list[list[Report]]) -> list[Finding]:
     """`reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary."""
     problem = build.problem
-    found = [
-        _from_gold(figures, report.name, number, len(problem.x if number else problem.z))
+    found = from_reports(reports, len(problem.z), len(problem.x))
+    torch.manual_seed(problem.settings.seed)
+    if not found:
+        problem.progress.update("checking the result", 0.0)
+        found.append(from_structure(problem, build.map))
+    return found + from_rows(build.screening, problem)
+
+
+def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
+    """`targets` are the sizes of each direction's target vocabulary."""
+    return [
+        from_gold(figures, report.name, number, targets[number])
         for number, direction in enumerate(reports)
         for report in direction
         if (figures := _unseen(report)) and figures.words >= MIN_TEST_WORDS
     ]
-    torch.manual_seed(problem.settings.seed)
-    if not found:
-        problem.progress.update("checking the result", 0.0)
-        found.append(_from_structure(problem, build.map))
-    return found + _from_rows(build)
 
 
 def from_vectors(language: Language) -> list[Finding]:
@@ -73,7 +78,7 @@ def _unseen(report: Report) -> Accuracy | None:
     return next((part for part in report.slices if part.name == UNSEEN), None) if report.overlap else report
 
 
-def _from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Finding:
+def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Finding:
     figures = f"{'In the reverse direction, on' if number else 'On'} {accuracy.words:,} {kind} words"
     figures += f"{' that were not trained on' * (accuracy.name == UNSEEN)} the first answer is right"
     figures += f" for {accuracy.p_at_1:.0f}% and one of the first ten for {accuracy.p_at_10:.0f}%"
@@ -85,10 +90,10 @@ def _from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Find
     return "doubtful", f"{figures}: treat the answers as suggestions. More pairs, or --encoder, may help."
 
 
-def _from_rows(build: Build) -> list[Finding]:
+def from_rows(screening: Screening, problem: Problem) -> list[Finding]:
     """The dictionary's pairs are served as certain, so they are judged too, however good the model is."""
-    screening, seeds = build.screening, len(build.problem.seeds)
-    if screening.beats_chance is False and not _self_learning_agrees(build.problem):
+    seeds = len(problem.seeds)
+    if screening.beats_chance is False and not _self_learning_agrees(problem):
         return [("failed", "The dictionary's pairs fit the vectors no better than shuffled ones: check its rows.")]
     if screening.wrong_share >= DOUBTFUL_WRONG_SHARE or sum(map(len, screening.runs)) >= DOUBTFUL_RUN_SHARE * seeds > 0:
         slipped = " They come in runs, as when one column has slipped." * bool(screening.runs)
@@ -103,7 +108,7 @@ def _self_learning_agrees(problem: Problem) -> bool:
     return bool(np.median(misfits_of(images, normalize(z), problem.seeds)) < FITS + 1 / len(x))
 
 
-def _from_structure(problem: Problem, result: Map) -> Finding:
+def from_structure(problem: Problem, result: Map) -> Finding:
     """Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs."""
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))

@@ -15,14 +15,16 @@ from wordbridge.fitting.normalizing import Normalized
 from wordbridge.fitting.passes import pivot_terms
 from wordbridge.maps import neighborhoods
 from wordbridge.maps.problem import Problem
-from wordbridge.model.arrays import Rows, listed_dots
+from wordbridge.model.arrays import Rows
 from wordbridge.model.pair_model import Ranking
 from wordbridge.model.projection import Projection
+from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import as_hits, write_model
+from wordbridge.progress import Progress
 from wordbridge.store import side
 from wordbridge.store.files import MatrixWriter, link_file, save_array
-from wordbridge.store.language import SUBWORDS
+from wordbridge.store.language import SUBWORDS, Language
 
 MEMBERS = 20
 _BLOCK = 2**14
@@ -42,18 +44,17 @@ def write_pair(
     for number, (name, vectors) in enumerate(zip(side.SIDES, (problem.x, problem.z), strict=True)):
         progress.update("writing", number / 2)
         own, language, table = folder / name, languages[number].language, tables[number]
-        own.mkdir()
-        language.words.copy_to(own)
-        if language.manifest.subwords:
-            link_file(language.version.folder / SUBWORDS, own / SUBWORDS)
-        if language.terms:
-            language.terms.link_into(own)
-        _write_space(own, training, number, problem)
-        _write_map(own / side.MAP, model.sides[number].spaces[MAIN].projection)
-        save_array(own / side.IS_WORD, model.sides[number].is_word)
+        write_words(own, language, model.sides[number], pairs[:, ::-1] if number else pairs)
+        write_space(
+            own,
+            training.images[number],
+            training.images[1 - number],
+            training.r_terms[number],
+            settings.pivots,
+            progress,
+        )
         table = table._replace(hubness=r_terms[number][: len(table.ids), None])
         save_array(own / side.TABLE, as_hits(table, r_terms[1 - number]))
-        _write_own_pairs(own, training, r_terms, number, pairs[:, ::-1] if number else pairs)
         if has_neighborhoods:
             centers = None if number else training.map.centers
             if centers is None:
@@ -62,20 +63,29 @@ def write_pair(
     write_model(folder, model)
 
 
-def _write_space(folder: Path, training: Training, number: int, problem: Problem) -> None:
-    images, others, r_terms = training.images[number], training.images[1 - number], training.r_terms[number]
-    softmax_terms, pivot_cosines = pivot_terms(images, others, problem.settings.pivots, problem.progress)
+def write_words(folder: Path, language: Language, model: Side, own_pairs: Rows) -> None:
+    """What a side has that does not depend on the other side's vectors."""
+    folder.mkdir(parents=True)
+    language.words.copy_to(folder)
+    if language.manifest.subwords:
+        link_file(language.version.folder / SUBWORDS, folder / SUBWORDS)
+    if language.terms:
+        language.terms.link_into(folder)
+    _write_map(folder / side.MAP, model.spaces[MAIN].projection)
+    save_array(folder / side.IS_WORD, model.is_word)
+    write_own_pairs(folder, own_pairs)
+
+
+def write_own_pairs(folder: Path, pairs: Rows) -> None:
+    save_array(folder / side.OWN_PAIRS, pairs[pairs[:, 0].argsort(kind="stable")].astype(np.int32))
+
+
+def write_space(folder: Path, images: Tensor, others: Tensor, r_terms: Tensor, pivots: int, progress: Progress) -> None:
+    softmax_terms, pivot_cosines = pivot_terms(images, others, pivots, progress)
     _save(folder / side.PIVOT_COSINES, pivot_cosines)
     with MatrixWriter(folder / side.SPACE) as matrix:
         for columns in zip(*(part.split(_BLOCK) for part in (images, r_terms, softmax_terms)), strict=True):
             matrix.append(torch.column_stack(columns).cpu().numpy())
-
-
-def _write_own_pairs(folder: Path, training: Training, r_terms: list[np.ndarray], number: int, pairs: Rows) -> None:
-    rows, ids = np.hsplit(pairs[pairs[:, 0].argsort(kind="stable")], 2)
-    own, other = (training.model.sides[one].spaces[MAIN].images for one in (number, 1 - number))
-    ranking = Ranking(ids, listed_dots(own[rows], other, ids)[0], r_terms[number][rows], np.ones(ids.shape, np.float32))
-    save_array(folder / side.OWN_PAIRS, np.hstack([rows.astype(np.int32), as_hits(ranking, r_terms[1 - number])[:, 0]]))
 
 
 def _write_neighborhoods(folder: Path, language: Normalized, vectors: Tensor, centers: Tensor) -> None:

@@ -1,18 +1,21 @@
 // Calls the public API, and asks for a key when the server wants one.
 
-const KEY = "wordbridge-key";
+import { plain } from "./messages.js";
 
-async function request(path, query = {}, init = {}) {
+const KEY = "wordbridge-key";
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
+async function request(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
   const given = Object.entries(query).filter(([, value]) => value != null);
-  const key = sessionStorage.getItem(KEY);
   const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...init, headers }).catch(() => {
     throw new Error("The server did not answer. Check that it is running, then try again.");
   });
   if (response.ok) return response;
+  if (response.status === 401 || response.status === 403) rights = null;
   const body = await response.json().catch(() => ({}));
-  const message = body.detail ?? `The server answered ${response.status}. Try again in a moment.`;
-  throw Object.assign(new Error(message), { status: response.status });
+  const message = plain(body.detail ?? `The server answered ${response.status}. Try again in a moment.`);
+  throw Object.assign(new Error(message), { status: response.status, wait: Number(response.headers.get("retry-after")) });
 }
 
 const asJson = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
@@ -26,6 +29,21 @@ export async function sendFile(path, file, query) {
   return (await request(path, query, init)).json();
 }
 
+// For long work, which a rate limit should slow down but not end.
+export async function patiently(ask) {
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (error.status !== 429) throw error;
+      await pause(error.wait || 5);
+    }
+  }
+}
+
+// Returns the upload's id. A long name keeps its end, which tells the file's kind.
+export const upload = async (file, encoding) => file && (await patiently(() => sendFile("uploads", file, { name: file.name.slice(-200), encoding }))).id;
+
 // A version from an earlier release cannot guess. It is then asked again without, and the answer says why.
 export async function guessing(ask) {
   try {
@@ -37,8 +55,8 @@ export async function guessing(ask) {
 }
 
 // Through a blob, because a plain link could not carry the key.
-export async function download(path, body) {
-  const response = await request(path, {}, body && asJson(body));
+export async function download(path, query, body) {
+  const response = await request(path, query, body && asJson(body));
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
   link.download = response.headers.get("content-disposition").split('"')[1];
@@ -47,16 +65,22 @@ export async function download(path, body) {
   return link.download;
 }
 
-// `scope` is "read" or "write".
+let rights = null;
+
+// `scope` is "read" or "write". A key takes the place of the one in use only once it has been accepted.
 export async function ensureAccess(scope) {
-  for (let tries = 0; ; tries++) {
-    const state = (await get("access"))[scope];
-    if (state === "allowed") return;
+  let state = (rights ??= await get("access"))[scope];
+  for (let tries = 0; state !== "allowed"; tries++) {
     if (state === "closed") throw new Error("This server takes no changes until WORDBRIDGE_WRITE_KEY is set on it.");
     const wanted = scope === "read" ? "an API key" : "a key that may write";
     const key = await askForKey(`${tries ? "That key was not accepted. " : ""}Enter ${wanted}. It is kept until this tab closes.`);
     if (!key) throw new Error(`This needs ${wanted}. Ask whoever runs the server for one, then try again.`);
-    sessionStorage.setItem(KEY, key);
+    const offered = await (await request("access", {}, {}, key)).json();
+    state = offered[scope];
+    if (state === "allowed") {
+      sessionStorage.setItem(KEY, key);
+      rights = offered;
+    }
   }
 }
 

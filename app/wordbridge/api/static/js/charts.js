@@ -27,7 +27,7 @@ export async function chart(label, describe, { tall = false, onclick } = {}) {
   const element = el("div", { class: tall ? "chart tall" : "chart", role: "img", "aria-label": label });
   const theme = matchMedia("(prefers-color-scheme: dark)");
   let instance;
-  const draw = () => instance.setOption({ animation: false, ...describe(palette(), element.clientWidth) }, true);
+  const draw = () => instance.setOption({ animation: false, ...describe(palette(), element.clientWidth, element.clientHeight) }, true);
   const observer = new ResizeObserver(() => {
     if (!element.isConnected) {
       observer.disconnect();

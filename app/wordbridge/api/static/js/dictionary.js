@@ -1,88 +1,122 @@
-// Make a dictionary: choose words, set a confidence threshold, download.
+// Make a dictionary: choose words, set a confidence threshold, download what is shown.
 
 import { download, guessing, post, sendFile } from "./api.js";
-import { action, badge, card, check, count, el, field, fill, meter, muted, percent, table, word } from "./dom.js";
+import { action, badge, card, check, count, el, example, field, fill, meter, muted, percent, table, word } from "./dom.js";
+import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
+import { plain } from "./messages.js";
 
-const FORMATS = { xlsx: "Excel workbook", csv: "CSV", tsv: "TSV", jsonl: "JSON Lines", muse: "MUSE text", tbx: "TBX termbase" };
 const SHOWN_ROWS = 30;
+// The file is written from the entries that the page holds, and a request has room for so many.
+const MAX_ENTRIES = 200_000;
 
-export function render({ src, tgt }, pair) {
+export function render({ src, tgt, terms }, pair, store) {
+  const made = kept(`dictionary ${src} ${tgt} ${store.withTerms.includes(src)}`, () => maker(src, tgt, store.withTerms.includes(src)));
+  if (terms && made.version !== pair?.version) made.translate(new Event("submit"));
+  made.version = pair?.version;
+  return made.elements;
+}
+
+function maker(src, tgt, hasTerms) {
   const [notes, results] = [el("div", { role: "status" }), el("div")];
   const pasted = el("textarea", { rows: 5, dir: "auto", placeholder: "One word on each line, or drop a file here" });
-  const top = el("input", { type: "number", min: 1, max: 100_000, value: 1000, required: true });
+  const top = el("input", { type: "number", min: 1, max: 100_000, value: hasTerms ? 500 : 1000, required: true });
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
   const [mutual, distinct] = [0, 1].map(() => el("input", { type: "checkbox" }));
-  const read = (file) => sendFile("word-lists", file, { src, tgt });
-
-  const takeFile = action(notes, "Reading the file…", async (event) => {
-    const file = (event.dataTransfer ?? event.target).files[0];
+  const [encoding, encodingField] = encodingControl();
+  let [file, fromFile] = [null, null];
+  const readFile = action(notes, "Reading the file…", async () => {
     if (!file) return null;
-    const found = await read(file);
+    const found = await sendFile("word-lists", file, { src, tgt, encoding: encoding.value });
     pasted.value = found.words.join("\n");
-    return muted(`Read ${count(found.words.length)} words from ${file.name}. ${found.notes.join(" ")}`);
+    fromFile = { text: pasted.value, words: found.words };
+    return muted(`Read ${count(found.words.length)} words from ${file.name}. ${plain(found.notes.join(" "))}`);
   });
+  const takeFile = (event) => {
+    [file] = (event.dataTransfer ?? event.target).files;
+    readFile(event);
+  };
+  encoding.addEventListener("change", readFile);
+  // What is pasted goes through the reader of files, so that a header or a second column means the same.
+  async function chosenWords() {
+    if (!pasted.value.trim()) return { top: top.valueAsNumber, terms: hasTerms };
+    if (pasted.value === fromFile?.text) return { words: fromFile.words };
+    const found = await sendFile("word-lists", new Blob([pasted.value]), { src, tgt });
+    fill(notes, found.notes.length > 0 && muted(plain(found.notes.join(" "))));
+    return { words: found.words };
+  }
   const translate = action(results, "Translating…", async () => {
-    const typed = pasted.value.split("\n").map((line) => line.split("\t")[0].trim()).filter(Boolean);
-    const words = typed.length ? { words: typed } : { top: top.valueAsNumber };
-    const request = { src, tgt, ...words, k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked };
-    const { results, refusal } = await guessing((more) => post("induce", { ...request, ...more }));
-    return [refusal && muted(refusal), review({ ...request, guess: !refusal }, results, pair?.calibrated)];
+    const request = { src, tgt, ...(await chosenWords()), k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, examples: true };
+    if ((request.words?.length ?? request.top) * request.k > MAX_ENTRIES) throw new Error(`The page holds up to ${count(MAX_ENTRIES)} pairs. Ask for fewer words or translations at a time.`);
+    const { results: answers, refusal } = await guessing((more) => post("induce", { ...request, ...more }));
+    return [refusal && muted(refusal), preview(src, tgt, answers)];
   });
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const dropping = { ondragover: (event) => hasFiles(event) && event.preventDefault(), ondrop: (event) => hasFiles(event) && takeFile(event) };
-  return [
-    card(
-      el("h2", {}, `Make a dictionary from ${src} to ${tgt}`),
-      el(
-        "form",
-        { onsubmit: translate, ...dropping },
-        field("Your words", pasted),
-        el("div", { class: "row" }, field("Or a word list (text, CSV or .xlsx)", el("input", { type: "file", onchange: takeFile }))),
-        notes,
-        el("div", { class: "row" }, field("Or else the most frequent", top), field("Translations per word", k), check("Only words that translate back", mutual), check("Only one form of each word", distinct)),
-        el("button", {}, "Translate"),
-      ),
+  const chooser = card(
+    el("h2", {}, `Make a dictionary from ${src} to ${tgt}`),
+    el(
+      "form",
+      { onsubmit: translate, ...dropping },
+      field("Your words", pasted),
+      row(field("Or a word list (text, CSV or .xlsx)", fileInput({ onchange: takeFile })), encodingField),
+      notes,
+      row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), field("Translations per word", k), check("Only words that translate back", mutual), check("Hide other forms", distinct)),
+      el("button", {}, "Translate"),
     ),
-    results,
-  ];
+  );
+  return { elements: [chooser, results], translate };
 }
 
-function review(request, answers, calibrated) {
-  const entries = answers.flatMap((answer) => answer.translations.map((entry) => ({ ...entry, source: answer.matched ?? answer.word, isGuess: answer.status === "guessed" })));
-  const unknown = answers.filter((answer) => answer.matched == null && answer.translations.length === 0);
+const sourceOf = (answer) => answer.term ?? answer.matched ?? answer.word;
+
+function exported(answer, entries, withUnanswered) {
+  const own = { source: sourceOf(answer), source_example: answer.example };
+  if (!entries.length) return withUnanswered ? [{ ...own, origin: "unanswered" }] : [];
+  return entries.map(({ word: target, score, confidence, origin, example: target_example }) => ({ ...own, target, score, confidence, origin, target_example }));
+}
+
+function preview(src, tgt, answers) {
+  const calibrated = answers.some((answer) => answer.translations.some((entry) => entry.origin !== "dictionary" && entry.confidence != null));
   const threshold = el("input", { type: "range", min: 0, max: 0.95, step: 0.05, value: 0, oninput: show });
-  const format = el("select", {}, Object.entries(FORMATS).map(([value, name]) => el("option", { value }, name)));
-  const [summary, preview, saved] = [el("p", { class: "figure", role: "status" }), el("div"), el("div", { role: "status" })];
+  const [format, [unanswered, unansweredField]] = [choice(FORMATS), flagControl("unanswered")];
+  const [summary, missing, rows, saved] = [el("p", { class: "figure", role: "status" }), el("div"), el("div"), el("div", { role: "status" })];
+  const passing = (answer) => answer.translations.filter((entry) => (entry.confidence ?? 0) >= threshold.valueAsNumber);
 
   function show() {
-    const kept = entries.filter((entry) => (entry.confidence ?? 0) >= threshold.valueAsNumber);
+    const shown = answers.flatMap((answer) => passing(answer).map((entry) => [answer, entry]));
+    const without = answers.filter((answer) => !passing(answer).length);
     // The user's own pairs are certain, and would flatter the model.
-    const rated = kept.filter((entry) => entry.origin !== "dictionary" && entry.confidence != null);
+    const rated = shown.map(([, entry]) => entry).filter((entry) => entry.origin !== "dictionary" && entry.confidence != null);
     const precision = rated.reduce((sum, entry) => sum + entry.confidence, 0) / rated.length;
-    const words = new Set(kept.map((entry) => entry.source)).size;
     fill(
       summary,
       calibrated && `At ${percent(threshold.valueAsNumber)} or more: `,
-      el("strong", {}, `${count(kept.length)} pairs`),
-      ` for ${count(words)} of ${count(answers.length)} words`,
-      calibrated && rated.length > 0 && [`. The model's ${count(rated.length)} have an expected precision of `, el("strong", {}, percent(precision))],
+      el("strong", {}, `${count(shown.length)} pairs`),
+      ` for ${count(answers.length - without.length)} of ${count(answers.length)} words`,
+      rated.length > 0 && [`. The model's ${count(rated.length)} have an expected precision of `, el("strong", {}, percent(precision))],
     );
-    const rows = kept.slice(0, SHOWN_ROWS).map((entry) => [[word(entry.source), entry.isGuess && [" ", badge("guessed")]], word(entry.word), meter(entry.confidence, "Confidence")]);
-    fill(preview, rows.length ? table("Preview", [request.src, request.tgt, "Confidence"], rows) : muted("Nothing is left. Lower the threshold, or give other words."));
-    if (kept.length > SHOWN_ROWS) preview.append(muted(`The first ${SHOWN_ROWS} are shown; the file has them all.`));
+    const named = el("p", { class: "unanswered", dir: "auto", tabindex: 0 }, without.map(sourceOf).join(", "));
+    fill(missing, without.length > 0 && el("details", { open: without.length <= SHOWN_ROWS }, el("summary", {}, `${count(without.length)} got no answer`), named));
+    const cells = shown.slice(0, SHOWN_ROWS).map(([answer, entry]) => [
+      [word(sourceOf(answer)), answer.status === "guessed" && [" ", badge("guessed")], example(answer.example, sourceOf(answer))],
+      [word(entry.word), example(entry.example, entry.word)],
+      meter(entry.confidence, "Confidence"),
+    ]);
+    fill(rows, cells.length ? table("Preview", [src, tgt, "Confidence"], cells, "wrapping") : muted("Nothing is left. Lower the threshold, or give other words."));
+    if (shown.length > SHOWN_ROWS) rows.append(muted(`The first ${SHOWN_ROWS} are shown; the file has them all.`));
   }
 
   const save = action(saved, "Writing the file…", async () => {
-    const name = await download("dictionary", { ...request, min_confidence: threshold.valueAsNumber || null, format: format.value });
-    return muted(`Saved as ${name}.`);
+    const entries = answers.flatMap((answer) => exported(answer, passing(answer), unanswered.checked));
+    return muted(`Saved as ${await download("exports", { src, tgt, format: format.value }, entries)}.`);
   });
   show();
   return card(
-    calibrated ? field("Minimum confidence", threshold) : muted("This pair has no confidences, so there is no threshold to set."),
+    calibrated ? field("Minimum confidence", threshold) : muted("These answers have no confidences, so there is no threshold to set."),
     summary,
-    unknown.length > 0 && muted(`${count(unknown.length)} got no answer: `, unknown.slice(0, 10).map((answer) => [word(answer.word), " "])),
-    el("form", { class: "row", onsubmit: save }, field("Format", format), el("button", {}, "Download")),
+    missing,
+    el("form", { class: "row", onsubmit: save }, field("Format", format), unansweredField, el("button", {}, "Download")),
     saved,
-    preview,
+    rows,
   );
 }

@@ -26,6 +26,16 @@ export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.
 export const count = (number) => number.toLocaleString("en");
 export const problem = (error) => el("p", { class: "error", role: "alert" }, error.message);
 
+// A sentence from the documents, with the term marked in it.
+export function example(sentence, term) {
+  if (!sentence) return null;
+  const start = sentence.toLowerCase().indexOf(term.toLowerCase());
+  const parts = start < 0 ? sentence : [sentence.slice(0, start), el("mark", {}, sentence.slice(start, start + term.length)), sentence.slice(start + term.length)];
+  return el("p", { class: "example", dir: "auto" }, parts);
+}
+
+export const when = (time) => time && new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
 export function table(label, headers, rows, className) {
   const head = el("tr", {}, headers.map((text) => el("th", { scope: "col" }, text)));
   const body = rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))));

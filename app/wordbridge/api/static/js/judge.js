@@ -4,12 +4,29 @@ import { get } from "./api.js";
 import { axis, chart } from "./charts.js";
 import { badge, card, count, el, list, muted, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
+import { plain } from "./messages.js";
+import { spaceCard } from "./spaces.js";
 import { training } from "./training.js";
+import { versions } from "./versions.js";
 
 const GRID = { left: 52, right: 16, top: 24, bottom: 48 };
 
 export async function render({ src, tgt }, pair, store) {
-  return [pair ? await judgement(await get(`pairs/${src}/${tgt}`)) : needsTraining(src, tgt, "a verdict"), await training(store, src, tgt)];
+  const verdicts = pair ? await judgement(facing(await get(`pairs/${src}/${tgt}`), src)) : [needsTraining(src, tgt, "a verdict of its own"), await sharedSpaces(src, tgt)];
+  return [verdicts, await training(store, src, tgt)];
+}
+
+async function sharedSpaces(...languages) {
+  const { spaces } = await get("spaces");
+  return spaces.filter(({ members }) => languages.every((name) => members.some((one) => one.language === name))).map(spaceCard);
+}
+
+// The figures of the direction that is chosen come first, if the version has them.
+function facing(pair, src) {
+  const { held_out, test, held_out_reverse, test_reverse } = pair;
+  const own = { ...pair, trained: [pair.src, pair.tgt] };
+  if (pair.src === src || (held_out.length && !held_out_reverse.length)) return own;
+  return { ...own, src, tgt: pair.src, held_out: held_out_reverse, test: test_reverse, held_out_reverse: held_out, test_reverse: test };
 }
 
 async function judgement(pair) {
@@ -21,25 +38,20 @@ async function judgement(pair) {
     count(one.words),
     ...[one.p_at_1, one.p_at_5, one.p_at_10].map((figure) => `${figure.toFixed(1)}%`),
   ]);
-  const versions = pair.versions.map((one) => [
-    [one.version, " ", one.served && badge("good", "served")],
-    one.method,
-    one.verdict,
-    one.created && new Date(one.created).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
-  ]);
   return [
     card(
       el("h2", {}, `${pair.src} to ${pair.tgt} `, badge(pair.verdict.status)),
+      pair.trained[0] !== pair.src && muted(`The pair was trained from ${pair.trained[0]} to ${pair.trained[1]}, so “the reverse direction” is this one.`),
       pair.problem && el("p", { class: "error" }, pair.problem),
-      pair.verdict.reasons.map((reason) => el("p", {}, reason)),
+      pair.verdict.reasons.map((reason) => el("p", {}, plain(reason))),
       pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
-      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).join(" ")),
+      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).map(plain).join(" ")),
       report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
     ),
     pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),
     report && hubs(report),
-    card(el("h3", {}, "Versions"), table("Versions", ["Version", "Method", "Verdict", "Made"], versions)),
+    card(versions(`pairs/${pair.src}/${pair.tgt}`, pair.versions)),
   ];
 }
 
@@ -76,12 +88,12 @@ async function calibration({ calibration: { bins, error } }) {
   return card(el("h3", {}, `Calibration: off by ${(100 * error).toFixed(1)} points on average`), await chart(label, describe));
 }
 
-function suspects({ src, tgt, suspects: found }) {
+function suspects({ trained: [src, tgt], suspects: found }) {
   const lines = (one) => (one.pairs > 1 ? `${count(one.first_line)} to ${count(one.last_line)} (${count(one.pairs)} pairs)` : count(one.first_line));
   const rows = table("Rows that look wrong", ["Line", src, tgt], found.map((one) => [lines(one), word(one.source), word(one.target)]));
   return card(
     el("h3", {}, "Rows of the dictionary that look wrong"),
-    muted("The rest of the dictionary makes these very unlikely. They stay your answers until you remove them and train again."),
+    muted("The rest of the dictionary makes these very unlikely. They stay your answers until you reject them in the glossary, or remove them and train again."),
     found.length > 10 ? el("details", {}, el("summary", {}, `Show all ${count(found.length)}`), rows) : rows,
   );
 }

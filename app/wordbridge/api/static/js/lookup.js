@@ -1,9 +1,10 @@
 // Look up: a word's translations, and the retrieval rules side by side.
 
 import { get, guessing } from "./api.js";
-import { badge, card, check, el, list, meter, muted, table, word } from "./dom.js";
-import { go, sourceLink, targetLink } from "./state.js";
+import { badge, card, check, el, example, list, meter, muted, table, word } from "./dom.js";
+import { go, link, sourceLink, targetLink } from "./state.js";
 
+const MAX_SHOWN = 1000;
 const RULES = { nn: "Nearest neighbour", csls: "CSLS", isf: "Inverted softmax", gc: "Global correction" };
 
 const BASES = {
@@ -16,24 +17,30 @@ const BASES = {
   itself: "its looks: names, numbers and codes often stay as they are",
 };
 
-export async function render({ src, tgt, word: asked, rules, distinct }, pair) {
+export async function render({ src, tgt, word: asked, rules, distinct, k = "10" }, pair, store) {
+  if (!/^\d+$/.test(k) || k < 1 || k > MAX_SHOWN) return card(el("p", {}, `This link asks for “${k.slice(0, 20)}” translations, but the page shows from 1 to ${MAX_SHOWN}. `, link({ k: null }, "Show ten")));
+  if (asked?.length > 256) return card(el("p", {}, "The word in this link is too long. Type a shorter one."));
   if (!asked) return begin(src, tgt, "Type a word to translate it.");
-  const answer = await guessing((more) => get("translate", { src, tgt, word: asked, back_translations: true, distinct: distinct && true, ...more }));
+  const answer = await guessing((more) => get("translate", { src, tgt, word: asked, k, examples: true, back_translations: true, distinct: distinct && true, ...more }));
   if (answer.status === "unknown") return [await unknown(src, tgt, asked), answer.refusal && muted(answer.refusal)];
   const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
+  const space = store.languages.includes(answer.via) ? null : answer.via;
   const isGuess = answer.status === "guessed";
   return [
     card(
-      el("h2", {}, word(answer.matched ?? asked), isGuess && [" ", badge("guessed")]),
+      el("h2", {}, word(answer.term ?? answer.matched ?? asked), isGuess && [" ", badge("guessed")]),
+      example(answer.example, answer.matched ?? asked),
+      isGuess && (await swapOffer(src, tgt, asked)),
       isGuess && muted(`It is not in the ${src} vocabulary. This is a guess from ${BASES[answer.basis] ?? answer.basis}.`),
       answer.suggestions?.length > 0 && el("div", { class: "row" }, "Did you mean:", list(answer.suggestions.map((text) => sourceLink(text)))),
       answer.translations.length > 0 && translations(answer),
       answer.parts?.length > 0 && parts(answer.parts),
       answer.via && muted(`There is no ${src}–${tgt} pair, so these go through ${answer.via} and have no confidence.`),
       pair && !pair.calibrated && muted("Confidences need a dictionary of a few hundred pairs to be checked against."),
-      check("Only one form of each word", toggle("distinct", distinct)),
+      check("Hide other forms", toggle("distinct", distinct)),
       !isGuess && check("Set the retrieval rules side by side", toggle("rules", rules)),
     ),
+    space && !isGuess && (await acrossTheSpace(src, asked, space)),
     rules && !isGuess && (await sideBySide(src, tgt, asked, pair)),
   ];
 }
@@ -41,7 +48,7 @@ export async function render({ src, tgt, word: asked, rules, distinct }, pair) {
 function translations(answer) {
   const origin = (entry) => ({ dictionary: "your dictionary", model: "model", pivot: `via ${answer.via}` })[entry.origin];
   const rows = answer.translations.map((entry) => [
-    targetLink(entry.word),
+    [targetLink(entry.word), example(entry.example, entry.word)],
     meter(entry.confidence, "Confidence"),
     badge(entry.origin, origin(entry)),
     list(entry.back_translations.map((text) => sourceLink(text))),
@@ -58,6 +65,11 @@ function parts(answers) {
   return table("Its parts", ["Part", "Translations"], rows);
 }
 
+async function acrossTheSpace(lang, asked, space) {
+  const { neighbors } = await get("neighbors", { lang, word: asked, space, k: 20 });
+  return neighbors.length > 0 && card(el("h3", {}, `Nearest in all of ${space}`), list(neighbors.map((one) => [word(one.word), " ", badge("count", one.lang)])));
+}
+
 async function sideBySide(src, tgt, asked, pair) {
   const answers = await Promise.all(Object.keys(RULES).map((retrieval) => get("translate", { src, tgt, word: asked, retrieval })));
   const detail = pair?.src === src ? await get(`pairs/${src}/${tgt}`) : { held_out: [], test: [] };
@@ -72,8 +84,10 @@ async function sideBySide(src, tgt, asked, pair) {
   ];
 }
 
+const frequent = new Map();
+
 export async function begin(src, tgt, invitation, view = null) {
-  const { words } = await get("completions", { src, tgt, prefix: "", k: 100 });
+  const { words } = frequent.get(src) ?? frequent.set(src, await get("completions", { src, tgt, prefix: "", k: 100 })).get(src);
   const examples = words.filter((text) => /^\p{L}[\p{L}\p{M}]+/u.test(text)).slice(-8);
   return card(el("p", {}, `${invitation} For example:`), list(examples.map((text) => sourceLink(text, view))));
 }
@@ -82,12 +96,16 @@ export async function unknown(src, tgt, asked, view = null) {
   const { suggestions } = await get("translate", { src, tgt, word: asked });
   return card(
     el("h2", {}, word(asked), ` is not in the ${src} vocabulary`),
-    suggestions.length
-      ? [el("p", {}, "Did you mean:"), list(suggestions.map((text) => sourceLink(text, view)))]
-      : el("p", {}, `Check the spelling, or swap the languages if it is a word of ${tgt}.`),
+    await swapOffer(src, tgt, asked, view),
+    suggestions?.length ? [el("p", {}, "Did you mean:"), list(suggestions.map((text) => sourceLink(text, view)))] : el("p", {}, "No known word is spelled like it."),
   );
 }
 
+async function swapOffer(src, tgt, asked, view = null) {
+  const { status } = await get("translate", { src: tgt, tgt: src, word: asked, k: 1 });
+  return status === "ok" && el("p", {}, `It is a word of ${tgt}. `, link({ src: tgt, tgt: src, word: asked, view }, `Swap to ${tgt} → ${src}`));
+}
+
 export function needsTraining(src, tgt, what) {
-  return card(el("p", {}, `${src}–${tgt} is answered through another language. To get ${what}, train it under “Judge and train”.`));
+  return card(el("p", {}, `${src}–${tgt} is answered through a space or another language. To get ${what}, train it under “Judge and train”.`));
 }

@@ -14,8 +14,7 @@ export async function render(state, pair) {
   if (!pair.neighborhoods) {
     return card(
       el("h2", {}, "This pair has no neighbourhoods"),
-      el("p", {}, "Train it again under ", link({ view: "judge" }, "Judge and train"), " with “Find neighbourhoods” ticked, or run:"),
-      el("pre", {}, `wordbridge train ${src} ${tgt} --dictionary FILE --neighborhoods`),
+      el("p", {}, "Train it again under ", link({ view: "judge" }, "Judge and train"), " with “Find neighbourhoods” ticked."),
     );
   }
   if (state.id) return one(state);

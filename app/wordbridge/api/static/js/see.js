@@ -3,8 +3,12 @@
 import { get } from "./api.js";
 import { chart } from "./charts.js";
 import { card, el, muted, table, word } from "./dom.js";
+import { placeLabels } from "./labels.js";
 import { begin, needsTraining, unknown } from "./lookup.js";
 import { go, sourceLink, targetLink } from "./state.js";
+
+const [FONT_SIZE, LINE_HEIGHT, LEGEND_HEIGHT] = [14, 20, 28];
+const GRID = { left: 40, right: 40, top: 56, bottom: 28 };
 
 export async function render({ src, tgt, word: asked }, pair) {
   if (!pair) return needsTraining(src, tgt, "a shared space");
@@ -13,7 +17,7 @@ export async function render({ src, tgt, word: asked }, pair) {
   if (status === "unknown") return unknown(src, tgt, asked, "see");
   const [sources, targets] = ["source", "target"].map((side) => points.filter((point) => point.side === side));
   const follow = ({ seriesName, name }) => name && go(seriesName === src ? { word: name } : { src: tgt, tgt: src, word: name });
-  const describe = (colors) => plot(colors, { src, tgt, matched, sources, targets });
+  const describe = (colors, width, height) => plot(colors, width, height, { src, tgt, matched, sources, targets });
   return card(
     el("h2", {}, word(matched), " and its neighbours"),
     await chart(`A plot of the words in the table below`, describe, { tall: true, onclick: follow }),
@@ -22,23 +26,45 @@ export async function render({ src, tgt, word: asked }, pair) {
   );
 }
 
-function plot(colors, { src, tgt, matched, sources, targets }) {
+function plot(colors, width, height, { src, tgt, matched, sources, targets }) {
+  const points = [...sources, ...targets];
   const place = (point) => [point.x, point.y];
   const translationOf = (point) => targets.find((target) => target.word === point.translation);
-  const dots = (name, points, color, symbol) => ({
+  const isAsked = (point) => point.side === "source" && point.word === matched;
+  const size = (point) => (isAsked(point) ? 16 : 9);
+  const [xs, ys] = ["x", "y"].map((axis) => ({ min: Math.min(...points.map((point) => point[axis])) - 0.01, max: Math.max(...points.map((point) => point[axis])) + 0.01 }));
+  const share = (value, { min, max }) => (value - min) / (max - min);
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `bold ${FONT_SIZE}px sans-serif`;
+  const widest = width / 2;
+  const boxes = placeLabels(
+    points.map((point) => ({
+      x: GRID.left + share(point.x, xs) * (width - GRID.left - GRID.right),
+      y: height - GRID.bottom - share(point.y, ys) * (height - GRID.top - GRID.bottom),
+      radius: size(point) / 2,
+      width: Math.min(widest, ruler.measureText(point.word).width) + 6,
+      height: LINE_HEIGHT,
+    })),
+    { x: 0, y: LEGEND_HEIGHT, width, height: height - LEGEND_HEIGHT },
+  );
+  const dots = (name, own, color, symbol) => ({
     name,
     symbol,
     type: "scatter",
     z: 3,
     itemStyle: { color, opacity: 1 },
-    label: { show: true, color, fontSize: 14, textBorderColor: colors.card, textBorderWidth: 3, formatter: (dot) => dot.name },
+    label: { show: true, color, fontSize: FONT_SIZE, fontFamily: "sans-serif", textBorderColor: colors.card, textBorderWidth: 3, formatter: (dot) => dot.name },
     labelLine: { show: true, lineStyle: { color, type: "dotted" } },
-    // ECharts moves only those labels that have been given a place of their own.
-    labelLayout: ({ rect }) => ({ x: rect.x + rect.width + 4, y: rect.y + rect.height / 2, align: "left", verticalAlign: "middle", moveOverlap: "shiftY" }),
-    data: points.map((point) => {
-      const isAsked = point.side === "source" && point.word === matched;
-      return { name: point.word, value: place(point), symbolSize: isAsked ? 16 : 9, label: { fontWeight: isAsked ? "bold" : "normal" } };
-    }),
+    labelLayout: ({ dataIndex }) => {
+      const box = boxes[points.indexOf(own[dataIndex])];
+      return { x: box.x + 3, y: box.y + box.height / 2, align: "left", verticalAlign: "middle" };
+    },
+    data: own.map((point) => ({
+      name: point.word,
+      value: place(point),
+      symbolSize: size(point),
+      label: { fontWeight: isAsked(point) ? "bold" : "normal", ...(ruler.measureText(point.word).width > widest && { width: widest, overflow: "truncate" }) },
+    })),
   });
   const lines = {
     type: "line",
@@ -47,12 +73,12 @@ function plot(colors, { src, tgt, matched, sources, targets }) {
     lineStyle: { color: colors.muted, width: 1, opacity: 0.5 },
     data: sources.flatMap((point) => [place(point), place(translationOf(point)), [null, null]]),
   };
-  const hidden = { type: "value", show: false, min: "dataMin", max: "dataMax" };
+  const hidden = { type: "value", show: false };
   return {
     legend: { data: [src, tgt], top: 0, itemWidth: 14, selectedMode: false, textStyle: { color: colors.text } },
-    grid: { left: 16, right: 96, top: 50, bottom: 36 },
-    xAxis: hidden,
-    yAxis: hidden,
+    grid: { ...GRID, outerBoundsMode: "none" },
+    xAxis: { ...hidden, ...xs },
+    yAxis: { ...hidden, ...ys },
     series: [lines, dots(src, sources, colors.source, "circle"), dots(tgt, targets, colors.target, "diamond")],
   };
 }

@@ -2,7 +2,7 @@
 
 import { el, word } from "./dom.js";
 
-const LASTING = ["src", "tgt", "word", "view", "rules", "distinct"];
+const LASTING = ["src", "tgt", "word", "view", "rules", "distinct", "k"];
 
 export const current = () => Object.fromEntries(new URLSearchParams(location.search));
 
@@ -17,6 +17,7 @@ export function visit(address) {
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
+export const redraw = () => visit(location.search);
 export const go = (changes) => visit(href(changes));
 export const link = (changes, ...children) => el("a", { href: href(changes) }, children);
 

@@ -1,110 +1,70 @@
-// Train: add a language, start a run, watch it, cancel it.
+// Train a pair, and add a language from vectors.
 
-import { ensureAccess, get, post, remove, sendFile } from "./api.js";
-import { action, badge, card, check, el, field, fill, muted, options, percent, problem } from "./dom.js";
+import { ensureAccess, get, upload } from "./api.js";
+import { card, el, field, muted, options } from "./dom.js";
+import { encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
+import { jobList, start } from "./jobs.js";
+import { CONTROLS } from "./messages.js";
+import { current, go } from "./state.js";
 
-const POLL_MILLISECONDS = 1000;
-const isActive = (job) => job.state === "queued" || job.state === "running";
-
-async function upload(input) {
-  const [file] = input.files;
-  return file && (await sendFile("uploads", file, { name: file.name.slice(0, 200) })).id;
-}
+export const STARTED = "Started. Its progress is under “Jobs”.";
+let methods;
 
 export async function training(store, src, tgt) {
-  const methods = (await get("openapi.json")).components.schemas.TrainRequest.properties.method.enum;
-  const jobs = jobList();
-  const form = (label, path, inputs, describe) => {
-    const output = el("div", { role: "status" });
-    const onsubmit = action(output, "Sending…", async () => {
-      await ensureAccess("write");
-      jobs.watch((await post(path, await describe())).id);
-      await jobs.refresh();
-      jobs.element.scrollIntoView({ block: "nearest" });
-      return muted("Started. Its progress is under “Jobs”.");
-    });
-    return el("form", { onsubmit }, inputs, el("button", {}, label), output);
-  };
-  await jobs.refresh();
-  return [trainCard(form, store.languages, methods, src, tgt), jobs.element, addCard(form)];
+  methods ??= (await get("openapi.json")).components.schemas.TrainRequest.properties.method.enum;
+  const trainer = store.languages.length < 2 ? card(el("h2", {}, "Train a pair"), muted("Training needs two languages. Add them below.")) : kept("train", trainCard)(store.languages, src, tgt);
+  return [trainer, await jobList(), kept("add", addCard)];
 }
 
-function trainCard(form, languages, methods, src, tgt) {
-  const title = el("h2", {}, "Train a pair");
-  if (languages.length < 2) return card(title, muted("Training needs two languages. Add them below."));
-  const [from, to, method] = [languages, languages, methods].map((values) => el("select", {}, options(values)));
-  [from.value, to.value] = [src ?? languages[0], tgt ?? languages[1]];
-  const [dictionary, test, neighborhoods, encoder, ifBetter] = ["file", "file", "checkbox", "checkbox", "checkbox"].map((type) => el("input", { type }));
+// Shows the verdict of the pair that was trained, unless the user has gone elsewhere meanwhile.
+async function showVerdict(ended, src, tgt) {
+  const before = current();
+  const { state } = await ended;
+  const now = current();
+  const hasMoved = (before.src && [before.src, before.tgt].join() !== [now.src, now.tgt].join()) || (now.view ?? "judge") !== "judge";
+  if (state === "succeeded" && !hasMoved) go({ src, tgt, view: "judge" });
+}
+
+function trainCard() {
+  const [from, to, method] = [[], [], methods].map((values) => el("select", {}, options(values)));
+  const [dictionary, test] = [fileInput(), fileInput()];
+  const [encoding, encodingField] = encodingControl();
+  const flags = ["neighborhoods", "encoder", "if-better", "refit", "force"].map((flag) => [flag.replace("-", "_"), ...flagControl(flag)]);
   const inputs = [
-    el("div", { class: "row" }, field("Source", from), field("Target", to), field("Method", method)),
-    el("div", { class: "row" }, field("Dictionary to learn from (optional)", dictionary), field("Dictionary to test on (optional)", test)),
-    el("div", { class: "row" }, check("Find neighbourhoods", neighborhoods), check("Use the multilingual encoder", encoder), check("Keep the served version if this one is worse", ifBetter)),
+    row(field("Source", from), field("Target", to), field(CONTROLS.method, method)),
+    row(field(`${CONTROLS.dictionary} (optional)`, dictionary), field("Dictionary to test on (optional)", test), encodingField),
+    row(flags.map(([, , shown]) => shown)),
   ];
-  const describe = async () => ({
-    src: from.value,
-    tgt: to.value,
-    method: method.value,
-    neighborhoods: neighborhoods.checked,
-    encoder: encoder.checked,
-    if_better: ifBetter.checked,
-    dictionary: await upload(dictionary),
-    test: await upload(test),
-  });
-  return card(title, muted("A dictionary has two columns, as text, CSV or .xlsx. The served version stays until the new one has passed."), form("Start training", "jobs/train", inputs, describe));
+  const submit = async () => {
+    await ensureAccess("write");
+    const body = { src: from.value, tgt: to.value, method: method.value, ...Object.fromEntries(flags.map(([name, input]) => [name, input.checked])) };
+    const { ended } = await start("jobs/train", { ...body, dictionary: await upload(dictionary.files[0], encoding.value), test: await upload(test.files[0], encoding.value) });
+    showVerdict(ended, body.src, body.tgt);
+    return muted(STARTED);
+  };
+  const about = muted("A dictionary has two columns, as text, CSV, .xlsx or TBX. The pair's glossary is learned from too. The served version stays until the new one has passed.");
+  const element = card(el("h2", {}, "Train a pair"), about, form("Start training", "Sending…", inputs, submit));
+  let shownFor;
+  return (languages, src, tgt) => {
+    // The form follows the pair that is chosen above, but only when that changes.
+    if (src && shownFor !== (shownFor = [src, tgt].join())) from.value = to.value = "";
+    offer(from, languages, languages.includes(src) ? src : languages[0]);
+    offer(to, languages, languages.includes(tgt) ? tgt : languages[1]);
+    return element;
+  };
 }
 
-function addCard(form) {
-  const name = el("input", { required: true, pattern: "[a-z][a-z0-9_\\-]{0,31}", title: "Lower-case letters, digits, - and _", placeholder: "de", size: 10, autocapitalize: "none" });
-  const vectors = el("input", { type: "file", required: true });
-  const inputs = el("div", { class: "row" }, field("Name", name), field("Vectors (fastText, word2vec or GloVe)", vectors));
-  return card(el("h2", {}, "Add a language"), form("Add the language", "jobs/add", inputs, async () => ({ lang: name.value, vectors: await upload(vectors) })));
-}
-
-function jobList() {
-  const [rows, failure] = [el("div"), el("div", { role: "status" })];
-  const element = card(el("h2", {}, "Jobs"), failure, rows);
-  let [watched, timer] = [new Set(), null];
-
-  const cancel = (job) =>
-    action(failure, "Cancelling…", async () => {
-      await ensureAccess("write");
-      await remove(`jobs/${job.id}`);
-      await refresh();
-    });
-
-  const row = (job) =>
-    el(
-      "div",
-      { class: "job" },
-      el(
-        "div",
-        { class: "row" },
-        el("strong", {}, job.title),
-        badge(job.state),
-        job.state === "running" ? `${job.stage}, ${percent(job.progress)}` : job.version,
-        isActive(job) && el("button", { id: `cancel-${job.id}`, class: "quiet", onclick: cancel(job) }, "Cancel"),
-      ),
-      job.state === "running" && el("progress", { value: job.progress, "aria-label": job.stage }),
-      job.error && el("p", { class: "error" }, job.error),
-      job.notes.length > 0 && muted(job.notes.join(" ")),
-    );
-
-  async function refresh() {
-    let jobs;
-    try {
-      ({ jobs } = await get("jobs", { limit: 8 }));
-    } catch (error) {
-      fill(rows, problem(error));
-    }
-    clearTimeout(timer);
-    if (!jobs || jobs.some(isActive)) timer = setTimeout(() => element.isConnected && refresh(), POLL_MILLISECONDS);
-    if (!jobs) return;
-    const focused = rows.contains(document.activeElement) && document.activeElement.id;
-    fill(rows, jobs.length ? jobs.map(row) : muted("None yet."));
-    if (focused) document.getElementById(focused)?.focus();
-    if (jobs.some((job) => job.state === "succeeded" && watched.has(job.id))) dispatchEvent(new Event("store-changed"));
-    watched = new Set(jobs.filter(isActive).map((job) => job.id));
-  }
-
-  return { element, refresh, watch: (id) => watched.add(id) };
+function addCard() {
+  const [name, vectors] = [nameInput("de"), fileInput({ required: true })];
+  const [encoding, encodingField] = encodingControl();
+  const [lowercase, bare, replace] = ["lowercase", "bare-keys", "replace"].map(flagControl);
+  const inputs = [row(field("Name", name), field("Vectors (fastText, word2vec or GloVe)", vectors), encodingField), row(lowercase[1], bare[1], replace[1])];
+  const submit = async (sent) => {
+    await ensureAccess("write");
+    const body = { lang: name.value, lowercase: lowercase[0].checked, bare_keys: bare[0].checked, replace: replace[0].checked };
+    await start("jobs/add", { ...body, vectors: await upload(vectors.files[0], encoding.value) });
+    sent.reset();
+    return muted(STARTED);
+  };
+  return card(el("h2", {}, "Add a language"), form("Add the language", "Sending…", inputs, submit));
 }

@@ -1,0 +1,89 @@
+// Glossary: its entries, import and export, and the history.
+
+import { download, ensureAccess, get, post, sendFile } from "./api.js";
+import { action, badge, card, count, el, field, list, muted, table, when, word } from "./dom.js";
+import { choice, encodingControl, fileInput, form, FORMATS, kept, row } from "./forms.js";
+import { plain } from "./messages.js";
+import { go, link, redraw, sourceLink, targetLink } from "./state.js";
+
+const PAGE = 25;
+
+export async function render({ src, tgt, search, page }) {
+  const [pair, number] = [{ src, tgt }, Math.max(1, parseInt(page) || 1)];
+  const [found, { changes }] = await Promise.all([get("glossary", { ...pair, search, newest: true, offset: (number - 1) * PAGE, limit: PAGE }), get("glossary/history", { ...pair, limit: 10 })]);
+  return [kept(`entry ${src} ${tgt}`, () => entryCard(pair)), entries(pair, found, search, number), kept(`files ${src} ${tgt}`, () => filesCard(pair)), history(pair, changes)];
+}
+
+async function write(path, body) {
+  await ensureAccess("write");
+  await post(path, body);
+  redraw();
+}
+
+function entryCard(pair) {
+  const [source, target] = [0, 1].map(() => el("input", { dir: "auto", maxlength: 256, required: true }));
+  const [state, note] = [choice({ approved: "approved", rejected: "rejected" }), el("input", { dir: "auto", maxlength: 2000 })];
+  const submit = async (sent) => {
+    await write("glossary", { ...pair, entries: [{ source: source.value, target: target.value, state: state.value, note: note.value || null }] });
+    sent.reset();
+    source.focus();
+  };
+  const inputs = row(field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Note", note));
+  return card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
+}
+
+function entries(pair, found, search, number) {
+  const [input, failure] = [el("input", { id: "term", type: "search", dir: "auto", maxlength: 256, value: search }), el("div", { role: "status" })];
+  const onsubmit = (event) => {
+    event.preventDefault();
+    go({ search: input.value.trim() });
+  };
+  const removal = ({ source, target }) => action(failure, "Removing…", () => write("glossary", { ...pair, entries: [{ source, target, state: "removed" }] }));
+  const rows = found.entries.map((entry) => [sourceLink(entry.source), targetLink(entry.target), badge(entry.state), word(entry.note), el("button", { class: "quiet", onclick: removal(entry) }, "Remove")]);
+  const pages = Math.ceil(found.total / PAGE);
+  return card(
+    el("h3", {}, `${count(found.total)} ${found.total === 1 ? "entry" : "entries"}`),
+    el("form", { class: "row", onsubmit }, field("With a term that holds", input), el("button", { class: "quiet" }, "Search")),
+    failure,
+    rows.length > 0 && table("Entries", [pair.src, pair.tgt, "State", "Note", "Action"], rows),
+    pages > 1 && row(number > 1 && link({ search, page: number - 1 }, "Previous"), `Page ${number} of ${pages}`, number < pages && link({ search, page: number + 1 }, "Next")),
+  );
+}
+
+const stepOf = (step) => [word(step.source), " → ", word(step.target), `: ${step.after ?? "removed"}`];
+
+function filesCard(pair) {
+  const [file, format] = [fileInput({ required: true }), choice(FORMATS)];
+  const [encoding, encodingField] = encodingControl();
+  const check = async (_, output) => {
+    await ensureAccess("write");
+    const [chosen, query] = [file.files[0], { ...pair, name: file.files[0].name.slice(-200), encoding: encoding.value }];
+    const { change, notes } = await sendFile("glossary/import", chosen, { ...query, dry_run: true });
+    const confirm = action(output, "Importing…", async () => {
+      const { change: made } = await sendFile("glossary/import", chosen, query);
+      redraw();
+      return muted(`Added ${count(made.added)} and changed ${count(made.changed)}.`);
+    });
+    return [
+      el("p", {}, `It will add ${count(change.added)}, change ${count(change.changed)} and skip ${count(change.unchanged)} that the glossary already has.`),
+      notes.map((note) => muted(plain(note))),
+      list(change.steps.filter((step) => step.before).map(stepOf)),
+      change.added + change.changed > 0 && el("button", { type: "button", onclick: confirm }, "Import"),
+    ];
+  };
+  const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, format: format.value })}.`);
+  return el(
+    "div",
+    { class: "grid" },
+    card(el("h3", {}, "From a file"), form("Check the file", "Reading…", row(field("A dictionary or termbase", file), encodingField), check)),
+    card(el("h3", {}, "To a file"), form("Download", "Writing the file…", row(field("Format", format)), save)),
+  );
+}
+
+function history(pair, changes) {
+  const failure = el("div", { role: "status" });
+  const summary = (change) => (change.added + change.changed + change.removed === 1 ? stepOf(change.steps[0]) : `${count(change.added)} added, ${count(change.changed)} changed, ${count(change.removed)} removed`);
+  const undoing = (change) => el("button", { class: "quiet", onclick: action(failure, "Undoing…", () => write("glossary/undo", { ...pair, change: change.id })) }, "Undo");
+  const rows = changes.map((change) => [when(change.time), word(change.action), summary(change), change.undone ? "undone" : undoing(change)]);
+  return card(el("h3", {}, "The latest changes"), failure, rows.length ? table("History", ["When", "What", "Effect", "Action"], rows) : muted("None yet."));
+}

@@ -1,0 +1,78 @@
+// The list of jobs. It asks less and less often, so that watching a job does not use up a rate limit.
+
+import { ensureAccess, get, patiently, post, remove } from "./api.js";
+import { action, badge, card, el, fill, muted, percent, problem } from "./dom.js";
+import { plain } from "./messages.js";
+
+const [FIRST_POLL, LAST_POLL, SLOWING] = [1000, 5000, 1.2];
+const isActive = (job) => job.state === "queued" || job.state === "running";
+
+const [rows, failure] = [el("div"), el("div", { role: "status" })];
+const element = card(el("h2", {}, "Jobs"), failure, rows);
+const waiting = new Map();
+let [watched, timer, delay] = [new Set(), null, FIRST_POLL];
+
+export async function jobList() {
+  await refresh();
+  return element;
+}
+
+// Resolves once the job is queued. Its `ended` resolves with its last record.
+export async function start(path, body) {
+  const { id } = await patiently(() => post(path, body));
+  const ended = new Promise((resolve) => waiting.set(id, resolve));
+  watched.add(id);
+  delay = FIRST_POLL;
+  await refresh();
+  return { ended };
+}
+
+const cancel = (job) =>
+  action(failure, "Cancelling…", async () => {
+    await ensureAccess("write");
+    await remove(`jobs/${job.id}`);
+    delay = FIRST_POLL;
+    await refresh();
+  });
+
+const row = (job) =>
+  el(
+    "div",
+    { class: "job" },
+    el(
+      "div",
+      { class: "row" },
+      el("strong", {}, job.title),
+      badge(job.state),
+      job.state === "running" ? `${job.stage}, ${percent(job.progress)}` : job.version,
+      isActive(job) && el("button", { id: `cancel-${job.id}`, class: "quiet", onclick: cancel(job) }, "Cancel"),
+    ),
+    job.state === "running" && el("progress", { value: job.progress, "aria-label": job.stage }),
+    job.error && el("p", { class: "error" }, plain(job.error)),
+    job.notes.length > 0 && muted(job.notes.map(plain).join(" ")),
+  );
+
+async function newest() {
+  const { jobs } = await get("jobs", { limit: 8 });
+  const older = [...watched].filter((id) => !jobs.some((job) => job.id === id));
+  const found = await Promise.all(older.map((id) => get(`jobs/${id}`).catch(() => null)));
+  return [...jobs, ...found.filter(Boolean)];
+}
+
+async function refresh() {
+  const jobs = await newest().catch((error) => fill(rows, problem(error)));
+  clearTimeout(timer);
+  if (!jobs || jobs.some(isActive)) timer = setTimeout(() => (element.isConnected || waiting.size) && refresh(), delay);
+  delay = Math.min(LAST_POLL, delay * SLOWING);
+  if (!jobs) return;
+  const focused = rows.contains(document.activeElement) && document.activeElement.id;
+  fill(rows, jobs.length ? jobs.map(row) : muted("None yet."));
+  if (focused) document.getElementById(focused)?.focus();
+  const ended = jobs.filter((job) => !isActive(job) && watched.has(job.id));
+  for (const job of jobs) watched[isActive(job) ? "add" : "delete"](job.id);
+  if (ended.some((job) => job.state === "succeeded")) dispatchEvent(new Event("store-changed"));
+  for (const job of ended) {
+    waiting.get(job.id)?.(job);
+    waiting.delete(job.id);
+  }
+}

@@ -1,0 +1,56 @@
+"""A table's rows, and the clearing away of what only decorates them."""
+
+import re
+from typing import NamedTuple
+
+from wordbridge.errors import TooLargeError
+
+MAX_COLUMNS = 64
+# What people type between a word and its translation. The first kind needs spaces round it.
+SPACED_MARK, BARE_MARK = r"[-–—]{1,2}>?|=>?|<->|[→↔:|]", r"=>?|->|[—→↔:|]"
+_BULLET = re.compile(r"\s*(?:\(?\d{1,7}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+|•)(?=\S)")
+_SAMPLE = 1000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    delimiter: str | None = None
+    title: str = ""
+
+
+def too_many_rows(name: str, most: int) -> TooLargeError:
+    return TooLargeError(f"{name}: more than {most:,} rows; split it")
+
+
+def without_bullets(texts: list[str]) -> list[str]:
+    """Where most have a number or a bullet before them. Otherwise it belongs to the word, as in "1. Mai"."""
+    sample = [text for text in texts[:_SAMPLE] if text.strip()]
+    if 2 * sum(bool(_BULLET.match(text)) for text in sample) <= len(sample):
+        return texts
+    return [text[found.end() :] if (found := _BULLET.match(text)) else text for text in texts]
+
+
+def tidied(table: Table) -> Table:
+    """Trims the cells, and drops empty rows and a column of marks."""
+    for row in table.rows:
+        row.cells[:] = map(str.strip, row.cells[:MAX_COLUMNS])
+    rows = [row for row in table.rows if any(row.cells)]
+    sample = rows[:_SAMPLE]
+    marked = [row for row in sample if len(row.cells) > 2 and re.fullmatch(SPACED_MARK, row.cells[1])]
+    if 2 * len(marked) > len(sample):
+        for row in rows:
+            if len(row.cells) > 2:
+                del row.cells[1]
+    return table._replace(rows=rows)

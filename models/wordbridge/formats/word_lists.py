@@ -1,0 +1,75 @@
+"""Reads word lists as people save them."""
+
+import io
+from collections.abc import Callable
+
+from wordbridge.errors import InputError
+from wordbridge.formats.cells import revived
+from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, label, naming
+from wordbridge.formats.layout import checked, chosen_table, first_column, note_skipped
+from wordbridge.formats.multilingual import label_of, read_entries
+from wordbridge.formats.rows import Row
+from wordbridge.formats.tables import TableFile
+from wordbridge.progress import SILENT, Progress
+
+
+def read_words(
+    file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT
+) -> list[str]:
+    """The first column, or the one that a header names. Spaces inside a cell make a phrase."""
+    if file.is_xml:
+        return _of_entries(file, language)
+    names = naming(SOURCE_LABELS, language)
+    rows = chosen_table(file, 1, lambda rows: any(names(label(cell)) for cell in rows[0].cells), progress).rows
+    if len(rows) == 1 and len(rows[0].filled) > 2:
+        raise InputError(f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own")
+    start, column = 0, None
+    for place, row in enumerate(rows[:-1][:SEARCHED_ROWS]):
+        fits = [names(label(cell)) for cell in row.cells]
+        if any(fits):
+            start, column = place + 1, fits.index(max(fits))
+        if any(fits) or len(row.filled) > 1 or " " not in row.filled[0] or is_known(row.filled[0]):
+            break
+        if rows[place + 1].line > row.line + 1 or len(rows[place + 1].filled) > 1:
+            start = place + 1
+    skipped = [row.line for row in rows[:start]]
+    note_skipped(file, skipped, "a title or header (if it is a word, move it down)", progress)
+    rows = rows[start:]
+    column = first_column(rows, 1) if column is None else column
+    rows = [row for row in rows if row.cell(column)]
+    if not rows:
+        raise InputError(f"{file.name}, line 1: no words; put one on each line")
+    words = [checked(file, row.line, word) for row, cell in _cells(rows, column) for word in cell.split("\n") if word]
+    if len(words) > 2 and all(" " in word and not is_known(word) for word in words) and _are_columns(words, is_known):
+        raise InputError(
+            f"{file.name}, line {rows[0].line}: every line has spaces, which may part columns or make phrases; "
+            "put one word on each line, or part the columns with tabs"
+        )
+    return words
+
+
+def _cells(rows: list[Row], column: int) -> list[tuple[Row, str]]:
+    """Without the numbers of "1 house", "2 water"."""
+    cells = [revived(row.cells[column]) for row in rows]
+    if len(cells) > 2 and all(cell.startswith(f"{number} ") for number, cell in enumerate(cells, 1)):
+        cells = [cell.partition(" ")[2].strip() for cell in cells]
+    return list(zip(rows, cells, strict=True))
+
+
+def _are_columns(words: list[str], is_known: Callable[[str], bool]) -> bool:
+    """In a list of phrases, the last words are this language's too."""
+    sample = words[:200]
+    return sum(is_known(last) and last.isalpha() for last in (word.split()[-1] for word in sample)) < 0.8 * len(sample)
+
+
+def _of_entries(file: TableFile, language: str) -> list[str]:
+    entries = enumerate(read_entries(io.BytesIO(file.content), file.name), 1)
+    words = [
+        checked(file, number, wording.text)
+        for number, entry in entries
+        for wording in entry.get(label_of(entry, language) or "", ())
+        if wording.text
+    ]
+    if not words:
+        raise InputError(f"{file.name}: no terms of {language}; check the file's language codes")
+    return list(dict.fromkeys(words))

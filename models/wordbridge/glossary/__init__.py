@@ -1,0 +1,1 @@
+"""The user's own word on a pair: the only thing in a store that changes in place."""

@@ -1,0 +1,58 @@
+"""Keeps a glossary in memory, and up to date with what any process writes."""
+
+import threading
+import time
+
+from wordbridge.errors import DamagedError, UnavailableError
+from wordbridge.glossary.database import WAIT_SECONDS, Glossary
+from wordbridge.glossary.pair_index import PairIndex
+
+STALE_SECONDS = 0.4
+_COLUMNS = "first, second, first_key, second_key, state"
+
+
+class GlossaryFollower:
+    """Once it has been read, a glossary that cannot be read stays in force as it last was."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self._glossary, self._lock = glossary, threading.Lock()
+        self._index: PairIndex | None = None
+        self._stale_at = 0.0
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether `latest` will return at once."""
+        return time.monotonic() < self._stale_at
+
+    def latest(self) -> PairIndex:
+        if time.monotonic() >= self._stale_at:
+            self.refresh(if_stale=True)
+        assert self._index is not None
+        return self._index
+
+    def refresh(self, if_stale: bool = False) -> None:
+        with self._lock:
+            if if_stale and self.is_fresh:
+                return
+            try:
+                self._index = self._read(self._index or PairIndex())
+            except (DamagedError, UnavailableError):
+                if self._index is None:
+                    raise
+            self._stale_at = time.monotonic() + STALE_SECONDS
+
+    def _read(self, known: PairIndex) -> PairIndex:
+        if not self._glossary.path.exists():
+            return PairIndex() if known.revision else known
+        with self._glossary.reading(WAIT_SECONDS if self._index is None else STALE_SECONDS) as db:
+            revision, tag = db.execute("SELECT id, tag FROM changes ORDER BY id DESC LIMIT 1").fetchone() or (0, "")
+            if tag == known.tag:
+                return known
+            # The file may also have been put back from a copy, and then has another history.
+            if db.execute("SELECT 1 FROM changes WHERE id = ? AND tag = ?", [known.revision, known.tag]).fetchone():
+                rows = db.execute(
+                    f"SELECT {_COLUMNS} FROM steps WHERE change > ? ORDER BY change, rowid", [known.revision]
+                ).fetchall()
+            else:
+                known, rows = PairIndex(), db.execute(f"SELECT {_COLUMNS} FROM entries ORDER BY rowid").fetchall()
+        return known.updated(rows, revision, tag)

@@ -1,0 +1,154 @@
+"""The user's say on one direction: the glossary and, under it, the training dictionary. It is applied only here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from wordbridge import limits
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.spelling.marked_keys import bare_key
+from wordbridge.spelling.matching import composed, distance, fold, skeleton
+from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.translate.answers import Answer, Translation
+
+REMEMBERED_WORDS = 2**17
+
+# A score and a cosine, for rows of the two vocabularies.
+Measure = Callable[[int, int], tuple[float, float | None]]
+ModelAnswers = Callable[[Sequence[str], int], list[Answer]]
+
+
+class Ruling(NamedTuple):
+    """All that the user has said of one word."""
+
+    term: str  # In the user's spelling.
+    approved: list[tuple[str, float, float | None]]
+    hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
+    rejected: frozenset[str]  # Folded.
+
+    def allows(self, translation: str) -> bool:
+        return translation not in self.hidden and not (self.rejected and fold(translation) in self.rejected)
+
+    @property
+    def further(self) -> int:
+        """How much further down the model's list must be read, to fill the places of what is taken out."""
+        return len(self.rejected)
+
+
+class Layer(NamedTuple):
+    """`side` says which of the index's two terms is the source."""
+
+    latest: Callable[[], PairIndex]
+    side: int
+
+
+class Say:
+    def __init__(
+        self,
+        words: tuple[Vocabulary, Vocabulary],
+        glossary: tuple[GlossaryFollower, int] | None,
+        dictionary: Layer | None = None,
+        measure: Measure = lambda row, other: (0.0, None),
+    ) -> None:
+        self._sources, self._targets = words
+        self._glossary, self._measure = glossary and glossary[0], measure
+        self._layers = [layer for layer in (dictionary, glossary and Layer(glossary[0].latest, glossary[1])) if layer]
+        self._remembered: tuple[str, dict[str, Ruling | None]] = "", {}
+
+    @property
+    def tag(self) -> str:
+        """Changes with the glossary."""
+        return self._glossary.latest().tag if self._glossary else ""
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._glossary is None or self._glossary.is_fresh
+
+    def ruling(self, word: str) -> Ruling | None:
+        tag, remembered = self.tag, self._remembered
+        if remembered[0] != tag or len(remembered[1]) > REMEMBERED_WORDS:
+            remembered = self._remembered = tag, {}
+        try:
+            return remembered[1][word]
+        except KeyError:
+            return remembered[1].setdefault(word, self._rule_on(word))
+
+    def over(self, model: ModelAnswers, words: Sequence[str], k: int) -> list[Answer]:
+        """The model's answers, with approved translations first and rejected ones gone."""
+        answers, deeper = model(words, k), defaultdict(list)
+        ruled = [(place, ruling) for place, ruling in enumerate(map(self.ruling, words)) if ruling]
+        for place, ruling in ruled:
+            if ruling.further and len(ruling.approved) < k:
+                deeper[min(limits.K, k + ruling.further)].append(place)
+        for depth, places in deeper.items():
+            for place, answer in zip(places, model([words[place] for place in places], depth), strict=True):
+                answers[place] = answer
+        for place, ruling in ruled:
+            answer = answers[place]
+            own = [Translation(word, score, cosine, 1.0, "dictionary") for word, score, cosine in ruling.approved[:k]]
+            answer.translations = (own + [one for one in answer.translations if ruling.allows(one.word)])[:k]
+            if own and answer.matched is None:
+                answer.matched, answer.status = ruling.term, "ok"
+            elif own and answer.matched != ruling.term:
+                answer.term = ruling.term
+        return answers
+
+    def allowed(self, word: str, translations: list[Translation]) -> list[Translation]:
+        """For a guess, which has no approved translation to put first."""
+        ruling = self.ruling(word)
+        return [one for one in translations if fold(one.word) not in ruling.rejected] if ruling else translations
+
+    def terms_outside(self) -> Iterator[str]:
+        """Those with an approved translation that the vocabulary lacks."""
+        terms = {
+            one[side]: None for index, side in self._layers for bucket in index().sides[side].values() for one in bucket
+        }
+        return (
+            term for term in terms if not self._sources.has(term) and (ruling := self.ruling(term)) and ruling.approved
+        )
+
+    def _rule_on(self, word: str) -> Ruling | None:
+        keys = {skeleton(word)} if word.isalnum() else {skeleton(word), skeleton(bare_key(word) or word)}
+        said = [
+            (one[side], one[1 - side], one[4], level)
+            for level, (index, side) in enumerate(self._layers)
+            for key in keys
+            for one in index().sides[side].get(key, ())
+        ]
+        if not said:
+            return None
+        row, typed = self._sources.find(word), composed(word.strip())
+        if row is None:
+            far = {term: distance(word, term, lambda _: False, lambda _: False) for term, *_ in said}
+            nearest = min((one for one in far.values() if one is not None), default=0)
+            said = [one for one in said if far[one[0]] == nearest]
+        else:
+            said = [one for one in said if one[0] == typed or self._sources.find(one[0]) == row]
+        # The glossary overrules the dictionary, and within each the very spelling that was typed overrules the rest.
+        said.sort(key=lambda one: (one[3], one[0] == typed))
+        return self._ruling(row, typed, said) if said else None
+
+    def _ruling(self, row: int | None, typed: str, said: list[tuple[str, str, str, int]]) -> Ruling:
+        approved: dict[str, tuple[str, int]] = {}
+        for term, target, state, level in said:
+            # Where two spellings are one word, a higher layer's stands for a lower one's.
+            for other in [
+                other for other, (_, below) in approved.items() if below < level and fold(other) == fold(target)
+            ]:
+                del approved[other]
+            if state == "approved":
+                approved[target] = term, level
+            else:
+                approved.pop(target, None)
+        order = sorted(approved, key=lambda target: (-approved[target][1], approved[target][0] != typed))
+        rows = {target: self._targets.find(target) for _, target, _, _ in said}
+        return Ruling(
+            approved[order[0]][0] if order else typed,
+            [
+                (one, *((0.0, None) if row is None or (at := rows[one]) is None else self._measure(row, at)))
+                for one in order
+            ],
+            frozenset(target if found is None else self._targets[found] for target, found in rows.items()),
+            frozenset(fold(target) for _, target, state, _ in said if state == "rejected"),
+        )

@@ -1,0 +1,44 @@
+"""One opened version of a space, and the way between two of its members."""
+
+from typing import TYPE_CHECKING
+
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.glossary.kept_dictionaries import read_records
+from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.retrieval.index import Index
+from wordbridge.retrieval.ranking import Searcher
+from wordbridge.store.bundle import Bundle
+from wordbridge.store.manifests import SpaceManifest
+from wordbridge.store.shelf import Version
+from wordbridge.store.side import DICTIONARIES, MODEL, RANKERS, SideFiles
+from wordbridge.translate.direct import Direct
+from wordbridge.translate.pair import Pair
+
+if TYPE_CHECKING:
+    from wordbridge.model.pair_model import PairModel
+
+
+class Space:
+    """Each member has a side's files, but no table: any two make a pair that ranks every word when it is asked."""
+
+    def __init__(self, version: Version, searcher: Searcher, gpu: bool) -> None:
+        version.verify()
+        self.version, self.manifest, self._searcher = version, SpaceManifest.of(version), searcher
+        self.members = {one.language: SideFiles(version.folder / one.language) for one in self.manifest.members}
+        self.indexes = {name: Index(member.space, None, gpu) for name, member in self.members.items()}
+        self._bundles = {name: Bundle(member.folder / MODEL) for name, member in self.members.items()}
+        self._rankers = Bundle(version.folder / RANKERS)
+        self._dictionaries = {path.stem: read_records(path) for path in (version.folder / DICTIONARIES).glob("*.json")}
+
+    def route(self, source: str, target: str, glossary: tuple[GlossaryFollower, int]) -> Direct:
+        names = sorted((source, target))
+        sides = [self.members[name] for name in names]
+
+        def read_model() -> "PairModel":
+            from wordbridge.model.storing import read_members
+
+            return read_members([self._bundles[name] for name in names], sides, self._rankers)
+
+        dictionary = PairIndex().updated(self._dictionaries.get("+".join(names), ()))
+        pair = Pair(self.version, sides, [self.indexes[name] for name in names], dictionary, read_model, self._searcher)
+        return Direct(pair, names.index(source), glossary, via=self.version.folder.parent.name)

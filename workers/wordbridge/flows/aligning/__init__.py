@@ -1,0 +1,1 @@
+"""Puts many languages into one space."""

@@ -1,0 +1,92 @@
+"""Fits a space without some of its pairs, to teach its ranker and to judge each language."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from wordbridge.evaluation.metrics import Outcome, accuracy
+from wordbridge.fitting.calibrating import MIN_WORDS, ranked
+from wordbridge.fitting.examples import Examples
+from wordbridge.fitting.holdout import can_hold_out, oriented, rare_holdout, unseen_words
+from wordbridge.fitting.joint import Links, fit_together
+from wordbridge.fitting.members import examples_of
+from wordbridge.fitting.networks import train_scorer
+from wordbridge.flows.aligning.linking import Linking
+from wordbridge.flows.aligning.participants import Participants
+from wordbridge.flows.training import verdict
+from wordbridge.maps.problem import Linear, Map
+from wordbridge.model.arrays import picked
+from wordbridge.model.pair_model import Ranker
+from wordbridge.scores import Verdict
+
+Outcomes = dict[str, list[Outcome]]  # For each language, from it and into it.
+
+
+def fitted(participants: Participants, linking: Linking, kept: Links) -> dict[str, Tensor]:
+    links = linking.learned | {
+        ends: torch.cat([pairs, linking.learned.get(ends, pairs[:0])]) for ends, pairs in kept.items()
+    }
+    return fit_together(participants.vectors, links, participants.fixed, participants.dimensions, participants.progress)
+
+
+def examine(participants: Participants, linking: Linking, ranker: Ranker, may_teach: bool) -> tuple[Ranker, Outcomes]:
+    """A ranker that is serving already is left as it is, so that its members' answers do not change."""
+    asked = {
+        ends: pairs
+        for ends, pairs in linking.given.items()
+        if can_hold_out(pairs) and not participants.fixed.keys() >= set(ends)
+    }
+    if not asked:
+        return ranker, {}
+    masks = {ends: rare_holdout(pairs) for ends, pairs in asked.items()}
+    kept = {
+        ends: pairs[~torch.isin(pairs[:, 0], asked[ends][masks[ends], 0])] if ends in asked else pairs
+        for ends, pairs in linking.trusted.items()
+    }
+    sides, _ = participants.placed(fitted(participants, linking, kept))
+    participants.progress.update("scoring on held-out pairs", 0.0)
+    parts, directions = [], []
+    for ends, pairs in asked.items():
+        for side in (0, 1):
+            turned = oriented(pairs, side)
+            if len(rows := unseen_words(turned, masks[ends]).cpu().numpy()):
+                parts.append(examples_of(sides[ends[side]], sides[ends[1 - side]], turned.cpu().numpy(), rows, ranker))
+                directions += [ends] * len(rows)
+    examples = Examples.joined(parts)
+    if may_teach and len(examples) >= MIN_WORDS:
+        scorer, scores = train_scorer(examples, ranker.scorer, next(iter(asked.values())).device)
+    else:
+        scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
+    outcomes: Outcomes = defaultdict(list)
+    for ends, rights in zip(directions, picked(examples.is_right, ranked(scores)).tolist(), strict=True):
+        for name in ends:
+            outcomes[name].append(Outcome("", 0, ["right"], ["right" * right for right in rights]))
+    return replace(ranker, scorer=scorer), outcomes
+
+
+def judged(
+    name: str, participants: Participants, linking: Linking, outcomes: Outcomes, matrices: dict[str, Tensor]
+) -> tuple[Verdict, float | None]:
+    """With its P@1, if it had pairs to hold out."""
+    found = verdict.from_vectors(participants.moving[name].normalized.language)
+    found += [
+        (status, f"{'/'.join(ends)}: {reason}")
+        for ends in linking.findings
+        if name in ends
+        for status, reason in linking.findings[ends]
+    ]
+    figures = accuracy("held-out", outcomes[name]) if len(outcomes.get(name, ())) >= verdict.MIN_TEST_WORDS else None
+    if figures:
+        found.insert(0, verdict.from_gold(figures, "held-out", 0, min(map(len, participants.vectors.values()))))
+    else:
+        one, other = next(ends for ends in [*linking.learned, *linking.given] if name in ends)
+        participants.progress.update("checking the result", 0.0)
+        found.insert(
+            0,
+            verdict.from_structure(
+                participants.problem(one, other, []), Map(Linear(matrices[one]), Linear(matrices[other]))
+            ),
+        )
+    return verdict.concluded(found), figures.p_at_1 if figures else None

@@ -1,0 +1,62 @@
+"""Decides which pairs hold a space's languages together."""
+
+from dataclasses import dataclass, field
+
+import torch
+from scipy.cluster.hierarchy import DisjointSet
+
+from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.fitting.holdout import can_hold_out
+from wordbridge.fitting.joint import Ends, Links
+from wordbridge.fitting.recipe import learned_pairs
+from wordbridge.fitting.screening import screen
+from wordbridge.flows.aligning.participants import Participants
+from wordbridge.flows.training import verdict
+from wordbridge.maps.induction import beside_seeds
+from wordbridge.maps.self_learning import INDUCED_SEEDS
+
+
+@dataclass
+class Linking:
+    given: Links = field(default_factory=dict)
+    trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
+    learned: Links = field(default_factory=dict)
+    findings: dict[Ends, list[verdict.Finding]] = field(default_factory=dict)
+
+
+def link(participants: Participants, dictionaries: dict[Ends, MatchedPairs]) -> Linking:
+    """A language that no dictionary of some size ties to the rest is tied by self-learning, to the best-linked one."""
+    linking, groups = Linking(), DisjointSet(participants.vectors)
+    for name in participants.fixed:
+        groups.merge(name, next(iter(participants.fixed)))
+    for ends, matched in dictionaries.items():
+        problem = participants.problem(*ends, matched.rows)
+        if len(problem.seeds):
+            screening = screen(problem, by_row=False)
+            linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(screening, problem)
+            linking.trusted[ends] = problem.seeds[torch.from_numpy(~screening.is_suspect).to(problem.seeds.device)]
+            if can_hold_out(problem.seeds):
+                groups.merge(*ends)
+
+    def pairs_of(name: str) -> int:
+        return sum(len(pairs) for ends, pairs in linking.given.items() if name in ends)
+
+    hub = max(participants.fixed or participants.vectors, key=pairs_of)
+    for name in sorted(participants.moving, key=pairs_of, reverse=True):
+        if not groups.connected(name, hub):
+            partner = max(
+                groups.subset(hub),
+                key=lambda other: (len(linking.given.get(_ends(name, other), ())), other == hub, other),
+            )
+            ends = _ends(name, partner)
+            participants.progress.note(
+                f"{name} has too few pairs with the others, so self-learning ties it to {partner}."
+            )
+            problem = participants.problem(*ends, dictionaries[ends].rows if ends in dictionaries else [])
+            linking.learned[ends] = beside_seeds(problem.seeds, learned_pairs(problem))[:INDUCED_SEEDS]
+            groups.merge(name, hub)
+    return linking
+
+
+def _ends(one: str, other: str) -> Ends:
+    return min(one, other), max(one, other)

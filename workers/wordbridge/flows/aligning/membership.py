@@ -1,0 +1,42 @@
+"""What an alignment is asked to do, and which languages its space will have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wordbridge import limits
+from wordbridge.errors import ConflictError, InputError
+from wordbridge.flows.training.run import Dictionary
+from wordbridge.store.home import Store
+from wordbridge.store.manifests import SpaceManifest
+
+Given = tuple[str, str, Dictionary]
+
+
+@dataclass(frozen=True)
+class Alignment:
+    name: str
+    languages: list[str]
+    dictionaries: list[Given] = field(default_factory=list)
+    refit: bool = False
+    force: bool = False
+    made_by: str | None = None
+
+
+def members_after(store: Store, name: str, languages: Sequence[str], linked: Sequence[tuple[str, str]]) -> list[str]:
+    """Those that it has, then the new. `linked` are the languages of the dictionaries that were given."""
+    if store.language_shelf(name).versions():
+        raise ConflictError(
+            f"the store has a language {name}, and a space may not share its name; the space's name comes first"
+        )
+    served = store.space_shelf(name).current()
+    members = list(
+        dict.fromkeys([*(one.language for one in (SpaceManifest.of(served).members if served else ())), *languages])
+    )
+    for language in members:
+        store.language(language)
+    if not 2 <= len(members) <= limits.SPACE_MEMBERS:
+        raise InputError(f"a space has from 2 to {limits.SPACE_MEMBERS} languages; name them after it")
+    for one, other in linked:
+        if one == other or not {one, other} <= set(members):
+            raise InputError(f"a dictionary of {one} and {other} is not between two of {', '.join(members)}")
+    return members

@@ -1,0 +1,186 @@
+"""Turns Python's values into the flows' own, and back."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+from numpy.typing import ArrayLike
+
+from wordbridge import limits
+from wordbridge.errors import InputError, describe_os_error
+from wordbridge.flows.aligning.membership import Alignment
+from wordbridge.flows.child import Child
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.formats.tables import TableFile
+from wordbridge.progress import Noting, Progress
+from wordbridge.settings import checked_settings
+from wordbridge.store.home import Store
+from wordbridge.store.manifests import LanguageManifest, PairManifest, SpaceManifest
+from wordbridge.store.shelf import Version
+from wordbridge.training.results import Added, Aligned, Scores, Trained, scores_of
+
+log = logging.getLogger("wordbridge.training")
+
+File = str | os.PathLike[str]
+Pairs = File | Iterable[tuple[str, str]] | Mapping[str, str]
+
+
+@runtime_checkable
+class KeyedVectors(Protocol):
+    """As gensim has them."""
+
+    index_to_key: Any
+    vectors: Any
+
+
+class _Logged(Progress):
+    def note(self, message: str) -> None:
+        log.info("%s", message)
+
+
+def add(
+    lang: str,
+    vectors: File | KeyedVectors | ArrayLike | None = None,
+    *,
+    words: Iterable[str] | None = None,
+    text: File | Sequence[File] | None = None,
+    max_words: int = limits.DEFAULT_WORDS,
+    lowercase: bool = False,
+    bare_keys: bool = False,
+    replace: bool = False,
+    encoding: str = "utf-8",
+    home: File | None = None,
+) -> Added:
+    """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents."""
+    from wordbridge.flows.adding import Addition
+    from wordbridge.sources.documents import Given
+
+    if (vectors is None) == (not text):
+        raise InputError("give either vectors or text")
+    if not 2 <= max_words <= limits.WORDS:
+        raise InputError(f"max_words must be from 2 to {limits.WORDS:,}")
+    progress = Noting(_Logged())
+    addition = Addition(Store(home), lang, max_words, replace, progress, None, lowercase, bare_keys)
+    with _naming_files():
+        if text:
+            paths = [text] if isinstance(text, str | os.PathLike) else text
+            version = addition.from_texts([Given(Path(path), os.fspath(path), encoding) for path in paths])
+        elif isinstance(vectors, str | os.PathLike):
+            version = addition.from_file(Path(vectors), encoding)
+        elif isinstance(vectors, KeyedVectors):
+            version = addition.from_matrix(
+                list(map(str, vectors.index_to_key)), vectors.vectors[: len(vectors.index_to_key)]
+            )
+        elif words is None or isinstance(words, str):
+            raise InputError("a matrix needs `words`: a list with one for each row")
+        else:
+            version = addition.from_matrix(list(words), vectors)
+    manifest = LanguageManifest.of(version)
+    return Added(version.id, manifest.words, manifest.dimensions, progress.notes)
+
+
+def train(
+    src: str,
+    tgt: str,
+    dictionary: Pairs | None = None,
+    *,
+    test: Pairs | None = None,
+    method: str = "auto",
+    force: bool = False,
+    if_better: bool = False,
+    refit: bool = False,
+    encoding: str = "utf-8",
+    device: str = "auto",
+    model: str = "",
+    home: File | None = None,
+    **settings: Any,
+) -> Trained:
+    """Publishes a version of the pair, or raises if the run fails. `settings` are the command's other flags."""
+    checked, progress = checked_settings(str, method=method, **settings), Noting(_Logged())
+    seeds, gold = (
+        None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress) for pairs in (dictionary, test)
+    )
+    run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit)
+    version = _fit("wordbridge.flows.training.publishing", "train", Store(home), run, Machine(device, model))
+    manifest = PairManifest.of(version)
+    assert manifest.verdict is not None
+    held_out, tested = (scores_of(reports[0]) if reports else None for reports in (manifest.held_out, manifest.test))
+    return Trained(
+        version.id, manifest.verdict.status, manifest.verdict.reasons, held_out, tested, progress.notes + manifest.notes
+    )
+
+
+def align(
+    name: str,
+    languages: Iterable[str],
+    dictionaries: Mapping[tuple[str, str], Pairs] | None = None,
+    *,
+    refit: bool = False,
+    force: bool = False,
+    encoding: str = "utf-8",
+    device: str = "auto",
+    home: File | None = None,
+) -> Aligned:
+    """Puts the languages into the space `name`. Those that are in it already keep their maps, unless `refit`."""
+    if isinstance(languages, str):
+        raise InputError("align takes a list of languages")
+    progress = Noting(_Logged())
+    given = [
+        (src, tgt, _dictionary(pairs, src, tgt, encoding, progress))
+        for (src, tgt), pairs in (dictionaries or {}).items()
+    ]
+    run = Alignment(name, list(languages), given, refit, force)
+    version = _fit("wordbridge.flows.aligning.publishing", "align", Store(home), run, Machine(device))
+    manifest = SpaceManifest.of(version)
+    verdicts = {member.language: member.verdict.status for member in manifest.members}
+    worst = max(verdicts.values(), key=["good", "doubtful", "failed"].index)
+    reasons = {member.language: member.verdict.reasons for member in manifest.members}
+    return Aligned(version.id, worst, verdicts, reasons, progress.notes + manifest.notes)
+
+
+def evaluate(
+    src: str,
+    tgt: str,
+    dictionary: Pairs,
+    *,
+    retrieval: str | None = None,
+    guess: bool = False,
+    encoding: str = "utf-8",
+    home: File | None = None,
+) -> Scores:
+    """Scores the served model alone: neither the glossary nor the training dictionary answers."""
+    gold = _dictionary(dictionary, src, tgt, encoding, _Logged())
+    return scores_of(_call("wordbridge.flows.scoring", "score", Store(home), src, tgt, gold, retrieval, guess))
+
+
+def _dictionary(pairs: Pairs, src: str, tgt: str, encoding: str, progress: Progress) -> Dictionary:
+    if isinstance(pairs, str | os.PathLike):
+        with _naming_files():
+            return Dictionary.read(TableFile.read(Path(pairs), encoding), src, tgt, progress)
+    return Dictionary.of(pairs.items() if isinstance(pairs, Mapping) else pairs)
+
+
+def _fit(module: str, function: str, *arguments: object) -> Version:
+    return _call(module, function, *arguments, _Logged())
+
+
+def _call(module: str, function: str, *arguments: object) -> Any:
+    """On macOS, torch and FAISS crash in one process, and the caller's may have either."""
+    if sys.platform != "darwin":
+        return getattr(import_module(module), function)(*arguments)
+    with Child("training") as child:
+        return child.call(module, function, *arguments)
+
+
+@contextmanager
+def _naming_files() -> Iterator[None]:
+    try:
+        yield
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(describe_os_error(error)) from error

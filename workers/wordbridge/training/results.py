@@ -1,0 +1,56 @@
+"""What the functions return. Accuracies and coverage are percentages."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wordbridge.scores import Report
+
+Status = Literal["good", "doubtful", "failed"]
+
+
+@dataclass(frozen=True)
+class Added:
+    version: str
+    words: int
+    dimensions: int
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Scores:
+    words: int
+    p_at_1: float
+    p_at_5: float
+    p_at_10: float
+    mrr: float
+    coverage: float
+    calibration_error: float | None
+    overlap: int  # How many of the words were trained on.
+
+
+@dataclass(frozen=True)
+class Trained:
+    version: str
+    verdict: Status
+    reasons: list[str]
+    held_out: Scores | None
+    test: Scores | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Aligned:
+    """`verdict` is the worst of the languages' `verdicts`."""
+
+    version: str
+    verdict: Status
+    verdicts: dict[str, Status]
+    reasons: dict[str, list[str]]
+    notes: list[str]
+
+
+def scores_of(report: Report) -> Scores:
+    error = report.calibration.error if report.calibration else None
+    return Scores(
+        report.words, report.p_at_1, report.p_at_5, report.p_at_10, report.mrr, report.coverage, error, report.overlap
+    )

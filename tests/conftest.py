@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from support import worlds
+from support import texts, worlds
 from wordbridge.fitting import networks
 from wordbridge.maps import margin_training
 from wordbridge.store.home import Store
@@ -86,6 +86,19 @@ def inflected(tmp_path_factory):
         worlds.Tongue(words, vectors, None).add(store, name)
     train(store, "xa", "xb", worlds.pairs(xa, xb, range(0, 750, 3)))
     return Inflected(store, xa, xb, missing)
+
+
+@pytest.fixture(scope="session")
+def subject(tmp_path_factory):
+    """With `folders`, two sets of documents, and `glossary`, every other word."""
+    made, folder = texts.subject(), tmp_path_factory.mktemp("documents")
+    made.folders = folder / "xa", folder / "xb"
+    for own, paragraphs in zip(made.folders, made.paragraphs, strict=True):
+        own.mkdir()
+        (own / "one.txt").write_text("\n".join(paragraphs[::2]), encoding="utf-8")
+        (own / "two.html").write_text("".join(f"<p>{text}</p>" for text in paragraphs[1::2]), encoding="utf-8")
+    made.glossary = worlds.write_pairs(folder / "glossary.tsv", made.words[::2])
+    return made
 
 
 @pytest.fixture

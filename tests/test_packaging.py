@@ -24,7 +24,9 @@ def test_the_images_install_what_the_package_needs():
     assert "torch" not in api
 
 
-def test_a_wheel_trains_and_serves_its_page_outside_the_checkout(world, store, tmp_path):
+def test_a_wheel_trains_and_serves_its_page_outside_the_checkout(world, store, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
     def run(*command):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 

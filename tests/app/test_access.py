@@ -74,3 +74,26 @@ def test_metrics_add_up_over_workers(own_store):
             server.get(LOOKUP, headers={"connection": "close"})
         series = 'wordbridge_requests_total{method="GET",route="/translate",status="200"}'
         assert eventually(lambda: server.metric(series) == 40, 10)
+
+
+def test_only_commas_part_keys_and_a_short_one_is_warned_of(own_store, monkeypatch):
+    monkeypatch.setenv("WORDBRIDGE_WRITE_KEY", "a long pass phrase, brief")
+    with serving(own_store) as server:
+        statuses = [
+            server.post("/jobs/induce", json=JOB, headers=bearer(key)).status_code
+            for key in ("a", "a long pass phrase", "brief")
+        ]
+    assert statuses == [401, 202, 202] and "short enough to be guessed" in server.log.read_text()
+
+
+@pytest.mark.parametrize("name", ["Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via"])
+def test_a_request_through_a_proxy_is_not_local(server, name):
+    assert server.post("/jobs/induce", json=JOB, headers={name: "127.0.0.1"}).status_code == 403
+    assert "a proxy needs WORDBRIDGE_WRITE_KEY" in server.log.read_text()
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+def test_callers_behind_a_trusted_proxy_have_their_own_limits(own_store, trusted):
+    with serving(own_store, "--rate-limit", 3, *["--trusted-proxy", "192.0.2.0/24"] * trusted) as server:
+        hops = (f"198.51.100.{caller}, 192.0.2.7" for caller in range(9))
+        assert all(server.get(LOOKUP, headers={"x-forwarded-for": one}).is_success for one in hops) == trusted

@@ -112,6 +112,8 @@ def test_etags_and_request_ids(server):
     ("address", "status", "detail"),
     [
         ("/translate?src=en&tgt=de&word=a", 404, "el/en, en/ru"),
+        ("/translate?src=en&tgt=en&word=a", 404, "both en"),
+        ("/terms?lang=en", 409, "--text"),
         ("/translate?src=en&tgt=ru", 422, "word"),
         ("/translate?src=..&tgt=ru&word=a", 422, "src"),
         ("/translate?src=en%0A&tgt=ru&word=a", 422, "src"),
@@ -147,3 +149,16 @@ def test_errors_are_problems(server, address, status, detail):
 def test_bodies_that_break_the_stock_handler(server, rest):
     body = f'{{"src": "en", "tgt": "ru", {rest}}}'
     assert problem_of(server.post("/induce", content=body, headers={"content-type": "application/json"}), 422)
+
+
+def test_head_and_any_etag(server):
+    for address in ("/translate?src=en&tgt=ru&word=café", "/health", "/", "/pairs"):
+        head, whole = server.head(address), server.get(address)
+        assert (head.status_code, head.content, head.headers["content-length"]) == (200, b"", str(len(whole.content)))
+    assert server.get("/translate?src=en&tgt=ru&word=café", headers={"if-none-match": "*"}).status_code == 304
+
+
+def test_a_search_of_the_neighbourhoods_looks_at_every_member(server):
+    every = server.get("/neighborhoods", params=PAIR | {"limit": 100}).json()["neighborhoods"]
+    found = server.get("/neighborhoods", params=PAIR | {"search": " ", "limit": 100}).json()["neighborhoods"]
+    assert {one["id"] for one in found} == {one["id"] for one in every}

@@ -21,6 +21,7 @@ def test_the_committed_description_is_current():
 def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "clients" / "python")
     from wordbridge_client import AuthenticatedClient, models
+    from wordbridge_client.api.glossary import change_glossary
     from wordbridge_client.api.jobs import (
         download_result,
         get_job,
@@ -52,6 +53,10 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
         assert translate.sync(client=client, src="en", tgt="ru", word=source).translations[0].word == target
         bulk = induce.sync(client=client, body=models.InduceRequest("en", "ru", words=[source, "?"]))
         assert [answer.status for answer in bulk.results] == ["ok", "unknown"]
+        guess = translate.sync(client=client, src="en", tgt="ru", word=f"{source} {source}", guess=True)
+        assert (guess.status, guess.basis, guess.parts[0].translations[0].word) == ("guessed", "parts", target)
+        edits = models.GlossaryEdits("en", "ru", [models.GlossaryEdit("a term", "термин")])
+        assert change_glossary.sync(client=client, body=edits).added == 1
         problem = translate.sync(client=client, src="en", tgt="de", word=source)
         assert isinstance(problem, models.Problem) and problem.status == 404
         job_id = done(start_inducing, models.InduceJobRequest("en", "ru", k=1))
@@ -64,6 +69,7 @@ def test_typescript(world, server):
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == {
         "translations": best,
         "statuses": ["ok", "unknown"],
+        "guess": "guessed",
         "problem": 404,
         "file": "".join(f"Paris {word.replace(' ', '_')}\n" for word in best),
     }

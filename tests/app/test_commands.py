@@ -57,7 +57,10 @@ def test_a_closed_pipe_is_no_error(world):
 
 def test_every_flag_is_a_variable_too(world, monkeypatch):
     options = [
-        option for command in commands.commands.values() for option in command.params if option.opts[0].startswith("-")
+        option
+        for command in [*commands.commands.values(), *commands.commands["glossary"].commands.values()]
+        for option in command.params
+        if option.opts[0].startswith("-")
     ]
     assert all(option.envvar.startswith("WORDBRIDGE_") for option in options)
     monkeypatch.setenv("WORDBRIDGE_K", "3")
@@ -128,3 +131,17 @@ def test_doctor_warns_of_two_faiss_packages(store, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     result = cli(store, "doctor", "--device", "cpu")
     assert "on cpu" in result.stdout and "on the CPU" in result.stdout and "both installed" in result.stderr
+
+
+def test_damage_stops_neither_verify_nor_prune(world, own_store):
+    for name in ("el", "ru"):
+        getattr(world, name).add(own_store, name, replace=True)
+    train(own_store, "en", "ru", world.seeds, method="cca")
+    manifest = own_store.pair("en", "el").folder / MANIFEST
+    manifest.chmod(0o644), manifest.write_text("{")
+    (own_store.language_shelf("en").folder / "current").write_text("?")
+    verified = cli(own_store, "verify", code=1).stdout
+    assert (verified.count("is damaged"), verified.count("is whole")) == (2, 7)
+    pruned = cli(own_store, "prune", "--keep", 1)
+    assert pruned.stderr.count("is damaged") == 2
+    assert [len(own_store.language_shelf(name).versions()) for name in ("el", "ru")] == [2, 1]

@@ -109,15 +109,44 @@ def test_the_queue_goes_down_and_comes_back_empty(own_store):
             assert process.wait(30) == 0
 
 
-def test_a_worker_told_to_stop_finishes_its_job_and_takes_no_other(world, own_store):
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+def test_a_worker_told_to_stop_finishes_its_job_and_takes_no_other(world, own_store, how):
     with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
         running = server.job("train", **PAIR, method="vecmap", dictionary=server.upload(world.seeds_file))
         waiting = server.job("induce", **PAIR, top=5)
         with worker(own_store, queue) as process:
-            eventually(lambda: server.get(running).json()["state"] == "running", 30)
-            process.terminate()
+            eventually(lambda: server.get(running).json()["stage"] not in (None, "starting"), 30)
+            os.killpg(process.pid, how)  # As a terminal does.
             assert process.wait(120) == 0
         assert [server.get(job).json()["state"] for job in (running, waiting)] == ["succeeded", "queued"]
+
+
+def test_a_second_interrupt_ends_the_job(own_store):
+    with (
+        redis_server() as queue,
+        serving(own_store, "--queue-url", queue.url) as server,
+        worker(own_store, queue) as process,
+    ):
+        running = server.job("train", **PAIR, method="adversarial")
+        eventually(lambda: server.get(running).json()["stage"] == "adversarial training")
+        eventually(lambda: os.killpg(process.pid, signal.SIGINT) or process.poll() is not None, 10)
+        assert "worker stopped" in server.finished(running)["error"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"), [(("requirepass", "another"), "refuses the password"), (("maxmemory", 1), "is full")]
+)
+def test_a_queue_that_refuses_says_why(own_store, tmp_path, setting, cause):
+    with redis_server() as queue:
+        redis.Redis.from_url(queue.url).config_set(*setting)
+        command = [*WORDBRIDGE, "worker", "--home", own_store.home, "--queue-url", queue.url]
+        with (
+            serving(own_store, "--queue-url", queue.url) as server,
+            (tmp_path / "log").open("wb") as log,
+            spawned(command, log),
+        ):
+            assert cause in server.post("/jobs/induce", json=PAIR).json()["detail"]
+            eventually(lambda: cause in (tmp_path / "log").read_text(), 20)
 
 
 def test_a_worker_is_killed_at_each_stage(world, own_store):

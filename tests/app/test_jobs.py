@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 
 import pytest
 
@@ -8,6 +9,7 @@ from wordbridge.errors import ConflictError
 from wordbridge.flows.machine import Machine
 from wordbridge.jobs import runners
 from wordbridge.jobs.records import Jobs
+from wordbridge.jobs.requests import InduceJobRequest
 
 PAIR = {"src": "en", "tgt": "ru"}
 SLOW = PAIR | {"method": "adversarial"}
@@ -84,3 +86,35 @@ def test_without_torch_the_local_runner_says_why_not(store, monkeypatch):
     monkeypatch.setattr(runners, "find_spec", lambda name: None)
     with pytest.raises(ConflictError, match="torch is not installed"):
         runners.LocalRunner(Jobs(store), Machine()).check("train")
+
+
+def test_a_damaged_record_is_named_and_the_rest_go_on(own_store):
+    jobs = Jobs(own_store)
+    record, request, whole = (
+        jobs.create("induce", "induce en ru", InduceJobRequest(**PAIR, top=1), 9) for _ in range(3)
+    )
+    (jobs.folder(record.id) / "job.json").write_text("{")
+    (jobs.folder(request.id) / "request.json").write_bytes(b"\xff")
+    with serving(own_store) as server:
+        assert server.finished(f"/jobs/{whole.id}")["state"] == "succeeded"
+        errors = [job["error"] for job in server.get("/jobs").json()["jobs"]]
+    assert (
+        errors[0] is None
+        and f"{request.id}/request.json is damaged" in errors[1]
+        and f"{record.id}/job.json" in errors[2]
+    )
+    assert "Removed 3" in cli(own_store, "prune", "--job-days", 0).stdout
+
+
+def test_settled_jobs_are_not_looked_at_again(store, monkeypatch):
+    jobs = Jobs(store)
+    done, waiting = (jobs.create("induce", "induce en ru", InduceJobRequest(**PAIR), 9).id for _ in range(2))
+    jobs.cancel(done)
+    os.utime(jobs.root, (1, 1))
+    assert jobs.queued() == [waiting]
+    (jobs.root / done / "queued").touch()
+    with monkeypatch.context() as patched:
+        patched.delattr(os, "scandir")
+        assert jobs.queued() == [waiting]
+    later = Jobs(store).create("induce", "induce en ru", InduceJobRequest(**PAIR), 9).id
+    assert jobs.queued() == [waiting, later]

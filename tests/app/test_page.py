@@ -1,58 +1,16 @@
-"""Drives the page in Chromium. Every test also fails on a console error or a request to another address."""
+"""Drives the page in Chromium."""
 
 import csv
 import re
-import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from support.browsing import assert_accessible, settled, visit
 from support.running import serving
 from wordbridge.translate import Translator
 
 MARKUP = "<img src=x onerror=alert(1)>"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-
-
-@pytest.fixture
-def page(browser):
-    faults = []
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request",
-            lambda request: re.match(r"http://127\.0\.0\.1:|data:|blob:", request.url) or faults.append(request.url),
-        )
-        page.faults = faults
-        yield page
-    assert faults == []
-
-
-def settled(page):
-    expect(page.locator("#view")).to_have_attribute("aria-busy", "false")
-    return page.locator("#view")
-
-
-def visit(page, server, query=""):
-    page.goto(f"{server.base_url}/{query}")
-    return settled(page)
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert [
-        (one["id"], one["nodes"][0]["html"]) for one in violations if one["impact"] in ("serious", "critical")
-    ] == []
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
@@ -68,6 +26,10 @@ def test_every_view_is_accessible_and_fits(page, server, scheme, width):
         "view=neighborhoods&id=1",
         "view=dictionary",
         "view=judge",
+        "view=review",
+        "view=glossary",
+        "view=documents",
+        "view=spaces",
     ):
         view = visit(page, server, f"?src=en&tgt=ru&{query}")
         if "dictionary" in query:
@@ -131,7 +93,7 @@ def test_browsing_neighbourhoods(page, server):
     view.get_by_role("link", name="Neighbourhood").first.click()
     expect(view.locator("tbody tr")).to_have_count(20)
     expect(view).to_contain_text(member)
-    expect(visit(page, server, "?src=en&tgt=el&view=neighborhoods")).to_contain_text("--neighborhoods")
+    expect(visit(page, server, "?src=en&tgt=el&view=neighborhoods")).to_contain_text("Find neighbourhoods")
 
 
 def test_making_a_dictionary(page, server, world):

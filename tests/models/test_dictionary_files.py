@@ -1,5 +1,6 @@
 import csv
 import io
+import lzma
 import zipfile
 
 import openpyxl
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.dictionaries import read_pairs
+from wordbridge.formats.dictionaries import read_listed, read_pairs
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.progress import Noting
@@ -145,10 +146,14 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         "word,count\n" + joined("{},{n}\n"),
         "English\n" + joined("{}\n"),
         "Words to look up\n\n" + joined("{};\n"),
+        joined("{n}\t{}\n"),
+        joined("{n}. {}\n"),
+        joined("- {}\n"),
+        joined("{} = {}\n"),
         "id;en\n" + joined("{n};{}\n"),
         workbook([["My list"], ["word"], *([word] for word in WORDS)]),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_word_lists(form):
     assert read_words(file(form), "en", WORDS.__contains__) == WORDS
@@ -159,3 +164,78 @@ def test_a_word_list_keeps_phrases_but_will_not_guess_at_columns():
     for data in (joined("{} {}\n"), "cat,dog,bird\n"):
         with pytest.raises(InputError, match="line 1"):
             read_words(file(data), "en", WORDS.__contains__)
+
+
+TBX = '<martif type="TBX"><text><body>{}</body></text></martif>'
+CONCEPT = '<termEntry><langSet xml:lang="fr-CA"><tig><term>{1}</term></tig></langSet>'
+CONCEPT += '<langSet xml:lang="EN"><ntig><termGrp><term>{0}</term></termGrp></ntig></langSet></termEntry>'
+TMX = '<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><body>{}</body></tmx>'
+UNIT = '<tu><tuv xml:lang="en-US"><seg><ph>&lt;b&gt;</ph>{}</seg></tuv><tuv xml:lang="fr-FR"><seg>{}</seg></tuv></tu>'
+KINDS = {
+    **{
+        f"typed {mark}": joined(f"{{}}{mark}{{}}\n")
+        for mark in (" - ", " – ", "—", " = ", "=", ": ", " -> ", " → ", " | ")
+    },
+    "a column of marks": joined("{}\t-\t{}\n"),
+    "numbered": joined("{n}. {} {}\n"),
+    "numbered and marked": joined("{n}) {} - {}\n"),
+    "bullets": joined("• {}\t{}\n"),
+    "Markdown": "| English | French |\n|---|---|\n" + joined("| {} | {} |\n"),
+    "locales, target first": "fr_FR,en-US\n" + joined("{1},{0}\n"),
+    "from and to": "to,from\n" + joined("{1},{0}\n"),
+    "Anki": "#separator:Semicolon\n#html:true\n#guid column:1\n#deck column:2\n"
+    + joined("x{n};French;<b>{}</b>;{}[sound:a.mp3]\n"),
+    "JSON Lines": joined('{{"target": "{1}", "source": "{0}"}}\n'),
+    "a sheet of notes": workbook([["Checked in May"]], PAIRS),
+    "a sheet with a header": workbook([["who", "when"]] * 9, [["English", "French"], *PAIRS]),
+    "TBX": TBX.format(joined(CONCEPT)),
+    "TMX": TMX.format(joined(UNIT, [*PAIRS, ("this one is a whole long sentence", "une phrase")])).encode("utf-16"),
+    "compressed": lzma.compress(joined("{}\t{}\n").encode()),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_file_gives_the_clean_pairs(kind):
+    assert pairs(KINDS[kind]) == PAIRS
+
+
+def test_a_real_pair_is_not_taken_for_a_header():
+    for rows in ([PAIRS[0], ("to", "en"), *PAIRS[1:]], [("to", "en"), *PAIRS]):
+        assert pairs(joined("{}\t{}\n", rows)) == rows
+
+
+@pytest.mark.parametrize("between", ["; ", ", ", "\n", " / ", "|"])
+def test_several_translations_in_a_cell(between):
+    kept = [("and/or", "et/ou"), ("Paris, Texas", "Paris, Texas"), ("half", "0,5"), ("bank", "banque (argent, prêt)")]
+    data = joined('"{}","{}"\n', [("car", f"voiture{between}auto"), *kept])
+    assert pairs(data) == [("car", "voiture"), ("car", "auto"), *kept]
+
+
+@pytest.mark.parametrize("header", ["", "en,fr,Status,Comment\n"])
+def test_statuses_and_notes(header):
+    progress, rows = (
+        Noting(),
+        "cat,chat,Approved,common\ncat,minou,REJECTED,\ndog,chien,deprecated,\nowl,hibou,draft,\nbee,abeille,,\n",
+    )
+    listed = read_listed(file(header + rows), "en", "fr", progress)
+    assert [(one.target, one.state) for one in listed] == [
+        ("chat", "approved"),
+        ("minou", "rejected"),
+        ("chien", "rejected"),
+    ]
+    assert listed[0].note == ("common" if header else None) and "skipped 2 rows" in progress.notes[0]
+    assert pairs(header + "cat,chat,\ncat,minou,rejected\n") == [("cat", "chat")]
+
+
+def test_xml_that_is_unsafe_or_for_other_languages_is_refused():
+    for data, cause in (
+        ('<!DOCTYPE martif [<!ENTITY a "b">]>' + TBX.format("&a;"), "not readable XML"),
+        (TBX.format(joined(CONCEPT)).replace("fr-CA", "de"), "its languages: EN, de"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            pairs(data)
+
+
+def test_a_list_of_phrases_is_no_pair_of_columns():
+    phrases = ["pivot table", "line spacing", "table of contents"]
+    assert read_words(file("\n".join(phrases)), "en", {"table", "spacing", "contents"}.__contains__) == phrases

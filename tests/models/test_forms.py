@@ -24,15 +24,15 @@ def test_a_seeds_other_forms_are_not_kept_from_its_translation(inflected, backwa
 
 @pytest.mark.parametrize(("k", "rule"), [(5, None), (30, None), (5, "csls")])
 def test_distinct_keeps_the_best_form_of_each_lemma(inflected, backward, k, rule):
-    words, repeated = inflected.xb.words[300:340], 0
+    words, repeated, before = inflected.xb.words[300:340], 0, 0
     for whole, distinct in zip(
         backward.induce(words, 200, rule), backward.induce(words, k, rule, distinct=True), strict=True
     ):
         ranked, kept = ([entry.word for entry in answer.translations] for answer in (whole, distinct))
         assert len(kept) == k and kept[0] == ranked[0] and kept == [word for word in ranked if word in kept]
-        assert len({word[:8] for word in ranked[:k]}) < k
+        before += k - len({word[:8] for word in ranked[:k]})
         repeated += k - len({word[:8] for word in kept})
-    assert repeated < 0.05 * k * len(words)  # The forms are found from the vectors, and so not without fault.
+    assert repeated < 0.2 * before  # The forms are found from the vectors, and so not without fault.
 
 
 def test_tokens_are_offered_only_to_tokens_and_are_not_among_the_top(inflected, backward):

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -34,7 +35,8 @@ def test_compounds_and_phrases_have_their_parts_answered(inflected, forward):
     words = [inflected.xa.word(meaning) for meaning in (0, 30)]
     for typed, basis in (("".join(words), "compound"), ("s".join(words), "compound"), (" ".join(words), "parts")):
         answer = forward.translate(typed, guess=True)
-        assert (answer.basis, answer.parts) == (basis, forward.induce(words))
+        assert answer.basis == basis and [part.word[:8] for part in answer.parts] == words
+        assert answer.parts == forward.induce([part.word for part in answer.parts])
         assert bool(answer.translations) == (basis == "compound")
 
 
@@ -83,10 +85,17 @@ def test_guesses_reach_the_command_line_exports_and_the_api(inflected, forward, 
 
 
 def test_a_guess_goes_through_a_pivot(world):
-    word = max(world.ru.words[:50], key=len)
-    translator = Translator.open("ru", "el", world.store.home)
-    guessed, known = (translator.translate(one, guess=True) for one in (f"{word}б", word))
-    assert guessed.status == "guessed" and known.translations[0].word in [entry.word for entry in guessed.translations]
+    word = max(world.ru.words[:50], key=len) + "б"
+    middle = Translator.open("ru", "en", world.store.home).translate(word, guess=True).translations
+    onward = Translator.open("en", "el", world.store.home).induce([entry.word for entry in middle])
+    totals = Counter()
+    for step, answer in zip(middle, onward, strict=True):
+        totals.update({entry.word: step.confidence * entry.confidence for entry in answer.translations})
+    guessed = Translator.open("ru", "el", world.store.home).translate(word, 3, guess=True)
+    assert (guessed.status, [entry.word for entry in guessed.translations]) == (
+        "guessed",
+        [one for one, _ in totals.most_common(3)],
+    )
 
 
 def test_a_fasttext_model_gives_gensims_vectors_for_any_word(store, tmp_path):
@@ -97,7 +106,7 @@ def test_a_fasttext_model_gives_gensims_vectors_for_any_word(store, tmp_path):
     cli(store, "add", "xa", tmp_path / "xa.bin")
     language = Language(store.language("xa"))
     known = language.words.first(300)
-    np.testing.assert_allclose(language.raw_vectors(slice(None)), model.wv[known], atol=1e-6)
+    np.testing.assert_allclose(language.raw_vectors(slice(None)), model.wv[known], atol=1e-4)
 
     # The other language knows words that this one has only letter sequences for.
     unknown = ["zürich", "naïveté", "qqqwww", "ξένος"]

@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.fitting.calibrating import calibrate
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.networks import train_scorer
-from wordbridge.model.arrays import sigmoid, softmax
-from wordbridge.model.scoring import Scorer
+from wordbridge.model.arrays import highest, sigmoid, softmax
+from wordbridge.model.scoring import MAY_BE_OPPOSITE, Scorer
 from wordbridge.model.signals import GROUPS, signals_of
 from wordbridge.translate.catalog import Catalog
 
@@ -89,3 +91,16 @@ def test_confidences_are_calibrated_and_are_checked_on_words_that_they_were_not_
     scores = np.tile(np.float32([1, 0]), (100, 1))
     _, checked = calibrate(made_examples(rng.normal(size=(100, 2, 150)), right), scores, 2)
     assert ((checked > sigmoid(np.float32(0))) == right[:, 0]).mean() < 0.7
+
+
+def test_an_answer_that_may_be_the_opposite_is_only_as_sure_as_such_answers_were_right():
+    scores, doubted = np.tile(np.float32([9, 0]), (2000, 1)), np.arange(2000) < 12
+    examples = made_examples(np.repeat(doubted, 2).reshape(-1, 2, 1), np.column_stack([~doubted, doubted]))
+    _, checked = calibrate(replace(examples, names=[MAY_BE_OPPOSITE]), scores, 2)
+    assert checked[doubted].max() < 0.15 and checked[~doubted].min() > 0.9
+
+
+@given(st.integers(1, 3000), st.integers(1, 20))
+def test_the_highest_are_those_of_a_full_sort(width, count):
+    scores = np.random.default_rng(width).normal(size=(3, width))
+    np.testing.assert_array_equal(highest(scores, count), np.argsort(-scores)[:, :count])

@@ -31,7 +31,7 @@ def test_table_and_index_equal_brute_force(world, direction, rule, k):
     scores = rule_scores(rule or "csls", x, z, pivots=300)
     if rule is None:
         scores[np.ix_(route.source.is_word, ~route.target.is_word)] = -9
-    for row, entries in enumerate(route.rank(range(len(x)), k, rule, own_pairs=False)):
+    for row, entries in enumerate(route.rank(range(len(x)), k, rule)):
         ids = [route.target_words.find(entry.word) for entry in entries]
         assert len(set(ids)) == k
         np.testing.assert_allclose([entry.score for entry in entries], np.sort(scores[row])[::-1][:k], atol=1e-4)

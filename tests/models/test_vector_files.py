@@ -1,5 +1,9 @@
+import bz2
 import gzip
 import io
+import lzma
+import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -25,9 +29,9 @@ def text(**how):
     return "".join(lines(**how))
 
 
-def binary(end=b"\n"):
+def binary(end=b"\n", words=WORDS):
     return HEADER.encode() + b"".join(
-        word.encode() + b" " + row.tobytes() + end for word, row in zip(WORDS, VALUES, strict=True)
+        word.encode() + b" " + row.tobytes() + end for word, row in zip(words, VALUES, strict=True)
     )
 
 
@@ -50,6 +54,9 @@ FORMS = {
     "GloVe with a byte-order mark": "\ufeff" + text(),
     "blank lines": "\n" + HEADER + text(end="\n\n"),
     "no last newline": HEADER + text().rstrip(),
+    "a comma after the key": text(after_key=", "),
+    "CSV": text().replace(" ", ","),
+    "CSV with column names": "word,0,1,2,3\r\n" + text(end="\r\n").replace(" ", ","),
     "doubled spaces": HEADER + text().replace(" ", "  "),
 }
 
@@ -159,3 +166,56 @@ def test_limits():
         read(gzip.compress(text().encode() + b"\n" * 10**7), max_bytes=100_000)
     with pytest.raises(TooLargeError, match="row is longer"):
         read(HEADER + "x" * 2**22)
+
+
+def zipped(data, *others):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("x.vec", "__MACOSX/._x.vec", *others):
+            archive.writestr(name, data)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress, zipped])
+def test_other_packings(pack):
+    packed = pack(binary())
+    assert read(packed)[0] == WORDS
+    with pytest.raises(InputError, match="cut off"):
+        read(packed[: len(packed) // 2])
+
+
+@pytest.mark.parametrize("end", [b"\n", b""])
+@pytest.mark.parametrize("chunk", [300, 2**20])
+def test_phrases_as_binary_keys(end, chunk, monkeypatch):
+    monkeypatch.setattr(vectors, "FIRST_CHUNK_BYTES", chunk)
+    words = [
+        f"{word} {more}" if n % 3 == 2 else word
+        for n, word in enumerate(WORDS)
+        for more in [("york", "de la", "Йорк", "2")[n % 4]]
+    ]
+    found, values, warnings = read(binary(end, words))
+    assert (found, warnings) == (words, [])
+    np.testing.assert_array_equal(values, VALUES)
+
+
+def test_a_keys_own_commas_stay():
+    words = ["1,000", ",", "new york", *WORDS[3:]]
+    assert read(text(words=words, after_key=", "))[0] == read(text(words=words))[0] == words
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("".join(line.partition(" ")[2] for line in lines()), "no words"),
+        (HEADER + "".join(line.partition(" ")[2] for line in lines()), "no words"),
+        ("".join(line.partition(" ")[2].replace(" ", ",") for line in lines()), "no words"),
+        (pickle.dumps({"vectors": VALUES}), "save_word2vec_format"),
+        ("It was a dark night.\nThe rain fell in 1990, and so on.\n" * 30, "--text"),
+        (zipped(b"a", "y.vec"), "2 files"),
+        (HEADER + text().replace(".", ","), "written like 0.25"),
+    ],
+    ids=range(7),
+)
+def test_other_things_are_refused_by_their_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data)

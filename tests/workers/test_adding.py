@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import worlds
-from support.running import cli, cli_json, refusal
+from support.running import cli, cli_json, refusal, train
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
 
@@ -103,3 +103,40 @@ def test_muse_lists_come_with_their_licence(world, own_store, mirror):
     assert "non-commercial" in cli(own_store, *command).stderr
     manifest = PairManifest.of(own_store.pair("en", "el"))
     assert manifest.test[0].words == 100 and "CC BY-NC" in manifest.dictionary.licence
+
+
+def test_mixed_letter_case_is_reported_and_can_be_lowered(world, own_store, tmp_path):
+    twins = world.ru.vectors + np.random.default_rng(0).normal(0, 0.01, world.ru.vectors.shape)
+    path = worlds.Tongue(
+        world.ru.words + [word.upper() for word in world.ru.words], np.vstack([world.ru.vectors, twins]), None
+    ).write(tmp_path / "ru.vec")
+    scores = []
+    for flags in ([], ["--lowercase"]):
+        cli(own_store, "add", "ru", path, "--replace", *flags)
+        train(own_store, "en", "ru", world.seeds, method="procrustes")
+        scores.append(cli_json(own_store, "evaluate", "en", "ru", world.test_file))
+    mixed, lowered = scores
+    assert mixed["p_at_1"] + 20 < lowered["p_at_1"] == pytest.approx(mixed["p_at_1_ignoring_case"], abs=3)
+    assert lowered["p_at_1_ignoring_case"] is None
+
+
+@pytest.mark.parametrize("mark", ["/c/en/{}", "{}_NOUN", "en:{}"])
+def test_a_marked_key_is_found_by_its_bare_word(store, tmp_path, mark):
+    keys = [mark.format(word) for word in ("house", "ice_cream", "water")]
+    path = worlds.Tongue([*keys, "/c/fr/eau"], np.eye(4) + 0.1, None).write(tmp_path / "en.vec")
+    assert "--bare-keys" in cli(store, "add", "en", path).stderr
+    assert [Language(store.language("en")).words.find(word) for word in ("House", "ice cream", keys[2])] == [0, 1, 2]
+    cli(store, "add", "en", path, "--bare-keys", "--replace")
+    assert Language(store.language("en")).words.first(9) == ["house", "ice cream", "water"]
+
+
+def test_a_large_dictionary_is_judged_by_its_count_too(world, own_store):
+    padded = world.seeds + [(f"rare{n}", f"редкое{n}") for n in range(9000)]
+    assert PairManifest.of(train(own_store, "en", "ru", padded, method="procrustes")).seed_pairs == 400
+
+
+@pytest.mark.parametrize(
+    ("name", "code"), [("en_medical", "en"), ("pt_br", "pt"), ("en-medical", "en"), ("zh_yue", "zh_yue")]
+)
+def test_a_name_gives_its_language(store, mirror, name, code):
+    assert f"wiki.{code}.vec" in refusal(store, "add", name, "--fasttext", "wiki", *mirror.flags)

@@ -1,5 +1,6 @@
 """These use the real encoder, which the first run downloads."""
 
+import subprocess
 import sys
 
 import numpy as np
@@ -9,6 +10,9 @@ from support import worlds
 from support.running import WORDBRIDGE, cli, free_port, refusal, serving, train
 from wordbridge.flows import demo
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.training import encoding
+from wordbridge.model.arrays import unit
+from wordbridge.model.encoder import Encoder
 from wordbridge.progress import SILENT
 from wordbridge.sources import encoder
 from wordbridge.sources.frequent_words import frequent_words
@@ -18,9 +22,17 @@ from wordbridge.store.manifests import PairManifest
 
 @pytest.mark.parametrize(
     ("code", "kept", "dropped"),
-    [("ru", "время", "the"), ("en", "don't", "1"), ("ja", "する", "a"), ("hi", "नहीं", "the")],
+    [
+        ("ru", "время", "the"),
+        ("en", "don't", "1"),
+        ("ja", "する", "a"),
+        ("hi", "नहीं", "the"),
+        ("el", "της", "τησ"),
+        ("de", "straße", "strasse"),
+        ("de", "wasser", "grosse"),
+    ],
 )
-def test_a_list_has_only_its_own_scripts(code, kept, dropped):
+def test_a_list_has_only_its_own_scripts_and_true_spellings(code, kept, dropped):
     words = frequent_words(code, 8000)
     assert len(words) == 8000 and kept in words and dropped not in words
 
@@ -50,10 +62,26 @@ def test_the_demo_is_built_once_and_served(store, monkeypatch):
         for flag in (False, True)
     )
     assert "auto uses the encoder." in helped.notes and helped.test[0].p_at_1 > plain.test[0].p_at_1 + 10
+    script = f"""
+import sys
+from wordbridge.translate import Translator
+answer = Translator.open("en-noisy", "de-noisy", {str(store.home)!r}).translate("automobile", 5, guess=True)
+assert "auto" in [one.word for one in answer.translations] and "torch" not in sys.modules, answer
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    served = Encoder(store.pair("en-noisy", "de-noisy").folder / "encoder")(words := language.words.first(20))
+    assert (unit(served) * language.unit_vectors[: len(words)]).sum(1).min() > 0.99
+
+    train(store, "en-noisy", "de-noisy", gold, method="procrustes")
+    assert list(store.home.glob("encodings/model-*"))
+    cli(store, "prune", "--keep", 1)
+    assert not list(store.home.glob("encodings/model-*"))
 
 
 def test_an_encoder_that_knows_nothing_does_no_harm_and_encodes_once(world, own_store, monkeypatch):
-    manifest = PairManifest.of(train(own_store, "en", "ru", world.seeds, world.test, encoder=True))
+    monkeypatch.setattr(encoding, "LARGE_ENCODER", str(own_store.home))
+    manifest = PairManifest.of(train(own_store, "en", "ru", world.seeds, world.test, machine=Machine(), encoder=True))
+    assert any("took its place" in note for note in manifest.notes)
     assert any("leaves the encoder out" in note for note in manifest.notes)
     assert manifest.test[0].p_at_1 == PairManifest.of(world.store.pair("en", "ru")).test[0].p_at_1
     monkeypatch.delattr(encoder, "encode")

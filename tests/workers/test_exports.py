@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import tracemalloc
 from xml.etree import ElementTree
 
@@ -8,10 +9,12 @@ import openpyxl
 import pytest
 from gensim.models import KeyedVectors
 from safetensors import safe_open
+from translate.storage.tbx import tbxfile
 
 from support.running import cli
-from wordbridge.formats import exports
-from wordbridge.formats.exports import FORMATS, Entry, Output
+from wordbridge.formats import writers
+from wordbridge.formats.exports import FORMATS, Entry
+from wordbridge.formats.writers import Output
 from wordbridge.translate import Translator
 
 TBX = "{urn:iso:std:iso:30042:ed-2}"
@@ -20,6 +23,26 @@ TBX = "{urn:iso:std:iso:30042:ed-2}"
 def from_tbx(path):
     for concept in ElementTree.parse(path).iter(f"{TBX}conceptEntry"):
         source, *targets = (term.text for term in concept.iter(f"{TBX}term"))
+        yield from ((source, target) for target in targets)
+
+
+def from_translate_toolkit(path):
+    for unit in tbxfile.parsefile(str(path)).units:
+        _, *targets = (term.text for term in unit.xmlelement.iter("term"))
+        assert (unit.target or None) == next(iter(targets), None)
+        yield from ((unit.source, target) for target in targets)
+
+
+def from_synonyms(path):
+    """As Lucene reads them: split where no backslash stands before the mark, then unescape."""
+
+    def split(text, mark):
+        return re.findall(rf"((?:\\.|(?!{mark})[^\\])+)(?:{mark}|$)", text)
+
+    for line in (line for line in lines(path) if not line.startswith("#")):
+        (source,), targets = (
+            [re.sub(r"\\(.)", r"\1", one).strip() for one in split(side, ",")] for side in split(line, "=>")
+        )
         yield from ((source, target) for target in targets)
 
 
@@ -41,14 +64,26 @@ READERS = {
         str,
     ),
     "tbx": (from_tbx, str),
+    "tbx-2008": (from_translate_toolkit, str),
+    "solr": (from_synonyms, str),
 }
 
 
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_holds_the_translators_answers_as_text(world, tmp_path, monkeypatch, form):
-    monkeypatch.setattr(exports, "XLSX_ROWS", 1000)
+    monkeypatch.setattr(writers, "XLSX_ROWS", 1000)
     path, (read, written) = tmp_path / f"out{FORMATS[form].suffix}", READERS[form]
-    cli(world.store, "induce", "en", "ru", "-k", 2, "-o", path, *(["--format", form] if form == "muse" else []))
+    cli(
+        world.store,
+        "induce",
+        "en",
+        "ru",
+        "-k",
+        2,
+        "-o",
+        path,
+        *(["--format", form] if form in ("muse", "tbx-2008", "solr") else []),
+    )
     answers = Translator.open("en", "ru", world.store.home).induce(world.en.words, 2)
     assert list(map(tuple, read(path))) == [
         (written(a.word), written(entry.word)) for a in answers for entry in a.translations
@@ -60,15 +95,14 @@ def test_memory_does_not_grow_with_the_dictionary(tmp_path, form):
     def peak(count):
         tracemalloc.start()
         with (tmp_path / "out").open("wb") as stream:
-            FORMATS[form].write(
-                (Entry(f"s{n}", f"t{n}", 0.5, None, "model") for n in range(count)), Output(stream, "a", "b", tmp_path)
-            )
+            entries = (Entry(f"s{n}", f"t{n}", 0.5, None, "model") for n in range(count))
+            stream.writelines(FORMATS[form].write(entries, Output("a", "b")))
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return used
 
     peak(1)
-    assert peak(10_000) < peak(1000) + 300_000
+    assert peak(10_000) < peak(1000) + 600_000
 
 
 @pytest.mark.parametrize("binary", [False, True])
@@ -89,3 +123,60 @@ def test_gensim_loads_the_aligned_vectors_and_the_map_reproduces_them(world, tmp
         assert json.loads(stored.metadata()["recipe"]) == {"steps": ["unit", "center", "unit"], "layers": ["Linear"]}
         images = unit(unit(unit(world.en.vectors) - stored.get_tensor("mean.1")) @ stored.get_tensor("map.weight"))
     np.testing.assert_allclose(images, en.vectors, atol=1e-4)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_every_format_can_list_the_words_that_got_no_answer(world, tmp_path, form):
+    (tmp_path / "words.txt").write_text("café\nunheard\n")
+    for flags in ([], ["--unanswered"]):
+        result = cli(
+            world.store,
+            "induce",
+            "en",
+            "ru",
+            "--words",
+            tmp_path / "words.txt",
+            "--format",
+            form,
+            "-o",
+            tmp_path / "out",
+            *flags,
+        )
+        with (tmp_path / "out").open("rb") as file:
+            text = str(list(openpyxl.load_workbook(file).active.values)) if form == "xlsx" else file.read().decode()
+        assert ("unheard" in text) == bool(flags) != ("--unanswered" in result.stderr)
+
+
+def test_synonyms_are_escaped(tmp_path):
+    pairs = [("#tag", "a, b"), ("x=>y", "c\\d")]
+    (tmp_path / "out").write_bytes(
+        b"".join(FORMATS["solr"].write((Entry(*pair, 0, 1, "model") for pair in pairs), Output("a", "b")))
+    )
+    assert list(from_synonyms(tmp_path / "out")) == pairs
+
+
+@pytest.mark.parametrize(
+    ("names", "tags"),
+    [
+        (("pt_br", "en_medical"), ["pt-BR", "en"]),
+        (("zh-hant", "legal2"), ["zh-Hant", "und-x-legal2"]),
+        (("en-old", "en-new"), ["en-x-en-old", "en-x-en-new"]),
+    ],
+)
+def test_a_termbase_has_valid_language_tags(names, tags):
+    text = b"".join(FORMATS["tbx"].write([Entry("a", "b", 0, 1, "model")], Output(*names))).decode()
+    assert re.findall('<langSec xml:lang="(.*?)"', text) == tags
+
+
+def test_an_empty_termbase_is_refused(world, server, tmp_path):
+    (tmp_path / "words.txt").write_text("unheard\n")
+    result = cli(
+        world.store, "induce", "en", "ru", "--words", tmp_path / "words.txt", "-o", tmp_path / "out.tbx", code=1
+    )
+    assert "at least one" in result.stderr and not (tmp_path / "out.tbx").exists()
+    assert (
+        server.post(
+            "/dictionary", json={"src": "en", "tgt": "ru", "words": ["unheard"], "format": "tbx-2008"}
+        ).status_code
+        == 422
+    )

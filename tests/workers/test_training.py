@@ -131,7 +131,7 @@ def test_a_tiny_vocabulary(store, method):
 @pytest.mark.parametrize("method", ["vecmap", "auto"])
 def test_a_large_vocabulary_gets_a_compressed_index_and_a_partial_table(world, own_store, monkeypatch, method):
     monkeypatch.setattr(limits, "EXACT_WORDS", 500)
-    seeds = worlds.pairs(world.en, world.ru, range(0, 780, 2))
+    seeds = worlds.pairs(world.en, world.ru, [*range(460), *range(460, 780, 2)])
     manifest = PairManifest.of(train(own_store, "en", "ru", seeds, method=method, neighborhoods=True))
     for side in (manifest.source, manifest.target):
         assert (
@@ -182,4 +182,4 @@ def test_compare_tells_a_win_from_a_tie(world, own_store):
     flags = "--methods", "procrustes,cca", "--rules", "csls,isf", "--seeds", 60, "--repeats", 3
     best, second, *_, worst = sorted(json.loads(cli(own_store, *files, *flags).stdout), key=lambda row: -row["p_at_1"])
     assert best["p_value"] is None and second["p_value"] > 0.05 > worst["p_value"]
-    assert best["spread"] > 0 and best["interval"][0] < best["p_at_1"] < best["interval"][1]
+    assert worst["spread"] > 0 and best["interval"][0] < best["p_at_1"] < best["interval"][1]

@@ -1,4 +1,4 @@
-// A lookup, a bulk call, an error and a job: node dist/example.js URL SRC TGT WORD [KEY]
+// A lookup, a bulk call, a guess, an error and a job: node dist/example.js URL SRC TGT WORD [KEY]
 import { wordbridge } from "./index.js";
 
 const [url, src, tgt, word, key] = process.argv.slice(2);
@@ -6,6 +6,7 @@ const client = wordbridge(url, key);
 
 const lookup = await client.GET("/translate", { params: { query: { src, tgt, word, k: 3 } } });
 const bulk = await client.POST("/induce", { body: { src, tgt, words: [word, "no such word"] } });
+const guess = await client.GET("/translate", { params: { query: { src, tgt, word: `${word}2000`, guess: true } } });
 const missing = await client.GET("/translate", { params: { query: { src, tgt: "nowhere", word } } });
 
 let { data: job } = await client.POST("/jobs/induce", { body: { src, tgt, words: [word], k: 3, format: "muse" } });
@@ -20,6 +21,7 @@ console.log(
   JSON.stringify({
     translations: lookup.data?.translations.map((translation) => translation.word),
     statuses: bulk.data?.results.map((answer) => answer.status),
+    guess: guess.data?.status,
     problem: missing.error?.status,
     file: file.data,
   }),

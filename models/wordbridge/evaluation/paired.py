@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scipy.stats import binomtest
+from scipy.special import bdtr
 
 SIGNIFICANT = 0.05
 
@@ -10,4 +10,4 @@ SIGNIFICANT = 0.05
 def sign_test(one: Sequence[float], other: Sequence[float]) -> float:
     """The two-sided p-value, from the words on which they differ. For right and wrong, this is McNemar's test."""
     wins = [a > b for a, b in zip(one, other, strict=True) if a != b]
-    return float(binomtest(sum(wins), len(wins)).pvalue) if wins else 1.0
+    return min(1.0, 2 * float(bdtr(min(sum(wins), len(wins) - sum(wins)), len(wins), 0.5))) if wins else 1.0

@@ -62,7 +62,10 @@ def examine(
             sides = full_sides(materials, learned, hubness, placement.crowding)
         for side, asked in enumerate(one[fold] for one in questions):
             if len(asked.seeds):
-                examiner, rankers = Examiner(sides[side], sides[1 - side], answers[side]), untrained(sides[side])
+                examiner, rankers = (
+                    Examiner(sides[side], sides[1 - side], answers[side], seeds.device),
+                    untrained(sides[side]),
+                )
                 exams[side].words.append(examiner.words(asked, rankers.words))
                 exams[side].guesses.append(examiner.guesses(asked, rankers.guesses, lexicons[side], materials[side]))
                 x, z = learned.images[MAIN][:: -1 if side else 1]

@@ -8,10 +8,12 @@ from itertools import compress
 from typing import Any, Self
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from wordbridge.fitting.material import Material
 from wordbridge.fitting.questions import Answers, Questions
+from wordbridge.fitting.searching import search
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, picked
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.lexicon import Lexicon
@@ -19,6 +21,9 @@ from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker, candidate_familie
 from wordbridge.model.scoring import stacked
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.signals import signals_of
+
+# They take the places of a withheld translation's forms.
+SPARE_CANDIDATES = 16
 
 
 class Kind(IntEnum):
@@ -67,6 +72,7 @@ class Examiner:
     source: Side
     target: Side
     answers: Answers
+    device: torch.device
 
     def words(self, questions: Questions, ranker: Ranker) -> Examples:
         family, families = self.source.lexicon.family, self.target.lexicon.families
@@ -105,7 +111,9 @@ class Examiner:
         for listed, right in zip(targets, gold, strict=True):
             listed[: len(right)] = right
         lemmas = np.where(targets == NO_ROW, NO_ROW, self.target.lexicon.family[targets])
-        found = replace(ranker.blend, count=2 * ranker.blend.count).search(queries, self.target)
+        found = search(
+            replace(ranker.blend, count=ranker.blend.count + SPARE_CANDIDATES), queries, self.target, self.device
+        )
         is_withheld = (self.target.lexicon.family[found][..., None] == lemmas[:, None]).any(2)
         is_withheld &= kinds[:, None] == Kind.WITHHELD
         found, parts = picked(found, is_withheld.argsort(1, kind="stable")[:, : ranker.blend.count]), []

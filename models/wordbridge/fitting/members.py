@@ -60,8 +60,8 @@ def untrained_rankers() -> Direction:
     )
 
 
-def examples_of(source: Side, target: Side, pairs: Rows, rows: Rows, ranker: Ranker) -> Examples:
+def examples_of(source: Side, target: Side, pairs: Tensor, rows: Rows, ranker: Ranker) -> Examples:
     none = rows[:0]
-    return Examiner(source, target, Answers(pairs, [], {}, {})).words(
+    return Examiner(source, target, Answers(pairs.cpu().numpy(), [], {}, {}), pairs.device).words(
         Questions(rows, none, none, none, none, [], [], []), ranker
     )

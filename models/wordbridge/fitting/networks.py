@@ -1,12 +1,14 @@
 """Trains small networks to learn what a linear rule misses."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 
+from wordbridge.compute.device import mixed_precision
 from wordbridge.fitting.descent import descend
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.material import as_array
@@ -18,8 +20,13 @@ NETWORKS = 5
 HIDDEN = 32
 STEPS = 400
 BATCH = 96
+# A few examples are soon learned by heart, so no more passes are made over them than this.
+PASSES = 12
+# A step sees each list's likeliest candidates, and a few of the rest, which stand for them all.
+LIKELIEST, OTHERS = 12, 4
 RATE = 0.01
-WEIGHT_DECAY = 0.8
+# With fewer examples than these the decay is stronger, which keeps the networks nearer to the fixed rule.
+WEIGHT_DECAY, AMPLE_EXAMPLES = 0.8, 6000
 # Forms are many and alike, so each counts for less than a seed. Where the dictionary lists inflections itself, it is
 # the better teacher: at the full weight, held-out English seeds lost a point.
 FORM_WEIGHT, LISTED_FORM_WEIGHT = 0.7, 0.02
@@ -30,6 +37,15 @@ ANSWERABLE_ODDS = 2.5
 def weights_of(examples: Examples) -> NDArray[np.float64]:
     forms = np.where(examples.is_unlisted_form, FORM_WEIGHT, LISTED_FORM_WEIGHT)
     return np.where(examples.kinds == Kind.FORM, forms, 1.0)
+
+
+def _sampled(width: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """Places in a sorted list, and the log of how many candidates each stands for."""
+    if width <= LIKELIEST + OTHERS:
+        return torch.arange(width, device=device), torch.zeros(width, device=device)
+    others = LIKELIEST + torch.randperm(width - LIKELIEST, device=device)[:OTHERS]
+    places = torch.cat([torch.arange(LIKELIEST, device=device), others])
+    return places, (places >= LIKELIEST) * math.log((width - LIKELIEST) / OTHERS)
 
 
 def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tuple[Scorer, Floats]:
@@ -54,27 +70,30 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     output, linear = (nn.Parameter(signals.new_zeros(NETWORKS, size)) for size in (HIDDEN, len(prior)))
     left_out = torch.arange(len(signals), device=device)[:, None] % NETWORKS == torch.arange(NETWORKS, device=device)
 
-    def scores_of(batch: torch.Tensor) -> torch.Tensor:
+    def scores_of(values: Tensor, rule: Tensor) -> Tensor:
         """By example, network and candidate."""
-        values = signals[batch]
-        corrections = hidden(values).relu_() @ torch.block_diag(*output).T + values @ linear.T
-        return base[batch, None] + corrections.mT.contiguous()
+        with mixed_precision(device):
+            corrections = hidden(values).relu_() @ torch.block_diag(*output).T + values @ linear.T
+        return rule[:, None] + corrections.mT.float().contiguous()
 
-    parameters, drawn = (
-        [*hidden.parameters(), output, linear],
-        chances.multinomial(STEPS * BATCH, replacement=True).split(BATCH),
-    )
+    parameters = [*hidden.parameters(), output, linear]
+    steps = min(STEPS, max(STEPS // 4, PASSES * len(signals) // BATCH))
+    drawn = chances.multinomial(steps * BATCH, replacement=True).split(BATCH)
+    order = (base + 1e3 * right[:, :-1]).argsort(1, descending=True)
 
-    def gradients(step: int) -> Sequence[torch.Tensor]:
+    def gradients(step: int) -> Sequence[Tensor]:
         batch = drawn[step]
-        scores = nn.functional.pad(scores_of(batch), (0, 1))
-        losses = scores.logsumexp(2) - scores.masked_fill(~right[batch, None], -1e4).logsumexp(2)
+        places, boosts = _sampled(base.shape[1], device)
+        listed = batch[:, None], order[batch][:, places]
+        scores = nn.functional.pad(scores_of(signals[listed], base[listed] + boosts), (0, 1))
+        is_right = torch.column_stack([right[listed], right[batch, -1]])
+        losses = scores.logsumexp(2) - scores.masked_fill(~is_right[:, None], -1e4).logsumexp(2)
         return torch.autograd.grad((losses * ~left_out[batch]).mean(), parameters)
 
-    descend(parameters, gradients, STEPS, RATE, WEIGHT_DECAY)
+    descend(parameters, gradients, steps, RATE, WEIGHT_DECAY * max(1.0, AMPLE_EXAMPLES / len(signals)) ** 0.5)
     with torch.no_grad():
         batches = torch.arange(len(signals), device=device).split(1024)
-        unseen = torch.cat([scores_of(batch)[left_out[batch]] for batch in batches])
+        unseen = torch.cat([scores_of(signals[batch], base[batch])[left_out[batch]] for batch in batches])
         # The scaling is folded into the weights, and the constant that it leaves into a unit that is always on.
         slopes, first = linear.mean(0) / spread, hidden.weight / spread
         network = Network(

@@ -9,13 +9,11 @@ from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from wordbridge.compute import csls
-from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import top_k_both
 from wordbridge.fitting import passes
+from wordbridge.fitting.searching import blended_words, word_rows
 from wordbridge.model.arrays import Rows
-from wordbridge.model.candidates import Blend
 from wordbridge.model.pair_model import PairModel, Ranking
-from wordbridge.model.side import Side
 from wordbridge.progress import Progress
 
 _BLOCK = 2048
@@ -24,7 +22,7 @@ _BLOCK = 2048
 def tabulate(
     model: PairModel, device: torch.device, progress: Progress, images: tuple[Tensor, Tensor] | None = None
 ) -> list[Ranking]:
-    """Each side's most frequent words: all of them, unless a vocabulary is very large. A named method needs `images`."""
+    """Each side's most frequent words: all of them, unless a vocabulary is very large. CSLS alone needs `images`."""
     is_plain = model.sides[0].habits is None
     found = _by_csls(model, images, progress) if images and is_plain else _by_blend(model, device, progress)
     tables = []
@@ -50,35 +48,18 @@ def _rank(model: PairModel, side: int, first: int, found: Rows) -> Ranking:
     return model.rank(side, queries, ids)
 
 
-def _word_rows(side: Side, count: int) -> Rows:
-    rows = np.flatnonzero(side.is_word[:count])
-    return rows if len(rows) else np.arange(count)
-
-
 def _by_blend(model: PairModel, device: torch.device, progress: Progress) -> list[Rows]:
-    rows = [_word_rows(side, len(side.lexicon)) for side in model.sides]
+    rows = [word_rows(side, len(side.lexicon)) for side in model.sides]
     blend = model.directions[0].words.blend
-    x, z = (_blended(model.sides[side], rows[side], blend, side, device) for side in (0, 1))
+    x, z = (blended_words(model.sides[side], rows[side], blend, side, device) for side in (0, 1))
     best = top_k_both(x, z, blend.count, exact=False, report=partial(progress.update, "finding candidates"))
     return [_spread(best[side].ids, rows[side], rows[1 - side], len(model.sides[side].lexicon)) for side in (0, 1)]
-
-
-def _blended(side: Side, rows: Rows, blend: Blend, number: int, device: torch.device) -> Tensor:
-    """The inner product of a word of side 0 and one of side 1 is their blended cosine plus the appeal of both."""
-    width = 2 + sum(side.spaces[name].images.shape[1] for name in blend.weights)
-    blended = torch.empty(len(rows), width, dtype=coarse_dtype(device), device=device)
-    for first in range(0, len(rows), _BLOCK):
-        part = rows[first : first + _BLOCK]
-        columns = [blend.weights[name] ** 0.5 * one for name, one in blend.vectors(side.queries(part).images).items()]
-        last = [side.appeal[part], np.ones(len(part), np.float32)][:: -1 if number else 1]
-        blended[first : first + _BLOCK] = torch.from_numpy(np.column_stack(columns + last))
-    return blended
 
 
 def _by_csls(model: PairModel, images: tuple[Tensor, Tensor], progress: Progress) -> list[Rows]:
     """Exact, and against the whole of the other vocabulary."""
     report, device = partial(progress.update, "finding candidates"), images[0].device
-    rows = [_word_rows(side, len(side.is_word)) for side in model.sides]
+    rows = [word_rows(side, len(side.is_word)) for side in model.sides]
     chosen = [torch.from_numpy(part).to(device) for part in rows]
     r_terms = [images[0].new_tensor(side.hubness) for side in model.sides]
     if not passes.is_large(*images):

@@ -11,6 +11,7 @@ Rows = NDArray[np.int64]
 NO_ROW = -1
 # Gathered vectors are multiplied while they are still in the processor's cache.
 _GATHERED_BYTES = 2**19
+_GROUP = 16
 
 
 def unit(vectors: NDArray[Any]) -> Floats:
@@ -29,7 +30,15 @@ def sigmoid(scores: NDArray[Any]) -> Floats:
 def highest(scores: NDArray[Any], count: int) -> Rows:
     """The columns of each row's highest scores, best first."""
     count = min(count, scores.shape[1])
-    places = np.argpartition(scores, -count, axis=1)[:, -count:]
+    if (width := scores.shape[1] // _GROUP) >= _GROUP * count:
+        # The highest lie in the groups with the highest maxima, and those are found at the speed of memory.
+        groups = highest(scores[:, : width * _GROUP].reshape(len(scores), _GROUP, width).max(1), count)
+        members = (groups[:, None] + width * np.arange(_GROUP)[:, None]).reshape(len(scores), -1)
+        rest = np.arange(width * _GROUP, scores.shape[1])
+        members = np.hstack([members, np.broadcast_to(rest, (len(scores), len(rest)))])
+        places = picked(members, np.argpartition(picked(scores, members), -count, axis=1)[:, -count:])
+    else:
+        places = np.argpartition(scores, -count, axis=1)[:, -count:]
     return picked(places, np.argsort(-picked(scores, places), axis=1, kind="stable"))
 
 

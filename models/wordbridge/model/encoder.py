@@ -9,8 +9,9 @@ import numpy as np
 
 from wordbridge.extras import require
 from wordbridge.model.arrays import Floats
+from wordbridge.store.files import map_array
 
-GRAPH, TOKENIZER = "encoder.onnx", "tokenizer.json"
+GRAPH, TOKENIZER, TOKENS = "encoder.onnx", "tokenizer.json", "tokens.npy"
 BATCH_WORDS = 64
 
 
@@ -21,7 +22,7 @@ class Encoder:
         self.folder = folder
 
     def __call__(self, words: Sequence[str]) -> Floats:
-        tokenizer, session = self._loaded
+        tokenizer, table, session = self._loaded
         readable = [word.encode(errors="replace").decode() for word in words]
         tokens = [encoding.ids for encoding in tokenizer.encode_batch(readable)]
         lengths = np.array([len(ids) for ids in tokens])
@@ -31,15 +32,19 @@ class Encoder:
             places = np.flatnonzero(lengths == length).tolist()
             for first in range(0, len(places), BATCH_WORDS):
                 batch = places[first : first + BATCH_WORDS]
-                (encoded,) = session.run(None, {"tokens": np.array([tokens[place] for place in batch], np.int64)})
+                (encoded,) = session.run(None, {"tokens": table[[tokens[place] for place in batch]].astype(np.float32)})
                 vectors.update(zip(batch, encoded, strict=True))
         return np.stack([vectors[place] for place in range(len(words))])
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
+    def _loaded(self) -> tuple[Any, Any, Any]:
         runtime = require("onnxruntime", "encoder")
         options = runtime.SessionOptions()
         # Threads that spin while they wait would starve the searches.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         session = runtime.InferenceSession(self.folder / GRAPH, options, providers=["CPUExecutionProvider"])
-        return require("tokenizers", "encoder").Tokenizer.from_file(str(self.folder / TOKENIZER)), session
+        return (
+            require("tokenizers", "encoder").Tokenizer.from_file(str(self.folder / TOKENIZER)),
+            map_array(self.folder / TOKENS),
+            session,
+        )

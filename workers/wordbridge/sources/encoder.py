@@ -49,7 +49,9 @@ def encode(words: list[str], model: Any, progress: Progress) -> NDArray[np.float
 def _encode_chunk(words: list[str], model: Any, room: int) -> NDArray[np.float32]:
     size = max(1, room // BYTES_PER_WORD)
     # The library batches by characters; batching by tokens pads far less.
-    order = np.argsort([len(ids) for ids in model.tokenizer(words)["input_ids"]], kind="stable")
+    order = np.argsort(
+        [len(ids) for ids in model.tokenizer(words, truncation=True, max_length=MAX_TOKENS)["input_ids"]], kind="stable"
+    )
     batches = ([words[row] for row in order[place : place + size]] for place in range(0, len(order), size))
     vectors = torch.cat([model.encode(batch, batch_size=size, convert_to_tensor=True) for batch in batches])
     return vectors.float().cpu().numpy()[np.argsort(order)]

@@ -4,27 +4,17 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from xxhash import xxh3_64_hexdigest
 
 from wordbridge.extras import require
-from wordbridge.model.encoder import GRAPH, TOKENIZER
+from wordbridge.model.encoder import GRAPH, TOKENIZER, TOKENS
 from wordbridge.progress import Progress
 from wordbridge.sources import encoder
 from wordbridge.store.files import sync
 from wordbridge.store.home import Store
-
-
-class _Halved(nn.Module):
-    """The tokens' table is most of an encoder's size, and loses nothing that matters in half precision."""
-
-    def __init__(self, table: Tensor) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(table.half(), requires_grad=False)
-
-    def forward(self, tokens: Tensor) -> Tensor:
-        return nn.functional.embedding(tokens, self.weight).float()
 
 
 class _Unpadded(nn.Module):
@@ -33,7 +23,14 @@ class _Unpadded(nn.Module):
         self.model = model
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return self.model({"input_ids": tokens, "attention_mask": torch.ones_like(tokens)})["sentence_embedding"]
+        """From the tokens' own vectors. The first module is called by hand, since it takes only their numbers."""
+        transformer, *later = self.model
+        mask = torch.ones_like(tokens[..., 0], dtype=torch.long)
+        states = transformer.auto_model(inputs_embeds=tokens, attention_mask=mask)[0]
+        features = {"token_embeddings": states, "attention_mask": mask}
+        for module in later:
+            features = module(features)
+        return features["sentence_embedding"]
 
 
 def kept_export(store: Store, name: str, progress: Progress) -> Path:
@@ -60,8 +57,16 @@ def export_encoder(model: Any, folder: Path) -> None:
     tokenizer.enable_truncation(encoder.MAX_TOKENS)
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     transformer = model.to("cpu", torch.float32).eval()[0].auto_model
-    transformer.set_input_embeddings(_Halved(transformer.get_input_embeddings().weight.detach()))
-    example = torch.tensor([tokenizer.encode("an example").ids] * 2)
+    # The tokens' table is most of an encoder's size. It stays out of the graph, and half precision is enough for it.
+    table = transformer.get_input_embeddings().weight.detach()
+    with (folder / TOKENS).open("wb") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "<f2", "fortran_order": False, "shape": tuple(table.shape)}
+        )
+        file.writelines(block.half().numpy().data for block in table.split(2**14))
+    example = table[torch.tensor([tokenizer.encode("an example").ids] * 2)]
+    transformer.set_input_embeddings(nn.Embedding(1, table.shape[1]))
+    del table
     with warnings.catch_warnings(action="ignore"):  # Tracing warns of every branch on a shape.
         torch.onnx.export(
             _Unpadded(model).eval(),
@@ -76,6 +81,6 @@ def export_encoder(model: Any, folder: Path) -> None:
     # Weights in a file of their own are memory-mapped, and so shared between a server's processes.
     onnx.save(onnx.load(folder / GRAPH), folder / GRAPH, save_as_external_data=True, location="weights.bin")
     for path in folder.iterdir():
-        if path.name not in (GRAPH, TOKENIZER, "weights.bin"):
+        if path.name not in (GRAPH, TOKENIZER, TOKENS, "weights.bin"):
             path.unlink()
     (folder / "weights.bin").chmod((folder / GRAPH).stat().st_mode)

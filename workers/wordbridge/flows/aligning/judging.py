@@ -52,7 +52,7 @@ def examine(participants: Participants, linking: Linking, ranker: Ranker, may_te
         for side in (0, 1):
             turned = oriented(pairs, side)
             if len(rows := unseen_words(turned, masks[ends]).cpu().numpy()):
-                parts.append(examples_of(sides[ends[side]], sides[ends[1 - side]], turned.cpu().numpy(), rows, ranker))
+                parts.append(examples_of(sides[ends[side]], sides[ends[1 - side]], turned, rows, ranker))
                 directions += [ends] * len(rows)
     examples = Examples.joined(parts)
     if may_teach and len(examples) >= MIN_WORDS:

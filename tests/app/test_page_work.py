@@ -1,0 +1,88 @@
+"""Whole jobs done in a browser, with no terminal."""
+
+import re
+
+import openpyxl
+from playwright.sync_api import expect
+
+from support.browsing import SLOW, assert_accessible, visit
+from support.running import eventually, serving
+from wordbridge.glossary.database import Glossary
+
+
+def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject, tmp_path):
+    with serving(store, "--rate-limit", 60) as server:
+        view = visit(page, server)
+        page.get_by_label("First language").fill("xa"), page.get_by_label("Second language").fill("xb")
+        page.get_by_label("First set").set_input_files(sorted(subject.folders[0].iterdir()))
+        dropped = page.evaluate_handle(
+            "files => { const data = new DataTransfer(); "
+            "for (const [name, text] of files) data.items.add(new File([text], name)); return data; }",
+            [[path.name, path.read_text()] for path in subject.folders[1].iterdir()],
+        )
+        page.locator(".drop").last.dispatch_event("drop", {"dataTransfer": dropped})
+        page.get_by_label("Terms that you have").set_input_files(subject.glossary)
+        page.get_by_role("button", name="Make the glossary").click()
+        expect(view.locator(".example mark").first).to_be_visible(timeout=SLOW)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download").click()
+        download.value.save_as(tmp_path / "terms.xlsx")
+    _, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
+    found = {row[:2] for row in rows if row[-1] and row[-2]}
+    assert len(found & set(subject.words[1::2])) > 80
+
+
+def test_reviewing_by_keyboard(page, own_store):
+    def held():
+        return [(one.source, one.target, one.state) for one in Glossary(own_store, "en", "ru").entries()[1]]
+
+    with serving(own_store) as server:
+        queue = server.get("/review?src=en&tgt=ru").json()["words"]
+        words, offered = (
+            [one["word"] for one in queue],
+            [[entry["word"] for entry in one["translations"]] for one in queue],
+        )
+        view = visit(page, server, "?src=en&tgt=ru&view=review")
+        expect(view.get_by_role("radio")).to_have_count(5)
+        page.keyboard.type("rasa" + "u2at")
+        expect(view.get_by_role("heading").first).to_have_text(words[3])
+        page.keyboard.type("свой sun\n")
+        expected = [
+            (words[0], offered[0][0], "rejected"),
+            (words[0], offered[0][1], "approved"),
+            (words[2], offered[2][1], "approved"),
+            (words[3], "свой sun", "approved"),
+        ]
+        eventually(lambda: held() == expected, 10)
+        page.get_by_label("Your words").fill(f"word\n{words[9]}")
+        page.get_by_role("button", name="Review these").click()
+        expect(view.get_by_role("heading").first).to_have_text(words[9])
+
+
+def test_keeping_the_glossary(page, own_store, world):
+    with serving(own_store) as server:
+        view = visit(page, server, "?src=en&tgt=ru&view=glossary")
+        page.get_by_label("Term in en").fill("<b>bold</b>"), page.get_by_label("Term in ru").fill("жирный")
+        page.keyboard.press("Enter")
+        expect(view.get_by_role("link", name="<b>bold</b>")).to_be_visible()
+        page.get_by_label("A dictionary or termbase").set_input_files(world.test_file)
+        page.get_by_role("button", name="Check the file").click()
+        expect(view).to_contain_text("It will add 300, change 0 and skip 0")
+        page.get_by_role("button", name="Import").click()
+        expect(view).to_contain_text("301 entries")
+        assert_accessible(page)
+        page.get_by_role("button", name="Undo").first.click()
+        expect(view).to_contain_text("1 entry")
+
+
+def test_aligning_a_space(page, own_store):
+    with serving(own_store) as server:
+        view = visit(page, server, "?src=ru&tgt=el&view=spaces")
+        page.get_by_label("Name of the space").fill("all")
+        for name in ("el", "en", "ru"):
+            page.get_by_label(name, exact=True).check()
+        page.get_by_role("button", name="Align").click()
+        expect(view.get_by_role("group", name="Members").locator(".badge.good")).to_have_count(3, timeout=SLOW)
+        expect(visit(page, server, "?src=ru&tgt=el&word=café")).to_contain_text(
+            re.compile("via all.*Nearest in all of all")
+        )

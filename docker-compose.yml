@@ -36,6 +36,7 @@ services:
       WORDBRIDGE_QUEUE_URL: redis://queue:6379/0
       WORDBRIDGE_READ_KEY: ${WORDBRIDGE_READ_KEY:-}
       WORDBRIDGE_WRITE_KEY: ${WORDBRIDGE_WRITE_KEY:-}
+      WORDBRIDGE_TRUSTED_PROXY: ${WORDBRIDGE_TRUSTED_PROXY:-}
     volumes:
       - store:/store
     depends_on:
@@ -49,6 +50,8 @@ services:
 
   worker:
     <<: *worker
+    # The empty name is the profile in force when none is given, so `--profile gpu` leaves this worker out.
+    profiles: ["", cpu]
     build:
       context: .
       target: worker

@@ -7,26 +7,12 @@ import argparse
 import json
 import shlex
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.gold import accuracies, calibration_error, read_gold, vocabulary
 from benchmarks.harness import print_header, print_row, wordbridge
 
 METHODS = ["procrustes", "vecmap", "auto"]
-
-
-def vocabulary(path: Path) -> set[str]:
-    with path.open("rb") as file:
-        return {line.partition(b" ")[0].decode() for line in file}
-
-
-def accuracies(induced: str, gold: dict[str, set[str]]) -> list[str]:
-    """P@1, P@5 and P@10, with none of the product's own evaluation code."""
-    ranked = defaultdict(list)
-    for source, target, _ in (line.split("\t") for line in induced.splitlines()):
-        ranked[source].append(target)
-    hits = (sum(bool(right & set(ranked[word][:k])) for word, right in gold.items()) for k in (1, 5, 10))
-    return [f"{100 * count / len(gold):.2f}" for count in hits]
 
 
 def print_other_lists(home: Path, dictionaries: Path, names: list[str], label: list[str]) -> None:
@@ -34,16 +20,10 @@ def print_other_lists(home: Path, dictionaries: Path, names: list[str], label: l
     for pair in (names, names[::-1]):
         for path in sorted(dictionaries.glob(f"{'-'.join(pair)}.*.tsv")):
             if path.name.split(".")[1] not in ("train", "test"):
-                gold = defaultdict(set)
-                for source, target in (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()):
-                    gold[source].add(target)
+                gold = read_gold(path)
                 served = accuracies(wordbridge(home, "induce", *pair, "--words", path, "--guess").output, gold)
                 report = json.loads(wordbridge(home, "evaluate", *pair, path, "--guess", "--json").output)
                 print_row(path.stem, *label, "", *served, "", calibration_error(report), "", "")
-
-
-def calibration_error(report: dict) -> str:
-    return f"{report['calibration']['error']:.3f}" if report["calibration"] else ""
 
 
 def main() -> None:
@@ -65,10 +45,7 @@ def main() -> None:
                 if not (home / "languages" / name).exists():
                     wordbridge(home, "add", name, args.vectors / f"{name}.vec")
             sources, targets = (vocabulary(args.vectors / f"{name}.vec") for name in names)
-            gold = defaultdict(set)
-            for source, target in (line.split("\t") for line in test.read_text(encoding="utf-8").splitlines()):
-                if source in sources and target in targets:
-                    gold[source].add(target)
+            gold = read_gold(test, sources, targets)
             for seeds in args.seeds:
                 given = [] if seeds == "none" else ["--dictionary", args.dictionaries / f"{pair}.train.{seeds}.tsv"]
                 for method in args.methods:

@@ -9,6 +9,7 @@ from benchmarks import harness
 from benchmarks.harness import WORDBRIDGE, load, server, wordbridge
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
+from wordbridge.translate import Translator
 
 
 def add(home: Path, words: int, language: int) -> harness.Cost:
@@ -36,9 +37,11 @@ def measure(words: int, scratch: Path) -> None:
     for workers in (1, 2):
         with server(*WORDBRIDGE, "serve", "--home", home, "--workers", workers) as running:
             rates += [load(running.url, f"src=a&tgt=b{rule}", frequent).rate for rule in ("", "&retrieval=csls")]
+    translator = Translator.open("a", "b", home)
+    one = harness.seconds_of(lambda: [translator.translate(word, 10, "csls") for word in frequent[:100]], 3) * 10
     index = f"{manifest.target.index}, recall {min(manifest.source.recall, manifest.target.recall):.3f}"
     speeds = (f"{one:,.0f} and {two:,.0f}" for one, two in zip(rates[:2], rates[2:], strict=True))
-    harness.print_row(f"{words:,}", added, trained, index, right, *speeds)
+    harness.print_row(f"{words:,}", added, trained, index, right, *speeds, f"{one:.1f} ms")
 
 
 def main() -> None:
@@ -46,7 +49,14 @@ def main() -> None:
     parser.add_argument("--words", nargs="+", type=int, default=[20_000, 200_000, 2_000_000])
     sizes = parser.parse_args().words
     harness.print_header(
-        "words a side", "`add`", "`train --method vecmap`", "index", "P@1", "lookups/s, 1 and 2 workers", "searches/s"
+        "words a side",
+        "`add`",
+        "`train --method vecmap`",
+        "index",
+        "P@1",
+        "lookups/s, 1 and 2 workers",
+        "searches/s",
+        "one search",
     )
     for words in sizes:
         with tempfile.TemporaryDirectory() as scratch:

@@ -5,7 +5,9 @@ VECTORS holds LANG.vec, and DICTIONARIES holds SRC-TGT.train.5k.tsv and SRC-TGT.
 
 import argparse
 import json
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +22,8 @@ from gensim.models import KeyedVectors
 
 from benchmarks import harness
 from benchmarks.harness import WORDBRIDGE, load, print_row, seconds_of, server, wordbridge
+from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.entries import Edit
 from wordbridge.retrieval.rules import query_vectors
 from wordbridge.store.files import checksum
 from wordbridge.store.home import Store
@@ -143,7 +147,27 @@ class Bench:
     def auto(self) -> None:
         self._served  # noqa: B018
         for names in (self.small, self.large):
-            print_row(f"`auto`, {'-'.join(names)}", self._train(names), "", "")
+            whole, store = self._train(names), Store(self.home)
+            bare = bare_product(*(len(Vocabulary(store.language(name).folder)) for name in names))
+            print_row(
+                f"`auto`, {'-'.join(names)}",
+                whole,
+                f"the bare product, {bare:.1f} s",
+                f"{whole.seconds / bare:.1f} times",
+            )
+            translator = Translator.open(*names, self.home)
+            words = Vocabulary(store.language(names[0]).folder).first(10_000)[6000:]
+            new = [one for one in translator.induce(words, 1) if one.translations[0].origin == "model"][:400]
+            glossary = Glossary(store, *names)
+            glossary.apply(Edit(one.word, one.translations[0].word, "approved") for one in new)
+            again = self._train(names)
+            glossary.undo()
+            print_row(
+                "the same after 400 glossary changes",
+                again,
+                "the whole run",
+                f"{again.seconds / whole.seconds:.2f} of its time",
+            )
 
     def guesses(self) -> None:
         """The words are the vocabulary's own, misspelled."""
@@ -168,6 +192,61 @@ class Bench:
             runs = [[load(one.url, self.query, self._words) for one in (ours, empty)] for _ in range(2)]
         mine, theirs = map(max, zip(*runs, strict=True))
         print_row("`GET /translate`", mine, f"the empty route, {theirs}", f"{mine.rate / theirs.rate:.2f} of its rate")
+
+    def glossary(self) -> None:
+        """Every word that is asked has an entry."""
+        home = shutil.copytree(self._served, self.scratch / "with glossary")
+        targets = self._side("target").words.first(100_000)
+        sources = self._words + [f"term {number}" for number in range(len(targets) - len(self._words))]
+        Glossary(Store(home), *self.large).apply(
+            Edit(*pair, "approved" if n % 5 else "rejected")
+            for n, pair in enumerate(zip(sources, targets, strict=True))
+        )
+        with (
+            server(*WORDBRIDGE, "serve", "--home", self._served) as plain,
+            server(*WORDBRIDGE, "serve", "--home", home) as ours,
+        ):
+            runs = [[load(one.url, f"{self.query}&k=5", self._words) for one in (ours, plain)] for _ in range(3)]
+        mine, theirs = map(max, zip(*runs, strict=True))
+        print_row(
+            "`GET /translate`, 100,000 glossary entries",
+            mine,
+            f"with none, {theirs}",
+            f"{mine.rate / theirs.rate:.2f} of its rate",
+        )
+
+    def mixed(self) -> None:
+        """Eight bulk requests at the limit, while one client looks words up."""
+        body = json.dumps({"src": self.large[0], "tgt": self.large[1], "words": (self._words * 10)[:100_000], "k": 10})
+        (self.scratch / "body.json").write_text(body)
+        with server(*WORDBRIDGE, "serve", "--home", self._served) as running, ThreadPoolExecutor() as pool:
+            idle, process = load(running.url, self.query, self._words, clients=1), psutil.Process(running.pid)
+            busy, started, peak = pool.submit(load, running.url, self.query, self._words, 1), time.perf_counter(), 0
+            send = [
+                "curl",
+                "-sf",
+                "--noproxy",
+                "*",
+                "-o",
+                os.devnull,
+                "--json",
+                f"@{self.scratch / 'body.json'}",
+                f"{running.url}/induce",
+            ]
+            clients = [subprocess.Popen(["nice", *send]) for _ in range(8)]
+            while any(client.poll() is None for client in clients):
+                family = (one.memory_info() for one in [process, *process.children(recursive=True)])
+                peak = max(peak, sum(one.rss - one.shared for one in family))
+                time.sleep(0.25)
+            finished = (
+                f"{sum(client.returncode == 0 for client in clients)} of 8 in {time.perf_counter() - started:.0f} s"
+            )
+            print_row(
+                "lookups beside eight bulk requests",
+                busy.result(),
+                f"idle, {idle}",
+                f"{finished}; {peak / 1e6:.0f} MB private",
+            )
 
     def bulk(self) -> None:
         source, index = self._side("source"), harness.flat_index(self._side("target").space)

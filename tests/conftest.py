@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from support import texts, worlds
-from wordbridge.fitting import networks
+from wordbridge.fitting import networks, tuning
 from wordbridge.maps import margin_training
 from wordbridge.store.home import Store
 
@@ -18,7 +18,7 @@ for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
     del os.environ[name]
 
 # Most tests need a trained pair but not its best accuracy. Those that do ask for `full_training`.
-FULL_STEPS = {module: module.STEPS for module in (margin_training, networks)}
+FULL_STEPS = {module: module.STEPS for module in (margin_training, networks, tuning)}
 for module in FULL_STEPS:
     module.STEPS //= 5
 

@@ -60,7 +60,9 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
         problem = translate.sync(client=client, src="en", tgt="de", word=source)
         assert isinstance(problem, models.Problem) and problem.status == 404
         job_id = done(start_inducing, models.InduceJobRequest("en", "ru", k=1))
-        assert len(download_result.sync(job_id, client=client).payload.readlines()) == 800
+        assert (
+            len(download_result.sync(job_id, client=client).payload.readlines()) == 800 + 1
+        )  # With the glossary's term.
 
 
 def test_typescript(world, server):

@@ -64,7 +64,7 @@ def test_looking_up_by_keyboard_following_and_going_back(page, server, world):
 
 
 def test_suggestions_and_markup(page, server):
-    visit(page, server, "?src=en&tgt=ru&word=cafe").get_by_role("link", name="café").click()
+    visit(page, server, "?src=en&tgt=ru&word=cafe").get_by_role("link", name="café").first.click()
     expect(page.get_by_role("heading", name="café", exact=True)).to_be_visible()
     for name in ("", "see", "neighborhoods"):
         view = visit(page, server, f"?src=en&tgt=ru&view={name}&word={MARKUP}")

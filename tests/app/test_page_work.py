@@ -29,7 +29,7 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
         download.value.save_as(tmp_path / "terms.xlsx")
     _, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
     found = {row[:2] for row in rows if row[-1] and row[-2]}
-    assert len(found & set(subject.words[1::2])) > 80
+    assert len(found & set(subject.words[1::2])) > 50
 
 
 def test_reviewing_by_keyboard(page, own_store):

@@ -92,7 +92,7 @@ def test_punctuation_is_a_word(mark):
 )
 def test_what_a_csv_writer_saves_is_read_back(rows, mark):
     stream = io.StringIO()
-    csv.writer(stream, delimiter=mark, quoting=csv.QUOTE_ALL).writerows(rows)
+    csv.writer(stream, delimiter=mark, quoting=csv.QUOTE_ALL).writerows([("en", "fr", "origin"), *rows])
     assert pairs(stream.getvalue()) == rows
 
 

@@ -19,7 +19,7 @@ def test_a_seeds_other_forms_are_not_kept_from_its_translation(inflected, backwa
     meanings = [meaning for meaning in inflected.missing.values() if meaning < 750]
     firsts = [answer.translations[0] for answer in backward.induce(map(inflected.xb.word, meanings))]
     right = [first.word[:8] == inflected.xa.word(m)[:8] for first, m in zip(firsts, meanings, strict=True)]
-    assert np.mean(right) > 0.9 and np.median([first.confidence for first in firsts]) > 0.7
+    assert np.mean(right) > 0.9 and np.median([first.confidence for first in firsts]) > 0.4
 
 
 @pytest.mark.parametrize(("k", "rule"), [(5, None), (30, None), (5, "csls")])

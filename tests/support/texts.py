@@ -20,7 +20,7 @@ class Subject:
     function_words: tuple[list[str], list[str]]
 
 
-def subject(pages=500, scripts=(worlds.LATIN, worlds.CYRILLIC)):
+def subject(pages=900, scripts=(worlds.LATIN, worlds.CYRILLIC)):
     rng, count = np.random.default_rng(0), TOPICS * TOPIC_WORDS
     spelled = [[word for word in worlds.spell(3 * count, letters, rng) if len(word) > 4][:count] for letters in scripts]
     small = [[consonant + letters[1][0] for consonant in letters[0][:FUNCTION_WORDS]] for letters in scripts]
@@ -32,7 +32,7 @@ def subject(pages=500, scripts=(worlds.LATIN, worlds.CYRILLIC)):
     terms = words + phrases + compounds
     # Each term has companions of its own, within its topic.
     topic_of = np.concatenate([np.repeat(np.arange(TOPICS), TOPIC_WORDS), np.tile(np.arange(TOPICS), 2)])
-    affinity = rng.random((len(terms),) * 2) ** 4 * np.where(topic_of[:, None] == topic_of, 1, 0.004)
+    affinity = rng.random((len(terms),) * 2) ** 10 * np.where(topic_of[:, None] == topic_of, 1, 0.002)
     affinity = (affinity + affinity.T) * np.where(np.arange(len(terms)) < count, 1, 0.6)
     steps = (affinity / affinity.sum(1, keepdims=True)).cumsum(1)
 

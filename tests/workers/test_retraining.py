@@ -18,7 +18,10 @@ def test_a_few_changes_keep_the_maps_and_rank_every_word_again(world, own_store,
     after = Catalog(own_store).route("en", "ru")
     assert (manifest.updated_from, manifest.seed_pairs, manifest.test[0].overlap) == (before.version, 440, 40)
     np.testing.assert_array_equal(before.source.space, after.source.space)
-    assert len(after.pair.live.model.sides[0].habits.seeds) > len(before.pair.live.model.sides[0].habits.seeds)
+    learned = {
+        (after.source_words[a], after.target_words[b]) for a, b in after.pair.live.model.sides[0].habits.seeds.tolist()
+    }
+    assert learned == {*world.seeds, *world.test[:40]}
     live = np.array(after.pair.live.rank_rows(0, range(800)))
     assert (live[:, 0, 0] == after.source.table[:, 0, 0]).mean() >= 0.99 and (
         before.source.table != after.source.table

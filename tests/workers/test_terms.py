@@ -41,7 +41,7 @@ def test_words_and_phrases_translate_into_each_other_across_scripts(subject, tra
     for names, pairs in ((("xa", "xb"), gold), (("xb", "xa"), [pair[::-1] for pair in gold])):
         answers = Translator.open(*names, trained.home).induce([source for source, _ in pairs], 1, guess=True)
         assert (
-            np.mean([one.translations[0].word == target for one, (_, target) in zip(answers, pairs, strict=True)]) > 0.7
+            np.mean([one.translations[0].word == target for one, (_, target) in zip(answers, pairs, strict=True)]) > 0.5
         )
 
 

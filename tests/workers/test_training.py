@@ -182,4 +182,4 @@ def test_compare_tells_a_win_from_a_tie(world, own_store):
     flags = "--methods", "procrustes,cca", "--rules", "csls,isf", "--seeds", 60, "--repeats", 3
     best, second, *_, worst = sorted(json.loads(cli(own_store, *files, *flags).stdout), key=lambda row: -row["p_at_1"])
     assert best["p_value"] is None and second["p_value"] > 0.05 > worst["p_value"]
-    assert worst["spread"] > 0 and best["interval"][0] < best["p_at_1"] < best["interval"][1]
+    assert worst["spread"] > 0 and worst["interval"][0] < worst["p_at_1"] < worst["interval"][1]

@@ -12,14 +12,12 @@ from wordbridge.formats.headers import SOURCE_LABELS, TARGET_LABELS, Naming, fin
 from wordbridge.formats.layout import checked, chosen_table, first_column, note_skipped
 from wordbridge.formats.lines import TYPED
 from wordbridge.formats.multilingual import label_of, read_entries
-from wordbridge.formats.rows import Row, too_many_rows
+from wordbridge.formats.rows import GLOSSARY_COLUMNS, Row, too_many_rows
 from wordbridge.formats.statuses import NOTE_LABELS, STATUS_LABELS, State, is_plain_status, state_of
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT, Progress
 
 GROUP_LABELS = {"group", "pos", "tag", "category", "part of speech"}
-# The columns after the two terms in a glossary's own export, whose every cell is one term.
-GLOSSARY_COLUMNS = ["state", "note", "time"]
 # A longer segment of a translation memory is a sentence, not a term.
 SEGMENT_WORDS = 5
 
@@ -105,11 +103,12 @@ def _of_columns(file: TableFile, first: Naming, second: Naming, progress: Progre
         next((n for n, text in enumerate(labels) if text in known), None) for known in (STATUS_LABELS, NOTE_LABELS)
     )
     status = _status_column(whole, max(left, right) + 1) if status is None else status
-    is_literal = delimiter == " " or labels[2:] == GLOSSARY_COLUMNS or "origin" in labels
+    is_literal = delimiter == " " or labels[2:5] == GLOSSARY_COLUMNS or "origin" in labels
+    text = revived if delimiter else str
     found = [
-        _Undecided(row.line, *pair, row.cell(status), None if note is None else revived(row.cell(note)))
+        _Undecided(row.line, *pair, row.cell(status), None if note is None else text(row.cell(note)))
         for row in whole
-        for pair in _pairs(file, row, revived(row.cell(left)), revived(row.cell(right)), is_literal)
+        for pair in _pairs(file, row, text(row.cell(left)), text(row.cell(right)), is_literal)
     ]
     if len(found) > len(whole):
         progress.note(f"{file.name}: cells with several terms gave {len(found) - len(whole):,} more pairs than rows.")

@@ -10,7 +10,16 @@ from contextlib import suppress
 import orjson
 
 from wordbridge.errors import InputError
-from wordbridge.formats.rows import BARE_MARK, MAX_COLUMNS, SPACED_MARK, Row, Table, too_many_rows, without_bullets
+from wordbridge.formats.rows import (
+    BARE_MARK,
+    GLOSSARY_COLUMNS,
+    MAX_COLUMNS,
+    SPACED_MARK,
+    Row,
+    Table,
+    too_many_rows,
+    without_bullets,
+)
 
 TYPED = "mark"
 _SPACED, _BARE = re.compile(rf"(?<=\S) +(?:{SPACED_MARK}) +(?=\S)"), re.compile(rf"(?<=\S) ?(?:{BARE_MARK}) ?(?=\S)")
@@ -31,6 +40,9 @@ def text_table(text: str, name: str, spaces_separate: bool, max_rows: int) -> Ta
         return _anki(lines, name)
     if lines and re.fullmatch(r"sep=.\s*", lines[0]):  # Excel's hint
         lines[0] = "\n"
+    for mark in "\t,;" * bool(lines):
+        if lines[0].strip().split(mark)[2:5] == GLOSSARY_COLUMNS:
+            return Table(_delimited_rows(lines, mark, name), mark)
     lines = without_bullets(lines)
     delimiter = _find_delimiter(lines, spaces_separate)
     if delimiter == TYPED:

@@ -8,6 +8,8 @@ from wordbridge.errors import TooLargeError
 MAX_COLUMNS = 64
 # What people type between a word and its translation. The first kind needs spaces round it.
 SPACED_MARK, BARE_MARK = r"[-–—]{1,2}>?|=>?|<->|[→↔:|]", r"=>?|->|[—→↔:|]"
+# The columns after the two terms in a glossary's own export, in which nothing is decoration.
+GLOSSARY_COLUMNS = ["state", "note", "time"]
 _BULLET = re.compile(r"\s*(?:\(?\d{1,7}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+|•)(?=\S)")
 _SAMPLE = 1000
 
@@ -42,6 +44,10 @@ def without_bullets(texts: list[str]) -> list[str]:
     return [text[found.end() :] if (found := _BULLET.match(text)) else text for text in texts]
 
 
+def is_glossary(rows: list[Row]) -> bool:
+    return bool(rows) and rows[0].cells[2:5] == GLOSSARY_COLUMNS
+
+
 def tidied(table: Table) -> Table:
     """Trims the cells, and drops empty rows and a column of marks."""
     for row in table.rows:
@@ -49,7 +55,7 @@ def tidied(table: Table) -> Table:
     rows = [row for row in table.rows if any(row.cells)]
     sample = rows[:_SAMPLE]
     marked = [row for row in sample if len(row.cells) > 2 and re.fullmatch(SPACED_MARK, row.cells[1])]
-    if 2 * len(marked) > len(sample):
+    if 2 * len(marked) > len(sample) and not is_glossary(rows):
         for row in rows:
             if len(row.cells) > 2:
                 del row.cells[1]

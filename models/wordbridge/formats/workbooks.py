@@ -3,7 +3,7 @@
 import io
 
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.rows import MAX_COLUMNS, Row, Table, too_many_rows, without_bullets
+from wordbridge.formats.rows import MAX_COLUMNS, Row, Table, is_glossary, too_many_rows, without_bullets
 
 # The empty rows before a far-off cell are counted off one by one, so they have a limit too.
 MAX_PASSED_ROWS = 2**22
@@ -26,8 +26,9 @@ def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
                 else:
                     rows.append(Row(line, [unescape(text) if "_x" in text else text for text in _texts(cells)]))
             passed, kept = passed + line, kept + len(rows)
-            for row, first in zip(rows, without_bullets([row.cell(0) for row in rows]), strict=True):
-                row.cells[:1] = [first]
+            if not is_glossary(rows):
+                for row, first in zip(rows, without_bullets([row.cell(0) for row in rows]), strict=True):
+                    row.cells[:1] = [first]
             tables.append(Table(rows, None, sheet.title))
     except TooLargeError:
         raise

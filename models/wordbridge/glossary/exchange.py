@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from wordbridge.errors import InputError
 from wordbridge.formats import writers
-from wordbridge.formats.dictionaries import GLOSSARY_COLUMNS, read_listed
+from wordbridge.formats.dictionaries import read_listed
 from wordbridge.formats.exports import FORMATS, Entry
 from wordbridge.formats.layout import note_skipped
+from wordbridge.formats.rows import GLOSSARY_COLUMNS
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.writers import Concept, Output, TargetTerm
 from wordbridge.glossary.database import Glossary

@@ -37,6 +37,7 @@ def prune(store: Store, keep: int, progress: Progress = SILENT) -> list[Version]
         for number, version in enumerate(removed):
             # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
             shutil.move(version.folder, trash / str(number))
+            shutil.rmtree(trash / str(number))
             shutil.rmtree(store.encodings(version), ignore_errors=True)
         for export in store.home.glob("encodings/model-*"):
             # Versions link to an exported encoder's files, so one that has no other name is unused.

@@ -91,7 +91,7 @@ async def review(
     request: Request,
     src: Source,
     tgt: Target,
-    words: Annotated[list[Word] | None, Query(max_length=1000, description="Your own list; repeat it.")] = None,
+    words: Annotated[list[Word] | None, Query(max_length=100, description="A short list of your own.")] = None,
     word_list: Annotated[
         str | None, Query(pattern=f"^{ID_PATTERN}$", description="The id of an uploaded list.")
     ] = None,

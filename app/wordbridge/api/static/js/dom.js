@@ -18,7 +18,6 @@ export const word = (text) => el("bdi", {}, text);
 export const card = (...children) => el("section", { class: "card" }, children);
 export const muted = (...children) => el("p", { class: "muted" }, children);
 export const badge = (kind, text = kind) => el("span", { class: `badge ${kind}` }, text);
-export const field = (label, input) => el("label", {}, label, input);
 export const check = (label, input) => el("label", { class: "inline" }, input, label);
 export const list = (items) => el("ul", { class: "words" }, items.map((item) => el("li", {}, item)));
 export const options = (values) => values.map((value) => el("option", { value }, value));
@@ -35,6 +34,14 @@ export function example(sentence, term) {
 }
 
 export const when = (time) => time && new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+let fields = 0;
+
+// The label stands beside its control, since round a list it would take in the text of every option.
+export function field(label, input) {
+  input.id ||= `field-${++fields}`;
+  return el("div", { class: "field" }, el("label", { for: input.id }, label), input);
+}
 
 export function table(label, headers, rows, className) {
   const head = el("tr", {}, headers.map((text) => el("th", { scope: "col" }, text)));

@@ -84,10 +84,8 @@ async function sideBySide(src, tgt, asked, pair) {
   ];
 }
 
-const frequent = new Map();
-
 export async function begin(src, tgt, invitation, view = null) {
-  const { words } = frequent.get(src) ?? frequent.set(src, await get("completions", { src, tgt, prefix: "", k: 100 })).get(src);
+  const { words } = await get("completions", { src, tgt, prefix: "", k: 100 });
   const examples = words.filter((text) => /^\p{L}[\p{L}\p{M}]+/u.test(text)).slice(-8);
   return card(el("p", {}, `${invitation} For example:`), list(examples.map((text) => sourceLink(text, view))));
 }

@@ -1,4 +1,4 @@
-# Any image with Python 3.11 or later and useradd will do.
+# Any image with Python 3.11 to 3.13 and useradd will do.
 ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS wheel

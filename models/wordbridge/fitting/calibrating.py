@@ -13,8 +13,10 @@ from wordbridge.model.shortlist import Signals
 # Fewer seeds cannot show how often an answer is right.
 MIN_WORDS = 50
 CHECK_FOLDS = 4
-# The inverse of the penalty on the first answer's many cues. The shares are scaled up, and so are nearly free of it.
+# The inverse of the penalty on the first answer's many cues.
+# The decisive ones are scaled up, and so nearly free of it.
 STRENGTH, SHARE_SCALE = 0.01, 10.0
+DECISIVE = ("share", "kin: its lemma translates another form")
 RAREST_QUANTILE = 0.95
 # Before any example, an answer that may be the opposite counts as right in so many of so many cases.
 OPPOSITE_PRIOR = 2, 8
@@ -65,7 +67,7 @@ def _regression(cues: Signals, right: Flags, weights: NDArray[np.float64]) -> Lo
     if not len(values):
         return Logistic({}, 0.0)
     mean, spread = values.mean(0), values.std(0).clip(min=0.01)
-    spread /= [SHARE_SCALE if name.startswith("share") else 1 for name in cues]
+    spread /= [SHARE_SCALE if name.startswith(DECISIVE) else 1 for name in cues]
     # One right and one wrong example at the mean keep the fit finite when all answers are alike.
     design, labels = np.pad((values - mean) / spread, ((0, 2), (0, 0))), np.append(right[chosen], [False, True])
     fitted = LogisticRegression(C=STRENGTH, solver="newton-cholesky")

@@ -53,6 +53,10 @@ def examine(
         questions.append(deal_questions(answers[side], unseen, material, isinstance(recipe, AutoRecipe), rng))
         lexicons.append(material.without(np.concatenate([asked.hidden for asked in questions[side]])))
 
+    # `auto` is reported on the rarer half of its seeds, so the plain rules need answer no others.
+    halves = ([row for asked in own for row in asked.seeds.tolist()] or [0] for own in questions)
+    reported = [np.median(rows) * isinstance(recipe, AutoRecipe) for rows in halves]
+
     def examine_fold(fold: int, held: Tensor) -> None:
         """A function, so that a fold's large arrays are freed before the next one's are made."""
         learned = recipe.learn(seeds[~held & roles.trusted], seeds[held]).placed(materials)
@@ -69,7 +73,11 @@ def examine(
                 exams[side].words.append(examiner.words(asked, rankers.words))
                 exams[side].guesses.append(examiner.guesses(asked, rankers.guesses, lexicons[side], materials[side]))
                 x, z = learned.images[MAIN][:: -1 if side else 1]
-                exams[side].plain.append(_plain_answers(x, z, hubness[1 - side], asked.seeds))
+                exams[side].plain.append(
+                    _plain_answers(
+                        x, z, hubness[1 - side], asked.seeds[asked.seeds >= min(reported[side], asked.seeds.max())]
+                    )
+                )
 
     for fold, held in enumerate(problem.progress.track("scoring on held-out pairs", masks)):
         examine_fold(fold, held)

@@ -20,9 +20,8 @@ from wordbridge.maps.procrustes import rotation
 from wordbridge.progress import Progress
 
 PROCRUSTES_ROUNDS = 10
-# Chosen on held-out pairs of the benchmark's training lists.
-ROUNDS, STEPS, RATE = 2, 40, 4e-3
-INDUCED_WEIGHT = 0.3
+# On held-out pairs, more steps or larger ones overfit. Induced pairs are best counted as much as given ones.
+ROUNDS, STEPS, RATE = 2, 15, 2e-3
 # With many languages, a step takes only some of the dictionaries, and there are more steps.
 LINKS_PER_STEP = 6
 # A word with more translations than this would imply mostly wrong pairs.
@@ -46,13 +45,12 @@ def fit_together(
             if one not in fixed or other not in fixed:
                 known = given.get((one, other), torch.empty(0, 2, dtype=torch.long, device=frequent[one].device))
                 induced = beside_seeds(known, match(frequent[one], frequent[other]).mutual())
-                for pairs, weight in ((known, 1.0), (induced[: int(INDUCED_SHARE * len(induced))], INDUCED_WEIGHT)):
+                for pairs in (known, induced[: int(INDUCED_SHARE * len(induced))]):
                     if len(pairs):
                         tasks.append(
                             (
                                 one,
                                 other,
-                                weight,
                                 Contrasted.of(
                                     (vectors[one], vectors[other]), pairs, STEPS, (matrices[one], matrices[other])
                                 ),
@@ -101,14 +99,12 @@ def _rotations(vectors: dict[str, Tensor], links: Links, fixed: Collection[str],
     return matrices
 
 
-def _train(
-    matrices: dict[str, Tensor], fixed: Collection[str], tasks: list[tuple[str, str, float, Contrasted]]
-) -> None:
+def _train(matrices: dict[str, Tensor], fixed: Collection[str], tasks: list[tuple[str, str, Contrasted]]) -> None:
     moving = [matrix.requires_grad_() for name, matrix in matrices.items() if name not in fixed]
 
     def gradients(_: int) -> Sequence[Tensor | None]:
         drawn = (tasks[place] for place in torch.randperm(len(tasks))[:LINKS_PER_STEP].tolist())
-        losses = [weight * task.loss((matrices[one], matrices[other])) for one, other, weight, task in drawn]
+        losses = [task.loss((matrices[one], matrices[other])) for one, other, task in drawn]
         return torch.autograd.grad(torch.stack(losses).sum(), moving, allow_unused=True)
 
     descend(moving, gradients, STEPS * max(1, len(moving) // 3), RATE)

@@ -1,5 +1,6 @@
 """One language, prepared for fitting: all that does not depend on the dictionary."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -75,13 +76,15 @@ def prepare(normalized: Normalized, vectors: Tensor, settings: Settings) -> Mate
     language, words = normalized.language, normalized.words[: normalized.frequent]
     code, own = language_code(language.name), vectors[: len(words)].cpu().numpy()
     lemmatizer = code if settings.lemmas == "auto" and has_lemmatizer(code) else None
-    families, lemmas, family = group_forms(words, own, lemmatizer)
-    traits = traits_of(words, lemmas, family, rarity_of(np.arange(len(words))))
-    rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
-    add_bases(traits, words, rows.get, lambda one, other: (unit(own[one]) * unit(own[other])).sum(1))
+    with ThreadPoolExecutor(1) as pool:  # Lemmas take one core in Python, which leaves another to torch.
+        learning = pool.submit(learn_letter_vectors, words, vectors[: len(words)])
+        families, lemmas, family = group_forms(words, own, lemmatizer)
+        traits = traits_of(words, lemmas, family, rarity_of(np.arange(len(words))))
+        rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
+        add_bases(traits, words, rows.get, lambda one, other: (unit(own[one]) * unit(own[other])).sum(1))
     sizes = language.manifest.subwords
     subwords = Subwords(map_array(language.version.folder / SUBWORDS), *sizes) if sizes else None
-    letter_vectors = learn_letter_vectors(words, vectors[: len(words)])
+    letter_vectors = learning.result()
     is_real = np.fromiter(map(is_word, language.words.first(len(language.words))), bool)
     parts = map_array(language.version.folder / PARTS) if language.terms else None
     familiar = familiar_sequences(words)

@@ -25,6 +25,8 @@ MAX_RIVALS = 2000
 FITS, MISFITS = 0.1, 0.35
 # Single rows are judged only by a map that puts a quarter of all rows this far in front.
 SHARP_MISFIT = 0.01
+# The commonest words have vectors that say little of their meaning, so a pair of two such is not judged by itself.
+COMMONEST_SHARE = 0.02
 # Cognates vouch for themselves.
 ALIKE_LETTERS = 0.6
 # The log odds that starting a run of wrong rows, or ending one, must be worth.
@@ -61,9 +63,10 @@ def screen(problem: Problem, by_row: bool = True) -> Screening:
     words = (problem.source_words, problem.target_words)
     left, right = (in_latin([words[side][row] for row in seeds[:, side].tolist()]) for side in (0, 1))
     is_alike = likeness(left, right[:, None])[0][:, 0] >= ALIKE_LETTERS
-    first = _screening(misfits, is_alike, by_row)
+    is_judged = (seeds.amax(1) >= COMMONEST_SHARE * min(map(len, words))).cpu().numpy() & by_row
+    first = _screening(misfits, is_alike, is_judged)
     # Without the worst rows the maps are better judges of the rest.
-    return _screening(_out_of_fold(problem, masks, first.is_suspect), is_alike, by_row) if first.runs else first
+    return _screening(_out_of_fold(problem, masks, first.is_suspect), is_alike, is_judged) if first.runs else first
 
 
 def misfits_of(x: Tensor, z: Tensor, pairs: Tensor) -> Floats:
@@ -90,14 +93,14 @@ def _out_of_fold(problem: Problem, masks: list[Tensor], is_suspect: NDArray[np.b
     return misfits
 
 
-def _screening(misfits: Floats, is_alike: NDArray[np.bool_], by_row: bool) -> Screening:
+def _screening(misfits: Floats, is_alike: NDArray[np.bool_], is_judged: NDArray[np.bool_]) -> Screening:
     fits, in_run = (misfits < FITS) | is_alike, np.zeros(len(misfits), bool)
     for _ in range(2):
         rate = min(MAX_FIT_RATE, float(fits[~in_run].mean())) if not in_run.all() else 0
         if rate > 2 * FITS:
             in_run = _likeliest_runs(np.where(fits, math.log(FITS / rate), math.log((1 - FITS) / (1 - rate))))
-    is_sharp = by_row and not in_run.all() and np.quantile(misfits[~in_run], 0.25) < SHARP_MISFIT
-    is_unlikely = is_sharp & (misfits > MISFITS) & ~is_alike
+    is_sharp = not in_run.all() and np.quantile(misfits[~in_run], 0.25) < SHARP_MISFIT
+    is_unlikely = is_sharp & (misfits > MISFITS) & ~is_alike & is_judged
     groups = (list(places) for inside, places in groupby(range(len(in_run)), in_run.__getitem__) if inside)
     runs = [range(places[0], places[-1] + 1) for places in groups]
     # Outside the runs, only that part of the wrong rows shows which happens to misfit by so much.

@@ -32,7 +32,7 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
     reports = []
     for rule, answers in build.held_out[number].items():
         # The rarer seeds are the ones most like the words that users ask for. A named method holds out only those.
-        first = np.median(answers.rows) if build.problem.settings.method == AUTO else 0
+        first = np.median(build.held_out[number]["default"].rows) if build.problem.settings.method == AUTO else 0
         outcomes = [outcome for outcome in held_out_outcomes(build, number, answers) if outcome.row >= first]
         reports.append(report("held-out", rule, outcomes, coverage))
     return reports

@@ -20,7 +20,11 @@ from wordbridge.translate import review
 from wordbridge.translate.catalog import Catalog
 
 SEEDS, JUDGEMENTS = 100, 400
-ORDERS = {"most frequent first": review.most_frequent_first, "least sure first": review.least_sure_first}
+ORDERS = {
+    "most frequent first": review.most_frequent_first,
+    "least sure first": review.least_sure_first,
+    "most torn first": review.most_torn_first,
+}
 
 
 def judge(store: Store, names: list[str], known: dict[str, set[str]], order: review.Order) -> None:

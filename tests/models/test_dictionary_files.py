@@ -148,12 +148,13 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         "Words to look up\n\n" + joined("{};\n"),
         joined("{n}\t{}\n"),
         joined("{n}. {}\n"),
+        "```\n" + joined("{n}.0,{}\n") + "```\n",
         joined("- {}\n"),
         joined("{} = {}\n"),
         "id;en\n" + joined("{n};{}\n"),
         workbook([["My list"], ["word"], *([word] for word in WORDS)]),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_word_lists(form):
     assert read_words(file(form), "en", WORDS.__contains__) == WORDS

@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import pickle
+import re
 import zipfile
 
 import numpy as np
@@ -56,6 +57,8 @@ FORMS = {
     "no last newline": HEADER + text().rstrip(),
     "a comma after the key": text(after_key=", "),
     "CSV": text().replace(" ", ","),
+    "CSV with semicolons": text().replace(" ", ";").rstrip(),
+    "CSV with quoted values": re.sub(r" (\S+)", r',"\1"', text()),
     "CSV with column names": "word,0,1,2,3\r\n" + text(end="\r\n").replace(" ", ","),
     "doubled spaces": HEADER + text().replace(" ", "  "),
 }

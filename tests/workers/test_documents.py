@@ -7,9 +7,11 @@ import textwrap
 import zipfile
 
 import docx
+import numpy as np
 import pytest
 from fpdf import FPDF
 
+from support import worlds
 from wordbridge.errors import TooLargeError
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Documents, Given
@@ -121,3 +123,9 @@ def test_what_cannot_be_read_is_named_and_skipped_whole(tmp_path):
 def test_an_archive_that_unpacks_too_far_is_refused(tmp_path):
     with pytest.raises(TooLargeError):
         read(tmp_path, {"a.zip": zipped(**{"a.txt": bytes(10**7)})}, max_bytes=10**6)
+
+
+def test_lines_that_only_happen_to_be_of_a_length_stay_apart(tmp_path):
+    rng = np.random.default_rng(0)
+    lines = [" ".join(worlds.spell(12, worlds.LATIN, rng)) for _ in range(100)]
+    assert read(tmp_path, {"a.txt": "\n".join(lines)})[0] == lines

@@ -1,5 +1,6 @@
 """Finds where in a file the words stand: which sheet, and which columns."""
 
+import re
 from collections.abc import Callable
 
 from wordbridge import limits
@@ -11,6 +12,7 @@ from wordbridge.progress import Progress
 
 # With no header to go by, a sheet is the one that is meant if it has so many times the rows of any other.
 MAIN_SHEET_LEAD = 4
+_NUMBER = re.compile(r"\d[\d.,]*([eE][-+]\d+)?\)?")
 
 
 def chosen_table(file: TableFile, width: int, has_header: Callable[[list[Row]], object], progress: Progress) -> Table:
@@ -38,7 +40,7 @@ def first_column(rows: list[Row], width: int) -> int:
         cells = [cell for row in rows if (cell := row.cell(column))]
         is_followed = sum(len(row.filled) > width for row in rows) > len(rows) / 2
         # The first may be the column's header.
-        is_numbering = is_followed and all(cell.rstrip(".)").isdigit() for cell in cells[len(cells) > 2 :])
+        is_numbering = is_followed and all(_NUMBER.fullmatch(cell) for cell in cells[len(cells) > 2 :])
         if cells and not (is_numbering and columns - column > width):
             return column
     return 0

@@ -34,9 +34,11 @@ def text_table(text: str, name: str, spaces_separate: bool, max_rows: int) -> Ta
     lines = list(io.StringIO(text, newline=None))
     if sum(not line.isspace() for line in lines) > max_rows:
         raise too_many_rows(name, max_rows)
+    if text.startswith("```"):  # As it was copied from a chat or a README.
+        lines = ["\n" if line.startswith("```") else line for line in lines]
     if text.lstrip().startswith('{"'):
         return _json_lines(lines, name)
-    if lines and _ANKI_LINE.fullmatch(lines[0]):
+    if _ANKI_LINE.fullmatch(next((line for line in lines if line.strip()), "")):
         return _anki(lines, name)
     if lines and re.fullmatch(r"sep=.\s*", lines[0]):  # Excel's hint
         lines[0] = "\n"
@@ -106,6 +108,8 @@ def _anki(lines: list[str], name: str) -> Table:
     """The lines that begin with # say which columns hold the deck and the like, and not a card's sides."""
     settings = {}
     for place, line in enumerate(lines):
+        if line.isspace():
+            continue
         if not (found := _ANKI_LINE.fullmatch(line)):
             break
         settings[found[1]] = found[2]

@@ -1,6 +1,7 @@
 """Reads the status that a termbase or a sheet gives a pair."""
 
 import re
+import unicodedata
 from typing import Literal
 
 State = Literal["approved", "rejected"]
@@ -33,4 +34,4 @@ def is_plain_status(cell: str) -> bool:
 
 
 def _word(status: str) -> str:
-    return re.sub(r"term(-admn-sts)?$|-admn-sts$|[\s_.-]", "", status.strip().casefold())
+    return re.sub(r"term(-admn-sts)?$|-admn-sts$|[\s_.-]", "", unicodedata.normalize("NFKC", status).strip().casefold())

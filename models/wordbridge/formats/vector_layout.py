@@ -33,6 +33,7 @@ def refuse_other_kinds(beginning: bytes, name: str) -> None:
 
 def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout:
     lines = [line.strip() for line in beginning.split(b"\n", _LINES)[:_LINES] if line.strip()]
+    lines = list(map(with_plain_commas, lines))
     if not lines:
         return TextLayout(declared or 0, False, False)
     # A decimal comma has no point beside it, so it is not taken for a comma between values.
@@ -48,6 +49,13 @@ def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout
         raise InputError(f"{name}, line 1: text, not words with their vectors; {_DOCUMENTS}")
     dimensions = declared or mode(_values(row) if has_commas else len(row) - 1 for row in rows)
     return TextLayout(dimensions, has_commas, has_commas and b"." not in lines[0])
+
+
+def with_plain_commas(line: bytes) -> bytes:
+    """A spreadsheet may part the values with semicolons, or quote them all."""
+    if line.rstrip().endswith(b'"'):
+        line = re.sub(rb'(?<=[,;])"(%s)"' % _NUMBER, rb"\1", line)
+    return line.replace(b";", b",") if re.search(rb"\.\d+;\s*%s\s*$" % _NUMBER, line[-80:]) else line
 
 
 def _comma_parts(line: bytes) -> bool:

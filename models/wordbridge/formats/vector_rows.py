@@ -16,6 +16,7 @@ from pyarrow import csv
 from wordbridge import limits
 from wordbridge.errors import TooLargeError
 from wordbridge.formats.fasttext import END_OF_SENTENCE, FastTextFile
+from wordbridge.formats.vector_layout import with_plain_commas
 from wordbridge.spelling.subwords import sequences
 
 # Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
@@ -50,6 +51,7 @@ def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
     """For commas after the key or between the values. A key's own commas stay."""
 
     def spaced(line: bytes) -> bytes:
+        line = with_plain_commas(line)
         fields = line.replace(b",", b" ").rsplit(maxsplit=dimensions)
         if len(fields) < dimensions:
             return line

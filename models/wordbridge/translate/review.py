@@ -28,6 +28,14 @@ def least_sure_first(route: Route, rows: list[int]) -> Sequence[int]:
     return np.argsort(sureness, kind="stable").tolist()
 
 
+def most_torn_first(route: Route, rows: list[int]) -> Sequence[int]:
+    """Those whose first answer is as likely wrong as right. The least sure of all are often no words worth judging."""
+    if not route.calibrated:
+        return most_frequent_first(route, rows)
+    doubts = [abs((entries[0].confidence or 0) - 0.5) for entries in route.rank(rows, 1, None)]
+    return np.argsort(doubts, kind="stable").tolist()
+
+
 def waiting(route: Route, words: list[str] | None, wanted: int, order: Order = least_sure_first) -> list[str]:
     """The words on which the user has not spoken yet: all of a list's, or at least so many of the vocabulary's."""
     if words is not None:

@@ -82,7 +82,7 @@ def _pdf(document: Document) -> Iterator[str]:
     pages = [page.extract_text() for page in require("pypdf", "text").PdfReader(document.path).pages]
     if not any(character.isalpha() for page in pages for character in page):
         raise InputError("it has no text, only pictures, as a scan has; run it through OCR first")
-    return unwrapped((line for page in pages for line in page.splitlines()), hyphenated=True)
+    return unwrapped((line for page in pages for line in page.splitlines()), typeset=True)
 
 
 def _po(document: Document) -> Iterator[str]:

@@ -23,7 +23,6 @@ for module in FULL_STEPS:
     module.STEPS //= 5
 
 WORDS, SEEDS = 800, 400
-TOKENS = ["</s>", "’s", ","]
 ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", "中文", "שלום", "ice cream", '"']
 
 
@@ -82,7 +81,7 @@ def inflected(tmp_path_factory):
     source = worlds.Tongue([xa.words[row] for row in kept], xa.vectors[kept], None)
     for name, language in (("xa", source), ("xb", xb)):
         # Tokens that lie beside frequent words, as punctuation does.
-        words, vectors = [*TOKENS, *language.words], np.vstack([language.vectors[:3] + 0.01, language.vectors])
+        words, vectors = [*worlds.TOKENS, *language.words], np.vstack([language.vectors[:3] + 0.01, language.vectors])
         worlds.Tongue(words, vectors, None).add(store, name)
     train(store, "xa", "xb", worlds.pairs(xa, xb, range(0, 750, 3)))
     return Inflected(store, xa, xb, missing)

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from conftest import TOKENS
 from support import worlds
 from support.running import cli, train
+from support.worlds import TOKENS
 from wordbridge.translate import Translator
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordbridge.flows.adding import Addition
 
+TOKENS = ["</s>", "’s", ","]
 LATIN = "bdgklmnprstvz", "aeiou"
 CYRILLIC = "бдгклмнпрствз", "аеиоу"
 GREEK = "βδγκλμνπρστφζ", "αειου"

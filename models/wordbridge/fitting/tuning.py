@@ -65,8 +65,11 @@ class Contrasted:
 def contrast(sides: Matrices, pairs: Tensor) -> Matrices:
     """Starts from the identity."""
     source, target = (torch.eye(one.shape[1], device=one.device, requires_grad=True) for one in sides)
-    task = Contrasted.of(sides, pairs, STEPS)
-    descend([source, target], lambda _: torch.autograd.grad(task.loss((source, target)), [source, target]), STEPS, RATE)
+    if len(pairs):
+        task = Contrasted.of(sides, pairs, STEPS)
+        descend(
+            [source, target], lambda _: torch.autograd.grad(task.loss((source, target)), [source, target]), STEPS, RATE
+        )
     return source.detach(), target.detach()
 
 

@@ -19,15 +19,33 @@ def format_1(store):
     return store
 
 
-def test_format_1_gives_its_recorded_answers(format_1):
-    recorded = [json.loads(line) for line in (STORES / "format-1.jsonl").read_text(encoding="utf-8").splitlines()]
-    assert len(recorded) == 30
+@pytest.mark.parametrize(("name", "count", "tolerance"), [("format-1", 30, 2e-6), ("format-2", 28, 3e-4)])
+def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
+    """Format 2 ranks some words when they are asked, so the last place of a confidence may differ."""
+    shutil.copytree(STORES / name, store.home)
+    recorded = [json.loads(line) for line in (STORES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
+    assert len(recorded) == count
     for case in recorded:
-        answer = Translator.open(case["src"], case["tgt"], format_1.home).translate(
-            case["word"], case["k"], case["rule"]
-        )
+        translator = Translator.open(case["src"], case["tgt"], store.home)
+        answer = translator.translate(case["word"], case["k"], case["rule"], guess=case.get("guess", False))
+        assert answer.status == case.get("status", "ok")
         for entry, expected in zip(answer.translations, case["translations"], strict=True):
-            assert {name: asdict(entry)[name] for name in expected} == pytest.approx(expected, abs=2e-6)
+            assert {name: asdict(entry)[name] for name in expected} == pytest.approx(expected, abs=tolerance)
+
+
+def test_format_2_is_whole_with_its_glossary_space_and_terms(store):
+    shutil.copytree(STORES / "format-2", store.home)
+    assert cli(store, "verify").stdout.count("is whole") == 7
+    assert "as in the menus" in cli(store, "glossary", "export", "en", "ru").stdout
+    assert "pivot table" in cli(store, "glossary", "undo", "en", "ru").stdout
+    (term,) = cli_json(store, "terms", "xa", "--top", 1)["terms"]
+    assert term["term"] in term["examples"][0]
+
+
+def test_format_1_obeys_the_glossary(format_1):
+    word, first, _ = cli(format_1, "induce", "en", "ru", "--top", 1, "-k", 1).stdout.split()
+    cli(format_1, "glossary", "reject", "en", "ru", word, first)
+    assert first not in cli(format_1, "translate", "en", "ru", word).stdout.split()
 
 
 def test_format_1_is_whole_and_can_be_trained_on(format_1):

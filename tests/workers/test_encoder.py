@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support import worlds
-from support.running import WORDBRIDGE, cli, free_port, refusal, serving, train
+from support.running import WORDBRIDGE, cli, cli_json, free_port, refusal, serving, train
 from wordbridge.flows import demo
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import encoding
@@ -62,6 +62,9 @@ def test_the_demo_is_built_once_and_served(store, monkeypatch):
         for flag in (False, True)
     )
     assert "auto uses the encoder." in helped.notes and helped.test[0].p_at_1 > plain.test[0].p_at_1 + 10
+    train(store, "en-noisy", "de-noisy", gold[::40][:30], force=True, encoder=True)
+    report = cli_json(store, "evaluate", "en-noisy", "de-noisy", worlds.write_pairs(store.home.parent / "gold", gold))
+    assert report["calibration"]["error"] < 0.15
     script = f"""
 import sys
 from wordbridge.translate import Translator

@@ -7,7 +7,16 @@ from sklearn.linear_model import LogisticRegression
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.networks import weights_of
 from wordbridge.model.arrays import Floats, Rows, picked
-from wordbridge.model.scoring import FAMILIARITY, FORM_ODDS, MAY_BE_OPPOSITE, RARITY, Calibration, Logistic, cues_of
+from wordbridge.model.scoring import (
+    FAMILIARITY,
+    FORM_ODDS,
+    MAY_BE_OPPOSITE,
+    RARITY,
+    SHARE_ODDS,
+    Calibration,
+    Logistic,
+    cues_of,
+)
 from wordbridge.model.shortlist import Signals
 
 # Fewer seeds cannot show how often an answer is right.
@@ -22,6 +31,16 @@ RAREST_QUANTILE = 0.95
 OPPOSITE_PRIOR = 2, 8
 
 Flags = NDArray[np.bool_]
+
+# With an encoder, the fixed rule's shares mean much the same for every pair of languages, and so need no dictionary.
+# Fitted on the benchmark's training lists. Without an encoder, one pair's fit is up to 0.19 off on another.
+FIXED_CALIBRATION = Calibration(
+    first=Logistic({SHARE_ODDS: 0.67, MAY_BE_OPPOSITE: 0.0}, -0.3),
+    later=Logistic({SHARE_ODDS: 0.69}, -0.45),
+    form=Logistic({}, 20.0),  # The shares are those of the forms already.
+    rarest=0.0,
+    opposite_ceiling=OPPOSITE_PRIOR[0] / OPPOSITE_PRIOR[1],
+)
 
 
 def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibration | None, Floats | None]:

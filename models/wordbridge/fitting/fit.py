@@ -13,7 +13,7 @@ from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
 from wordbridge.fitting.passes import is_large
 from wordbridge.fitting.placing import place
-from wordbridge.fitting.rankers import HeldOut, kept_shares, plain_rankers, trained, untrained
+from wordbridge.fitting.rankers import HeldOut, kept_shares, plain_rankers, trained, untrained, without_examples
 from wordbridge.fitting.recipe import AutoRecipe, choose_recipe
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.model.pair_model import Direction, PairModel
@@ -50,7 +50,7 @@ def fit_model(
             if exams.words:
                 directions[side], held_out[side] = _taught(directions[side], exams, width, problem.x.device)
     if not all(one.words.calibration for one in directions):
-        directions = [one.uncalibrated() for one in directions]
+        directions = list(map(without_examples, directions, placement.sides))
         held_out = [{rule: one._replace(confidence=None) for rule, one in side.items()} for side in held_out]
     forward, backward = (
         replace(one, kept=kept_shares([(b, a) if side else (a, b) for a, b in dictionary.written]))

@@ -32,6 +32,7 @@ WEIGHT_DECAY, AMPLE_EXAMPLES = 0.8, 6000
 FORM_WEIGHT, LISTED_FORM_WEIGHT = 0.7, 0.02
 # "None of these" has the score 0. Training begins with the log odds of a list against it at this.
 ANSWERABLE_ODDS = 2.5
+_OUT_OF_REACH = 30.0
 
 
 def weights_of(examples: Examples) -> NDArray[np.float64]:
@@ -53,15 +54,19 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     prior = np.array([rule.weights.get(name, 0.0) for name in examples.names], np.float32)
     is_form = examples.kinds == Kind.FORM
     wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
+    # A form's example shows the lemma alone. If all of that lemma's forms were right, it would teach that any will do.
+    ruled = examples.signals @ prior
+    is_spare = is_form[:, None] & wanted & (ruled < np.where(wanted, ruled, -np.inf).max(1, keepdims=True))
+    wanted &= ~is_spare
     # Seed lists hold frequent words while users ask for rare ones, so rarer seeds are drawn more often.
     odds = np.exp(np.minimum(examples.rarity, np.median(examples.rarity[~is_form])) / 2)
     odds *= weights_of(examples)
     if not wanted.any():
-        return rule, examples.signals @ prior
+        return rule, ruled
     wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1) | (examples.kinds == Kind.REJECTED)])
     odds *= wanted.any(1)
     signals, right, chances = (torch.from_numpy(part).to(device) for part in (examples.signals, wanted, odds))
-    base = signals @ signals.new_tensor(prior)
+    base = signals.new_tensor(ruled)
     level = base.logsumexp(1).mean() - ANSWERABLE_ODDS
     base -= level
     mean, spread = signals.mean((0, 1)), signals.std((0, 1)).clamp(min=0.01)
@@ -79,13 +84,14 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     parameters = [*hidden.parameters(), output, linear]
     steps = min(STEPS, max(STEPS // 4, PASSES * len(signals) // BATCH))
     drawn = chances.multinomial(steps * BATCH, replacement=True).split(BATCH)
-    order = (base + 1e3 * right[:, :-1]).argsort(1, descending=True)
+    taught = base - _OUT_OF_REACH * base.new_tensor(is_spare)
+    order = (taught + 1e3 * right[:, :-1]).argsort(1, descending=True)
 
     def gradients(step: int) -> Sequence[Tensor]:
         batch = drawn[step]
         places, boosts = _sampled(base.shape[1], device)
         listed = batch[:, None], order[batch][:, places]
-        scores = nn.functional.pad(scores_of(signals[listed], base[listed] + boosts), (0, 1))
+        scores = nn.functional.pad(scores_of(signals[listed], taught[listed] + boosts), (0, 1))
         is_right = torch.column_stack([right[listed], right[batch, -1]])
         losses = scores.logsumexp(2) - scores.masked_fill(~is_right[:, None], -1e4).logsumexp(2)
         return torch.autograd.grad((losses * ~left_out[batch]).mean(), parameters)

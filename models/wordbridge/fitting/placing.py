@@ -11,16 +11,18 @@ from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
 from wordbridge.fitting.rankers import untrained
 from wordbridge.fitting.recipe import AutoRecipe, Recipe
+from wordbridge.fitting.searching import search, word_rows
 from wordbridge.fitting.sides import Crowding, Learned, Sides, find_crowding, full_sides, plain_sides
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds
 from wordbridge.maps.problem import Map, Problem
-from wordbridge.model.arrays import softmax
+from wordbridge.model.arrays import Floats, Rows, softmax
 from wordbridge.model.pair_model import BLOCK_QUERIES
+from wordbridge.model.side import Side
 from wordbridge.model.signals import signals_of
 from wordbridge.model.spaces import MAIN
 
-# With no dictionary, an answer that has this share of its list is taken for a seed.
-CONFIDENT = 0.5
+# With no dictionary, two words that are each other's first answer, with this share of the list, are taken for a seed.
+CONFIDENT = 0.3
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,26 @@ def _confident_answers(problem: Problem, materials: Materials, learned: Learned)
     """With no pairs to hold out, a first model's sure answers are the seeds of the second."""
     learned = learned.placed(materials)
     crowding = find_crowding(materials, learned, problem.progress)
+    problem.progress.update("choosing the surest answers", 0.0)
     hubness = [problem.x.new_tensor(side.hubness) for side in crowding.rivals]
-    source, target = full_sides(materials, learned, hubness, crowding)
-    ranker, rows = untrained(source).words, np.flatnonzero(source.lexicon.is_word[:INDUCTION_WORDS])
-    shares, answers = [], []
+    sides = full_sides(materials, learned, hubness, crowding)
+    (forward, shares), (backward, _) = (
+        _first_answers(sides[side], sides[1 - side], problem.x.device) for side in (0, 1)
+    )
+    is_mutual = np.isin(forward @ (2**32, 1), backward @ (1, 2**32))
+    is_sure = is_mutual & (shares >= min(shares[is_mutual].max(initial=0), CONFIDENT))
+    return problem.allowed(problem.seeds.new_tensor(forward[is_sure] if is_sure.any() else forward))
+
+
+def _first_answers(source: Side, target: Side, device: torch.device) -> tuple[Rows, Floats]:
+    """The frequent words beside their first answers by the fixed rule, and those answers' shares of their lists."""
+    ranker, rows = untrained(source).words, word_rows(source, min(INDUCTION_WORDS, len(source.lexicon)))
+    groups = list({name.partition(":")[0] for name in ranker.scorer.weights})
+    found, shares, answers = search(ranker.blend, source.queries(rows), target, device), [], []
     for first in range(0, len(rows), BLOCK_QUERIES):
-        shortlist = ranker.shortlist(source.queries(rows[first : first + BLOCK_QUERIES]), source, target)
-        chances = softmax(ranker.scorer(signals_of(shortlist, ranker.groups), shortlist.ids.shape))
+        part = slice(first, first + BLOCK_QUERIES)
+        shortlist = ranker.shortlist(source.queries(rows[part]), source, target, found[part])
+        chances = softmax(ranker.scorer(signals_of(shortlist, groups), shortlist.ids.shape))
         shares.append(chances.max(1))
         answers.append(shortlist.ids[np.arange(len(chances)), chances.argmax(1)])
-    share = np.concatenate(shares)
-    pairs = np.column_stack([rows, np.concatenate(answers)])[share >= min(share.max(), CONFIDENT)]
-    return problem.allowed(problem.seeds.new_tensor(pairs))
+    return np.column_stack([rows, np.concatenate(answers)]), np.concatenate(shares)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 
 from wordbridge.compute.device import on_the_processor_if_need_be
-from wordbridge.fitting.calibrating import MIN_WORDS, calibrate, ranked
+from wordbridge.fitting.calibrating import FIXED_CALIBRATION, MIN_WORDS, calibrate, ranked
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.inducing import blend_of
 from wordbridge.fitting.networks import train_scorer
@@ -23,16 +23,25 @@ from wordbridge.spelling.tokens import Shape, shape_of
 
 # The fixed rules, rounded from linear fits to held-out pairs of the benchmark's training lists.
 WORD_RULE = {
-    "tuned maps: main, contrast": 11.0,
-    "other spaces: family, contrast": 6.5,
-    "rivals: lead with the other spaces": 3.5,
-    "frequency: rarer": -0.7,
-    "frequency: difference": -0.4,
-    "spelling: shared letters": 0.9,
-    "spelling: shared beginning": 1.4,
-    "other spaces: letters, plain": 2.5,
-    "families: is a lemma": 0.5,
-    "other spaces: encoder, contrast": 8.0,
+    "tuned maps: main, contrast": 4.5,
+    "other spaces: family, contrast": 8.5,
+    "other spaces: family, plain": -4.0,
+    "other spaces: encoder, contrast": 5.0,
+    "other spaces: encoder, plain": 4.0,
+    "rivals: lead over other forms": 1.5,
+    "rivals: shortfall with the other spaces": 2.0,
+    "frequency: rarer": -0.85,
+    "frequency: difference": -0.45,
+    "spelling: shared letters": 1.2,
+    "spelling: shared beginning": 1.0,
+    "endings: inflection with inflection": 0.4,
+    "endings: last 2 with last 2": 0.1,
+    "endings: typical inflection": 0.5,
+    "prefixes: first 2 with first 2": 0.15,
+    "families: is a lemma": 0.7,
+    "families: family, together": 0.2,
+    "nearby seeds: agreement": -4.0,
+    "nearby seeds: correction": 6.0,
 }
 GUESS_RULE = {
     "tuned maps: main, contrast": 10.0,
@@ -100,6 +109,14 @@ def untrained(side: Side) -> Direction:
     of_words, of_guesses = (TERM_RULE, TERM_GUESS_RULE) if CONTEXTS in side.spaces else (WORD_RULE, GUESS_RULE)
     words = ranker(blend_of(side.spaces), of_words, FAMILY_SHARE, None)
     return Direction(words, ranker(GUESS_BLEND, of_guesses, 0, GUESS_WORDS), KEPT)
+
+
+def without_examples(direction: Direction, side: Side) -> Direction:
+    """Too few seeds leave the answers unrated, unless the fixed calibration fits."""
+    direction = direction.uncalibrated()
+    if ENCODER not in side.spaces or CONTEXTS in side.spaces or direction.rare:
+        return direction
+    return replace(direction, words=replace(direction.words, calibration=FIXED_CALIBRATION))
 
 
 def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device) -> tuple[Ranker, HeldOut]:

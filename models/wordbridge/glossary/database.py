@@ -166,7 +166,10 @@ class Glossary:
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[sqlite3.Connection]:
         address = f"{self.path.absolute().as_uri()}?mode=rw"
-        with self._named_errors(), closing(sqlite3.connect(address, wait, isolation_level=None, uri=True)) as db:
+        with (
+            self._named_errors(),
+            closing(sqlite3.connect(address, timeout=wait, isolation_level=None, uri=True)) as db,
+        ):
             # Without spilling, readers are kept out only while a large import commits.
             db.executescript(f"PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF; {begin}")
             (version,) = db.execute("PRAGMA user_version").fetchone()

@@ -13,6 +13,7 @@ from wordbridge.store.bundle import Array
 # Only the user's own pairs are certain.
 MAX_CONFIDENCE = 0.9999
 SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
+SHARE_ODDS = f"{SHARE}, as odds"
 FAMILIARITY, GIBBERISH_CEILING = "guess: familiarity", 0.25
 MAY_BE_OPPOSITE = f"prefixes: {DROPS_THE_PREFIX}"
 

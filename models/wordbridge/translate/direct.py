@@ -129,15 +129,16 @@ class Direct(Route):
             entries = [entry for entry in entries if entry is not twin]
             # Any word may begin with a capital, so a name is first only where the model has nothing better.
             place = sum((entry.confidence or 0) > (itself.confidence or 0) for entry in entries)
-            if not self.calibrated:
+            if itself.confidence is None:
                 place = int(shape == "name" and basis in ("lemma", "compound"))
             entries.insert(place, itself)
             basis, parts = (basis, parts) if place else ("itself", [])
         return Guess(basis, entries, parts)
 
     def _itself(self, word: str) -> Translation:
-        kept = self.pair.live.model.directions[self._side].kept[shape_of(word) or "name"]
-        return Translation(word, 0.0, None, round(kept, 4) if self.calibrated else None, self._origin)
+        direction = self.pair.live.model.directions[self._side]
+        kept = round(direction.kept[shape_of(word) or "name"], 4) if direction.guesses.calibration else None
+        return Translation(word, 0.0, None, kept, self._origin)
 
     def _is_past_the_model(self, row: int, k: int) -> bool:
         is_short = k > self._table_width and not self._table_is_whole

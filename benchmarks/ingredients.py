@@ -40,7 +40,7 @@ def main() -> None:
         materials, roles = materials_for(inputs, problem, languages, screen(problem), Machine(), Path(folder))
         recipe = choose_recipe(problem.with_seeds(problem.seeds[roles.trusted]), materials)
         placement = place(problem, recipe, problem.seeds[roles.trusted])
-        examples = Examples.joined(examine(problem, recipe, placement, inputs.seeds, roles)[0].words)
+        examples = Examples.joined([exam.words for exam in examine(problem, recipe, placement, inputs.seeds, roles)[0]])
     rule, is_seed = untrained(placement.sides[0]).words.scorer, examples.kinds == Kind.SEED
 
     def show(name: str, scores: np.ndarray) -> None:

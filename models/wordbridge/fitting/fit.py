@@ -1,13 +1,15 @@
 """The one way from seeds to a `PairModel`, for `auto` and the named methods alike."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from wordbridge.compute.threads import side_by_side
 from wordbridge.evaluation.gold import MatchedPairs
-from wordbridge.fitting.examining import Exams, SeedRoles, examine
+from wordbridge.fitting.examining import Exam, SeedRoles, examine
 from wordbridge.fitting.examples import Examples
 from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
@@ -45,10 +47,10 @@ def fit_model(
         directions = [replace(one, rare=plain_rankers().words) for one in directions]
     held_out: list[dict[str, HeldOut]] = [{}, {}]
     if (hold_out or reranks) and can_hold_out(problem.seeds):
-        for side, exams in enumerate(examine(problem, recipe, placement, dictionary, roles)):
-            problem.progress.update("training the reranker", side / 2)
-            if exams.words:
-                directions[side], held_out[side] = _taught(directions[side], exams, width, problem.x.device)
+        exams, device = examine(problem, recipe, placement, dictionary, roles), problem.x.device
+        lessons = [partial(_taught, directions[side], exams[side], width, device) for side in (0, 1)]
+        taught = side_by_side(lessons, problem.progress, "training the reranker", problem.x.is_cuda)
+        directions, held_out = [one for one, _ in taught], [answers for _, answers in taught]
     if not all(one.words.calibration for one in directions):
         directions = list(map(without_examples, directions, placement.sides))
         held_out = [{rule: one._replace(confidence=None) for rule, one in side.items()} for side in held_out]
@@ -61,14 +63,16 @@ def fit_model(
 
 
 def _taught(
-    direction: Direction, exams: Exams, width: int, device: torch.device
+    direction: Direction, exams: list[Exam], width: int, device: torch.device
 ) -> tuple[Direction, dict[str, HeldOut]]:
-    examples = Examples.joined(exams.words)
+    if not exams:
+        return direction, {}
+    examples = Examples.joined([exam.words for exam in exams])
     words, held_out = trained(direction.words, examples, width, device)
     rare = direction.rare and trained(direction.rare, examples.only(direction.rare.groups), width, device)[0]
-    guesses, _ = trained(direction.guesses, Examples.joined(exams.guesses), width, device)
+    guesses, _ = trained(direction.guesses, Examples.joined([exam.guesses for exam in exams]), width, device)
     answers = {"default": held_out}
-    for rule in exams.plain[0]:
-        rows, ids, _ = zip(*(fold[rule] for fold in exams.plain), strict=True)
+    for rule in exams[0].plain:
+        rows, ids, _ = zip(*(exam.plain[rule] for exam in exams), strict=True)
         answers[rule] = HeldOut(np.concatenate(rows), np.concatenate(ids))
     return replace(direction, words=words, guesses=guesses, rare=rare), answers

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from wordbridge.compute.device import mixed_precision
+from wordbridge.compute.threads import own_generator
 from wordbridge.fitting.descent import descend
 from wordbridge.fitting.examples import Examples, Kind
 from wordbridge.fitting.material import as_array
@@ -40,11 +41,12 @@ def weights_of(examples: Examples) -> NDArray[np.float64]:
     return np.where(examples.kinds == Kind.FORM, forms, 1.0)
 
 
-def _sampled(width: int, device: torch.device) -> tuple[Tensor, Tensor]:
+def _sampled(width: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     """Places in a sorted list, and the log of how many candidates each stands for."""
+    device = generator.device
     if width <= LIKELIEST + OTHERS:
         return torch.arange(width, device=device), torch.zeros(width, device=device)
-    others = LIKELIEST + torch.randperm(width - LIKELIEST, device=device)[:OTHERS]
+    others = LIKELIEST + torch.randperm(width - LIKELIEST, generator=generator, device=device)[:OTHERS]
     places = torch.cat([torch.arange(LIKELIEST, device=device), others])
     return places, (places >= LIKELIEST) * math.log((width - LIKELIEST) / OTHERS)
 
@@ -71,25 +73,31 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
     base -= level
     mean, spread = signals.mean((0, 1)), signals.std((0, 1)).clamp(min=0.01)
     signals = (signals - mean).div_(spread)
-    hidden = nn.Linear(len(prior), NETWORKS * HIDDEN).to(device)
+    generator, bound = own_generator(device), len(prior) ** -0.5
+    weight, bias = (
+        nn.Parameter(signals.new_empty(NETWORKS * HIDDEN, *shape).uniform_(-bound, bound, generator=generator))
+        for shape in ([len(prior)], [])
+    )
     output, linear = (nn.Parameter(signals.new_zeros(NETWORKS, size)) for size in (HIDDEN, len(prior)))
     left_out = torch.arange(len(signals), device=device)[:, None] % NETWORKS == torch.arange(NETWORKS, device=device)
 
     def scores_of(values: Tensor, rule: Tensor) -> Tensor:
         """By example, network and candidate."""
         with mixed_precision(device):
-            corrections = hidden(values).relu_() @ torch.block_diag(*output).T + values @ linear.T
+            corrections = (
+                nn.functional.linear(values, weight, bias).relu_() @ torch.block_diag(*output).T + values @ linear.T
+            )
         return rule[:, None] + corrections.mT.float().contiguous()
 
-    parameters = [*hidden.parameters(), output, linear]
+    parameters = [weight, bias, output, linear]
     steps = min(STEPS, max(STEPS // 4, PASSES * len(signals) // BATCH))
-    drawn = chances.multinomial(steps * BATCH, replacement=True).split(BATCH)
+    drawn = chances.multinomial(steps * BATCH, replacement=True, generator=generator).split(BATCH)
     taught = base - _OUT_OF_REACH * base.new_tensor(is_spare)
     order = (taught + 1e3 * right[:, :-1]).argsort(1, descending=True)
 
     def gradients(step: int) -> Sequence[Tensor]:
         batch = drawn[step]
-        places, boosts = _sampled(base.shape[1], device)
+        places, boosts = _sampled(base.shape[1], generator)
         listed = batch[:, None], order[batch][:, places]
         scores = nn.functional.pad(scores_of(signals[listed], taught[listed] + boosts), (0, 1))
         is_right = torch.column_stack([right[listed], right[batch, -1]])
@@ -101,12 +109,11 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
         batches = torch.arange(len(signals), device=device).split(1024)
         unseen = torch.cat([scores_of(signals[batch], base[batch])[left_out[batch]] for batch in batches])
         # The scaling is folded into the weights, and the constant that it leaves into a unit that is always on.
-        slopes, first = linear.mean(0) / spread, hidden.weight / spread
+        slopes, first = linear.mean(0) / spread, weight / spread
         network = Network(
             as_array(nn.functional.pad(first.T, (0, 1))),
-            as_array(nn.functional.pad(hidden.bias - first @ mean, (0, 1), value=1.0)),
+            as_array(nn.functional.pad(bias - first @ mean, (0, 1), value=1.0)),
             as_array(torch.cat([output.flatten() / NETWORKS, -(slopes @ mean + level)[None]])),
         )
-    return Scorer(dict(zip(examples.names, (prior + as_array(slopes)).tolist(), strict=True)), network), as_array(
-        unseen
-    )
+    weights = dict(zip(examples.names, (prior + as_array(slopes)).tolist(), strict=True))
+    return Scorer(weights, network), as_array(unseen)

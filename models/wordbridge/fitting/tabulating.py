@@ -1,15 +1,14 @@
 """Ranks every word of both vocabularies, for the answer tables. One pass finds both directions' candidates."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from wordbridge.compute import csls
 from wordbridge.compute.search import top_k_both
+from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting import passes
 from wordbridge.fitting.searching import blended_words, word_rows
 from wordbridge.model.arrays import Rows
@@ -25,17 +24,11 @@ def tabulate(
     """Each side's most frequent words: all of them, unless a vocabulary is very large. CSLS alone needs `images`."""
     is_plain = model.sides[0].habits is None
     found = _by_csls(model, images, progress) if images and is_plain else _by_blend(model, device, progress)
-    tables = []
-    # The signals are many small steps, so each thread takes blocks of its own.
-    with ThreadPoolExecutor(torch.get_num_threads()) as pool, threadpool_limits(1, "blas"):
-        for side, ids in enumerate(found):
-            blocks = [pool.submit(_rank, model, side, first, ids) for first in range(0, len(ids), _BLOCK)]
-            try:
-                tables.append(Ranking.joined([block.result() for block in progress.track("answer tables", blocks)]))
-            finally:
-                for block in blocks:
-                    block.cancel()
-    return tables
+    blocks = [
+        [partial(_rank, model, side, first, ids) for first in range(0, len(ids), _BLOCK)]
+        for side, ids in enumerate(found)
+    ]
+    return [Ranking.joined(side_by_side(own, progress, "answer tables")) for own in blocks]
 
 
 def _rank(model: PairModel, side: int, first: int, found: Rows) -> Ranking:

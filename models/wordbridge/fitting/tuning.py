@@ -8,6 +8,7 @@ from torch.nn.functional import cross_entropy, normalize
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
+from wordbridge.compute.threads import own_generator
 from wordbridge.fitting.descent import descend
 from wordbridge.model.spaces import ENCODER, FAMILY, MAIN
 
@@ -29,11 +30,14 @@ class Contrasted:
     sides: Matrices
     columns: Tensor
     wrong: list[Tensor]
+    generator: torch.Generator
 
     @classmethod
     def of(cls, sides: Matrices, pairs: Tensor, steps: int, maps: Matrices | None = None) -> "Contrasted":
         """`maps` lead into a shared space, if the two sides are not in one yet."""
-        columns = pairs[torch.randperm(len(pairs), device=pairs.device)[: steps * BATCH]].T.contiguous()
+        generator = own_generator(pairs.device)
+        drawn = torch.randperm(len(pairs), generator=generator, device=pairs.device)
+        columns = pairs[drawn[: steps * BATCH]].T.contiguous()
 
         def placed(side: int, rows: Tensor | slice) -> Tensor:
             return normalize(sides[side][rows] @ maps[side]) if maps else sides[side][rows]
@@ -42,14 +46,19 @@ class Contrasted:
             top_k(placed(1 - side, columns[1 - side]), placed(side, slice(WRONG_AMONG)), WRONG_WORDS, exact=False).ids
             for side in (0, 1)
         ]
-        return cls(sides, columns, wrong)
+        return cls(sides, columns, wrong, generator)
 
     def loss(self, matrices: Matrices) -> Tensor:
         """Of a fresh batch: one softmax from each side (after Li et al., 2022)."""
-        device = self.columns.device
-        batch = torch.randperm(self.columns.shape[1], device=device)[:BATCH]
+        device, generator = self.columns.device, self.generator
+        batch = torch.randperm(self.columns.shape[1], generator=generator, device=device)[:BATCH]
         rows = [
-            torch.cat([right[batch], near[batch, torch.randint_like(batch, near.shape[1])]])
+            torch.cat(
+                [
+                    right[batch],
+                    near[batch, torch.randint(near.shape[1], batch.shape, generator=generator, device=device)],
+                ]
+            )
             for right, near in zip(self.columns, self.wrong, strict=True)
         ]
         with mixed_precision(device):

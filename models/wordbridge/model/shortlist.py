@@ -86,6 +86,5 @@ class Shortlist:
     def seed_cosines(self) -> Floats:
         """With the source word of every seed. A seed is no evidence for itself, since training never meets that."""
         cosines = self.queries.images[MAIN] @ self.habits.seed_images.T
-        known = np.flatnonzero(np.isin(self.queries.rows, self.habits.seeds[:, 0]))
-        cosines[known] = np.where(self.habits.seeds[:, 0] == self.queries.rows[known, None], NO_ROW, cosines[known])
+        cosines[self.habits.seeds[:, 0] == self.queries.rows[:, None]] = NO_ROW
         return cosines

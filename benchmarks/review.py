@@ -10,6 +10,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.gold import read_gold
 from benchmarks.harness import print_header, print_row
 from wordbridge.glossary.database import Glossary
@@ -18,13 +20,16 @@ from wordbridge.store.home import Store
 from wordbridge.training import add, evaluate, train
 from wordbridge.translate import review
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.routes import Route
 
 SEEDS, JUDGEMENTS = 100, 400
-ORDERS = {
-    "most frequent first": review.most_frequent_first,
-    "least sure first": review.least_sure_first,
-    "most torn first": review.most_torn_first,
-}
+
+
+def most_frequent_first(route: Route, rows: list[int]) -> list[int]:
+    return np.argsort(rows, kind="stable").tolist()
+
+
+ORDERS = {"most frequent first": most_frequent_first, "least sure first": review.least_sure_first}
 
 
 def judge(store: Store, names: list[str], known: dict[str, set[str]], order: review.Order) -> None:

@@ -29,12 +29,6 @@ def top_k(queries: Tensor, keys: Tensor, k: int, *, exact: bool = True, report: 
     return _certify(queries, keys, best, k) if spare else best
 
 
-def rescored_top_k(queries: Tensor, keys: Tensor, k: int) -> Best:
-    """Exact scores for the coarse type's choice, with no proof: only the end of a long list can differ."""
-    ids = top_k(queries, keys, k, exact=False).ids
-    return Best(listed_dots(queries, keys, ids), ids).keep(k)
-
-
 def top_k_both(
     left: Tensor, right: Tensor, k: int, *, exact: bool = True, report: Report | None = None
 ) -> tuple[Best, Best]:

@@ -26,6 +26,9 @@ CHECK_FOLDS = 4
 # The decisive ones are scaled up, and so nearly free of it.
 STRENGTH, SHARE_SCALE = 0.01, 10.0
 DECISIVE = ("share", "kin: its lemma translates another form")
+HAS_KIN = "kin: has a form in the dictionary"
+# A dictionary tends to list a second form of a word where its translation differs, which is not so of forms at large.
+SECOND_FORM_WEIGHT = 0.2
 RAREST_QUANTILE = 0.95
 # Before any example, an answer that may be the opposite counts as right in so many of so many cases.
 OPPOSITE_PRIOR = 2, 8
@@ -53,7 +56,9 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     rarest = float(np.quantile(examples.rarity[is_seed], RAREST_QUANTILE))
     cues = cues_of(examples.by_name(), scores, order, examples.families, np.minimum(examples.rarity, rarest))
     is_right, is_lemma = picked(examples.is_right, order), picked(examples.is_right_lemma, order)
-    weights = np.broadcast_to((weights_of(examples) * is_rated)[:, None], order.shape)
+    has_kin = cues[HAS_KIN][:, 0] > 0 if HAS_KIN in cues else False
+    relevance = np.where(is_seed & has_kin & examples.is_unlisted_form, SECOND_FORM_WEIGHT, 1.0)
+    weights = np.broadcast_to((weights_of(examples) * relevance * is_rated)[:, None], order.shape)
     is_first = np.arange(order.shape[1]) == 0
     shared = {name: cue for name, cue in cues.items() if cue.shape[1] > 1 and name != RARITY}
     later = _regression(shared, is_lemma, weights * ~is_first)

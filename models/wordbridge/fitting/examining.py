@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wordbridge.compute.search import rescored_top_k
+from wordbridge.compute.selection import Best, best_of_rows
 from wordbridge.compute.threads import side_by_side
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import DEPTH
@@ -24,6 +24,7 @@ from wordbridge.model.spaces import MAIN
 
 # With more words, a fold is mostly large products, and several at once would only take more memory.
 SIDE_BY_SIDE_WORDS = 80_000
+_COLUMNS = 2**14
 
 
 class SeedRoles(NamedTuple):
@@ -90,9 +91,13 @@ def examine(
 
 
 def _plain_answers(x: Tensor, z: Tensor, hubness: Tensor, rows: Rows) -> dict[str, HeldOut]:
-    asked = x[torch.from_numpy(rows).to(x.device)]
-    # 2 cos - r(z), as one inner product.
-    padded = torch.nn.functional.pad(asked, (0, 1), value=1.0)
-    keys = torch.column_stack([z, (hubness.mean() - hubness) / 2])
-    found = {"nn": rescored_top_k(asked, z, DEPTH), "csls": rescored_top_k(padded, keys, DEPTH)}
+    """One product serves both rules, in parts, so that the vocabulary is never copied."""
+    asked, found = x[torch.from_numpy(rows).to(x.device)], dict[str, Best]()
+    for first in range(0, len(z), _COLUMNS):
+        part = slice(first, first + _COLUMNS)
+        cosines = asked @ z[part].T
+        for rule, scores in (("nn", cosines), ("csls", cosines - hubness[part] / 2)):
+            best = best_of_rows(scores, DEPTH)
+            best = Best(best.scores, best.ids + first)
+            found[rule] = found[rule].merge(best, DEPTH) if first else best
     return {rule: HeldOut(rows, best.ids.cpu().numpy()) for rule, best in found.items()}

@@ -13,6 +13,7 @@ from wordbridge.fitting.examining import Exam, SeedRoles, examine
 from wordbridge.fitting.examples import Examples
 from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.material import Materials
+from wordbridge.fitting.networks import trust_in
 from wordbridge.fitting.passes import is_large
 from wordbridge.fitting.placing import place
 from wordbridge.fitting.rankers import HeldOut, kept_shares, plain_rankers, trained, untrained, without_examples
@@ -68,7 +69,7 @@ def _taught(
     if not exams:
         return direction, {}
     examples = Examples.joined([exam.words for exam in exams])
-    words, held_out = trained(direction.words, examples, width, device)
+    words, held_out = trained(direction.words, examples, width, device, trust_in(examples))
     rare = direction.rare and trained(direction.rare, examples.only(direction.rare.groups), width, device)[0]
     guesses, _ = trained(direction.guesses, Examples.joined([exam.guesses for exam in exams]), width, device)
     answers = {"default": held_out}

@@ -33,12 +33,18 @@ WEIGHT_DECAY, AMPLE_EXAMPLES = 0.8, 6000
 FORM_WEIGHT, LISTED_FORM_WEIGHT = 0.7, 0.02
 # "None of these" has the score 0. Training begins with the log odds of a list against it at this.
 ANSWERABLE_ODDS = 2.5
+# What a small dictionary teaches holds only in part for other words: on held-out pairs, all of it loses 1.6 points.
+LEAST_TRUST, TRUSTED_SEEDS = 0.4, 3500
 _OUT_OF_REACH = 30.0
 
 
 def weights_of(examples: Examples) -> NDArray[np.float64]:
     forms = np.where(examples.is_unlisted_form, FORM_WEIGHT, LISTED_FORM_WEIGHT)
     return np.where(examples.kinds == Kind.FORM, forms, 1.0)
+
+
+def trust_in(examples: Examples) -> float:
+    return float(np.clip((examples.kinds == Kind.SEED).sum() / TRUSTED_SEEDS, LEAST_TRUST, 1))
 
 
 def _sampled(width: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
@@ -51,8 +57,11 @@ def _sampled(width: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     return places, (places >= LIKELIEST) * math.log((width - LIKELIEST) / OTHERS)
 
 
-def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tuple[Scorer, Floats]:
-    """The scorer, and each example's scores from a network that was not trained on it."""
+def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: float = 1.0) -> tuple[Scorer, Floats]:
+    """The scorer, and each example's scores from a network that was not trained on it.
+
+    Only the share `trust` of what the networks add to the rule is kept.
+    """
     prior = np.array([rule.weights.get(name, 0.0) for name in examples.names], np.float32)
     is_form = examples.kinds == Kind.FORM
     wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
@@ -106,6 +115,8 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device) -> tupl
 
     descend(parameters, gradients, steps, RATE, WEIGHT_DECAY * max(1.0, AMPLE_EXAMPLES / len(signals)) ** 0.5)
     with torch.no_grad():
+        output *= trust
+        linear *= trust
         batches = torch.arange(len(signals), device=device).split(1024)
         unseen = torch.cat([scores_of(signals[batch], base[batch])[left_out[batch]] for batch in batches])
         # The scaling is folded into the weights, and the constant that it leaves into a unit that is always on.

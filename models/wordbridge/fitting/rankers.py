@@ -119,11 +119,15 @@ def without_examples(direction: Direction, side: Side) -> Direction:
     return replace(direction, words=replace(direction.words, calibration=FIXED_CALIBRATION))
 
 
-def trained(ranker: Ranker, examples: Examples, width: int, device: torch.device) -> tuple[Ranker, HeldOut]:
+def trained(
+    ranker: Ranker, examples: Examples, width: int, device: torch.device, trust: float = 1.0
+) -> tuple[Ranker, HeldOut]:
     if ranker.groups == PLAIN_GROUPS or len(examples) < MIN_WORDS:
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
     else:
-        scorer, scores = on_the_processor_if_need_be(device, partial(train_scorer, examples, ranker.scorer))
+        scorer, scores = on_the_processor_if_need_be(
+            device, partial(train_scorer, examples, ranker.scorer, trust=trust)
+        )
     is_seed = examples.kinds == Kind.SEED
     calibration, confidence = calibrate(examples, scores, width)
     answers = picked(examples.ids, ranked(scores))[is_seed]

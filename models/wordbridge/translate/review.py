@@ -15,10 +15,6 @@ POOL = 2000
 Order = Callable[[Route, list[int]], Sequence[int]]
 
 
-def most_frequent_first(route: Route, rows: list[int]) -> Sequence[int]:
-    return np.argsort(rows, kind="stable").tolist()
-
-
 def least_sure_first(route: Route, rows: list[int]) -> Sequence[int]:
     """A correction teaches more than a confirmation. Without confidences, the first answer's lead stands in."""
     sureness = [
@@ -26,14 +22,6 @@ def least_sure_first(route: Route, rows: list[int]) -> Sequence[int]:
         for entries in route.rank(rows, 2, None)
     ]
     return np.argsort(sureness, kind="stable").tolist()
-
-
-def most_torn_first(route: Route, rows: list[int]) -> Sequence[int]:
-    """Those whose first answer is as likely wrong as right. The least sure of all are often no words worth judging."""
-    if not route.calibrated:
-        return most_frequent_first(route, rows)
-    doubts = [abs((entries[0].confidence or 0) - 0.5) for entries in route.rank(rows, 1, None)]
-    return np.argsort(doubts, kind="stable").tolist()
 
 
 def waiting(route: Route, words: list[str] | None, wanted: int, order: Order = least_sure_first) -> list[str]:

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -103,15 +104,20 @@ class Load(NamedTuple):
         return f"{self.rate:,.0f}/s, p50 {self.p50}, p99 {self.p99}"
 
 
-def load(url: str, query: str, words: list[str], clients: int = 32) -> Load:
-    """wrk asks for each word in turn."""
+def load(url: str, query: str, words: list[str], clients: int = 32, during: Callable[[], object] | None = None) -> Load:
+    """wrk asks for each word in turn, for a few seconds or for as long as `during` takes."""
     paths = ",".join(f'"/translate?{query}&word={quote(word, safe="")}"' for word in words)
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         script.write(f"paths = {{{paths}}}\nn = 0\n")
         script.write("request = function() n = n % #paths + 1; return wrk.format(nil, paths[n]) end\n")
         script.flush()
-        flags = ["-t1", f"-c{clients}", f"-d{LOAD_SECONDS}s", "--timeout", "30s", "--latency", "-s", script.name]
-        report = subprocess.run(["wrk", *flags, url], capture_output=True, text=True, check=True).stdout
+        flags = ["-t1", f"-c{clients}", "-d1h", "--timeout", "30s", "--latency", "-s", script.name]
+        with subprocess.Popen(["wrk", *flags, url], stdout=subprocess.PIPE, text=True) as process:
+            try:
+                during() if during else time.sleep(LOAD_SECONDS)
+            finally:
+                process.send_signal(signal.SIGINT)
+            report = process.communicate()[0]
     if "Non-2xx" in report or "Socket errors" in report:
         sys.exit(report)
     rate, p50, p99 = (re.search(rf"\s{label}\s+(\S+)", report)[1] for label in ("Requests/sec:", "50%", "99%"))

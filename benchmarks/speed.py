@@ -219,34 +219,22 @@ class Bench:
         """Eight bulk requests at the limit, while one client looks words up."""
         body = json.dumps({"src": self.large[0], "tgt": self.large[1], "words": (self._words * 10)[:100_000], "k": 10})
         (self.scratch / "body.json").write_text(body)
-        with server(*WORDBRIDGE, "serve", "--home", self._served) as running, ThreadPoolExecutor() as pool:
-            idle, process = load(running.url, self.query, self._words, clients=1), psutil.Process(running.pid)
-            busy, started, peak = pool.submit(load, running.url, self.query, self._words, 1), time.perf_counter(), 0
-            send = [
-                "curl",
-                "-sf",
-                "--noproxy",
-                "*",
-                "-o",
-                os.devnull,
-                "--json",
-                f"@{self.scratch / 'body.json'}",
-                f"{running.url}/induce",
-            ]
-            clients = [subprocess.Popen(["nice", *send]) for _ in range(8)]
+        send = ["nice", "curl", "-sf", "--noproxy", "*", "-o", os.devnull, "--json", f"@{self.scratch / 'body.json'}"]
+
+        def in_bulk() -> None:
+            clients = [subprocess.Popen([*send, f"{running.url}/induce"]) for _ in range(8)]
+            server_process, started, peak = psutil.Process(running.pid), time.perf_counter(), 0
             while any(client.poll() is None for client in clients):
-                family = (one.memory_info() for one in [process, *process.children(recursive=True)])
+                family = (one.memory_info() for one in [server_process, *server_process.children(recursive=True)])
                 peak = max(peak, sum(one.rss - one.shared for one in family))
                 time.sleep(0.25)
-            finished = (
-                f"{sum(client.returncode == 0 for client in clients)} of 8 in {time.perf_counter() - started:.0f} s"
-            )
-            print_row(
-                "lookups beside eight bulk requests",
-                busy.result(),
-                f"idle, {idle}",
-                f"{finished}; {peak / 1e6:.0f} MB private",
-            )
+            finished, seconds = sum(client.returncode == 0 for client in clients), time.perf_counter() - started
+            outcomes.append(f"{finished} of 8 in {seconds:.0f} s; {peak / 1e6:.0f} MB private")
+
+        outcomes: list[str] = []
+        with server(*WORDBRIDGE, "serve", "--home", self._served) as running:
+            _, idle, busy = (load(running.url, self.query, self._words, 1, during) for during in (None, None, in_bulk))
+        print_row("lookups beside eight bulk requests", busy, f"idle, {idle}", *outcomes)
 
     def bulk(self) -> None:
         source, index = self._side("source"), harness.flat_index(self._side("target").space)

@@ -7,14 +7,15 @@ import numpy as np
 import pytest
 
 from support import worlds
+from support.problems import planted
 from support.running import WORDBRIDGE, cli, cli_json, free_port, refusal, serving, train
 from wordbridge.flows import demo
-from wordbridge.flows.machine import Machine
+from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.training import encoding
 from wordbridge.model.arrays import unit
 from wordbridge.model.encoder import Encoder
 from wordbridge.progress import SILENT
-from wordbridge.sources import encoder
+from wordbridge.sources import encoder, encoder_tuning
 from wordbridge.sources.frequent_words import frequent_words
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
@@ -100,3 +101,22 @@ def test_what_is_missing_is_named(own_store, tmp_path, monkeypatch):
     )
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     assert "wordbridge[encoder]" in refusal(own_store, "add", "de", "--encoder")
+
+
+def test_tuning_the_whole_encoder_teaches_it_the_seeds(monkeypatch):
+    for name, value in {"NEGATIVES": 3, "EPOCHS": 20, "RATE": 5e-4}.items():
+        monkeypatch.setattr(encoder_tuning, name, value)
+    problem, _ = planted(*worlds.two_tongues(), 12)
+    model = encoder.load(SMALL_ENCODER, problem.x.device, SILENT)
+    # Two layers learn as twelve do, in far less time.
+    del model[0].auto_model.encoder.layer[2:]
+    model[0].auto_model.embeddings.requires_grad_(False)
+
+    def share_right():
+        sides = zip((problem.source_words, problem.target_words), problem.seeds.T.tolist(), strict=True)
+        x, z = (unit(encoder.encode([words[row] for row in rows], model, SILENT)) for words, rows in sides)
+        return np.mean((x @ z.T).argmax(1) == np.arange(len(x)))
+
+    before = share_right()
+    encoder_tuning.tune(model, problem)
+    assert before < 0.4 and share_right() > 0.7

@@ -1,6 +1,6 @@
 """The bodies of requests and responses."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter, model_validator
 
@@ -70,6 +70,10 @@ class WordSelection(Selection):
         if (self.top or len(self.words or ())) * self.k > limits.BATCH_TRANSLATIONS:
             raise ValueError(f"words times k is over {limits.BATCH_TRANSLATIONS:,}; use POST /jobs/induce")
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Goes to a bulk process as JSON: pickling a long list word by word would hold up the lookups."""
+        return type(self).model_validate_json, (self.model_dump_json(),)
 
 
 class InduceRequest(WordSelection):

@@ -115,8 +115,8 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
 
     descend(parameters, gradients, steps, RATE, WEIGHT_DECAY * max(1.0, AMPLE_EXAMPLES / len(signals)) ** 0.5)
     with torch.no_grad():
-        output *= trust
-        linear *= trust
+        output.mul_(trust)
+        linear.mul_(trust)
         batches = torch.arange(len(signals), device=device).split(1024)
         unseen = torch.cat([scores_of(signals[batch], base[batch])[left_out[batch]] for batch in batches])
         # The scaling is folded into the weights, and the constant that it leaves into a unit that is always on.

@@ -62,8 +62,8 @@ def _claim(shortlist: Shortlist, space: str) -> Floats:
         return cosines
     rows = shortlist.queries.rows
     if shortlist.queries.grounds or rows.max() >= len(hubness):
-        return cosines - np.sort(cosines, 1)[:, -NEIGHBORS:].mean(1, np.float32, keepdims=True) / np.float32(2)
-    return cosines - hubness[rows, None] / 2
+        return cosines - np.sort(cosines, 1)[:, -NEIGHBORS:].mean(1, keepdims=True) / 2
+    return (cosines - hubness[rows, None] / 2).astype(np.float32)
 
 
 def _order_among_candidates(shortlist: Shortlist) -> Floats:

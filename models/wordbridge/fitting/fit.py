@@ -20,6 +20,7 @@ from wordbridge.fitting.rankers import HeldOut, kept_shares, plain_rankers, trai
 from wordbridge.fitting.recipe import AutoRecipe, choose_recipe
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.model.pair_model import Direction, PairModel
+from wordbridge.model.spaces import CONTEXTS
 
 # How many answers the table keeps of each word.
 RERANKED_WIDTH, PLAIN_WIDTH = 20, 10
@@ -69,7 +70,9 @@ def _taught(
     if not exams:
         return direction, {}
     examples = Examples.joined([exam.words for exam in exams])
-    words, held_out = trained(direction.words, examples, width, device, trust_in(examples))
+    # For terms from documents, the fixed rule knows less: held-out seeds gain a point from the whole correction.
+    trust = 1.0 if CONTEXTS in direction.words.blend.weights else trust_in(examples)
+    words, held_out = trained(direction.words, examples, width, device, trust)
     rare = direction.rare and trained(direction.rare, examples.only(direction.rare.groups), width, device)[0]
     guesses, _ = trained(direction.guesses, Examples.joined([exam.guesses for exam in exams]), width, device)
     answers = {"default": held_out}

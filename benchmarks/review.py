@@ -8,9 +8,8 @@ import argparse
 import random
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-
-import numpy as np
 
 from benchmarks.gold import read_gold
 from benchmarks.harness import print_header, print_row
@@ -19,22 +18,31 @@ from wordbridge.glossary.entries import Edit
 from wordbridge.store.home import Store
 from wordbridge.training import add, evaluate, train
 from wordbridge.translate import review
+from wordbridge.translate.answers import Answer
 from wordbridge.translate.catalog import Catalog
-from wordbridge.translate.routes import Route
 
 SEEDS, JUDGEMENTS = 100, 400
 
 
-def most_frequent_first(route: Route, rows: list[int]) -> list[int]:
-    return np.argsort(rows, kind="stable").tolist()
+Order = Callable[[list[Answer]], list[Answer]]
 
 
-ORDERS = {"most frequent first": most_frequent_first, "least sure first": review.least_sure_first}
+def least_sure_first(answers: list[Answer]) -> list[Answer]:
+    """Without confidences, the first answer's lead stands in."""
+
+    def sureness(answer: Answer) -> float:
+        first, second = answer.translations
+        return first.score - second.score if first.confidence is None else first.confidence
+
+    return sorted(answers, key=sureness)
 
 
-def judge(store: Store, names: list[str], known: dict[str, set[str]], order: review.Order) -> None:
+ORDERS: dict[str, Order] = {"most frequent first": list, "least sure first": least_sure_first}
+
+
+def judge(store: Store, names: list[str], known: dict[str, set[str]], order: Order) -> None:
     route, edits = Catalog(store).route(*names), []
-    for answer in route.answer(review.waiting(route, list(known), JUDGEMENTS, order)[:JUDGEMENTS], 1):
+    for answer in order(route.answer(review.waiting(route, list(known), JUDGEMENTS), 2))[:JUDGEMENTS]:
         first, right = answer.translations[0].word, known[answer.word]
         edits += [Edit(answer.word, first, "rejected")] * (first not in right)
         edits.append(Edit(answer.word, first if first in right else min(right), "approved"))

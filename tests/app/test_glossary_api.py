@@ -39,7 +39,8 @@ def test_import_paging_export_and_review(world, own_store):
 
         listed = [source for source, _ in world.seeds[:5] + world.test[:40]]
         queue = waiting(words=["unheard", *listed], limit=100)
-        assert {one["word"] for one in queue[:-1]} == set(listed[5:]) and queue[-1]["status"] == "guessed"
+        assert [one["word"] for one in queue[:-1]] == sorted(listed[5:], key=world.en.words.index)
+        assert queue[-1]["status"] == "guessed"
         assert not {one["word"] for one in waiting(limit=100)} & {source for source, _ in world.seeds}
 
         for dry_run, total in ((True, 0), (False, 300)):

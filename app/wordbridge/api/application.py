@@ -17,7 +17,7 @@ from wordbridge.api import problems, schemas
 from wordbridge.api.access import is_public
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
-from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, store, translating
+from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, translating
 from wordbridge.api.service import Service
 
 
@@ -50,8 +50,8 @@ def create_app(config: ServerConfig) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.service = service
-    for router in (translating.router, bulk.router, exploring.router, glossary.router, store.router, jobs.router):
-        app.include_router(router, responses=problems.documented(401, 404, 422, 429, 503))
+    for routes in (translating, bulk, exploring, glossary, review, store, jobs):
+        app.include_router(routes.router, responses=problems.documented(401, 404, 422, 429, 503))
     app.include_router(operations.router, responses=problems.documented(401, 429, 503))
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))

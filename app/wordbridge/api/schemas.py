@@ -8,7 +8,6 @@ from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import Entry, FormatName
-from wordbridge.glossary.entries import Change, GlossaryEntry, Wanted
 from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
 from wordbridge.scores import Report, Succession, SuspectRows
@@ -109,43 +108,10 @@ ENTRIES: TypeAdapter[list[ExportEntry]] = TypeAdapter(
 )
 
 
-class GlossaryEdit(Body):
-    source: Word = Field(examples=["cat"])
-    target: Word = Field(examples=["кошка"])
-    state: Wanted = "approved"
-    note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Without it, an entry keeps its note.")
-
-
-class GlossaryEdits(Body):
-    src: LanguageName = Field(examples=["en"])
-    tgt: LanguageName = Field(examples=["ru"])
-    entries: list[GlossaryEdit] = Field(max_length=limits.GLOSSARY_CHANGES, fail_fast=True)
-
-
-class Undoing(Body):
-    src: LanguageName = Field(examples=["en"])
-    tgt: LanguageName = Field(examples=["ru"])
-    change: int | None = Field(None, ge=1, le=2**53, description="By default, the latest that stands.")
-
-
 class Rollback(Body):
     to: str | None = Field(
         None, pattern=r"^v\d{1,9}-[0-9a-f]{8}$", description="By default, the one before the served one."
     )
-
-
-class GlossaryPage(BaseModel):
-    total: int
-    entries: list[GlossaryEntry]
-
-
-class History(BaseModel):
-    changes: list[Change]
-
-
-class Imported(BaseModel):
-    change: Change
-    notes: list[str] = Field(description="Which rows were skipped, and why.")
 
 
 class Review(Versioned):

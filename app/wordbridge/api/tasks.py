@@ -15,8 +15,6 @@ from wordbridge.formats.exports import FORMATS
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.formats.writers import Output
-from wordbridge.glossary import exchange
-from wordbridge.glossary.database import Glossary
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Noting
 from wordbridge.translate import Translator, review
@@ -92,18 +90,6 @@ def read_word_list(catalog: Catalog, src: str, tgt: str, encoding: str, body: by
     progress, route = Noting(), catalog.route(src, tgt)
     words = read_words(TableFile("the word list", body, encoding, served=True), src, route.source_words.has, progress)
     yield orjson.dumps({"words": words, "notes": progress.notes})
-
-
-def import_glossary(
-    catalog: Catalog, src: str, tgt: str, name: str, encoding: str, dry_run: bool, body: bytes
-) -> Iterator[bytes]:
-    progress, file = Noting(), TableFile(name, body, encoding, served=True)
-    change = exchange.import_file(Glossary.open(catalog.store, src, tgt), file, dry_run, progress)
-    yield orjson.dumps({"change": change, "notes": progress.notes})
-
-
-def export_glossary(catalog: Catalog, src: str, tgt: str, form: str) -> Iterator[bytes]:
-    return exchange.exported(Glossary.open(catalog.store, src, tgt), form)
 
 
 def next_to_review(

@@ -72,8 +72,9 @@ def _as_table(write: writers.TableWriter) -> "Writer":
 
 def _as_termbase(edition: writers.Edition) -> "Writer":
     def term(entry: Entry) -> TargetTerm:
+        score = "" if entry.score is None else f", score {entry.score}"
         confidence = "" if entry.confidence is None else f", confidence {entry.confidence}"
-        return TargetTerm(entry.target, f"{entry.origin}, score {entry.score}{confidence}", entry.target_example)
+        return TargetTerm(entry.target, f"{entry.origin}{score}{confidence}", entry.target_example)
 
     def concepts(entries: Iterable[Entry]) -> Iterator[Concept]:
         for (source, example), group in groupby(entries, lambda entry: (entry.source, entry.source_example)):

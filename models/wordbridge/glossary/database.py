@@ -4,7 +4,7 @@ import secrets
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,7 +12,7 @@ from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundE
 from wordbridge.formats.statuses import State
 from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Step
 from wordbridge.spelling.matching import skeleton
-from wordbridge.store.files import sync
+from wordbridge.store.files import sync, write_atomically
 from wordbridge.store.home import Store
 
 SCHEMA_VERSION = 1
@@ -47,6 +47,7 @@ class Glossary:
     def __init__(self, store: Store, source: str, target: str) -> None:
         self._store, self.source, self.target = store, source, target
         self.path, self._way = store.glossary_path(source, target), 1 if source < target else -1
+        self._mark = store.glossary_mark(source, target)
         self.title = "the glossary of {}/{}".format(*sorted((source, target)))
 
     @classmethod
@@ -133,10 +134,36 @@ class Glossary:
                 raise self._damaged("its entries are not what its history leads to")
             return len(held)
 
+    def exists(self) -> bool:
+        """Whether the glossary has ever been written. Raises if it has, and its file is gone."""
+        # In this order, since a new glossary's file is there before its mark.
+        is_marked = self._mark.exists()
+        if self.path.exists():
+            if not is_marked:
+                self._leave_mark()
+            return True
+        if is_marked:
+            raise self.missing()
+        return False
+
+    def missing(self) -> DamagedError:
+        return DamagedError(
+            f"{self.title} is missing; restore glossaries/{self.path.name} from a copy, or delete "
+            f"known-glossaries/{self._mark.name} to begin an empty one",
+            code="glossary-missing",
+            src=self.source,
+            tgt=self.target,
+        )
+
+    def _leave_mark(self) -> None:
+        with suppress(OSError):  # A store may be mounted read-only.
+            self._mark.parent.mkdir(exist_ok=True)
+            self._mark.touch()
+
     @contextmanager
     def reading(self, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
         """One that was never written reads as empty."""
-        if self.path.exists():
+        if self.exists():
             with self._transaction("BEGIN", wait) as db:
                 yield db
         else:
@@ -146,22 +173,22 @@ class Glossary:
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        if not self.path.exists():
+        if not self.exists():
             self._create()
         with self._transaction("BEGIN IMMEDIATE", WAIT_SECONDS) as db:
             yield db
 
     def _create(self) -> None:
         """Whole or not at all, so that an empty file is always damage."""
-        with self._store.staging() as folder:
-            with self._named_errors(), closing(sqlite3.connect(folder / "new")) as db:
-                db.executescript(_SCHEMA)
-            with self._store.lock():
-                self.path.parent.mkdir(exist_ok=True)
-                if not self.path.exists():
-                    (folder / "new").rename(self.path)
-                    sync(self.path.parent)
-                    sync(self._store.home)
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.executescript(_SCHEMA)
+            empty = db.serialize()
+        with self._store.lock():
+            self.path.parent.mkdir(exist_ok=True)
+            if not self.path.exists():
+                write_atomically(self.path, empty)
+                self._leave_mark()
+                sync(self._store.home)
 
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[sqlite3.Connection]:

@@ -58,5 +58,5 @@ def exported(glossary: Glossary, form: str) -> Iterator[bytes]:
             terms.setdefault(one.source, []).append(TargetTerm(one.target, one.note, status=_STATUSES[one.state]))
     if form in _EDITIONS:
         return writers.termbase((Concept(*concept) for concept in terms.items()), _EDITIONS[form], output)
-    pairs = (Entry(source, one.text, 0.0, 1.0, "dictionary") for source in terms for one in terms[source])
+    pairs = (Entry(source, one.text, None, 1.0, "dictionary") for source in terms for one in terms[source])
     return FORMATS[form].write(pairs, output)

@@ -41,6 +41,10 @@ class Store:
     def glossary_path(self, one: str, other: str) -> Path:
         return self.home / "glossaries" / f"{self.pair_shelf(one, other).folder.name}.sqlite"
 
+    def glossary_mark(self, one: str, other: str) -> Path:
+        """An empty file that says the glossary exists. It lies apart, so that a lost glossary is not taken for none."""
+        return self.home / "known-glossaries" / self.pair_shelf(one, other).folder.name
+
     def space_shelf(self, name: str) -> Shelf:
         return Shelf(f"space {name}", self.home / "spaces" / check_name(name))
 
@@ -58,7 +62,9 @@ class Store:
         return _pair_names(pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
 
     def glossaries(self) -> list[tuple[str, str]]:
-        return _pair_names(path.stem for path in self.home.glob("glossaries/*.sqlite"))
+        """Those that exist, and those that should."""
+        paths = [*self.home.glob("glossaries/*.sqlite"), *self.home.glob("known-glossaries/*")]
+        return _pair_names({path.stem for path in paths})
 
     def shelves(self) -> list[Shelf]:
         pairs = (self.pair_shelf(*pair) for pair in self.pairs())

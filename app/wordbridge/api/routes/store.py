@@ -38,7 +38,7 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
         raise unknown_pair(src, tgt, trained)
     served, problem = service.catalog.pair_state(src, tgt)
     if served is None:
-        raise DamagedError(problem)
+        raise DamagedError(str(problem))
     return schemas.PairDetail(
         **dict(listing.pair_summary(served.version.id, served.manifest, problem)),
         **served.manifest.model_dump(include=_FROM_MANIFEST),

@@ -3,7 +3,6 @@
 import { download, ensureAccess, get, post, sendFile } from "./api.js";
 import { action, badge, card, count, el, field, list, muted, table, when, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, FORMATS, kept, row } from "./forms.js";
-import { plain } from "./messages.js";
 import { go, link, redraw, sourceLink, targetLink } from "./state.js";
 
 const PAGE = 25;
@@ -66,7 +65,7 @@ function filesCard(pair) {
     });
     return [
       el("p", {}, `It will add ${count(change.added)}, change ${count(change.changed)} and skip ${count(change.unchanged)} that the glossary already has.`),
-      notes.map((note) => muted(plain(note))),
+      notes.map((note) => muted(note)),
       list(change.steps.filter((step) => step.before).map(stepOf)),
       change.added + change.changed > 0 && el("button", { type: "button", onclick: confirm }, "Import"),
     ];

@@ -1,0 +1,41 @@
+"""The bodies of the glossary's requests and responses."""
+
+from pydantic import BaseModel, Field
+
+from wordbridge import limits
+from wordbridge.flows.body import Body
+from wordbridge.glossary.entries import Change, GlossaryEntry, Wanted
+from wordbridge.jobs.requests import LanguageName, Word
+
+
+class GlossaryEdit(Body):
+    source: Word = Field(examples=["cat"])
+    target: Word = Field(examples=["кошка"])
+    state: Wanted = "approved"
+    note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Without it, an entry keeps its note.")
+
+
+class GlossaryEdits(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+    entries: list[GlossaryEdit] = Field(max_length=limits.GLOSSARY_CHANGES, fail_fast=True)
+
+
+class Undoing(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+    change: int | None = Field(None, ge=1, le=2**53, description="By default, the latest that stands.")
+
+
+class GlossaryPage(BaseModel):
+    total: int
+    entries: list[GlossaryEntry]
+
+
+class History(BaseModel):
+    changes: list[Change]
+
+
+class Imported(BaseModel):
+    change: Change
+    notes: list[str] = Field(description="Which rows were skipped, and why.")

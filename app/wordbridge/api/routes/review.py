@@ -1,0 +1,35 @@
+"""The words that wait for a judgement."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from wordbridge.api import schemas, tasks
+from wordbridge.api.parameters import Offset, Source, Target
+from wordbridge.api.problems import documented
+from wordbridge.api.responses import JSON
+from wordbridge.api.routes.bulk import at_once
+from wordbridge.api.service import service_of
+from wordbridge.jobs.requests import ID_PATTERN, Word
+
+router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
+
+
+@router.get("/review", response_model=schemas.Review)
+async def review(
+    request: Request,
+    src: Source,
+    tgt: Target,
+    words: Annotated[list[Word] | None, Query(max_length=100, description="A short list of your own.")] = None,
+    word_list: Annotated[
+        str | None, Query(pattern=f"^{ID_PATTERN}$", description="The id of an uploaded list.")
+    ] = None,
+    k: Annotated[int, Query(ge=1, le=20)] = 5,
+    offset: Offset = 0,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> Response:
+    """The next words to judge, from your list or the most frequent. One with a glossary entry is left out."""
+    arguments = src, tgt, words, word_list, slice(offset, offset + limit), k
+    if word_list or offset > 1000:
+        return await service_of(request).heavy.respond(request, tasks.next_to_review, arguments, JSON)
+    return await at_once(request, tasks.next_to_review, arguments, JSON)

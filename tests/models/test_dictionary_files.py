@@ -110,7 +110,7 @@ def test_half_a_pair_is_reported():
         (joined("{}\n"), "line 1: no word pairs"),
         ("", "no word pairs"),
         (joined("{}\t{}\n").encode("cp1252"), "line 3: .*--encoding"),
-        (joined("{}\t{}\n").encode("utf-16"), "line 1: .*--encoding"),
+        (joined("{}\t{}\n").encode("utf-16-le"), "line .: .*--encoding"),
         (workbook(PAIRS, PAIRS), "2 sheets"),
         (workbook(PAIRS)[:900], "not a readable .xlsx"),
         (b"\xd0\xcf\x11\xe0....", "save it as plain .xlsx"),

@@ -1,11 +1,18 @@
-"""Turns a file's bytes into text, in the encoding that the user names."""
+"""Turns a file's bytes into text: by its byte-order mark if it has one, or else in the encoding that is named."""
 
 import codecs
+import io
+from typing import IO
+
+import webencodings
 
 from wordbridge.errors import InputError
 
+_MARK_BYTES = 3
+
 
 def codec_name(encoding: str) -> str:
+    """Returns Python's name for an encoding that the user has named."""
     try:
         "a".encode(encoding)
         return codecs.lookup(encoding).name
@@ -14,12 +21,33 @@ def codec_name(encoding: str) -> str:
 
 
 def decode(data: bytes, name: str, encoding: str) -> str:
-    remedy = f"not {encoding} text; save it as UTF-8, or name its encoding with --encoding (utf-16, cp1252, ...)"
+    """Returns the text of a whole file."""
     try:
-        text = data.decode(codec_name(encoding))
+        text = data.decode(_codec(data, encoding))
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{name}, line {line}: {remedy}") from None
+        raise not_text(f"{name}, line {line}", encoding) from None
     if "\0" in text:
-        raise InputError(f"{name}, line 1: {remedy}")
+        raise not_text(f"{name}, line 1", encoding)
     return text.removeprefix("\ufeff")
+
+
+def text_stream(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
+    """Returns a reader of a seekable stream's text, which may begin with U+FEFF. Closing it closes the stream."""
+    opening = stream.read(_MARK_BYTES)
+    stream.seek(0)
+    return io.TextIOWrapper(stream, _codec(opening, encoding))
+
+
+def not_text(where: str, encoding: str) -> InputError:
+    return InputError(
+        f"{where}: not {encoding} text; save it as UTF-8, or name its encoding with --encoding (cp1252, cp1251, ...)"
+    )
+
+
+def _codec(data: bytes, encoding: str) -> str:
+    """Labels mean what the WHATWG standard says, so `iso-8859-1` has `œ` and `’`. Python knows some more."""
+    known = webencodings.lookup(encoding) or webencodings.lookup(codec_name(encoding))
+    if known is None:
+        return codec_name(encoding)
+    return webencodings.decode(data[:_MARK_BYTES], known)[1].codec_info.name

@@ -1,0 +1,59 @@
+"""Reads the messages of gettext's PO and MO files."""
+
+import re
+import struct
+from collections.abc import Iterator
+from typing import IO
+
+from wordbridge import limits
+from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.bilingual.units import UNNAMED, State, Unit, two_sides
+from wordbridge.formats.text import decode
+
+MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
+_CHARSET = re.compile(rb"Content-Type:[^\n]*?charset=(?!CHARSET)([\w.:-]+)")
+# Python takes these for ends of lines, and gettext does not.
+_NOT_LINE_ENDS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+# Translators answer these with their own names.
+_CREDITS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+
+
+def catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
+    """Yields each message, and each of its plural forms. An MO file has no lines, so its messages are numbered."""
+    import polib
+
+    data = stream.read(limits.DOCUMENT_BYTES + 1)
+    if len(data) > limits.DOCUMENT_BYTES:
+        raise TooLargeError(f"{name}: more than {limits.DOCUMENT_BYTES:,} bytes of content; split it")
+    encoding = found[1].decode() if (found := _CHARSET.search(data)) else encoding
+    catalog: polib.POFile | polib.MOFile
+    try:
+        if data.startswith(MO_MAGIC):
+            catalog = polib.mofile(data, encoding=encoding)  # type: ignore[call-overload]
+        else:
+            # With a line end, so that polib never takes the content for a path.
+            catalog = polib.pofile(_NOT_LINE_ENDS.sub(" ", decode(data, name, encoding)) + "\n", encoding="utf-8")
+    except (OSError, UnicodeError, LookupError, struct.error) as error:
+        raise InputError(f"{name}: not a readable gettext file ({error}); check it with msgfmt") from error
+    source_label = catalog.metadata.get("X-Source-Language") or "en"
+    target_label = _label(catalog.metadata.get("Language", UNNAMED))
+    for number, entry in enumerate(catalog, 1):
+        if entry.obsolete or entry.msgid in _CREDITS:
+            continue
+        line = getattr(entry, "linenum", None) or number
+        state: State = "fuzzy" if "fuzzy" in getattr(entry, "flags", ()) else "translated"
+        note = getattr(entry, "tcomment", "") or getattr(entry, "comment", "")
+        for form, target in sorted(entry.msgstr_plural.items()) or [(0, entry.msgstr)]:
+            sides = two_sides(source_label, entry.msgid_plural if form else entry.msgid, target_label, target, state)
+            yield Unit(f"{line}[{form}]" if entry.msgid_plural else str(line), line, sides, note)
+
+
+def _label(language: str) -> str:
+    """Older files name the language in English, and a template has only a blank to fill in."""
+    if language.upper() in ("LL", "LANGUAGE"):
+        return UNNAMED
+    if len(language) > 3 and language.isalpha():
+        from babel import Locale
+
+        return next((code for code, name in Locale("en").languages.items() if name == language.title()), language)
+    return language

@@ -1,0 +1,32 @@
+"""What every kind of bilingual file is read into, before the two languages are chosen."""
+
+from typing import Literal, NamedTuple
+
+State = Literal["translated", "untranslated", "fuzzy", "rejected"]
+# The label of a side whose language the file does not name.
+UNNAMED = ""
+
+
+class Side(NamedTuple):
+    """An original's state is always `translated`."""
+
+    text: str
+    state: State = "translated"
+
+
+class Unit(NamedTuple):
+    """`sides` is keyed by the file's labels for the languages."""
+
+    id: str
+    line: int
+    sides: dict[str, Side]
+    note: str = ""
+
+
+def two_sides(source_label: str, source: str, target_label: str, target: str, state: State) -> dict[str, Side]:
+    """Returns the sides of an original and its translation. What an untranslated unit holds is only a copy."""
+    is_translated = state != "untranslated" and bool(target.strip())
+    sides = {source_label: Side(source)}
+    if is_translated:
+        sides[target_label] = Side(target, state)
+    return {target_label: Side("", "untranslated")} | sides

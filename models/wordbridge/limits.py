@@ -9,6 +9,8 @@ TABLE_ROWS = 3_000_000
 NOTE_LENGTH = 2000
 
 DOCUMENT_BYTES = 2**28
+# What the reading of one document may take, unless the user allows more.
+DOCUMENT_SECONDS, DOCUMENT_MEGABYTES = 60, 1000
 PARAGRAPH_LETTERS = 2**20
 # Fewer words show too few contexts to match terms by. The most terms bounds the memory and the time of training.
 TEXT_WORDS, TEXT_TERMS = 5000, 60_000

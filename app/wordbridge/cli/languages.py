@@ -1,5 +1,6 @@
-"""`add`, `terms`, `languages` and `pairs`."""
+"""`add`, `read`, `terms`, `languages` and `pairs`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -9,9 +10,33 @@ from wordbridge.cli import options
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
+from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
 from wordbridge.store.manifests import LanguageManifest, PairManifest
+
+_cap = options.together(
+    option(
+        "--document-seconds",
+        type=click.FloatRange(0, min_open=True),
+        default=limits.DOCUMENT_SECONDS,
+        help="Skip a document that takes longer to read.",
+    ),
+    option(
+        "--document-megabytes",
+        type=click.IntRange(1),
+        default=limits.DOCUMENT_MEGABYTES,
+        help="Skip a document that takes more memory to read.",
+    ),
+)
+
+
+class _Notes(Progress):
+    """Shows no bar, which would get among the paragraphs."""
+
+    def note(self, message: str) -> None:
+        sys.stdout.flush()
+        click.echo(message, err=True)
 
 
 @click.command()
@@ -24,7 +49,7 @@ from wordbridge.store.manifests import LanguageManifest, PairManifest
 @option("--lowercase", is_flag=True, help="Put a vector file's words in lower case; the most frequent spelling stays.")
 @option("--bare-keys", is_flag=True, help="Remove marks such as those of /c/en/house and house_NOUN.")
 @option("--replace", is_flag=True, help="Replace a language of this name. Trained pairs keep the old one.")
-@options.together(options.encoding, options.mirror, options.machine, options.store)
+@options.together(_cap, options.encoding, options.mirror, options.machine, options.store)
 def add(
     lang: str,
     file: Path | None,
@@ -35,6 +60,8 @@ def add(
     lowercase: bool,
     bare_keys: bool,
     replace: bool,
+    document_seconds: float,
+    document_megabytes: int,
     encoding: str,
     mirror: str,
     device: str,
@@ -43,6 +70,7 @@ def add(
 ) -> None:
     """Add a language from documents, or from a fastText, word2vec or GloVe file."""
     from wordbridge.flows.adding import Addition
+    from wordbridge.flows.reading import Cap
     from wordbridge.sources.documents import Given
 
     if sum(map(bool, (file, texts, fasttext, encoder))) != 1:
@@ -55,12 +83,32 @@ def add(
     if file:
         version = addition.from_file(file, encoding)
     elif texts:
-        version = addition.from_texts([Given(path, str(path), encoding) for path in texts])
+        given = [Given(path, str(path), encoding) for path in texts]
+        version = addition.from_texts(given, cap=Cap(document_seconds, document_megabytes))
     else:
         version = addition.from_fasttext(fasttext, mirror) if fasttext else addition.from_encoder(model, device)
     manifest = LanguageManifest.of(version)
     unit = "words and phrases" if texts else "words"
     click.echo(f"Added {lang}, version {version.id}: {manifest.words:,} {unit} of {manifest.dimensions} dimensions.")
+
+
+@click.command()
+@options.name_argument("lang")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.FILE)
+@option("--places", is_flag=True, help="Put each paragraph's document, and its id in a bilingual file, before it.")
+@options.together(_cap, options.encoding)
+@option("--home", metavar="FOLDER", hidden=True, expose_value=False)  # Scripts give every command their store.
+def read(
+    lang: str, paths: tuple[Path, ...], places: bool, document_seconds: float, document_megabytes: int, encoding: str
+) -> None:
+    """Print the paragraphs of documents as `add --text` reads them, one on each line."""
+    from wordbridge.flows.reading import Cap, read_paragraphs
+    from wordbridge.sources.documents import Given
+
+    given = [Given(path, str(path), encoding) for path in paths]
+    for paragraph in read_paragraphs(lang, given, _Notes(), Cap(document_seconds, document_megabytes)):
+        place = f"{' '.join(paragraph.document.split())}\t{paragraph.id or ''}\t" if places else ""
+        sys.stdout.write(f"{place}{paragraph.text}\n")
 
 
 @click.command()
@@ -122,4 +170,4 @@ def pairs(as_json: bool, store: Store) -> None:
         click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
 
 
-COMMANDS = [add, terms, languages, pairs]
+COMMANDS = [add, read, terms, languages, pairs]

@@ -14,6 +14,8 @@ from wordbridge.formats.text import text_stream
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 OPENING_BYTES = 2**16
 _BLOCK_LETTERS = 2**16
+# These keep the memory small, and the time in proportion to the file.
+_MAX_ANCESTORS, _MAX_ELEMENTS = 256, 500_000
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
 _ROOT = re.compile(
     rb"(?s)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?])?\s*>)*+"
@@ -122,15 +124,20 @@ class _Collector:
     def __init__(self, tags: Collection[str]) -> None:
         self.line: Callable[[], int] = int
         self._tags, self._found, self._ancestors = tags, list[Found](), list[Element]()
-        self._builder, self._depth, self._first_line = TreeBuilder(), 0, 0
+        self._builder, self._depth, self._first_line, self._size = TreeBuilder(), 0, 0, 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._depth:
             if tag.rpartition("}")[2] not in self._tags:
                 self._ancestors.append(Element(tag, attributes))
+                if len(self._ancestors) > _MAX_ANCESTORS:
+                    raise ParseError(f"elements nest over {_MAX_ANCESTORS} deep")
                 return
-            self._builder, self._first_line = TreeBuilder(), self.line()
+            self._builder, self._first_line, self._size = TreeBuilder(), self.line(), 0
         self._depth += 1
+        self._size += 1
+        if self._size > _MAX_ELEMENTS:
+            raise ParseError(f"one entry has over {_MAX_ELEMENTS:,} elements")
         self._builder.start(tag, attributes)
 
     def data(self, text: str) -> None:

@@ -1,7 +1,7 @@
 """Reads a language's code from its name in the store, or from a file's label for it, and matches the two."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 _TAG = re.compile(
@@ -66,6 +66,24 @@ def standard_code(name: str) -> str:
 
     code = language_code(name)
     return (Language.get(code).prefer_macrolanguage().language or code) if _TAG.fullmatch(code) else code
+
+
+def covering_code(name: str, codes: Collection[str]) -> str | None:
+    """Returns which of a library's languages serves this one: itself, under any code, or else its macrolanguage.
+
+    So `nb` serves `no`, and `hbs` or `sh` serves `hr`, `sr` and `bs`.
+    """
+    if language_code(name) in codes:
+        return language_code(name)
+    from langcodes import Language
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    if macrolanguage := MACROLANGUAGES.get(standard_code(name)):
+        wider = [macrolanguage, Language.get(macrolanguage, normalize=False).to_alpha3()]
+    else:
+        wider = []
+    same = [code for code in sorted(codes) if is_same_language(name, code)]
+    return next((code for code in same + wider if code in codes), None)
 
 
 def variant_labels(counts: Mapping[str, int], name: str) -> list[str]:

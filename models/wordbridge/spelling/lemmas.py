@@ -2,8 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING
 
+from wordbridge.spelling.cases import lowered, small_spellings
+from wordbridge.spelling.codes import covering_code
 from wordbridge.spelling.matching import composed
+
+if TYPE_CHECKING:
+    from simplemma.strategies import DictionaryFactory
 
 # Forms of one word share at least so many first letters, and differ in at most so many last ones.
 STEM_LETTERS, ENDING_LETTERS = 4, 3
@@ -12,20 +18,18 @@ MANY_WORDS = 50_000
 
 
 def has_lemmatizer(code: str) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return code in SUPPORTED_LANGUAGES
+    return _dictionary_code(code) is not None
 
 
 def is_listed(word: str, code: str) -> bool:
     from simplemma import is_known
 
-    return is_known(word, code)
+    return is_known(word, _dictionary_code(code) or code)
 
 
 @cache
 def lemmatizer(code: str) -> Callable[[str], str]:
-    """For a server: a tenth of the speed, in a fraction of the memory."""
+    """Returns a lemmatiser for a server: a tenth of the speed, in a fraction of the memory."""
     return _lemmatizer(code, low_memory=True)
 
 
@@ -37,13 +41,36 @@ def _lemmatizer(code: str, low_memory: bool) -> Callable[[str], str]:
     """Lemmas are in lower case, and a phrase's is that of its words."""
     from simplemma.strategies import DefaultStrategy
 
-    strategy = DefaultStrategy(low_memory=low_memory)
+    strategy = DefaultStrategy(dictionary_factory=_small_dictionaries() if low_memory else None)
+    language = _dictionary_code(code) or code
 
-    def lemma(word: str) -> str:
-        readable = composed(word).encode(errors="replace").decode()
-        return " ".join(strategy.get_lemma(part, code) or part for part in readable.split()).lower()
+    def of_word(word: str) -> str:
+        for spelling in small_spellings(word, language):
+            if strategy.is_dictionary_member(spelling, language):
+                return strategy.get_lemma(spelling, language) or spelling
+        return strategy.get_lemma(word, language) or word
+
+    def lemma(phrase: str) -> str:
+        readable = composed(phrase).encode(errors="replace").decode()
+        return lowered(" ".join(map(of_word, readable.split())), language)
 
     return lemma
+
+
+@cache
+def _dictionary_code(code: str) -> str | None:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return covering_code(code, SUPPORTED_LANGUAGES)
+
+
+@cache
+def _small_dictionaries() -> "DictionaryFactory":
+    """simplemma's own keeps eight, so a server with nine languages would load one again for every guess."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return StreamDictionaryFactory(cache_max_size=len(SUPPORTED_LANGUAGES))
 
 
 def stems(word: str) -> list[str]:

@@ -12,13 +12,15 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.model.arrays import Rows
+from wordbridge.spelling.cases import lowered
+from wordbridge.spelling.literals import is_literal
 from wordbridge.texts.segmenting import Segmenter, cleaned
 
 # A few dozen arrays of this length are in memory at once.
 CHUNK_TOKENS = 2**18
 # Spelling 0 ends a sentence. Word 0 stands for that, and for punctuation and numbers: no phrase reaches over them.
 END = BREAK = 0
-# Longer strings are addresses and encoded data.
+# Longer strings are encoded data.
 MAX_WORD_LETTERS = 48
 
 
@@ -38,6 +40,7 @@ class Corpus:
     """`spellings` are tokens as they were written, and `words` the same in lower case."""
 
     def __init__(self, paragraphs: Iterable[str], code: str, folder: Path) -> None:
+        self.code = code
         self._folder, self.chunk_count, self.repeated = folder, 0, 0
         segmenter, numbers = Segmenter(code), defaultdict(count(1).__next__, {"": END})
         tokens, sentences = [END], []
@@ -52,7 +55,7 @@ class Corpus:
         self._keep(tokens, sentences)
         self.spellings = list(numbers)
         words = defaultdict(count(1).__next__, {"": BREAK})
-        self.word_of = np.array([words[one.strip().lower() * _is_word(one)] for one in self.spellings])
+        self.word_of = np.array([words[lowered(one.strip(), code) if _is_word(one) else ""] for one in self.spellings])
         self.words = list(words)
         self.counts = sum(np.bincount(chunk.words, minlength=len(words)) for chunk in self) * (
             np.arange(len(words)) > 0
@@ -81,4 +84,4 @@ class Corpus:
 
 
 def _is_word(spelling: str) -> bool:
-    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling))
+    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling)) and not is_literal(spelling.strip())

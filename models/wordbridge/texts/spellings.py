@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from wordbridge.spelling.cases import lowered
 from wordbridge.store.terms import EXAMPLES_PER_TERM
 from wordbridge.texts.corpus import BREAK, END, Corpus
 from wordbridge.texts.terms import Terms
@@ -29,13 +30,13 @@ def usual_spellings(corpus: Corpus, terms: Terms) -> list[str]:
             ):
                 spelling = "".join(corpus.spellings[token] for token in tokens).strip()
                 votes[row][spelling] += weight * (LOWER_WEIGHT if spelling.islower() else 1)
-    return [_usual(counted) for counted in votes]
+    return [_usual(counted, corpus.code) for counted in votes]
 
 
-def _usual(votes: Counter[str]) -> str:
+def _usual(votes: Counter[str], code: str) -> str:
     ((spelling, weight),) = votes.most_common(1)
     # Met only where a clause begins, so nothing shows that its capital is its own.
-    return spelling.lower() if weight < 1 and spelling[1:] == spelling[1:].lower() else spelling
+    return lowered(spelling, code) if weight < 1 and spelling[1:] == spelling[1:].lower() else spelling
 
 
 def example_sentences(corpus: Corpus, terms: Terms) -> list[list[str]]:

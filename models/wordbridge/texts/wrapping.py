@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import regex
+
 from wordbridge.texts.segmenting import UNSPACED
 
 # The width is judged anew for so many lines at a time.
 BATCH_LINES = 2000
 NARROWEST, WIDEST = 24, 135
-# In wrapped text, this share of lines have no room for the next word. Letters of type differ in width, so there a
-# line is full at so much of the longest.
+# In wrapped text, this share of lines have no room for the next word. Hands and editors wrap unevenly, so a line
+# goes on if the next word would take it past so much of the width.
 FULL_LINES, NEARLY = 0.4, 0.8
+_UNSPACED_LINE_END = regex.compile(rf"(?<={UNSPACED.pattern.removesuffix('+')})\n[ \t]*(?={UNSPACED.pattern})")
 
 
-def unwrapped(lines: Iterable[str], typeset: bool = False) -> Iterator[str]:
-    """In `typeset` text, a hyphen at a line's end is taken for the typesetter's."""
+def unwrapped(lines: Iterable[str]) -> Iterator[str]:
+    """Yields each line as a paragraph, or, where the lines were wrapped, the paragraphs that they make."""
     stripped, paragraph = map(str.strip, lines), ""
     while batch := list(islice(stripped, BATCH_LINES)):
         # How long each line would be with the next word on it. Zero where a paragraph ends anyway.
@@ -24,17 +27,22 @@ def unwrapped(lines: Iterable[str], typeset: bool = False) -> Iterator[str]:
         ]
         lengths = sorted(len(line) for line in batch if line) or [0]
         width = lengths[round(0.98 * (len(lengths) - 1))]
-        full = sum(need > (NEARLY if typeset else 1) * width for need in needs)
+        full = sum(need > width for need in needs)
         is_wrapped = NARROWEST <= width <= WIDEST and full > max(1, FULL_LINES * len(lengths))
         for line, need in zip(batch, needs, strict=True):
-            paragraph = _joined(paragraph, line, typeset)
+            paragraph = joined(paragraph, line)
             if not (is_wrapped and need > NEARLY * width):
                 yield paragraph
                 paragraph = ""
 
 
-def _joined(paragraph: str, line: str, typeset: bool) -> str:
-    if paragraph.endswith(("-", "\xad")) and paragraph[-2:-1].isalpha():
-        return (paragraph[:-1] if typeset and line[:1].islower() else paragraph) + line
-    has_space = paragraph and not (UNSPACED.match(paragraph[-1]) and UNSPACED.match(line))
-    return f"{paragraph} {line}" if has_space else paragraph + line
+def on_one_line(text: str) -> str:
+    """Returns a paragraph of marked-up text with its lines joined. Scripts without spaces get none."""
+    return _UNSPACED_LINE_END.sub("", text).replace("\n", " ") if "\n" in text else text
+
+
+def joined(paragraph: str, line: str) -> str:
+    """Returns a paragraph with its next line. A hyphen at its end is taken for the word's own."""
+    if not paragraph or (paragraph.endswith(("-", "\xad")) and paragraph[-2:-1].isalpha()):
+        return paragraph + line
+    return paragraph + line if UNSPACED.match(paragraph[-1]) and UNSPACED.match(line) else f"{paragraph} {line}"

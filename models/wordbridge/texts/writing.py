@@ -7,19 +7,20 @@ from scipy import sparse
 
 from wordbridge import limits
 from wordbridge.errors import InputError
-from wordbridge.extras import require
 from wordbridge.progress import Progress
 from wordbridge.store.files import save_array
 from wordbridge.store.language import write_language
 from wordbridge.store.terms import CONTEXTS, PARTS, TermFiles
 from wordbridge.texts.contexts import count_contexts, vectors_of
 from wordbridge.texts.corpus import Corpus
+from wordbridge.texts.general import general_shares
 from wordbridge.texts.parts import parts_of
 from wordbridge.texts.sequences import MIN_COUNT
 from wordbridge.texts.spellings import example_sentences, usual_spellings
 from wordbridge.texts.terms import Terms
 
 MIN_RECURRING_WORDS = 50
+MIN_COVERED = 0.1
 
 
 def write_text_language(folder: Path, corpus: Corpus, code: str, most: int, progress: Progress) -> tuple[int, int]:
@@ -32,7 +33,7 @@ def write_text_language(folder: Path, corpus: Corpus, code: str, most: int, prog
             "about 200,000 words"
         )
     progress.update("finding terms", 0.0)
-    terms = Terms.of(corpus, min(most, limits.TEXT_TERMS), _general_shares(code))
+    terms = Terms.of(corpus, min(most, limits.TEXT_TERMS), _general_shares(corpus, code))
     progress.update("finding examples", 0.0)
     domain = np.argsort(-terms.termhood, kind="stable")[: np.count_nonzero(terms.termhood > 0)]
     TermFiles.write(folder, terms.counts, domain, example_sentences(corpus, terms))
@@ -43,7 +44,8 @@ def write_text_language(folder: Path, corpus: Corpus, code: str, most: int, prog
     return write_language(folder, [(usual_spellings(corpus, terms), vectors_of(contexts))])
 
 
-def _general_shares(code: str) -> dict[str, float]:
-    """Each word's share in the language at large, where wordfreq knows the language."""
-    wordfreq = require("wordfreq", "text")
-    return wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
+def _general_shares(corpus: Corpus, code: str) -> dict[str, float]:
+    """Returns the shares of words in the language at large, unless they are known only for another of its scripts."""
+    shares = general_shares(code)
+    covered = corpus.counts[np.array([word in shares for word in corpus.words])].sum()
+    return shares if covered >= MIN_COVERED * corpus.counts.sum() else {}

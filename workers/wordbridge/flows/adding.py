@@ -8,9 +8,10 @@ from typing import Any
 
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import SMALL_ENCODER
+from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
 from wordbridge.progress import SILENT, Progress
-from wordbridge.sources.documents import Documents, Given
+from wordbridge.sources.documents import Given
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.store.home import Store, check_name
@@ -46,17 +47,15 @@ class Addition:
             shape = write_language(folder, self._reported(reader))
             return self._publish(folder, shape, Origin(name="a matrix"), warnings=reader.warnings)
 
-    def from_texts(self, given: Sequence[Given], max_bytes: int = 2**62) -> Version:
+    def from_texts(self, given: Sequence[Given], max_bytes: int = 2**62, cap: Cap | None = None) -> Version:
         from wordbridge.texts.corpus import Corpus
         from wordbridge.texts.writing import write_text_language
 
         self._check_free()
         code = language_code(self.name)
         with self.store.staging() as folder:
-            documents = Documents(self.name, folder.parent, self.progress, max_bytes)
-            corpus = Corpus(documents.paragraphs(given), code, folder.parent)
-            for warning in documents.warnings:
-                self.progress.note(f"Warning: {warning}")
+            with open_documents(self.name, folder.parent, self.progress, cap or Cap(), max_bytes) as documents:
+                corpus = Corpus((paragraph.text for paragraph in documents.paragraphs(given)), code, folder.parent)
             words = int(corpus.counts.sum())
             self.progress.note(
                 f"Read {words:,} words from {documents.count:,} document{'s' * (documents.count != 1)}, "

@@ -30,6 +30,11 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def pid(self) -> int | None:
+        process = self._process
+        return process.pid if process else None
+
     def call(self, module: str, function: str, *arguments: object) -> Any:
         """By name, so that the caller need not import what the child does."""
         if self._process is None or self._process.poll() is not None:

@@ -1,7 +1,20 @@
 """The public Python API for adding, training, aligning and scoring. It runs what the command line and the jobs run."""
 
 from wordbridge.errors import WordbridgeError
-from wordbridge.training.functions import add, align, evaluate, train
+from wordbridge.sources.documents import Paragraph
+from wordbridge.training.functions import add, align, evaluate, read, train
 from wordbridge.training.results import Added, Aligned, Scores, Trained
 
-__all__ = ["Added", "Aligned", "Scores", "Trained", "WordbridgeError", "add", "align", "evaluate", "train"]
+__all__ = [
+    "Added",
+    "Aligned",
+    "Paragraph",
+    "Scores",
+    "Trained",
+    "WordbridgeError",
+    "add",
+    "align",
+    "evaluate",
+    "read",
+    "train",
+]

@@ -16,10 +16,12 @@ from wordbridge.errors import InputError, describe_os_error
 from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.child import Child
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.reading import Cap, read_paragraphs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Noting, Progress
 from wordbridge.settings import checked_settings
+from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
@@ -55,11 +57,12 @@ def add(
     bare_keys: bool = False,
     replace: bool = False,
     encoding: str = "utf-8",
+    document_seconds: float = limits.DOCUMENT_SECONDS,
+    document_megabytes: int = limits.DOCUMENT_MEGABYTES,
     home: File | None = None,
 ) -> Added:
     """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents."""
     from wordbridge.flows.adding import Addition
-    from wordbridge.sources.documents import Given
 
     if (vectors is None) == (not text):
         raise InputError("give either vectors or text")
@@ -69,8 +72,7 @@ def add(
     addition = Addition(Store(home), lang, max_words, replace, progress, None, lowercase, bare_keys)
     with _naming_files():
         if text:
-            paths = [text] if isinstance(text, str | os.PathLike) else text
-            version = addition.from_texts([Given(Path(path), os.fspath(path), encoding) for path in paths])
+            version = addition.from_texts(_given(text, encoding), cap=Cap(document_seconds, document_megabytes))
         elif isinstance(vectors, str | os.PathLike):
             version = addition.from_file(Path(vectors), encoding)
         elif isinstance(vectors, KeyedVectors):
@@ -83,6 +85,24 @@ def add(
             version = addition.from_matrix(list(words), vectors)
     manifest = LanguageManifest.of(version)
     return Added(version.id, manifest.words, manifest.dimensions, progress.notes)
+
+
+def read(
+    lang: str,
+    text: File | Sequence[File],
+    *,
+    encoding: str = "utf-8",
+    document_seconds: float = limits.DOCUMENT_SECONDS,
+    document_megabytes: int = limits.DOCUMENT_MEGABYTES,
+) -> Iterator[Paragraph]:
+    """Yields the paragraphs of documents as `add` reads them. What is skipped is logged."""
+    with _naming_files():
+        yield from read_paragraphs(lang, _given(text, encoding), _Logged(), Cap(document_seconds, document_megabytes))
+
+
+def _given(text: File | Sequence[File], encoding: str) -> list[Given]:
+    paths = [text] if isinstance(text, str | os.PathLike) else text
+    return [Given(Path(path), os.fspath(path), encoding) for path in paths]
 
 
 def train(

@@ -13,7 +13,7 @@ from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
 from wordbridge.spelling.codes import closeness, language_code, standard_code
 
-_HEADER_ROWS = 6
+HEADER_ROWS = 6
 # A longer cell is a segment that only mentions a language.
 _HEADER_WORDS = 4
 _ABOUT_A_SEGMENT = {"note", "notes", "comment", "comments", "status", "state", "description", "context", "definition"}
@@ -23,7 +23,7 @@ def column_units(file: TableFile, languages: Sequence[str]) -> Iterator[Unit]:
     """Yields the rows of every sheet whose header names all these languages."""
     names, tables, is_found = _names(languages), file.tables(spaces_separate=False), False
     for table in tables:
-        for place, header in enumerate(table.rows[:_HEADER_ROWS]):
+        for place, header in enumerate(table.rows[:HEADER_ROWS]):
             if columns := _columns(header, languages, names):
                 is_found = True
                 sheet = f"{table.title}!" if len(tables) > 1 else ""
@@ -37,6 +37,23 @@ def column_units(file: TableFile, languages: Sequence[str]) -> Iterator[Unit]:
             "put each language's code above its column",
             code="no-language-columns",
         )
+
+
+def names_languages(cells: Sequence[str], language: str) -> bool:
+    """Returns whether a row heads columns of two languages or more, in codes, in English or in this language."""
+    codes = {code for code in Locale("en").languages if len(str(code)) == 2}
+    names = {name.casefold() for name in Locale("en").languages.values()}
+    with suppress(UnknownLocaleError, ValueError):
+        names |= {name.casefold() for name in Locale.parse(standard_code(language)).languages.values()}
+    found = set()
+    for cell in cells:
+        words = re.findall(r"[^\s()\[\]:,]+", cell.casefold())
+        if 0 < len(words) <= 2:
+            is_code = language_code(words[-1]) in codes and re.fullmatch(r"..([-_](..|....|\d+))*", words[-1])
+            if not names.isdisjoint(words) or (is_code and (len(words) == 1 or cell.endswith((")", "]")))):
+                found.add(cell.casefold())
+    # These two also head a column of numbers.
+    return len(found) > 1 and not found <= {"id", "no"}
 
 
 def _columns(header: Row, languages: Sequence[str], names: dict[str, str]) -> dict[str, int]:

@@ -90,7 +90,7 @@ function documentsCard() {
   };
   const element = card(
     el("h2", {}, "A glossary from two sets of documents"),
-    muted("They must be about the same subject, but need not be translations of each other. Text, Markdown, HTML, .docx, PDF, PO, XLIFF and TMX are read."),
+    muted("They must be about the same subject, but need not be translations of each other. Text, Markdown, HTML, PDF, Word, PowerPoint, Excel, OpenDocument, subtitles, PO, XLIFF and TMX are read."),
     form(
       "Make the glossary",
       "Sending…",

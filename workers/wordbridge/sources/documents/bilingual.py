@@ -1,0 +1,65 @@
+"""Reads one language's side of a bilingual file or a table."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from wordbridge.errors import InputError
+from wordbridge.formats.bilingual import BilingualFile, Kind
+from wordbridge.formats.bilingual.columns import HEADER_ROWS, names_languages
+from wordbridge.formats.tables import TableFile
+from wordbridge.formats.text import text_stream
+from wordbridge.sources.documents.document import LEFT_OUT, Document, UnitText
+from wordbridge.spelling.literals import PLACEHOLDER
+
+# The keywords of ICU's `{count, plural, one {# file} other {# files}}`.
+_CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?\s*[\w=]+\s*\{")
+_NEXT_CHOICE = re.compile(r"}\s*[\w=]+\s*\{|}\s*}")
+
+
+def read_memory(document: Document) -> Iterator[UnitText]:
+    return _side(document, "xliff")
+
+
+def read_catalog(document: Document) -> Iterator[UnitText]:
+    return _side(document, "po")
+
+
+def read_columns(document: Document) -> Iterator[UnitText]:
+    return _side(document, "table")
+
+
+def read_workbook(document: Document) -> Iterator[str] | Iterator[UnitText]:
+    """Reads the language's column where a header names languages, and otherwise every cell that has words."""
+    tables = TableFile.read(document.path, document.encoding, document.name).tables(spaces_separate=False)
+    if any(names_languages(row.cells, document.language) for table in tables for row in table.rows[:HEADER_ROWS]):
+        return read_columns(document)
+    cells = (cell for table in tables for row in table.rows for cell in row.cells)
+    return (cell for cell in cells if any(map(str.isalpha, cell)))
+
+
+def has_language_header(document: Document) -> bool:
+    with text_stream(document.open(), document.encoding) as file:
+        file.reconfigure(errors="replace")
+        lines = [line.replace('"', "") for line in islice(iter(lambda: file.readline(2**12), ""), HEADER_ROWS)]
+    return any(names_languages(re.split("[\t,;]", line.strip("\ufeff\n")), document.language) for line in lines)
+
+
+def _side(document: Document, kind: Kind) -> Iterator[UnitText]:
+    file = BilingualFile(document.open, document.name, document.language, None, document.encoding, kind)
+    document.notes.extend(file.notes)
+    # What gettext calls fuzzy is a copy of another message's translation. In XLIFF it is a draft of this one's.
+    states = ("translated",) if file.kind == "po" else ("translated", "fuzzy")
+    has_text = False
+    for segment in file:
+        if segment.state in states:
+            has_text = True
+            yield UnitText(_without_placeholders(segment.source), segment.number, segment.id)
+    if not has_text:
+        raise InputError(f"none of its segments is translated into {document.language}")
+
+
+def _without_placeholders(text: str) -> str:
+    if _CHOICE.search(text):
+        text = _NEXT_CHOICE.sub(f" {LEFT_OUT} ", _CHOICE.sub(" ", text))
+    return PLACEHOLDER.sub(LEFT_OUT, text)

@@ -1,0 +1,42 @@
+"""What a reader of one kind of document is given, and what it gives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from wordbridge.formats.text import decode
+
+# Stands for a placeholder or a formula, so that the words on its two sides do not make a phrase.
+LEFT_OUT = "…"
+
+
+@dataclass(frozen=True)
+class Document:
+    """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file.
+
+    A reader adds to `notes` what the user should know of its choices.
+    """
+
+    path: Path
+    name: str
+    language: str
+    encoding: str
+    notes: list[str] = field(default_factory=list)
+
+    def open(self) -> IO[bytes]:
+        return self.path.open("rb")
+
+    def text(self) -> str:
+        return decode(self.path.read_bytes(), self.name, self.encoding).replace("\r\n", "\n").replace("\r", "\n")
+
+
+class UnitText(NamedTuple):
+    """One side of a bilingual file's segment, with the segment's number and id."""
+
+    text: str
+    number: int
+    id: str
+
+
+Reader = Callable[[Document], Iterator[str] | Iterator[UnitText]]

@@ -1,0 +1,50 @@
+"""Reads one document into a file of paragraphs, so that it counts whole or not at all."""
+
+import errno
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from wordbridge.errors import InputError, UnavailableError
+from wordbridge.sources.documents.document import Document, Reader
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+
+
+class Outcome(NamedTuple):
+    """`problem` says why the document was not read, and is empty if it was."""
+
+    problem: str
+    notes: tuple[str, ...] = ()
+
+
+Spooler = Callable[[Reader, Document, Path], Outcome]
+
+
+def spool(reader: Reader, document: Document, path: Path) -> Outcome:
+    """Writes a line for each paragraph. That of a bilingual file ends with its unit's number and id, after tabs."""
+    try:
+        with path.open("w", encoding="utf-8", errors="replace") as file:
+            for paragraph in reader(document):
+                if isinstance(paragraph, str):
+                    if words := paragraph.split():
+                        file.write(" ".join(words) + "\n")
+                elif words := paragraph.text.split():
+                    file.write(f"{' '.join(words)}\t{paragraph.number}\t{' '.join(paragraph.id.split())}\n")
+            has_text = file.tell() > 0
+    except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
+        return Outcome(problem_of(error, document.name))
+    return Outcome("" if has_text else "it has no text", tuple(document.notes))
+
+
+def get_ready() -> None:
+    """Does nothing. Calling it starts a child process, which is then no part of a document's time."""
+
+
+def problem_of(error: Exception, name: str) -> str:
+    """Returns what an error says of a document. An error that is the machine's, and not the file's, is raised."""
+    if isinstance(error, UnavailableError | MemoryError) or getattr(error, "errno", None) in _NO_ROOM:
+        raise error
+    if isinstance(error, InputError):
+        return str(error).removeprefix(f"{name}: ").removeprefix(f"{name}, ")
+    return getattr(error, "strerror", None) or "it is damaged, locked, or not what its name says"

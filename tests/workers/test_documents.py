@@ -18,6 +18,8 @@ from support import worlds
 from support.running import cli
 from wordbridge import training
 from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.tables import TableFile
+from wordbridge.formats.word_lists import read_words
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Documents, Given
 from wordbridge.sources.documents.spooling import spool
@@ -282,6 +284,21 @@ def test_an_accent_joins_only_the_letter_that_it_is_printed_over(tmp_path):
     for column, text in [(0, "l´eau du caf´"), (12, "e gla"), (17, "c"), (17, "¸"), (18, "a `ici'")]:
         pdf.text(20 + column * pdf.get_string_width("x"), 20, text)
     assert read(tmp_path, {"a.pdf": bytes(pdf.output())}, "fr")[0] == ["l´eau du café glaça `ici'"]
+
+
+def test_a_word_list_may_be_typed_in_word_or_be_a_memory():
+    def words(data):
+        return read_words(TableFile("list", data), "en", lambda word: True)
+
+    document, stream = docx.Document(), io.BytesIO()
+    for word in ("valve", "", "drain plug"):
+        document.add_paragraph(word)
+    document.save(stream)
+    assert words(stream.getvalue()) == ["valve", "drain plug"]
+    assert words(b"<!-- a note -->\n" + gzip.decompress(FILES["a.tmx.gz"])) == PARAGRAPHS
+    for name, cause in (("a.docx", "with a table"), ("a.odt", "of sentences"), ("a.pdf", "a PDF")):
+        with pytest.raises(InputError, match=cause):
+            words(FILES[name])
 
 
 def test_reading_fails_when_most_documents_are_unread(tmp_path, store):

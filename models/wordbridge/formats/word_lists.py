@@ -1,22 +1,35 @@
 """Reads word lists as people save them."""
 
 import io
+import zipfile
+import zlib
 from collections.abc import Callable
 
 from wordbridge.errors import InputError
+from wordbridge.formats import office
+from wordbridge.formats.bilingual import BilingualFile, bilingual_kind
 from wordbridge.formats.cells import revived
 from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, label, naming
 from wordbridge.formats.layout import checked, chosen_table, first_column, note_skipped
 from wordbridge.formats.multilingual import label_of, read_entries
+from wordbridge.formats.packing import ZIP_MAGIC
 from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT, Progress
+
+# Enough for a list of many thousands of words, and quick to read in a server.
+_DOCUMENT_XML_BYTES = 2**23
+# A longer line is a sentence.
+_TERM_WORDS = 8
 
 
 def read_words(
     file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT
 ) -> list[str]:
     """The first column, or the one that a header names. Spaces inside a cell make a phrase."""
+    if bilingual_kind(file.content):
+        return _of_segments(file, language, progress)
+    file = _as_lines(file)
     if file.is_xml:
         return _of_entries(file, language)
     names = naming(SOURCE_LABELS, language)
@@ -46,6 +59,49 @@ def read_words(
             "put one word on each line, or part the columns with tabs"
         )
     return words
+
+
+def _as_lines(file: TableFile) -> TableFile:
+    """Returns a list that was typed in a word processor as a text file, and any other file as it is."""
+    if file.content.startswith(b"%PDF-"):
+        raise _no_word_list(file, "a PDF")
+    if not file.content.startswith(ZIP_MAGIC):
+        return file
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            if office.office_kind(archive) is None:
+                return file
+            if (
+                sum(part.file_size for part in archive.infolist() if part.filename.endswith(".xml"))
+                > _DOCUMENT_XML_BYTES
+            ):
+                raise _no_word_list(file, "a long document")
+            if office.has_tables(archive, file.name):
+                raise _no_word_list(file, "a document with a table")
+        lines = list(office.paragraphs(io.BytesIO(file.content), file.name))
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError) as error:
+        raise InputError(f"{file.name}: not a readable .xlsx workbook or document; save it again, or as CSV") from error
+    if 2 * sum(len(line.split()) > _TERM_WORDS for line in lines) > sum(map(bool, lines)):
+        raise _no_word_list(file, "a document of sentences")
+    return TableFile(file.name, "\n".join(lines).encode(), "utf-8", file.served)
+
+
+def _no_word_list(file: TableFile, what: str) -> InputError:
+    return InputError(
+        f"{file.name}: {what}, not a word list; copy the words into a text file or a workbook, one on each line",
+        code="not-a-word-list",
+        command="for a document's own terms, use `wordbridge add --text` and then --terms",
+    )
+
+
+def _of_segments(file: TableFile, language: str, progress: Progress) -> list[str]:
+    segments = BilingualFile.of_bytes(file.content, file.name, language, encoding=file.encoding)
+    for note in segments.notes:
+        progress.note(note)
+    words = [checked(file, segment.line, segment.source) for segment in segments]
+    if not words:
+        raise InputError(f"{file.name}: no terms of {language}; check the file's language codes")
+    return list(dict.fromkeys(words))
 
 
 def _cells(rows: list[Row], column: int) -> list[tuple[Row, str]]:

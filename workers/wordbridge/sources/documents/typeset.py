@@ -18,7 +18,7 @@ HEAD_PAGES = 3
 NARROWEST, FULL = 8, 0.85
 # Type of another size is a heading's or a footnote's.
 SAME_SIZE = 0.9
-_NUMBER = re.compile(r"\d+|^[ivxlc]+$")
+_NUMBER = re.compile(r"\d+|^[ivxl]+\b|\b[ivxl]+$")
 _ONLY_NUMBER = re.compile(r"\W*(?:\d{1,4}(?: ?/ ?\d{1,4})?|[ivx]{1,6})\W*")
 _OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _ITEM = re.compile(r"[•◦▪■●‣∙\uf0b7\uf0a7]|[-–—*] |\(?(?:\d{1,2}|[a-z])\) |\d{1,2}\.(?:\d+\.?)* ")

@@ -1,0 +1,1 @@
+"""Aligns translated documents, sentences and words, and reads a phrase's translations off the result."""

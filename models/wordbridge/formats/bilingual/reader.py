@@ -134,8 +134,10 @@ class BilingualFile:
         missing = [language for language, variant in zip(self._languages, variants, strict=True) if not variant]
         if len(missing) == 1 and UNNAMED in counts:
             self.notes.append(f"{self._name}: one side names no language, and was read as {missing[0]}.")
+        elif not counts:
+            raise InputError(f"{self._name}: it has no segments", code="missing-language")
         elif missing:
-            has = ", ".join(sorted(label[:20] or "an unnamed language" for label in counts)[:9]) or "no segments"
+            has = ", ".join(sorted(label[:20] or "an unnamed language" for label in counts)[:9])
             raise InputError(f"{self._name}: it has {has}, but not {' or '.join(missing)}", code="missing-language")
         for language, variant in zip(self._languages, variants, strict=True):
             if others := sorted(label[:20] for label in free if closeness(label, language)):

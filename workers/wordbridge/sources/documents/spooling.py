@@ -27,10 +27,10 @@ def spool(reader: Reader, document: Document, path: Path) -> Outcome:
         with path.open("w", encoding="utf-8", errors="replace") as file:
             for paragraph in reader(document):
                 if isinstance(paragraph, str):
-                    if words := paragraph.split():
-                        file.write(" ".join(words) + "\n")
-                elif words := paragraph.text.split():
-                    file.write(f"{' '.join(words)}\t{paragraph.number}\t{' '.join(paragraph.id.split())}\n")
+                    if text := _single_spaced(paragraph):
+                        file.write(text + "\n")
+                elif text := _single_spaced(paragraph.text):
+                    file.write(f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\n")
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return Outcome(problem_of(error, document.name))
@@ -48,3 +48,8 @@ def problem_of(error: Exception, name: str) -> str:
     if isinstance(error, InputError):
         return str(error).removeprefix(f"{name}: ").removeprefix(f"{name}, ")
     return getattr(error, "strerror", None) or "it is damaged, locked, or not what its name says"
+
+
+def _single_spaced(text: str) -> str:
+    # Most text is so already, and the check is quicker than splitting. No other space is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())

@@ -34,6 +34,7 @@ services:
     environment:
       WORDBRIDGE_REDIS_URL: redis://cache:6379/0
       WORDBRIDGE_QUEUE_URL: redis://queue:6379/0
+      # With no write key the server makes one; `docker compose exec api wordbridge key` prints it.
       WORDBRIDGE_READ_KEY: ${WORDBRIDGE_READ_KEY:-}
       WORDBRIDGE_WRITE_KEY: ${WORDBRIDGE_WRITE_KEY:-}
       WORDBRIDGE_TRUSTED_PROXY: ${WORDBRIDGE_TRUSTED_PROXY:-}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.running import cli, cli_json, refusal, train
+from support.running import cli, cli_json, refusal, serving, train
 from wordbridge.translate import Translator
 
 STORES = Path(__file__).parent / "stores"
@@ -19,7 +19,25 @@ def format_1(store):
     return store
 
 
-@pytest.mark.parametrize(("name", "count", "tolerance"), [("format-1", 30, 2e-6), ("format-2", 28, 3e-4)])
+@pytest.fixture
+def full(store):
+    """A pair from documents, one with an encoder, a space, finished jobs, and a glossary with history."""
+    shutil.copytree(STORES / "format-2-full", store.home)
+    return store
+
+
+def as_named_today(entry, answer, is_in_a_space):
+    """The same entry, after the changes that the changelog lists."""
+    if answer.status == "guessed":
+        entry = entry | {"origin": "guess"}
+    elif is_in_a_space and entry["origin"] == "pivot":
+        entry = entry | {"origin": "space"}
+    return entry | {"score": None} if entry["score"] == 0 else entry
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "tolerance"), [("format-1", 30, 2e-6), ("format-2", 28, 3e-4), ("format-2-full", 21, 3e-4)]
+)
 def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
     """Format 2 ranks some words when they are asked, so the last place of a confidence may differ."""
     shutil.copytree(STORES / name, store.home)
@@ -30,6 +48,7 @@ def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
         answer = translator.translate(case["word"], case["k"], case["rule"], guess=case.get("guess", False))
         assert answer.status == case.get("status", "ok")
         for entry, expected in zip(answer.translations, case["translations"], strict=True):
+            expected = as_named_today(expected, answer, translator.via in store.spaces())
             assert {name: asdict(entry)[name] for name in expected} == pytest.approx(expected, abs=tolerance)
 
 
@@ -40,6 +59,38 @@ def test_format_2_is_whole_with_its_glossary_space_and_terms(store):
     assert "pivot table" in cli(store, "glossary", "undo", "en", "ru").stdout
     (term,) = cli_json(store, "terms", "xa", "--top", 1)["terms"]
     assert term["term"] in term["examples"][0]
+
+
+def test_format_2_keeps_its_jobs_and_its_glossarys_history(full):
+    assert cli(full, "verify").stdout.count("is whole") == 8
+    history = cli_json(full, "glossary", "history", "xa", "xb")["changes"]
+    assert [(one["id"], one["undone"]) for one in history] == [(number, number == 3) for number in range(6, 0, -1)]
+    assert "Undid change 6" in cli(full, "glossary", "undo", "xa", "xb").stdout
+    with serving(full) as server:
+        jobs = server.get("/jobs").json()["jobs"][::-1]
+        assert [job["kind"] for job in jobs] == ["add", "add", "train"] * 2 + ["align", "induce", "add"]
+        assert [server.get(f"/jobs/{job['id']}/result").status_code for job in jobs] == [200] * 8 + [409]
+
+
+def test_an_encoder_is_still_there_after_its_version_has_been_pruned(full):
+    expected = Translator.open("ya", "yb", full.home).translate("balamo", guess=True)
+    translator = Translator.open("ya", "yb", full.home)
+    shutil.rmtree(full.pair("ya", "yb").folder)
+    assert translator.translate("balamo", guess=True) == expected and expected.basis == "encoder"
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2"])
+def test_the_dictionary_of_an_earlier_format_is_carried_on_and_its_version_can_be_gone_back_to(store, name):
+    shutil.copytree(STORES / name, store.home)
+
+    def own_pairs():
+        lines = cli(store, "induce", "en", "ru", "--format", "jsonl").stdout.splitlines()
+        return {(one["source"], one["target"]) for one in map(json.loads, lines) if one["origin"] == "dictionary"}
+
+    before, first = own_pairs(), store.pair("en", "ru").id
+    cli(store, "train", "ru", "en", "--method", "procrustes", "--force")
+    assert own_pairs() == before and len(before) > 20
+    assert first in cli(store, "rollback", "en", "ru").stdout
 
 
 def test_format_1_obeys_the_glossary(format_1):

@@ -86,6 +86,17 @@ class FailedRunError(WordbridgeError):
     code = "failed-run"
 
 
+class NotServedError(FailedRunError):
+    """A run's version is kept, but the one before it is better, and is still served."""
+
+    code = "not-served"
+
+
 def describe_os_error(error: OSError) -> str:
     where = f"{error.filename}: " if error.filename else ""
     return f"{where}{error.strerror or error}"
+
+
+def unusable_store(error: OSError) -> UnavailableError:
+    """Returns the error for a client, who is not told the server's paths."""
+    return UnavailableError(f"the store cannot be used: {error.strerror}; nothing changed", code="store-unusable")

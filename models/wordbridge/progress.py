@@ -15,6 +15,9 @@ class Progress:
     def note(self, message: str) -> None:
         """Something that the user should read: a choice, a licence, a warning."""
 
+    def advise(self, advice: str) -> None:
+        """Follows a note with the flags that would help. Only the command line shows it."""
+
     def track(self, stage: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
             self.update(stage, done / len(items))
@@ -39,3 +42,6 @@ class Noting(Progress):
         if message not in self.notes:
             self.notes.append(message)
             self._progress.note(message)
+
+    def advise(self, advice: str) -> None:
+        self._progress.advise(advice)

@@ -62,8 +62,16 @@ class Report(Accuracy):
     errors: list[Mistake]
 
 
+Status = Literal["good", "doubtful", "failed"]
+WORST_FIRST: tuple[Status, ...] = ("failed", "doubtful", "good")
+
+
+def is_lower(status: Status, other: Status) -> bool:
+    return WORST_FIRST.index(status) < WORST_FIRST.index(other)
+
+
 class Verdict(BaseModel):
-    status: Literal["good", "doubtful", "failed"]
+    status: Status
     reasons: list[str]
 
 
@@ -84,7 +92,7 @@ class Succession(BaseModel):
     words: int = Field(0, description="0 if they had too few such words to be compared.")
     p_at_1: float | None = None
     served_p_at_1: float | None = None
-    worse: bool = Field(False, description="By more than chance explains.")
+    worse: bool = Field(False, description="By more than chance explains, or by its verdict on the same evidence.")
     summary: str
 
 

@@ -15,6 +15,8 @@ def problem_of(response, status):
     assert (response.status_code, response.headers["content-type"]) == (status, "application/problem+json")
     problem = Problem(**response.json())
     assert problem.status == status
+    assert problem.code and problem.detail.startswith(problem.reason)
+    assert "wordbridge " not in problem.detail and " --" not in problem.detail
     return problem.detail
 
 
@@ -113,7 +115,7 @@ def test_etags_and_request_ids(server):
     [
         ("/translate?src=en&tgt=de&word=a", 404, "el/en, en/ru"),
         ("/translate?src=en&tgt=en&word=a", 404, "both en"),
-        ("/terms?lang=en", 409, "--text"),
+        ("/terms?lang=en", 409, "`texts`"),
         ("/translate?src=en&tgt=ru", 422, "word"),
         ("/translate?src=..&tgt=ru&word=a", 422, "src"),
         ("/translate?src=en%0A&tgt=ru&word=a", 422, "src"),
@@ -121,12 +123,18 @@ def test_etags_and_request_ids(server):
         ("/translate?src=en&tgt=ru&word=a&retrieval=best", 422, "csls"),
         (f"/translate?src=en&tgt=ru&word={'a' * 257}", 422, "256"),
         ("/neighbors?lang=de&word=a", 404, "el, en, ru"),
-        ("/neighborhoods?src=en&tgt=el&word=a", 404, "--neighborhoods"),
+        ("/neighborhoods?src=en&tgt=el&word=a", 404, "`neighborhoods`"),
         ("/neighborhoods/40?src=en&tgt=ru", 404, "0 to 39"),
         ("/projection?src=ru&tgt=el&word=café", 409, "through en"),
         ("/jobs/..%2F..%2Fpairs", 404, "Not Found"),
         (f"/jobs/{'0' * 24}", 404, "no job"),
         ("/static/..%2Fconfig.py", 404, "Not Found"),
+        ("/translate?src=EN&tgt=ru&word=a", 422, "not a language name; use up to 32 of a-z"),
+        ("/translate?src=en&tgt=ru&word=a&minimum=1", 422, "no query parameter 'minimum'"),
+        ("/translate?src=en&tgt=ru&word=a&request=1", 422, "no query parameter 'request'"),
+        ("/translate?src=en&tgt=ru&word=a&word=b", 422, "word is given twice"),
+        ("/neighbors?lang=en&word=a&guess=true", 422, "it takes lang, word, k, space"),
+        ("/pairs?src=en", 422, "it takes none"),
         ("/induce", 405, "Not Allowed"),
     ],
 )
@@ -149,6 +157,19 @@ def test_errors_are_problems(server, address, status, detail):
 def test_bodies_that_break_the_stock_handler(server, rest):
     body = f'{{"src": "en", "tgt": "ru", {rest}}}'
     assert problem_of(server.post("/induce", content=body, headers={"content-type": "application/json"}), 422)
+
+
+def test_an_error_has_a_code_and_parameters(server):
+    problem = server.get("/translate?src=en&tgt=de&word=a").json()
+    assert (problem["code"], problem["parameters"]) == ("unknown-pair", {"src": "en", "tgt": "de"})
+
+
+def test_a_lookup_takes_the_filters_of_a_bulk_request(world, server):
+    word = world.test[0][0]
+    for more in ({"min_confidence": 0.3}, {"mutual": True}):
+        single = server.get("/translate", params=PAIR | {"word": word} | more).json()["translations"]
+        (bulk,) = server.post("/induce", json=PAIR | {"words": [word]} | more).json()["results"]
+        assert single == bulk["translations"] and 0 < len(single) < 10
 
 
 def test_head_and_any_etag(server):

@@ -33,7 +33,12 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
     from wordbridge_client.api.translating import induce, translate
     from wordbridge_client.types import File
 
-    with serving(store, "--write-key", "k") as server, AuthenticatedClient(str(server.base_url), token="k") as client:
+    with (
+        serving(
+            store,
+        ) as server,
+        AuthenticatedClient(str(server.base_url), token=server.key) as client,
+    ):
 
         def sent(path):
             with path.open("rb") as file:
@@ -66,15 +71,46 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
 
 
 def test_typescript(world, server):
-    command = ["node", ROOT / "clients/typescript/dist/example.js", str(server.base_url), "en", "ru", "Paris"]
+    command = [
+        "node",
+        ROOT / "clients/typescript/dist/example.js",
+        str(server.base_url),
+        "en",
+        "ru",
+        "Paris",
+        server.key,
+    ]
     best = [entry.word for entry in Translator.open("en", "ru", world.store.home).translate("Paris", 3).translations]
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == {
         "translations": best,
         "statuses": ["ok", "unknown"],
         "guess": "guessed",
-        "problem": 404,
+        "problem": "unknown-pair",
         "file": "".join(f"Paris {word.replace(' ', '_')}\n" for word in best),
     }
+
+
+def test_typescript_sends_a_files_own_bytes(server):
+    script = f"""
+import {{ wordbridge }} from {(ROOT / "clients/typescript/dist/index.js").as_uri()!r};
+const client = wordbridge({str(server.base_url)!r}, {server.key!r});
+const [text, query] = ["café\\tcafé\\n", {{ src: "en", tgt: "ru" }}];
+const bytes = new TextEncoder().encode(text);
+for (const body of [text, new Blob([text]), bytes, bytes.buffer, Buffer.from(text)]) {{
+  const upload = await client.POST("/uploads", {{ body }});
+  const list = await client.POST("/word-lists", {{ params: {{ query }}, body }});
+  const tried = await client.POST("/glossary/import", {{ params: {{ query: {{ ...query, dry_run: true }} }}, body }});
+  console.log(upload.data.size, list.data.words.join(), tried.data.change.added);
+}}
+"""
+    printed = subprocess.run(["node", "--input-type=module", "-e", script], capture_output=True, text=True)
+    assert printed.stdout.splitlines() == ["12 café 1"] * 5, printed.stderr
+
+
+def test_sets_that_will_grow_are_open():
+    schemas = json.loads(openapi_text())["components"]["schemas"]
+    for name, field in (("Job", "kind"), ("Translation", "origin"), ("Answer", "basis"), ("Problem", "code")):
+        assert '"enum"' not in json.dumps(schemas[name]["properties"][field])
 
 
 @pytest.mark.parametrize("known_pair", [False, True])
@@ -84,6 +120,8 @@ def test_schemathesis_finds_no_server_error_and_no_broken_schema(own_store, tmp_
     (tmp_path / "schemathesis.toml").write_text('[parameters]\nsrc = "en"\ntgt = "ru"\nlang = "en"\n' * known_pair)
     with serving(own_store, "--max-queued-jobs", 2) as server:
         flags = [
+            "--header",
+            f"Authorization: Bearer {server.key}",
             "--seed",
             "1",
             "--max-examples",

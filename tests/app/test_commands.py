@@ -38,7 +38,7 @@ def test_a_word_list_as_windows_saves_it(world, tmp_path):
     clean = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "clean.txt")
     saved = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "saved.txt", "--encoding", "utf-16")
     assert saved.stdout == clean.stdout and len(clean.stdout.splitlines()) == 30
-    assert "1 of 4 words are not in the vocabulary (--guess answers such words too): nothing" in saved.stderr
+    assert "1 of 4 words are not in the vocabulary: nothing\n  --guess answers such words too" in saved.stderr
 
 
 def test_a_refused_induction_leaves_the_old_file(world, tmp_path):
@@ -119,8 +119,8 @@ def test_verify_names_a_damaged_version(own_store, name):
 def test_a_newer_format_is_refused_by_name(own_store):
     path = own_store.pair("en", "ru").folder / MANIFEST
     path.chmod(0o644)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
-    assert "has store format 3" in refusal(own_store, "translate", "en", "ru", "café")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
+    assert "has store format 99" in refusal(own_store, "translate", "en", "ru", "café")
     assert "upgrade wordbridge" in cli(own_store, "pairs").stdout
 
 

@@ -56,8 +56,14 @@ def worker(store, queue):
     return spawned([*WORDBRIDGE, "worker", "--home", store.home, "--queue-url", queue.url], subprocess.DEVNULL)
 
 
+def head(server, path, length):
+    lines = b"POST %s HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer %s\r\ncontent-length: %d\r\n\r\n"
+    return lines % (path, server.key.encode(), length)
+
+
 def contents(store):
-    return {path: path.read_bytes() for path in store.home.rglob("*") if path.is_file() and "jobs" not in path.parts}
+    files = (path for path in store.home.rglob("*") if path.is_file() and path.name != "write-key")
+    return {path: path.read_bytes() for path in files if "jobs" not in path.parts}
 
 
 def test_the_cache_is_frozen_then_killed_under_load(world, own_store):
@@ -112,7 +118,9 @@ def test_the_queue_goes_down_and_comes_back_empty(own_store):
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 def test_a_worker_told_to_stop_finishes_its_job_and_takes_no_other(world, own_store, how):
     with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
-        running = server.job("train", **PAIR, method="vecmap", dictionary=server.upload(world.seeds_file))
+        running = server.job(
+            "train", **PAIR, method="vecmap", if_better=False, dictionary=server.upload(world.seeds_file)
+        )
         waiting = server.job("induce", **PAIR, top=5)
         with worker(own_store, queue) as process:
             eventually(lambda: server.get(running).json()["stage"] not in (None, "starting"), 30)
@@ -127,7 +135,7 @@ def test_a_second_interrupt_ends_the_job(own_store):
         serving(own_store, "--queue-url", queue.url) as server,
         worker(own_store, queue) as process,
     ):
-        running = server.job("train", **PAIR, method="adversarial")
+        running = server.job("train", **PAIR, method="adversarial", no_dictionary=True)
         eventually(lambda: server.get(running).json()["stage"] == "adversarial training")
         eventually(lambda: os.killpg(process.pid, signal.SIGINT) or process.poll() is not None, 10)
         assert "worker stopped" in server.finished(running)["error"]
@@ -156,7 +164,7 @@ def test_a_worker_is_killed_at_each_stage(world, own_store):
     with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
         dictionary = server.upload(world.seeds_file)
         for number, stage in enumerate(stages):
-            location = server.job("train", **PAIR, method="vecmap", dictionary=dictionary)
+            location = server.job("train", **PAIR, method="vecmap", if_better=False, dictionary=dictionary)
             with (
                 worker(own_store, queue) as process,
                 stopped_at(own_store, jobs.folder(location.rpartition("/")[2]), stage),
@@ -170,7 +178,8 @@ def test_a_worker_is_killed_at_each_stage(world, own_store):
             assert lookup(server).json()["version"] == own_store.pair("en", "ru").id == served
         with worker(own_store, queue), worker(own_store, queue):
             locations = [
-                server.job("train", **PAIR, method=method, dictionary=dictionary) for method in ("cca", "vecmap")
+                server.job("train", **PAIR, method=method, if_better=False, dictionary=dictionary)
+                for method in ("cca", "vecmap")
             ]
             assert sorted(server.finished(location)["version"][:2] for location in locations) == ["v2", "v3"]
     assert cli(own_store, "verify", "en", "ru").stdout.count("is whole") == 3
@@ -213,7 +222,10 @@ def stopped_at(store, folder, stage):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_the_server_restarts_during_a_job(own_store, how):
     with serving(own_store) as server:
-        running, waiting = server.job("train", **PAIR, method="adversarial"), server.job("induce", **PAIR, top=5)
+        running, waiting = (
+            server.job("train", **PAIR, method="adversarial", no_dictionary=True),
+            server.job("induce", **PAIR, top=5),
+        )
         eventually(lambda: server.get(running).json()["stage"] == "adversarial training")
         family = psutil.Process(server.process.pid).children(recursive=True)
         server.process.send_signal(how)
@@ -313,9 +325,7 @@ def test_a_client_drops_mid_upload_or_mid_download(own_store):
         server.finished(location)
         before, process = contents(own_store), psutil.Process(server.process.pid)
         with socket.create_connection(("127.0.0.1", server.port)) as client:
-            client.sendall(
-                b"POST /uploads HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9999999\r\n\r\n" + bytes(500_000)
-            )
+            client.sendall(head(server, b"/uploads", 9999999) + bytes(500_000))
             eventually(lambda: list(own_store.home.glob("staging/*/build/content")))
         with server.stream("GET", f"{location}/result") as download:
             assert next(download.iter_bytes()) and int(download.headers["content-length"]) > 10**7
@@ -333,7 +343,7 @@ def test_input_past_each_limit(own_store):
         before = process.memory_info().rss
         for path in (b"/induce", b"/uploads"):  # Refused on the header alone, before any of the body is sent.
             with socket.create_connection(("127.0.0.1", server.port), 10) as client:
-                client.sendall(b"POST %s HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9000000000\r\n\r\n" % path)
+                client.sendall(head(server, path, 9 * 10**9))
                 assert client.recv(100).startswith(b"HTTP/1.1 413")
         for path in ("/induce", "/uploads", "/word-lists?src=en&tgt=ru"):
             assert server.post(path, content=endless(), headers=as_json).json()["status"] == 413

@@ -12,7 +12,7 @@ from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.requests import InduceJobRequest
 
 PAIR = {"src": "en", "tgt": "ru"}
-SLOW = PAIR | {"method": "adversarial"}
+SLOW = PAIR | {"method": "adversarial", "no_dictionary": True}
 
 
 def test_an_induction_job_gives_what_the_command_gives(world, server):
@@ -50,7 +50,7 @@ def test_a_gzip_file_that_unpacks_too_far_is_refused(server):
         ("train", PAIR | {"dictionary": "/data/pairs.tsv"}, 422),
         ("train", PAIR | {"dictionary": "muse"}, 422),
         ("train", PAIR | {"model": "a/folder"}, 422),
-        ("train", PAIR | {"method": "cca"}, 422),
+        ("train", PAIR | {"method": "cca", "no_dictionary": True}, 422),
         ("train", PAIR | {"dictionary": "0" * 24}, 404),
         ("train", {"src": "en", "tgt": "de"}, 404),
         ("add", {"lang": "en", "vectors": "0" * 24}, 409),
@@ -67,7 +67,7 @@ def test_one_at_a_time_a_full_queue_and_cancelling(world, own_store):
         eventually(lambda: server.get(running).json()["stage"] == "adversarial training")
         dropped, waiting = (
             server.job("train", **SLOW),
-            server.job("train", **PAIR, method="cca", dictionary=server.upload(world.seeds_file)),
+            server.job("train", **PAIR, method="cca", if_better=False, dictionary=server.upload(world.seeds_file)),
         )
         full = server.post("/jobs/train", json=SLOW)
         assert (full.status_code, full.headers["retry-after"]) == (429, "30")

@@ -66,7 +66,7 @@ def test_terms_outside_the_vocabularies_keep_their_spelling(world, own_store):
             "ok",
             matched,
             target,
-            0,
+            None,
             None,
         )
     exported = {
@@ -100,7 +100,7 @@ def test_it_outlives_training_rollback_and_pruning_and_is_learned_from(world, ow
     Glossary(own_store, "ru", "en").apply(
         [*(Edit(b, a, "approved") for a, b in world.seeds), Edit(*wrong[::-1], "rejected")]
     )
-    assert "Verdict: good" in cli(own_store, "train", "en", "ru", "--method", "vecmap").stdout
+    assert "Verdict: good" in cli(own_store, "train", "en", "ru", "--method", "vecmap", "--no-dictionary").stdout
     cli(own_store, "glossary", "remove", "en", "ru", *world.seeds[0])
     assert Translator.open("en", "ru", own_store.home).translate(world.seeds[0][0]).translations[0].origin == "model"
     cli(own_store, "rollback", "en", "ru"), cli(own_store, "prune", "--keep", 1)

@@ -13,7 +13,9 @@ def settled(page):
 
 
 def visit(page, server, query=""):
-    page.goto(f"{server.base_url}/{query}")
+    """By the link that the server prints, with its key."""
+    page.goto("about:blank")
+    page.goto(f"{server.base_url}/{query}" + (f"#key={server.key}" if server.key else ""))
     return settled(page)
 
 

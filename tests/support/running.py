@@ -42,7 +42,9 @@ def refusal(store, *arguments):
 
 def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, if_better=False, **settings):
     dictionary, test = (Dictionary(rows, Origin(name="pairs")) if rows else None for rows in (seeds, test))
-    run = Run(src, tgt, Settings(**settings), dictionary, test, force=force, if_better=if_better)
+    run = Run(
+        src, tgt, Settings(**settings), dictionary, test, force=force, if_better=if_better, no_dictionary=not seeds
+    )
     return publishing.train(store, run, machine or Machine(model=SMALL_ENCODER), SILENT)
 
 
@@ -69,8 +71,10 @@ def is_alive(process):
 
 
 @contextmanager
-def spawned(command, log=None, **options):
-    process = subprocess.Popen(list(map(str, command)), start_new_session=True, stdout=log, stderr=log, **options)
+def spawned(command, log=None, printed=None, **options):
+    process = subprocess.Popen(
+        list(map(str, command)), start_new_session=True, stdout=printed or log, stderr=log, **options
+    )
     try:
         yield process
     finally:
@@ -100,16 +104,23 @@ class Server(httpx.Client):
 
 @contextmanager
 def serving(store, *flags, command=(*WORDBRIDGE, "serve"), **options):
+    """The client sends the store's own key, if the server has one. `server.stranger` sends none."""
     port = free_port()
     log_path = store.home.parent / f"server-{port}.log"
     with (
         log_path.open("wb") as log,
-        spawned([*command, "--home", store.home, "--port", port, *flags], log, **options) as process,
+        log_path.with_suffix(".out").open("wb") as printed,
+        spawned([*command, "--home", store.home, "--port", port, *flags], log, printed, **options) as process,
         Server(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as server,
+        httpx.Client(base_url=server.base_url, timeout=60, trust_env=False) as server.stranger,
     ):
         server.process, server.log, server.port = process, log_path, port
         eventually(lambda: process.poll() is not None or server.get("/ready").is_success)
         assert process.poll() is None, log_path.read_text()
+        server.printed = log_path.with_suffix(".out").read_text()
+        server.key = server.printed.partition("#key=")[2].strip()
+        if server.key:
+            server.headers["authorization"] = f"Bearer {server.key}"
         yield server
 
 

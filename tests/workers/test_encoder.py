@@ -45,7 +45,7 @@ def test_the_demo_is_built_once_and_served(store, monkeypatch):
     with serving(store, command=(*WORDBRIDGE, "demo", "en", "de")) as server:
         answer = server.get("/translate", params={"src": "en", "tgt": "de", "word": "water"}).json()
         assert answer["translations"][0]["word"] == "wasser" and answer["version"].startswith("v1-")
-        assert f":{server.port}/translate?src=en&tgt=de" in server.log.read_text()
+        assert f":{server.port}/translate?src=en&tgt=de" in server.printed and server.key
 
     # Vectors too noisy to translate with, over real words that the encoder knows.
     for name in ("en", "de"):

@@ -28,7 +28,7 @@ def test_it_takes_pythons_values_and_gives_what_the_command_gives(world, store, 
 
 def test_a_script_needs_no_main_guard(world, own_store, tmp_path):
     seeds, test, home = map(str, (world.seeds_file, world.test_file, own_store.home))
-    call = f"train('en', 'ru', {seeds!r}, test={test!r}, method='cca', home={home!r})"
+    call = f"train('en', 'ru', {seeds!r}, test={test!r}, method='cca', if_better=False, home={home!r})"
     (tmp_path / "script.py").write_text(f"from wordbridge.training import train\nprint({call}.verdict)\n")
     assert subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True).stdout == "good\n"
 

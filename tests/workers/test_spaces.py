@@ -40,7 +40,7 @@ def fourth_language(store, dimensions=20):
 def test_any_two_members_translate_and_a_trained_pair_wins(world, aligned):
     gold, translator = worlds.pairs(world.ru, world.el, range(400, 700)), Translator.open("ru", "el", aligned.home)
     first = translator.translate(gold[0][0]).translations[0]
-    assert (translator.via, first.origin, first.confidence) == ("all", "pivot", None)
+    assert (translator.via, first.origin, first.confidence) == ("all", "space", None)
     assert evaluate("ru", "el", gold, home=aligned.home).p_at_1 > 85
     assert Translator.open("en", "ru", aligned.home).via is None
     assert translator.translate("бабабо", guess=True, distinct=True).status == "guessed"
@@ -83,7 +83,7 @@ def test_a_language_joins_without_moving_the_others(world, own_space):
     assert joined.verdicts == dict.fromkeys(["en", "ru", "el", "ka"], "good") and ru_el() == before
     assert evaluate("el", "ka", worlds.pairs(world.el, ka, range(400, 700)), home=own_space.home).p_at_1 > 80
     assert align("all", ["ka", "en"], home=own_space.home).version == joined.version
-    align("all", ["ka"], refit=True, home=own_space.home)
+    align("all", ["ka"], refit=True, if_better=False, home=own_space.home)
     assert ru_el()[0] != before[0]
     assert Translator.open("ru", "ka", own_space.home).translate("своё").translations[0].word == "Own"
     cli(own_space, "rollback", "all"), cli(own_space, "prune", "--keep", 1)

@@ -1,5 +1,4 @@
 import random
-import re
 
 import numpy as np
 import pytest
@@ -8,7 +7,8 @@ from support import worlds
 from support.running import cli, train
 from wordbridge.errors import FailedRunError
 from wordbridge.store.manifests import PairManifest
-from wordbridge.translate import Translator
+from wordbridge.translate import Translator, review
+from wordbridge.translate.catalog import Catalog
 
 
 def shuffled(pairs, seed=0):
@@ -39,13 +39,19 @@ def test_a_slipped_sheet_is_doubtful_and_its_lines_are_named(world, own_store, t
     rows = random.Random(0).sample(world.seeds, 400)
     rows[200:] = [(source, rows[place - 1][1]) for place, (source, _) in enumerate(rows[200:], 200)]
     path = worlds.write_pairs(tmp_path / "d.tsv", [("en", "ru"), *rows])
-    result = cli(own_store, "train", "en", "ru", "--dictionary", path, "--method", method, "--test", world.test_file)
+    flags = "--dictionary", path, "--method", method, "--test", world.test_file, "--no-if-better"
+    result = cli(own_store, "train", "en", "ru", *flags)
     manifest = PairManifest.of(own_store.pair("en", "ru"))
     assert "Verdict: doubtful" in result.stdout and "slipped" in result.stdout
     run = manifest.suspects[0]
     assert abs(run.first_line - 202) <= 3 and run.last_line >= 398 and f"lines {run.first_line} to" in result.stderr
-    assert manifest.held_out[0].p_at_1 < 60  # They still count,
-    assert Translator.open("en", "ru", own_store.home).translate(rows[300][0]).translations[0].word == rows[300][1]
+    assert manifest.held_out[0].p_at_1 < 60  # They still count in the scores,
+    answers = Translator.open("en", "ru", own_store.home).induce([source for source, _ in rows], 1)
+    is_certain = [answer.translations[0].origin == "dictionary" for answer in answers]
+    assert all(is_certain[:190]) and not any(is_certain[200:])
+    route = Catalog(own_store).route("ru", "en")
+    first = review.answers_to_judge(route, review.waiting(route, None, 1)[:1], 5)[0]
+    assert (first.withheld[0], first.word) in rows[190:]
     if method == "auto":  # but they are not learned from.
         assert manifest.test[0].p_at_1 > PairManifest.of(world.store.pair("en", "ru")).test[0].p_at_1 - 6
 
@@ -83,22 +89,3 @@ def test_the_reverse_direction_is_judged_too(store):
     )
     assert manifest.held_out[0].p_at_1 > 70 and manifest.held_out_reverse[0].p_at_1 < 30
     assert manifest.verdict.status != "good" and "reverse direction" in manifest.verdict.reasons[1]
-
-
-@pytest.mark.parametrize("tested", [False, True])
-def test_a_clearly_worse_version_is_told_and_may_be_declined(world, own_store, tmp_path, tested):
-    noisy = np.random.default_rng(0).normal(size=world.ru.vectors.shape) * 0.6
-    worlds.Tongue(world.ru.words, world.ru.vectors + noisy, None).add(own_store, "ru", replace=True)
-    served, flags = own_store.pair("en", "ru").id, ["--test", world.test_file] * tested
-    command = "train", "en", "ru", "--dictionary", world.seeds_file, "--method", "procrustes", *flags
-    assert "clearly worse" in cli(own_store, *command, "--if-better", code=1).stderr.splitlines()[-1]
-    assert own_store.pair("en", "ru").id == served
-    assert re.search(
-        f"Warning.* {served}: on .* {'test' if tested else 'held-out'} words", cli(own_store, *command).stderr
-    )
-    assert "as good as" in cli(own_store, *command, "--if-better").stderr
-
-
-def test_with_no_unseen_words_it_says_that_it_cannot_compare(world, own_store):
-    manifest = PairManifest.of(train(own_store, "en", "ru", world.seeds[:60], method="procrustes", if_better=True))
-    assert "could not be compared" in manifest.succession.summary

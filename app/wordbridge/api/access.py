@@ -1,114 +1,114 @@
-"""Decides whether a request may go on: keys, other sites' pages, and the request rate."""
+"""Decides whether a request may go on: its key, where it comes from, and the request rate."""
 
 import hashlib
 import hmac
 import time
 from collections import Counter
 from typing import Literal
-from urllib.parse import urlsplit
 
-from pydantic import BaseModel
-from starlette.exceptions import HTTPException
+from pydantic import BaseModel, Field
 from starlette.types import Scope
 
-from wordbridge.api.config import ServerConfig, is_loopback
-from wordbridge.errors import BusyError
+from wordbridge.api.callers import Proxies, is_local
+from wordbridge.api.config import ServerConfig
+from wordbridge.errors import BusyError, WordbridgeError
 
 PUBLIC_PATHS = frozenset({"/", "/health", "/ready", "/docs", "/openapi.json"})
 # Open to all, but it tests a key, so it counts towards the rate limit.
 ACCESS_PATH = "/access"
+# The user's own material. A route that gives sentences only on request calls `require_key` itself.
+OWN_PREFIXES = ("/glossary", "/review", "/jobs", "/uploads", "/terms", "/concordance")
 WRITING_PREFIXES = ("/jobs", "/uploads", "/glossary", "/pairs", "/spaces")
-# A proxy on this machine makes every caller look local, but most proxies add one of these.
-FORWARDING_HEADERS = (
-    b"forwarded",
-    b"x-forwarded",
-    b"x-original-",
-    b"x-real-ip",
-    b"x-client-ip",
-    b"via",
-    b"cf-connecting-ip",
-    b"true-client-ip",
-)
 RATE_WINDOW_SECONDS = 60
 
-
-def is_public(path: str) -> bool:
-    return path in PUBLIC_PATHS or path.startswith("/static/")
-
-
-def is_writing(method: str, path: str) -> bool:
-    return method not in ("GET", "HEAD", "OPTIONS") and path.startswith(WRITING_PREFIXES)
+Need = Literal["read", "own", "write"]
+Permission = Literal["allowed", "needs-key"]
 
 
-Permission = Literal["allowed", "needs-key", "closed"]
+class KeyNeededError(WordbridgeError):
+    code = "key-needed"
+
+
+class ReadOnlyKeyError(WordbridgeError):
+    code = "read-only-key"
 
 
 class Rights(BaseModel):
-    read: Permission
+    read: Permission = Field(description="Lookups.")
+    own: Permission = Field(description="Reading the glossary, the jobs, and the documents' terms and sentences.")
     write: Permission
+
+
+def need_of(method: str, path: str) -> Need | None:
+    """Returns the right that a request needs, or None if it is open to all."""
+    if path in PUBLIC_PATHS or path == ACCESS_PATH or path.startswith("/static/"):
+        return None
+    if method not in ("GET", "HEAD", "OPTIONS") and path.startswith(WRITING_PREFIXES):
+        return "write"
+    return "own" if path.startswith(OWN_PREFIXES) else "read"
 
 
 class Access:
     def __init__(self, config: ServerConfig) -> None:
-        self._config = config
+        self._config, self._proxies = config, Proxies(config.trusted_proxies)
         self._read_keys = [_digest(key.encode()) for key in config.read_keys]
         self._write_keys = [_digest(key.encode()) for key in config.write_keys]
         self._window, self._requests = 0, Counter[object]()
 
     def check(self, scope: Scope, headers: dict[bytes, bytes]) -> None:
-        writing = is_writing(scope["method"], scope["path"])
-        if not (writing or self._read_keys or self._config.rate_limit) or is_public(scope["path"]):
-            return
-        key, may_read, may_write = self._identify(headers)
-        self._count(key if may_read else (scope.get("client") or [None])[0])
-        if scope["path"] == ACCESS_PATH:
-            return
-        # A browser never adds a key by itself, so a request that has one is no forgery.
-        if writing and not may_write and self._is_from_another_site(headers):
-            raise HTTPException(403, "a page of another site may not change anything here")
-        rights = self.rights(headers)
-        match rights.write if writing else rights.read:
-            case "closed":
-                raise HTTPException(403, "routes that write are closed until the server has WORDBRIDGE_WRITE_KEY set")
-            case "needs-key" if may_read:
-                raise HTTPException(403, "this key may only read")
-            case "needs-key":
-                raise HTTPException(401, "send a key as `Authorization: Bearer KEY`", {"WWW-Authenticate": "Bearer"})
+        """Raises unless the request may go on. A browser never adds a key by itself, so no other site can forge one."""
+        need = need_of(scope["method"], scope["path"])
+        if self._config.rate_limit and (need or scope["path"] == ACCESS_PATH):
+            key = _key_of(headers)
+            self._count(key if self._is_known(key) else self._proxies.caller(scope), self._config.rate_limit)
+        if need and not (need == "read" and self._may_look_up(scope, headers)):
+            self._check_key(_key_of(headers), need)
 
-    def rights(self, headers: dict[bytes, bytes]) -> Rights:
-        _, may_read, may_write = self._identify(headers)
-        # The Host check stops a page whose own name has been pointed at this machine.
-        is_private = is_loopback(self._config.host) and _names_loopback(headers.get(b"host", b"").decode("latin-1"))
-        is_private &= not any(name.startswith(FORWARDING_HEADERS) for name in headers)
-        write: Permission = "allowed" if is_private and not self._read_keys else "closed"
-        if self._write_keys:
-            write = "allowed" if may_write else "needs-key"
-        return Rights(read="allowed" if may_read or not self._read_keys else "needs-key", write=write)
+    def require_key(self, scope: Scope) -> None:
+        """Raises unless the caller may read the user's own material."""
+        self._check_key(_key_of(dict(scope["headers"])), "own")
 
-    def _identify(self, headers: dict[bytes, bytes]) -> tuple[bytes, bool, bool]:
-        """The key's digest, and whether it may read and write."""
-        scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
-        key = _digest(token.strip() if scheme.lower() == b"bearer" else b"")
-        reads, writes = _is_among(key, self._read_keys), _is_among(key, self._write_keys)
-        return key, reads or writes, writes
+    def has_key(self, scope: Scope) -> bool:
+        return self._is_known(_key_of(dict(scope["headers"])))
 
-    def _is_from_another_site(self, headers: dict[bytes, bytes]) -> bool:
-        host, origin = (headers.get(name, b"").decode("latin-1") for name in (b"host", b"origin"))
-        if not origin:
-            return headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
-        return origin.partition("://")[2] != host and origin not in self._config.cors_origins
+    def rights(self, scope: Scope) -> Rights:
+        headers, has_key = dict(scope["headers"]), self.has_key(scope)
+        return Rights(
+            read=_permission(has_key or self._may_look_up(scope, headers)),
+            own=_permission(has_key),
+            write=_permission(_is_among(_key_of(headers), self._write_keys)),
+        )
 
-    def _count(self, client: object) -> None:
-        if not self._config.rate_limit:
-            return
+    def _may_look_up(self, scope: Scope, headers: dict[bytes, bytes]) -> bool:
+        return not self._read_keys and (self._config.public or is_local(scope, headers))
+
+    def _is_known(self, key: bytes | None) -> bool:
+        return _is_among(key, self._read_keys + self._write_keys)
+
+    def _check_key(self, key: bytes | None, need: Need) -> None:
+        if key is None:
+            raise KeyNeededError("this needs a key", request="send it as `Authorization: Bearer KEY`", need=need)
+        if not self._is_known(key):
+            raise KeyNeededError("this key is not one of the server's", code="wrong-key", need=need)
+        if need == "write" and not _is_among(key, self._write_keys):
+            raise ReadOnlyKeyError("this key may only read")
+
+    def _count(self, client: object, limit: int) -> None:
         window, elapsed = divmod(int(time.monotonic()), RATE_WINDOW_SECONDS)
         if window != self._window:
             self._window, self._requests = window, Counter()
         self._requests[client] += 1
-        if self._requests[client] > self._config.rate_limit:
-            raise BusyError(
-                f"over {self._config.rate_limit} requests a minute; slow down", RATE_WINDOW_SECONDS - elapsed
-            )
+        if self._requests[client] > limit:
+            raise BusyError(f"over {limit} requests a minute; slow down", RATE_WINDOW_SECONDS - elapsed)
+
+
+def _permission(is_allowed: bool) -> Permission:
+    return "allowed" if is_allowed else "needs-key"
+
+
+def _key_of(headers: dict[bytes, bytes]) -> bytes | None:
+    scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
+    return _digest(token.strip()) if scheme.lower() == b"bearer" and token.strip() else None
 
 
 def _digest(key: bytes) -> bytes:
@@ -116,12 +116,5 @@ def _digest(key: bytes) -> bytes:
     return hashlib.sha256(key).digest()
 
 
-def _is_among(key: bytes, keys: list[bytes]) -> bool:
-    return sum(hmac.compare_digest(key, known) for known in keys) > 0
-
-
-def _names_loopback(host_header: str) -> bool:
-    try:
-        return is_loopback(urlsplit(f"//{host_header}").hostname or "")
-    except ValueError:
-        return False
+def _is_among(key: bytes | None, keys: list[bytes]) -> bool:
+    return key is not None and sum(hmac.compare_digest(key, known) for known in keys) > 0

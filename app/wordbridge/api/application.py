@@ -8,17 +8,20 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from wordbridge import logs
 from wordbridge.api import problems, schemas
-from wordbridge.api.access import is_public
+from wordbridge.api.access import Need, need_of
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
 from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, translating
 from wordbridge.api.service import Service
+from wordbridge.api.strict_query import refuse_unused_parameters
+
+_SECURITY: dict[Need | None, list[dict[str, list[str]]]] = {None: [], "read": [{}, {"key": []}]}
 
 
 class _Application(FastAPI):
@@ -28,8 +31,8 @@ class _Application(FastAPI):
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         schema["components"]["schemas"]["ExportEntry"] = schemas.ExportEntry.model_json_schema()
         for path, methods in schema["paths"].items():
-            for operation in methods.values():
-                operation["security"] = [] if is_public(path) else [{}, {"key": []}]
+            for method, operation in methods.items():
+                operation["security"] = _SECURITY.get(need_of(method.upper(), path), [{"key": []}])
                 for status, response in operation["responses"].items():
                     if int(status) >= 400 and "content" in response:
                         response["content"] = {problems.MEDIA_TYPE: next(iter(response["content"].values()))}
@@ -49,10 +52,10 @@ def create_app(config: ServerConfig) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
     )
-    app.state.service = service
+    app.state.service, strict = service, [Depends(refuse_unused_parameters)]
     for routes in (translating, bulk, exploring, glossary, review, store, jobs):
-        app.include_router(routes.router, responses=problems.documented(401, 404, 422, 429, 503))
-    app.include_router(operations.router, responses=problems.documented(401, 429, 503))
+        app.include_router(routes.router, dependencies=strict, responses=problems.documented(401, 404, 422, 429, 503))
+    app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     problems.install(app)

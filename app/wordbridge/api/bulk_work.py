@@ -1,64 +1,74 @@
-"""What a bulk process does with a task. It writes the reply into a folder, for as long as the server wants it."""
+"""What a bulk process does with a task. It writes the reply into a file, for as long as the server wants it."""
 
 import os
-import tempfile
+import select
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from wordbridge import limits
-from wordbridge.errors import TooLargeError
+from wordbridge import budget, limits
 from wordbridge.retrieval.ranking import Asked, Hits, Search
 from wordbridge.store.home import Store
+from wordbridge.store.shelf import Shelf, Version
 from wordbridge.translate.catalog import Catalog
 
-BODY, REPLY, WANTED = "body", "reply", "wanted"
 LOOK_SECONDS = 0.05
-# Requests are refused on an estimate of their searches. This stops those that the estimate misses.
-MAX_SEARCHES = 2 * limits.BATCH_SEARCHES
+SEARCHES_AT_ONCE = 1024
+# Beyond what a request asks for, it reads further down for rejections and lemmas, looks back, and answers parts.
+BULK_WORK = budget.Work(
+    translations=10 * limits.BATCH_TRANSLATIONS, searches=2 * limits.BATCH_SEARCHES, guesses=limits.BATCH_SEARCHES
+)
 
 # Takes a catalog and its own arguments, and gives the reply in pieces.
 Task = Callable[..., Iterable[bytes]]
 
 
-def too_many_searches() -> TooLargeError:
-    return TooLargeError(
-        f"a request may need at most {limits.BATCH_SEARCHES:,} searches, as for a guess, a retrieval rule, "
-        "a large k, or looking back under a rule; use POST /jobs/induce"
-    )
+class Order(NamedTuple):
+    home: Path
+    gpu: bool
+    stand_ins: dict[Shelf, Version]
+    task: Task
+    arguments: tuple[object, ...]
 
 
-class _Budget:
-    left = 0
+class _UnwantedError(Exception):
+    """The client has gone."""
 
-    def __call__(self, search: Search, asked: Sequence[Asked]) -> list[Hits]:
-        self.left -= len(asked)
-        if self.left < 0:
-            raise too_many_searches()
-        return search.run(asked)
+
+def _search_in_steps(search: Search, asked: Sequence[Asked]) -> list[Hits]:
+    found = []
+    for first in range(0, len(asked), SEARCHES_AT_ONCE):
+        budget.charge("searches", 0)  # Paid for already, but the client may have gone since.
+        found += search.run(asked[first : first + SEARCHES_AT_ONCE])
+    return found
 
 
 @cache
-def _opened(home: Path, gpu: bool) -> tuple[Catalog, _Budget]:
+def _opened(home: Path, gpu: bool) -> Catalog:
     with suppress(PermissionError):
         os.nice(10)  # Lookups come first.
-    budget = _Budget()
-    return Catalog(Store(home), budget, gpu), budget
+    return Catalog(Store(home), _search_in_steps, gpu)
 
 
-def perform(home: Path, gpu: bool, folder: Path, task: Task, arguments: tuple[object, ...]) -> None:
-    catalog, budget = _opened(home, gpu)
-    budget.left, tempfile.tempdir = MAX_SEARCHES, str(folder)
-    catalog.refresh(only_open=True)
+def perform(order: Order, reply: int, wanted: int) -> None:
+    """Writes a task's pieces to the file `reply`, until the server closes its end of the pipe `wanted`."""
+    looked = 0.0
+
+    def check_is_wanted() -> None:
+        nonlocal looked
+        if time.monotonic() > looked + LOOK_SECONDS:
+            looked = time.monotonic()
+            if select.select([wanted], [], [], 0)[0]:
+                raise _UnwantedError
+
+    catalog = _opened(order.home, order.gpu)
+    catalog.refresh(only_open=True, stand_ins=order.stand_ins)
     catalog.refresh_glossaries()
-    body = [(folder / BODY).read_bytes()] if (folder / BODY).exists() else []
-    with (folder / REPLY).open("wb") as reply:
-        looked = 0.0
-        for piece in task(catalog, *arguments, *body):
-            reply.write(piece)
-            if time.monotonic() > looked + LOOK_SECONDS:
-                looked = time.monotonic()
-                if not (folder / WANTED).exists():
-                    return
+    budget.CURRENT.set(budget.Budget(BULK_WORK, check_is_wanted))
+    with open(reply, "wb", closefd=False) as file, suppress(_UnwantedError):
+        for piece in order.task(catalog, *order.arguments):
+            file.write(piece)
+            check_is_wanted()

@@ -1,6 +1,5 @@
 """How a server is set up."""
 
-from ipaddress import ip_address
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -18,6 +17,7 @@ class ServerConfig(BaseModel):
     queue_url: str | None = None
     read_keys: list[str] = []
     write_keys: list[str] = []
+    public: bool = False
     cors_origins: list[str] = []
     trusted_proxies: list[str] = []
     rate_limit: int | None = None
@@ -28,10 +28,4 @@ class ServerConfig(BaseModel):
     access_log: bool = True
     gpu_indexes: bool = False
     machine: Machine = Machine()
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+    metrics_folder: Path | None = None  # Where several processes share their counts.

@@ -1,4 +1,4 @@
-"""What every request passes through: its id, access, the body limit, metrics and the log."""
+"""What every request passes through: its id, access, its budget, the body limit, metrics and the log."""
 
 import random
 import re
@@ -9,14 +9,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wordbridge import limits, logs
+from wordbridge import budget, limits, logs
 from wordbridge.api import metrics
 from wordbridge.api.access import Access
 from wordbridge.api.config import ServerConfig
 from wordbridge.api.problems import as_problem, problem
-from wordbridge.errors import BusyError
+from wordbridge.errors import WordbridgeError
 
 CLIENT_GONE = 499
+# What any request may do in the server's own process. A route that may need more goes through `dispatch`.
+LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=256)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 
 
@@ -53,17 +55,20 @@ class Gate:
 
         try:
             self._access.check(scope, headers)
+            budget.CURRENT.set(budget.Budget(LIGHT_WORK))
             if scope["method"] != "GET":
                 receive = self._limited(scope, headers, receive)
             await self._app(scope, receive, send_marked)
-        except (HTTPException, BusyError) as refusal:
+        except (HTTPException, WordbridgeError) as refusal:
             await as_problem(refusal)(scope, receive, send_marked)
         except ClientDisconnect:
             pass
         except Exception:
             logs.write("error", ascii(traceback.format_exc()), request_id=request_id.decode())
             if status == CLIENT_GONE:
-                await problem(500, "an unexpected error; the server's log has it")(scope, receive, send_marked)
+                await problem(500, WordbridgeError("an unexpected error; the server's log has it"))(
+                    scope, receive, send_marked
+                )
         # The route's pattern, not the address: that holds users' words, and has no bound as a label.
         route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
         metrics.observe(method, route, status, seconds)
@@ -80,6 +85,7 @@ class Gate:
 
     def _limited(self, scope: Scope, headers: dict[bytes, bytes], receive: Receive) -> Receive:
         limit = self._limits.get(scope["path"], limits.BODY_BYTES)
+        # FastAPI lets only its own exceptions through while it reads a body.
         too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes")
         if int(headers.get(b"content-length", 0)) > limit:
             raise too_large

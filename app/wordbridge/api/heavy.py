@@ -1,37 +1,32 @@
-"""Does large requests in a few processes of their own, so that they cannot hold up lookups. The rest wait in line.
-
-A reply is spooled to a file and streamed from there, so a slow reader holds neither a process nor memory.
-"""
+"""Does large requests in a few processes of their own, so that they cannot hold up lookups. The rest wait in line."""
 
 import asyncio
-import shutil
-import tempfile
-from collections.abc import Callable
+import os
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
+from contextlib import ExitStack, closing
 from queue import LifoQueue
 from typing import Any
 
 from fastapi import Request, Response
-from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
-from starlette.types import Receive, Scope, Send
 
-from wordbridge.api.bulk_work import BODY, REPLY, WANTED, Task
+from wordbridge.api.bulk_work import Order, Task
 from wordbridge.api.config import ServerConfig
+from wordbridge.api.spooling import (
+    RETRY_SECONDS,
+    Spool,
+    SpooledFile,
+    SpooledResponse,
+    naming_a_full_temporary_folder,
+)
 from wordbridge.errors import BusyError
 from wordbridge.flows.child import Child
-
-RETRY_SECONDS = 5
-# A client that sends or reads nothing for so long loses its place.
-STALLED_SECONDS = 60
-_BLOCK_BYTES = 2**18
+from wordbridge.translate.catalog import Catalog
 
 
 class Heavy:
-    def __init__(self, config: ServerConfig) -> None:
-        self._config, self._admitted = config, 0
+    def __init__(self, config: ServerConfig, catalog: Catalog) -> None:
+        self._config, self._catalog, self._admitted, self._spool = config, catalog, 0, Spool()
         self._threads = ThreadPoolExecutor(config.bulk_workers, "bulk")
         # Last in, first out, so that a further process starts only when requests overlap.
         self._children = LifoQueue[Child]()
@@ -46,31 +41,41 @@ class Heavy:
         headers: dict[str, str],
         with_body: bool = False,
     ) -> Response:
-        """With `with_body`, the request's body is the task's last argument."""
+        """Does a task in a bulk process. With `with_body`, the request's body is the task's last argument.
+
+        A request has a place in line only from when its body is here until its reply is written, so slow clients
+        cannot fill the line.
+        """
+        self._check_has_room()
+        with naming_a_full_temporary_folder(self._config.home), ExitStack() as cleanup:
+            body = cleanup.enter_context(closing(SpooledFile(self._spool))) if with_body else None
+            await (body.receive(request) if body else request.body())
+            self._check_has_room()
+            reply = SpooledFile(self._spool)
+            self._admitted += 1
+            try:
+                await self._work(request, task, arguments, body, reply)
+            except BaseException:
+                reply.close()
+                raise
+            finally:
+                self._admitted -= 1
+        reply.count()
+        return SpooledResponse(reply, headers)
+
+    def _check_has_room(self) -> None:
         if self._admitted >= self._config.bulk_workers + self._config.max_queued_requests:
             raise BusyError(f"{self._admitted} large requests are under way already; try again shortly", RETRY_SECONDS)
-        folder = Path(tempfile.mkdtemp(prefix="wordbridge-"))
-        self._admitted += 1
+        self._spool.check_has_room()
 
-        def leave() -> None:
-            self._admitted -= 1
-            (folder / WANTED).unlink(missing_ok=True)
-            asyncio.get_running_loop().run_in_executor(None, shutil.rmtree, folder, True)
-
-        try:
-            (folder / WANTED).touch()
-            if with_body:
-                await _spool(request, folder / BODY)
-            else:
-                await request.body()
-            await self._work(request, folder, task, arguments)
-            return _Spooled(folder / REPLY, headers, leave)
-        except BaseException:
-            leave()
-            raise
-
-    async def _work(self, request: Request, folder: Path, task: Task, arguments: tuple[object, ...]) -> None:
-        work: asyncio.Future[Any] = asyncio.wrap_future(self._threads.submit(self._call, folder, task, arguments))
+    async def _work(
+        self, request: Request, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, reply: SpooledFile
+    ) -> None:
+        # The thread has descriptors of its own, since it may outlast this request.
+        (wanted, wanting), written = os.pipe(), os.dup(reply.file.fileno())
+        started = self._threads.submit(self._call, task, arguments, body, [written, wanted])
+        started.add_done_callback(lambda _: list(map(os.close, (written, wanted))))
+        work: asyncio.Future[Any] = asyncio.wrap_future(started)
         # The body has been read, so all that can still come is the end of the connection.
         gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
         try:
@@ -79,42 +84,15 @@ class Heavy:
                 raise ClientDisconnect
             work.result()
         finally:
+            os.close(wanting)
             work.cancel()
             gone.cancel()
 
-    def _call(self, folder: Path, task: Task, arguments: tuple[object, ...]) -> None:
+    def _call(self, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, files: list[int]) -> None:
+        arguments = (*arguments, body.read()) if body else arguments
+        order = Order(self._config.home, self._config.gpu_indexes, self._catalog.stand_ins(), task, arguments)
         child = self._children.get()
         try:
-            config = self._config
-            child.call("wordbridge.api.bulk_work", "perform", config.home, config.gpu_indexes, folder, task, arguments)
+            child.call("wordbridge.api.bulk_work", "perform", order, descriptors=files)
         finally:
             self._children.put(child)
-
-
-async def _spool(request: Request, path: Path) -> None:
-    with path.open("wb") as file:
-        chunks = request.stream()
-        try:
-            while chunk := await asyncio.wait_for(anext(chunks, b""), STALLED_SECONDS):
-                await run_in_threadpool(file.write, chunk)
-        except TimeoutError:
-            raise ClientDisconnect from None
-
-
-class _Spooled(Response):
-    def __init__(self, path: Path, headers: dict[str, str], leave: Callable[[], None]) -> None:
-        super().__init__(headers=headers | {"content-length": str(path.stat().st_size)})
-        self._path, self._leave = path, leave
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        gone = asyncio.ensure_future(receive())
-        try:
-            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            with self._path.open("rb") as file, suppress(TimeoutError):
-                while not gone.done() and (block := await run_in_threadpool(file.read, _BLOCK_BYTES)):
-                    async with asyncio.timeout(STALLED_SECONDS):
-                        await send({"type": "http.response.body", "body": block, "more_body": True})
-                await send({"type": "http.response.body"})
-        finally:
-            gone.cancel()
-            self._leave()

@@ -21,7 +21,9 @@ class QuickRoute(APIRoute):
         checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(self.endpoint)
 
         async def handle(request: Request) -> Response:
-            query = dict(parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True))
+            pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+            if len(query := dict(pairs)) < len(pairs):
+                return await usual(request)
             try:
                 return await checked(request, **query)
             except ValidationError:

@@ -10,17 +10,24 @@ from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import Entry, FormatName
 from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
+from wordbridge.open_sets import open_set
 from wordbridge.scores import Report, Succession, SuspectRows
 from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, SpaceSummary, VersionSummary
+from wordbridge.store.manifests import Origin as InputOrigin
+from wordbridge.translate.answers import Origin
 from wordbridge.translate.exploring import Neighborhood, Point, Term
 
 
 class Translation(BaseModel):
     word: str = Field(examples=["кошка"])
-    score: float = Field(description="The rule's score, CSLS by default. The order of the list ranks.", examples=[0.21])
+    score: float | None = Field(
+        description="The rule's score, CSLS by default; null if a vocabulary lacks one of the two words. The order of "
+        "the list ranks.",
+        examples=[0.21],
+    )
     cosine: float | None = Field(description="In the shared space; null through a pivot.", examples=[0.64])
     confidence: float | None = Field(description="The probability that it is right, where known.", examples=[0.72])
-    origin: Literal["dictionary", "model", "pivot"] = Field(examples=["model"])
+    origin: Annotated[Origin, open_set(Origin)] = Field(examples=["model"])
     back_translations: list[str] | None = Field(None, description="Present when asked for.")
     example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
 
@@ -43,7 +50,12 @@ class Answer(BaseModel):
     term: str | None = Field(None, description="Your own spelling of the word, where it is not the vocabulary's.")
     example: str | None = Field(None, description="A sentence of the source documents, when asked for.")
     basis: str | None = Field(
-        None, description="A guess's strongest evidence: lemma, compound, subwords, encoder, letters, itself or parts."
+        None,
+        description="A guess's strongest evidence: lemma, compound, "
+        "subwords, encoder, letters, accents, itself or parts. More will come.",
+    )
+    withheld: list[str] | None = Field(
+        None, description="In review: what the training dictionary gave it, in rows that seem to have slipped."
     )
     parts: "list[Answer] | None" = Field(None, description="Of a guessed phrase or compound, each answered.")
 
@@ -66,7 +78,7 @@ class WordSelection(Selection):
     def _is_one_batch(self) -> Self:
         if (self.words is None) == (self.top is None and not self.terms):
             raise ValueError("give either words, or top or terms")
-        if (self.top or len(self.words or ())) * self.k > limits.BATCH_TRANSLATIONS:
+        if (self.top or len(self.words or ())) * self.depth > limits.BATCH_TRANSLATIONS:
             raise ValueError(f"words times k is over {limits.BATCH_TRANSLATIONS:,}; use POST /jobs/induce")
         return self
 
@@ -95,7 +107,7 @@ class ExportEntry(Body):
     target: Word = ""
     score: float | None = None
     confidence: float | None = None
-    origin: Literal["dictionary", "model", "pivot", "unanswered"] = "model"
+    origin: Annotated[str, open_set(Literal[Origin, "unanswered"])] = Field("model", pattern="^[a-z-]{1,32}$")
     source_example: str | None = Field(None, max_length=limits.NOTE_LENGTH)
     target_example: str | None = Field(None, max_length=limits.NOTE_LENGTH)
 
@@ -110,7 +122,7 @@ ENTRIES: TypeAdapter[list[ExportEntry]] = TypeAdapter(
 
 class Rollback(Body):
     to: str | None = Field(
-        None, pattern=r"^v\d{1,9}-[0-9a-f]{8}$", description="By default, the one before the served one."
+        None, pattern=r"^v\d{1,9}-[0-9a-f]{8}$", description="By default, the one that was served before."
     )
 
 
@@ -132,6 +144,7 @@ class Spaces(BaseModel):
 class Induced(Versioned):
     via: str | None
     results: list[Answer] = Field(description="In the order of the input.")
+    guessed: int = Field(description="How many of them are guesses.")
 
 
 class Neighbor(BaseModel):
@@ -183,6 +196,9 @@ class PairDetail(PairSummary):
     held_out_reverse: list[Report] = []
     test_reverse: list[Report] = []
     suspects: list[SuspectRows] = Field([], description="Rows of the training dictionary that look wrong.")
+    withheld_pairs: int = Field(0, description="How many of its pairs are not served, and wait for review.")
+    settings: dict[str, str | int | float | bool] = Field({}, description="As `POST /jobs/train` takes them.")
+    dictionary: InputOrigin | None = Field(None, description="What it was trained with, and the next run carries on.")
     succession: Succession | None = None
     versions: list[VersionSummary]
 

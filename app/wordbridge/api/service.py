@@ -3,11 +3,12 @@
 import logging
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from fastapi import FastAPI, Request
 from fastapi.concurrency import run_in_threadpool
 
+from wordbridge.api import metrics
 from wordbridge.api.access import Access
 from wordbridge.api.batching import Batcher
 from wordbridge.api.cache import MemoryCache, RedisCache, cached
@@ -30,7 +31,7 @@ class Service:
         cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
         self.catalog = Catalog(self.store, cached(cache, Batcher()), config.gpu_indexes)
         self.access = Access(config)
-        self.heavy = Heavy(config)
+        self.heavy = Heavy(config, self.catalog)
         self.jobs = Jobs(self.store)
         self.runner: Runner = LocalRunner(self.jobs, config.machine)
         if config.queue_url:
@@ -38,7 +39,7 @@ class Service:
 
             self.runner = QueueRunner(self.jobs, config.queue_url)
         self.store_error: str | None = None
-        self._stopping = threading.Event()
+        self._stopping, self._logged = threading.Event(), set[str]()
 
     @asynccontextmanager
     async def running(self, app: FastAPI) -> AsyncIterator[None]:
@@ -56,9 +57,13 @@ class Service:
             await run_in_threadpool(thread.join, 5)
 
     def _follow_store(self) -> None:
+        with suppress(OSError):  # The store may be read-only.
+            self.store.sweep()  # A server that was killed may have left half an upload.
         self._refresh()
         while not self._stopping.wait(REFRESH_SECONDS):
             self._refresh()
+            if self.config.metrics_folder:
+                metrics.share(self.config.metrics_folder)
 
     def _follow_glossaries(self) -> None:
         """Often enough that a lookup seldom has to. Apart from the versions, whose checking can take seconds."""
@@ -68,7 +73,10 @@ class Service:
     def _refresh(self) -> None:
         try:
             self.catalog.refresh()
-            self.store_error = None
+            problems = {problem.message for problem in self.catalog.problems()}
+            for problem in sorted(problems - self._logged):
+                log.error("%s", problem)
+            self.store_error, self._logged = None, problems
         except Exception as error:  # What is open goes on being served.
             if self.store_error is None:
                 log.exception("cannot read the store")

@@ -7,10 +7,9 @@ from pydantic import ValidationError
 
 from wordbridge import limits
 from wordbridge.api import schemas
-from wordbridge.api.bulk_work import too_many_searches
+from wordbridge.budget import over_budget
 from wordbridge.errors import InputError
 from wordbridge.flows.inducing import Export, Words, induce_answers
-from wordbridge.flows.selection import Selection
 from wordbridge.formats.exports import FORMATS
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
@@ -25,55 +24,41 @@ from wordbridge.translate.routes import Route
 PIECE_TRANSLATIONS = 5000
 
 
-def searches_needed(words: Words, selection: Selection, looks_back: bool) -> int:
-    """A guess costs as much as a search, and so does each of its parts. Raises past the limit."""
-    route, rule, searches = words.route, selection.retrieval, 0
-    back = selection.k * route.reverse.searches(0, 1, rule) if looks_back or selection.mutual else 0
-    for chunk in words.chunks(PIECE_TRANSLATIONS):
-        for word, row in zip(chunk, map(route.source_words.find, chunk), strict=True):
-            if row is None and selection.guess:
-                searches += len(word.split())
-            elif row is not None or rule:
-                searches += route.searches(row or 0, selection.k, rule) + back
-        if searches > limits.BATCH_SEARCHES:
-            raise too_many_searches()
-    return searches
-
-
 def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
-    top = body.top or (limits.BATCH_TRANSLATIONS // body.k if body.terms else None)
-    return Words.chosen(catalog.route(body.src, body.tgt), body.words, top, body.terms)
+    """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
+    top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
+    words = Words.chosen(catalog.route(body.src, body.tgt), body.words, top, body.terms)
+    if len(words) > limits.BATCH_SEARCHES:
+        if body.retrieval:
+            raise over_budget("searches", limits.BATCH_SEARCHES)
+        if (
+            body.guess
+            and len(words.listed) - sum(map(words.route.source_words.has, words.listed)) > limits.BATCH_SEARCHES
+        ):
+            raise over_budget("guesses", limits.BATCH_SEARCHES)
+    return words
 
 
 def translate(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
     words = chosen_words(catalog, body)
-    searches_needed(words, body, body.back_translations)
-    answer = Translator(words.route).translate(
-        words.listed[0],
-        body.k,
-        body.retrieval,
-        back_translations=body.back_translations,
-        guess=body.guess,
-        distinct=body.distinct,
-        examples=body.examples,
-    )
+    translator = Translator(words.route)
+    answer = translator.translate(words.listed[0], **body.options(), back_translations=body.back_translations)
     yield orjson.dumps({**vars(answer), **_about(words.route)})
 
 
 def induce(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
-    words = chosen_words(catalog, body)
-    searches_needed(words, body, body.back_translations)
+    words, guessed = chosen_words(catalog, body), 0
     yield orjson.dumps(_about(words.route))[:-1] + b',"results":['
     chunks = induce_answers(words, body, size=PIECE_TRANSLATIONS, back_translations=body.back_translations)
     for number, answers in enumerate(filter(None, chunks)):
-        yield b"," * bool(number) + orjson.dumps(answers)[1:-1]
-    yield b"]}"
+        guessed += sum(answer.status == "guessed" for answer in answers) if body.guess else 0
+        yield (b"," if number else b"") + orjson.dumps(answers)[1:-1]
+    yield b'],"guessed":%d}' % guessed
 
 
-def make_dictionary(catalog: Catalog, body: schemas.DictionaryRequest) -> Iterator[bytes]:
-    words = chosen_words(catalog, body)
-    searches_needed(words, body, False)
-    return Export(body.src, body.tgt, body.format, body.unanswered).pieces(words, body, size=PIECE_TRANSLATIONS)
+def make_dictionary(catalog: Catalog, body: schemas.DictionaryRequest, may_add_examples: bool) -> Iterator[bytes]:
+    export = Export(body.src, body.tgt, body.format, body.unanswered, may_add_examples=may_add_examples)
+    return export.pieces(chosen_words(catalog, body), body, size=PIECE_TRANSLATIONS)
 
 
 def write_entries(catalog: Catalog, output: Output, form: str, body: bytes) -> Iterator[bytes]:
@@ -99,7 +84,7 @@ def next_to_review(
     if word_list:
         words = read_words(Uploads(catalog.store).table(word_list, served=True), src, route.source_words.has)
     found = review.waiting(route, words, page.stop)
-    answers = Translator(route).induce(found[page], k, guess=route.can_guess, examples=True)
+    answers = review.answers_to_judge(route, found[page], k)
     yield orjson.dumps({**_about(route), "waiting": None if words is None else len(found), "words": answers})
 
 

@@ -1,9 +1,11 @@
 """Shows the rows that `compare` finds, as a table or a plot."""
 
+import io
 from pathlib import Path
 from typing import Any
 
 from wordbridge.cli.output import print_json, print_table
+from wordbridge.cli.saving import write_pieces
 from wordbridge.extras import require
 
 Row = dict[str, Any]
@@ -54,4 +56,6 @@ def plot_comparison(rows: list[Row], path: Path) -> None:
     axes.invert_yaxis()
     axes.set_xlabel("P@1 (%)")
     figure.legend(loc="outside upper center", ncols=max(1, len(series)))
-    figure.savefig(path)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:])
+    write_pieces([picture.getvalue()], path)

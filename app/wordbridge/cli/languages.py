@@ -10,6 +10,7 @@ from wordbridge.cli import options
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
+from wordbridge.glossary.database import Glossary
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
@@ -153,7 +154,8 @@ def pairs(as_json: bool, store: Store) -> None:
     for src, tgt in store.pairs():
         try:
             version = store.pair(src, tgt)
-            summaries.append(pair_summary(version.id, PairManifest.of(version)))
+            absence = Glossary(store, src, tgt).absence()
+            summaries.append(pair_summary(version.id, PairManifest.of(version), str(absence) if absence else None))
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
     pivots = pivot_summaries(store.pairs(), space_summaries(store))
@@ -161,7 +163,7 @@ def pairs(as_json: bool, store: Store) -> None:
         print_json({"pairs": summaries, "pivots": pivots})
     elif summaries or pivots:
         rows: list[list[object]] = [
-            [one.src, one.tgt, one.version, one.method, one.p_at_1, one.verdict.status if one.verdict else one.problem]
+            [one.src, one.tgt, one.version, one.method, one.p_at_1, one.problem or (one.verdict and one.verdict.status)]
             for one in summaries
         ]
         rows += [[one.src, one.tgt, None, f"through {', '.join(one.via)}", None, None] for one in pivots]

@@ -20,7 +20,7 @@ def open_route(store: Store, src: str, tgt: str) -> "Route":
 
 
 def through(src: str, tgt: str, via: str) -> str:
-    return f"{src}/{tgt} is not trained directly; answers are pivoted through {via}."
+    return f"{src}/{tgt} is not trained directly; answers come through {via}."
 
 
 def typed_word(word: str) -> str:

@@ -59,6 +59,14 @@ output = together(
         "--format", "form", type=click.Choice(list(FORMATS)), help="By default tsv, or what the output's name implies."
     ),
 )
+if_better = together(
+    option("--force", is_flag=True, help="Serve the new version whatever its verdict and its scores."),
+    option(
+        "--if-better/--no-if-better",
+        default=True,
+        help="Only keep, and do not serve, a version that is clearly worse than the served one or has a lower verdict.",
+    ),
+)
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(
@@ -87,6 +95,12 @@ def settings(*left_out: str) -> Decorator:
         if name not in left_out:
             flags.append(option(f"--{name.replace('_', '-')}", default=field.default, help=field.description, **kind))
     return together(*flags)
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """Returns those of a command's values that the user has set."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in values.items() if source(name) != click.core.ParameterSource.DEFAULT}
 
 
 def checked_settings(**values: Any) -> Settings:

@@ -42,6 +42,9 @@ class TerminalProgress(Progress):
     def note(self, message: str) -> None:
         tqdm.write(message, sys.stderr)
 
+    def advise(self, advice: str) -> None:
+        self.note(f"  {advice}")
+
     def _close(self) -> None:
         if self._bar is not None:
             self._bar.close()

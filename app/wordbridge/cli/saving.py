@@ -1,14 +1,15 @@
 """Writes a command's file, or its standard output."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+import click
+
+from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
+from wordbridge.flows.saving import save
 from wordbridge.formats.exports import FORMATS
-from wordbridge.store.files import replacing
 
 
 def chosen_format(form: str | None, output: Path | None) -> str:
@@ -19,14 +20,13 @@ def chosen_format(form: str | None, output: Path | None) -> str:
     return form
 
 
-def write_pieces(pieces: Iterator[bytes], output: Path | None) -> None:
-    with _opened(output) as stream:
-        stream.writelines(pieces)
-        stream.flush()
-
-
-def _opened(output: Path | None) -> Any:
+def write_pieces(pieces: Iterable[bytes], output: Path | None) -> None:
+    """Writes to a file, or else to standard output. The command must have the option `store`."""
     if output is None or str(output) == "-":
-        return nullcontext(sys.stdout.buffer)
-    # A pipe or a device cannot be replaced.
-    return output.open("wb") if output.exists() and not output.is_file() else replacing(output.resolve())
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+    elif output.exists() and not output.is_file():  # A pipe or a device cannot be replaced.
+        with output.open("wb") as stream:
+            stream.writelines(pieces)
+    else:
+        save(click.get_current_context().params["store"], {output: pieces}, TerminalProgress())

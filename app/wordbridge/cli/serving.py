@@ -16,6 +16,7 @@ from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import Machine
 from wordbridge.store.home import Store
+from wordbridge.store.keys import kept_key, new_key
 
 _DEFAULTS = {name: field.default for name, field in ServerConfig.model_fields.items()}
 
@@ -40,8 +41,9 @@ def _listed(*names: str, help: str, between: str = ",") -> options.Decorator:
 @option("--workers", type=click.IntRange(1), default=1, help="Server processes.")
 @option("--redis-url", help="A Redis to cache searches in.")
 @queue_url
-@_listed("--read-key", "read_keys", help="A key that may read; once one is set, reading needs a key.")
-@_listed("--write-key", "write_keys", help="A key that may also upload, start jobs and change glossaries.")
+@_listed("--read-key", "read_keys", help="A key that may read; once one is set, every lookup needs a key.")
+@_listed("--write-key", "write_keys", help="A key that may also change things. By default, the store's own.")
+@option("--public", is_flag=True, help="Answer lookups from other machines without a key.")
 @_listed("--cors-origin", "cors_origins", help="An origin whose pages may call the API.", between=r"[,\s]")
 @_listed(
     "--trusted-proxy",
@@ -69,7 +71,33 @@ def serve(port: int, workers: int, device: str, model: str, store: Store, **sett
     config = ServerConfig(home=store.home.resolve(), machine=Machine(device, model), **settings)
     server.check_config(config)
     server.check_address(config.host, port)
+    link = f"{_base_address(config.host, port)}/"
+    if not config.write_keys:
+        config.write_keys = [_own_key(store)]
+        # After the #, it is never sent in a request or a Referer.
+        link += f"#key={config.write_keys[0]}"
+    click.echo(f"The page is at {link}")
     server.serve(config, port, workers)
+
+
+def _base_address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _own_key(store: Store) -> str:
+    try:
+        return kept_key(store)
+    except OSError as error:
+        click.echo(f"The store cannot keep a key ({error.strerror}), so this one lasts until the server stops.")
+        return new_key()
+
+
+@click.command()
+@options.store
+def key(store: Store) -> None:
+    """Print the key that a server of this store takes when it is given no write key."""
+    click.echo(kept_key(store))
 
 
 @click.command()
@@ -83,11 +111,7 @@ def demo(src: str, tgt: str, host: str, port: int, device: str, model: str, stor
 
     check_address(host, port)
     word = ensure_demo(store, src, tgt, Machine(device, model), TerminalProgress())
-    base, query = (
-        f"http://{f'[{host}]' if ':' in host else host}:{port}",
-        urlencode({"src": src, "tgt": tgt, "word": word}),
-    )
-    click.echo(f"Try {base}/translate?{query}\nor the page: {base}/?{query}")
+    click.echo(f"Try {_base_address(host, port)}/translate?{urlencode({'src': src, 'tgt': tgt, 'word': word})}")
     # A fresh process, so that the server holds no torch.
     flags = {"host": host, "port": port, "home": store.home, "device": device, "model": model}
     os.execv(
@@ -108,4 +132,4 @@ def worker(queue_url: str | None, device: str, model: str, store: Store) -> None
     work(Jobs(store), queue_url, Machine(device, model))
 
 
-COMMANDS = [serve, demo, worker]
+COMMANDS = [serve, key, demo, worker]

@@ -26,10 +26,10 @@ from wordbridge.store.manifests import SpaceManifest
     multiple=True,
     metavar="SRC TGT FILE",
     envvar="WORDBRIDGE_ALIGN_DICTIONARY",
-    help="Word pairs, besides those of the trained pairs and the glossaries. Repeatable.",
+    help="Word pairs, besides those that the space, the trained pairs and the glossaries have. Repeatable.",
 )
 @option("--refit", is_flag=True, help="Move the maps of the languages that are in the space already.")
-@option("--force", is_flag=True, help="Publish even if a language's verdict is `failed`.")
+@options.if_better
 @options.together(options.encoding, options.machine, options.store)
 def align(
     name: str,
@@ -37,6 +37,7 @@ def align(
     dictionaries: tuple[tuple[str, str, Path], ...],
     refit: bool,
     force: bool,
+    if_better: bool,
     encoding: str,
     device: str,
     model: str,
@@ -50,7 +51,7 @@ def align(
         (src, tgt, Dictionary.read(TableFile.read(path, encoding), src, tgt, progress))
         for src, tgt, path in dictionaries
     ]
-    run = Alignment(name, list(languages), given, refit, force)
+    run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
     version = publishing.align(store, run, Machine(device, model), progress)
     for member in SpaceManifest.of(version).members:
         click.echo("\n  ".join([f"{member.language}: {member.verdict.status}", *member.verdict.reasons]))

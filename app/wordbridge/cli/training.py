@@ -42,21 +42,28 @@ def _dictionaries(
 
 @click.command()
 @options.pair
-@option("--dictionary", metavar="FILE", help="Word pairs to learn from, or `muse` to fetch the MUSE lists.")
+@option(
+    "--dictionary",
+    metavar="FILE",
+    help="Word pairs to learn from, or `muse` to fetch the MUSE lists. By default, the served version's.",
+)
+@option("--no-dictionary", is_flag=True, help="Do not carry the served version's dictionary on.")
+@option("--again", is_flag=True, help="Take the served version's settings too, but for those that you give.")
 @option(
     "--test",
     metavar="FILE",
     help="Word pairs to be scored on, or `muse`. Nothing is learned from them, but they count in the verdict "
-    "and in --if-better, and so can stop the version from being published.",
+    "and in --if-better, and so can stop the version from being served.",
 )
-@option("--force", is_flag=True, help="Publish even if the verdict is `failed`.")
-@option("--if-better", is_flag=True, help="Do not publish a version that is clearly worse than the served one.")
+@options.if_better
 @option("--refit", is_flag=True, help="Learn everything anew, even if only the glossary has changed a little.")
 @options.together(options.settings(), options.encoding, options.mirror, options.machine, options.store)
 def train(
     src: str,
     tgt: str,
     dictionary: str | None,
+    no_dictionary: bool,
+    again: bool,
     test: str | None,
     force: bool,
     if_better: bool,
@@ -69,7 +76,7 @@ def train(
     **settings: Any,
 ) -> None:
     """Learn a pair in both directions, score it, and publish it as a new version."""
-    progress, checked = TerminalProgress(), options.checked_settings(**settings)
+    progress, checked = TerminalProgress(), options.checked_settings(**options.given(settings))
     run = Run(
         src,
         tgt,
@@ -79,6 +86,8 @@ def train(
         force,
         if_better,
         refit,
+        no_dictionary,
+        again,
     )
     from wordbridge.flows.training import publishing
 
@@ -99,7 +108,7 @@ def train(
         click.echo(f"The page and the version's manifest.json have {more:,} more.\n" if more > 0 else "")
     assert manifest.verdict is not None
     click.echo("\n  ".join([f"Verdict: {manifest.verdict.status}", *manifest.verdict.reasons]))
-    click.echo(f"Published {src}/{tgt}, version {version.id}, by the method {checked.method}.")
+    click.echo(f"Published {src}/{tgt}, version {version.id}, by the method {manifest.settings['method']}.")
 
 
 @click.command()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wordbridge import limits
 from wordbridge.cli import options
 from wordbridge.cli.opening import open_route, typed_word
 from wordbridge.cli.options import option
@@ -19,11 +20,17 @@ from wordbridge.store.home import Store
 if TYPE_CHECKING:
     from wordbridge.translate import Answer
 
+filters = options.together(
+    option("--min-confidence", type=click.FloatRange(0, 1), help="Drop translations less likely than this."),
+    option("--mutual", is_flag=True, help="Keep only translations whose own first answer is the word."),
+)
+
 
 @click.command()
 @options.pair
 @click.argument("words", nargs=-1, required=True, type=typed_word)
 @option("--back-translations", is_flag=True, help="Also show what each translation translates back to.")
+@filters
 @options.together(
     options.k, options.retrieval, options.guess, options.distinct, options.examples, options.as_json, options.store
 )
@@ -69,10 +76,14 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
 @option("--words", type=options.FILE, help="A word list. Without it, the whole vocabulary.")
 @option("--terms", is_flag=True, help="The terms of the source documents, the subject's own first.")
 @option("--top", type=click.IntRange(1), help="Only the first N words.")
-@option("--min-confidence", type=click.FloatRange(0, 1), help="Drop translations less likely than this.")
-@option("--mutual", is_flag=True, help="Keep only translations whose own first answer is the word.")
+@option(
+    "-k",
+    type=click.IntRange(1, limits.K),
+    help="Translations per word. By default 10, but solr and tbx get your own pairs, or else the first answer.",
+)
+@filters
 @option("--unanswered", is_flag=True, help="Also list the words that got no answer.")
-@options.together(options.output, options.k, options.retrieval, options.guess, options.distinct, options.examples)
+@options.together(options.output, options.retrieval, options.guess, options.distinct, options.examples)
 @options.together(options.encoding, options.store)
 def induce(
     src: str,
@@ -109,7 +120,7 @@ def induce(
 @options.store
 def export(src: str | None, tgt: str | None, space: str | None, output: Path, binary: bool, store: Store) -> None:
     """Write the aligned vectors of a pair or a space in word2vec format, and their maps."""
-    from wordbridge.flows.exporting import export_side
+    from wordbridge.flows import exporting
     from wordbridge.translate.catalog import Catalog
     from wordbridge.translate.direct import direct
 
@@ -120,10 +131,8 @@ def export(src: str | None, tgt: str | None, space: str | None, output: Path, bi
         sides = Catalog(store).space(space).members
     else:
         raise click.UsageError("give SRC and TGT, or --space NAME")
-    progress = TerminalProgress()
-    for language, side in sides.items():
-        for path in export_side(side, language, output, binary, progress):
-            click.echo(path)
+    for path in exporting.export(store, sides, output, binary, TerminalProgress()):
+        click.echo(path)
 
 
 COMMANDS = [translate, induce, export]

@@ -1,8 +1,9 @@
-"""`versions`, `rollback`, `verify` and `prune`."""
+"""`versions`, `rollback`, `verify`, `prune`, `backup` and `restore`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import click
 
@@ -62,7 +63,7 @@ def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> N
 @click.command()
 @options.name_argument("src")
 @options.name_argument("tgt", required=False)
-@option("--to", metavar="VERSION", help="Any kept version. By default, the one before the served one.")
+@option("--to", metavar="VERSION", help="Any kept version. By default, the one that was served before.")
 @options.store
 def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
     """Serve an earlier version of a pair, a language or a space."""
@@ -76,6 +77,7 @@ def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
 @options.together(any_names, options.store)
 def verify(src: str | None, tgt: str | None, store: Store) -> None:
     """Check every kept version against its checksums, and every glossary against its history."""
+    store.check_exists()
     glossaries = [pair for pair in store.glossaries() if src is None or set(pair) == {src, tgt}]
     shelves = (
         [] if src and tgt and glossaries and not store.pair_shelf(src, tgt).versions() else _shelves(store, src, tgt)
@@ -107,17 +109,45 @@ def verify(src: str | None, tgt: str | None, store: Store) -> None:
 
 
 @click.command()
-@option("--keep", type=click.IntRange(1), default=3, help="Versions to keep of each pair and language.")
+@option("--keep", type=click.IntRange(1), default=3, help="How many of the last served versions to keep.")
 @option("--job-days", type=click.IntRange(0, 36500), default=7, help="Days to keep finished jobs and uploads.")
+@option("--dry-run", is_flag=True, help="Only say what would go.")
 @options.store
-def prune(keep: int, job_days: int, store: Store) -> None:
-    """Remove old versions, jobs and uploads. What is served always stays."""
+def prune(keep: int, job_days: int, dry_run: bool, store: Store) -> None:
+    """Remove old versions, jobs and uploads. The served, the last sound and the last good version always stay."""
     from wordbridge.jobs.records import Jobs
     from wordbridge.jobs.upkeep import prune_jobs
 
-    for version in upkeep.prune(store, keep, TerminalProgress()):
-        click.echo(f"Removed {version.title}, version {version.id}.")
-    click.echo(f"Removed {prune_jobs(Jobs(store), timedelta(days=job_days))} old jobs and uploads.")
+    store.check_exists()
+    done = "Would remove" if dry_run else "Removed"
+    for version in upkeep.prune(store, keep, TerminalProgress(), dry_run):
+        click.echo(f"{done} {version.title}, version {version.id}.")
+    click.echo(f"{done} {prune_jobs(Jobs(store), timedelta(days=job_days), dry_run)} old jobs and uploads.")
 
 
-COMMANDS = [versions, rollback, verify, prune]
+@click.command()
+@click.argument("folder", type=options.FILE)
+@options.store
+def backup(folder: Path, store: Store) -> None:
+    """Copy every glossary, with its history, into a folder. It is safe while they are being written."""
+    from wordbridge.flows.backing_up import back_up
+
+    paths = back_up(store, folder, TerminalProgress())
+    for path in paths:
+        click.echo(path)
+    if not paths:
+        click.echo(f"{store.home} has no glossary to copy.", err=True)
+
+
+@click.command()
+@click.argument("path", type=options.FILE)
+@options.store
+def restore(path: Path, store: Store) -> None:
+    """Put back the glossaries of a backup's folder, or one of its files."""
+    from wordbridge.flows import backing_up
+
+    for glossary in backing_up.restore(store, path, TerminalProgress()):
+        click.echo(f"Restored {glossary.title}, with {glossary.verify():,} entries.")
+
+
+COMMANDS = [versions, rollback, verify, prune, backup, restore]

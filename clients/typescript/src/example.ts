@@ -1,4 +1,4 @@
-// A lookup, a bulk call, a guess, an error and a job: node dist/example.js URL SRC TGT WORD [KEY]
+// A lookup, a bulk call, a guess, an error, an upload and a job: node dist/example.js URL SRC TGT WORD KEY
 import { wordbridge } from "./index.js";
 
 const [url, src, tgt, word, key] = process.argv.slice(2);
@@ -9,7 +9,8 @@ const bulk = await client.POST("/induce", { body: { src, tgt, words: [word, "no 
 const guess = await client.GET("/translate", { params: { query: { src, tgt, word: `${word}2000`, guess: true } } });
 const missing = await client.GET("/translate", { params: { query: { src, tgt: "nowhere", word } } });
 
-let { data: job } = await client.POST("/jobs/induce", { body: { src, tgt, words: [word], k: 3, format: "muse" } });
+const list = await client.POST("/uploads", { params: { query: { name: "words.txt" } }, body: new Blob([`${word}\n`]) });
+let { data: job } = await client.POST("/jobs/induce", { body: { src, tgt, word_list: list.data?.id, k: 3, format: "muse" } });
 const params = { path: { id: job!.id } };
 while (job && !job.finished) {
   await new Promise((resolve) => setTimeout(resolve, 200));
@@ -22,7 +23,7 @@ console.log(
     translations: lookup.data?.translations.map((translation) => translation.word),
     statuses: bulk.data?.results.map((answer) => answer.status),
     guess: guess.data?.status,
-    problem: missing.error?.status,
+    problem: missing.error?.code,
     file: file.data,
   }),
 );

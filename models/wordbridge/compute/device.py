@@ -20,7 +20,7 @@ def choose_device(name: str) -> torch.device:
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {name!r}; choose auto, cpu or cuda")
     if name == "cuda" and not torch.cuda.is_available():
-        raise UnavailableError("torch sees no CUDA device; use --device cpu or see `wordbridge doctor`")
+        raise UnavailableError("torch sees no CUDA device", command="use --device cpu or see `wordbridge doctor`")
     # The bound that proves a search exact assumes true float32 products, not TF32, and sums kept in float32.
     torch.set_float32_matmul_precision("highest")
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
@@ -81,7 +81,8 @@ def naming_a_full_card() -> Iterator[None]:
         yield
     except torch.OutOfMemoryError:
         raise UnavailableError(
-            "the GPU is out of memory; nothing changed, so free the card, use --device cpu, or add fewer words"
+            "the GPU is out of memory; nothing changed, so free the card or add fewer words",
+            command="or use --device cpu",
         ) from None
 
 

@@ -29,7 +29,7 @@ def evaluate(
     """With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does."""
     check_rule(rule)
     if guess and rule is not None:
-        raise InputError("only the default ranking guesses; leave out --retrieval")
+        raise InputError("only the default ranking guesses; leave out the retrieval rule")
     targets = gold.by_source()
     rows = list(targets)
     confidences: list[float | None] = [None] * len(rows)

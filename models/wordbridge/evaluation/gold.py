@@ -5,7 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from wordbridge.errors import InputError
+from wordbridge.spelling.capitals import is_in_capitals, only_spells
 from wordbridge.spelling.matching import fold
+from wordbridge.spelling.parts import Finder
 from wordbridge.store.vocabulary import Vocabulary
 
 # A dictionary fits if this share of its pairs is usable, or so many of them.
@@ -66,7 +68,24 @@ def match_pairs(
 
 
 def locate_pairs(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
-    found = {pair: (source.find(pair[0]), target.find(pair[1])) for pair in pairs}
+    return _located(pairs, source.find, target.find)
+
+
+def locate_seeds(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
+    """Locates pairs to learn from. `WHO` teaches nothing about the vocabulary's `who`."""
+
+    def finder(vocabulary: Vocabulary, side: int) -> Finder:
+        def find(term: str) -> int | None:
+            row = vocabulary.find(term)
+            return None if row is None or only_spells(term, vocabulary[row]) else row
+
+        return vocabulary.find if is_in_capitals(pair[side] for pair in pairs) else find
+
+    return _located(pairs, finder(source, 0), finder(target, 1))
+
+
+def _located(pairs: list[Pair], find_source: Finder, find_target: Finder) -> MatchedPairs:
+    found = {pair: (find_source(pair[0]), find_target(pair[1])) for pair in pairs}
     usable = {pair: (left, right) for pair, (left, right) in found.items() if left is not None and right is not None}
     covered = len({fold(left) for left, _ in usable}) / max(1, len({fold(left) for left, _ in found}))
     places: dict[tuple[int, int], int] = {}

@@ -22,8 +22,8 @@ from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.lemmas import has_lemmatizer
 from wordbridge.spelling.letters import gram_vectors, in_latin
 from wordbridge.spelling.tokens import is_word
-from wordbridge.store.files import map_array
 from wordbridge.store.language import SUBWORDS
+from wordbridge.store.mapping import map_array
 from wordbridge.store.terms import PARTS
 
 # Single words use about this many of an encoder's dimensions; the rest would only slow every pass.

@@ -146,6 +146,10 @@ class Glossary:
             raise self.missing()
         return False
 
+    def absence(self) -> DamagedError | None:
+        """Returns the error that `exists` would raise."""
+        return self.missing() if self._mark.exists() and not self.path.exists() else None
+
     def missing(self) -> DamagedError:
         return DamagedError(
             f"{self.title} is missing; restore glossaries/{self.path.name} from a copy, or delete "

@@ -8,16 +8,17 @@ from wordbridge.glossary.database import WAIT_SECONDS, Glossary
 from wordbridge.glossary.pair_index import PairIndex
 
 STALE_SECONDS = 0.4
+IDLE_SECONDS = 30
 _COLUMNS = "first, second, first_key, second_key, state"
 
 
 class GlossaryFollower:
-    """Once it has been read, a glossary that cannot be read stays in force as it last was."""
+    """Once it has been read, a glossary that cannot be read stays in force as it last was. A missing one raises."""
 
     def __init__(self, glossary: Glossary) -> None:
         self._glossary, self._lock = glossary, threading.Lock()
         self._index: PairIndex | None = None
-        self._stale_at = 0.0
+        self._stale_at = self._used_at = 0.0
 
     @property
     def is_fresh(self) -> bool:
@@ -25,15 +26,26 @@ class GlossaryFollower:
         return time.monotonic() < self._stale_at
 
     def latest(self) -> PairIndex:
-        if time.monotonic() >= self._stale_at:
+        self._used_at = now = time.monotonic()
+        if now >= self._stale_at:
             self.refresh(if_stale=True)
         assert self._index is not None
         return self._index
+
+    def refresh_if_in_use(self) -> None:
+        """An idle glossary is read when it is next asked for: a server may follow a thousand."""
+        if time.monotonic() < self._used_at + IDLE_SECONDS:
+            self.refresh()
+        else:
+            self._stale_at = 0.0
 
     def refresh(self, if_stale: bool = False) -> None:
         with self._lock:
             if if_stale and self.is_fresh:
                 return
+            if absence := self._glossary.absence():
+                self._stale_at = 0.0
+                raise absence
             try:
                 self._index = self._read(self._index or PairIndex())
             except (DamagedError, UnavailableError):

@@ -1,33 +1,52 @@
 """The training dictionary that a version keeps, in the user's own spelling."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import orjson
 
-from wordbridge.glossary.pair_index import Record, record
+from wordbridge.glossary.pair_index import PairIndex, Record, record
 from wordbridge.spelling.matching import composed
-from wordbridge.store.side import DICTIONARY, SIDES, SideFiles
+from wordbridge.store.mapping import map_file
+from wordbridge.store.migrations.versions import read_dictionary
+from wordbridge.store.side import DICTIONARY
 
-Pairs = Iterable[tuple[str, str]]
-
-
-def write_records(path: Path, approved: Pairs, rejected: Pairs) -> None:
-    states = ("approved", approved), ("rejected", rejected)
-    path.write_bytes(
-        orjson.dumps([record(composed(one), composed(other), state) for state, pairs in states for one, other in pairs])
-    )
+# The state of a row that seems to have slipped. It is no answer until a reviewer approves it.
+WITHHELD = "withheld"
 
 
-def read_records(path: Path) -> list[Record]:
-    return orjson.loads(path.read_bytes()) if path.exists() else []
+def write_records(path: Path, states: Iterable[tuple[tuple[str, str], str]]) -> None:
+    """Writes pairs with their states, in order."""
+    path.write_bytes(orjson.dumps([record(composed(one), composed(other), state) for (one, other), state in states]))
 
 
-def dictionary_records(folder: Path) -> list[Record]:
-    """A pair's. Format 1 kept only the pairs with both words in the vocabularies, and in their spelling."""
-    if (folder / DICTIONARY).exists():
-        return read_records(folder / DICTIONARY)
-    source, target = (SideFiles(folder / name) for name in SIDES)
-    return [
-        record(source.words[row], target.words[other], "approved") for row, other in source.own_pairs[:, :2].tolist()
-    ]
+class KeptDictionary:
+    """Holds its file from the start, but reads it only when it is needed."""
+
+    def __init__(self, text: memoryview | bytes = b"[]") -> None:
+        self._text = text
+
+    @classmethod
+    def of_pair(cls, folder: Path) -> "KeptDictionary":
+        return cls(read_dictionary(folder / DICTIONARY))
+
+    @classmethod
+    def at(cls, path: Path) -> "KeptDictionary":
+        """Returns one of a space's dictionaries. It is empty if `align` was given none for these languages."""
+        return cls(memoryview(map_file(path))) if path.exists() else cls()
+
+    def records(self) -> list[Record]:
+        return orjson.loads(self._text)
+
+    def states(self) -> dict[tuple[str, str], str]:
+        return {(first, second): state for first, second, _, _, state in self.records()}
+
+    @cached_property
+    def index(self) -> PairIndex:
+        """The approved and the rejected pairs."""
+        return PairIndex().updated(one for one in self.records() if one[4] != WITHHELD)
+
+    @cached_property
+    def withheld(self) -> list[tuple[str, str]]:
+        return [pair for pair, state in self.states().items() if state == WITHHELD]

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
+from wordbridge.spelling.capitals import is_in_capitals
 from wordbridge.spelling.matching import skeleton
 
 # Two terms, their skeletons and a state. No state takes the pair out.
@@ -23,14 +25,29 @@ class PairIndex:
     tag: str = ""
 
     def updated(self, records: Iterable[Record], revision: int = 0, tag: str = "") -> "PairIndex":
-        sides = tuple(map(dict, self.sides))
-        for new in records:
-            for side, key in zip(sides, new[2:4], strict=True):
-                side[key] = _with(side[key], new) if key in side else (new,) * (new[4] is not None)
+        """Returns the index with these records. A pair keeps its place when its state changes."""
+        records, sides = list(records), tuple(map(dict, self.sides))
+        for number, side in enumerate(sides):
+            # Thousands of pairs can share a term, so each shared bucket is rebuilt only once.
+            shared: dict[str, dict[tuple[str, str], Record]] = {}
+            for new in records:
+                key = new[2 + number]
+                if key not in side:
+                    side[key] = () if new[4] is None else (new,)
+                    continue
+                if key not in shared:
+                    shared[key] = {(old[0], old[1]): old for old in side[key]}
+                if new[4] is None:
+                    shared[key].pop((new[0], new[1]), None)
+                else:
+                    shared[key][new[0], new[1]] = new
+            side.update((key, tuple(bucket.values())) for key, bucket in shared.items())
         return PairIndex(sides, revision, tag)
 
-
-def _with(records: tuple[Record, ...], new: Record) -> tuple[Record, ...]:
-    """A pair keeps its place when its state changes."""
-    place = next((n for n, old in enumerate(records) if old[0] == new[0] and old[1] == new[1]), len(records))
-    return (*records[:place], *(new,) * (new[4] is not None), *records[place + 1 :])
+    @cached_property
+    def in_capitals(self) -> list[bool]:
+        """For each side, whether all its terms are written in capitals."""
+        return [
+            is_in_capitals(one[number] for bucket in side.values() for one in bucket)
+            for number, side in enumerate(self.sides)
+        ]

@@ -67,7 +67,7 @@ def _best_first_map(problem: Problem) -> Tensor:
             x, z = normalize(problem.x[:CORE_WORDS] @ weight), normalize(problem.z[:CORE_WORDS])
             tried.append((criterion(x, z), name, weight))
     if not tried:
-        raise InputError(f"--start {chosen} gives no pairs for these languages; use --start auto or a dictionary")
+        raise InputError(f"the start {chosen} gives no pairs for these languages; use the start auto, or a dictionary")
     _, name, weight = max(tried, key=lambda trial: trial[0])
     problem.progress.note(f"Self-learning started from: {name}.")
     return weight

@@ -9,20 +9,21 @@ import numpy as np
 
 from wordbridge.extras import require
 from wordbridge.model.arrays import Floats
-from wordbridge.store.files import map_array
+from wordbridge.store.mapping import map_array, map_file
 
-GRAPH, TOKENIZER, TOKENS = "encoder.onnx", "tokenizer.json", "tokens.npy"
+GRAPH, WEIGHTS, TOKENIZER, TOKENS = "encoder.onnx", "weights.bin", "tokenizer.json", "tokens.npy"
 BATCH_WORDS = 64
 
 
 class Encoder:
-    """Loads on its first word."""
+    """Loads on its first word. It holds its files from the start, since their version may be pruned before that."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self._graph, self._weights, self._tokenizer = (map_file(folder / name) for name in (GRAPH, WEIGHTS, TOKENIZER))
+        self._tokens = map_array(folder / TOKENS)
 
     def __call__(self, words: Sequence[str]) -> Floats:
-        tokenizer, table, session = self._loaded
+        (tokenizer, session), table = self._loaded, self._tokens
         readable = [word.encode(errors="replace").decode() for word in words]
         tokens = [encoding.ids for encoding in tokenizer.encode_batch(readable)]
         lengths = np.array([len(ids) for ids in tokens])
@@ -37,14 +38,12 @@ class Encoder:
         return np.stack([vectors[place] for place in range(len(words))])
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Any, Any]:
+    def _loaded(self) -> tuple[Any, Any]:
         runtime = require("onnxruntime", "encoder")
         options = runtime.SessionOptions()
         # Threads that spin while they wait would starve the searches.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        session = runtime.InferenceSession(self.folder / GRAPH, options, providers=["CPUExecutionProvider"])
-        return (
-            require("tokenizers", "encoder").Tokenizer.from_file(str(self.folder / TOKENIZER)),
-            map_array(self.folder / TOKENS),
-            session,
-        )
+        weights = np.frombuffer(self._weights, np.uint8)
+        options.add_external_initializers_from_files_in_memory([WEIGHTS], [weights], [len(weights)])
+        session = runtime.InferenceSession(self._graph[:], options, providers=["CPUExecutionProvider"])
+        return require("tokenizers", "encoder").Tokenizer.from_buffer(self._tokenizer[:]), session

@@ -56,6 +56,11 @@ def distance(typed: str, entry: str, may_drop: Callable[[str], bool], may_add: C
     return None
 
 
+def differ_by_accents(one: str, other: str) -> bool:
+    """Whether two words would be the same without their marks."""
+    return list(map(_bare, letters(one))) == list(map(_bare, letters(other)))
+
+
 def _differ_in_case_only(one: str, other: str) -> bool:
     """Letter by letter, because `I` is the capital of both `i` and `ı`, and `ß` is not `ss`."""
     return len(one) == len(other) and all(

@@ -1,6 +1,5 @@
 """Keeps a tree of dataclasses as a JSON file and one memory-mapped file of its arrays. Nothing is pickled."""
 
-import mmap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -9,6 +8,8 @@ import numpy as np
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator, SerializationInfo, TypeAdapter, ValidationInfo
+
+from wordbridge.store.mapping import map_file
 
 T = TypeVar("T")
 
@@ -51,8 +52,7 @@ class Bundle:
 
     def __init__(self, path: Path) -> None:
         self._text = path.read_bytes()
-        with path.with_suffix(".bin").open("rb") as file:
-            self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._data = map_file(path.with_suffix(".bin"))
 
     def read(self, kind: type[T], elsewhere: Mapping[str, NDArray[Any]]) -> T:
         return TypeAdapter(kind).validate_json(self._text, context=(self._data, elsewhere))

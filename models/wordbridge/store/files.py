@@ -1,4 +1,4 @@
-"""Durable writes, checksums and memory-mapped arrays."""
+"""Durable writes and checksums."""
 
 import os
 import secrets
@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
-        with partial.open("wb") as file:
+        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             yield file
         sync(partial)
         partial.replace(path)
@@ -32,8 +32,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     sync(path.parent)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
+def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
+    with replacing(path, mode) as file:
         file.write(data)
 
 
@@ -79,11 +79,6 @@ def save_array(path: Path, array: NDArray[Any]) -> None:
     with path.open("wb") as file:
         np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
         file.write(array.reshape(-1).data)
-
-
-def map_array(path: Path) -> NDArray[Any]:
-    # The memmap subclass makes every slice several times slower.
-    return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
 
 
 class MatrixWriter:

@@ -16,13 +16,14 @@ from wordbridge.store.manifests import Manifest
 from wordbridge.store.shelf import Shelf, Version
 
 NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
+NAME_RULE = "use up to 32 of a-z, 0-9, - and _, starting with a letter"
+_FOLDERS = ("languages", "pairs", "spaces", "glossaries", "encodings", "jobs", "uploads", "staging")
+_PRIVATE = 0o700
 
 
 def check_name(name: str) -> str:
     if not re.fullmatch(NAME_PATTERN, name):
-        raise InputError(
-            f"{name[:40]!r} is not a language name; use up to 32 of a-z, 0-9, - and _, starting with a letter"
-        )
+        raise InputError(f"{name[:40]!r} is not a language name; {NAME_RULE}", code="invalid-name")
     return name
 
 
@@ -59,12 +60,12 @@ class Store:
         return self._names("spaces")
 
     def pairs(self) -> list[tuple[str, str]]:
-        return _pair_names(pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
+        return pair_names(pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
 
     def glossaries(self) -> list[tuple[str, str]]:
         """Those that exist, and those that should."""
         paths = [*self.home.glob("glossaries/*.sqlite"), *self.home.glob("known-glossaries/*")]
-        return _pair_names({path.stem for path in paths})
+        return pair_names({path.stem for path in paths})
 
     def shelves(self) -> list[Shelf]:
         pairs = (self.pair_shelf(*pair) for pair in self.pairs())
@@ -77,39 +78,79 @@ class Store:
     def language(self, name: str) -> Version:
         if version := self.language_shelf(name).current():
             return version
-        known = ", ".join(self.languages()) or "none"
-        raise NotFoundError(f"no language {name} (the store has: {known}); add it with `wordbridge add {name} FILE`")
+        raise NotFoundError(
+            f"no language {name} (the store has: {', '.join(self.languages()) or 'none'})",
+            code="unknown-language",
+            command=f"add it with `wordbridge add {name} FILE`",
+            request="add it with POST /jobs/add",
+            language=name,
+        )
 
     def check_language_is_free(self, name: str, replace: bool) -> None:
         if self.space_shelf(name).versions():
             raise ConflictError(f"the store has a space {name}, and a language may not share its name; use another")
         if not replace and self.language_shelf(name).current():
-            raise ConflictError(f"the store already has a language {name}; use --replace, or another name")
+            raise ConflictError(
+                f"the store already has a language {name}",
+                code="language-exists",
+                command=f"for another client, use another --home; for another subject, a name such as {name}-law; "
+                "or put this in its place with --replace",
+                request=f"for another client, use another store; for another subject, a name such as {name}-law; "
+                "or put this in its place with `replace`",
+                language=name,
+            )
 
     def space(self, name: str) -> Version:
         if version := self.space_shelf(name).current():
             return version
-        known = ", ".join(self.spaces()) or "none"
-        raise NotFoundError(f"no space {name} (the store has: {known}); make it with `wordbridge align {name} LANG...`")
+        raise NotFoundError(
+            f"no space {name} (the store has: {', '.join(self.spaces()) or 'none'})",
+            code="unknown-space",
+            command=f"make it with `wordbridge align {name} LANG...`",
+            request="make it with POST /jobs/align",
+            space=name,
+        )
 
     def pair(self, one: str, other: str) -> Version:
         if version := self.pair_shelf(one, other).current():
             return version
         raise unknown_pair(one, other, self.pairs())
 
-    def version_made_by(self, maker: str) -> Version | None:
-        for version in (version for shelf in self.shelves() for version in shelf.versions()):
+    def version_named(self, version_id: str) -> Version | None:
+        return next((one for shelf in self.shelves() for one in shelf.versions() if one.id == version_id), None)
+
+    def served_version_made_by(self, maker: str) -> Version | None:
+        """Returns the version that a job made, if it got as far as being served."""
+        for version in (version for shelf in self.shelves() for version in shelf.served()):
             with suppress(DamagedError):
                 if Manifest.of(version).made_by == maker:
                     return version
         return None
 
+    def exists(self) -> bool:
+        return (self.home / "store.lock").exists() or bool(self.shelves() or self.glossaries())
+
+    def check_exists(self) -> None:
+        if not self.exists():
+            raise NotFoundError(f"{self.home} is not a store", code="no-store", command="check --home")
+
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Held briefly, to change pointers or the set of folders."""
-        self.home.mkdir(parents=True, exist_ok=True)
+        """Held briefly, to change pointers or the set of folders. It creates the store if there is none."""
+        if not self.exists():
+            self._create()
         with locked(self.home / "store.lock"):
             yield
+
+    def _create(self) -> None:
+        """Makes a store that only its owner can read. A folder with other things in it keeps its own mode."""
+        self.home.mkdir(_PRIVATE, parents=True, exist_ok=True)
+        with suppress(PermissionError):  # The folder may be someone else's.
+            if not any(self.home.iterdir()):
+                self.home.chmod(_PRIVATE)
+        if self.home.stat().st_mode & 0o077:
+            for name in _FOLDERS:
+                (self.home / name).mkdir(_PRIVATE, exist_ok=True)
 
     @contextmanager
     def staging(self) -> Iterator[Path]:
@@ -118,22 +159,23 @@ class Store:
         self.sweep()
         try:
             with self.lock():
-                (area / "build").mkdir(parents=True)
+                area.mkdir(parents=True)
                 owner = locked(area / "owner.lock")
             with owner:
+                (area / "build").mkdir()
                 yield area / "build"
         finally:
             shutil.rmtree(area, ignore_errors=True)
 
     def sweep(self) -> None:
-        """Removes what killed runs left in the staging area."""
+        """Removes what killed runs left in the staging area. The folder may also hold things of the user's."""
         with self.lock():
-            for area in self.home.glob("staging/*"):
-                if not is_held(area / "owner.lock"):
-                    shutil.rmtree(area, ignore_errors=True)
+            for owner in list(self.home.glob("staging/*/owner.lock")):
+                if re.fullmatch("[0-9a-f]{16}", owner.parent.name) and not is_held(owner):
+                    shutil.rmtree(owner.parent, ignore_errors=True)
 
 
-def _pair_names(names: Iterable[str]) -> list[tuple[str, str]]:
+def pair_names(names: Iterable[str]) -> list[tuple[str, str]]:
     matches = (re.fullmatch(rf"({NAME_PATTERN})\+({NAME_PATTERN})", name) for name in names)
     return sorted((match[1], match[2]) for match in matches if match)
 
@@ -143,5 +185,10 @@ def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFound
     if one == other:
         return NotFoundError(f"the source and the target are both {one}; name two languages (the store has: {known})")
     return NotFoundError(
-        f"no pair {one}/{other} (the store has: {known}); make it with `wordbridge train {one} {other}`"
+        f"no pair {one}/{other} (the store has: {known})",
+        code="unknown-pair",
+        command=f"make it with `wordbridge train {one} {other}`",
+        request="make it with POST /jobs/train",
+        src=one,
+        tgt=other,
     )

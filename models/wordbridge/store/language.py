@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.store.files import MatrixWriter, checksum, map_array, save_array
+from wordbridge.store.files import MatrixWriter, checksum, save_array
 from wordbridge.store.manifests import LanguageManifest
+from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import CHECKSUMS, Version
 from wordbridge.store.terms import TermFiles
 from wordbridge.store.vocabulary import Vocabulary

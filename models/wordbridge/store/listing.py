@@ -1,5 +1,6 @@
 """Summaries of what a store holds."""
 
+from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
 from itertools import combinations
@@ -35,7 +36,7 @@ class PairSummary(BaseModel):
     calibrated: bool = False
     neighborhoods: bool = False
     with_terms: list[str] = Field([], description="Its languages that were made from documents.")
-    problem: str | None = Field(None, description="Why the current version is refused.")
+    problem: str | None = Field(None, description="Why the current version, or the pair's glossary, is refused.")
 
 
 class PivotSummary(BaseModel):
@@ -120,11 +121,17 @@ def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSu
     return summaries
 
 
-def pivots_between(source: str, target: str, pairs: list[tuple[str, str]]) -> list[str]:
-    def partners(language: str) -> set[str]:
-        return {name for pair in pairs if language in pair for name in pair} - {language}
+def partners_of(pairs: list[tuple[str, str]]) -> defaultdict[str, set[str]]:
+    """Returns, for each language, those that it is trained with."""
+    partners = defaultdict(set)
+    for one, other in pairs:
+        partners[one].add(other)
+        partners[other].add(one)
+    return partners
 
-    return sorted(partners(source) & partners(target)) if source != target else []
+
+def pivots_between(source: str, target: str, partners: defaultdict[str, set[str]]) -> list[str]:
+    return sorted(partners[source] & partners[target]) if source != target else []
 
 
 def space_summaries(store: Store) -> list[SpaceSummary]:
@@ -151,9 +158,10 @@ def spaces_between(source: str, target: str, spaces: list[SpaceSummary]) -> list
 
 
 def pivot_summaries(pairs: list[tuple[str, str]], spaces: list[SpaceSummary]) -> list[PivotSummary]:
-    names = {name for pair in pairs for name in pair} | {one.language for space in spaces for one in space.members}
+    partners = partners_of(pairs)
+    names = partners.keys() | {one.language for space in spaces for one in space.members}
     return [
         PivotSummary(src=src, tgt=tgt, via=via)
         for src, tgt in combinations(sorted(names), 2)
-        if (src, tgt) not in pairs and (via := spaces_between(src, tgt, spaces) or pivots_between(src, tgt, pairs))
+        if tgt not in partners[src] and (via := spaces_between(src, tgt, spaces) or pivots_between(src, tgt, partners))
     ]

@@ -39,6 +39,7 @@ class LanguageManifest(Manifest):
     dimensions: int
     origin: Origin
     encoder: str | None = Field(None, description="The model that made the vectors, if one did.")
+    encoder_digest: str | None = Field(None, description="Of that model's weights and tokens.")
     subwords: tuple[int, int] | None = Field(None, description="Their least and most letters, if it has any.")
     text_words: int | None = Field(None, description="The length of its text, if it was made from documents.")
     warnings: list[str] = []
@@ -73,6 +74,7 @@ class PairManifest(Manifest):
     held_out_reverse: list[Report] = []
     test_reverse: list[Report] = []
     suspects: list[SuspectRows] = []
+    withheld_pairs: int = Field(0, description="How many pairs of the dictionary wait for review, and are not served.")
     succession: Succession | None = None
     test_dictionary: Origin | None = None
     verdict: Verdict | None = None
@@ -81,6 +83,10 @@ class PairManifest(Manifest):
     @property
     def pins(self) -> set[tuple[str, str]]:
         return {(side.language, side.language_version) for side in (self.source, self.target)}
+
+    @property
+    def is_good(self) -> bool:
+        return self.verdict is not None and self.verdict.status == "good"
 
 
 class Member(BaseModel):
@@ -100,3 +106,7 @@ class SpaceManifest(Manifest):
     @property
     def pins(self) -> set[tuple[str, str]]:
         return {(member.language, member.language_version) for member in self.members}
+
+    @property
+    def is_good(self) -> bool:
+        return all(member.verdict.status == "good" for member in self.members)

@@ -10,11 +10,14 @@ from pathlib import Path
 
 from wordbridge.errors import ConflictError, DamagedError, NotFoundError
 from wordbridge.store.files import checksum, freeze, sync, write_atomically
+from wordbridge.store.migrations.shelves import read_served
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 _VERSION = re.compile(r"v(\d+)-[0-9a-f]{8}")
+# Any other error, such as too many open files, says nothing of the version.
+_ABSENT = FileNotFoundError, NotADirectoryError, IsADirectoryError
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Version:
         try:
             text = (self.folder / MANIFEST).read_bytes()
             found = int(json.loads(text)["format_version"])
-        except (OSError, ValueError, KeyError, TypeError, OverflowError):
+        except (*_ABSENT, ValueError, KeyError, TypeError, OverflowError):
             raise self.damaged(f"{MANIFEST} cannot be read") from None
         if found > FORMAT_VERSION:
             raise DamagedError(
@@ -46,13 +49,20 @@ class Version:
         self.manifest_text()
         try:
             expected = dict(json.loads((self.folder / CHECKSUMS).read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except (*_ABSENT, ValueError, TypeError):
             raise self.damaged(f"{CHECKSUMS} cannot be read") from None
         for name in sorted({MANIFEST, *expected}):
             if not (self.folder / name).is_file():
                 raise self.damaged(f"{name} is missing")
             if checksum(self.folder / name) != expected.get(name):
                 raise self.damaged(f"{name} is cut short or altered")
+
+    def is_sound(self) -> bool:
+        try:
+            self.verify()
+        except DamagedError:
+            return False
+        return True
 
     def fingerprint(self) -> tuple[tuple[int, int], ...]:
         """Changes when any file does; far cheaper than `verify`."""
@@ -62,7 +72,9 @@ class Version:
             return ()
 
     def damaged(self, reason: str) -> DamagedError:
-        return DamagedError(f"{self.title}, version {self.id}, is damaged: {reason}; roll back or build it again")
+        return DamagedError(
+            f"{self.title}, version {self.id}, is damaged: {reason}; roll back or build it again", version=self.id
+        )
 
 
 def seal(folder: Path) -> None:
@@ -91,7 +103,7 @@ class Shelf:
         except FileNotFoundError:
             return None
         if not _VERSION.fullmatch(name):
-            raise DamagedError(f"{self.title} is damaged: its pointer names no version; roll back with --to")
+            raise DamagedError(f"{self.title} is damaged: its pointer names no version; roll back to a version")
         return Version(self.title, self.folder / name)
 
     def versions(self) -> list[Version]:
@@ -99,38 +111,72 @@ class Shelf:
         found = [path for path in self.folder.glob("v*") if _VERSION.fullmatch(path.name)]
         return [Version(self.title, path) for path in sorted(found, key=lambda path: _number(path.name))]
 
-    def publish(self, sealed: Path) -> Version:
+    def served(self) -> list[Version]:
+        """Returns the kept versions that were served on the way to the current one, which comes last.
+
+        A version that was rolled back from is abandoned, and is not among them.
+        """
+        names = read_served(self.folder / "served", lambda: [version.id for version in self.versions()])
+        with suppress(DamagedError):
+            current = self.current()
+            if current is None:
+                return []
+            # A rollback moves only the pointer, so the list may go on past it.
+            names = names[: names.index(current.id) + 1] if current.id in names else [*names, current.id]
+        versions = (Version(self.title, self.folder / name) for name in names if _VERSION.fullmatch(name))
+        return [version for version in versions if version.folder.exists()]
+
+    def keep(self, sealed: Path) -> Version:
+        """Puts a staged folder on the shelf without serving it."""
         number = max((_number(version.id) for version in self.versions()), default=0) + 1
         version = Version(self.title, self.folder / f"v{number}-{secrets.token_hex(4)}")
         self.folder.mkdir(parents=True, exist_ok=True)
+        self._list_as_served(self.served())
         sealed.rename(version.folder)
+        sync(self.folder)
+        return version
+
+    def publish(self, sealed: Path) -> Version:
+        """Puts a staged folder on the shelf, and serves it."""
+        version = self.keep(sealed)
         try:
-            self._point_to(version)
+            self._serve(version)
         except OSError:
             if self.current() != version:
                 shutil.rmtree(version.folder)
-                with suppress(OSError):
-                    self.folder.rmdir()
             raise
         return version
 
     def roll_back(self, wanted: str | None) -> Version:
-        versions = self.versions()
+        """Serves the version that is named, or else the last sound one that was served before the current."""
         if wanted is None:
-            current = self.current()
-            versions = [version for version in versions if current and _number(version.id) < _number(current.id)]
-            if not versions:
-                raise ConflictError(f"{self.title} has no earlier version to go back to")
+            try:
+                current = self.current()
+            except DamagedError:
+                current = None
+            version = next((one for one in reversed(self.served()) if one != current and one.is_sound()), None)
+            if version is None:
+                raise ConflictError(f"{self.title} has no earlier version to go back to", code="no-earlier-version")
         else:
-            versions = [version for version in versions if version.id == wanted]
-            if not versions:
-                raise NotFoundError(f"{self.title} has no version {wanted!r}; `wordbridge versions` lists them")
-        versions[-1].verify()
-        self._point_to(versions[-1])
-        return versions[-1]
+            version = next((one for one in self.versions() if one.id == wanted), None)
+            if version is None:
+                raise NotFoundError(
+                    f"{self.title} has no version {wanted!r}",
+                    code="unknown-version",
+                    command="`wordbridge versions` lists them",
+                    version=wanted,
+                )
+            version.verify()
+        self._serve(version)
+        return version
 
-    def _point_to(self, version: Version) -> None:
+    def _serve(self, version: Version) -> None:
+        if version not in (served := self.served()):
+            self._list_as_served([*served, version])
         write_atomically(self.folder / "current", version.id.encode())
+
+    def _list_as_served(self, versions: list[Version]) -> None:
+        write_atomically(self.folder / "served", "".join(f"{version.id}\n" for version in versions).encode())
 
 
 def _number(version_id: str) -> int:

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wordbridge.store.files import map_array
+from wordbridge.errors import ConflictError
 from wordbridge.store.language import SUBWORDS
+from wordbridge.store.mapping import map_array
+from wordbridge.store.migrations.versions import read_array
+from wordbridge.store.pins import Pin
 from wordbridge.store.terms import TermFiles
 from wordbridge.store.vocabulary import Vocabulary
 
@@ -24,13 +27,13 @@ MAP = "map.safetensors"
 IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
-DICTIONARY = "dictionary.json"
+DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
 FITTED = "fitted_pairs.npy"
 MODEL = "model.json"
 ENCODER = "encoder"
 
 # These belong to a space, beside its members' folders.
-DICTIONARIES, RANKERS = "+dictionaries", "+rankers.json"
+DICTIONARIES, RANKERS, SPACE_HELD_OUT = "+dictionaries", "+rankers.json", "+held_out.json"
 
 # Scores are kept as whole millionths: they print short, and the same everywhere.
 UNIT = 1e6
@@ -38,8 +41,9 @@ NO_CONFIDENCE = -1
 
 
 class SideFiles:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, pin: Pin | None = None) -> None:
+        """A version that is still being built has no `pin`."""
+        self.folder, self._pin = folder, pin
         self.words = Vocabulary(folder)
         self.terms = TermFiles.find(folder)
         self.space = map_array(folder / SPACE)
@@ -47,16 +51,27 @@ class SideFiles:
         self.own_pairs = map_array(folder / OWN_PAIRS)
         self._own_sources = self.own_pairs[:, 0].copy().data
         self.pivot_cosines = map_array(folder / PIVOT_COSINES)
-        self.members, self.memberships, self.is_word, self.subwords = (
-            map_array(folder / name) if (folder / name).exists() else None
-            for name in (MEMBERS, MEMBERSHIPS, IS_WORD, SUBWORDS)
+        self.is_word = read_array(folder / IS_WORD)
+        self.members, self.memberships, self.subwords = (
+            map_array(folder / name) if (folder / name).exists() else None for name in (MEMBERS, MEMBERSHIPS, SUBWORDS)
         )
 
     def frequent_rows(self, count: int) -> Sequence[int]:
-        """The most frequent, not counting punctuation and its like. Format 1 does not mark those."""
-        if self.is_word is None:
-            return range(min(count, len(self.words)))
+        """The most frequent, not counting punctuation and its like."""
         return np.flatnonzero(self.is_word)[:count].data
+
+    def has_replaced_documents(self) -> bool:
+        return bool(self.terms and self._pin and self._pin.is_replaced())
+
+    def check_documents(self) -> None:
+        """Refuses to give out the terms and sentences of documents that have been replaced since."""
+        if self._pin and self.has_replaced_documents():
+            raise ConflictError(
+                f"the language {self._pin.language} has been replaced, and these would be the terms and sentences of "
+                "its earlier documents; train or align it again",
+                code="language-replaced",
+                language=self._pin.language,
+            )
 
     def is_seed(self, row: int) -> bool:
         place = bisect_left(self._own_sources, row)

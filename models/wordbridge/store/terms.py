@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.errors import ConflictError
-from wordbridge.store.files import link_file, map_array, save_array
+from wordbridge.store.files import link_file, save_array
+from wordbridge.store.mapping import map_array
 
 EXAMPLES_PER_TERM = 3
 COUNTS, DOMAIN = "counts.npy", "domain_terms.npy"
@@ -56,5 +57,10 @@ class TermFiles:
 
 def required(terms: TermFiles | None, title: str) -> TermFiles:
     if terms is None:
-        raise ConflictError(f"{title} was made from vectors, and so has no terms; add it from documents, with --text")
+        raise ConflictError(
+            f"{title} was made from vectors, and so has no terms",
+            code="no-terms",
+            command="add it from documents, with --text",
+            request="add it from documents, as `texts`",
+        )
     return terms

@@ -1,6 +1,8 @@
 """Removes versions that nothing needs."""
 
+import re
 import shutil
+from contextlib import suppress
 
 from wordbridge.errors import DamagedError
 from wordbridge.progress import SILENT, Progress
@@ -8,48 +10,69 @@ from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.shelf import Shelf, Version
 
+Judged = type[PairManifest | SpaceManifest]
 
-def prune(store: Store, keep: int, progress: Progress = SILENT) -> list[Version]:
-    """Keeps each shelf's newest `keep` versions, the served one, and the languages that kept versions pin.
 
-    Damage is named, and whatever the damaged thing may need is kept.
-    """
+def prune(store: Store, keep: int, progress: Progress = SILENT, dry_run: bool = False) -> list[Version]:
+    """Removes what `surplus` lists, and returns it."""
+    if dry_run:
+        return surplus(store, keep, progress)
     with store.staging() as trash, store.lock():
-        removed, pinned = [], set[tuple[str, str]]()
-        shelves: list[tuple[Shelf, list[str], type[PairManifest | SpaceManifest]]] = [
-            (store.pair_shelf(*pair), list(pair), PairManifest) for pair in store.pairs()
-        ]
-        for shelf, names, kind in [
-            *shelves,
-            *((store.space_shelf(name), store.languages(), SpaceManifest) for name in store.spaces()),
-        ]:
-            removed += _surplus(shelf, keep, progress)
-            for version in (version for version in shelf.versions() if version not in removed):
-                try:
-                    pinned |= kind.of(version).pins
-                except DamagedError as error:
-                    progress.note(f"Warning: {error}. Every version of its languages is kept.")
-                    pinned |= {(name, one.id) for name in names for one in store.language_shelf(name).versions()}
-        for name in store.languages():
-            removed += [
-                old for old in _surplus(store.language_shelf(name), keep, progress) if (name, old.id) not in pinned
-            ]
+        removed = surplus(store, keep, progress)
         for number, version in enumerate(removed):
             # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
             shutil.move(version.folder, trash / str(number))
             shutil.rmtree(trash / str(number))
             shutil.rmtree(store.encodings(version), ignore_errors=True)
-        for export in store.home.glob("encodings/model-*"):
+        for graph in list(store.home.glob("encodings/model-*/encoder.onnx")):
             # Versions link to an exported encoder's files, so one that has no other name is unused.
-            if all(path.stat().st_nlink == 1 for path in export.iterdir()):
-                shutil.rmtree(export)
+            if re.fullmatch("model-[0-9a-f]{16}", graph.parent.name) and graph.stat().st_nlink == 1:
+                shutil.rmtree(graph.parent)
     return removed
 
 
-def _surplus(shelf: Shelf, keep: int, progress: Progress) -> list[Version]:
+def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:
+    """Returns the versions that neither their shelf nor a kept pair or space needs.
+
+    Damage is named, and whatever the damaged thing may need is kept.
+    """
+    found, pinned = [], set[tuple[str, str]]()
+    shelves: list[tuple[Shelf, list[str], Judged]] = []
+    shelves += [(store.pair_shelf(*pair), list(pair), PairManifest) for pair in store.pairs()]
+    shelves += [(store.space_shelf(name), store.languages(), SpaceManifest) for name in store.spaces()]
+    for shelf, names, kind in shelves:
+        found += _surplus_of(shelf, keep, kind, progress)
+        for version in (version for version in shelf.versions() if version not in found):
+            try:
+                pinned |= kind.of(version).pins
+            except DamagedError as error:
+                progress.note(f"Warning: {error}. Every version of its languages is kept.")
+                pinned |= {(name, one.id) for name in names for one in store.language_shelf(name).versions()}
+    for name in store.languages():
+        unwanted = _surplus_of(store.language_shelf(name), keep, None, progress)
+        found += [version for version in unwanted if (name, version.id) not in pinned]
+    return found
+
+
+def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress) -> list[Version]:
+    """Spares the last `keep` that were served, as many that are newer, the last sound one and the last good one."""
     try:
-        served = shelf.current()
+        current = shelf.current()
     except DamagedError as error:
         progress.note(f"Warning: {error}. All its versions are kept.")
         return []
-    return [version for version in shelf.versions()[:-keep] if version != served]
+    versions, served = shelf.versions(), shelf.served()
+    newer = versions[versions.index(current) + 1 :] if current in versions else []
+    spared = {*served[-keep:], *newer[-keep:]}
+    if spared >= set(versions):
+        return []
+    latest_first = list(dict.fromkeys([*reversed(served), *reversed(versions)]))
+    sound = next((version for version in latest_first if version.is_sound()), None)
+    good = next((version for version in reversed(served) if _is_good(version, kind) and version.is_sound()), None)
+    return [version for version in versions if version not in (*spared, sound, good)]
+
+
+def _is_good(version: Version, kind: Judged | None) -> bool:
+    with suppress(DamagedError):
+        return kind is not None and kind.of(version).is_good
+    return False

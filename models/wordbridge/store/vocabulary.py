@@ -3,10 +3,8 @@
 Everything is memory-mapped, so that opening is instant and server processes share the pages.
 """
 
-import mmap
 import shutil
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,14 +12,16 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.spelling.marked_keys import are_marked, bare_key
-from wordbridge.spelling.matching import composed, distance, fold, letters, skeleton
-from wordbridge.store.files import map_array, save_array
+from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, letters, skeleton
+from wordbridge.store.files import save_array
+from wordbridge.store.mapping import map_array, map_file
+from wordbridge.store.migrations.versions import read_array
 
 FILES = ("words.txt", "offsets.npy", "spellings.npy", "foldings.npy")
-# Format 1 lacks this table, and so finds a loose match only where the entry is the plainer spelling.
 SKELETONS = "skeletons.npy"
 # A mark is optional where most of the first words that have it are also there without it.
 MARK_SAMPLE, MARK_EVIDENCE, OPTIONAL_SHARE = 50, 3, 0.7
+REMEMBERED_LETTERS = 1024
 
 
 def _spelling(word: str) -> bytes:
@@ -31,14 +31,12 @@ def _spelling(word: str) -> bytes:
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with (folder / "words.txt").open("rb") as file:
-            self._text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self._text = map_file(folder / "words.txt")
         self._offsets = map_array(folder / "offsets.npy").data
         # Each table is sorted 64-bit hashes beside the most frequent row that has that hash.
         self._spellings, self._foldings = ([part.data for part in map_array(folder / name)] for name in FILES[2:])
-        skeletons = map_array(folder / SKELETONS) if (folder / SKELETONS).exists() else np.empty((2, 0), np.uint64)
-        self._skeletons = [part.data for part in skeletons]
-        self._twin_shares = lru_cache(1024)(self._twin_share)
+        self._skeletons = [part.data for part in read_array(folder / SKELETONS)]
+        self._known_shares: dict[str, float | None] = {}
 
     @staticmethod
     def write(folder: Path, words: list[str]) -> None:
@@ -111,6 +109,13 @@ class Vocabulary:
     def _may_add(self, letter: str) -> bool:
         return (self._twin_shares(letter) or 0) >= OPTIONAL_SHARE
 
+    def _twin_shares(self, letter: str) -> float | None:
+        if len(shares := self._known_shares) > REMEMBERED_LETTERS:
+            shares = self._known_shares = {}
+        if letter not in shares:
+            shares[letter] = self._twin_share(letter)
+        return shares[letter]
+
     def _twin_share(self, letter: str) -> float | None:
         """How many of the words with this marked letter are also there without it. None if too few have it."""
         twins: list[bool] = []
@@ -120,6 +125,11 @@ class Vocabulary:
             twins.append(any(letter not in letters(self[other]) for other in self._lookalikes(self[row])))
             place = self._offsets[row + 1]
         return sum(twins) / len(twins) if len(twins) >= MARK_EVIDENCE else None
+
+    def accent_variants(self, word: str) -> list[str]:
+        """Returns the entries that differ from the word only by their accents, the most frequent first."""
+        entries = (self[row] for row in sorted(self._lookalikes(word)))
+        return [entry for entry in entries if differ_by_accents(word, entry)]
 
     def has(self, word: str) -> bool:
         return self.find(word) is not None

@@ -6,16 +6,18 @@ A field with `init=False` stays out of an instance, and so out of its JSON, unti
 from dataclasses import dataclass, field
 from typing import Literal
 
+Origin = Literal["dictionary", "model", "guess", "space", "pivot"]
+
 
 @dataclass
 class Translation:
-    """`score` is the rule's (CSLS by default), but the order of the list is what ranks."""
+    """`score` is the rule's (CSLS by default), or None where there is none. The order of the list is what ranks."""
 
     word: str
-    score: float
+    score: float | None
     cosine: float | None
     confidence: float | None
-    origin: Literal["dictionary", "model", "pivot"]
+    origin: Origin
     back_translations: list[str] | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
 
@@ -35,4 +37,5 @@ class Answer:
     term: str | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
     basis: str | None = field(default=None, init=False)
+    withheld: list[str] | None = field(default=None, init=False)
     parts: "list[Answer] | None" = field(default=None, init=False)

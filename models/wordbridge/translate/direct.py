@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from itertools import repeat
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
+from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, NotFoundError
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.retrieval import ranking, rules
@@ -17,7 +17,8 @@ from wordbridge.spelling.matching import composed
 from wordbridge.spelling.parts import written_parts
 from wordbridge.spelling.tokens import is_word, shape_of
 from wordbridge.store.side import NO_CONFIDENCE, UNIT
-from wordbridge.translate.answers import Translation
+from wordbridge.translate.answers import Origin, Translation
+from wordbridge.translate.numbers import has_digits, with_its_own_digits
 from wordbridge.translate.pair import Pair
 from wordbridge.translate.routes import Guess, Route
 from wordbridge.translate.say import Layer, Say
@@ -34,16 +35,15 @@ class Direct(Route):
         self.pair, self._side, self._glossary = pair, side, glossary
         self.version = pair.version.id
         self.via, self.can_guess = via, pair.has_model
-        self._origin: Literal["model", "pivot"] = "pivot" if via else "model"
+        self._origin: Origin = "space" if via else "model"
         self.source, self.target = pair.sides[side], pair.sides[1 - side]
         self.index = pair.indexes[1 - side]
         self.source_words, self.target_words = self.source.words, self.target.words
         self.calibrated = bool((self.source.table[:1, 0, 3] != NO_CONFIDENCE).any())
         self._table_rows, self._table_width = self.source.table.shape[:2]
         self._table_is_whole = self._table_width == len(self.target_words)
-        self.say = Say(
-            (self.source_words, self.target_words), glossary, Layer(lambda: pair.dictionary, side), self._measure
-        )
+        dictionary = pair.dictionary.index
+        self.say = Say((self.source_words, self.target_words), glossary, Layer(lambda: dictionary, side), self._measure)
 
     @cached_property
     def reverse(self) -> "Direct":
@@ -51,19 +51,34 @@ class Direct(Route):
             self.pair, 1 - self._side, self._glossary and (self._glossary[0], 1 - self._glossary[1]), self.via
         )
 
-    def searches(self, row: int, k: int, rule: str | None) -> int:
-        return int(rule is not None or row >= self._table_rows or (k > self._table_width and not self._table_is_whole))
+    def withheld(self) -> dict[str, list[str]]:
+        translations: dict[str, list[str]] = {}
+        for pair in self.pair.dictionary.withheld:
+            translations.setdefault(pair[self._side], []).append(pair[1 - self._side])
+        return translations
 
     def is_instant(self, word: str, k: int) -> bool:
-        if not self.say.is_fresh or (row := self.source_words.find(word)) is None:
+        if has_digits(word) or not self.say.is_quick(word) or (row := self.source_words.find(word)) is None:
             return False
         ruling = self.say.ruling(word)
-        return not self.searches(row, k + ruling.further if ruling else k, None)
+        return row < self._table_rows and not self._is_past_the_model(row, k + ruling.further if ruling else k)
 
     def was_trained_on(self, row: int) -> bool:
         return self.source.is_seed(row)
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        ranked = self._ranked(rows, k, rule)
+        if rule is None:
+            few = len(rows) < BULK_WORDS
+            words = [self.source_words[row] for row in rows] if few else self.source_words.take(np.array(rows))
+            if places := [place for place, word in enumerate(words) if has_digits(word)]:
+                # All of the model's entries, so that what is left of them does not depend on k.
+                whole = self._ranked([rows[place] for place in places], max(k, self._table_width), None)
+                for place, entries in zip(places, whole, strict=True):
+                    ranked[place] = with_its_own_digits(self._itself(words[place]), entries)[:k]
+        return ranked
+
+    def _ranked(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
         """Without a rule: the model's answers, then what a search adds."""
         searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
@@ -76,7 +91,9 @@ class Direct(Route):
         ]
 
     def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
-        guesses = {word: self._without_ranking(word) for word in words if is_word(word)}
+        distinct = list(filter(is_word, dict.fromkeys(words)))
+        charge("guesses", len(distinct))
+        guesses = {word: self._without_ranking(word) for word in distinct}
         ranked = [word for word, guess in guesses.items() if guess is None]
         if ranked:
             search = Search(self._key("guess"), partial(self.pair.live.rank_guesses, self._side))
@@ -108,6 +125,8 @@ class Direct(Route):
         """Numbers stay as they are, and no single word translates a phrase."""
         if shape_of(word) == "number":
             return Guess("itself", [self._itself(word)], [])
+        if word.isascii() and (guess := self._by_accents(word)):
+            return guess
         parts = written_parts(word, self.source_words.find) if not word.isalnum() else []
         words = [part for part in parts if is_word(part)]
         if len(parts) > len(words) == 1 and (row := self.source_words.find(words[0])) is not None:
@@ -118,9 +137,23 @@ class Direct(Route):
             else None
         )
 
+    def _by_accents(self, word: str) -> Guess | None:
+        """Answers a word as the known one that differs from it only by accents. Its `parts` are all such words."""
+        variants = self.source_words.accent_variants(word) or self.say.accent_variants(word)
+        if not variants:
+            return None
+        row = self.source_words.find(variants[0])
+        return Guess("accents", [] if row is None else self.rank([row], self._table_width, None)[0], variants)
+
     def _ranked_guess(self, word: str, entries: list[Translation]) -> Guess:
         analysis = self.pair.live.guessers[self._side].analyze(word)
         basis, parts = analysis.basis, analysis.parts
+        # A word that has accents of its own, and is a form of a known lemma, is no misspelling.
+        if basis != "lemma" and not word.isascii() and (guess := self._by_accents(word)):
+            return guess
+        if has_digits(word):
+            entries = with_its_own_digits(self._itself(word), entries)
+            return Guess("itself", entries, []) if entries[0].word == word else Guess(basis, entries, parts)
         if shape := shape_of(word):
             itself = self._itself(word)
             twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
@@ -136,9 +169,10 @@ class Direct(Route):
         return Guess(basis, entries, parts)
 
     def _itself(self, word: str) -> Translation:
-        direction = self.pair.live.model.directions[self._side]
-        kept = round(direction.kept[shape_of(word) or "name"], 4) if direction.guesses.calibration else None
-        return Translation(word, 0.0, None, kept, self._origin)
+        kept = None
+        if self.pair.has_model and (direction := self.pair.live.model.directions[self._side]).guesses.calibration:
+            kept = round(direction.kept[shape_of(word) or "name"], 4)
+        return Translation(word, None, None, kept, self._origin)
 
     def _is_past_the_model(self, row: int, k: int) -> bool:
         is_short = k > self._table_width and not self._table_is_whole
@@ -169,11 +203,10 @@ class Direct(Route):
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
         """The default answer goes on by CSLS, but offers a word only words."""
-        is_word_at = None if rule else self.target.is_word
-        depth = depth_for(k if is_word_at is None else 2 * k)
+        is_word_at, depth = self.target.is_word, depth_for(k if rule else 2 * k)
         run = partial(ranking.translations, self.source, self.target, self.index, rule or "csls", depth)
         found = self.pair.searcher(Search(self._key(f"{rule or 'csls'}:{depth}"), run), rows)
-        if is_word_at is None or self.source.is_word is None:
+        if rule:
             return found
         asked = self.source.is_word[rows]
         return [hits[is_word_at[hits[:, 0]]] if word else hits for word, hits in zip(asked, found, strict=True)]
@@ -198,5 +231,7 @@ def _joined(first: list[Translation], more: list[Translation], k: int) -> list[T
 
 def direct(route: Route, wanted: str) -> Direct:
     if not isinstance(route, Direct):
-        raise ConflictError(f"this pair is answered through {route.via}; train it directly to get {wanted}")
+        raise ConflictError(
+            f"this pair is answered through {route.via}; train it directly to get {wanted}", code="not-trained-directly"
+        )
     return route

@@ -6,13 +6,25 @@ from wordbridge.translate.routes import Route
 
 
 def add_examples(route: Route, answers: list[Answer]) -> None:
+    route.source.check_documents()
+    route.target.check_documents()
+    _add(route, answers)
+
+
+def can_give_examples(route: Route) -> bool:
+    """Whether a language of the route was made from documents, and none of those has been replaced."""
+    sides = route.source, route.target
+    return any(side.terms for side in sides) and not any(side.has_replaced_documents() for side in sides)
+
+
+def _add(route: Route, answers: list[Answer]) -> None:
     for answer in answers:
         if example := _example(route.source, answer.word):
             answer.example = example
         for entry in answer.translations:
             if example := _example(route.target, entry.word):
                 entry.example = example
-        add_examples(route, answer.parts or [])
+        _add(route, answer.parts or [])
 
 
 def _example(side: SideFiles, term: str) -> str | None:

@@ -59,7 +59,10 @@ class Neighborhoods:
         source = direct(route, "neighbourhoods").source
         if source.members is None or source.memberships is None:
             raise NotFoundError(
-                "this pair has no neighbourhoods; train it again with --neighborhoods, or with --method norma"
+                "this pair has no neighbourhoods",
+                code="no-neighborhoods",
+                command="train it again with --neighborhoods, or with --method norma",
+                request="train it again with `neighborhoods`, or with the method norma",
             )
         self._route, self._members, self._memberships = route, source.members, source.memberships
 
@@ -96,7 +99,7 @@ def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
     answers = trained.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
     # The user's own translation has a place only if the vocabulary knows it.
     placed = [next((one.word for one in answer.translations if target.words.has(one.word)), None) for answer in answers]
-    firsts = [word or ranked[0].word for word, ranked in zip(placed, trained.rank(rows, 1, rule), strict=True)]
+    firsts = [word or trained.rank([one], 1, rule or "csls")[0][0].word for word, one in zip(placed, rows, strict=True)]
     translations = list(dict.fromkeys(firsts))
     target_rows = [target.words.find(word) or 0 for word in translations]
     # Each side is centred by itself; otherwise the first axis would only tell the languages apart.

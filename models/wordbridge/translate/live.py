@@ -21,7 +21,7 @@ _BATCH = 1024
 
 
 class LiveModel:
-    def __init__(self, model: PairModel, files: list[SideFiles], indexes: list[Index], encoder: Encoder) -> None:
+    def __init__(self, model: PairModel, files: list[SideFiles], indexes: list[Index], encoder: Encoder | None) -> None:
         self.model, self._files, self._indexes = model, files, indexes
         self.guessers = [Guesser(side, own.words, encoder) for side, own in zip(model.sides, files, strict=True)]
 

@@ -43,7 +43,10 @@ def _in_space(catalog: Catalog, lang: str, word: str, k: int, name: str) -> Neig
     space, depth = catalog.space(name), depth_for(k)
     if lang not in space.members:
         raise NotFoundError(
-            f"the space {name} has {', '.join(space.members)}; `wordbridge align {name} {lang}` adds {lang}"
+            f"the space {name} has {', '.join(space.members)}",
+            code="not-a-member",
+            command=f"`wordbridge align {name} {lang}` adds {lang}",
+            request=f"POST /jobs/align adds {lang}",
         )
     own, found = space.members[lang], []
     row = own.words.find(word)

@@ -1,17 +1,18 @@
 """One opened version of a pair."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wordbridge.errors import OutdatedError
-from wordbridge.glossary.kept_dictionaries import dictionary_records
-from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.glossary.kept_dictionaries import KeptDictionary
+from wordbridge.model.encoder import Encoder
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Searcher, search_now
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.manifests import PairManifest
+from wordbridge.store.migrations.versions import no_model
+from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
 from wordbridge.store.side import ENCODER, INDEX, MODEL, SIDES, SideFiles
 
@@ -27,9 +28,10 @@ class Pair:
     version: Version
     sides: list[SideFiles]
     indexes: list[Index]
-    dictionary: PairIndex
+    dictionary: KeptDictionary
     read_model: Callable[[], "PairModel"] | None
     searcher: Searcher
+    encoder: Encoder | None
 
     @property
     def has_model(self) -> bool:
@@ -38,15 +40,11 @@ class Pair:
     @cached_property
     def live(self) -> "LiveModel":
         """Most lookups are answered by the table, so the model is opened only when one is not."""
-        from wordbridge.model.encoder import Encoder
         from wordbridge.translate.live import LiveModel
 
         if self.read_model is None:
-            raise OutdatedError(
-                f"{self.version.title} was trained by an earlier release, which kept no model to guess words or to "
-                "tell their forms apart with; train again"
-            )
-        return LiveModel(self.read_model(), self.sides, self.indexes, Encoder(self.version.folder / ENCODER))
+            raise no_model(self.version.title)
+        return LiveModel(self.read_model(), self.sides, self.indexes, self.encoder)
 
 
 @dataclass
@@ -56,12 +54,16 @@ class TrainedPair(Pair):
     @classmethod
     def verified(cls, version: Version, searcher: Searcher, gpu: bool) -> "TrainedPair":
         version.verify()
-        return cls(**vars(open_pair(version, searcher, gpu)), manifest=PairManifest.of(version))
+        manifest = PairManifest.of(version)
+        pins = [Pin.of(version, one.language, one.language_version) for one in (manifest.source, manifest.target)]
+        return cls(**vars(open_pair(version, searcher, gpu, pins)), manifest=manifest)
 
 
-def open_pair(version: Version, searcher: Searcher = search_now, gpu: bool = False) -> Pair:
+def open_pair(
+    version: Version, searcher: Searcher = search_now, gpu: bool = False, pins: Sequence[Pin | None] = (None, None)
+) -> Pair:
     """Unchecked, since a version that is still being built has no checksums or manifest yet."""
-    sides = [SideFiles(version.folder / name) for name in SIDES]
+    sides = [SideFiles(version.folder / name, pin) for name, pin in zip(SIDES, pins, strict=True)]
     bundle = Bundle(version.folder / MODEL) if (version.folder / MODEL).exists() else None
 
     def read_model() -> "PairModel":
@@ -73,5 +75,6 @@ def open_pair(version: Version, searcher: Searcher = search_now, gpu: bool = Fal
     indexes = [
         Index(side.space, side.folder / INDEX if (side.folder / INDEX).exists() else None, gpu) for side in sides
     ]
-    dictionary = PairIndex().updated(dictionary_records(version.folder))
-    return Pair(version, sides, indexes, dictionary, read_model if bundle else None, searcher)
+    dictionary = KeptDictionary.of_pair(version.folder)
+    encoder = Encoder(version.folder / ENCODER) if (version.folder / ENCODER).exists() else None
+    return Pair(version, sides, indexes, dictionary, read_model if bundle else None, searcher, encoder)

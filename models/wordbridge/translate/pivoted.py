@@ -6,6 +6,7 @@ from functools import cached_property
 
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.numbers import has_digits, with_its_own_digits
 from wordbridge.translate.routes import Guess, Route
 from wordbridge.translate.say import Say
 
@@ -31,14 +32,13 @@ class Pivoted(Route):
     def tag(self) -> str:
         return f"{self._first.tag}+{self._second.tag}.{self.say.tag}".removesuffix(".")
 
-    def searches(self, row: int, k: int, rule: str | None) -> int:
-        return self._first.searches(row, PIVOT_WIDTH, rule) + PIVOT_WIDTH * (rule is not None)
-
     def was_trained_on(self, row: int) -> bool:
         return self._first.was_trained_on(row)
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        return self._onward(self._first.rank(rows, PIVOT_WIDTH, rule), k, rule, with_say=False)
+        ranked = self._onward(self._first.rank(rows, PIVOT_WIDTH, rule), k, rule, with_say=False)
+        words = [self.source_words[row] for row in rows]
+        return [(entries if rule else _checked(word, entries))[:k] for word, entries in zip(words, ranked, strict=True)]
 
     def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
         guesses = self._first.guess(words, PIVOT_WIDTH, with_say)
@@ -47,7 +47,8 @@ class Pivoted(Route):
         )
         for word, guess, entries in zip(words, guesses, onward, strict=True):
             if guess and guess.basis == "itself":
-                entries[:] = [Translation(word, 0.0, None, None, "pivot"), *(e for e in entries if e.word != word)]
+                entries[:] = [_itself(word), *(entry for entry in entries if entry.word != word)]
+            entries[:] = _checked(word, entries)
         found = [guess and guess._replace(translations=entries) for guess, entries in zip(guesses, onward, strict=True)]
         return self._finished(words, found, k, with_say)
 
@@ -57,10 +58,9 @@ class Pivoted(Route):
     def _before_the_say(self, words: Sequence[str], k: int) -> list[Answer]:
         """Each step has its own pair's say."""
         answers = self._first.answer(words, PIVOT_WIDTH)
-        for answer, entries in zip(
-            answers, self._onward([one.translations for one in answers], k, None, True), strict=True
-        ):
-            answer.translations = entries
+        onward = self._onward([one.translations for one in answers], k, None, with_say=True)
+        for answer, entries in zip(answers, onward, strict=True):
+            answer.translations = _checked(answer.matched, entries)[:k] if answer.matched else []
         return answers
 
     def _onward(
@@ -76,9 +76,20 @@ class Pivoted(Route):
             for word, weight in _weighted(steps):
                 for end, onward_weight in onward[word]:
                     totals[end] += weight * onward_weight
-            best = sorted(totals, key=totals.__getitem__, reverse=True)[:k]
+            best = sorted(totals, key=totals.__getitem__, reverse=True)
+            # An answer with digits may yet lose entries, and must not depend on k.
+            best = best if steps and has_digits(steps[0].word) else best[:k]
             results.append([Translation(word, round(totals[word], 6), None, None, "pivot") for word in best])
         return results
+
+
+def _itself(word: str) -> Translation:
+    return Translation(word, None, None, None, "pivot")
+
+
+def _checked(word: str, entries: list[Translation]) -> list[Translation]:
+    """The middle language may lack a number, and so lose it."""
+    return with_its_own_digits(_itself(word), entries) if has_digits(word) else entries
 
 
 def _weighted(steps: list[Translation]) -> list[tuple[str, float]]:

@@ -1,13 +1,18 @@
 """Chooses which words a person should judge next.
 
-Frequent words come first. Beginning with the least sure ones teaches the model no more, and skews its confidences.
+The words of a dictionary's slipped rows come first, and then the frequent ones. Beginning with the least sure ones
+teaches the model no more, and skews its confidences.
 """
 
 import numpy as np
 
 from wordbridge import limits
+from wordbridge.budget import charge
 from wordbridge.errors import TooLargeError
+from wordbridge.translate.answers import Answer
+from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.routes import Route
+from wordbridge.translate.translator import Translator
 
 _CHUNK = 2000
 
@@ -18,16 +23,30 @@ def waiting(route: Route, words: list[str] | None, wanted: int) -> list[str]:
         if len(words) > limits.BATCH_WORDS:
             raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
         return _by_frequency(route, _unjudged(route, list(dict.fromkeys(words))))
-    source, found = route.source, list[str]()
+    source, found = route.source, dict.fromkeys(_unjudged(route, list(route.withheld())))
+    source.check_documents()
+    listed = set(map(source.words.find, found))
     rows = source.terms.domain if source.terms else source.frequent_rows(len(source.words))
     for first in range(0, len(rows), _CHUNK):
-        found += _unjudged(route, source.words.take(np.asarray(rows[first : first + _CHUNK])))
         if len(found) >= wanted:
             break
-    return found
+        chunk = np.array([row for row in rows[first : first + _CHUNK] if row not in listed], np.int64)
+        found |= dict.fromkeys(_unjudged(route, source.words.take(chunk)))
+    return list(found)
+
+
+def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
+    """Returns the words' candidates, with examples, and what the dictionary's slipped rows gave for each."""
+    answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
+    withheld = route.withheld()
+    for answer in answers:
+        if answer.word in withheld:
+            answer.withheld = withheld[answer.word]
+    return answers
 
 
 def _unjudged(route: Route, words: list[str]) -> list[str]:
+    charge("translations", len(words))
     return [word for word in words if route.say.ruling(word) is None]
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from wordbridge.budget import charge
 from wordbridge.store.side import SideFiles
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.answers import Answer, Translation
@@ -40,10 +41,6 @@ class Route(ABC):
         """Equal for the forms of one target word."""
 
     @abstractmethod
-    def searches(self, row: int, k: int, rule: str | None) -> int:
-        """At most how many searches the model's answer needs."""
-
-    @abstractmethod
     def was_trained_on(self, row: int) -> bool: ...
 
     @property
@@ -54,6 +51,10 @@ class Route(ABC):
     def tag(self) -> str:
         """Changes whenever a default answer may."""
         return f"{self.version}.{self.say.tag}".removesuffix(".")
+
+    def withheld(self) -> dict[str, list[str]]:
+        """Returns, by source term, the translations of the training dictionary that wait for review."""
+        return {}
 
     def is_instant(self, word: str, k: int) -> bool:
         """Whether the default answer only has to be read from memory."""
@@ -67,6 +68,7 @@ class Route(ABC):
         return self.model_answer(words, k, None)
 
     def model_answer(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
+        charge("translations", len(words) * k)
         vocabulary = self.source_words
         rows = list(map(vocabulary.find, words))
         ranked = iter(self.rank([row for row in rows if row is not None], k, rule))

@@ -5,25 +5,31 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.budget import charge
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.spelling.capitals import only_spells
 from wordbridge.spelling.marked_keys import bare_key
-from wordbridge.spelling.matching import composed, distance, fold, skeleton
+from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, skeleton
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.answers import Answer, Translation
 
 REMEMBERED_WORDS = 2**17
+# A word with more entries than this takes too long to rule on in a server's event loop.
+QUICK_ENTRIES = 50
 
 # A score and a cosine, for rows of the two vocabularies.
-Measure = Callable[[int, int], tuple[float, float | None]]
+Measure = Callable[[int, int], tuple[float | None, float | None]]
 ModelAnswers = Callable[[Sequence[str], int], list[Answer]]
+# A term, its translation, their state, and the number of their layer.
+_Said = tuple[str, str, str, int]
 
 
 class Ruling(NamedTuple):
     """All that the user has said of one word."""
 
     term: str  # In the user's spelling.
-    approved: list[tuple[str, float, float | None]]
+    approved: list[tuple[str, float | None, float | None]]
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
     rejected: frozenset[str]  # Folded.
 
@@ -49,7 +55,7 @@ class Say:
         words: tuple[Vocabulary, Vocabulary],
         glossary: tuple[GlossaryFollower, int] | None,
         dictionary: Layer | None = None,
-        measure: Measure = lambda row, other: (0.0, None),
+        measure: Measure = lambda row, other: (None, None),
     ) -> None:
         self._sources, self._targets = words
         self._glossary, self._measure = glossary and glossary[0], measure
@@ -61,9 +67,19 @@ class Say:
         """Changes with the glossary."""
         return self._glossary.latest().tag if self._glossary else ""
 
-    @property
-    def is_fresh(self) -> bool:
-        return self._glossary is None or self._glossary.is_fresh
+    def is_quick(self, word: str) -> bool:
+        """Whether `ruling` will return at once."""
+        if self._glossary and not self._glossary.is_fresh:
+            return False
+        tag, remembered = self._remembered
+        if word in remembered and tag == self.tag:
+            return True
+        return sum(len(index.sides[side].get(key, ())) for index, side, key in self._buckets(word)) <= QUICK_ENTRIES
+
+    def accent_variants(self, word: str) -> list[str]:
+        """Returns the user's own terms that differ from the word only by their accents."""
+        terms = {one[side]: None for index, side, key in self._buckets(word) for one in index.sides[side].get(key, ())}
+        return [term for term in terms if differ_by_accents(word, term) and (own := self.ruling(term)) and own.approved]
 
     def ruling(self, word: str) -> Ruling | None:
         tag, remembered = self.tag, self._remembered
@@ -82,6 +98,7 @@ class Say:
             if ruling.further and len(ruling.approved) < k:
                 deeper[min(limits.K, k + ruling.further)].append(place)
         for depth, places in deeper.items():
+            charge("translations", depth * len(places))
             for place, answer in zip(places, model([words[place] for place in places], depth), strict=True):
                 answers[place] = answer
         for place, ruling in ruled:
@@ -108,8 +125,12 @@ class Say:
             term for term in terms if not self._sources.has(term) and (ruling := self.ruling(term)) and ruling.approved
         )
 
+    def _buckets(self, word: str) -> list[tuple[PairIndex, int, str]]:
+        """Returns where the word's entries may be: each layer's index and side, with each of the word's keys."""
+        return [(latest(), side, key) for latest, side in self._layers for key in _keys(word)]
+
     def _rule_on(self, word: str) -> Ruling | None:
-        keys = {skeleton(word)} if word.isalnum() else {skeleton(word), skeleton(bare_key(word) or word)}
+        keys = _keys(word)
         said = [
             (one[side], one[1 - side], one[4], level)
             for level, (index, side) in enumerate(self._layers)
@@ -119,24 +140,39 @@ class Say:
         if not said:
             return None
         row, typed = self._sources.find(word), composed(word.strip())
+        terms = {term for term, *_ in said}
         if row is None:
-            far = {term: distance(word, term, lambda _: False, lambda _: False) for term, *_ in said}
+            far = {term: distance(word, term, lambda _: False, lambda _: False) for term in terms}
             nearest = min((one for one in far.values() if one is not None), default=0)
             said = [one for one in said if far[one[0]] == nearest]
         else:
-            said = [one for one in said if one[0] == typed or self._sources.find(one[0]) == row]
+            terms = {term for term in terms if term == typed or self._sources.find(term) == row}
+            said = self._by_capitals([one for one in said if one[0] in terms], typed, self._sources[row])
         # The glossary overrules the dictionary, and within each the very spelling that was typed overrules the rest.
         said.sort(key=lambda one: (one[3], one[0] == typed))
         return self._ruling(row, typed, said) if said else None
 
-    def _ruling(self, row: int | None, typed: str, said: list[tuple[str, str, str, int]]) -> Ruling:
+    def _by_capitals(self, said: list[_Said], typed: str, entry: str) -> list[_Said]:
+        """Keeps an abbreviation such as `WHO` apart from the vocabulary's ordinary word `who`."""
+
+        def is_abbreviation(one: _Said) -> bool:
+            index, side = self._layers[one[3]]
+            return only_spells(one[0], entry) and not index().in_capitals[side]
+
+        # With only rejections, nothing shows that the capitals are a term of their own.
+        if not any(one[2] == "approved" and is_abbreviation(one) for one in said):
+            return said
+        return [one for one in said if is_abbreviation(one) == typed.isupper()]
+
+    def _ruling(self, row: int | None, typed: str, said: list[_Said]) -> Ruling:
         approved: dict[str, tuple[str, int]] = {}
+        spellings = defaultdict[str, set[str]](set)
         for term, target, state, level in said:
             # Where two spellings are one word, a higher layer's stands for a lower one's.
-            for other in [
-                other for other, (_, below) in approved.items() if below < level and fold(other) == fold(target)
-            ]:
-                del approved[other]
+            for other in spellings[fold(target)]:
+                if other in approved and approved[other][1] < level:
+                    del approved[other]
+            spellings[fold(target)].add(target)
             if state == "approved":
                 approved[target] = term, level
             else:
@@ -146,9 +182,13 @@ class Say:
         return Ruling(
             approved[order[0]][0] if order else typed,
             [
-                (one, *((0.0, None) if row is None or (at := rows[one]) is None else self._measure(row, at)))
-                for one in order
+                (one, *((None, None) if row is None or (at := rows[one]) is None else self._measure(row, at)))
+                for one in order[: limits.K]
             ],
             frozenset(target if found is None else self._targets[found] for target, found in rows.items()),
             frozenset(fold(target) for _, target, state, _ in said if state == "rejected"),
         )
+
+
+def _keys(word: str) -> set[str]:
+    return {skeleton(word)} if word.isalnum() else {skeleton(word), skeleton(bare_key(word) or word)}

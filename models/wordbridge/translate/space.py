@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from wordbridge.glossary.following import GlossaryFollower
-from wordbridge.glossary.kept_dictionaries import read_records
-from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Searcher
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.manifests import SpaceManifest
+from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
 from wordbridge.store.side import DICTIONARIES, MODEL, RANKERS, SideFiles
 from wordbridge.translate.direct import Direct
@@ -24,11 +24,16 @@ class Space:
     def __init__(self, version: Version, searcher: Searcher, gpu: bool) -> None:
         version.verify()
         self.version, self.manifest, self._searcher = version, SpaceManifest.of(version), searcher
-        self.members = {one.language: SideFiles(version.folder / one.language) for one in self.manifest.members}
+        self.members = {
+            one.language: SideFiles(version.folder / one.language, Pin.of(version, one.language, one.language_version))
+            for one in self.manifest.members
+        }
         self.indexes = {name: Index(member.space, None, gpu) for name, member in self.members.items()}
         self._bundles = {name: Bundle(member.folder / MODEL) for name, member in self.members.items()}
         self._rankers = Bundle(version.folder / RANKERS)
-        self._dictionaries = {path.stem: read_records(path) for path in (version.folder / DICTIONARIES).glob("*.json")}
+        self._dictionaries = {
+            path.stem: KeptDictionary.at(path) for path in (version.folder / DICTIONARIES).glob("*.json")
+        }
 
     def route(self, source: str, target: str, glossary: tuple[GlossaryFollower, int]) -> Direct:
         names = sorted((source, target))
@@ -39,6 +44,8 @@ class Space:
 
             return read_members([self._bundles[name] for name in names], sides, self._rankers)
 
-        dictionary = PairIndex().updated(self._dictionaries.get("+".join(names), ()))
-        pair = Pair(self.version, sides, [self.indexes[name] for name in names], dictionary, read_model, self._searcher)
+        dictionary = self._dictionaries.get("+".join(names)) or KeptDictionary()
+        pair = Pair(
+            self.version, sides, [self.indexes[name] for name in names], dictionary, read_model, self._searcher, None
+        )
         return Direct(pair, names.index(source), glossary, via=self.version.folder.parent.name)

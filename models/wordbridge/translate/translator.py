@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable
-from copy import copy
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
+from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.spelling.matching import composed
+from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.home import Store
 from wordbridge.store.terms import required
 from wordbridge.translate.answers import Answer, Translation
@@ -25,6 +27,8 @@ from wordbridge.translate.suggestions import suggest
 BACK_TRANSLATIONS = 3
 # The widths of the two kinds of table, then the most that each depth of search gives.
 DISTINCT_DEPTHS = (10, 20, 50, limits.K)
+# No guess is certain, even if the word that it is taken for has an approved translation.
+SUREST_GUESS = 0.95
 
 
 class Translator:
@@ -54,6 +58,8 @@ class Translator:
         k: int = 10,
         retrieval: str | None = None,
         *,
+        min_confidence: float | None = None,
+        mutual: bool = False,
         back_translations: bool = False,
         guess: bool = False,
         distinct: bool = False,
@@ -64,6 +70,8 @@ class Translator:
             (word,),
             k,
             retrieval,
+            min_confidence=min_confidence,
+            mutual=mutual,
             back_translations=back_translations,
             guess=guess,
             distinct=distinct,
@@ -121,6 +129,7 @@ class Translator:
 
     def terms(self, top: int | None = None) -> list[str]:
         """The source documents' terms, the subject's own first."""
+        self._route.source.check_documents()
         rows = required(self._route.source.terms, "the source language").domain[:top]
         return self._route.source_words.take(rows)
 
@@ -128,11 +137,22 @@ class Translator:
         if max(map(len, words), default=0) > limits.WORD_LENGTH:
             raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
         answers = self._distinct(words, k, retrieval) if distinct else self._route.answer(words, k, retrieval)
-        if guess and (unknown := [answer for answer in answers if answer.matched is None]):
-            self._guess(unknown, k, distinct)
+        if guess and (unknown := [place for place, answer in enumerate(answers) if answer.matched is None]):
+            bare = {place: spelling for place in unknown if (spelling := self._without_surroundings(words[place]))}
+            for place, answer in zip(bare, self._answers(list(bare.values()), k, None, True, distinct), strict=True):
+                answer.word, answers[place] = words[place], answer
+            self._guess([answers[place] for place in unknown if place not in bare], k, distinct)
         return answers
 
+    def _without_surroundings(self, word: str) -> str | None:
+        """Returns the fullest spelling that is known or else the barest, or None if nothing surrounds the word."""
+        spellings, route = barer_spellings(word), self._route
+        known = (one for one in spellings if route.source_words.has(one) or route.say.ruling(one))
+        return next(known, spellings[-1]) if spellings else None
+
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
+        if not answers:
+            return
         guesses = self._route.guess(
             [composed(answer.word.strip()) for answer in answers], limits.K if distinct else k, True
         )
@@ -141,15 +161,19 @@ class Translator:
             part: None
             for answer, guess in zip(answers, guesses, strict=True)
             for part in (guess.parts if guess else ())
-            if len(part) < len(answer.word)
+            if len(part) < len(answer.word) or (guess and guess.basis == "accents")
         }
         answered = dict(zip(parts, self._answers(list(parts), k, None, True, distinct), strict=True))
         for answer, guess in zip(answers, guesses, strict=True):
             if guess:
-                entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
-                # Equal words share a guess, and filters must not change one through the other.
-                answer.status, answer.basis, answer.translations = "guessed", guess.basis, list(map(copy, entries))
+                answer.status, answer.basis = "guessed", guess.basis
                 answer.parts = [answered[part] for part in guess.parts if part in answered]
+                entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
+                if guess.basis == "accents":
+                    entries = self._route.say.allowed(answer.word, _as_a_guess(answer.parts))
+                charge("translations", sum(len(part.translations) for part in answer.parts))
+                # Copies, since equal words share a guess, and filters must not change one through the other.
+                answer.translations = [replace(entry, origin="guess") for entry in entries]
 
     def _distinct(self, words: list[str], k: int, retrieval: str | None) -> list[Answer]:
         """Looks further down only for the words that have too few lemmas so far."""
@@ -197,7 +221,8 @@ class Translator:
         if not self._route.calibrated:
             raise ConflictError(
                 "this pair has no confidences, which need direct training with a few hundred dictionary pairs; "
-                "filter by mutual agreement instead"
+                "filter by mutual agreement instead",
+                code="no-confidences",
             )
 
     def _look_back(self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool) -> None:
@@ -214,3 +239,11 @@ class Translator:
             if listed:
                 for entry in answer.translations:
                     entry.back_translations = [returned.word for returned in back[entry.word]]
+
+
+def _as_a_guess(variants: list[Answer]) -> list[Translation]:
+    """Returns the translations of the first word that may have been meant. The others take their share of the doubt."""
+    return [
+        replace(one, confidence=one.confidence and round(min(one.confidence, SUREST_GUESS) / len(variants), 4))
+        for one in variants[0].translations
+    ]

@@ -78,17 +78,19 @@ class Addition:
 
     def from_encoder(self, model: str, device: str) -> Version:
         from wordbridge.compute.device import choose_device, naming_a_full_card
-        from wordbridge.sources.encoder import encode, load
+        from wordbridge.sources.encoder import digest_of, encode, load
         from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
 
         self._check_free()
         words = frequent_words(language_code(self.name), self.max_words)
         model = model or SMALL_ENCODER
         with naming_a_full_card():
-            vectors = encode(words, load(model, choose_device(device), self.progress), self.progress)
+            loaded = load(model, choose_device(device), self.progress)
+            made_with = {"encoder": model, "encoder_digest": digest_of(loaded)}
+            vectors = encode(words, loaded, self.progress)
         with self.store.staging() as folder:
             origin = Origin(name="encoder", licence=WORDFREQ_LICENCE)
-            return self._publish(folder, write_language(folder, [(words, vectors)]), origin, encoder=model)
+            return self._publish(folder, write_language(folder, [(words, vectors)]), origin, **made_with)
 
     def _from_stream(
         self, stream: io.BufferedReader, label: str, origin: Origin, encoding: str = "utf-8", max_bytes: int = 2**62

@@ -1,29 +1,35 @@
-"""Writes a pair's aligned vectors and its map, for use in other programs."""
+"""Writes aligned vectors and their maps, for use in other programs."""
 
-import shutil
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from wordbridge.flows.saving import save
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import TERMS
-from wordbridge.store.files import replacing
+from wordbridge.store.home import Store
 from wordbridge.store.side import MAP, SideFiles
 
 _BLOCK = 4096
 
 
-def export_side(side: SideFiles, language: str, folder: Path, binary: bool, progress: Progress) -> list[Path]:
-    vectors_path = folder / f"{language}.{'bin' if binary else 'vec'}"
-    map_path = folder / f"{language}.{MAP}"
+def export(store: Store, sides: Mapping[str, SideFiles], folder: Path, binary: bool, progress: Progress) -> list[Path]:
+    """Writes two files for each language, all or none, and returns their paths."""
+    files: dict[Path, Iterable[bytes]] = {}
+    for language, side in sides.items():
+        side.check_documents()
+        files[folder / f"{language}.{'bin' if binary else 'vec'}"] = _word2vec(side, language, binary, progress)
+        files[folder / f"{language}.{MAP}"] = [(side.folder / MAP).read_bytes()]
+    folder.mkdir(parents=True, exist_ok=True)
+    save(store, files, progress)
+    return list(files)
+
+
+def _word2vec(side: SideFiles, language: str, binary: bool, progress: Progress) -> Iterator[bytes]:
     vectors = side.space[:, :-TERMS]
     text_row = b" ".join([b"%.6f"] * vectors.shape[1])
-    folder.mkdir(parents=True, exist_ok=True)
-    with replacing(vectors_path) as file:
-        file.write(b"%d %d\n" % vectors.shape)
-        for start in progress.track(f"writing {language}", range(0, len(vectors), _BLOCK)):
-            for row, vector in enumerate(vectors[start : start + _BLOCK], start):
-                values = vector.tobytes() if binary else text_row % tuple(vector.tolist())
-                # word2vec's format has no keys with spaces.
-                file.write(b"%s %s\n" % (side.words[row].replace(" ", "_").encode(), values))
-    with replacing(map_path) as file, (side.folder / MAP).open("rb") as stored:
-        shutil.copyfileobj(stored, file)
-    return [vectors_path, map_path]
+    yield b"%d %d\n" % vectors.shape
+    for start in progress.track(f"writing {language}", range(0, len(vectors), _BLOCK)):
+        for row, vector in enumerate(vectors[start : start + _BLOCK], start):
+            values = vector.tobytes() if binary else text_row % tuple(vector.tolist())
+            # word2vec's format has no keys with spaces.
+            yield b"%s %s\n" % (side.words[row].replace(" ", "_").encode(), values)

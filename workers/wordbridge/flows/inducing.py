@@ -13,9 +13,12 @@ from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
 from wordbridge.formats.writers import Output
 from wordbridge.progress import SILENT, Progress
 from wordbridge.translate import Answer, Translator
+from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS = 20_000
+# The programs that read these formats take every entry for a right translation.
+_TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Words:
         """With no choice, the whole vocabulary, and the user's own terms that it lacks."""
         if words is not None or terms:
             return cls(route, (), Translator(route).terms(top) if words is None else words[:top])
+        route.source.check_documents()
         if top:
             return cls(route, route.source.frequent_rows(top), [])
         return cls(route, range(len(route.source_words)), list(route.say.terms_outside()))
@@ -51,7 +55,7 @@ def induce_answers(
 ) -> Iterator[list[Answer]]:
     """`size` translations at a time. Raises at once if the selection cannot be met."""
     options: dict[str, Any] = selection.options() | more
-    translator, step = Translator(words.route), max(1, size // selection.k)
+    translator, step = Translator(words.route), max(1, size // selection.depth)
     translator.induce([], **options)
 
     def chunks() -> Iterator[list[Answer]]:
@@ -70,12 +74,13 @@ class Export:
     format: str
     unanswered: bool = False
     scratch: Path | None = None
+    may_add_examples: bool = True
 
     def pieces(
         self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
     ) -> Iterator[bytes]:
         """A workbook is for reading, so it shows the examples that there are."""
-        has_examples = bool(words.route.source.terms or words.route.target.terms)
+        has_examples = self.may_add_examples and can_give_examples(words.route)
         examples = selection.examples or (has_examples and self.format == "xlsx")
         entries = self._entries(
             induce_answers(words, selection, progress, size, examples=examples), len(words), selection, progress
@@ -85,9 +90,15 @@ class Export:
     def _entries(
         self, chunks: Iterator[list[Answer]], count: int, selection: Selection, progress: Progress
     ) -> Iterator[Entry]:
-        unknown, filtered = [], 0
+        unknown, filtered, guessed = [], 0, 0
+        takes_the_best = selection.k is None and self.format in _TAKEN_AS_RIGHT
         for answer in (answer for chunk in chunks for answer in chunk):
             source = answer.term or answer.matched or answer.word
+            if takes_the_best:
+                own = [one for one in answer.translations if one.origin == "dictionary"]
+                answer.translations = own or answer.translations[:1]
+            if answer.status == "guessed" and answer.translations:
+                guessed += 1
             for one in answer.translations:
                 yield Entry(source, one.word, one.score, one.confidence, one.origin, answer.example, one.example)
             if not answer.translations:
@@ -97,12 +108,12 @@ class Export:
                     filtered += 1
                 if self.unanswered:
                     yield Entry(source, "", None, None, UNANSWERED, answer.example)
+        if guessed:
+            progress.note(f"{guessed:,} of {count:,} words are not in the vocabulary, and their answers are guesses.")
         if unknown:
-            hint = "" if selection.guess else " (--guess answers such words too)"
-            progress.note(
-                f"{len(unknown):,} of {count:,} words are not in the vocabulary{hint}: {', '.join(unknown[:5])}"
-            )
+            progress.note(f"{len(unknown):,} of {count:,} words are not in the vocabulary: {', '.join(unknown[:5])}")
+            if not selection.guess:
+                progress.advise("--guess answers such words too.")
         if (unknown or filtered) and not self.unanswered:
-            progress.note(
-                f"{len(unknown) + filtered:,} of {count:,} words got no answer; --unanswered lists them in the file."
-            )
+            progress.note(f"{len(unknown) + filtered:,} of {count:,} words got no answer.")
+            progress.advise("--unanswered lists them in the file.")

@@ -7,16 +7,16 @@ import os
 import select
 import sys
 import threading
-import time
 import traceback
 from contextlib import suppress
 
 from wordbridge import limits
-from wordbridge.errors import WordbridgeError
+from wordbridge.errors import NotServedError, WordbridgeError, unusable_store
 from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.word_lists import read_words
+from wordbridge.jobs.progress import RecordedProgress
 from wordbridge.jobs.records import Job, Jobs, finish
 from wordbridge.jobs.requests import AddRequest, AlignRequest, InduceJobRequest, TrainRequest
 from wordbridge.jobs.uploads import Uploads
@@ -25,29 +25,13 @@ from wordbridge.store.files import sync
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import Origin
 
-UPDATE_SECONDS = 0.5
 CANCEL_POLL_SECONDS = 0.2
 
 
-class RecordedProgress(Progress):
-    def __init__(self, jobs: Jobs, job_id: str) -> None:
-        self._jobs, self._job_id = jobs, job_id
-        self._stage, self._written = "", 0.0
-
-    def update(self, stage: str, fraction: float) -> None:
-        if stage != self._stage or time.monotonic() > self._written + UPDATE_SECONDS:
-            self._stage, self._written = stage, time.monotonic()
-            with self._jobs.changing(self._job_id) as job:
-                job.stage, job.progress = stage, round(fraction, 3)
-
-    def note(self, message: str) -> None:
-        with self._jobs.changing(self._job_id) as job:
-            job.notes.append(message)
-
-
 def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
-    progress = RecordedProgress(jobs, job.id)
-    version = error = None
+    progress = RecordedProgress(jobs, job.id, job.kind)
+    version: str | None = None
+    error: WordbridgeError | None = None
     try:
         match jobs.request(job):
             case AddRequest() as request:
@@ -58,13 +42,15 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
                 version = _align(jobs.store, job, request, machine, progress)
             case InduceJobRequest() as request:
                 version = _induce(jobs, job, request, progress)
+    except NotServedError as problem:
+        version, error = problem.parameters["version"], problem
     except WordbridgeError as problem:
-        error = str(problem)
-    except OSError as problem:  # Without the file's name: clients are not told the server's paths.
-        error = f"the store cannot be used: {problem.strerror}; nothing changed"
+        error = problem
+    except OSError as problem:
+        error = unusable_store(problem)
     except Exception as problem:
         traceback.print_exc()
-        error = f"an unexpected {type(problem).__name__}; the worker's log has the details"
+        error = WordbridgeError(f"an unexpected {type(problem).__name__}; the worker's log has the details")
     with jobs.changing(job.id) as record:
         record.version = version
         finish(record, "failed" if error else "succeeded", error)
@@ -104,6 +90,8 @@ def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, prog
         request.force,
         request.if_better,
         request.refit,
+        request.no_dictionary,
+        request.again,
     )
     return train(store, run, machine, progress).id
 
@@ -117,7 +105,7 @@ def _align(store: Store, job: Job, request: AlignRequest, machine: Machine, prog
     ]
     return align(
         store,
-        Alignment(request.name, request.languages, given, request.refit, request.force, job.id),
+        Alignment(request.name, request.languages, given, request.refit, request.force, job.id, request.if_better),
         machine,
         progress,
     ).id

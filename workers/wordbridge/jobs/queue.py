@@ -19,22 +19,28 @@ from wordbridge.flows.machine import Machine
 from wordbridge.jobs.records import Jobs, Kind
 from wordbridge.jobs.redis_client import cause, connect
 from wordbridge.jobs.runners import run_job
+from wordbridge.jobs.workforce import at_work, count_workers, queue_name
 
 log = logging.getLogger("wordbridge.jobs")
 
-QUEUE_NAME = "wordbridge"
 REDELIVERY_SECONDS = 5
 RETRY_SECONDS = 2
 
 
 class QueueRunner:
     def __init__(self, jobs: Jobs, url: str) -> None:
-        self._jobs = jobs
-        self._queue = Queue(QUEUE_NAME, connect(url, 1.0), serializer=JSONSerializer)
+        self._jobs, self._connection = jobs, connect(url, 1.0)
+
+    @property
+    def _queue(self) -> Queue:
+        return Queue(queue_name(self._jobs.store), self._connection, serializer=JSONSerializer)
+
+    def count_workers(self) -> int:
+        return count_workers(self._jobs.store)
 
     def check(self, kind: Kind) -> None:
         with self._reaching():
-            self._queue.connection.ping()
+            self._connection.ping()
 
     def submit(self, job_id: str) -> None:
         with self._reaching():
@@ -58,7 +64,7 @@ class QueueRunner:
             yield
         except RedisError as error:
             raise UnavailableError(
-                f"the job queue {cause(error)}. Lookups still work; try the job again later"
+                f"the job queue {cause(error)}. Lookups still work; try the job again later", code="queue-unusable"
             ) from error
 
 
@@ -106,11 +112,16 @@ def work(jobs: Jobs, url: str, machine: Machine) -> None:
     _assignment[:] = [(jobs, machine)]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop_after_this_job)
+    with at_work(jobs.store):
+        _take_jobs(queue_name(jobs.store), url)
+
+
+def _take_jobs(name: str, url: str) -> None:
     while not _Worker.stopping:
         try:
             connection = connect(url, None)
-            connection.set(f"{QUEUE_NAME}:worker", 1, ex=1)  # RQ would hide why it cannot write.
-            _Worker([QUEUE_NAME], connection=connection, serializer=JSONSerializer).work()
+            connection.set(f"{name}:worker", 1, ex=1)  # RQ would hide why it cannot write.
+            _Worker([name], connection=connection, serializer=JSONSerializer).work()
         except RedisError as error:
             log.warning("the job queue %s. Trying again", cause(error))
         if not _Worker.stopping:

@@ -12,33 +12,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Annotated, Any, BinaryIO, Literal
 
 from pydantic import BaseModel, Field
 
-from wordbridge.errors import BusyError, DamagedError, NotFoundError
+from wordbridge.errors import BusyError, DamagedError, NotFoundError, WordbridgeError
 from wordbridge.jobs.requests import ID_PATTERN, JobRequest, read_request
+from wordbridge.open_sets import open_set
 from wordbridge.store.files import write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
+from wordbridge.store.migrations.jobs import read_record
 
-Kind = Literal["add", "train", "induce"]
+Kind = Literal["add", "train", "align", "induce"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
 SETTLING_NANOSECONDS = 2 * 10**9
 
 
+class Cause(BaseModel):
+    """An error, for programs."""
+
+    code: str = Field(description="Names the cause. More will come.", examples=["unknown-pair"])
+    reason: str = Field(description="The cause in words, without advice on what to send.")
+    parameters: dict[str, Any] = Field({}, description="What the reason speaks of, by name.")
+
+
 class Job(BaseModel):
     id: str
-    kind: Kind
+    kind: Annotated[Kind, open_set(Kind)]
     title: str = Field(examples=["train en ru"])
     state: State = "queued"
     stage: str | None = None
-    progress: float = Field(0.0, description="How much of the stage is done, from 0 to 1.")
+    progress: float = Field(0.0, description="About how much of the whole job is done, from 0 to 1.")
     notes: list[str] = Field([], description="What the run chose or skipped.")
     error: str | None = None
-    version: str | None = Field(None, description="The version that it published, or read.")
+    cause: Cause | None = None
+    version: str | None = Field(None, description="The version that it made, or read.")
     created: datetime
     finished: datetime | None = None
 
@@ -55,7 +66,7 @@ class Jobs:
 
     def folder(self, job_id: str) -> Path:
         if not re.fullmatch(ID_PATTERN, job_id) or not (self.root / job_id).is_dir():
-            raise NotFoundError(f"no job {job_id[:40]}; GET /jobs lists them")
+            raise NotFoundError(f"no job {job_id[:40]}", code="unknown-job", request="GET /jobs lists them")
         return self.root / job_id
 
     def create(self, kind: Kind, title: str, request: JobRequest, max_queued: int) -> Job:
@@ -63,7 +74,7 @@ class Jobs:
         job_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
         job = Job(id=job_id, kind=kind, title=title, created=datetime.now(UTC))
         with self.store.staging() as staged:
-            write_atomically(staged / "request.json", request.model_dump_json().encode())
+            write_atomically(staged / "request.json", request.model_dump_json(exclude_unset=True).encode())
             write_atomically(staged / "job.json", job.model_dump_json().encode())
             (staged / "queued").touch()
             with self.store.lock():
@@ -93,11 +104,10 @@ class Jobs:
         return jobs
 
     def _ids(self) -> list[str]:
-        return (
-            [entry.name for entry in os.scandir(self.root) if re.fullmatch(ID_PATTERN, entry.name)]
-            if self.root.exists()
-            else []
-        )
+        """A folder of the user's may be named like a job, but has no such files."""
+        entries = list(os.scandir(self.root)) if self.root.exists() else []
+        named = (entry.name for entry in entries if re.fullmatch(ID_PATTERN, entry.name))
+        return [name for name in named if any((self.root / name / file).exists() for file in ("job.json", "queued"))]
 
     def get(self, job_id: str) -> Job:
         job = self._read(job_id)
@@ -153,7 +163,7 @@ class Jobs:
         """A damaged record reads as a job that failed, so that nothing else stops at it."""
         folder = self.folder(job_id)
         try:
-            return Job.model_validate_json((folder / "job.json").read_bytes())
+            return Job.model_validate(read_record((folder / "job.json").read_bytes()))
         except (ValueError, FileNotFoundError, IsADirectoryError):
             then = datetime.fromtimestamp(folder.stat().st_mtime, UTC)
             error = f"jobs/{job_id}/job.json is damaged; submit the job again"
@@ -163,21 +173,23 @@ class Jobs:
 
     def _close_dead(self, job: Job) -> None:
         # It may have died between doing its work and saying so.
-        published = self.store.version_made_by(job.id)
+        published = self.store.served_version_made_by(job.id)
         if published or self.result_path(job.id).exists():
             job.version = published.id if published else None
             finish(job, "succeeded")
         elif self.is_cancelled(job.id):
             finish(job, "cancelled")
         else:
-            finish(
-                job,
-                "failed",
-                f"its worker stopped while at the stage '{job.stage}'; nothing changed, so submit it again",
-            )
+            reason = f"its worker stopped while at the stage '{job.stage}'; nothing changed, so submit it again"
+            finish(job, "failed", WordbridgeError(reason, code="worker-stopped"))
 
 
-def finish(job: Job, state: State, error: str | None = None) -> None:
-    job.state, job.error, job.finished = state, error, datetime.now(UTC)
+def finish(job: Job, state: State, error: WordbridgeError | None = None) -> None:
+    job.state, job.finished = state, datetime.now(UTC)
+    if error:
+        job.error, job.cause = (
+            error.over_http,
+            Cause(code=error.code, reason=error.message, parameters=error.parameters),
+        )
     if state == "succeeded":
         job.stage, job.progress = "done", 1.0

@@ -16,6 +16,10 @@ ID_PATTERN = "[0-9a-f]{24}"
 Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
 LanguageName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 Word = Annotated[str, StringConstraints(max_length=limits.WORD_LENGTH)]
+Force = Annotated[bool, Field(description="Serve the new version whatever its verdict and its scores.")]
+IfBetter = Annotated[
+    bool, Field(description="Only keep a version that is clearly worse than the served one, or has a lower verdict.")
+]
 
 
 class AddRequest(Body):
@@ -36,20 +40,27 @@ class AddRequest(Body):
     def _has_one_source(self) -> Self:
         if bool(self.vectors) == bool(self.texts):
             raise ValueError("give either vectors or texts")
+        if self.texts and (self.lowercase or self.bare_keys):
+            raise ValueError("lowercase and bare_keys are for vectors")
         return self
 
 
 class TrainRequest(Settings, Body):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
-    dictionary: Id | None = Field(None, description="The id of an uploaded dictionary to learn from.")
+    dictionary: Id | None = Field(
+        None, description="The id of an uploaded dictionary to learn from. By default, the served version's."
+    )
+    no_dictionary: bool = Field(False, description="Do not carry the served version's dictionary on.")
+    again: bool = Field(False, description="Take the served version's settings for those that are at their defaults.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
-    force: bool = Field(False, description="Publish even if the verdict is `failed`.")
-    if_better: bool = Field(False, description="Do not publish a version that is clearly worse than the served one.")
+    force: Force = False
+    if_better: IfBetter = True
     refit: bool = Field(False, description="Learn everything anew, even if only the glossary has changed a little.")
 
     def settings(self) -> Settings:
-        return Settings(**self.model_dump(include=set(Settings.model_fields)))
+        """Generated clients send every default, so only the other values count as set."""
+        return Settings(**self.model_dump(include=set(Settings.model_fields), exclude_defaults=True))
 
 
 class InduceJobRequest(Selection):
@@ -86,13 +97,15 @@ class AlignRequest(Body):
         [], max_length=1000, fail_fast=True, description="Besides those of the trained pairs, and the glossaries."
     )
     refit: bool = Field(False, description="Move the maps of the languages that are in the space already.")
-    force: bool = Field(False, description="Publish even if a language's verdict is `failed`.")
+    force: Force = False
+    if_better: IfBetter = True
 
 
 JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest
 _REQUESTS: dict[str, TypeAdapter[JobRequest]] = {
     "add": TypeAdapter(AddRequest),
-    "train": TypeAdapter(TrainRequest | AlignRequest),
+    "train": TypeAdapter(TrainRequest),
+    "align": TypeAdapter(AlignRequest),
     "induce": TypeAdapter(InduceJobRequest),
 }
 

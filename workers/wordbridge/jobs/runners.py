@@ -15,7 +15,7 @@ from wordbridge.store.locks import locked
 
 log = logging.getLogger("wordbridge.jobs")
 
-_NEEDED_MODULES = {"train": "torch", "add": "pyarrow"}
+_NEEDED_MODULES = {"train": "torch", "align": "torch", "add": "pyarrow"}
 
 
 class Runner(Protocol):
@@ -23,6 +23,8 @@ class Runner(Protocol):
         """Raises if such a job cannot be taken now."""
 
     def submit(self, job_id: str) -> None: ...
+
+    def count_workers(self) -> int: ...
 
     def tend(self, stopping: threading.Event) -> None:
         """Runs in a thread of the server until it stops."""
@@ -33,7 +35,7 @@ def run_job(jobs: Jobs, job_id: str, machine: Machine, stopping: threading.Event
     try:
         claim = jobs.claim(job_id)
     except NotFoundError:
-        log.warning("job %s is not in this store; do the server and the worker share WORDBRIDGE_HOME?", job_id)
+        log.warning("job %s is no longer in the store", job_id)
         return
     if claim is None:
         return
@@ -56,11 +58,15 @@ class LocalRunner:
         if kind in _NEEDED_MODULES and find_spec(_NEEDED_MODULES[kind]) is None:
             raise ConflictError(
                 f"this server cannot run the job, because {_NEEDED_MODULES[kind]} is not installed; "
-                "set WORDBRIDGE_QUEUE_URL and start `wordbridge worker` where it is"
+                "whoever runs it must give it a queue, and a worker that has it",
+                code="no-worker",
             )
 
     def submit(self, job_id: str) -> None:
         """The record itself is the queue."""
+
+    def count_workers(self) -> int:
+        return 1
 
     def tend(self, stopping: threading.Event) -> None:
         while not stopping.wait(0.25):

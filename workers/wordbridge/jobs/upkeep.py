@@ -10,18 +10,20 @@ from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.uploads import Uploads
 
 
-def prune_jobs(jobs: Jobs, age: timedelta) -> int:
-    """Returns how many went. An upload stays while an unfinished job names it."""
+def prune_jobs(jobs: Jobs, age: timedelta, dry_run: bool = False) -> int:
+    """Removes what is older than `age`, and returns how many went. An upload stays while an unfinished job names it."""
     before, removed, in_use = time.time() - age.total_seconds(), 0, ""
     for job in jobs.newest():
         if job.finished is None:
             with suppress(DamagedError):  # It will fail, and so needs nothing.
                 in_use += jobs.request(job).model_dump_json(exclude={"words"})
         elif job.finished.timestamp() < before:
-            jobs.remove(job.id)
+            if not dry_run:
+                jobs.remove(job.id)
             removed += 1
-    for folder in Uploads(jobs.store).folder.glob("*"):
+    for folder in Uploads(jobs.store).folders():
         if folder.name not in in_use and folder.stat().st_mtime < before:
-            shutil.rmtree(folder)
+            if not dry_run:
+                shutil.rmtree(folder)
             removed += 1
     return removed

@@ -41,10 +41,16 @@ class Uploads:
     def folder(self) -> Path:
         return self.store.home / "uploads"
 
+    def folders(self) -> list[Path]:
+        """Returns each upload's folder. The user may have other things beside them."""
+        return [path.parent for path in self.folder.glob("*/upload.json") if re.fullmatch(ID_PATTERN, path.parent.name)]
+
     def get(self, upload_id: str) -> tuple[Upload, Path]:
         folder = self.folder / upload_id
         if not re.fullmatch(ID_PATTERN, upload_id) or not folder.is_dir():
-            raise NotFoundError(f"no upload {upload_id[:40]}; send the file to POST /uploads first")
+            raise NotFoundError(
+                f"no upload {upload_id[:40]}", code="unknown-upload", request="send the file to POST /uploads first"
+            )
         try:
             return Upload.model_validate_json((folder / "upload.json").read_bytes()), folder / CONTENT
         except (ValueError, FileNotFoundError):

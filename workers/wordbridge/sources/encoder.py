@@ -3,12 +3,12 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from wordbridge.compute.device import coarse_dtype, within_memory
 from wordbridge.errors import UnavailableError
@@ -33,9 +33,33 @@ def load(name: str, device: torch.device, progress: Progress) -> Any:
         model = library.SentenceTransformer(name, device=str(device))
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise UnavailableError(f"cannot load the encoder {name} ({reason}); name its folder with --model") from error
+        raise UnavailableError(
+            f"cannot load the encoder {name} ({reason})", code="no-encoder", command="name its folder with --model"
+        ) from error
     model.max_seq_length = MAX_TOKENS
     return model
+
+
+def digest_of(model: Any) -> str:
+    """Returns a hash of all that decides a model's vectors. Its name does not: a model can be tuned in place."""
+    digest = xxh3_64()
+    for name, weights in model.state_dict().items():
+        digest.update(name.encode())
+        digest.update(weights.cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
+    digest.update(model.tokenizer.backend_tokenizer.to_str().encode())
+    digest.update(repr(model).encode())  # Its modules, and how they pool.
+    return digest.hexdigest()
+
+
+class Source(NamedTuple):
+    """An encoder by its name and by its content."""
+
+    name: str
+    digest: str
+
+    @classmethod
+    def named(cls, name: str, progress: Progress) -> "Source":
+        return cls(name, digest_of(load(name, torch.device("cpu"), progress)))
 
 
 def encode(words: list[str], model: Any, progress: Progress) -> NDArray[np.float32]:
@@ -58,15 +82,15 @@ def _encode_chunk(words: list[str], model: Any, room: int) -> NDArray[np.float32
 
 
 def kept_encodings(
-    store: Store, language: Language, words: list[str], model: str, device: torch.device, progress: Progress
+    store: Store, language: Language, words: list[str], source: Source, device: torch.device, progress: Progress
 ) -> torch.Tensor:
     """Encodes these words of a language once; later runs read the result from the store."""
-    if language.manifest.encoder == model and len(words) == len(language.words):
+    if language.manifest.encoder_digest == source.digest and len(words) == len(language.words):
         return torch.tensor(language.unit_vectors, device=device)
-    key = xxh3_64_hexdigest("\n".join([model, *words]).encode())
+    key = xxh3_64_hexdigest("\n".join([source.digest, *words]).encode())
     path = store.encodings(language.version) / f"{key}.npy"
     if not path.exists():
-        _save(store, path, encode(words, load(model, device, progress), progress).astype(np.float16))
+        _save(store, path, encode(words, load(source.name, device, progress), progress).astype(np.float16))
     return torch.from_numpy(np.load(path)).to(device).float()
 
 

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
-from xxhash import xxh3_64_hexdigest
 
 from wordbridge.extras import require
-from wordbridge.model.encoder import GRAPH, TOKENIZER, TOKENS
+from wordbridge.model.encoder import GRAPH, TOKENIZER, TOKENS, WEIGHTS
 from wordbridge.progress import Progress
 from wordbridge.sources import encoder
 from wordbridge.store.files import sync
@@ -33,12 +32,12 @@ class _Unpadded(nn.Module):
         return features["sentence_embedding"]
 
 
-def kept_export(store: Store, name: str, progress: Progress) -> Path:
+def kept_export(store: Store, source: encoder.Source, progress: Progress) -> Path:
     """Exports a model once; every version that uses it links to the same files."""
-    kept = store.home / "encodings" / f"model-{xxh3_64_hexdigest(name.encode())}"
+    kept = store.home / "encodings" / f"model-{source.digest}"
     if not kept.exists():
         with store.staging() as folder:
-            export_encoder(encoder.load(name, torch.device("cpu"), progress), folder)
+            export_encoder(encoder.load(source.name, torch.device("cpu"), progress), folder)
             for path in folder.iterdir():
                 sync(path)
             with store.lock():
@@ -78,9 +77,9 @@ def export_encoder(model: Any, folder: Path) -> None:
             dynamo=False,
         )
     model.to("meta")  # Frees its weights, of which the next step holds two more copies.
-    # Weights in a file of their own are memory-mapped, and so shared between a server's processes.
-    onnx.save(onnx.load(folder / GRAPH), folder / GRAPH, save_as_external_data=True, location="weights.bin")
+    # A graph cannot hold over 2 GB, so the weights get a file of their own.
+    onnx.save(onnx.load(folder / GRAPH), folder / GRAPH, save_as_external_data=True, location=WEIGHTS)
     for path in folder.iterdir():
-        if path.name not in (GRAPH, TOKENIZER, TOKENS, "weights.bin"):
+        if path.name not in (GRAPH, TOKENIZER, TOKENS, WEIGHTS):
             path.unlink()
-    (folder / "weights.bin").chmod((folder / GRAPH).stat().st_mode)
+    (folder / WEIGHTS).chmod((folder / GRAPH).stat().st_mode)

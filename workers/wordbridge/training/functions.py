@@ -111,9 +111,10 @@ def train(
     dictionary: Pairs | None = None,
     *,
     test: Pairs | None = None,
-    method: str = "auto",
+    no_dictionary: bool = False,
+    again: bool = False,
     force: bool = False,
-    if_better: bool = False,
+    if_better: bool = True,
     refit: bool = False,
     encoding: str = "utf-8",
     device: str = "auto",
@@ -121,12 +122,16 @@ def train(
     home: File | None = None,
     **settings: Any,
 ) -> Trained:
-    """Publishes a version of the pair, or raises if the run fails. `settings` are the command's other flags."""
-    checked, progress = checked_settings(str, method=method, **settings), Noting(_Logged())
+    """Serves a new version of the pair. Raises if the run fails, or its version is worse than the served one.
+
+    With no `dictionary`, the served version's is carried on. `settings` are the command's other flags: `method`,
+    `seed` and so on.
+    """
+    checked, progress = checked_settings(str, **settings), Noting(_Logged())
     seeds, gold = (
         None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress) for pairs in (dictionary, test)
     )
-    run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit)
+    run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit, no_dictionary, again)
     version = _fit("wordbridge.flows.training.publishing", "train", Store(home), run, Machine(device, model))
     manifest = PairManifest.of(version)
     assert manifest.verdict is not None
@@ -143,6 +148,7 @@ def align(
     *,
     refit: bool = False,
     force: bool = False,
+    if_better: bool = True,
     encoding: str = "utf-8",
     device: str = "auto",
     home: File | None = None,
@@ -155,7 +161,7 @@ def align(
         (src, tgt, _dictionary(pairs, src, tgt, encoding, progress))
         for (src, tgt), pairs in (dictionaries or {}).items()
     ]
-    run = Alignment(name, list(languages), given, refit, force)
+    run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
     version = _fit("wordbridge.flows.aligning.publishing", "align", Store(home), run, Machine(device))
     manifest = SpaceManifest.of(version)
     verdicts = {member.language: member.verdict.status for member in manifest.members}

@@ -9,6 +9,7 @@ from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, QueryWord, 
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.api.service import service_of
+from wordbridge.errors import InputError
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import exploring
 from wordbridge.translate.neighbors import neighbors as nearest_words
@@ -52,6 +53,8 @@ def neighborhoods(
     """A word's neighbourhoods, strongest first. Without `word`: all, or those with a member beginning with `search`."""
     route = service_of(request).catalog.route(src, tgt)
     known = exploring.Neighborhoods(route)
+    if word is not None and search:
+        raise InputError("give either word or search")
     if word is None:
         numbers = known.containing(search) if search else range(len(known))
         total, listed = len(numbers), [known.one(number) for number in numbers[offset : offset + limit]]
@@ -90,4 +93,6 @@ def projection(
 def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
     """The most frequent source words that begin with the prefix."""
     route = service_of(request).catalog.route(src, tgt)
+    if route.source.has_replaced_documents():
+        return versioned(request, route.version, {"words": []}, f"{route.version}.replaced")
     return versioned(request, route.version, {"words": route.source_words.complete(prefix, k)})

@@ -7,10 +7,10 @@ from fastapi.concurrency import run_in_threadpool
 
 from wordbridge.api import glossary_schemas as schemas
 from wordbridge.api import glossary_tasks
+from wordbridge.api.dispatch import with_body
 from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Offset, OptionalWord, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import FILE_RESPONSE, JSON, download_headers, json_response
-from wordbridge.api.routes.bulk import with_body
 from wordbridge.api.service import service_of
 from wordbridge.formats.exports import FormatName
 from wordbridge.formats.statuses import State

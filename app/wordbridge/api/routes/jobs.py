@@ -32,7 +32,9 @@ async def upload(request: Request, name: Label = "upload", encoding: Encoding = 
     """Streams a dictionary, word list, document or vector file to the store. The body is the file itself."""
     store, codec = service_of(request).store, codec_name(encoding)
     if request.headers.get("content-type", "").startswith("multipart/"):
-        raise InputError("send the file itself as the body (curl --data-binary @FILE), not a form")
+        raise InputError(
+            "send the file itself as the body, not a form", request="curl does so with `--data-binary @FILE`"
+        )
     with ExitStack() as cleanup:
         staged = await run_in_threadpool(cleanup.enter_context, store.staging())
         with (staged / CONTENT).open("wb") as file:
@@ -50,22 +52,24 @@ def start_adding(request: Request, response: Response, body: AddRequest) -> Job:
 
 @router.post("/jobs/train", status_code=202)
 def start_training(request: Request, response: Response, body: TrainRequest) -> Job:
-    """Trains a pair, and publishes it unless its verdict is `failed`."""
-    has_glossary = Glossary(service_of(request).store, body.src, body.tgt).entries(0, 0, "approved")[0] > 0
-    check_run(body.src, body.tgt, body, body.dictionary is not None or has_glossary)
+    """Trains a pair, and serves it unless its verdict is `failed` or it is worse than the served version."""
+    store = service_of(request).store
+    has_glossary = Glossary(store, body.src, body.tgt).entries(0, 0, "approved")[0] > 0
+    may_carry_on = not body.no_dictionary and bool(store.pair_shelf(body.src, body.tgt).served())
+    check_run(body.src, body.tgt, body, body.dictionary is not None or has_glossary or may_carry_on)
     for name in (body.src, body.tgt):
-        service_of(request).store.language(name)
+        store.language(name)
     return _start(request, response, "train", f"train {body.src} {body.tgt}", body, body.dictionary, body.test)
 
 
 @router.post("/jobs/align", status_code=202)
 def start_aligning(request: Request, response: Response, body: AlignRequest) -> Job:
-    """Puts languages into one space, or lets more join one. The job's kind is `train`."""
+    """Puts languages into one space, or lets more join one."""
     members_after(
         service_of(request).store, body.name, body.languages, [(one.src, one.tgt) for one in body.dictionaries]
     )
     uploads = (one.dictionary for one in body.dictionaries)
-    return _start(request, response, "train", f"align {body.name} {' '.join(body.languages)}", body, *uploads)
+    return _start(request, response, "align", f"align {body.name} {' '.join(body.languages)}", body, *uploads)
 
 
 @router.post("/jobs/induce", status_code=202)
@@ -104,13 +108,13 @@ def download_result(request: Request, id: JobId) -> Response:
     jobs = service_of(request).jobs
     job = jobs.get(id)
     if job.state != "succeeded":
-        raise ConflictError(f"the job has no result: its state is {job.state}")
+        raise ConflictError(f"the job has no result: its state is {job.state}", code="no-result", state=job.state)
     asked = jobs.request(job)
     if isinstance(asked, InduceJobRequest):
         return FileResponse(jobs.result_path(id), headers=download_headers(asked.src, asked.tgt, asked.format))
-    version = jobs.store.version_made_by(id)
+    version = jobs.store.version_named(job.version or "")
     if version is None:
-        raise NotFoundError(f"version {job.version} has been pruned")
+        raise NotFoundError(f"version {job.version} has been pruned", code="unknown-version", version=job.version)
     disposition = {"content-disposition": 'attachment; filename="manifest.json"'}
     return Response(version.manifest_text(), headers=disposition, media_type="application/octet-stream")
 

@@ -31,10 +31,13 @@ async def ready(request: Request) -> schemas.Readiness:
 @router.get(ACCESS_PATH)
 async def access(request: Request) -> Rights:
     """What the caller may do with the key that it sent, or with none."""
-    return service_of(request).access.rights(dict(request.scope["headers"]))
+    return service_of(request).access.rights(request.scope)
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def metrics() -> PlainTextResponse:
-    """Prometheus metrics, summed over the server's workers."""
-    return PlainTextResponse(exposition(), media_type=CONTENT_TYPE_LATEST)
+def metrics(request: Request) -> PlainTextResponse:
+    """Prometheus metrics, summed over the server's processes."""
+    service = service_of(request)
+    return PlainTextResponse(
+        exposition(service.config.metrics_folder, service.jobs, service.runner), media_type=CONTENT_TYPE_LATEST
+    )

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from wordbridge.api import schemas, tasks
+from wordbridge.api.dispatch import respond
 from wordbridge.api.parameters import Offset, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import JSON
-from wordbridge.api.routes.bulk import at_once
-from wordbridge.api.service import service_of
+from wordbridge.errors import InputError
 from wordbridge.jobs.requests import ID_PATTERN, Word
 
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
@@ -29,7 +29,7 @@ async def review(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Response:
     """The next words to judge, from your list or the most frequent. One with a glossary entry is left out."""
+    if words and word_list:
+        raise InputError("give either words or word_list")
     arguments = src, tgt, words, word_list, slice(offset, offset + limit), k
-    if word_list or offset > 1000:
-        return await service_of(request).heavy.respond(request, tasks.next_to_review, arguments, JSON)
-    return await at_once(request, tasks.next_to_review, arguments, JSON)
+    return await respond(request, tasks.next_to_review, arguments, JSON, is_large=bool(word_list))

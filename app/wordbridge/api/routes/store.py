@@ -1,19 +1,25 @@
 """What the store holds."""
 
+from copy import copy
+
 from fastapi import APIRouter, Request
 
 from wordbridge.api import schemas
 from wordbridge.api.parameters import Name
 from wordbridge.api.problems import documented
 from wordbridge.api.service import service_of
-from wordbridge.errors import DamagedError
 from wordbridge.store import listing
 from wordbridge.store.home import unknown_pair
 from wordbridge.store.shelf import Shelf
 
 router = APIRouter(tags=["store"])
 
-_FROM_MANIFEST = {"notes", "held_out", "test", "held_out_reverse", "test_reverse", "suspects", "succession"}
+_FROM_MANIFEST = {
+    *("notes", "held_out", "test", "held_out_reverse", "test_reverse"),
+    *("suspects", "withheld_pairs", "succession", "settings", "dictionary"),
+}
+# These quote the training dictionary.
+_OWN_MATERIAL: dict[str, list[object]] = {"notes": [], "suspects": []}
 
 
 @router.get("/pairs")
@@ -22,7 +28,8 @@ def pairs(request: Request) -> schemas.Pairs:
     service = service_of(request)
     trained, summaries = service.store.pairs(), []
     for src, tgt in trained:
-        pair, problem = service.catalog.pair_state(src, tgt)
+        pair, error = service.catalog.pair_state(src, tgt)
+        problem = error.over_http if error else None
         refused = listing.PairSummary(src=src, tgt=tgt, problem=problem)
         summaries.append(listing.pair_summary(pair.version.id, pair.manifest, problem) if pair else refused)
     return schemas.Pairs(
@@ -32,16 +39,20 @@ def pairs(request: Request) -> schemas.Pairs:
 
 @router.get("/pairs/{src}/{tgt}")
 def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
-    """A trained pair's verdict, scores and versions. `src` in the answer is the side that it was trained from."""
+    """A trained pair's verdict, scores and versions. `src` in the answer is the side that it was trained from.
+
+    `notes` and `suspects` are empty for a caller without a key.
+    """
     service = service_of(request)
     if tuple(sorted((src, tgt))) not in (trained := service.store.pairs()):
         raise unknown_pair(src, tgt, trained)
-    served, problem = service.catalog.pair_state(src, tgt)
+    served, error = service.catalog.pair_state(src, tgt)
     if served is None:
-        raise DamagedError(str(problem))
+        raise copy(error) or unknown_pair(src, tgt, trained)
+    details = served.manifest.model_dump(include=_FROM_MANIFEST)
     return schemas.PairDetail(
-        **dict(listing.pair_summary(served.version.id, served.manifest, problem)),
-        **served.manifest.model_dump(include=_FROM_MANIFEST),
+        **dict(listing.pair_summary(served.version.id, served.manifest, error.over_http if error else None)),
+        **(details if service.access.has_key(request.scope) else details | _OWN_MATERIAL),
         versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
     )
 

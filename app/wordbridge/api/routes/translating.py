@@ -1,6 +1,8 @@
 """One word: the hottest path."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from wordbridge.api import schemas, tasks
@@ -8,8 +10,8 @@ from wordbridge.api.parameters import K, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.quick_route import QuickRoute
 from wordbridge.api.responses import JSON, NOT_MODIFIED, versioned
-from wordbridge.api.routes.bulk import LIGHT_SEARCHES
 from wordbridge.api.service import service_of
+from wordbridge.budget import OverBudgetError
 from wordbridge.translate import Translator
 
 router = APIRouter(tags=["translating"], route_class=QuickRoute)
@@ -27,22 +29,36 @@ async def translate(
     guess: bool = False,
     distinct: bool = False,
     examples: bool = False,
+    min_confidence: Annotated[float | None, Query(ge=0, le=1, allow_inf_nan=False)] = None,
+    mutual: bool = False,
 ) -> Response:
     """The best translations of a word. An unknown word is an answer, not an error."""
     service = service_of(request)
     route = service.catalog.open_routes.get((src, tgt)) or await run_in_threadpool(service.catalog.route, src, tgt)
     # Reading a table row takes less time than handing over to a thread.
-    if not (retrieval or back_translations or distinct or examples) and route.is_instant(word, k):
+    if not (retrieval or back_translations or distinct or examples or min_confidence or mutual) and route.is_instant(
+        word, k
+    ):
         tag = route.tag
         return versioned(request, route.version, {**vars(route.answer((word,), k)[0]), "via": route.via}, tag)
-    options = {"back_translations": back_translations, "guess": guess, "distinct": distinct, "examples": examples}
-    if back_translations and k * route.reverse.searches(0, 1, retrieval) > LIGHT_SEARCHES:
-        body = schemas.InduceRequest(src=src, tgt=tgt, words=[word], k=k, retrieval=retrieval, **options)
-        return await service.heavy.respond(request, tasks.translate, (body,), JSON)
+    if examples:
+        service.access.require_key(request.scope)
+    options: dict[str, Any] = {
+        "min_confidence": min_confidence,
+        "mutual": mutual,
+        "back_translations": back_translations,
+        "guess": guess,
+        "distinct": distinct,
+        "examples": examples,
+    }
 
     def look_up() -> Response:
-        tag = route.version if retrieval else route.tag
+        tag = route.tag
         answer = Translator(route).translate(word, k, retrieval, **options)
-        return versioned(request, route.version, {**vars(answer), "via": route.via}, tag)
+        return versioned(request, route.version, {**vars(answer), "via": route.via}, None if retrieval else tag)
 
-    return await run_in_threadpool(look_up)
+    try:
+        return await run_in_threadpool(look_up)
+    except OverBudgetError:
+        body = schemas.InduceRequest(src=src, tgt=tgt, words=[word], k=k, retrieval=retrieval, **options)
+        return await service.heavy.respond(request, tasks.translate, (body,), JSON)

@@ -1,57 +1,92 @@
 """Gathers every dictionary that there is between a space's languages."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from wordbridge.evaluation.gold import MatchedPairs, locate_pairs
+from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_seeds
 from wordbridge.flows.aligning.membership import Given
 from wordbridge.flows.training.teaching import checked
 from wordbridge.glossary.database import Glossary
-from wordbridge.glossary.kept_dictionaries import dictionary_records, read_records, write_records
-from wordbridge.glossary.pair_index import Record
+from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary, write_records
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
-from wordbridge.store.manifests import PairManifest
+from wordbridge.store.manifests import PairManifest, SpaceManifest
+from wordbridge.store.pins import replaced_languages
+from wordbridge.store.shelf import Version
 from wordbridge.store.side import DICTIONARIES
 from wordbridge.store.vocabulary import Vocabulary
 
-States = dict[tuple[str, str], str]
+States = dict[Pair, str]
+Ends = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Gathered:
+    """What links two languages. The space keeps and answers its `own` pairs, which are those that it was given."""
+
+    own: States
+    approved: list[Pair]  # From every source, in the order that `seeds.places` counts in.
+    seeds: MatchedPairs
 
 
 def gather(
     store: Store,
     words: dict[str, Vocabulary],
     given: list[Given],
-    earlier: Path | None,
-    folder: Path,
+    earlier: Version | None,
+    moving: Collection[str],
     progress: Progress,
-) -> dict[tuple[str, str], MatchedPairs]:
-    """Those that were given are kept in `folder`. They take the place of the `earlier` version's for the same pair."""
+) -> dict[Ends, Gathered]:
+    """Returns the pairs of each two languages. Those that are given are merged into the `earlier` version's."""
     for source, target, dictionary in given:
         checked(dictionary, words[source], words[target], progress)
-    (folder / DICTIONARIES).mkdir()
+    replaced = set(replaced_languages(earlier, SpaceManifest.of(earlier).pins) if earlier else ()) & set(moving)
     found = {}
     for one, other in combinations(sorted(words), 2):
-        name, own = f"{DICTIONARIES}/{one}+{other}.json", States()
-        for source, target, dictionary in given:
-            if {source, target} == {one, other}:
-                for state, pairs in (("approved", dictionary.pairs), ("rejected", dictionary.rejected)):
-                    own |= {pair if source == one else (pair[1], pair[0]): state for pair in pairs}
-        if own := own or _states(read_records(earlier / name) if earlier else []):
-            write_records(
-                folder / name, *([pair for pair in own if own[pair] == state] for state in ("approved", "rejected"))
-            )
+        own = KeptDictionary.at(_path(earlier.folder, one, other)).states() if earlier else {}
+        if own and replaced & {one, other}:
+            progress.note(f"{one} or {other} has been replaced, so their earlier dictionary is not carried on.")
+            own = {}
+        own |= _of_the_given(given, one, other)
         glossary = {(entry.source, entry.target): entry.state for entry in Glossary(store, one, other).entries()[1]}
         states = _of_the_trained_pair(store, one, other) | own | glossary
-        matched, wrong = (
-            locate_pairs([pair for pair in states if states[pair] == state], words[one], words[other])
-            for state in ("approved", "rejected")
-        )
+        approved, rejected = ([pair for pair in states if states[pair] == state] for state in ("approved", "rejected"))
+        matched, wrong = (locate_seeds(pairs, words[one], words[other]) for pairs in (approved, rejected))
         if rows := [pair for pair in matched.rows if pair not in wrong.places]:
             progress.note(f"{one} and {other} are linked by {len(rows):,} pairs.")
-            found[one, other] = MatchedPairs(rows, matched.coverage)
+        found[one, other] = Gathered(own, approved, MatchedPairs(rows, matched.coverage, places=matched.places))
     return found
+
+
+def keep_dictionaries(
+    folder: Path, gathered: dict[Ends, Gathered], slipped: dict[Ends, set[Pair]], progress: Progress
+) -> None:
+    """Writes the space's own dictionaries, and withholds their rows that have slipped."""
+    (folder / DICTIONARIES).mkdir()
+    for (one, other), found in gathered.items():
+        withheld = {pair: WITHHELD for pair in slipped.get((one, other), ()) if pair in found.own}
+        if withheld:
+            progress.note(
+                f"{len(withheld):,} pairs of {one} and {other}, in and around rows that seem to have slipped, are not "
+                "served. Judge them in Review, where they come first."
+            )
+        if found.own:
+            write_records(_path(folder, one, other), (found.own | withheld).items())
+
+
+def _path(folder: Path, one: str, other: str) -> Path:
+    return folder / DICTIONARIES / f"{one}+{other}.json"
+
+
+def _of_the_given(given: list[Given], one: str, other: str) -> States:
+    states = States()
+    for source, target, dictionary in given:
+        if {source, target} == {one, other}:
+            listed = dict.fromkeys(dictionary.pairs, "approved") | dict.fromkeys(dictionary.rejected, "rejected")
+            states |= listed if source == one else _turned(listed)
+    return states
 
 
 def _of_the_trained_pair(store: Store, one: str, other: str) -> States:
@@ -59,13 +94,12 @@ def _of_the_trained_pair(store: Store, one: str, other: str) -> States:
     if version is None:
         return {}
     version.verify()
-    states = _states(dictionary_records(version.folder))
-    return (
-        states
-        if PairManifest.of(version).source.language == one
-        else {(b, a): state for (a, b), state in states.items()}
-    )
+    manifest = PairManifest.of(version)
+    if replaced_languages(version, manifest.pins):
+        return {}
+    states = KeptDictionary.of_pair(version.folder).states()
+    return states if manifest.source.language == one else _turned(states)
 
 
-def _states(records: Iterable[Record]) -> States:
-    return {(one[0], one[1]): one[4] for one in records}
+def _turned(states: States) -> States:
+    return {(second, first): state for (first, second), state in states.items()}

@@ -21,7 +21,8 @@ from wordbridge.model.arrays import picked
 from wordbridge.model.pair_model import Ranker
 from wordbridge.scores import Verdict
 
-Outcomes = dict[str, list[Outcome]]  # For each language, from it and into it.
+# For each language, from it and into it. An outcome's word begins with the two languages of its direction.
+Outcomes = dict[str, list[Outcome]]
 
 
 def fitted(participants: Participants, linking: Linking, kept: Links) -> dict[str, Tensor]:
@@ -47,22 +48,23 @@ def examine(participants: Participants, linking: Linking, ranker: Ranker, may_te
     }
     sides, _ = participants.placed(fitted(participants, linking, kept))
     participants.progress.update("scoring on held-out pairs", 0.0)
-    parts, directions = [], []
+    parts, asked_words = [], []
     for ends, pairs in asked.items():
         for side in (0, 1):
             turned = oriented(pairs, side)
             if len(rows := unseen_words(turned, masks[ends]).cpu().numpy()):
                 parts.append(examples_of(sides[ends[side]], sides[ends[1 - side]], turned, rows, ranker))
-                directions += [ends] * len(rows)
+                words = participants.words[ends[side]]
+                asked_words += [(ends, f"{ends[side]} {ends[1 - side]} {words[row]}") for row in rows.tolist()]
     examples = Examples.joined(parts)
     if may_teach and len(examples) >= MIN_WORDS:
         scorer, scores = train_scorer(examples, ranker.scorer, next(iter(asked.values())).device)
     else:
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
     outcomes: Outcomes = defaultdict(list)
-    for ends, rights in zip(directions, picked(examples.is_right, ranked(scores)).tolist(), strict=True):
+    for (ends, word), rights in zip(asked_words, picked(examples.is_right, ranked(scores)).tolist(), strict=True):
         for name in ends:
-            outcomes[name].append(Outcome("", 0, ["right"], ["right" * right for right in rights]))
+            outcomes[name].append(Outcome(word, 0, ["right"], ["right" * right for right in rights]))
     return replace(ranker, scorer=scorer), outcomes
 
 

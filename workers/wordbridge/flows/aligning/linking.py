@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 import torch
 from scipy.cluster.hierarchy import DisjointSet
 
-from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.evaluation.gold import Pair
 from wordbridge.fitting.holdout import can_hold_out
 from wordbridge.fitting.joint import Ends, Links
 from wordbridge.fitting.recipe import learned_pairs
 from wordbridge.fitting.screening import screen
+from wordbridge.flows.aligning.gathering import Gathered
 from wordbridge.flows.aligning.participants import Participants
 from wordbridge.flows.training import verdict
+from wordbridge.flows.training.withholding import slipped_pairs
 from wordbridge.maps.induction import beside_seeds
 from wordbridge.maps.self_learning import INDUCED_SEEDS
 
@@ -22,19 +24,22 @@ class Linking:
     trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
     learned: Links = field(default_factory=dict)
     findings: dict[Ends, list[verdict.Finding]] = field(default_factory=dict)
+    slipped: dict[Ends, set[Pair]] = field(default_factory=dict)
 
 
-def link(participants: Participants, dictionaries: dict[Ends, MatchedPairs]) -> Linking:
+def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Linking:
     """A language that no dictionary of some size ties to the rest is tied by self-learning, to the best-linked one."""
     linking, groups = Linking(), DisjointSet(participants.vectors)
     for name in participants.fixed:
         groups.merge(name, next(iter(participants.fixed)))
-    for ends, matched in dictionaries.items():
-        problem = participants.problem(*ends, matched.rows)
+    for ends, gathered in dictionaries.items():
+        problem = participants.problem(*ends, gathered.seeds.rows)
         if len(problem.seeds):
             screening = screen(problem, by_row=False)
             linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(screening, problem)
             linking.trusted[ends] = problem.seeds[torch.from_numpy(~screening.is_suspect).to(problem.seeds.device)]
+            places = [gathered.seeds.places[row, other] for row, other in problem.seeds.tolist()]
+            linking.slipped[ends] = slipped_pairs(gathered.approved, places, screening.runs)
             if can_hold_out(problem.seeds):
                 groups.merge(*ends)
 
@@ -52,7 +57,7 @@ def link(participants: Participants, dictionaries: dict[Ends, MatchedPairs]) -> 
             participants.progress.note(
                 f"{name} has too few pairs with the others, so self-learning ties it to {partner}."
             )
-            problem = participants.problem(*ends, dictionaries[ends].rows if ends in dictionaries else [])
+            problem = participants.problem(*ends, dictionaries[ends].seeds.rows)
             linking.learned[ends] = beside_seeds(problem.seeds, learned_pairs(problem))[:INDUCED_SEEDS]
             groups.merge(name, hub)
     return linking

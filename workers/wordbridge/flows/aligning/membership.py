@@ -20,6 +20,7 @@ class Alignment:
     refit: bool = False
     force: bool = False
     made_by: str | None = None
+    if_better: bool = True
 
 
 def members_after(store: Store, name: str, languages: Sequence[str], linked: Sequence[tuple[str, str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """A whole alignment: gather, link, fit, judge and publish."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,16 +8,18 @@ import numpy as np
 import torch
 
 from wordbridge.compute.device import choose_device, naming_a_full_card
-from wordbridge.errors import ConflictError, FailedRunError
+from wordbridge.errors import ConflictError
 from wordbridge.fitting.fit import RERANKED_WIDTH
 from wordbridge.fitting.holdout import oriented
 from wordbridge.fitting.members import others_of, untrained_rankers
 from wordbridge.flows.aligning import judging
-from wordbridge.flows.aligning.gathering import gather
+from wordbridge.flows.aligning.gathering import gather, keep_dictionaries
 from wordbridge.flows.aligning.linking import Linking, link
 from wordbridge.flows.aligning.membership import Alignment, members_after
 from wordbridge.flows.aligning.participants import Participants
+from wordbridge.flows.aligning.succession import compare_with_served
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.training.succession import failed_run, not_served
 from wordbridge.flows.training.writing import write_space, write_words
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.storing import write_member
@@ -27,8 +30,9 @@ from wordbridge.store.files import link_folder, save_array
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import Member, SpaceManifest
+from wordbridge.store.migrations.versions import read_held_out
 from wordbridge.store.shelf import Version, seal
-from wordbridge.store.side import RANKERS, TABLE, SideFiles
+from wordbridge.store.side import RANKERS, SPACE_HELD_OUT, TABLE, SideFiles
 
 
 @naming_a_full_card()
@@ -41,25 +45,34 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         served.verify()
     staying = {one.language: one for one in SpaceManifest.of(served).members} if served and not run.refit else {}
     if served and len(staying) == len(names) and not run.dictionaries:
-        progress.note(f"All of them are in {run.name} already, so nothing changed; --refit moves their maps.")
+        progress.note(f"All of them are in {run.name} already, so nothing changed.")
+        progress.advise("--refit moves their maps.")
         return served
     moving = {name: Language(store.language(name)) for name in names if name not in staying}
     fixed = {name: SideFiles(served.folder / name) for name in staying} if served else {}
     with store.staging() as folder:
         words = {name: fixed[name].words if name in fixed else moving[name].words for name in names}
-        dictionaries = gather(store, words, run.dictionaries, served.folder if served else None, folder, progress)
+        dictionaries = gather(store, words, run.dictionaries, served, moving, progress)
         for name, files in fixed.items():
             link_folder(files.folder, folder / name)
         torch.manual_seed(0)
         participants = Participants.open(moving, fixed, choose_device(machine.device), progress)
         rankers = Bundle(served.folder / RANKERS).read(Direction, {}) if served and fixed else untrained_rankers()
-        joined: list[Member] = []
+        members, linking = list(staying.values()), link(participants, dictionaries)
+        results = read_held_out(served.folder / SPACE_HELD_OUT) if served and fixed else {}
+        keep_dictionaries(folder, dictionaries, linking.slipped, progress)
         if moving:
-            rankers, joined = _join(participants, link(participants, dictionaries), rankers, run, folder)
+            rankers, joined, outcomes = _join(participants, linking, rankers, run, folder)
+            members += joined
+            results |= {one.word: one.rank == 1 for own in outcomes.values() for one in own}
         else:
-            progress.note("No map was moved. The dictionaries are answered, and --refit would learn from them.")
+            progress.note("No map was moved. The dictionaries are answered, but not learned from.")
+            progress.advise("--refit learns from them.")
         write_bundle(folder / RANKERS, rankers, {})
-        members = [*staying.values(), *joined]
+        (folder / SPACE_HELD_OUT).write_text(json.dumps(results))
+        succession = compare_with_served(shelf, members, results) if run.refit else None
+        if succession:
+            progress.note(succession.summary)
         SpaceManifest(
             made_by=run.made_by, dimensions=participants.dimensions, members=members, notes=progress.notes
         ).write_into(folder)
@@ -68,20 +81,20 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
             if shelf.current() != served or not all(one.version.folder.exists() for one in moving.values()):
                 raise ConflictError("the space, or one of its languages, was changed during the run; align again")
             members_after(store, run.name, names, [])
+            if succession and succession.worse and run.if_better and not run.force:
+                raise not_served(shelf.keep(folder), run.name, succession)
             return shelf.publish(folder)
 
 
 def _join(
     participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
-) -> tuple[Direction, list[Member]]:
+) -> tuple[Direction, list[Member], judging.Outcomes]:
     ranker, outcomes = judging.examine(participants, linking, rankers.words, may_teach=not participants.fixed)
     matrices = judging.fitted(participants, linking, linking.trusted)
     verdicts = {name: judging.judged(name, participants, linking, outcomes, matrices) for name in participants.moving}
     failures = [f"{name}: {' '.join(one.reasons)}" for name, (one, _) in verdicts.items() if one.status == "failed"]
     if failures and not run.force:
-        raise FailedRunError(
-            " ".join(["the run failed, so nothing was published (--force publishes anyway).", *failures])
-        )
+        raise failed_run(failures)
     (sides, images), members = participants.placed(matrices), []
     for name, material in participants.moving.items():
         own, language, side = folder / name, material.normalized.language, sides[name]
@@ -103,4 +116,4 @@ def _join(
                 verdict=verdict,
             )
         )
-    return replace(rankers, words=ranker), members
+    return replace(rankers, words=ranker), members, outcomes

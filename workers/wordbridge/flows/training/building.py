@@ -21,8 +21,7 @@ from wordbridge.flows.training import writing
 from wordbridge.flows.training.encoding import with_encoder
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
-from wordbridge.flows.training.run import Dictionary
-from wordbridge.glossary.kept_dictionaries import write_records
+from wordbridge.flows.training.withholding import slipped_pairs, write_dictionary
 from wordbridge.maps.problem import Map, Problem
 from wordbridge.methods import AUTO
 from wordbridge.model.spaces import ENCODER
@@ -43,6 +42,7 @@ class Build:
     sides: list[SideManifest]
     calibrated: bool
     has_neighborhoods: bool
+    withheld_pairs: int
 
 
 def build(
@@ -61,7 +61,8 @@ def build(
     writing.write_pair(folder, problem, languages, training, tables, inputs.seeds.rows, has_neighborhoods)
     if inputs.seeds.rows:
         save_array(folder / side.FITTED, np.column_stack([inputs.seeds.rows, ~screening.is_suspect]).astype(np.int32))
-    write_dictionary(folder, inputs.run.dictionary)
+    withheld = _withheld(inputs, screening)
+    write_dictionary(folder, inputs.run.dictionary, withheld)
     fitted, held_out, calibrated = training.map, training.held_out, tables[0].confidence is not None
     table_words = [len(table.ids) for table in tables]
     del training, tables  # The whole mapped languages are the largest things in memory.
@@ -81,11 +82,15 @@ def build(
                 recall=faiss.build_index(folder, number) if is_large else 1.0,
             )
         )
-    return Build(problem, fitted, screening, held_out, sides, calibrated, has_neighborhoods)
+    return Build(problem, fitted, screening, held_out, sides, calibrated, has_neighborhoods, len(withheld))
 
 
-def write_dictionary(folder: Path, dictionary: Dictionary | None) -> None:
-    write_records(folder / side.DICTIONARY, *((dictionary.pairs, dictionary.rejected) if dictionary else ((), ())))
+def _withheld(inputs: Inputs, screening: Screening) -> set[tuple[str, str]]:
+    dictionary, seeds = inputs.run.dictionary, inputs.seeds
+    if dictionary is None:
+        return set()
+    places = [seeds.places[pair] for pair in seeds.rows]
+    return slipped_pairs(dictionary.pairs, places, screening.runs) | dictionary.withheld
 
 
 def materials_for(

@@ -40,9 +40,10 @@ def _with_model(
         source, target = (torch.from_numpy(encoder.encode(one.words, model, progress)).to(device) for one in materials)
         export_encoder(model, folder)
     else:
-        link_folder(kept_export(store, name, progress), folder)
+        kept = encoder.Source.named(name, progress)
+        link_folder(kept_export(store, kept, progress), folder)
         source, target = (
-            encoder.kept_encodings(store, one.normalized.language, one.words, name, device, progress)
+            encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress)
             for one in materials
         )
     return with_encodings(materials, (source, target), Encoder(folder))

@@ -10,7 +10,7 @@ from wordbridge.retrieval import index
 from wordbridge.retrieval.rules import query_vectors
 from wordbridge.scores import Report
 from wordbridge.store import side
-from wordbridge.store.files import map_array
+from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import Version
 from wordbridge.translate.direct import Direct
 from wordbridge.translate.pair import open_pair

@@ -4,23 +4,24 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from wordbridge.compute.device import naming_a_full_card
-from wordbridge.errors import ConflictError, FailedRunError
+from wordbridge.errors import ConflictError
 from wordbridge.evaluation.metrics import overlap_warning
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import verdict
 from wordbridge.flows.training.building import build
+from wordbridge.flows.training.carrying import carried_on
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.reporting import held_out_reports, suspect_rows
 from wordbridge.flows.training.run import Run
-from wordbridge.flows.training.succession import compare_with_served, write_held_out
+from wordbridge.flows.training.succession import compare_with_served, failed_run, not_served, write_held_out
 from wordbridge.flows.training.updating import Base, base_for, update
 from wordbridge.methods import AUTO
 from wordbridge.progress import Noting, Progress
 from wordbridge.scores import Report, Verdict, describe_suspects
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.shelf import Version, seal
+from wordbridge.store.shelf import FORMAT_VERSION, Version, seal
 
 # The served ranking, then the two rules that papers report.
 SCORED_RULES: list[tuple[str | None, int | None]] = [(None, None), ("nn", None), ("csls", None)]
@@ -28,8 +29,9 @@ SCORED_RULES: list[tuple[str | None, int | None]] = [(None, None), ("nn", None),
 
 @naming_a_full_card()
 def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Version:
-    """Until the last step nothing outside the staging area changes."""
+    """Trains a pair and serves the new version. Until the last step nothing outside the staging area changes."""
     progress = Noting(progress)
+    run = carried_on(store, run, progress)
     inputs = Inputs.open(store, run, progress)
     doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
     _stop_if_failed(run, verdict.concluded(doubts))
@@ -45,7 +47,10 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
         with store.lock():
             if not all(language.version.folder.exists() for language in (inputs.source, inputs.target)):
                 raise ConflictError("a language was replaced and pruned during the run; train again")
-            version = store.pair_shelf(run.source, run.target).publish(folder)
+            shelf, succession = store.pair_shelf(run.source, run.target), manifest.succession
+            if succession and succession.worse and run.if_better and not run.force:
+                raise not_served(shelf.keep(folder), f"{run.source} {run.target}", succession)
+            version = shelf.publish(folder)
     progress.update("publishing", 1.0)
     return version
 
@@ -65,7 +70,12 @@ def _whole(
     suspects = suspect_rows(built, run.dictionary, seeds) if run.dictionary else []
     if suspects:
         left_out = " The maps were trained without them." * (run.settings.method == AUTO)
-        progress.note(f"{describe_suspects(suspects)}{left_out} They stay your answers until you remove them.")
+        progress.note(f"{describe_suspects(suspects)}{left_out} A single row stays your answer until you reject it.")
+    if built.withheld_pairs:
+        progress.note(
+            f"{built.withheld_pairs:,} pairs in and around rows that seem to have slipped are not served. "
+            "Mend the file, or judge them in Review, where they come first."
+        )
     served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
     return PairManifest(
         source=built.sides[0],
@@ -80,6 +90,7 @@ def _whole(
         test=test[0],
         test_reverse=test[1],
         suspects=suspects,
+        withheld_pairs=built.withheld_pairs,
         verdict=verdict.concluded(doubts + verdict.findings(built, served_rankings)),
     )
 
@@ -89,7 +100,8 @@ def _updated(
 ) -> PairManifest:
     """The base's verdict stands, unless the test words now show worse."""
     update(inputs, base, machine, folder, progress)
-    manifest = base.manifest.model_copy(update={"updated_from": base.version.id, "created": datetime.now(UTC)})
+    renewed = {"updated_from": base.version.id, "created": datetime.now(UTC), "format_version": FORMAT_VERSION}
+    manifest = base.manifest.model_copy(update=renewed)
     manifest.test, manifest.test_reverse = _test_reports(inputs, folder, faiss, progress)
     found = verdict.from_reports(
         [manifest.test[:1], manifest.test_reverse[:1]], manifest.target.words, manifest.source.words
@@ -101,19 +113,17 @@ def _updated(
 
 
 def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Noting) -> None:
-    """Raises unless the version is to be published."""
+    """Fills in the rest of the manifest. Raises if the run has failed."""
     run = inputs.run
     assert manifest.verdict is not None
     _stop_if_failed(run, manifest.verdict)
-    manifest.succession = succession = compare_with_served(inputs, folder, faiss, manifest.updated_from is None)
-    if succession:
-        if succession.worse and run.if_better:
-            raise FailedRunError(f"nothing was published. {succession.summary.replace('Warning: it', 'This version')}")
-        progress.note(succession.summary)
+    manifest.dictionary, manifest.test_dictionary = (one.origin if one else None for one in (run.dictionary, run.test))
+    manifest.succession = compare_with_served(inputs, manifest, folder, faiss)
+    if manifest.succession:
+        progress.note(manifest.succession.summary)
     for report in manifest.held_out + manifest.held_out_reverse + manifest.test + manifest.test_reverse:
         report.errors = []  # `evaluate` lists them; here they would swell every listing.
     manifest.made_by, manifest.notes = run.made_by, progress.notes
-    manifest.dictionary, manifest.test_dictionary = (one.origin if one else None for one in (run.dictionary, run.test))
     manifest.dictionary_digest, manifest.glossary_tag = (
         run.dictionary.digest if run.dictionary else None,
         inputs.glossary_tag,
@@ -133,5 +143,4 @@ def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: P
 
 def _stop_if_failed(run: Run, judged: Verdict) -> None:
     if judged.status == "failed" and not run.force:
-        opening = "the run failed, so nothing was published (--force publishes anyway)."
-        raise FailedRunError(" ".join([opening, *judged.reasons]))
+        raise failed_run(judged.reasons)

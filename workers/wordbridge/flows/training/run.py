@@ -20,6 +20,8 @@ class Dictionary:
     origin: Origin
     lines: list[int] = field(default_factory=list)  # Where each pair stands in its file, if it came from one.
     rejected: list[tuple[str, str]] = field(default_factory=list)
+    withheld: frozenset[tuple[str, str]] = frozenset()  # Those of `pairs` that an earlier run found to have slipped.
+    is_carried: bool = False  # From the served version.
 
     @classmethod
     def read(
@@ -46,7 +48,8 @@ class Dictionary:
                     f"pair {number} is {repr(pair)[:60]}, not two strings of 1 to {limits.WORD_LENGTH} characters"
                 )
             listed.append((words[0].encode(errors="replace").decode(), words[1].encode(errors="replace").decode()))
-        return cls(listed, Origin(name="the list of pairs"))
+        checksum = f"sha256:{hashlib.sha256(repr(listed).encode()).hexdigest()}"
+        return cls(listed, Origin(name="the list of pairs", checksum=checksum))
 
     @property
     def digest(self) -> str:
@@ -59,7 +62,10 @@ class Dictionary:
 
 @dataclass(frozen=True)
 class Run:
-    """`made_by` marks the version as a job's or the demo's."""
+    """`made_by` marks the version as a job's or the demo's.
+
+    With `again`, the settings that were not set are the served version's.
+    """
 
     source: str
     target: str
@@ -68,8 +74,10 @@ class Run:
     test: Dictionary | None = None
     made_by: str | None = None
     force: bool = False
-    if_better: bool = False
+    if_better: bool = True
     refit: bool = False
+    no_dictionary: bool = False
+    again: bool = False
     with_glossary: bool = True
 
 
@@ -80,7 +88,8 @@ def check_run(source: str, target: str, settings: Settings, has_dictionary: bool
         return
     if METHODS[settings.method].needs_seeds and not has_dictionary:
         raise InputError(
-            f"{settings.method} needs --dictionary or a glossary; without either, use auto or self-learning"
+            f"{settings.method} needs a dictionary or a glossary; without either, use auto or self-learning",
+            code="needs-dictionary",
         )
     if settings.encoder:
-        raise InputError("--encoder feeds the reranker, which only the method auto has; leave out one of them")
+        raise InputError("the encoder feeds the reranker, which only the method auto has; leave out one of them")

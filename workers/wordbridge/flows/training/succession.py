@@ -1,20 +1,24 @@
-"""Sets a new version beside the one that is served."""
+"""Sets a new version beside the one that is served, and serves it unless it is worse."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 
-from wordbridge.errors import DamagedError
+from wordbridge.errors import DamagedError, FailedRunError, NotServedError
 from wordbridge.evaluation.paired import SIGNIFICANT, sign_test
+from wordbridge.flows.training import verdict
 from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.reporting import held_out_outcomes
-from wordbridge.flows.training.verdict import MIN_TEST_WORDS
-from wordbridge.scores import Succession
+from wordbridge.scores import Status, Succession, is_lower
 from wordbridge.store import side
-from wordbridge.store.manifests import PairManifest
+from wordbridge.store.manifests import PairManifest, SpaceManifest
+from wordbridge.store.migrations.versions import read_held_out
+from wordbridge.store.pins import replaced_languages
+from wordbridge.store.shelf import Shelf, Version
 
-Results = dict[str, bool]  # For each word, whether its first answer is right.
+Results = Mapping[str, bool]  # For each word, whether its first answer is right.
 
 
 def write_held_out(folder: Path, build: Build) -> None:
@@ -25,52 +29,103 @@ def write_held_out(folder: Path, build: Build) -> None:
         (folder / name / side.HELD_OUT).write_text(json.dumps({one.word: one.rank == 1 for one in outcomes}))
 
 
-def compare_with_served(inputs: Inputs, folder: Path, faiss: FaissProcess, has_held_out: bool) -> Succession | None:
-    """None for a pair's first version."""
-    run = inputs.run
+def rival_on(shelf: Shelf, kind: type[PairManifest | SpaceManifest]) -> Version | None:
+    """Returns the served version, unless it is damaged or one of its languages has been replaced."""
     try:
-        served = inputs.store.pair_shelf(run.source, run.target).current()
-        if served is None:
-            return None
-        served.verify()
-        number = int(PairManifest.of(served).source.language != run.source)
+        served = shelf.current()
+        if served and served.is_sound() and not replaced_languages(served, kind.of(served).pins):
+            return served
     except DamagedError:
+        pass
+    return None
+
+
+def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, faiss: FaissProcess) -> Succession | None:
+    """Returns how a new version stands beside the served one, or None if it has no rival."""
+    run = inputs.run
+    served = rival_on(inputs.store.pair_shelf(run.source, run.target), PairManifest)
+    if served is None:
         return None
-    sides = (folder, 0), (served.folder, number)
+    before = PairManifest.of(served)
+    sides = (folder, 0), (served.folder, int(before.source.language != run.source))
+    succession = None
     if run.test:
         new, old = (faiss.results(*one, run.test.pairs) for one in sides)
-        if compared := _compared(served.id, "test", new, old):
-            return compared
-    new, old = (_held_out(*one) if has_held_out else {} for one in sides)
-    return _compared(served.id, "held-out", new, old) or Succession(
-        served=served.id,
-        summary=f"It could not be compared with the served version {served.id}: they share too few unseen words. "
-        "A test dictionary would give some.",
-    )
+        succession = compared(served.id, "test", new, old)
+    if succession is None and manifest.updated_from is None:
+        new, old = (read_held_out(own / side.SIDES[number] / side.HELD_OUT) for own, number in sides)
+        succession = compared(served.id, "held-out", new, old)
+    succession = succession or uncompared(served.id)
+    if lowered := _lowered_status(manifest, before):
+        succession.worse = True
+        succession.summary += " Its verdict is {}, where that version's is {}.".format(*lowered)
+    return succession
 
 
-def _held_out(folder: Path, number: int) -> Results:
-    path = folder / side.SIDES[number] / side.HELD_OUT
-    return json.loads(path.read_bytes()) if path.exists() else {}
-
-
-def _compared(served: str, kind: str, new: Results, old: Results) -> Succession | None:
+def compared(served: str, kind: str, new: Results, old: Results) -> Succession | None:
+    """Compares two versions on the words that both have results for. Returns None if those are too few."""
     words = sorted(new.keys() & old.keys())
-    if len(words) < MIN_TEST_WORDS:
+    if len(words) < verdict.MIN_TEST_WORDS:
         return None
     now, before = ([results[word] for word in words] for results in (new, old))
     shares = [round(100 * sum(rights) / len(words), 2) for rights in (now, before)]
     is_clear = sign_test(now, before) < SIGNIFICANT
     is_worse = is_clear and shares[0] < shares[1]
-    opening = (
-        "Warning: it is clearly worse than" if is_worse else "It is better than" if is_clear else "It is as good as"
-    )
+    standing = "clearly worse than" if is_worse else "better than" if is_clear else "as good as"
     return Succession(
         served=served,
         words=len(words),
         p_at_1=shares[0],
         served_p_at_1=shares[1],
         worse=is_worse,
-        summary=f"{opening} the served version {served}: on {len(words):,} {kind} words that neither was trained on, "
-        f"{shares[0]:.1f}% of first answers are right against {shares[1]:.1f}%.",
+        summary=f"It is {standing} the served version {served}: on {len(words):,} {kind} words that neither was "
+        f"trained on, {shares[0]:.1f}% of first answers are right against {shares[1]:.1f}%.",
+    )
+
+
+def uncompared(served: str) -> Succession:
+    return Succession(
+        served=served,
+        summary=f"Its accuracy could not be compared with that of the served version {served}: they share too few "
+        "unseen words.",
+    )
+
+
+def _lowered_status(new: PairManifest, old: PairManifest) -> tuple[Status, Status] | None:
+    """Returns the new status and the old, if the new is lower on evidence that both versions have."""
+    now, before = _gold_statuses(new), _gold_statuses(old)
+    statuses = [(now[kind], before[kind]) for kind in now if kind in before]
+    if now.keys() == before.keys() and new.verdict and old.verdict:
+        statuses = [(new.verdict.status, old.verdict.status)]
+    return next((both for both in statuses if is_lower(*both)), None)
+
+
+def _gold_statuses(manifest: PairManifest) -> dict[str, Status]:
+    """Returns what each kind of gold words alone says of a version. Each test dictionary is a kind of its own."""
+    test = manifest.test_dictionary
+    kinds = {
+        "held-out": [manifest.held_out[:1], manifest.held_out_reverse[:1]],
+        f"test {test.checksum if test else ''}": [manifest.test[:1], manifest.test_reverse[:1]],
+    }
+    sizes = manifest.target.words, manifest.source.words
+    found = {kind: verdict.from_reports(reports, *sizes) for kind, reports in kinds.items()}
+    return {kind: verdict.concluded(findings).status for kind, findings in found.items() if findings}
+
+
+def failed_run(reasons: list[str]) -> FailedRunError:
+    return FailedRunError(
+        " ".join(["the run failed, so nothing was published.", *reasons]).removesuffix("."),
+        command="--force publishes anyway",
+        request="`force` publishes anyway",
+    )
+
+
+def not_served(version: Version, names: str, succession: Succession) -> NotServedError:
+    """Returns the error that ends a run whose version is only kept. `names` are those of its pair or space."""
+    return NotServedError(
+        f"version {version.id} is kept, but not served. {succession.summary.removesuffix('.')}",
+        command=f"`wordbridge rollback {names} --to {version.id}` serves it",
+        request="a rollback to it serves it",
+        version=version.id,
+        served=succession.served,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs, match_pairs
+from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_seeds, match_pairs
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.glossary.entries import GlossaryEntry
 from wordbridge.progress import Progress
@@ -31,16 +31,17 @@ def lessons(
     target: Vocabulary,
     progress: Progress,
 ) -> Lessons:
-    listed = checked(dictionary, source, target, progress) if dictionary else MatchedPairs([])
+    if dictionary and not dictionary.is_carried:
+        checked(dictionary, source, target, progress)
     approved, rejected = (
         [(one.source, one.target) for one in glossary if one.state == state] for state in ("approved", "rejected")
     )
     if glossary:
         progress.note(f"The glossary gives {len(approved):,} approved and {len(rejected):,} rejected pairs.")
-    seeds = locate_pairs([*(dictionary.pairs if dictionary else ()), *approved], source, target) if approved else listed
-    vouched = frozenset(locate_pairs(approved, source, target).rows)
+    seeds = locate_seeds([*(dictionary.pairs if dictionary else ()), *approved], source, target)
+    vouched = frozenset(locate_seeds(approved, source, target).rows)
     refused: list[Pair] = rejected + (dictionary.rejected if dictionary else [])
-    wrong = set(locate_pairs(refused, source, target).rows) - vouched
+    wrong = set(locate_seeds(refused, source, target).rows) - vouched
     if seeds.partial:
         named = "; ".join(" → ".join(pair) for pair, _ in seeds.partial[:5])
         progress.note(

@@ -26,8 +26,9 @@ from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import TERMS
 from wordbridge.store import side
 from wordbridge.store.bundle import Bundle
-from wordbridge.store.files import link_file, map_array, save_array
+from wordbridge.store.files import link_file, save_array
 from wordbridge.store.manifests import PairManifest
+from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import CHECKSUMS, MANIFEST, Version
 
 # Since the last whole run. Past this share of its seeds, the main map has enough to gain from being fitted again.
@@ -55,6 +56,7 @@ def base_for(inputs: Inputs) -> Base | None:
             == [(one.name, one.version.id) for one in (inputs.source, inputs.target)]
             and manifest.dictionary_digest == (run.dictionary and run.dictionary.digest)
             and manifest.glossary_tag != inputs.glossary_tag
+            and all(one.pairs == 1 for one in manifest.suspects)  # Only a whole run judges slipped rows anew.
         )
         if (
             not is_same
@@ -73,8 +75,9 @@ def base_for(inputs: Inputs) -> Base | None:
 def update(inputs: Inputs, base: Base, machine: Machine, folder: Path, progress: Progress) -> None:
     progress.note(
         f"Only the glossary has changed, so the maps, the reranker and the held-out scores of {base.version.id} are "
-        "kept; --refit learns everything anew."
+        "kept."
     )
+    progress.advise("--refit learns everything anew.")
     served, device = base.version.folder, choose_device(machine.device)
     shutil.copytree(
         served,

@@ -1,7 +1,5 @@
 """Judges a run as good, doubtful or failed, with or without gold pairs."""
 
-from typing import Literal
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -16,13 +14,11 @@ from wordbridge.maps.problem import Map, Problem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.self_learning import settle
 from wordbridge.progress import SILENT
-from wordbridge.scores import Accuracy, Report, Verdict
+from wordbridge.scores import WORST_FIRST, Accuracy, Report, Status, Verdict
 from wordbridge.spelling.letters import in_latin, likeness
 from wordbridge.store.language import Language
 
-Status = Literal["good", "doubtful", "failed"]
 Finding = tuple[Status, str]
-_WORST_FIRST: tuple[Status, ...] = ("failed", "doubtful", "good")
 
 # On fewer words, even a P@1 of 0 could be bad luck.
 MIN_TEST_WORDS = 20
@@ -40,7 +36,7 @@ TWIN_WORDS = 2000
 
 
 def concluded(found: list[Finding]) -> Verdict:
-    status = min((status for status, _ in found), key=_WORST_FIRST.index, default="good")
+    status = min((status for status, _ in found), key=WORST_FIRST.index, default="good")
     return Verdict(status=status, reasons=[reason for _, reason in found])
 
 
@@ -87,7 +83,7 @@ def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Findi
     by_chance = wilson_interval(min(1.0, 10 / targets), accuracy.words, z=3.0)[1]
     if accuracy.p_at_10 <= max(USELESS_AT_10, by_chance):
         return "failed", f"{figures}, which is little better than chance: check the dictionary's rows and the vectors."
-    return "doubtful", f"{figures}: treat the answers as suggestions. More pairs, or --encoder, may help."
+    return "doubtful", f"{figures}: treat the answers as suggestions. More pairs, or the encoder, may help."
 
 
 def from_rows(screening: Screening, problem: Problem) -> list[Finding]:

@@ -1,9 +1,21 @@
 // Calls the public API, and asks for a key when the server wants one.
 
-import { plain } from "./messages.js";
+import { explained } from "./messages.js";
 
 const KEY = "wordbridge-key";
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+let rights = null;
+
+// The link that the server prints carries its key. It must not stay in the address, which may be shared.
+function takeKeyFromLink() {
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (!key) return;
+  sessionStorage.setItem(KEY, key);
+  rights = null;
+  history.replaceState(null, "", location.pathname + location.search);
+}
+takeKeyFromLink();
+addEventListener("popstate", takeKeyFromLink);
 
 async function request(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
   const given = Object.entries(query).filter(([, value]) => value != null);
@@ -14,8 +26,8 @@ async function request(path, query = {}, init = {}, key = sessionStorage.getItem
   if (response.ok) return response;
   if (response.status === 401 || response.status === 403) rights = null;
   const body = await response.json().catch(() => ({}));
-  const message = plain(body.detail ?? `The server answered ${response.status}. Try again in a moment.`);
-  throw Object.assign(new Error(message), { status: response.status, wait: Number(response.headers.get("retry-after")) });
+  const message = body.code ? explained(body) : `The server answered ${response.status}. Try again in a moment.`;
+  throw Object.assign(new Error(message), { status: response.status, code: body.code, parameters: body.parameters, wait: Number(response.headers.get("retry-after")) });
 }
 
 const asJson = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
@@ -44,13 +56,18 @@ export async function patiently(ask) {
 // Returns the upload's id. A long name keeps its end, which tells the file's kind.
 export const upload = async (file, encoding) => file && (await patiently(() => sendFile("uploads", file, { name: file.name.slice(-200), encoding }))).id;
 
-// A version from an earlier release cannot guess. It is then asked again without, and the answer says why.
-export async function guessing(ask) {
+// What each of these refusals is about.
+const OPTION_REFUSED = { "outdated-version": "guess", "language-replaced": "examples" };
+
+// Asks for guesses, and for examples if the key allows. What a version cannot give is left out, and the answer says why.
+export async function guessing(ask, wanted = { guess: true }) {
+  const options = { examples: await hasAccess("own"), ...wanted };
   try {
-    return await ask({ guess: true });
+    return await ask(options);
   } catch (error) {
-    if (error.status !== 409) throw error;
-    return { ...(await ask({})), refusal: error.message };
+    const refused = OPTION_REFUSED[error.code];
+    if (!options[refused]) throw error;
+    return { ...(await guessing(ask, { ...options, [refused]: false })), refusal: error.message };
   }
 }
 
@@ -65,15 +82,14 @@ export async function download(path, query, body) {
   return link.download;
 }
 
-let rights = null;
+export const hasAccess = async (scope) => (rights ??= await get("access"))[scope] === "allowed";
 
-// `scope` is "read" or "write". A key takes the place of the one in use only once it has been accepted.
+// `scope` is "read", "own" or "write". A key takes the place of the one in use only once it has been accepted.
 export async function ensureAccess(scope) {
   let state = (rights ??= await get("access"))[scope];
   for (let tries = 0; state !== "allowed"; tries++) {
-    if (state === "closed") throw new Error("This server takes no changes until WORDBRIDGE_WRITE_KEY is set on it.");
-    const wanted = scope === "read" ? "an API key" : "a key that may write";
-    const key = await askForKey(`${tries ? "That key was not accepted. " : ""}Enter ${wanted}. It is kept until this tab closes.`);
+    const wanted = scope === "write" ? "a key that may write" : "an API key";
+    const key = await askForKey(`${tries ? "That key was not accepted. " : ""}Enter ${wanted}. The link that the server printed as it started has one. It is kept until this tab closes.`);
     if (!key) throw new Error(`This needs ${wanted}. Ask whoever runs the server for one, then try again.`);
     const offered = await (await request("access", {}, {}, key)).json();
     state = offered[scope];

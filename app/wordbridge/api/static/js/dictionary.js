@@ -3,7 +3,6 @@
 import { download, guessing, post, sendFile } from "./api.js";
 import { action, badge, card, check, count, el, example, field, fill, meter, muted, percent, table, word } from "./dom.js";
 import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
-import { plain } from "./messages.js";
 
 const SHOWN_ROWS = 30;
 // The file is written from the entries that the page holds, and a request has room for so many.
@@ -29,7 +28,7 @@ function maker(src, tgt, hasTerms) {
     const found = await sendFile("word-lists", file, { src, tgt, encoding: encoding.value });
     pasted.value = found.words.join("\n");
     fromFile = { text: pasted.value, words: found.words };
-    return muted(`Read ${count(found.words.length)} words from ${file.name}. ${plain(found.notes.join(" "))}`);
+    return muted(`Read ${count(found.words.length)} words from ${file.name}. ${found.notes.join(" ")}`);
   });
   const takeFile = (event) => {
     [file] = (event.dataTransfer ?? event.target).files;
@@ -41,11 +40,11 @@ function maker(src, tgt, hasTerms) {
     if (!pasted.value.trim()) return { top: top.valueAsNumber, terms: hasTerms };
     if (pasted.value === fromFile?.text) return { words: fromFile.words };
     const found = await sendFile("word-lists", new Blob([pasted.value]), { src, tgt });
-    fill(notes, found.notes.length > 0 && muted(plain(found.notes.join(" "))));
+    fill(notes, found.notes.length > 0 && muted(found.notes.join(" ")));
     return { words: found.words };
   }
   const translate = action(results, "Translating…", async () => {
-    const request = { src, tgt, ...(await chosenWords()), k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, examples: true };
+    const request = { src, tgt, ...(await chosenWords()), k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked };
     if ((request.words?.length ?? request.top) * request.k > MAX_ENTRIES) throw new Error(`The page holds up to ${count(MAX_ENTRIES)} pairs. Ask for fewer words or translations at a time.`);
     const { results: answers, refusal } = await guessing((more) => post("induce", { ...request, ...more }));
     return [refusal && muted(refusal), preview(src, tgt, answers)];

@@ -4,7 +4,7 @@ import { ensureAccess, upload } from "./api.js";
 import { card, count, el, field, fill, muted } from "./dom.js";
 import { encodingControl, fileInput, flagControl, form, kept, nameInput, row } from "./forms.js";
 import { jobList, start } from "./jobs.js";
-import { plain } from "./messages.js";
+import { failureOf } from "./messages.js";
 import { current, go } from "./state.js";
 
 const UPLOADS_AT_ONCE = 4;
@@ -59,7 +59,7 @@ async function uploadAll(files, encoding, report) {
 
 async function finish(started) {
   const job = await (await started).ended;
-  if (job.state !== "succeeded") throw new Error(`${job.title}: ${plain(job.error ?? job.state)}`);
+  if (job.state !== "succeeded") throw new Error(`${job.title}: ${failureOf(job) ?? job.state}`);
 }
 
 function documentsCard() {

@@ -1,8 +1,8 @@
 // The list of jobs. It asks less and less often, so that watching a job does not use up a rate limit.
 
-import { ensureAccess, get, patiently, post, remove } from "./api.js";
+import { ensureAccess, get, hasAccess, patiently, post, remove } from "./api.js";
 import { action, badge, card, el, fill, muted, percent, problem } from "./dom.js";
-import { plain } from "./messages.js";
+import { failureOf } from "./messages.js";
 
 const [FIRST_POLL, LAST_POLL, SLOWING] = [1000, 5000, 1.2];
 const isActive = (job) => job.state === "queued" || job.state === "running";
@@ -12,8 +12,14 @@ const element = card(el("h2", {}, "Jobs"), failure, rows);
 const waiting = new Map();
 let [watched, timer, delay] = [new Set(), null, FIRST_POLL];
 
-export async function jobList() {
+const signIn = action(failure, "Waiting for a key…", async () => {
+  await ensureAccess("own");
   await refresh();
+});
+
+export async function jobList() {
+  if (await hasAccess("own")) await refresh();
+  else fill(rows, muted("Seeing the jobs needs a key."), el("button", { class: "quiet", onclick: signIn }, "Enter a key"));
   return element;
 }
 
@@ -44,12 +50,12 @@ const row = (job) =>
       { class: "row" },
       el("strong", {}, job.title),
       badge(job.state),
-      job.state === "running" ? `${job.stage}, ${percent(job.progress)}` : job.version,
+      job.state === "running" ? `${percent(job.progress)}: ${job.stage}` : job.version,
       isActive(job) && el("button", { id: `cancel-${job.id}`, class: "quiet", onclick: cancel(job) }, "Cancel"),
     ),
     job.state === "running" && el("progress", { value: job.progress, "aria-label": job.stage }),
-    job.error && el("p", { class: "error" }, plain(job.error)),
-    job.notes.length > 0 && muted(job.notes.map(plain).join(" ")),
+    job.error && el("p", { class: "error" }, failureOf(job)),
+    job.notes.length > 0 && muted(job.notes.join(" ")),
   );
 
 async function newest() {
@@ -70,7 +76,7 @@ async function refresh() {
   if (focused) document.getElementById(focused)?.focus();
   const ended = jobs.filter((job) => !isActive(job) && watched.has(job.id));
   for (const job of jobs) watched[isActive(job) ? "add" : "delete"](job.id);
-  if (ended.some((job) => job.state === "succeeded")) dispatchEvent(new Event("store-changed"));
+  if (ended.some((job) => job.state === "succeeded" || job.version)) dispatchEvent(new Event("store-changed"));
   for (const job of ended) {
     waiting.get(job.id)?.(job);
     waiting.delete(job.id);

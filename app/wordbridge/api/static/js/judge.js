@@ -4,7 +4,6 @@ import { get } from "./api.js";
 import { axis, chart } from "./charts.js";
 import { badge, card, count, el, list, muted, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
-import { plain } from "./messages.js";
 import { spaceCard } from "./spaces.js";
 import { training } from "./training.js";
 import { versions } from "./versions.js";
@@ -43,9 +42,9 @@ async function judgement(pair) {
       el("h2", {}, `${pair.src} to ${pair.tgt} `, badge(pair.verdict.status)),
       pair.trained[0] !== pair.src && muted(`The pair was trained from ${pair.trained[0]} to ${pair.trained[1]}, so “the reverse direction” is this one.`),
       pair.problem && el("p", { class: "error" }, pair.problem),
-      pair.verdict.reasons.map((reason) => el("p", {}, plain(reason))),
+      pair.verdict.reasons.map((reason) => el("p", {}, reason)),
       pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
-      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).map(plain).join(" ")),
+      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).join(" ")),
       report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
     ),
     pair.suspects.length > 0 && suspects(pair),
@@ -93,7 +92,7 @@ function suspects({ trained: [src, tgt], suspects: found }) {
   const rows = table("Rows that look wrong", ["Line", src, tgt], found.map((one) => [lines(one), word(one.source), word(one.target)]));
   return card(
     el("h3", {}, "Rows of the dictionary that look wrong"),
-    muted("The rest of the dictionary makes these very unlikely. They stay your answers until you reject them in the glossary, or remove them and train again."),
+    muted("The rest of the dictionary makes these very unlikely. A run of rows is not served, and comes first in Review. A single row may be a rarer sense, and stays your answer until you reject it."),
     found.length > 10 ? el("details", {}, el("summary", {}, `Show all ${count(found.length)}`), rows) : rows,
   );
 }

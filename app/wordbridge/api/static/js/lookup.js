@@ -14,6 +14,7 @@ const BASES = {
   subwords: "its letter sequences",
   letters: "its letters",
   encoder: "the multilingual encoder",
+  accents: "a known word that differs only by its accents",
   itself: "its looks: names, numbers and codes often stay as they are",
 };
 
@@ -21,7 +22,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
   if (!/^\d+$/.test(k) || k < 1 || k > MAX_SHOWN) return card(el("p", {}, `This link asks for “${k.slice(0, 20)}” translations, but the page shows from 1 to ${MAX_SHOWN}. `, link({ k: null }, "Show ten")));
   if (asked?.length > 256) return card(el("p", {}, "The word in this link is too long. Type a shorter one."));
   if (!asked) return begin(src, tgt, "Type a word to translate it.");
-  const answer = await guessing((more) => get("translate", { src, tgt, word: asked, k, examples: true, back_translations: true, distinct: distinct && true, ...more }));
+  const answer = await guessing((more) => get("translate", { src, tgt, word: asked, k, back_translations: true, distinct: distinct && true, ...more }));
   if (answer.status === "unknown") return [await unknown(src, tgt, asked), answer.refusal && muted(answer.refusal)];
   const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
   const space = store.languages.includes(answer.via) ? null : answer.via;
@@ -33,6 +34,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
       isGuess && (await swapOffer(src, tgt, asked)),
       isGuess && muted(`It is not in the ${src} vocabulary. This is a guess from ${BASES[answer.basis] ?? answer.basis}.`),
       answer.suggestions?.length > 0 && el("div", { class: "row" }, "Did you mean:", list(answer.suggestions.map((text) => sourceLink(text)))),
+      answer.refusal && muted(answer.refusal),
       answer.translations.length > 0 && translations(answer),
       answer.parts?.length > 0 && parts(answer.parts),
       answer.via && muted(`There is no ${src}–${tgt} pair, so these go through ${answer.via} and have no confidence.`),
@@ -46,13 +48,13 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
 }
 
 function translations(answer) {
-  const origin = (entry) => ({ dictionary: "your dictionary", model: "model", pivot: `via ${answer.via}` })[entry.origin];
+  const origin = (entry) => ({ dictionary: "your dictionary", model: "model", guess: "guess", space: `in ${answer.via}`, pivot: `via ${answer.via}` })[entry.origin] ?? entry.origin;
   const rows = answer.translations.map((entry) => [
     [targetLink(entry.word), example(entry.example, entry.word)],
     meter(entry.confidence, "Confidence"),
     badge(entry.origin, origin(entry)),
     list(entry.back_translations.map((text) => sourceLink(text))),
-    el("span", { class: "muted" }, entry.score.toFixed(3)),
+    el("span", { class: "muted" }, entry.score?.toFixed(3) ?? "–"),
   ]);
   return table("Translations", ["Translation", "Confidence", "Origin", "Translates back to", "Score"], rows, "translations");
 }

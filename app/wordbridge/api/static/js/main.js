@@ -19,8 +19,8 @@ const VIEWS = [
   { name: "see", title: "See", module: see, hasWord: true },
   { name: "neighborhoods", title: "Neighbourhoods", module: neighborhoods, hasWord: true },
   { name: "dictionary", title: "Make a dictionary", module: dictionary },
-  { name: "review", title: "Review", module: review },
-  { name: "glossary", title: "Glossary", module: glossary },
+  { name: "review", title: "Review", module: review, isOwn: true },
+  { name: "glossary", title: "Glossary", module: glossary, isOwn: true },
   { name: "documents", title: "From documents", module: documents, needsNoPair: true },
   { name: "judge", title: "Judge and train", module: judge },
   { name: "spaces", title: "Spaces", module: spaces, needsNoPair: true },
@@ -66,6 +66,7 @@ async function content(turn) {
   if (!view.needsNoPair && !targetsOf(src).includes(state.tgt)) {
     return [card(el("p", {}, `There is no pair from ${src} to ${state.tgt || "any language"}. Choose another above, or train it here.`)), await training(store, src, state.tgt)];
   }
+  if (view.isOwn) await ensureAccess("own");
   const pair = store.pairs.find((one) => [one.src, one.tgt].every((name) => name === src || name === state.tgt));
   return view.module.render(state, pair, store);
 }

@@ -1,10 +1,10 @@
-// The server words its messages for the command line too. Here they name the page's own controls.
+// What the page says of an error: the server's reason, and advice in terms of the page's own controls.
 
 export const CONTROLS = {
   encoding: "Text encoding",
   encoder: "Use the multilingual encoder",
-  force: "Publish even if it fails",
-  "if-better": "Keep the served version if this one is worse",
+  force: "Serve it even if it fails or is worse",
+  "no-dictionary": "Leave the served version's dictionary out",
   neighborhoods: "Find neighbourhoods",
   dictionary: "Dictionary to learn from",
   replace: "Replace a language that exists",
@@ -15,15 +15,34 @@ export const CONTROLS = {
   method: "Method",
 };
 
-const REWORDINGS = [
-  [/^(?:query|path)\.(\w+):.*/s, (_, name) => `This link has a value for “${name}” that cannot be used. Remove it from the address.`],
-  [/^body\.(\w+)[\w.]*: (.*)/s, (_, name, reason) => `Check “${name.replaceAll("_", " ")}”: ${reason.replace(/^(Input|String|List) should/, "it should")}.`],
-  [/^body: Value error, /, ""],
-  [/put --text before it|add it from documents, with --text/g, "use “From documents”"],
-  [/ \(--guess[^)]*\)|; name its folder with --model|, use --device cpu|; use --start auto or a dictionary/g, ""],
-  [/(?:make|add) it with `wordbridge [^`]*`/g, "make it under “Judge and train”"],
-  [/use POST \/jobs\/induce/g, "ask for fewer words at a time"],
-  [/(?<![\w-])--([a-z][a-z-]*)/g, (flag, name) => (CONTROLS[name] ? `“${CONTROLS[name]}”` : flag)],
-];
+const control = (name) => `“${CONTROLS[name]}”`;
+const underTraining = () => "Make it under “Judge and train”.";
 
-export const plain = (message) => REWORDINGS.reduce((text, [pattern, wording]) => text.replace(pattern, wording), message);
+// By the error's code.
+const ADVICE = {
+  "unknown-pair": underTraining,
+  "unknown-language": underTraining,
+  "language-exists": ({ language }) => `For another subject, use a name such as ${language}-law. To put this in its place, tick ${control("replace")}.`,
+  "no-terms": () => "Use “From documents”.",
+  "not-vectors": () => "Use “From documents”.",
+  "no-neighborhoods": () => `Train it again with ${control("neighborhoods")}.`,
+  "wrong-encoding": () => `Choose its ${control("encoding")}.`,
+  "failed-run": () => `To use it all the same, tick ${control("force")}.`,
+  "not-served": () => "To serve it all the same, choose it under “Versions”.",
+  "too-much-work": () => "Ask for fewer words at a time.",
+  "key-needed": () => "Try again, and enter one.",
+  "wrong-key": () => "Try again, and enter another.",
+  "read-only-key": () => "Try again, and enter one that may write.",
+};
+
+// `cause` is a problem, or the cause of a job's failure.
+export function explained({ code, reason, parameters = {} }) {
+  if (code === "invalid-parameter" && parameters.rule) {
+    const { place, name, rule } = parameters;
+    if (place !== "body") return `This link has a value for “${name}” that cannot be used. Remove it from the address.`;
+    return name ? `Check “${name.replaceAll("_", " ")}”. ${rule}.` : `${rule}.`;
+  }
+  return ADVICE[code] ? `${reason}. ${ADVICE[code](parameters)}` : reason;
+}
+
+export const failureOf = (job) => (job.cause ? explained(job.cause) : job.error);

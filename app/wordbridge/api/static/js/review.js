@@ -37,6 +37,12 @@ addEventListener("keydown", (event) => {
   act();
 });
 
+// What the dictionary's slipped rows gave comes last, since it is probably wrong.
+function withWithheld(answer) {
+  const withheld = (answer.withheld ?? []).filter((text) => !answer.translations.some((entry) => entry.word === text));
+  return { ...answer, translations: [...answer.translations, ...withheld.map((text) => ({ word: text }))] };
+}
+
 class Review {
   queue = [];
   done = [];
@@ -85,7 +91,7 @@ class Review {
 
   async fetchMore() {
     const found = await get("review", { ...this.pair, word_list: this.list, offset: this.skipped.size, limit: BATCH });
-    this.queue = found.words;
+    this.queue = found.words.map(withWithheld);
   }
 
   select(place) {
@@ -141,6 +147,7 @@ class Review {
       this.word,
       el("h2", { "aria-live": "polite" }, word(answer.word), answer.status !== "ok" && [" ", badge(answer.status)]),
       example(answer.example, answer.word),
+      answer.withheld && muted("Your dictionary gives ", word(answer.withheld.join(", ")), ", in rows that seem to have slipped."),
       answer.translations.length ? el("div", { role: "radiogroup", "aria-label": "Candidates" }, answer.translations.map(candidate)) : muted("No candidate is left. Type a translation, or skip the word."),
     );
   }

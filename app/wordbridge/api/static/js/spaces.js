@@ -4,7 +4,6 @@ import { ensureAccess, get, upload } from "./api.js";
 import { badge, card, check, count, el, field, fill, muted, table } from "./dom.js";
 import { encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
 import { jobList, start } from "./jobs.js";
-import { plain } from "./messages.js";
 import { STARTED } from "./training.js";
 import { versions } from "./versions.js";
 
@@ -14,7 +13,7 @@ export async function render(state, pair, store) {
 }
 
 export function spaceCard({ name, members, problem, versions: found }) {
-  const rows = members.map((one) => [one.language, badge(one.verdict.status), count(one.seed_pairs), plain(one.verdict.reasons.join(" "))]);
+  const rows = members.map((one) => [one.language, badge(one.verdict.status), count(one.seed_pairs), one.verdict.reasons.join(" ")]);
   return card(el("h2", {}, `The space ${name}`), problem && el("p", { class: "error" }, problem), table("Members", ["Language", "Verdict", "Pairs", "Why"], rows), versions(`spaces/${name}`, found, false));
 }
 

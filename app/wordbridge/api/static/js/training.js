@@ -29,7 +29,7 @@ function trainCard() {
   const [from, to, method] = [[], [], methods].map((values) => el("select", {}, options(values)));
   const [dictionary, test] = [fileInput(), fileInput()];
   const [encoding, encodingField] = encodingControl();
-  const flags = ["neighborhoods", "encoder", "if-better", "refit", "force"].map((flag) => [flag.replace("-", "_"), ...flagControl(flag)]);
+  const flags = ["neighborhoods", "encoder", "no-dictionary", "refit", "force"].map((flag) => [flag.replace("-", "_"), ...flagControl(flag)]);
   const inputs = [
     row(field("Source", from), field("Target", to), field(CONTROLS.method, method)),
     row(field(`${CONTROLS.dictionary} (optional)`, dictionary), field("Dictionary to test on (optional)", test), encodingField),
@@ -42,7 +42,7 @@ function trainCard() {
     showVerdict(ended, body.src, body.tgt);
     return muted(STARTED);
   };
-  const about = muted("A dictionary has two columns, as text, CSV, .xlsx or TBX. The pair's glossary is learned from too. The served version stays until the new one has passed.");
+  const about = muted("A dictionary has two columns, as text, CSV, .xlsx or TBX. With none, the served version's is carried on. The pair's glossary is learned from too. The served version stays until the new one has passed.");
   const element = card(el("h2", {}, "Train a pair"), about, form("Start training", "Sending…", inputs, submit));
   let shownFor;
   return (languages, src, tgt) => {

@@ -1,0 +1,12 @@
+"""Stands in for the list of served versions, which formats 1 and 2 did not keep."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+
+def read_served(path: Path, published: Callable[[], list[str]]) -> list[str]:
+    """Returns the ids in the list. Earlier releases served every version as soon as they had published it."""
+    try:
+        return path.read_bytes().decode("ascii", "replace").split()
+    except FileNotFoundError:
+        return published()

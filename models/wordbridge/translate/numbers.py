@@ -1,0 +1,49 @@
+"""Keeps a number or a code from being given as another one. Vectors hardly tell `2020` from `2018`."""
+
+import re
+from dataclasses import replace
+
+from wordbridge.spelling.matching import skeleton
+from wordbridge.translate.answers import Translation
+
+_DIGITS = re.compile(r"\d+")
+has_digits = _DIGITS.search
+
+
+def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list[Translation]:
+    """Returns the answer for a word with digits: the model's entries that are no other number or code.
+
+    A number or a code comes first as it is. A phrase, or a number with an ending such as `1st`, is left to the
+    model, and stays as it is only if the model has nothing with its digits.
+    """
+    word = itself.word
+    is_number, is_phrase = not any(map(str.isalpha, word)), " " in word
+    is_code = not (is_number or is_phrase or word[0].isdecimal())
+    twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
+
+    def may_stand(entry: Translation) -> bool:
+        if not has_digits(entry.word):
+            return not is_number  # It may be another number in words.
+        if is_code:
+            return skeleton(word) in skeleton(entry.word) and _numbers(entry.word) == _numbers(word)
+        return _numbers(entry.word) == _numbers(word)
+
+    kept = [entry for entry in entries if may_stand(entry)]
+    if not (is_number or is_code or twin) and kept and (is_phrase or has_digits(kept[0].word)):
+        return kept
+    if twin and not (is_number or is_code) and has_digits(kept[0].word):
+        return kept
+    if twin:
+        confidence = twin.confidence and max(twin.confidence, itself.confidence or 0)
+        itself = replace(twin, word=word, confidence=confidence or itself.confidence)
+    return [itself, *(_no_surer_than(itself, entry) for entry in kept if entry is not twin)]
+
+
+def _numbers(word: str) -> list[int]:
+    return list(map(int, _DIGITS.findall(word)))
+
+
+def _no_surer_than(first: Translation, entry: Translation) -> Translation:
+    if entry.confidence is None or first.confidence is None:
+        return entry
+    return replace(entry, confidence=min(entry.confidence, first.confidence, round(1 - first.confidence, 4)))

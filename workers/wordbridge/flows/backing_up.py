@@ -1,0 +1,74 @@
+"""Copies a store's glossaries while they are in use, and puts such copies back."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from wordbridge.errors import DamagedError, NotFoundError
+from wordbridge.flows.saving import numbered, save, set_aside
+from wordbridge.glossary.database import WAIT_SECONDS, Glossary
+from wordbridge.progress import Progress
+from wordbridge.store.files import write_atomically
+from wordbridge.store.home import Store, pair_names
+
+
+def back_up(store: Store, folder: Path, progress: Progress) -> list[Path]:
+    """Writes each glossary, with its history, as it stands between two changes. Returns the paths.
+
+    A glossary that is damaged is refused, so that it cannot take the place of a sound copy.
+    """
+    store.check_exists()
+    glossaries = [Glossary(store, *names) for names in store.glossaries()]
+    for glossary in glossaries:
+        glossary.verify()
+    files = {folder / glossary.path.name: [_snapshot(glossary)] for glossary in glossaries}
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    save(store, files, progress)
+    return list(files)
+
+
+def restore(store: Store, path: Path, progress: Progress) -> list[Glossary]:
+    """Puts back one copy, or a folder of them. What each replaces is kept beside it under a numbered name."""
+    # A numbered file is an earlier copy, and is taken only if it is named.
+    paths = [one for one in path.glob("*.sqlite") if "." not in one.stem] if path.is_dir() else [path]
+    copies = {names: one for one in sorted(paths) for names in pair_names([one.name.partition(".")[0]])}
+    if not copies:
+        raise NotFoundError(f"{path} has no copy of a glossary, which has a name such as en+fr.sqlite")
+    restored = []
+    with store.staging() as scratch:
+        sound = {names: Glossary(Store(scratch), *names) for names in copies}
+        for names, copy in sound.items():
+            copy.path.parent.mkdir(exist_ok=True)
+            copy.path.write_bytes(copies[names].read_bytes())
+            try:
+                copy.verify()
+            except DamagedError:
+                raise DamagedError(f"{copies[names]} is damaged, so nothing was restored") from None
+        for names, copy in sound.items():
+            restored.append(Glossary(store, *names))
+            _replace(restored[-1], copy.path, progress)
+    return restored
+
+
+def _snapshot(glossary: Glossary) -> bytes:
+    with glossary.reading() as db:
+        return db.serialize()
+
+
+def _replace(glossary: Glossary, copy: Path, progress: Progress) -> None:
+    try:
+        if glossary.path.exists():
+            glossary.verify()
+    except DamagedError:
+        progress.note(f"The damaged file is kept as glossaries/{set_aside(glossary.path).name}.")
+    if not glossary.path.exists():
+        # A journal that was left behind would be played into the new file.
+        glossary.path.with_name(f"{glossary.path.name}-journal").unlink(missing_ok=True)
+        glossary.path.parent.mkdir(exist_ok=True)
+        write_atomically(glossary.path, copy.read_bytes())
+        return
+    write_atomically(kept := numbered(glossary.path), _snapshot(glossary))
+    progress.note(f"What {glossary.title} held until now is kept as glossaries/{kept.name}.")
+    # Through SQLite, which waits for whoever is reading or writing.
+    with closing(sqlite3.connect(copy)) as source, closing(sqlite3.connect(glossary.path, WAIT_SECONDS)) as target:
+        source.backup(target)

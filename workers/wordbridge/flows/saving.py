@@ -1,0 +1,105 @@
+"""Writes files outside the store, and never loses one of the user's.
+
+The store remembers what it wrote where. Any other file that is in the way is kept under a numbered name.
+"""
+
+import os
+import secrets
+import signal
+import stat
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from xxhash import xxh3_128_hexdigest
+
+from wordbridge.progress import Progress
+from wordbridge.store.files import checksum, sync, write_atomically
+from wordbridge.store.home import Store
+
+
+def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress) -> None:
+    """Writes files that belong together. None is in place until all are whole, and old and new are never mixed."""
+    contents = {path.resolve(): pieces for path, pieces in files.items()}
+    partials = {path: path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}") for path in contents}
+    try:
+        for path, pieces in contents.items():
+            _write(path, partials[path], pieces)
+        checksums = {path: checksum(partial) for path, partial in partials.items()}
+        foreign = [path for path in contents if _is_the_users(store, path, checksums[path])]
+        with _uninterrupted():
+            for path in foreign:
+                kept = set_aside(path)
+                progress.note(f"The earlier {path.name} was yours, or had been edited, so it is kept as {kept.name}.")
+            # The old ones go first, so that not even a crash leaves one of each.
+            for path in list(contents)[1:]:
+                path.unlink(missing_ok=True)
+            for path, partial in partials.items():
+                partial.replace(path)
+    finally:
+        for partial in partials.values():
+            with suppress(OSError):
+                partial.unlink()
+    for path, written in checksums.items():
+        sync(path.parent)
+        with suppress(OSError):  # With a read-only store, the next file is set aside too.
+            _record(store, path).parent.mkdir(exist_ok=True)
+            write_atomically(_record(store, path), written.encode())
+
+
+def numbered(path: Path) -> Path:
+    """Returns the first free name such as `glossary.1.xlsx`."""
+    names = (path.with_name(f"{path.stem}.{number}{path.suffix}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def set_aside(path: Path) -> Path:
+    return path.rename(numbered(path))
+
+
+def _write(path: Path, partial: Path, pieces: Iterable[bytes]) -> None:
+    old = path.stat() if path.exists() else None
+    try:
+        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666), "wb") as file:
+            if old:
+                with suppress(PermissionError):
+                    os.fchown(file.fileno(), -1, old.st_gid)
+                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        if error.filename in (None, partial, str(partial)):
+            error.filename = str(path)
+        raise
+
+
+def _is_the_users(store: Store, path: Path, new_checksum: str) -> bool:
+    """Whether replacing the file would lose anything."""
+    if not path.exists() or not path.stat().st_size:
+        return False
+    try:
+        present = checksum(path)
+        return present != new_checksum and present.encode() != _record(store, path).read_bytes()
+    except OSError:
+        return True
+
+
+def _record(store: Store, path: Path) -> Path:
+    return store.home / "written-files" / xxh3_128_hexdigest(os.fsencode(path))
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Holds Ctrl-C and its like back until the block has ended."""
+    arrived: list[int] = []
+    numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    handlers = {number: signal.signal(number, lambda number, _: arrived.append(number)) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for arrival in arrived:
+            signal.raise_signal(arrival)

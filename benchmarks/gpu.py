@@ -13,8 +13,8 @@ def main() -> None:
     import torch
 
     from wordbridge.flows.machine import Machine
-    from wordbridge.flows.training.publishing import train
     from wordbridge.flows.training.run import Dictionary, Run
+    from wordbridge.flows.training.train import train
     from wordbridge.progress import Progress
     from wordbridge.settings import Settings
     from wordbridge.store.home import Store

@@ -2,26 +2,23 @@
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.harness import print_header, print_row
 from wordbridge.compute.device import choose_device
-from wordbridge.fitting.examining import examine
-from wordbridge.fitting.examples import Examples, Kind
-from wordbridge.fitting.networks import train_scorer
-from wordbridge.fitting.placing import place
-from wordbridge.fitting.rankers import untrained
-from wordbridge.fitting.recipe import choose_recipe
-from wordbridge.fitting.screening import screen
+from wordbridge.fitting.pipeline import prepare
+from wordbridge.fitting.reranker.cross_validation import cross_validate
+from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.network import train_scorer
+from wordbridge.fitting.reranker.rankers import fixed_rankers
+from wordbridge.fitting.sides import fit_sides
 from wordbridge.flows.machine import Machine
-from wordbridge.flows.training.building import materials_for
+from wordbridge.flows.training.building import training_data
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
-from wordbridge.model.signals import GROUPS
 from wordbridge.progress import SILENT
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store
@@ -35,13 +32,12 @@ def main() -> None:
     args, device = parser.parse_args(), choose_device("auto")
     dictionary = Dictionary.read(TableFile.read(Path(args.dictionary)), args.src, args.tgt, SILENT)
     inputs = Inputs.open(Store(), Run(args.src, args.tgt, Settings(encoder=args.encoder), dictionary), SILENT)
-    problem, languages = inputs.problem(device, SILENT)
     with tempfile.TemporaryDirectory(dir=inputs.store.home) as folder:
-        materials, roles = materials_for(inputs, problem, languages, screen(problem), Machine(), Path(folder))
-        recipe = choose_recipe(problem.with_seeds(problem.seeds[roles.trusted]), materials)
-        placement = place(problem, recipe, problem.seeds[roles.trusted])
-        examples = Examples.joined([exam.words for exam in examine(problem, recipe, placement, inputs.seeds, roles)[0]])
-    rule, is_seed = untrained(placement.sides[0]).words.scorer, examples.kinds == Kind.SEED
+        data = prepare(training_data(inputs, Machine(), Path(folder), SILENT)[0])
+        mapper, rankers = data.profile.mapper(data), fixed_rankers(data.profile, data.sources)
+        final = fit_sides(data, *mapper.fit(data.trusted, data.trusted[:0]))
+        examples = Examples.joined([fold.words for fold in cross_validate(final, mapper, rankers)[0]])
+    rule, is_seed = rankers.words.scorer, examples.kinds == Kind.SEED
 
     def show(name: str, scores: np.ndarray) -> None:
         first = np.arange(len(scores)), scores.argmax(1)
@@ -49,15 +45,12 @@ def main() -> None:
         print_row(name, *(f"{100 * part.mean():.1f}" for part in shares))
 
     print_header("P@1", f"the word ({is_seed.sum()})", "its lemma")
-    show("main map, CSLS", examples.by_name()["main map: csls"])
+    show("main map, CSLS", examples.by_name()["vectors: csls"])
     show("the fixed rule", rule(examples.by_name(), examples.ids.shape))
     show("the reranker", train_scorer(examples, rule, device)[1])
-    for group in GROUPS:
-        kept = [not name.startswith(f"{group}:") for name in examples.names]
-        if not all(kept):
-            names = np.array(examples.names)[kept].tolist()
-            fewer = replace(examples, names=names, signals=examples.signals[..., kept])
-            show(f"without {group}", train_scorer(fewer, rule, device)[1])
+    for source in rankers.words.sources:
+        fewer = examples.only(set(rankers.words.sources) - {source})
+        show(f"without {source}", train_scorer(fewer, rule, device)[1])
     show("a right word is among the candidates", 2.0 * examples.is_right + examples.is_right_lemma)
 
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import settings
 
 from support import texts, worlds
-from wordbridge.fitting import networks, tuning
+from wordbridge.fitting.evidence import tuning
+from wordbridge.fitting.reranker import network
 from wordbridge.maps import margin_training
 from wordbridge.store.home import Store
 
@@ -18,7 +19,7 @@ for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
     del os.environ[name]
 
 # Most tests need a trained pair but not its best accuracy. Those that do ask for `full_training`.
-FULL_STEPS = {module: module.STEPS for module in (margin_training, networks, tuning)}
+FULL_STEPS = {module: module.STEPS for module in (margin_training, network, tuning)}
 for module in FULL_STEPS:
     module.STEPS //= 5
 

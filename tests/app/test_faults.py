@@ -190,6 +190,7 @@ def test_a_worker_is_killed_at_each_stage(world, own_store):
 def stopped_at(store, folder, stage):
     from_stage = [
         "normalising",
+        "preparing the evidence",
         "fitting",
         "CSLS r-terms",
         "scoring on held-out pairs",

@@ -3,7 +3,7 @@
 import torch
 from torch.nn.functional import normalize
 
-from wordbridge.maps.problem import Problem
+from wordbridge.maps.problem import MappingProblem
 from wordbridge.settings import Settings
 
 
@@ -12,7 +12,7 @@ def planted(source, target, seeds, device="cpu", **settings):
     x, z = (normalize(torch.tensor(side.vectors, device=device)) for side in (source, target))
     gold = torch.stack([torch.tensor(side.rows, device=device) for side in (source, target)], 1)
     centred = (normalize(side - side.mean(0)) for side in (x, z))
-    return Problem(*centred, gold[:seeds], source.words, target.words, Settings(**settings)), gold[seeds:]
+    return MappingProblem(*centred, gold[:seeds], source.words, target.words, Settings(**settings)), gold[seeds:]
 
 
 def accuracy(problem, result, gold):

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from wordbridge.cli.main import commands
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
-from wordbridge.flows.training import publishing
+from wordbridge.flows.training import train as flow
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.progress import SILENT
 from wordbridge.settings import Settings
@@ -45,7 +45,7 @@ def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, if_
     run = Run(
         src, tgt, Settings(**settings), dictionary, test, force=force, if_better=if_better, no_dictionary=not seeds
     )
-    return publishing.train(store, run, machine or Machine(model=SMALL_ENCODER), SILENT)
+    return flow.train(store, run, machine or Machine(model=SMALL_ENCODER), SILENT)
 
 
 def free_port():

@@ -15,7 +15,7 @@ def out_of_memory(*_, **__):
 
 
 def test_a_full_card_gets_one_line(world, own_store, monkeypatch):
-    monkeypatch.setattr(building, "fit_model", out_of_memory)
+    monkeypatch.setattr(building, "fit_pair", out_of_memory)
     result = cli(own_store, "train", "en", "ru", "--dictionary", world.seeds_file, code=1)
     assert "GPU is out of memory" in result.stderr.splitlines()[-1]
 

@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from support import worlds
 from support.running import cli, cli_json, refusal, serving
-from wordbridge.fitting.joint import with_implied
+from wordbridge.fitting.multilingual.maps import with_implied
 from wordbridge.store.home import Store
 from wordbridge.training import WordbridgeError, add, align, evaluate
 from wordbridge.translate import Translator

@@ -44,7 +44,7 @@ def align(
     store: Store,
 ) -> None:
     """Put languages into one space, or let more join one. Any two members then translate."""
-    from wordbridge.flows.aligning import publishing
+    from wordbridge.flows.aligning import align as flow
 
     progress = TerminalProgress()
     given = [
@@ -52,7 +52,7 @@ def align(
         for src, tgt, path in dictionaries
     ]
     run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
-    version = publishing.align(store, run, Machine(device, model), progress)
+    version = flow.align(store, run, Machine(device, model), progress)
     for member in SpaceManifest.of(version).members:
         click.echo("\n  ".join([f"{member.language}: {member.verdict.status}", *member.verdict.reasons]))
     click.echo(f"The space {name} is at version {version.id}.")

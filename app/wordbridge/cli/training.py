@@ -89,9 +89,9 @@ def train(
         no_dictionary,
         again,
     )
-    from wordbridge.flows.training import publishing
+    from wordbridge.flows.training import train as flow
 
-    version = publishing.train(store, run, Machine(device, model), progress)
+    version = flow.train(store, run, Machine(device, model), progress)
     manifest = PairManifest.of(version)
     if reports := manifest.held_out + manifest.test:
         print_scores(reports, manifest.held_out_reverse + manifest.test_reverse)

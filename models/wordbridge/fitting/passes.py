@@ -14,7 +14,7 @@ from wordbridge.retrieval.rules import RANKED_PIVOTS, SOFTMAX_BETA
 
 
 def affordable(words: Tensor) -> int:
-    """How many words can be set against all of these for the cost of the largest exact pass."""
+    """Returns how many words can be set against all of these for the cost of the largest exact pass."""
     return max(1, limits.EXACT_WORDS**2 // len(words))
 
 
@@ -22,10 +22,9 @@ def is_large(x: Tensor, z: Tensor) -> bool:
     return max(len(x), len(z)) > limits.EXACT_WORDS
 
 
-def r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
+def bounded_r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
+    """Returns the r-terms of very large vocabularies, each against only the other's most frequent words."""
     report = partial(progress.update, "CSLS r-terms")
-    if not is_large(x, z):
-        return csls.r_terms(x, z, report=report)
     return (
         csls.r_term(x, z[: affordable(x)], report=lambda done: report(done / 2)),
         csls.r_term(z, x[: affordable(z)], report=lambda done: report((1 + done) / 2)),
@@ -33,7 +32,7 @@ def r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
 
 
 def pivot_terms(words: Tensor, others: Tensor, count: int, progress: Progress) -> tuple[Tensor, Tensor]:
-    """Each word's inverted-softmax denominator, and its highest cosines, against evenly spaced pivots."""
+    """Returns each word's inverted-softmax denominator, and its highest cosines, against evenly spaced pivots."""
     count = min(count, len(others))
     pivots = others[torch.arange(count, device=others.device) * len(others) // count]
     pivots = torch.nn.functional.pad(pivots, (0, 0, 0, -count % ALIGNMENT))

@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
 from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import grow, settle
 
 # A fraction of the paper's sizes, which is what makes a run take minutes on a processor.
@@ -26,7 +26,7 @@ ORTHOGONALITY_PULL = 0.05  # Keeps up with the map's steps, so that it stays a r
 SAME_ANSWERS = 0.9  # Two runs that agree on this share of words have found the same map.
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     count = min(AXES, problem.x.shape[1], problem.z.shape[1])
     small_x, small_z = (_on_principal_axes(side[:WORDS], count) for side in (problem.x, problem.z))
     x, z = problem.x[:CORE_WORDS], normalize(problem.z[:CORE_WORDS])
@@ -54,7 +54,7 @@ def _random_rotation(size: int, device: torch.device) -> Tensor:
     return torch.linalg.qr(torch.randn(size, size, device=device))[0].contiguous()
 
 
-def _play(problem: Problem, x: Tensor, z: Tensor) -> Tensor:
+def _play(problem: MappingProblem, x: Tensor, z: Tensor) -> Tensor:
     """Starts from a random rotation. Returns the map of the check with the best unsupervised criterion."""
     size, wasserstein = x.shape[1], problem.settings.wasserstein
     hidden = [nn.Linear(size, HIDDEN), nn.LeakyReLU(0.2), nn.Linear(HIDDEN, HIDDEN), nn.LeakyReLU(0.2)]

@@ -4,7 +4,7 @@ from torch.nn.functional import normalize
 
 from wordbridge.compute.search import top_k
 from wordbridge.maps.induction import INDUCTION_WORDS, numbered
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 
 WORDS = INDUCTION_WORDS
@@ -12,7 +12,7 @@ WORDS = INDUCTION_WORDS
 MAX_ROUNDS, MIN_GAIN = 100, 1e-4
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     x, z = problem.x[:WORDS], normalize(problem.z[:WORDS])
     pairs, best = problem.seeds, -1.0
     for _ in problem.progress.track("alternating", range(MAX_ROUNDS)):

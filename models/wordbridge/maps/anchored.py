@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import normalize
 
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.rcsls import loss_gradient
 from wordbridge.maps.self_learning import learn_pairs
@@ -25,7 +25,7 @@ SEED_WEIGHT = 2.0
 ISOMETRY_WEIGHT = 1e-3
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     sources, targets = normalize(problem.x[:WORDS]), normalize(problem.z[:WORDS])
     seeds = [normalize(side) for side in problem.seed_vectors()]
     # A handful of seeds gives no first matching worth improving.

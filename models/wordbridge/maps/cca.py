@@ -4,14 +4,14 @@ import math
 
 import torch
 
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.vecmap import whitening
 
 # The least correlated directions are mostly noise, which whitening has made as loud as the rest.
 KEPT_FRACTION = 0.6
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     x, z = (side - side.mean(0) for side in problem.seed_vectors())
     a, b = whitening(x).forward, whitening(z).forward
     p, correlations, qt = torch.linalg.svd(a @ (x.T @ z).double() @ b, full_matrices=False)

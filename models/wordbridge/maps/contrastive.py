@@ -8,7 +8,7 @@ from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.maps import vecmap
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
 
 # The paper's, for a dictionary of 5,000 pairs.
@@ -19,7 +19,7 @@ BATCH, NEGATIVES, REFRESH = 512, 20, 20
 RATE, DECAY, MAX_GRADIENT = 1.5, 0.99, 0.15
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     problem = with_induced_seeds(problem)
     result = tune(problem, vecmap.fit(problem), STEPS)
     for _ in range(ROUNDS - 1):
@@ -61,7 +61,7 @@ class _Side:
         return embedding_bag(self.negatives[batch], self.pool, per_sample_weights=weights, mode="sum")
 
 
-def tune(problem: Problem, first: Map, steps: int) -> Map:
+def tune(problem: MappingProblem, first: Map, steps: int) -> Map:
     """Gradient descent on one softmax over each pair and its negatives from both languages."""
     source = _Side(problem.x, problem.seeds[:, 0], first.source)
     target = _Side(problem.z, problem.seeds[:, 1], first.target)

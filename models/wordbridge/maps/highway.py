@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import leaky_relu
 
 from wordbridge.maps.margin_training import closed_form_weights, train
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 
 
 class Highway(nn.Module):
@@ -21,12 +21,12 @@ class Highway(nn.Module):
         return torch.lerp(vectors, leaky_relu(self.transform(vectors), 0.2), self.gate(vectors).sigmoid())
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     weight, target = closed_form_weights(problem)
     source = nn.Sequential(Linear(weight), *highway_layers(problem, weight.shape[1]))
     train(problem, source, target)
     return Map(source, target)
 
 
-def highway_layers(problem: Problem, size: int) -> list[nn.Module]:
+def highway_layers(problem: MappingProblem, size: int) -> list[nn.Module]:
     return [Highway(size, problem.x.device) for _ in range(problem.settings.layers)]

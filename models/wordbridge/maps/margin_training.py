@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
 from wordbridge.compute.selection import best_of_rows
-from wordbridge.maps.problem import Linear, Problem, project
+from wordbridge.maps.problem import Linear, MappingProblem, project
 from wordbridge.maps.vecmap import two_sided
 
 # About ten passes over 5,000 pairs, at Adam's usual rate: the closed form that it starts from is already near.
@@ -17,7 +17,7 @@ POOL = 2048
 POOL_WORDS = 60_000
 
 
-def closed_form_weights(problem: Problem) -> tuple[Tensor, Linear]:
+def closed_form_weights(problem: MappingProblem) -> tuple[Tensor, Linear]:
     """A source matrix to start from, scaled to give images of about unit length, and the fixed target side."""
     x, z = problem.seed_vectors()
     source, target = two_sided(x, z)
@@ -25,7 +25,7 @@ def closed_form_weights(problem: Problem) -> tuple[Tensor, Linear]:
 
 
 def train(
-    problem: Problem,
+    problem: MappingProblem,
     network: nn.Module,
     target: Linear,
     extra_loss: Callable[[], Tensor] | None = None,

@@ -4,12 +4,12 @@ import torch
 from torch import nn
 
 from wordbridge.maps.margin_training import closed_form_weights, train
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 
 SLOPE = 0.2
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     weight, target = closed_form_weights(problem)
     # leaky(a) - leaky(-a) is (1 + slope) a, so paired units start the network as the closed-form map.
     eye = torch.eye(weight.shape[1], device=weight.device)

@@ -7,7 +7,7 @@ from torch.nn.functional import normalize
 from wordbridge.maps import neighborhoods, vecmap
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.margin_training import closed_form_weights, train
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
 
 # Thousands of correlated memberships would otherwise drown the word's own vector.
@@ -32,17 +32,17 @@ class NeighborhoodLayer(nn.Module):
         return vectors @ self.folded()
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     return fit_jointly(problem, [])
 
 
-def _with_induced_pairs(problem: Problem) -> Tensor:
+def _with_induced_pairs(problem: MappingProblem) -> Tensor:
     """The closed-form start is steadier on more pairs. The margin loss still sees the seeds alone."""
     found = match(*vecmap.fit(problem).embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
     return torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[: len(problem.seeds)]])
 
 
-def fit_jointly(problem: Problem, later_layers: list[nn.Module]) -> Map:
+def fit_jointly(problem: MappingProblem, later_layers: list[nn.Module]) -> Map:
     problem, settings = with_induced_seeds(problem), problem.settings
     centers = neighborhoods.discover(problem.x, settings.neighborhood_count, settings.orthogonality, problem.progress)
     weight, target = closed_form_weights(problem.with_seeds(_with_induced_pairs(problem)))

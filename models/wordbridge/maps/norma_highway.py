@@ -2,8 +2,8 @@
 
 from wordbridge.maps.highway import highway_layers
 from wordbridge.maps.norma import fit_jointly
-from wordbridge.maps.problem import Map, Problem
+from wordbridge.maps.problem import Map, MappingProblem
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     return fit_jointly(problem, highway_layers(problem, min(problem.x.shape[1], problem.z.shape[1])))

@@ -14,7 +14,7 @@ from wordbridge.settings import Settings
 
 
 @dataclass(frozen=True)
-class Problem:
+class MappingProblem:
     """Two normalised languages, most frequent word first, and seed pairs as rows of (source, target)."""
 
     x: Tensor
@@ -26,7 +26,7 @@ class Problem:
     progress: Progress = SILENT
     wrong: Tensor | None = None  # Pairs that the user has rejected.
 
-    def with_seeds(self, seeds: Tensor) -> "Problem":
+    def with_seeds(self, seeds: Tensor) -> "MappingProblem":
         return replace(self, seeds=seeds)
 
     def allowed(self, induced: Tensor) -> Tensor:
@@ -84,7 +84,7 @@ def project(projection: nn.Module, vectors: Tensor, coarse: bool = False) -> Ten
     return images
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     """Runs the method that the problem's settings name."""
     torch.manual_seed(problem.settings.seed)
     result: Map = import_module(f"wordbridge.maps.{METHODS[problem.settings.method].module}").fit(problem)

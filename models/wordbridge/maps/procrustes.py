@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     return Map(Linear(rotation(*problem.seed_vectors())))
 
 

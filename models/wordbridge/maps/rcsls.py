@@ -6,7 +6,7 @@ from torch.nn.functional import embedding_bag, normalize
 
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import top_k
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 
 # As in the paper: ten full steps, whose rate is halved whenever the loss rises.
@@ -15,7 +15,7 @@ STEPS, RATE = 10, 10.0
 NEIGHBOR_WORDS = 60_000
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     x, z = map(normalize, problem.seed_vectors())
     sources, targets = normalize(problem.x[:NEIGHBOR_WORDS]), normalize(problem.z[:NEIGHBOR_WORDS])
     weight = best_weight = rotation(x, z)

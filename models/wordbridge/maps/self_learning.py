@@ -14,7 +14,7 @@ from wordbridge.errors import InputError
 from wordbridge.maps import vecmap
 from wordbridge.maps.first_pairs import CORE_WORDS, FIRST_PAIRS
 from wordbridge.maps.induction import criterion, match
-from wordbridge.maps.problem import Map, Problem
+from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 
 # Seeing few of the words at first shakes the map out of poor optima.
@@ -32,11 +32,11 @@ ENOUGH_SEEDS = 25
 INDUCED_SEEDS = 5000
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     return vecmap.fit(problem.with_seeds(learn_pairs(problem)))
 
 
-def with_induced_seeds(problem: Problem) -> Problem:
+def with_induced_seeds(problem: MappingProblem) -> MappingProblem:
     """Lets a supervised method run without a dictionary, on the pairs that self-learning is surest of."""
     if len(problem.seeds):
         return problem
@@ -44,12 +44,12 @@ def with_induced_seeds(problem: Problem) -> Problem:
     return problem.with_seeds(match(x, z).mutual()[:INDUCED_SEEDS])
 
 
-def learn_pairs(problem: Problem) -> Tensor:
+def learn_pairs(problem: MappingProblem) -> Tensor:
     weight = settle(problem, problem.seeds) if len(problem.seeds) >= ENOUGH_SEEDS else _best_first_map(problem)
     return grow(problem, weight)[1]
 
 
-def grow(problem: Problem, weight: Tensor) -> tuple[Tensor, Tensor]:
+def grow(problem: MappingProblem, weight: Tensor) -> tuple[Tensor, Tensor]:
     """Refines a rotation on ever more words. Returns it, and the pairs that it was last fitted on."""
     for words in problem.progress.track("growing the vocabulary", GROWTH):
         pairs = match(normalize(problem.x[:words] @ weight), normalize(problem.z[:words])).both()
@@ -57,7 +57,7 @@ def grow(problem: Problem, weight: Tensor) -> tuple[Tensor, Tensor]:
     return weight, pairs
 
 
-def _best_first_map(problem: Problem) -> Tensor:
+def _best_first_map(problem: MappingProblem) -> Tensor:
     chosen = problem.settings.start
     tried = []
     names = ("identity", "spelling", "profile") if chosen == "auto" else (chosen,)
@@ -73,7 +73,7 @@ def _best_first_map(problem: Problem) -> Tensor:
     return weight
 
 
-def settle(problem: Problem, pairs: Tensor) -> Tensor:
+def settle(problem: MappingProblem, pairs: Tensor) -> Tensor:
     """Runs the randomised loop on the most frequent words until it stops improving."""
     weight = rotation(*problem.with_seeds(pairs).seed_vectors())
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])

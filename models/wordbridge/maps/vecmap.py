@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from wordbridge.maps.problem import Linear, Map, Problem
+from wordbridge.maps.problem import Linear, Map, MappingProblem
 
 
 class Whitening(NamedTuple):
@@ -13,7 +13,7 @@ class Whitening(NamedTuple):
     inverse: Tensor
 
 
-def fit(problem: Problem) -> Map:
+def fit(problem: MappingProblem) -> Map:
     source, target = two_sided(*problem.seed_vectors())
     return Map(Linear(source), Linear(target))
 

@@ -28,7 +28,7 @@ def sigmoid(scores: NDArray[Any]) -> Floats:
 
 
 def highest(scores: NDArray[Any], count: int) -> Rows:
-    """The columns of each row's highest scores, best first."""
+    """Returns the columns of each row's highest scores, best first: (rows, count)."""
     count = min(count, scores.shape[1])
     if (width := scores.shape[1] // _GROUP) >= _GROUP * count:
         # The highest lie in the groups with the highest maxima, and those are found at the speed of memory.
@@ -43,11 +43,12 @@ def highest(scores: NDArray[Any], count: int) -> Rows:
 
 
 def picked(values: NDArray[Any], places: Rows) -> NDArray[Any]:
+    """Returns `values[i, places[i, j]]` for every i and j."""
     return values[np.arange(len(places))[:, None], places]
 
 
 def listed_dots(probes: Floats, vectors: Floats, rows: Rows) -> Floats:
-    """`probes[i, p] @ vectors[rows[i, j]]`, by p, i and j."""
+    """Returns `probes[i, p] @ vectors[rows[i, j]]`, by p, i and j."""
     dots = np.empty((len(rows), probes.shape[1], rows.shape[1]), np.float32)
     step = max(1, _GATHERED_BYTES // (4 * rows.shape[1] * vectors.shape[1]))
     for first in range(0, len(rows), step):
@@ -57,7 +58,7 @@ def listed_dots(probes: Floats, vectors: Floats, rows: Rows) -> Floats:
 
 
 def place_among(keys: NDArray[Any], wanted: NDArray[Any]) -> Rows:
-    """Where each wanted key stands among the sorted keys. One that is absent gets the place after the last."""
+    """Returns where each wanted key stands among the sorted keys. One that is absent gets the place after the last."""
     places = np.searchsorted(keys, wanted)
     is_there = keys[np.minimum(places, len(keys) - 1)] == wanted if len(keys) else False
     return np.where(is_there, places, len(keys))

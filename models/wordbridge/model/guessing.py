@@ -1,19 +1,18 @@
 """Makes queries of words that the lexicon lacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
-from wordbridge.model.lexicon import TERM_PARTS
+from wordbridge.model.evidence import evidence_of
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.spaces import CONTEXTS, ENCODER, FAMILY, LETTERS, MAIN, PARTS
-from wordbridge.model.traits import add_bases, rarity_of, traits_of
-from wordbridge.spelling.letters import gram_vectors, in_latin
+from wordbridge.model.spaces import MAIN
+from wordbridge.model.unknown_words import Analysis, Encode, UnknownWords, find_in_lexicon
+from wordbridge.model.word_features import add_bases, rarity_of, word_features
+from wordbridge.spelling.letters import in_latin
 from wordbridge.spelling.parts import compound_parts, written_parts
-from wordbridge.spelling.tokens import is_word
 from wordbridge.store.vocabulary import Vocabulary
 
 # How much each kind of evidence counts in a guessed vector, strongest first.
@@ -21,27 +20,18 @@ WEIGHTS = {"lemma": 1.0, "subwords": 1.0, "compound": 0.5, "letters": 0.5}
 # The learned vectors of letter sequences are summed, and divided by the square root of their number.
 LETTERS_POWER = 0.5
 
-Encode = Callable[[Sequence[str]], Floats]
-
-
-class Analysis(NamedTuple):
-    """What the vocabulary knows of a word that it lacks."""
-
-    word: str
-    lemma: str
-    family: int
-    parts: list[str]
-    basis: str  # The strongest evidence.
-
 
 @dataclass(frozen=True)
 class Guesser:
+    """Gives a word a vector in the main space. Each of the `sources` then adds what it can say of it."""
+
     side: Side
     words: Vocabulary
+    sources: list[str]
     encode: Encode | None = None
 
     def analyze(self, word: str, hidden: int = NO_ROW) -> Analysis:
-        """Training passes known words off as unknown, by hiding their own row."""
+        """Returns the word's lemma, family and parts. Training passes a known word off as unknown by hiding its row."""
         families = self.side.lexicon.families
         family, lemma = families.look_up(word)
         if family != NO_ROW and families.of(family).tolist() == [hidden]:
@@ -50,85 +40,53 @@ class Guesser:
             lemma = (word if family == NO_ROW else self.words[families.heads[family]]).lower()
         parts = written_parts(word, self.words.find) if not word.isalnum() else []
         if len(parts) < 2:
-            parts = [] if family != NO_ROW else self._compound(word) or self._compound(lemma)
+            parts = []
+            if family == NO_ROW:
+                parts = compound_parts(word, self._find) or compound_parts(lemma, self._find)
         has = {"lemma": family != NO_ROW, "subwords": self.side.lexicon.subwords, "compound": parts}
-        basis = next((name for name in has if has[name]), ENCODER if ENCODER in self.side.spaces else "letters")
-        return Analysis(word, lemma, family, parts, basis)
+        analysis = Analysis(word, lemma, family, parts, next((name for name in has if has[name]), "letters"))
+        for name in self.sources:
+            if (is_basis := evidence_of(name).is_basis) and is_basis(analysis, self.side, self.words):
+                analysis = analysis._replace(basis=name)
+        return analysis
 
     def guesses(self, analyses: Sequence[Analysis], hidden: Rows | None = None) -> Queries:
-        lexicon, main = self.side.lexicon, self.side.spaces[MAIN]
-        assert main.projection is not None
-        rows = np.full(len(analyses), NO_ROW) if hidden is None else hidden
-        words = [analysis.word for analysis in analyses]
-        predicted = lexicon.letter_vectors.vectors([word.lower() for word in words], LETTERS_POWER)
-        kin = (self._other_forms(one.family, row) for one, row in zip(analyses, rows.tolist(), strict=True))
-        evidence = {
-            "letters": main.projection.of_normalized(predicted),
-            "lemma": self._means(list(kin)),
-            "compound": self._means([self._part_rows(analysis.parts) for analysis in analyses]),
+        """Returns words outside the vocabulary as queries."""
+        lexicon, projection = self.side.lexicon, self.side.spaces[MAIN].projection
+        assert projection is not None
+        unknown = self._unknown(analyses, np.full(len(analyses), NO_ROW) if hidden is None else hidden)
+        predicted = lexicon.letter_vectors.vectors([word.lower() for word in unknown.words], LETTERS_POWER)
+        hints = {
+            "letters": projection.of_normalized(predicted),
+            "lemma": unknown.means(MAIN, unknown.other_forms),
+            "compound": unknown.means(MAIN, unknown.known_parts),
         }
         if lexicon.subwords:
-            evidence["subwords"] = main.projection(lexicon.subwords.vectors(words))
-        images = unit(np.sum([WEIGHTS[name] * vectors for name, vectors in evidence.items()], 0))
-        grounds = {f"agrees with {name}": (images * vectors).sum(1) for name, vectors in evidence.items()}
-        grounds |= {"size of the letters' vector": np.linalg.norm(predicted, axis=1)}
-        grounds |= {"familiarity": lexicon.familiarity(words)}
-        return replace(self._queries(analyses, rows, images, images), grounds=grounds)
+            hints["subwords"] = projection(lexicon.subwords.vectors(unknown.words))
+        main = unit(np.sum([WEIGHTS[name] * vectors for name, vectors in hints.items()], 0))
+        features = {f"agrees with {name}": (main * vectors).sum(1) for name, vectors in hints.items()}
+        features["size of the letters' vector"] = np.linalg.norm(predicted, axis=1)
+        features["familiarity"] = lexicon.familiarity(unknown.words)
+        return self._queries(unknown, main, features)
 
     def rare_words(self, rows: Rows) -> Queries:
-        """For words of a very large vocabulary that lie past the lexicon."""
-        analyses = [self.analyze(self.words[row]) for row in rows.tolist()]
-        images, spaces = self.side.spaces[MAIN].images[rows], self.side.spaces
-        families, pooled = np.array([analysis.family for analysis in analyses]), images
-        if FAMILY in spaces:
-            pooled = np.where(families[:, None] == NO_ROW, images, spaces[FAMILY].images[families])
-        return replace(self._queries(analyses, rows, images, pooled), hubness=self.side.hubness[rows])
+        """Returns words of a very large vocabulary, which lie past the lexicon, as queries."""
+        unknown = self._unknown([self.analyze(self.words[row]) for row in rows.tolist()], rows)
+        return replace(self._queries(unknown, self.side.embed(MAIN, rows), {}), hubness=self.side.hubness[rows])
 
-    def _queries(self, analyses: Sequence[Analysis], rows: Rows, main: Floats, pooled: Floats) -> Queries:
-        words, lemmas, families, _, _ = zip(*analyses, strict=True)
-        spaces, latin = self.side.spaces, in_latin(words)
-        traits = traits_of(words, lemmas, np.array(families), rarity_of(np.array([len(self.side.lexicon)])))
-        known = spaces[MAIN].images
-        add_bases(traits, words, self._find, lambda places, bases: (main[places] * known[bases]).sum(1))
-        images = {MAIN: main, FAMILY: pooled}
-        if LETTERS in spaces:
-            images[LETTERS] = self._project(LETTERS, gram_vectors(latin))
-        if ENCODER in spaces:
-            assert self.encode is not None
-            images[ENCODER] = self._project(ENCODER, self.encode(words))
-        if PARTS not in spaces:
-            return Queries(rows, traits, latin, images)
-        kin = [self._other_forms(one.family, row) for one, row in zip(analyses, rows.tolist(), strict=True)]
-        parts = np.full((len(rows), TERM_PARTS), NO_ROW)
-        for listed, analysis, forms in zip(parts, analyses, kin, strict=True):
-            # The rarest words of a phrase are those that carry its meaning.
-            found = sorted(self._part_rows(analysis.parts))[-TERM_PARTS:] or forms[:1]
-            listed[: len(found)] = found
-        members = [listed[listed != NO_ROW].tolist() for listed in parts]
-        images[PARTS] = self._means(members, PARTS)
-        images[CONTEXTS] = self._means([forms or found for forms, found in zip(kin, members, strict=True)], CONTEXTS)
-        return Queries(rows, traits, latin, images, parts=parts)
+    def _unknown(self, analyses: Sequence[Analysis], rows: Rows) -> UnknownWords:
+        return UnknownWords(analyses, rows, self.side, self.words, self.encode)
 
-    def _project(self, space: str, vectors: Floats) -> Floats:
-        projection = self.side.spaces[space].projection
-        assert projection is not None
-        return projection(vectors)
+    def _queries(self, unknown: UnknownWords, main: Floats, guess_features: dict[str, Floats]) -> Queries:
+        words, lemmas = unknown.words, [analysis.lemma for analysis in unknown.analyses]
+        families = np.array([analysis.family for analysis in unknown.analyses])
+        features = word_features(words, lemmas, families, rarity_of(np.array([len(self.side.lexicon)])))
+        add_bases(features, words, self._find, lambda own, bases: (main[own] * self.side.embed(MAIN, bases)).sum(1))
+        queries = Queries(unknown.rows, features, in_latin(words), {MAIN: main}, guess_features=guess_features)
+        for name in self.sources:
+            if describe := evidence_of(name).describe:
+                queries = describe(queries, unknown)
+        return queries
 
     def _find(self, word: str) -> int | None:
-        row = self.words.find_folded(word)
-        return row if row is not None and row < len(self.side.lexicon) else None
-
-    def _compound(self, word: str) -> list[str]:
-        return compound_parts(word, self._find)
-
-    def _part_rows(self, parts: list[str]) -> list[int]:
-        rows = (self._find(part) for part in parts if is_word(part))
-        return [row for row in rows if row is not None]
-
-    def _other_forms(self, family: int, hidden: int) -> list[int]:
-        return [] if family == NO_ROW else [row for row in self.side.lexicon.families.of(family) if row != hidden]
-
-    def _means(self, groups: list[list[int]], space: str = MAIN) -> Floats:
-        """An empty group gets zeros."""
-        images = self.side.spaces[space].images
-        return unit(np.stack([images[rows].sum(0) for rows in groups]))
+        return find_in_lexicon(self.side, self.words, word)

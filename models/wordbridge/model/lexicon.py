@@ -11,13 +11,14 @@ from xxhash import xxh3_64_intdigest
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
 from wordbridge.spelling.lemmas import lemmatizer, stems
 from wordbridge.spelling.subwords import sequences
-from wordbridge.store.bundle import Array
+from wordbridge.store.bundle import Array, stored
 
 # Long enough to be typical of a language, and short enough for its vocabulary to hold nearly all that it allows.
 FAMILIAR_LETTERS = (3, 4)
 TERM_PARTS = 4
 
 
+@stored("lemmatizer", "heads", "members", "bounds", "keys", "keyed")
 @dataclass(frozen=True)
 class Families:
     """The forms of each lemma. They are numbered by their most frequent form."""
@@ -30,21 +31,23 @@ class Families:
     keyed: Array
 
     def of(self, family: int) -> Rows:
+        """Returns the rows of a family's forms, the most frequent first."""
         return self.members[self.bounds[family] : self.bounds[family + 1]]
 
     def firsts(self, families: Rows, count: int) -> Rows:
-        """Each family's most frequent forms, padded with NO_ROW."""
+        """Returns each family's most frequent forms: (*families.shape, count), padded with NO_ROW."""
         places = self.bounds[families, None] + np.arange(count)
         is_there = (places < self.bounds[families + 1, None]) & (families[..., None] != NO_ROW)
         return np.where(is_there, self.members[np.minimum(places, len(self.members) - 1)], NO_ROW)
 
     def look_up(self, word: str) -> tuple[int, str | None]:
-        """For any word: its family or NO_ROW, and its lemma if there is a lemmatiser."""
+        """Returns any word's family or NO_ROW, and its lemma if there is a lemmatiser."""
         lemma = lemmatizer(self.lemmatizer)(word) if self.lemmatizer else None
         places = place_among(self.keys, key_hashes(stems(word.lower()) if lemma is None else [lemma]))
         return next((int(self.keyed[place]) for place in places if place < len(self.keys)), NO_ROW), lemma
 
 
+@stored("table", "shortest", "longest")
 @dataclass(frozen=True)
 class Subwords:
     """Vectors of letter sequences, from fastText or learned from the vocabulary."""
@@ -54,16 +57,17 @@ class Subwords:
     longest: int
 
     def vectors(self, words: Sequence[str], power: float = 1.0) -> Floats:
-        """Each word's sum, divided by this power of its number of sequences."""
+        """Returns each word's sum, divided by this power of its number of sequences: (words, dimensions)."""
         found = sequences(words, self.shortest, self.longest, len(self.table))
         return found.sums(self.table) / np.maximum(found.counts, 1).astype(np.float32)[:, None] ** power
 
 
+@stored("features", "latin", "is_word", "families", "letter_vectors", "familiar", "subwords", "parts")
 @dataclass(frozen=True)
 class Lexicon:
-    """Covers the words that the model was fitted on: in a very large vocabulary, the most frequent."""
+    """The words that the model was fitted on: in a very large vocabulary, the most frequent."""
 
-    traits: Array
+    features: Array
     latin: Array
     is_word: Array  # For the whole vocabulary.
     families: Families
@@ -73,14 +77,14 @@ class Lexicon:
     parts: Array | None = None  # For a language made from text: the rows of each term's words, padded with NO_ROW.
 
     def __len__(self) -> int:
-        return len(self.traits)
+        return len(self.features)
 
     @cached_property
     def family(self) -> NDArray[np.int32]:
-        return np.ascontiguousarray(self.traits["family"])
+        return np.ascontiguousarray(self.features["family"])
 
     def familiarity(self, words: Sequence[str]) -> Floats:
-        """The share of each word's letter sequences that the language has. It is low for gibberish."""
+        """Returns the share of each word's letter sequences that the language has. It is low for gibberish."""
         found = sequences([word.lower() for word in words], *FAMILIAR_LETTERS, len(self.familiar))
         return (found.sums(self.familiar) / np.maximum(found.counts, 1)).astype(np.float32)
 

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.candidates import Blend, with_proposals
-from wordbridge.model.scoring import Calibration, Scorer, cues_of
-from wordbridge.model.shortlist import Shortlist, Signals
+from wordbridge.model.evidence import features_of
+from wordbridge.model.scoring import Calibration, Scorer, calibration_features
+from wordbridge.model.shortlist import Features, Shortlist
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.signals import PLAIN_GROUPS, signals_of
+from wordbridge.model.spaces import MAIN
 from wordbridge.spelling.tokens import Shape
+from wordbridge.store.bundle import stored
 
-# As many queries as keep a block's signals in the processor's cache.
+# As many queries as keep a block's features in the processor's cache.
 BLOCK_QUERIES = 128
 
 
@@ -33,38 +35,51 @@ class Ranking(NamedTuple):
         return Ranking(np.concatenate(ids), np.concatenate(cosines), np.concatenate(hubness), confidence)
 
 
+@stored("blend", "sources", "scorer", "calibration")
 @dataclass(frozen=True)
 class Ranker:
-    """For one direction, and either words of the vocabulary or guesses."""
+    """Ranks for one direction, and either words of the vocabulary or guesses."""
 
     blend: Blend
-    groups: list[str]
+    sources: list[str]
     scorer: Scorer
     calibration: Calibration | None = None
 
+    @property
+    def reads_only_vectors(self) -> bool:
+        """Whether it ranks by CSLS alone, and so can rank words past the lexicon too."""
+        return self.sources == [MAIN]
+
     def shortlist(self, queries: Queries, source: Side, target: Side, found: Rows | None = None) -> Shortlist:
+        """Returns the queries with their candidates: what the blend has `found`, and what the sources propose."""
         found = self.blend.search(queries, target) if found is None else found
-        ids = found if self.groups == PLAIN_GROUPS else with_proposals(found, queries, source, target)
+        ids = with_proposals(Shortlist(queries, found, source, target), self.sources)
         return Shortlist(queries, ids, source, target)
 
     def rank(self, shortlist: Shortlist, width: int) -> Ranking:
-        signals = signals_of(shortlist, self.groups)
-        scores = self.scorer(signals, shortlist.ids.shape)
+        """Returns the best `width` of each list."""
+        features = features_of(shortlist, self.sources)
+        scores = self.scorer(features, shortlist.ids.shape)
         order = np.argsort(-scores, axis=1, kind="stable")[:, :width]
-        confidence = self._confidence(shortlist, signals, scores, order)
+        confidence = self._confidence(shortlist, features, scores, order)
         return Ranking(picked(shortlist.ids, order), picked(shortlist.cosines, order), shortlist.hubness, confidence)
 
-    def _confidence(self, shortlist: Shortlist, signals: Signals, scores: Floats, order: Rows) -> Floats | None:
+    def _confidence(self, shortlist: Shortlist, features: Features, scores: Floats, order: Rows) -> Floats | None:
         if self.calibration is None:
             return None
         used = self.calibration.first.weights
-        signals = {name: values for name, values in signals.items() if name in used}
-        cues = cues_of(signals, scores, order, candidate_families(shortlist), shortlist.queries.traits["rarity"])
-        return self.calibration(cues, is_unlisted_form(shortlist.queries, shortlist.source))
+        features = {name: values for name, values in features.items() if name in used}
+        features = calibration_features(
+            features, scores, order, candidate_families(shortlist), shortlist.queries.features["rarity"]
+        )
+        return self.calibration(features, is_unlisted_form(shortlist.queries, shortlist.source))
 
 
+@stored("words", "guesses", "kept", "rare")
 @dataclass(frozen=True)
 class Direction:
+    """One direction's rankers."""
+
     words: Ranker
     guesses: Ranker
     kept: dict[Shape, float]  # How likely a word of each shape is to stay as it is.
@@ -76,18 +91,22 @@ class Direction:
         return replace(self, words=words, guesses=guesses, rare=self.rare and replace(self.rare, calibration=None))
 
 
+@stored("profile", "sides", "directions", "width")
 @dataclass(frozen=True)
 class PairModel:
     """`sides` and `directions` are numbered alike: direction 0 leads from side 0 to side 1."""
 
+    profile: str  # Its name, for people. What it chose is in the rankers.
     sides: tuple[Side, Side]
     directions: tuple[Direction, Direction]
     width: int  # How many answers a word gets.
 
     def rank(self, side: int, queries: Queries, found: Rows | None = None, ranker: Ranker | None = None) -> Ranking:
-        """`found` is the blend's search for these queries, if a larger pass has made it already."""
+        """Returns each query's answers. `found` is the blend's search for them, if a larger pass has made it
+        already.
+        """
         source, target, direction = self.sides[side], self.sides[1 - side], self.directions[side]
-        ranker = ranker or (direction.guesses if queries.grounds else direction.words)
+        ranker = ranker or (direction.guesses if queries.is_guess else direction.words)
         found = ranker.blend.search(queries, target) if found is None else found
         blocks = (slice(first, first + BLOCK_QUERIES) for first in range(0, len(queries), BLOCK_QUERIES))
         return Ranking.joined(
@@ -96,11 +115,13 @@ class PairModel:
 
 
 def candidate_families(shortlist: Shortlist) -> NDArray[np.int32]:
-    """A candidate past the lexicon, which only a named method has, is a family of its own."""
+    """Returns each candidate's family. One past the lexicon is a family of its own."""
     family, ids = shortlist.target.lexicon.family, shortlist.ids
     return np.where(ids < len(family), family[np.minimum(ids, len(family) - 1)], ids).astype(np.int32)
 
 
 def is_unlisted_form(queries: Queries, source: Side) -> NDArray[np.bool_]:
-    inflections = queries.traits["inflection"]
-    return np.zeros(len(queries), bool) if source.habits is None else source.habits.is_unlisted(inflections)
+    """Returns whether each query is an inflection of a kind that the dictionary does not list."""
+    inflections = queries.features["inflection"]
+    statistics = source.seed_statistics
+    return np.zeros(len(queries), bool) if statistics is None else statistics.is_unlisted(inflections)

@@ -6,13 +6,14 @@ from typing import Literal
 import numpy as np
 
 from wordbridge.model.arrays import Floats, sigmoid, unit
-from wordbridge.store.bundle import Array
+from wordbridge.store.bundle import Array, stored
 
 LayerKind = Literal["Linear", "LeakyReLU", "Highway"]
 
 LEAKY_SLOPE = 0.2
 
 
+@stored("kind", "tensors")
 @dataclass(frozen=True)
 class Layer:
     kind: LayerKind
@@ -28,13 +29,14 @@ class Layer:
 
     def _affine(self, vectors: Floats, prefix: str) -> Floats:
         weight, bias = (self.tensors.get(prefix + name) for name in ("weight", "bias"))
-        images = vectors if weight is None else vectors @ weight
-        return images if bias is None else images + bias
+        embeddings = vectors if weight is None else vectors @ weight
+        return embeddings if bias is None else embeddings + bias
 
 
+@stored("steps", "layers")
 @dataclass(frozen=True)
 class Projection:
-    """Each step is a mean to subtract, or None for scaling to unit length."""
+    """Normalises vectors, and then maps them. Each step is a mean to subtract, or None for scaling to unit length."""
 
     steps: list[Array | None]
     layers: list[Layer]
@@ -45,6 +47,7 @@ class Projection:
         return self.of_normalized(vectors)
 
     def of_normalized(self, vectors: Floats) -> Floats:
+        """Returns the embeddings of vectors that have been through the steps already."""
         for layer in self.layers:
             vectors = layer(vectors)
         return unit(vectors)

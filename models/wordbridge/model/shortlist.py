@@ -1,71 +1,79 @@
-"""Some queries, their candidates, and the figures that several signals need."""
+"""Some queries, their candidates, and the figures that several sources of evidence need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, listed_dots, softmax, unit
-from wordbridge.model.habits import Habits
+from wordbridge.model.seed_statistics import SeedStatistics
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
-from wordbridge.model.traits import Traits
+from wordbridge.model.word_features import WordFeatures
 
-# Each is one number for every query and candidate, or one for every query.
-Signals = dict[str, NDArray[Any]]
+# By name. Each is (queries, candidates), or (queries, 1) if it is the same for all of a query's candidates.
+Features = dict[str, NDArray[Any]]
 
-PLAIN = "plain"
 NEIGHBORS = 10
 # Makes a list's CSLS scores about as peaked as its chances of being right.
 CSLS_SHARPNESS = 15.0
 
 
+class Cosines(NamedTuple):
+    """The candidates' cosines in one space: as it is, and under its tuning if it has one."""
+
+    plain: Floats
+    tuned: Floats | None
+
+
 @dataclass(frozen=True)
 class Shortlist:
+    """`ids` are rows of the target vocabulary. They and every figure here are (queries, candidates)."""
+
     queries: Queries
     ids: Rows
     source: Side
     target: Side
+    _cosines: dict[str, Cosines] = field(default_factory=dict, init=False)
 
     @property
-    def habits(self) -> Habits:
-        assert self.source.habits is not None
-        return self.source.habits
+    def seed_statistics(self) -> SeedStatistics:
+        assert self.source.seed_statistics is not None
+        return self.source.seed_statistics
 
     @cached_property
-    def asked(self) -> Traits:
-        """The queries' traits, as a column."""
-        return self.queries.traits[:, None]
+    def query_features(self) -> WordFeatures:
+        """The queries' word features, as a column."""
+        return self.queries.features[:, None]
 
     @cached_property
-    def listed(self) -> Traits:
-        """The candidates' traits."""
-        return self.target.lexicon.traits.take(self.ids)
+    def candidate_features(self) -> WordFeatures:
+        return self.target.lexicon.features.take(self.ids)
 
     def dots(self, space: str, *probes: Floats) -> Floats:
-        """Each probe's inner products with the candidates' images."""
-        return listed_dots(np.stack(probes, 1), self.target.spaces[space].images, self.target.places(space, self.ids))
+        """Returns each probe's inner products with the candidates: (probes, queries, candidates)."""
+        return listed_dots(np.stack(probes, 1), self.target.spaces[space].vectors, self.target.places(space, self.ids))
 
-    @cached_property
+    def cosines_in(self, space: str) -> Cosines:
+        """Returns the candidates' cosines in a space. They are computed once."""
+        if space not in self._cosines:
+            own, other = self.source.spaces[space].tuning, self.target.spaces[space].tuning
+            embeddings = self.queries.embeddings[space]
+            # A word past the lexicon has no tuned length.
+            if own is None or other is None or self.ids.max() >= len(self.target.lexicon):
+                self._cosines[space] = Cosines(self.dots(space, embeddings)[0], None)
+            else:
+                # The target's matrix is moved to the query's side, so that the tuning shares the stored vectors.
+                plain, tuned = self.dots(space, embeddings, unit(embeddings @ own.matrix) @ other.matrix.T)
+                self._cosines[space] = Cosines(plain, tuned / other.lengths[self.target.places(space, self.ids)])
+        return self._cosines[space]
+
+    @property
     def cosines(self) -> Floats:
-        if self.ids.max() >= len(self.target.lexicon):  # Such words have a place in the main space alone.
-            return self.dots(MAIN, self.queries.images[MAIN])[0]
-        return self.views[MAIN][PLAIN]
-
-    @cached_property
-    def views(self) -> dict[str, dict[str, Floats]]:
-        """For each space, the cosines in it as it is (`PLAIN`) and under each of its tunings."""
-        return {space: self._view(space) for space in sorted(self.target.spaces)}
-
-    def _view(self, space: str) -> dict[str, Floats]:
-        """The target's matrix is moved to the query's side, so that all tunings share the stored images."""
-        images, own = self.queries.images[space], self.source.spaces[space].tunings
-        tunings, places = self.target.spaces[space].tunings, self.target.places(space, self.ids)
-        probes = [unit(images @ own[name].matrix) @ tuning.matrix.T for name, tuning in tunings.items()]
-        plain, *tuned = self.dots(space, images, *probes)
-        return {PLAIN: plain} | {name: tuned[n] / tunings[name].lengths[places] for n, name in enumerate(tunings)}
+        """In the main space."""
+        return self.cosines_in(MAIN).plain
 
     @cached_property
     def hubness(self) -> Floats:
@@ -79,12 +87,27 @@ class Shortlist:
 
     @cached_property
     def shares(self) -> Floats:
-        """A first idea of each candidate's chance."""
+        """A first idea of each candidate's chance, from CSLS alone."""
         return softmax(CSLS_SHARPNESS * self.csls)
 
     @cached_property
     def seed_cosines(self) -> Floats:
-        """With the source word of every seed. A seed is no evidence for itself, since training never meets that."""
-        cosines = self.queries.images[MAIN] @ self.habits.seed_images.T
-        cosines[self.habits.seeds[:, 0] == self.queries.rows[:, None]] = NO_ROW
+        """The queries' cosines with every seed's source word: (queries, seeds).
+
+        A seed is no evidence for itself, since training never meets that.
+        """
+        cosines = self.queries.embeddings[MAIN] @ self.seed_statistics.seed_embeddings.T
+        cosines[self.seed_statistics.seeds[:, 0] == self.queries.rows[:, None]] = NO_ROW
         return cosines
+
+
+def behind_the_best(scores: Floats) -> Floats:
+    """Returns how far each candidate's score lies under the highest of its list."""
+    return scores - scores.max(1, keepdims=True)
+
+
+def space_features(space: str, shortlist: Shortlist) -> Features:
+    """Returns how near each candidate is in a space, and how much of a hub it is there if that is known."""
+    cosines, hubness = shortlist.cosines_in(space).plain, shortlist.target.spaces[space].hubness
+    features: Features = {"cosine": cosines, "cosine, behind the best": behind_the_best(cosines)}
+    return features if hubness is None else features | {"hubness": hubness[shortlist.ids]}

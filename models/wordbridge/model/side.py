@@ -1,31 +1,39 @@
 """One language's half of a model, and its words as queries."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats, Rows
-from wordbridge.model.habits import Habits
 from wordbridge.model.lexicon import Lexicon
-from wordbridge.model.spaces import FAMILY, Rivals, Space
-from wordbridge.model.traits import Traits
-from wordbridge.store.bundle import Array
+from wordbridge.model.seed_statistics import SeedStatistics
+from wordbridge.model.spaces import FORMS, Embeddings, Rivals
+from wordbridge.model.word_features import WordFeatures
+from wordbridge.store.bundle import Array, stored
+
+# A source's own arrays for one side, under names of its choice. The names are stored, and so are part of the format.
+Tables = dict[str, Array]
 
 
 @dataclass(frozen=True)
 class Queries:
-    """All that is known of some words, whether or not the vocabulary has them."""
+    """All that is known of some words, whether or not the vocabulary has them. Each array has a row for each."""
 
-    rows: Rows  # NO_ROW for a word outside the vocabulary.
-    traits: Traits
+    rows: Rows  # NO_ROW for a word outside the vocabulary. Training passes seeds off as unknown, with their rows.
+    features: WordFeatures
     latin: NDArray[np.bytes_]
-    images: dict[str, Floats]  # By the name of the space.
+    embeddings: dict[str, Floats]  # By the name of the space.
     hubness: Floats | None = None  # Where it is not known, the candidates give it.
-    parts: Rows | None = None
     # For guesses only: what the vector was made from, and how sure that is.
-    grounds: dict[str, Floats] = field(default_factory=dict)
+    guess_features: dict[str, Floats] = field(default_factory=dict)
+    # For words outside the lexicon only: what a source's `describe` has found, for its own later use.
+    found: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+    @property
+    def is_guess(self) -> bool:
+        return bool(self.guess_features)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -38,29 +46,39 @@ class Queries:
 
         return type(self)(*(part(getattr(self, one.name)) for one in fields(self)))
 
+    def with_embeddings(self, space: str, embeddings: Floats) -> Self:
+        return replace(self, embeddings=self.embeddings | {space: embeddings})
 
+    def with_found(self, name: str, values: NDArray[Any]) -> Self:
+        return replace(self, found=self.found | {name: values})
+
+
+@stored("lexicon", "spaces", "hubness", "bias", "rivals", "seed_statistics", "tables")
 @dataclass(frozen=True)
 class Side:
-    """A named method has only the main space, and no rivals or habits."""
+    """All that a model knows of one language. What no source of its profile has fitted is None or empty."""
 
     lexicon: Lexicon
-    spaces: dict[str, Space]
-    hubness: Array
-    appeal: Array  # What each word adds to its blended cosine as a candidate.
+    spaces: dict[str, Embeddings]
+    hubness: Array  # Each word's r-term in the main space.
+    bias: Array  # What each word adds to its blended cosine as a candidate.
     rivals: Rivals | None = None
-    habits: Habits | None = None  # With this language as the source.
+    seed_statistics: SeedStatistics | None = None  # With this language as the source.
+    tables: dict[str, Tables] = field(default_factory=dict)  # By the name of the source of evidence.
 
     @property
     def is_word(self) -> NDArray[np.bool_]:
         return self.lexicon.is_word
 
     def queries(self, rows: Rows) -> Queries:
-        """For words of the lexicon."""
-        lexicon = self.lexicon
-        images = {name: space.images[self.places(name, rows)] for name, space in self.spaces.items()}
-        parts = None if lexicon.parts is None else lexicon.parts[rows]
-        return Queries(rows, lexicon.traits[rows], lexicon.latin[rows], images, self.hubness[rows], parts)
+        """Returns words of the lexicon as queries."""
+        embeddings = {name: self.embed(name, rows) for name in self.spaces}
+        return Queries(rows, self.lexicon.features[rows], self.lexicon.latin[rows], embeddings, self.hubness[rows])
+
+    def embed(self, space: str, rows: Rows) -> Floats:
+        """Returns the words' vectors in a space: (*rows.shape, dimensions)."""
+        return self.spaces[space].vectors[self.places(space, rows)]
 
     def places(self, space: str, rows: Rows) -> Rows:
-        """Where words stand among the images of a space."""
-        return self.lexicon.family[rows].astype(np.int64) if space == FAMILY else rows
+        """Returns where words stand among the vectors of a space."""
+        return self.lexicon.family[rows].astype(np.int64) if space == FORMS else rows

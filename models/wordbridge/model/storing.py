@@ -1,4 +1,4 @@
-"""A model and its rankings, as a version keeps them."""
+"""Writes and reads a model and its rankings, as a version keeps them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,16 +36,16 @@ def read_member(bundle: Bundle, files: SideFiles) -> Side:
 
 
 def read_members(bundles: Sequence[Bundle], files: Sequence[SideFiles], rankers: Bundle) -> PairModel:
-    """All directions in a space share its rankers."""
+    """Returns the model of two members of a space. All directions in a space share its rankers."""
     one, other = map(read_member, bundles, files)
     direction = rankers.read(Direction, {})
-    return PairModel((one, other), (direction, direction), files[0].table.shape[1])
+    return PairModel("space", (one, other), (direction, direction), files[0].table.shape[1])
 
 
 def _own_files(names: Sequence[str], sides: Sequence[Side]) -> dict[str, NDArray[Any]]:
     elsewhere: dict[str, NDArray[Any]] = {}
     for name, side in zip(names, sides, strict=True):
-        elsewhere |= {f"{name} images": side.spaces[MAIN].images, f"{name} is word": side.is_word}
+        elsewhere |= {f"{name} images": side.spaces[MAIN].vectors, f"{name} is word": side.is_word}
         if side.lexicon.subwords:
             elsewhere[f"{name} subwords"] = side.lexicon.subwords.table
     return elsewhere
@@ -60,7 +60,7 @@ def _mapped_files(names: Sequence[str], sides: Sequence[SideFiles]) -> dict[str,
 
 
 def as_hits(ranking: Ranking, r_terms: Floats) -> NDArray[np.int32]:
-    """In the answer table's form. `r_terms` are the target words'."""
+    """Returns a ranking in the answer table's form: (queries, answers, 4). `r_terms` are the target words'."""
     hits = np.full((*ranking.ids.shape, 4), NO_CONFIDENCE, np.int32)
     scores = 2 * ranking.cosines - ranking.hubness - r_terms[ranking.ids]
     hits[..., 0], hits[..., 1], hits[..., 2] = ranking.ids, np.rint(scores * UNIT), np.rint(ranking.cosines * UNIT)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 _FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
 
 
-class Sequences(NamedTuple):
+class Ngrams(NamedTuple):
     """Word i has `buckets[bounds[i]:bounds[i + 1]]`."""
 
     buckets: NDArray[np.int64]
@@ -27,7 +27,7 @@ class Sequences(NamedTuple):
         return np.diff(self.bounds)
 
 
-def sequences(words: Sequence[str], shortest: int, longest: int, buckets: int) -> Sequences:
+def sequences(words: Sequence[str], shortest: int, longest: int, buckets: int) -> Ngrams:
     marked = [f"<{word}>" for word in words]
     data = np.frombuffer("".join(marked).encode(errors="replace"), np.int8)
     # fastText widens each byte with its sign.
@@ -51,4 +51,4 @@ def sequences(words: Sequence[str], shortest: int, longest: int, buckets: int) -
             found.append((owners[firsts[kept]], hashes[kept].copy()))
     owned, hashed = (np.concatenate(part) for part in zip(*found, strict=True))
     bounds = np.concatenate([[0], np.bincount(owned, minlength=len(words)).cumsum()])
-    return Sequences(hashed[owned.argsort(kind="stable")].astype(np.int64) % buckets, bounds)
+    return Ngrams(hashed[owned.argsort(kind="stable")].astype(np.int64) % buckets, bounds)

@@ -65,8 +65,6 @@ class PairManifest(Manifest):
     dictionary: Origin | None
     seed_pairs: int
     glossary_pairs: int = Field(0, description="How many of the seeds the glossary had approved.")
-    dictionary_digest: str | None = None
-    glossary_tag: str | None = None
     calibrated: bool
     neighborhoods: bool
     held_out: list[Report] = Field(description="Scores on training pairs that were left out of a first fit.")
@@ -78,7 +76,6 @@ class PairManifest(Manifest):
     succession: Succession | None = None
     test_dictionary: Origin | None = None
     verdict: Verdict | None = None
-    updated_from: str | None = Field(None, description="The version whose maps, reranker and held-out scores it keeps.")
 
     @property
     def pins(self) -> set[tuple[str, str]]:

@@ -28,7 +28,6 @@ IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
 DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
-FITTED = "fitted_pairs.npy"
 MODEL = "model.json"
 ENCODER = "encoder"
 

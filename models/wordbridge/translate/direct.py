@@ -19,9 +19,9 @@ from wordbridge.spelling.tokens import is_word, shape_of
 from wordbridge.store.side import NO_CONFIDENCE, UNIT
 from wordbridge.translate.answers import Origin, Translation
 from wordbridge.translate.numbers import has_digits, with_its_own_digits
+from wordbridge.translate.overrides import Level, Overrides
 from wordbridge.translate.pair import Pair
 from wordbridge.translate.routes import Guess, Route
-from wordbridge.translate.say import Layer, Say
 
 # From here on, reading the table a column at a time is quicker than a row at a time.
 BULK_WORDS = 8
@@ -43,7 +43,9 @@ class Direct(Route):
         self._table_rows, self._table_width = self.source.table.shape[:2]
         self._table_is_whole = self._table_width == len(self.target_words)
         dictionary = pair.dictionary.index
-        self.say = Say((self.source_words, self.target_words), glossary, Layer(lambda: dictionary, side), self._measure)
+        self.overrides = Overrides(
+            (self.source_words, self.target_words), glossary, Level(lambda: dictionary, side), self._measure
+        )
 
     @cached_property
     def reverse(self) -> "Direct":
@@ -58,10 +60,10 @@ class Direct(Route):
         return translations
 
     def is_instant(self, word: str, k: int) -> bool:
-        if has_digits(word) or not self.say.is_quick(word) or (row := self.source_words.find(word)) is None:
+        if has_digits(word) or not self.overrides.is_quick(word) or (row := self.source_words.find(word)) is None:
             return False
-        ruling = self.say.ruling(word)
-        return row < self._table_rows and not self._is_past_the_model(row, k + ruling.further if ruling else k)
+        override = self.overrides.of(word)
+        return row < self._table_rows and not self._is_past_the_model(row, k + override.further if override else k)
 
     def was_trained_on(self, row: int) -> bool:
         return self.source.is_seed(row)
@@ -90,7 +92,7 @@ class Direct(Route):
             for row, entries in zip(rows, listed, strict=True)
         ]
 
-    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
+    def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
         distinct = list(filter(is_word, dict.fromkeys(words)))
         charge("guesses", len(distinct))
         guesses = {word: self._without_ranking(word) for word in distinct}
@@ -99,7 +101,7 @@ class Direct(Route):
             search = Search(self._key("guess"), partial(self.pair.live.rank_guesses, self._side))
             for word, hits in zip(ranked, self.pair.searcher(search, ranked), strict=True):
                 guesses[word] = self._ranked_guess(word, self._described(hits.tolist()))
-        return self._finished(words, list(map(guesses.get, words)), k, with_say)
+        return self._finished(words, list(map(guesses.get, words)), k, with_overrides)
 
     def embed(self, words: list[str], guess: bool) -> NDArray[np.float32]:
         rows = list(map(self.source_words.find, words))
@@ -139,7 +141,7 @@ class Direct(Route):
 
     def _by_accents(self, word: str) -> Guess | None:
         """Answers a word as the known one that differs from it only by accents. Its `parts` are all such words."""
-        variants = self.source_words.accent_variants(word) or self.say.accent_variants(word)
+        variants = self.source_words.accent_variants(word) or self.overrides.accent_variants(word)
         if not variants:
             return None
         row = self.source_words.find(variants[0])

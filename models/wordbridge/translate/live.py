@@ -9,7 +9,6 @@ from wordbridge.model.encoder import Encoder
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import PairModel, Ranker
 from wordbridge.model.side import Queries
-from wordbridge.model.signals import PLAIN_GROUPS
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import as_hits
 from wordbridge.retrieval.index import Index
@@ -23,7 +22,10 @@ _BATCH = 1024
 class LiveModel:
     def __init__(self, model: PairModel, files: list[SideFiles], indexes: list[Index], encoder: Encoder | None) -> None:
         self.model, self._files, self._indexes = model, files, indexes
-        self.guessers = [Guesser(side, own.words, encoder) for side, own in zip(model.sides, files, strict=True)]
+        self.guessers = [
+            Guesser(model.sides[side], files[side].words, model.directions[side].words.sources, encoder)
+            for side in (0, 1)
+        ]
 
     def rank_rows(self, side: int, rows: Sequence[int]) -> list[Hits]:
         """Words of the vocabulary, as the table has them or would have."""
@@ -44,7 +46,7 @@ class LiveModel:
             if not len(part):
                 continue
             queries = self.guessers[side].rare_words(part) if are_rare else source.queries(part)
-            if has_rare_targets and direction.words.groups == PLAIN_GROUPS:
+            if has_rare_targets and direction.words.reads_only_vectors:
                 yield queries, self._by_index(side, queries), direction.words
             elif has_rare_targets and are_rare and direction.rare:
                 found = self._by_index(side, queries)
@@ -63,7 +65,7 @@ class LiveModel:
 
     def guessed_vectors(self, side: int, words: Sequence[str]) -> Floats:
         guesser = self.guessers[side]
-        return guesser.guesses(list(map(guesser.analyze, words))).images[MAIN]
+        return guesser.guesses(list(map(guesser.analyze, words))).embeddings[MAIN]
 
     def has_phrases(self, side: int) -> bool:
         return self.model.sides[side].lexicon.parts is not None
@@ -76,7 +78,7 @@ class LiveModel:
         target, count = self.model.sides[1 - side], self.model.width
         own, other, rows = self._files[side], self._files[1 - side], queries.rows.tolist()
         found = [hits[:, 0] for hits in translations(own, other, self._indexes[1 - side], "csls", USUAL_DEPTH, rows)]
-        wanted = zip(found, queries.traits["is word"], strict=True)
+        wanted = zip(found, queries.features["is word"], strict=True)
         return np.array(
             [ids[(is_word & ~target.is_word[ids]).argsort(kind="stable")[:count]] for ids, is_word in wanted]
         )

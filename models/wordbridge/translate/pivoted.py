@@ -7,8 +7,8 @@ from functools import cached_property
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.numbers import has_digits, with_its_own_digits
+from wordbridge.translate.overrides import Overrides
 from wordbridge.translate.routes import Guess, Route
-from wordbridge.translate.say import Say
 
 PIVOT_WIDTH = 10
 
@@ -22,7 +22,7 @@ class Pivoted(Route):
         self.can_guess = first.can_guess
         self.source, self.target = first.source, second.target
         self.source_words, self.target_words = first.source_words, second.target_words
-        self.say = Say((self.source_words, self.target_words), glossary)
+        self.overrides = Overrides((self.source_words, self.target_words), glossary)
 
     @cached_property
     def reverse(self) -> "Pivoted":
@@ -30,45 +30,45 @@ class Pivoted(Route):
 
     @property
     def tag(self) -> str:
-        return f"{self._first.tag}+{self._second.tag}.{self.say.tag}".removesuffix(".")
+        return f"{self._first.tag}+{self._second.tag}.{self.overrides.tag}".removesuffix(".")
 
     def was_trained_on(self, row: int) -> bool:
         return self._first.was_trained_on(row)
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        ranked = self._onward(self._first.rank(rows, PIVOT_WIDTH, rule), k, rule, with_say=False)
+        ranked = self._onward(self._first.rank(rows, PIVOT_WIDTH, rule), k, rule, with_overrides=False)
         words = [self.source_words[row] for row in rows]
         return [(entries if rule else _checked(word, entries))[:k] for word, entries in zip(words, ranked, strict=True)]
 
-    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
-        guesses = self._first.guess(words, PIVOT_WIDTH, with_say)
+    def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
+        guesses = self._first.guess(words, PIVOT_WIDTH, with_overrides)
         onward = self._onward(
-            [guess.translations if guess else [] for guess in guesses], k + PIVOT_WIDTH, None, with_say
+            [guess.translations if guess else [] for guess in guesses], k + PIVOT_WIDTH, None, with_overrides
         )
         for word, guess, entries in zip(words, guesses, onward, strict=True):
             if guess and guess.basis == "itself":
                 entries[:] = [_itself(word), *(entry for entry in entries if entry.word != word)]
             entries[:] = _checked(word, entries)
         found = [guess and guess._replace(translations=entries) for guess, entries in zip(guesses, onward, strict=True)]
-        return self._finished(words, found, k, with_say)
+        return self._finished(words, found, k, with_overrides)
 
     def lemma_of(self, translation: str) -> Hashable:
         return self._second.lemma_of(translation)
 
-    def _before_the_say(self, words: Sequence[str], k: int) -> list[Answer]:
-        """Each step has its own pair's say."""
+    def _before_overrides(self, words: Sequence[str], k: int) -> list[Answer]:
+        """Returns the answers of both steps, each under its own pair's overrides."""
         answers = self._first.answer(words, PIVOT_WIDTH)
-        onward = self._onward([one.translations for one in answers], k, None, with_say=True)
+        onward = self._onward([one.translations for one in answers], k, None, with_overrides=True)
         for answer, entries in zip(answers, onward, strict=True):
             answer.translations = _checked(answer.matched, entries)[:k] if answer.matched else []
         return answers
 
     def _onward(
-        self, firsts: list[list[Translation]], k: int, rule: str | None, with_say: bool
+        self, firsts: list[list[Translation]], k: int, rule: str | None, with_overrides: bool
     ) -> list[list[Translation]]:
         # By spelling, because the two pairs may pin different versions of the middle language.
         middle = list({step.word: None for steps in firsts for step in steps})
-        ask = self._second.answer if with_say else self._second.model_answer
+        ask = self._second.answer if with_overrides else self._second.model_answer
         onward = {answer.word: _weighted(answer.translations) for answer in ask(middle, PIVOT_WIDTH, rule)}
         results = []
         for steps in firsts:

@@ -47,7 +47,7 @@ def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
 
 def _unjudged(route: Route, words: list[str]) -> list[str]:
     charge("translations", len(words))
-    return [word for word in words if route.say.ruling(word) is None]
+    return [word for word in words if route.overrides.of(word) is None]
 
 
 def _by_frequency(route: Route, words: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from wordbridge.budget import charge
 from wordbridge.store.side import SideFiles
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.answers import Answer, Translation
-from wordbridge.translate.say import Say
+from wordbridge.translate.overrides import Overrides
 
 
 class Guess(NamedTuple):
@@ -26,14 +26,14 @@ class Route(ABC):
     target: SideFiles
     source_words: Vocabulary
     target_words: Vocabulary
-    say: Say
+    overrides: Overrides
 
     @abstractmethod
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
         """The model alone."""
 
     @abstractmethod
-    def guess(self, words: Sequence[str], k: int, with_say: bool = False) -> list[Guess | None]:
+    def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
         """For words outside the vocabulary. None where there is nothing to go on."""
 
     @abstractmethod
@@ -50,7 +50,7 @@ class Route(ABC):
     @property
     def tag(self) -> str:
         """Changes whenever a default answer may."""
-        return f"{self.version}.{self.say.tag}".removesuffix(".")
+        return f"{self.version}.{self.overrides.tag}".removesuffix(".")
 
     def withheld(self) -> dict[str, list[str]]:
         """Returns, by source term, the translations of the training dictionary that wait for review."""
@@ -62,9 +62,9 @@ class Route(ABC):
 
     def answer(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:
         """A named rule shows the model alone."""
-        return self.model_answer(words, k, rule) if rule else self.say.over(self._before_the_say, words, k)
+        return self.model_answer(words, k, rule) if rule else self.overrides.over(self._before_overrides, words, k)
 
-    def _before_the_say(self, words: Sequence[str], k: int) -> list[Answer]:
+    def _before_overrides(self, words: Sequence[str], k: int) -> list[Answer]:
         return self.model_answer(words, k, None)
 
     def model_answer(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
@@ -78,14 +78,14 @@ class Route(ABC):
         ]
 
     def _finished(
-        self, words: Sequence[str], guesses: list[Guess | None], k: int, with_say: bool
+        self, words: Sequence[str], guesses: list[Guess | None], k: int, with_overrides: bool
     ) -> list[Guess | None]:
         """Such a word as "l'école" is answered as its part is, and so must not get what that may not."""
 
         def finished(word: str, guess: Guess) -> Guess:
             entries = guess.translations
-            for asked in [word, *guess.parts * (guess.basis == "parts")] * with_say:
-                entries = self.say.allowed(asked, entries)
+            for asked in [word, *guess.parts * (guess.basis == "parts")] * with_overrides:
+                entries = self.overrides.allowed(asked, entries)
             return guess._replace(translations=entries[:k])
 
         return [guess and finished(word, guess) for word, guess in zip(words, guesses, strict=True)]

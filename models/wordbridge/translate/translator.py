@@ -147,7 +147,7 @@ class Translator:
     def _without_surroundings(self, word: str) -> str | None:
         """Returns the fullest spelling that is known or else the barest, or None if nothing surrounds the word."""
         spellings, route = barer_spellings(word), self._route
-        known = (one for one in spellings if route.source_words.has(one) or route.say.ruling(one))
+        known = (one for one in spellings if route.source_words.has(one) or route.overrides.of(one))
         return next(known, spellings[-1]) if spellings else None
 
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
@@ -170,7 +170,7 @@ class Translator:
                 answer.parts = [answered[part] for part in guess.parts if part in answered]
                 entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
                 if guess.basis == "accents":
-                    entries = self._route.say.allowed(answer.word, _as_a_guess(answer.parts))
+                    entries = self._route.overrides.allowed(answer.word, _as_a_guess(answer.parts))
                 charge("translations", sum(len(part.translations) for part in answer.parts))
                 # Copies, since equal words share a guess, and filters must not change one through the other.
                 answer.translations = [replace(entry, origin="guess") for entry in entries]

@@ -25,7 +25,7 @@ def ensure_demo(store: Store, source: str, target: str, machine: Machine, progre
 
 def _build(store: Store, source: str, target: str, machine: Machine, progress: Progress) -> None:
     from wordbridge.flows.adding import Addition
-    from wordbridge.flows.training.publishing import train
+    from wordbridge.flows.training.train import train
 
     present = {name: store.language_shelf(name).current() for name in (source, target)}
     for name, version in present.items():

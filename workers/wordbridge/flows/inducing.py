@@ -37,7 +37,7 @@ class Words:
         route.source.check_documents()
         if top:
             return cls(route, route.source.frequent_rows(top), [])
-        return cls(route, range(len(route.source_words)), list(route.say.terms_outside()))
+        return cls(route, range(len(route.source_words)), list(route.overrides.terms_outside()))
 
     def __len__(self) -> int:
         return len(self.rows) + len(self.listed)

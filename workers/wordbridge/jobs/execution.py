@@ -74,7 +74,7 @@ def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str
 
 
 def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, progress: Progress) -> str:
-    from wordbridge.flows.training.publishing import train
+    from wordbridge.flows.training.train import train
 
     dictionary, test = (
         Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress) if upload else None
@@ -97,7 +97,7 @@ def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, prog
 
 
 def _align(store: Store, job: Job, request: AlignRequest, machine: Machine, progress: Progress) -> str:
-    from wordbridge.flows.aligning.publishing import align
+    from wordbridge.flows.aligning.align import align
 
     given = [
         (one.src, one.tgt, Dictionary.read(Uploads(store).table(one.dictionary), one.src, one.tgt, progress))

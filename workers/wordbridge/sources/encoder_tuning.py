@@ -10,7 +10,7 @@ from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
 from wordbridge.maps import vecmap
 from wordbridge.maps.contrastive import NEGATIVE_WORDS
-from wordbridge.maps.problem import Problem
+from wordbridge.maps.problem import MappingProblem
 from wordbridge.sources.encoder import MAX_TOKENS
 
 # The paper's settings.
@@ -18,7 +18,7 @@ EPOCHS, BATCH, NEGATIVES = 5, 100, 28
 RATE, WEIGHT_DECAY, SHARPNESS = 2e-5, 0.01, 10.0
 
 
-def tune(model: Any, problem: Problem) -> None:
+def tune(model: Any, problem: MappingProblem) -> None:
     """Each pair is told from the words that lie nearest to its two words under the closed-form map."""
     pairs, device, words = problem.seeds, problem.x.device, (problem.source_words, problem.target_words)
     images = vecmap.fit(problem).embed(problem.x, problem.z)

@@ -132,7 +132,7 @@ def train(
         None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress) for pairs in (dictionary, test)
     )
     run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit, no_dictionary, again)
-    version = _fit("wordbridge.flows.training.publishing", "train", Store(home), run, Machine(device, model))
+    version = _fit("wordbridge.flows.training.train", "train", Store(home), run, Machine(device, model))
     manifest = PairManifest.of(version)
     assert manifest.verdict is not None
     held_out, tested = (scores_of(reports[0]) if reports else None for reports in (manifest.held_out, manifest.test))
@@ -162,7 +162,7 @@ def align(
         for (src, tgt), pairs in (dictionaries or {}).items()
     ]
     run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
-    version = _fit("wordbridge.flows.aligning.publishing", "align", Store(home), run, Machine(device))
+    version = _fit("wordbridge.flows.aligning.align", "align", Store(home), run, Machine(device))
     manifest = SpaceManifest.of(version)
     verdicts = {member.language: member.verdict.status for member in manifest.members}
     worst = max(verdicts.values(), key=["good", "doubtful", "failed"].index)

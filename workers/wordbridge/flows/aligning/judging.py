@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from wordbridge.evaluation.metrics import Outcome, accuracy
-from wordbridge.fitting.calibrating import MIN_WORDS, ranked
-from wordbridge.fitting.examples import Examples
-from wordbridge.fitting.holdout import can_hold_out, oriented, rare_holdout, unseen_words
-from wordbridge.fitting.joint import Links, fit_together
-from wordbridge.fitting.members import examples_of
-from wordbridge.fitting.networks import train_scorer
+from wordbridge.fitting.multilingual.maps import Links, fit_together
+from wordbridge.fitting.multilingual.members import examples_of
+from wordbridge.fitting.reranker.calibration import MIN_WORDS, ranked
+from wordbridge.fitting.reranker.examples import Examples
+from wordbridge.fitting.reranker.network import train_scorer
+from wordbridge.fitting.seeds.folds import can_hold_out, oriented, rare_holdout, unseen_words
 from wordbridge.flows.aligning.linking import Linking
 from wordbridge.flows.aligning.participants import Participants
 from wordbridge.flows.training import verdict
@@ -26,14 +26,20 @@ Outcomes = dict[str, list[Outcome]]
 
 
 def fitted(participants: Participants, linking: Linking, kept: Links) -> dict[str, Tensor]:
+    """Returns each language's matrix, fitted on the `kept` pairs and on those that were self-learned."""
     links = linking.learned | {
         ends: torch.cat([pairs, linking.learned.get(ends, pairs[:0])]) for ends, pairs in kept.items()
     }
     return fit_together(participants.vectors, links, participants.fixed, participants.dimensions, participants.progress)
 
 
-def examine(participants: Participants, linking: Linking, ranker: Ranker, may_teach: bool) -> tuple[Ranker, Outcomes]:
-    """A ranker that is serving already is left as it is, so that its members' answers do not change."""
+def cross_validate(
+    participants: Participants, linking: Linking, ranker: Ranker, may_teach: bool
+) -> tuple[Ranker, Outcomes]:
+    """Returns the ranker, and how it answers pairs that the maps were fitted without.
+
+    A ranker that is serving already is left as it is, so that its members' answers do not change.
+    """
     asked = {
         ends: pairs
         for ends, pairs in linking.given.items()
@@ -71,7 +77,7 @@ def examine(participants: Participants, linking: Linking, ranker: Ranker, may_te
 def judged(
     name: str, participants: Participants, linking: Linking, outcomes: Outcomes, matrices: dict[str, Tensor]
 ) -> tuple[Verdict, float | None]:
-    """With its P@1, if it had pairs to hold out."""
+    """Returns a language's verdict, and its P@1 if it had pairs to hold out."""
     found = verdict.from_vectors(participants.moving[name].normalized.language)
     found += [
         (status, f"{'/'.join(ends)}: {reason}")

@@ -6,10 +6,10 @@ import torch
 from scipy.cluster.hierarchy import DisjointSet
 
 from wordbridge.evaluation.gold import Pair
-from wordbridge.fitting.holdout import can_hold_out
-from wordbridge.fitting.joint import Ends, Links
-from wordbridge.fitting.recipe import learned_pairs
-from wordbridge.fitting.screening import screen
+from wordbridge.fitting.multilingual.maps import Ends, Links
+from wordbridge.fitting.seeds.folds import can_hold_out
+from wordbridge.fitting.seeds.mapping import self_learned_pairs
+from wordbridge.fitting.seeds.outliers import find_outliers
 from wordbridge.flows.aligning.gathering import Gathered
 from wordbridge.flows.aligning.participants import Participants
 from wordbridge.flows.training import verdict
@@ -35,11 +35,11 @@ def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Link
     for ends, gathered in dictionaries.items():
         problem = participants.problem(*ends, gathered.seeds.rows)
         if len(problem.seeds):
-            screening = screen(problem, by_row=False)
-            linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(screening, problem)
-            linking.trusted[ends] = problem.seeds[torch.from_numpy(~screening.is_suspect).to(problem.seeds.device)]
+            outliers = find_outliers(problem, by_row=False)
+            linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(outliers, problem)
+            linking.trusted[ends] = problem.seeds[torch.from_numpy(~outliers.is_suspect).to(problem.seeds.device)]
             places = [gathered.seeds.places[row, other] for row, other in problem.seeds.tolist()]
-            linking.slipped[ends] = slipped_pairs(gathered.approved, places, screening.runs)
+            linking.slipped[ends] = slipped_pairs(gathered.approved, places, outliers.runs)
             if can_hold_out(problem.seeds):
                 groups.merge(*ends)
 
@@ -58,7 +58,7 @@ def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Link
                 f"{name} has too few pairs with the others, so self-learning ties it to {partner}."
             )
             problem = participants.problem(*ends, dictionaries[ends].seeds.rows)
-            linking.learned[ends] = beside_seeds(problem.seeds, learned_pairs(problem))[:INDUCED_SEEDS]
+            linking.learned[ends] = beside_seeds(problem.seeds, self_learned_pairs(problem))[:INDUCED_SEEDS]
             groups.merge(name, hub)
     return linking
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from wordbridge.fitting.material import Material, prepare
-from wordbridge.fitting.members import member_side, others_of
-from wordbridge.fitting.normalizing import Normalized
-from wordbridge.fitting.sides import layers_of
-from wordbridge.maps.problem import Linear, Problem
+from wordbridge.fitting.language.features import LanguageFeatures
+from wordbridge.fitting.language.normalization import Normalized
+from wordbridge.fitting.multilingual.members import member_side, others_of
+from wordbridge.fitting.tensors import followed_by
+from wordbridge.flows.training.languages import language_features
+from wordbridge.maps.problem import Linear, MappingProblem
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import read_member
@@ -24,7 +25,7 @@ from wordbridge.store.side import MODEL, SideFiles
 class Participants:
     """`vectors` are of the frequent words: normalised for a language that moves, and in the space for a fixed one."""
 
-    moving: dict[str, Material]
+    moving: dict[str, LanguageFeatures]
     fixed: dict[str, Side]
     vectors: dict[str, Tensor]
     words: dict[str, list[str]]
@@ -34,38 +35,40 @@ class Participants:
     def open(
         cls, moving: dict[str, Language], fixed: dict[str, SideFiles], device: torch.device, progress: Progress
     ) -> "Participants":
-        settings, materials = Settings(), {}
+        settings, prepared = Settings(), {}
         for name in progress.track("finding words' forms", list(moving)):
             normalized = Normalized(moving[name], settings.normalize, [], device)
-            materials[name] = prepare(normalized, normalized.working_vectors(), settings)
+            prepared[name] = language_features(normalized, normalized.working_vectors(), settings)
         sides = {name: read_member(Bundle(files.folder / MODEL), files) for name, files in fixed.items()}
         vectors = {
-            name: torch.tensor(side.spaces[MAIN].images[: len(side.lexicon)], device=device)
+            name: torch.tensor(side.spaces[MAIN].vectors[: len(side.lexicon)], device=device)
             for name, side in sides.items()
         }
-        vectors |= {name: material.sources[MAIN].vectors for name, material in materials.items()}
+        vectors |= {name: language.vectors for name, language in prepared.items()}
         words = {name: fixed[name].words.first(len(side.lexicon)) for name, side in sides.items()}
         return cls(
-            materials, sides, vectors, words | {name: material.words for name, material in materials.items()}, progress
+            prepared, sides, vectors, words | {name: language.words for name, language in prepared.items()}, progress
         )
 
     @property
     def dimensions(self) -> int:
         return min(self.vectors[name].shape[1] for name in self.fixed or self.moving)
 
-    def problem(self, one: str, other: str, rows: list[tuple[int, int]]) -> Problem:
+    def problem(self, one: str, other: str, rows: list[tuple[int, int]]) -> MappingProblem:
         x, z = self.vectors[one], self.vectors[other]
         inside = [pair for pair in rows if pair[0] < len(x) and pair[1] < len(z)]
         seeds = torch.tensor(inside, dtype=torch.long, device=x.device).view(-1, 2)
-        return Problem(x, z, seeds, self.words[one], self.words[other], progress=self.progress)
+        return MappingProblem(x, z, seeds, self.words[one], self.words[other], progress=self.progress)
 
     def placed(self, matrices: dict[str, Tensor]) -> tuple[dict[str, Side], dict[str, Tensor]]:
-        """Every member's side and images."""
+        """Returns every member's side, and its embeddings, under these maps."""
         maps = {name: Linear(matrices[name]) for name in self.moving}
-        images = self.vectors | {name: material.normalized.images(maps[name]) for name, material in self.moving.items()}
+        embeddings = self.vectors | {
+            name: language.normalized.embed(maps[name]) for name, language in self.moving.items()
+        }
         sides = dict(self.fixed)
         for name in self.progress.track("CSLS r-terms", list(self.moving)):
-            material = self.moving[name]
-            projection = material.sources[MAIN].followed_by(layers_of(maps[name]))
-            sides[name] = member_side(material.lexicon, projection, images[name], others_of(images, name))
-        return sides, images
+            language = self.moving[name]
+            projection = followed_by(language.normalized.projection, maps[name])
+            sides[name] = member_side(language.lexicon, projection, embeddings[name], others_of(embeddings, name))
+        return sides, embeddings

@@ -10,11 +10,11 @@ from torch.nn.functional import normalize
 from wordbridge.compute.device import choose_device
 from wordbridge.compute.search import top_k
 from wordbridge.errors import InputError
-from wordbridge.fitting.holdout import is_right
+from wordbridge.fitting.seeds.folds import is_right
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.maps import neighborhoods
-from wordbridge.maps.problem import Map, Problem, fit
+from wordbridge.maps.problem import Map, MappingProblem, fit
 from wordbridge.methods import AUTO
 from wordbridge.progress import Progress
 
@@ -58,7 +58,7 @@ def compare_local_maps(inputs: Inputs, regions: int, machine: Machine, progress:
             )
 
 
-def _p_at_1(problem: Problem, result: Map, gold: Tensor) -> float:
+def _p_at_1(problem: MappingProblem, result: Map, gold: Tensor) -> float:
     rows = gold[:, 0].unique()
     nearest = top_k(*result.embed(problem.x[rows], problem.z), 1).ids
     return round(100 * float(is_right(rows, nearest, gold).to(torch.float64).mean()), 2)

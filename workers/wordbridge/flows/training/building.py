@@ -1,33 +1,31 @@
-"""Builds one unpublished version of a pair in a folder: screen, fit, tabulate, write, index."""
+"""Builds one unpublished version of a pair in a folder: find outliers, fit, tabulate, write, index."""
 
 import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from wordbridge import limits
 from wordbridge.compute.device import choose_device
-from wordbridge.fitting.examining import SeedRoles
-from wordbridge.fitting.fit import fit_model
-from wordbridge.fitting.material import Materials, prepare
-from wordbridge.fitting.normalizing import Normalized
-from wordbridge.fitting.rankers import HeldOut
-from wordbridge.fitting.screening import Screening, screen
-from wordbridge.fitting.tabulating import tabulate
+from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.pipeline import fit_pair
+from wordbridge.fitting.profiles import Profile, choose_profile
+from wordbridge.fitting.reranker.cross_validation import HeldOut
+from wordbridge.fitting.seeds.outliers import Outliers, find_outliers
+from wordbridge.fitting.table import tabulate
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import writing
-from wordbridge.flows.training.encoding import with_encoder
+from wordbridge.flows.training.encoding import run_encoder
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
+from wordbridge.flows.training.languages import language_features
 from wordbridge.flows.training.withholding import slipped_pairs, write_dictionary
-from wordbridge.maps.problem import Map, Problem
-from wordbridge.methods import AUTO
-from wordbridge.model.spaces import ENCODER
+from wordbridge.maps.problem import Map, MappingProblem
+from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.progress import Progress
 from wordbridge.store import side
-from wordbridge.store.files import save_array
 from wordbridge.store.manifests import SideManifest
 
 
@@ -35,9 +33,10 @@ from wordbridge.store.manifests import SideManifest
 class Build:
     """What is left to judge and describe, once the large arrays are on disk."""
 
-    problem: Problem
+    profile: Profile
+    problem: MappingProblem
     map: Map
-    screening: Screening
+    outliers: Outliers
     held_out: list[dict[str, HeldOut]]
     sides: list[SideManifest]
     calibrated: bool
@@ -48,24 +47,21 @@ class Build:
 def build(
     inputs: Inputs, machine: Machine, folder: Path, faiss: FaissProcess, progress: Progress, hold_out: bool = True
 ) -> Build:
-    problem, languages = inputs.problem(choose_device(machine.device), progress)
-    torch.manual_seed(problem.settings.seed)
-    screening = screen(problem, by_row=not (inputs.source.terms or inputs.target.terms)).trusting(inputs.approved)
-    materials, roles = materials_for(inputs, problem, languages, screening, machine, folder)
-    training = fit_model(problem, materials, inputs.seeds, roles, hold_out)
-    del materials
-    if ENCODER not in training.model.sides[0].spaces:
+    """Fits the pair and writes its files. Without `hold_out`, seeds are set aside only if a reranker needs them."""
+    data, outliers = training_data(inputs, machine, folder, progress)
+    profile, problem, pair = data.profile, data.problem, fit_pair(data, hold_out)
+    languages = data.languages[0].normalized, data.languages[1].normalized
+    del data
+    if ENCODER not in pair.model.sides[0].spaces:
         shutil.rmtree(folder / side.ENCODER, ignore_errors=True)
-    tables = tabulate(training.model, problem.x.device, progress, training.images)
-    has_neighborhoods = problem.settings.neighborhoods or training.map.centers is not None
-    writing.write_pair(folder, problem, languages, training, tables, inputs.seeds.rows, has_neighborhoods)
-    if inputs.seeds.rows:
-        save_array(folder / side.FITTED, np.column_stack([inputs.seeds.rows, ~screening.is_suspect]).astype(np.int32))
-    withheld = _withheld(inputs, screening)
+    tables = tabulate(pair.model, problem.x.device, progress, pair.embeddings)
+    has_neighborhoods = problem.settings.neighborhoods or pair.map.centers is not None
+    writing.write_pair(folder, problem, languages, pair, tables, inputs.seeds.rows, has_neighborhoods)
+    withheld = _withheld(inputs, outliers)
     write_dictionary(folder, inputs.run.dictionary, withheld)
-    fitted, held_out, calibrated = training.map, training.held_out, tables[0].confidence is not None
+    fitted, held_out, calibrated = pair.map, pair.held_out, tables[0].confidence is not None
     table_words = [len(table.ids) for table in tables]
-    del training, tables  # The whole mapped languages are the largest things in memory.
+    del pair, tables  # The whole mapped languages are the largest things in memory.
     sides = []
     for number, language in enumerate((inputs.source, inputs.target)):
         progress.update("building indexes", number / 2)
@@ -82,32 +78,34 @@ def build(
                 recall=faiss.build_index(folder, number) if is_large else 1.0,
             )
         )
-    return Build(problem, fitted, screening, held_out, sides, calibrated, has_neighborhoods, len(withheld))
+    return Build(profile, problem, fitted, outliers, held_out, sides, calibrated, has_neighborhoods, len(withheld))
 
 
-def _withheld(inputs: Inputs, screening: Screening) -> set[tuple[str, str]]:
+def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
+    """Returns the dictionary's pairs that are not to be served, since their rows have slipped."""
     dictionary, seeds = inputs.run.dictionary, inputs.seeds
     if dictionary is None:
         return set()
     places = [seeds.places[pair] for pair in seeds.rows]
-    return slipped_pairs(dictionary.pairs, places, screening.runs) | dictionary.withheld
+    return slipped_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld
 
 
-def materials_for(
-    inputs: Inputs,
-    problem: Problem,
-    languages: tuple[Normalized, Normalized],
-    screening: Screening,
-    machine: Machine,
-    folder: Path,
-) -> tuple[Materials, SeedRoles]:
+def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Progress) -> tuple[TrainingData, Outliers]:
+    """Returns all that fitting needs, and the seeds that look wrong. The encoder's copy goes into `folder`."""
+    problem, normalized = inputs.problem(choose_device(machine.device), progress)
     settings, seeds = problem.settings, problem.seeds
-    problem.progress.update("finding words' forms", 0.0)
-    materials = prepare(languages[0], problem.x, settings), prepare(languages[1], problem.z, settings)
-    # A named method is the paper's, on the dictionary as it was given.
-    trusted = torch.from_numpy(~screening.is_suspect | (settings.method != AUTO)).to(seeds.device)
-    # Encoding the vocabularies anew for every fold would cost too much, so the rarer half is kept for the folds.
-    tunes = trusted & (seeds[:, 0] < seeds[:, 0].float().median()) & (settings.encoder_tuning == "full")
+    profile = choose_profile(settings.method, [one.terms is not None for one in (inputs.source, inputs.target)])
+    torch.manual_seed(settings.seed)
+    outliers = find_outliers(problem, profile.judges_single_rows).trusting(inputs.approved)
+    is_dropped = torch.from_numpy(outliers.is_suspect & profile.drops_outliers).to(seeds.device)
+    progress.update("finding words' forms", 0.0)
+    source = language_features(normalized[0], problem.x, settings)
+    target = language_features(normalized[1], problem.z, settings)
+    is_tuned, encoder = torch.zeros_like(is_dropped), None
     if settings.encoder:
-        materials = with_encoder(materials, problem, seeds[tunes], inputs.store, machine, folder / side.ENCODER)
-    return materials, SeedRoles(trusted, ~(tunes & settings.encoder))
+        if settings.encoder_tuning == "full":
+            # Encoding the vocabularies anew for every fold would cost too much, so the rarer half is kept for them.
+            is_tuned = ~is_dropped & (seeds[:, 0] < seeds[:, 0].float().median())
+        tuned_on = problem.with_seeds(seeds[is_tuned])
+        encoder = partial(run_encoder, (source, target), tuned_on, inputs.store, machine, folder / side.ENCODER)
+    return TrainingData(profile, problem, (source, target), inputs.seeds, ~is_dropped, ~is_tuned, encoder), outliers

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import torch
-from torch import Tensor
 
 from wordbridge.errors import UnavailableError
-from wordbridge.fitting.material import Materials, with_encodings
+from wordbridge.fitting.data import Encodings
+from wordbridge.fitting.language.features import LanguageFeatures
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER, Machine
-from wordbridge.maps.problem import Problem
+from wordbridge.maps.problem import MappingProblem
 from wordbridge.model.encoder import Encoder
 from wordbridge.sources import encoder, encoder_tuning
 from wordbridge.sources.encoder_export import export_encoder, kept_export
@@ -16,34 +16,41 @@ from wordbridge.store.files import link_folder
 from wordbridge.store.home import Store
 
 
-def with_encoder(
-    materials: Materials, problem: Problem, tuned_on: Tensor, store: Store, machine: Machine, folder: Path
-) -> Materials:
-    """Writes the server's copy into `folder`. The encoder itself is trained on the `tuned_on` pairs, if any."""
+def run_encoder(
+    languages: tuple[LanguageFeatures, LanguageFeatures],
+    problem: MappingProblem,
+    store: Store,
+    machine: Machine,
+    folder: Path,
+) -> Encodings:
+    """Encodes both lexicons, and writes the server's copy into `folder`.
+
+    The encoder itself is first trained on the problem's seeds, if it has any.
+    """
     try:
-        return _with_model(materials, problem, tuned_on, store, machine.model or LARGE_ENCODER, folder)
+        return _with_model(languages, problem, store, machine.model or LARGE_ENCODER, folder)
     except UnavailableError:
         if machine.model:
             raise
-    materials = _with_model(materials, problem, tuned_on, store, SMALL_ENCODER, folder)
+    encodings = _with_model(languages, problem, store, SMALL_ENCODER, folder)
     problem.progress.note(f"{LARGE_ENCODER} cannot be loaded here, so the weaker {SMALL_ENCODER} took its place.")
-    return materials
+    return encodings
 
 
 def _with_model(
-    materials: Materials, problem: Problem, tuned_on: Tensor, store: Store, name: str, folder: Path
-) -> Materials:
+    languages: tuple[LanguageFeatures, LanguageFeatures], problem: MappingProblem, store: Store, name: str, folder: Path
+) -> Encodings:
     device, progress = problem.x.device, problem.progress
-    if len(tuned_on):
+    if len(problem.seeds):
         model = encoder.load(name, device, progress)
-        encoder_tuning.tune(model, problem.with_seeds(tuned_on))
-        source, target = (torch.from_numpy(encoder.encode(one.words, model, progress)).to(device) for one in materials)
+        encoder_tuning.tune(model, problem)
+        source, target = (torch.from_numpy(encoder.encode(one.words, model, progress)).to(device) for one in languages)
         export_encoder(model, folder)
     else:
         kept = encoder.Source.named(name, progress)
         link_folder(kept_export(store, kept, progress), folder)
         source, target = (
             encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress)
-            for one in materials
+            for one in languages
         )
-    return with_encodings(materials, (source, target), Encoder(folder))
+    return Encodings((source, target), Encoder(folder))

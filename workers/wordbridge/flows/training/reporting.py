@@ -6,10 +6,9 @@ import numpy as np
 
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import Outcome, report
-from wordbridge.fitting.rankers import HeldOut
+from wordbridge.fitting.reranker.cross_validation import HeldOut
 from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.run import Dictionary
-from wordbridge.methods import AUTO
 from wordbridge.scores import Report, SuspectRows
 
 # Further ones would only swell the manifest; a dictionary with so many needs another kind of look.
@@ -31,8 +30,7 @@ def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[Outco
 def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]:
     reports = []
     for rule, answers in build.held_out[number].items():
-        # The rarer seeds are the ones most like the words that users ask for. A named method holds out only those.
-        first = np.median(build.held_out[number]["default"].rows) if build.problem.settings.method == AUTO else 0
+        first = build.profile.first_reported(build.held_out[number]["default"].rows)
         outcomes = [outcome for outcome in held_out_outcomes(build, number, answers) if outcome.row >= first]
         reports.append(report("held-out", rule, outcomes, coverage))
     return reports
@@ -40,12 +38,12 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
 
 def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:
     """The runs, then the single rows."""
-    screening, places = build.screening, [seeds.places[pair] for pair in seeds.rows]
+    outliers, places = build.outliers, [seeds.places[pair] for pair in seeds.rows]
     listed = sum(place < len(dictionary.pairs) for place in places)  # The glossary's come after them.
-    alone = screening.is_suspect.copy()
-    for run in screening.runs:
+    alone = outliers.is_suspect.copy()
+    for run in outliers.runs:
         alone[run.start : run.stop] = False
-    stretches = [*screening.runs, *(range(seed, seed + 1) for seed in np.flatnonzero(alone))]
+    stretches = [*outliers.runs, *(range(seed, seed + 1) for seed in np.flatnonzero(alone))]
     stretches = [range(one.start, min(one.stop, listed)) for one in stretches if one.start < listed]
     return [
         SuspectRows(

@@ -51,11 +51,6 @@ class Dictionary:
         checksum = f"sha256:{hashlib.sha256(repr(listed).encode()).hexdigest()}"
         return cls(listed, Origin(name="the list of pairs", checksum=checksum))
 
-    @property
-    def digest(self) -> str:
-        """Of what it says, however it was saved."""
-        return hashlib.sha256(repr((self.pairs, self.rejected)).encode()).hexdigest()[:32]
-
     def line_of(self, place: int) -> int:
         return self.lines[place] if self.lines else place + 1
 

@@ -52,7 +52,7 @@ def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, fa
     if run.test:
         new, old = (faiss.results(*one, run.test.pairs) for one in sides)
         succession = compared(served.id, "test", new, old)
-    if succession is None and manifest.updated_from is None:
+    if succession is None:
         new, old = (read_held_out(own / side.SIDES[number] / side.HELD_OUT) for own, number in sides)
         succession = compared(served.id, "held-out", new, old)
     succession = succession or uncompared(served.id)

@@ -6,11 +6,11 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from wordbridge.evaluation.metrics import UNSEEN, wilson_interval
-from wordbridge.fitting.screening import FITS, Screening, misfits_of
+from wordbridge.fitting.seeds.outliers import FITS, Outliers, misfits_of
 from wordbridge.flows.training.building import Build
 from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
-from wordbridge.maps.problem import Map, Problem
+from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.self_learning import settle
 from wordbridge.progress import SILENT
@@ -48,7 +48,7 @@ def findings(build: Build, reports: list[list[Report]]) -> list[Finding]:
     if not found:
         problem.progress.update("checking the result", 0.0)
         found.append(from_structure(problem, build.map))
-    return found + from_rows(build.screening, problem)
+    return found + from_rows(build.outliers, problem)
 
 
 def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
@@ -86,30 +86,30 @@ def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Findi
     return "doubtful", f"{figures}: treat the answers as suggestions. More pairs, or the encoder, may help."
 
 
-def from_rows(screening: Screening, problem: Problem) -> list[Finding]:
+def from_rows(outliers: Outliers, problem: MappingProblem) -> list[Finding]:
     """The dictionary's pairs are served as certain, so they are judged too, however good the model is."""
     seeds = len(problem.seeds)
-    if screening.beats_chance is False and not _self_learning_agrees(problem):
+    if outliers.beats_chance is False and not _self_learning_agrees(problem):
         return [("failed", "The dictionary's pairs fit the vectors no better than shuffled ones: check its rows.")]
-    if screening.wrong_share >= DOUBTFUL_WRONG_SHARE or sum(map(len, screening.runs)) >= DOUBTFUL_RUN_SHARE * seeds > 0:
-        slipped = " They come in runs, as when one column has slipped." * bool(screening.runs)
-        return [("doubtful", f"About {screening.wrong_share:.0%} of the dictionary's pairs look wrong.{slipped}")]
+    if outliers.wrong_share >= DOUBTFUL_WRONG_SHARE or sum(map(len, outliers.runs)) >= DOUBTFUL_RUN_SHARE * seeds > 0:
+        slipped = " They come in runs, as when one column has slipped." * bool(outliers.runs)
+        return [("doubtful", f"About {outliers.wrong_share:.0%} of the dictionary's pairs look wrong.{slipped}")]
     return []
 
 
-def _self_learning_agrees(problem: Problem) -> bool:
+def _self_learning_agrees(problem: MappingProblem) -> bool:
     """A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can."""
     x, z = problem.seed_vectors()
-    images = normalize(x @ settle(problem, problem.seeds))
-    return bool(np.median(misfits_of(images, normalize(z), problem.seeds)) < FITS + 1 / len(x))
+    embeddings = normalize(x @ settle(problem, problem.seeds))
+    return bool(np.median(misfits_of(embeddings, normalize(z), problem.seeds)) < FITS + 1 / len(x))
 
 
-def from_structure(problem: Problem, result: Map) -> Finding:
+def from_structure(problem: MappingProblem, result: Map) -> Finding:
     """Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs."""
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))
     random_pairs = torch.stack([torch.randint(len(side), (CORE_WORDS,), device=x.device) for side in (x, z)], 1)
-    control = normalize(x @ settle(Problem(x, z, random_pairs, [], [], progress=SILENT), random_pairs))
+    control = normalize(x @ settle(MappingProblem(x, z, random_pairs, [], [], progress=SILENT), random_pairs))
     refitted = normalize(x @ rotation(x[ours.both()[:, 0]], z[ours.both()[:, 1]]))
     lead = criterion(refitted, z) - criterion(control, z)
     agreement = float((match(control, z).forward[:, 1] == ours.forward[:, 1]).float().mean())
@@ -125,7 +125,7 @@ def from_structure(problem: Problem, result: Map) -> Finding:
     return "failed", f"{figures} Nothing shows that the spaces are aligned: give a dictionary, or check the vectors."
 
 
-def _lookalikes(problem: Problem, pairs: Tensor) -> float:
+def _lookalikes(problem: MappingProblem, pairs: Tensor) -> float:
     """Cognates are evidence that the map has not seen. Equal strings are not: it may have started from them."""
     pairs = pairs[~torch.isin(pairs[:, 0], problem.seeds[:, 0])]
     if len(pairs) < 10:

@@ -10,11 +10,11 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from wordbridge.compute.search import top_k
-from wordbridge.fitting.fit import Training
-from wordbridge.fitting.normalizing import Normalized
+from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.passes import pivot_terms
+from wordbridge.fitting.pipeline import FittedPair
 from wordbridge.maps import neighborhoods
-from wordbridge.maps.problem import Problem
+from wordbridge.maps.problem import MappingProblem
 from wordbridge.model.arrays import Rows
 from wordbridge.model.pair_model import Ranking
 from wordbridge.model.projection import Projection
@@ -32,31 +32,31 @@ _BLOCK = 2**14
 
 def write_pair(
     folder: Path,
-    problem: Problem,
+    problem: MappingProblem,
     languages: tuple[Normalized, Normalized],
-    training: Training,
+    fitted: FittedPair,
     tables: list[Ranking],
     own_pairs: list[tuple[int, int]],
     has_neighborhoods: bool,
 ) -> None:
-    settings, progress, model = problem.settings, problem.progress, training.model
-    r_terms, pairs = [r.cpu().numpy() for r in training.r_terms], np.array(own_pairs, np.int64).reshape(-1, 2)
+    settings, progress, model = problem.settings, problem.progress, fitted.model
+    r_terms, pairs = [r.cpu().numpy() for r in fitted.r_terms], np.array(own_pairs, np.int64).reshape(-1, 2)
     for number, (name, vectors) in enumerate(zip(side.SIDES, (problem.x, problem.z), strict=True)):
         progress.update("writing", number / 2)
         own, language, table = folder / name, languages[number].language, tables[number]
         write_words(own, language, model.sides[number], pairs[:, ::-1] if number else pairs)
         write_space(
             own,
-            training.images[number],
-            training.images[1 - number],
-            training.r_terms[number],
+            fitted.embeddings[number],
+            fitted.embeddings[1 - number],
+            fitted.r_terms[number],
             settings.pivots,
             progress,
         )
         table = table._replace(hubness=r_terms[number][: len(table.ids), None])
         save_array(own / side.TABLE, as_hits(table, r_terms[1 - number]))
         if has_neighborhoods:
-            centers = None if number else training.map.centers
+            centers = None if number else fitted.map.centers
             if centers is None:
                 centers = neighborhoods.discover(vectors, settings.neighborhood_count, settings.orthogonality, progress)
             _write_neighborhoods(own, languages[number], vectors, centers)
@@ -80,11 +80,13 @@ def write_own_pairs(folder: Path, pairs: Rows) -> None:
     save_array(folder / side.OWN_PAIRS, pairs[pairs[:, 0].argsort(kind="stable")].astype(np.int32))
 
 
-def write_space(folder: Path, images: Tensor, others: Tensor, r_terms: Tensor, pivots: int, progress: Progress) -> None:
-    softmax_terms, pivot_cosines = pivot_terms(images, others, pivots, progress)
+def write_space(
+    folder: Path, embeddings: Tensor, others: Tensor, r_terms: Tensor, pivots: int, progress: Progress
+) -> None:
+    softmax_terms, pivot_cosines = pivot_terms(embeddings, others, pivots, progress)
     _save(folder / side.PIVOT_COSINES, pivot_cosines)
     with MatrixWriter(folder / side.SPACE) as matrix:
-        for columns in zip(*(part.split(_BLOCK) for part in (images, r_terms, softmax_terms)), strict=True):
+        for columns in zip(*(part.split(_BLOCK) for part in (embeddings, r_terms, softmax_terms)), strict=True):
             matrix.append(torch.column_stack(columns).cpu().numpy())
 
 

@@ -1,0 +1,69 @@
+"""The multilingual encoder's space, in which both languages lie from the start."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import torch
+from torch.nn.functional import normalize
+
+from wordbridge.compute.search import listed_dots
+from wordbridge.fitting.data import InputSpace, TrainingData
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.language.normalization import centered
+from wordbridge.fitting.seeds.mapping import with_first_pairs
+from wordbridge.fitting.seeds.weighted import Seeds
+from wordbridge.fitting.tensors import Both, followed_by
+from wordbridge.maps.problem import Linear
+from wordbridge.model.evidence.encoder import ENCODER
+from wordbridge.spelling.letters import likeness
+
+# Single words use about this many of an encoder's dimensions; the rest would only slow every pass.
+DIMENSIONS = 384
+# The encoder knows a language if it puts this share of translations above a rival from the same list.
+KNOWN_SHARE = 0.7
+# Pairs that share more of their letters are no test of an encoder, since any one matches equal strings.
+ALIKE_LETTERS = 0.6
+_AXES_WORDS = 20_000
+
+
+@dataclass(frozen=True)
+class Encoder(Source):
+    """It is judged on the pairs that were found without it, so it comes after the sources that find pairs."""
+
+    name: str = ENCODER
+
+    def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
+        if data.run_encoder is None:
+            return None
+        vectors, encode = data.run_encoder()
+        space, data = self._reduced(vectors), with_first_pairs(data)
+        assert data.first_pairs is not None
+        if not _knows(data, space, data.seeds_with(data.trusted) + Seeds.of(data.first_pairs)):
+            data.progress.note("auto leaves the encoder out: it does not know these languages well enough.")
+            return None
+        data.progress.note("auto uses the encoder.")
+        stale = [source for source in data.sources if source.reads_spaces]
+        spaces = {name: one for name, one in data.spaces.items() if name not in [source.name for source in stale]}
+        data = replace(data, spaces=spaces | {self.name: space}, encode=encode)
+        for source in stale:
+            data, _ = source.prepare(data) or (data, source)
+        return data, self
+
+    def _reduced(self, vectors: Both) -> InputSpace:
+        """Centres each language by itself, and lays both on the axes that their frequent words use most."""
+        (x, source), (z, target) = map(centered, vectors)
+        frequent = torch.cat([x[:_AXES_WORDS], z[:_AXES_WORDS]])
+        axes = torch.linalg.eigh(frequent.T @ frequent)[1].flip(1)[:, :DIMENSIONS].contiguous()
+        projections = followed_by(source, Linear(axes)), followed_by(target, Linear(axes))
+        return InputSpace((normalize(x @ axes), normalize(z @ axes)), self.weights, projections)
+
+
+def _knows(data: TrainingData, space: InputSpace, seeds: Seeds) -> bool:
+    """Returns whether the encoder tells the translations of differently spelled pairs from other pairs' words."""
+    pairs, (source, target) = seeds.within(*data.sizes).pairs, data.languages
+    rows = pairs.cpu().numpy()
+    shared, _ = likeness(source.lexicon.latin[rows[:, 0]], target.lexicon.latin[rows[:, 1:]])
+    pairs = pairs[torch.from_numpy(shared[:, 0] < ALIKE_LETTERS).to(pairs.device)]
+    rivals = torch.stack([pairs[:, 1], pairs[torch.randperm(len(pairs), device=pairs.device), 1]], 1)
+    cosines = listed_dots(space.vectors[0][pairs[:, 0]], space.vectors[1], rivals)
+    return len(pairs) > 0 and float((cosines[:, 0] > cosines[:, 1]).float().mean()) >= KNOWN_SHARE

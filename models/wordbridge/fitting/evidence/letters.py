@@ -1,0 +1,27 @@
+"""Each word's letter pairs and triples, from which the seeds teach a map."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+
+from wordbridge.fitting.data import InputSpace, TrainingData
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.language.normalization import centered
+from wordbridge.model.evidence.letters import LETTERS
+from wordbridge.spelling.letters import gram_vectors
+
+# Letter sequences are sparse, so their variances need far more shrinking than those of vectors.
+SHRINKAGE = 1.0
+
+
+@dataclass(frozen=True)
+class Letters(Source):
+    name: str = LETTERS
+
+    def prepare(self, data: TrainingData) -> tuple[TrainingData, Self]:
+        (x, source), (z, target) = (
+            centered(torch.from_numpy(gram_vectors(language.lexicon.latin)).to(data.device))
+            for language in data.languages
+        )
+        return data.with_space(self.name, InputSpace((x, z), self.weights, (source, target), SHRINKAGE)), self

@@ -1,0 +1,106 @@
+"""Counts in the seeds which word features go together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.seeds.folds import oriented
+from wordbridge.fitting.sides import Fit
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
+from wordbridge.model.evidence.affixes import ENDINGS, PREFIXES, association_name
+from wordbridge.model.lexicon import Lexicon
+from wordbridge.model.seed_statistics import UNLISTED_ODDS, Association, Odds, SeedStatistics
+from wordbridge.model.spaces import MAIN
+from wordbridge.model.word_features import WordFeatures
+
+# What the seeds are compared with: the words that users are likely to meet.
+BACKGROUND_WORDS = 50_000
+# Every query is compared with every seed, so a huge dictionary is thinned.
+MAX_SEEDS = 10_000
+# Pseudo-counts, which keep a value that is seen once or twice from looking certain.
+ODDS_SMOOTHING, ASSOCIATION_SMOOTHING = 2.0, 10.0
+MIN_SEEDS_OF_A_KIND = 2
+DISCRIMINANT_SHRINKAGE = 0.3
+# The share of inflected words that are of unlisted kinds. It is far under this for English, and over it for French.
+AVOIDED_SHARE = 0.15
+LISTED_FEATURES = ("inflection", "last 2", "last 3")
+# How much a candidate loses by being an inflection that the dictionary avoids, per unit of log odds.
+TYPICALITY_WEIGHT = 0.03
+
+
+@dataclass(frozen=True)
+class SeedCounts(Source):
+    """Counts each pair once, whatever its weight. The source `affixes` reads the same statistics."""
+
+    name: str = "seeds"
+
+    def fit(self, fit: Fit) -> None:
+        for side in (0, 1):
+            own, other, pairs = fit.sides[side], fit.sides[1 - side], oriented(fit.seeds.pairs, side).cpu().numpy()
+            x, z = own.spaces[MAIN].vectors, other.spaces[MAIN].vectors
+            statistics = count_seeds(own.lexicon, other.lexicon, x, z, pairs)
+            fit.change(side, seed_statistics=statistics)
+            fit.change(1 - side, bias=other.bias + TYPICALITY_WEIGHT * np.minimum(statistics.listed["inflection"], 0))
+
+
+def count_seeds(source: Lexicon, target: Lexicon, x: Floats, z: Floats, seeds: Rows) -> SeedStatistics:
+    """Returns one direction's statistics. `x` and `z` are the embeddings in the main space."""
+    seeds = seeds if len(seeds) else np.zeros((1, 2), np.int64)
+    left, right = source.features[seeds[:, 0]], target.features[seeds[:, 1]]
+    associations = {
+        association_name(one, other): _association(one, left[one], right[other], target.features[other])
+        for one, other in ENDINGS + PREFIXES
+    }
+    listed = {feature: odds_of(right, target, feature).of(target.features[feature]) for feature in LISTED_FEATURES}
+    listed["vector"] = _typicality(z[: len(target)], seeds[:, 1])
+    inflections = odds_of(left, source, "inflection")
+    forms = source.features["inflection"][:BACKGROUND_WORDS]
+    avoids = (inflections.of(forms[forms != 0]) < UNLISTED_ODDS).sum() > AVOIDED_SHARE * np.count_nonzero(forms)
+    seeds = seeds[:: -(-len(seeds) // MAX_SEEDS)]
+    seeds = seeds[source.family[seeds[:, 0]].argsort(kind="stable")]
+    owners, family_owners = (np.full(count, NO_ROW, np.int32) for count in (len(target), len(target.families.heads)))
+    owners[seeds[:, 1]] = family_owners[target.family[seeds[:, 1]]] = np.arange(len(seeds))
+    embeddings, families = x[seeds[:, 0]], source.family[seeds[:, 0]]
+    return SeedStatistics(
+        seeds,
+        families,
+        embeddings,
+        z[seeds[:, 1]] - embeddings,
+        owners,
+        family_owners,
+        inflections,
+        listed,
+        associations,
+        bool(avoids),
+    )
+
+
+def odds_of(listed: WordFeatures, lexicon: Lexicon, feature: str) -> Odds:
+    """Returns how much more often the dictionary lists each value of a word feature than the vocabulary has it."""
+    keys, counts = np.unique(lexicon.features[feature][:BACKGROUND_WORDS], return_counts=True)
+    expected = np.append(counts, 0) * len(listed) / counts.sum()
+    found = np.bincount(place_among(keys, listed[feature]), minlength=len(expected))
+    odds = np.log((found + ODDS_SMOOTHING) / (expected + ODDS_SMOOTHING), dtype=np.float32)
+    odds[-1] = 0
+    return Odds(keys, odds)
+
+
+def _association(source_feature: str, left: WordFeatures, right: WordFeatures, targets: WordFeatures) -> Association:
+    kinds = []
+    for values in (left, right):
+        keys, counts = np.unique(values, return_counts=True)
+        kinds.append(keys[counts >= MIN_SEEDS_OF_A_KIND])
+    together = np.zeros([len(keys) + 1 for keys in kinds], np.float32)
+    np.add.at(together, (place_among(kinds[0], left), place_among(kinds[1], right)), 1)
+    shares = (together.sum(0) + 1) / len(left)
+    table = np.log((together / shares + ASSOCIATION_SMOOTHING) / (together.sum(1)[:, None] + ASSOCIATION_SMOOTHING))
+    return Association(source_feature, kinds[0], place_among(kinds[1], targets).astype(np.int32), table)
+
+
+def _typicality(vectors: Floats, listed: Rows) -> Floats:
+    """Returns how much each word resembles those that the dictionary lists, as a linear discriminant."""
+    background = vectors[:BACKGROUND_WORDS]
+    spread = background.T @ background / len(background)
+    spread += DISCRIMINANT_SHRINKAGE * spread.diagonal().mean() * np.eye(len(spread), dtype=np.float32)
+    return vectors @ np.linalg.solve(spread, vectors[listed].mean(0) - background.mean(0))

@@ -1,0 +1,1 @@
+"""What depends on one language alone, whatever the other language and the dictionary."""

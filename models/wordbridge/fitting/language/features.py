@@ -1,0 +1,52 @@
+"""One language, prepared for fitting."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from wordbridge.fitting.language.families import group_forms
+from wordbridge.fitting.language.letter_vectors import familiar_sequences, learn_letter_vectors
+from wordbridge.fitting.language.normalization import Normalized
+from wordbridge.model.arrays import Rows, unit
+from wordbridge.model.lexicon import Lexicon
+from wordbridge.model.word_features import add_bases, rarity_of, word_features
+from wordbridge.spelling.letters import in_latin
+from wordbridge.spelling.tokens import is_word
+
+
+@dataclass(frozen=True)
+class LanguageFeatures:
+    normalized: Normalized
+    vectors: Tensor  # Of `normalized.words`: the lexicon's, and then any rarer seeds'.
+    lexicon: Lexicon
+    context_counts: sparse.csr_array | None = None  # For a language made from text: (terms, terms).
+
+    @property
+    def words(self) -> list[str]:
+        """The lexicon's words."""
+        return self.normalized.words[: len(self.lexicon)]
+
+    def lexicon_without(self, rows: Rows) -> Lexicon:
+        """Returns the lexicon as it would be had its letter vectors never seen these words."""
+        kept = np.setdiff1d(np.arange(len(self.lexicon)), rows)
+        words = [self.normalized.words[row] for row in kept.tolist()]
+        letter_vectors = learn_letter_vectors(words, self.vectors[torch.from_numpy(kept).to(self.vectors.device)])
+        return replace(self.lexicon, letter_vectors=letter_vectors, familiar=familiar_sequences(words))
+
+
+def learn_lexicon(normalized: Normalized, vectors: Tensor, lemmatizer: str | None) -> Lexicon:
+    """Returns what the words' spellings and vectors show. Without a lemmatiser, their forms are learned too."""
+    vocabulary, words = normalized.language.words, normalized.words[: normalized.frequent]
+    own = vectors[: len(words)].cpu().numpy()
+    with ThreadPoolExecutor(1) as pool:  # Lemmas take one core in Python, which leaves another to torch.
+        letter_vectors = pool.submit(learn_letter_vectors, words, vectors[: len(words)])
+        families, lemmas, family = group_forms(words, own, lemmatizer)
+        features = word_features(words, lemmas, family, rarity_of(np.arange(len(words))))
+        rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
+        add_bases(features, words, rows.get, lambda one, other: (unit(own[one]) * unit(own[other])).sum(1))
+    are_words = np.fromiter(map(is_word, vocabulary.first(len(vocabulary))), bool)
+    return Lexicon(features, in_latin(words), are_words, families, letter_vectors.result(), familiar_sequences(words))

@@ -1,0 +1,59 @@
+"""Learns to predict a word's vector from its letters, by ridge regression on its letter sequences."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from wordbridge.model.guessing import LETTERS_POWER
+from wordbridge.model.lexicon import FAMILIAR_LETTERS, Subwords
+from wordbridge.spelling.subwords import sequences
+
+SHORTEST, LONGEST = 3, 6
+# Rarer words have noisy vectors, and add more time than knowledge.
+TRAINING_WORDS = 50_000
+BUCKETS_PER_WORD, MAX_BUCKETS = 4, 2**16
+RIDGE = 0.5
+# Conjugate gradients; further steps only fit the words that are known already.
+STEPS = 6
+FAMILIAR_BUCKETS_PER_WORD = 16
+
+
+def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
+    """Returns the vectors of letter sequences whose sums best predict the frequent words' vectors."""
+    words, vectors = words[:TRAINING_WORDS], vectors[:TRAINING_WORDS]
+    size = min(MAX_BUCKETS, BUCKETS_PER_WORD * len(words))
+    found = sequences([word.lower() for word in words], SHORTEST, LONGEST, size)
+    buckets, bounds, counts = (torch.from_numpy(part).to(vectors.device) for part in (*found, found.counts))
+    owners = torch.repeat_interleave(counts)
+    weights = counts[owners].float() ** -LETTERS_POWER
+    order = buckets.argsort(stable=True)
+    firsts = torch.searchsorted(buckets[order], torch.arange(size, device=vectors.device))
+
+    def to_words(table: Tensor) -> Tensor:
+        return embedding_bag(buckets, table, bounds[:-1], mode="sum", per_sample_weights=weights)
+
+    def to_buckets(values: Tensor) -> Tensor:
+        return embedding_bag(owners[order], values, firsts, mode="sum", per_sample_weights=weights[order])
+
+    diagonal = weights.new_full((size,), RIDGE).index_add(0, buckets, weights.square())[:, None]
+    residual = to_buckets(vectors)
+    table, direction = torch.zeros_like(residual), residual / diagonal
+    energy = residual.flatten() @ direction.flatten()
+    for _ in range(STEPS):
+        change = to_buckets(to_words(direction)).add_(direction, alpha=RIDGE)
+        step = float(energy / (direction.flatten() @ change.flatten()).clamp(min=1e-20))
+        table.add_(direction, alpha=step)
+        scaled = torch.div(residual.sub_(change, alpha=step), diagonal, out=change)
+        before, energy = energy, residual.flatten() @ scaled.flatten()
+        direction = scaled.add_(direction, alpha=float(energy / before.clamp(min=1e-20)))
+    return Subwords(table.half().cpu().numpy(), SHORTEST, LONGEST)
+
+
+def familiar_sequences(words: list[str]) -> NDArray[np.bool_]:
+    """Returns, by hash, whether the frequent words have each letter sequence."""
+    words = words[:TRAINING_WORDS]
+    familiar = np.zeros(FAMILIAR_BUCKETS_PER_WORD * len(words), bool)
+    familiar[sequences([word.lower() for word in words], *FAMILIAR_LETTERS, len(familiar)).buckets] = True
+    return familiar

@@ -1,0 +1,1 @@
+"""Many languages in one space: their maps, their sides and the ranker that they share."""

@@ -1,0 +1,161 @@
+"""The profiles: which sources of evidence a kind of pair is ranked by, and with what weights.
+
+One is chosen before fitting begins. All later code reads its fields, and none asks which it is.
+The weights were chosen on held-out pairs of the benchmark's training lists and glossaries.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordbridge.fitting.data import TrainingData, Weights
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.evidence.contexts import Contexts
+from wordbridge.fitting.evidence.encoder import Encoder
+from wordbridge.fitting.evidence.forms import Forms
+from wordbridge.fitting.evidence.letters import Letters
+from wordbridge.fitting.evidence.parts import Parts
+from wordbridge.fitting.evidence.rivals import NearestRivals
+from wordbridge.fitting.evidence.seeds import SeedCounts
+from wordbridge.fitting.evidence.tuning import Tunings
+from wordbridge.fitting.evidence.vectors import Vectors
+from wordbridge.fitting.reranker.calibration import FIXED_CALIBRATION
+from wordbridge.fitting.seeds.mapping import Mapper, NamedMethod
+from wordbridge.fitting.seeds.self_training import self_trained
+from wordbridge.methods import AUTO
+from wordbridge.model.arrays import Rows
+from wordbridge.model.candidates import CANDIDATES
+from wordbridge.model.evidence.vectors import CSLS
+from wordbridge.model.shortlist import CSLS_SHARPNESS
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    sources: tuple[Source, ...]  # In the order in which they are prepared and fitted, and propose.
+    mapper: Callable[[TrainingData], Mapper] = self_trained
+    candidates: int = CANDIDATES
+    answers: int = 20  # How many of them a word keeps.
+    family_share: float = 0.5  # In the search for candidates, a word counts as this much of its family.
+    rarity_weight: float = 0.015  # What a candidate loses there for each unit of log rank.
+    reranks: bool = True  # Whether networks correct the fixed rule.
+    # How much of their correction is kept with few seeds. On held-out pairs, all of it loses 1.6 points.
+    least_trust: float = 0.4
+    drops_outliers: bool = True  # Whether the maps are fitted without the seeds that look wrong.
+    judges_single_rows: bool = True  # Or only runs of them.
+    reported_share: float = 0.5  # Of the held-out seeds. The rarer ones are most like the words that users ask for.
+
+    def first_reported(self, rows: Rows) -> float:
+        """Returns the row from which these held-out seeds count in the reported scores."""
+        return float(np.quantile(rows, 1 - self.reported_share)) if len(rows) else 0
+
+
+# The paper's method, on the dictionary as it was given, ranked by CSLS. It holds out only rarer seeds.
+NAMED_METHOD = Profile(
+    "named method",
+    (Vectors(weights=Weights(1, 1), word_rule={CSLS: CSLS_SHARPNESS}, guess_rule={CSLS: CSLS_SHARPNESS}),),
+    NamedMethod,
+    candidates=10,
+    answers=10,
+    family_share=0,
+    rarity_weight=0,
+    reranks=False,
+    drops_outliers=False,
+    reported_share=1,
+)
+
+# A guessed vector is rough, so spelling and the encoder count for more in a guess.
+VECTORS = Profile(
+    "vectors",
+    (
+        Vectors(weights=Weights(words=1, guesses=1)),
+        Letters(weights=Weights(words=0.25, guesses=1, claims=0.5), guess_rule={"letters: cosine": 8}),
+        Encoder(
+            weights=Weights(words=0.6, guesses=2, claims=1.2),
+            word_rule={"tuning: encoder": 5, "encoder: cosine": 4},
+            guess_rule={"tuning: encoder": 15},
+            calibration=FIXED_CALIBRATION,
+        ),
+        Forms(
+            word_rule={
+                "tuning: forms": 8.5,
+                "forms: cosine": -4,
+                "forms: is a lemma": 0.7,
+                "forms: family, together": 0.2,
+            }
+        ),
+        Tunings(word_rule={"tuning: vectors": 4.5}, guess_rule={"tuning: vectors": 10}),
+        NearestRivals(word_rule={"rivals: lead over other forms": 1.5, "rivals: shortfall with the other spaces": 2}),
+        SeedCounts(word_rule={"seeds: nearby, agreement": -4, "seeds: nearby, correction": 6}),
+        Source(
+            "affixes",
+            word_rule={
+                "affixes: inflection with inflection": 0.4,
+                "affixes: last 2 with last 2": 0.1,
+                "affixes: typical inflection": 0.5,
+                "affixes: first 2 with first 2": 0.15,
+            },
+        ),
+        Source("frequency", word_rule={"frequency: rarer": -0.85, "frequency: difference": -0.45}),
+        Source(
+            "spelling",
+            word_rule={"spelling: shared letters": 1.2, "spelling: shared beginning": 1},
+            guess_rule={"spelling: shared letters": 1.5, "spelling: shared beginning": 2},
+        ),
+    ),
+)
+
+# The vectors of a small text are poor, so all else counts for more.
+DOCUMENTS = Profile(
+    "documents",
+    (
+        Vectors(weights=Weights(words=0.3, guesses=1)),
+        Letters(
+            weights=Weights(words=0.3, guesses=1, claims=0.5, anchors=0.3),
+            word_rule={"letters: cosine": 3},
+            guess_rule={"letters: cosine": 4},
+        ),
+        Contexts(
+            weights=Weights(words=0.7, claims=3),
+            word_rule={"contexts: cosine": 7, "contexts: hubness": -3.5},
+            guess_rule={"contexts: cosine": 4},
+        ),
+        Parts(
+            weights=Weights(words=0.7, guesses=2, claims=3),
+            word_rule={"parts: cosine": 7, "parts: hubness": -3.5},
+            guess_rule={"parts: cosine": 8, "parts: hubness": -4},
+        ),
+        Encoder(
+            weights=Weights(words=1, guesses=2, claims=1.2, anchors=1),
+            word_rule={"tuning: encoder": 10},
+            guess_rule={"tuning: encoder": 15},
+        ),
+        Forms(),
+        Tunings(word_rule={"tuning: vectors": 3}, guess_rule={"tuning: vectors": 3}),
+        NearestRivals(by_blend=True, word_rule={"rivals: lead with the other spaces": 1}),
+        SeedCounts(),
+        Source("affixes"),
+        Source("frequency", word_rule={"frequency: difference": -0.5}),
+        Source("spelling"),
+    ),
+    least_trust=1,  # The fixed rule knows less here: held-out seeds gain a point from the whole correction.
+)
+
+# Only what needs no dictionary between the two languages. `multilingual/` makes its sides, and only ranks with it.
+SPACE = Profile(
+    "space",
+    (
+        Source("vectors", Weights(words=1), word_rule={CSLS: 6}),
+        Source("forms", word_rule={"forms: cosine": 6.5, "forms: is a lemma": 0.5}),
+        Source("frequency", word_rule={"frequency: rarer": -0.7, "frequency: difference": -0.4}),
+        Source("spelling", word_rule={"spelling: shared letters": 1.5, "spelling: shared beginning": 1.4}),
+    ),
+)
+
+
+def choose_profile(method: str, are_texts: Sequence[bool]) -> Profile:
+    """Returns the profile for a method, and for whether each language was made from text."""
+    profile = NAMED_METHOD if method != AUTO else DOCUMENTS if all(are_texts) else VECTORS
+    # The vectors of a small text are too poor to judge one pair by.
+    return replace(profile, judges_single_rows=not any(are_texts))

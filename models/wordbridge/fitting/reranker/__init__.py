@@ -1,0 +1,1 @@
+"""Examples from cross-validation, and the networks and regressions that learn from them."""

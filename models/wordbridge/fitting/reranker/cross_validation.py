@@ -1,0 +1,100 @@
+"""Asks each seed of maps that have not seen it, since a map flatters its own pairs."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from wordbridge.compute.selection import Best, best_of_rows
+from wordbridge.compute.threads import side_by_side
+from wordbridge.evaluation.metrics import DEPTH
+from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
+from wordbridge.fitting.reranker.queries import FoldQueries, Gold, deal_queries
+from wordbridge.fitting.seeds.folds import oriented, unseen_words
+from wordbridge.fitting.seeds.mapping import Mapper
+from wordbridge.fitting.sides import Fit, fit_sides
+from wordbridge.model.arrays import Floats, Rows
+from wordbridge.model.guessing import Guesser
+from wordbridge.model.pair_model import Direction
+from wordbridge.model.spaces import MAIN
+
+# With more words, a fold is mostly large products, and several at once would only take more memory.
+SIDE_BY_SIDE_WORDS = 80_000
+_COLUMNS = 2**14
+
+
+class HeldOut(NamedTuple):
+    """Seed words, and what they were answered by maps, networks and regressions that had not seen them."""
+
+    rows: Rows
+    ids: Rows
+    confidence: Floats | None = None
+
+
+class Fold(NamedTuple):
+    """One fold's examples in one direction, and what the plain rules answer for the same seeds."""
+
+    words: Examples
+    guesses: Examples
+    plain: dict[str, HeldOut]
+
+
+def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[Fold]]:
+    """Describes each seed's candidates under sides fitted without it. Returns the examples by direction and fold."""
+    data = final.data
+    seeds, rng = data.problem.seeds, np.random.default_rng(data.problem.settings.seed)
+    masks, golds = mapper.holdouts(seeds), [Gold.of(data.dictionary, side, data.sizes) for side in (0, 1)]
+    dealt = [_dealt(data, side, golds[side], masks, rng) for side in (0, 1)]
+    in_turn = seeds.is_cuda or sum(data.sizes) > SIDE_BY_SIDE_WORDS
+    unlearning = [
+        partial(language.lexicon_without, np.concatenate([fold.hidden for fold in own]))
+        for language, own in zip(data.languages, dealt, strict=True)
+    ]
+    lexicons = side_by_side(unlearning, data.progress, "setting seeds aside", in_turn)
+    reported = [data.profile.first_reported(np.concatenate([fold.seeds for fold in own])) for own in dealt]
+
+    def ask(fit: Fit, side: int, queries: FoldQueries) -> Fold:
+        builder = ExampleBuilder(fit.sides[side], fit.sides[1 - side], golds[side], data.device)
+        vocabulary = data.languages[side].normalized.language.words
+        source = replace(fit.sides[side], lexicon=lexicons[side])
+        rarer = queries.seeds[queries.seeds >= min(reported[side], queries.seeds.max())]
+        return Fold(
+            builder.words(queries, rankers.words),
+            builder.guesses(queries, rankers.guesses, Guesser(source, vocabulary, rankers.words.sources, data.encode)),
+            _plain_answers(fit, side, rarer),
+        )
+
+    def run_fold(number: int, held: Tensor) -> dict[int, Fold]:
+        fit = fit_sides(data, *mapper.fit(seeds[~held & data.is_trusted], seeds[held]), final)
+        return {side: ask(fit, side, own[number]) for side, own in enumerate(dealt) if len(own[number].seeds)}
+
+    tasks = [partial(run_fold, number, held) for number, held in enumerate(masks)]
+    folds = side_by_side(tasks, data.progress, "scoring on held-out pairs", in_turn)
+    return [[both[side] for both in folds if side in both] for side in (0, 1)]
+
+
+def _dealt(
+    data: TrainingData, side: int, gold: Gold, masks: list[Tensor], rng: np.random.Generator
+) -> list[FoldQueries]:
+    seeds = oriented(data.problem.seeds, side)
+    unseen = [unseen_words(seeds, held & data.is_askable).cpu().numpy() for held in masks]
+    answerable = [rows[np.isin(rows, gold.pairs[:, 0])] for rows in unseen]
+    return deal_queries(gold, answerable, data.languages[side], data.profile.reranks, rng)
+
+
+def _plain_answers(fit: Fit, side: int, rows: Rows) -> dict[str, HeldOut]:
+    """Returns the rows' answers by the rules `nn` and `csls`. One product serves both, in parts, to copy nothing."""
+    x, z, hubness = fit.embeddings[MAIN][side], fit.embeddings[MAIN][1 - side], fit.r_terms[1 - side]
+    asked, found = x[torch.from_numpy(rows).to(x.device)], dict[str, Best]()
+    for first in range(0, len(z), _COLUMNS):
+        part = slice(first, first + _COLUMNS)
+        cosines = asked @ z[part].T
+        for rule, scores in (("nn", cosines), ("csls", cosines - hubness[part] / 2)):
+            best = best_of_rows(scores, DEPTH)
+            best = Best(best.scores, best.ids + first)
+            found[rule] = found[rule].merge(best, DEPTH) if first else best
+    return {rule: HeldOut(rows, best.ids.cpu().numpy()) for rule, best in found.items()}

@@ -1,0 +1,98 @@
+"""The rankers as a profile fixes them, and as examples then train them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+
+from wordbridge.compute.device import on_the_processor_if_need_be
+from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.reranker.calibration import MIN_WORDS, calibrate, ranked
+from wordbridge.fitting.reranker.cross_validation import Fold, HeldOut
+from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.network import train_scorer
+from wordbridge.model.arrays import picked
+from wordbridge.model.candidates import Blend
+from wordbridge.model.pair_model import Direction, Ranker
+from wordbridge.model.scoring import Scorer
+from wordbridge.spelling.tokens import Shape, shape_of
+
+if TYPE_CHECKING:
+    from wordbridge.fitting.profiles import Profile
+
+# Guesses look no further, which keeps one within twice the time of a search. Seeds are hardly ever rarer.
+GUESS_WORDS = 80_000
+# Where the dictionary has no word of a shape. A code may be gibberish, so it is never confident.
+KEPT: dict[Shape, float] = {"number": 0.95, "code": 0.45, "name": 0.25}
+KEPT_PSEUDO_COUNT = 10
+# From so many seeds on, all that the networks add to the fixed rule is kept.
+TRUSTED_SEEDS = 3500
+
+
+def fixed_rankers(profile: "Profile", sources: Sequence[Source]) -> Direction:
+    """Returns the rankers that these sources' weights make, before any example."""
+    names = [source.name for source in sources]
+    words = {source.name: source.weights.words for source in sources if source.weights.words}
+    guesses = {source.name: source.weights.guesses for source in sources if source.weights.guesses}
+    word_rule = sorted(term for source in sources for term in source.word_rule.items())
+    guess_rule = sorted(term for source in sources for term in source.guess_rule.items())
+    return Direction(
+        Ranker(Blend(words, profile.family_share, profile.candidates), names, Scorer(dict(word_rule))),
+        Ranker(Blend(guesses, 0, profile.candidates, GUESS_WORDS), names, Scorer(dict(guess_rule))),
+        KEPT,
+    )
+
+
+def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tuple[Direction, dict[str, HeldOut]]:
+    """Returns one direction's rankers, trained and calibrated, and the held-out seeds' answers by rule."""
+    if not folds:
+        return fixed, {}
+    profile, examples = data.profile, Examples.joined([fold.words for fold in folds])
+    trust = float(np.clip((examples.kinds == Kind.SEED).sum() / TRUSTED_SEEDS, profile.least_trust, 1))
+    train = partial(_trained, width=profile.answers, device=data.device)
+    words, held_out = train(fixed.words, examples, trust if profile.reranks else 0)
+    rare = fixed.rare and train(fixed.rare, examples.only(fixed.rare.sources), 0)[0]
+    guesses, _ = train(fixed.guesses, Examples.joined([fold.guesses for fold in folds]), 1 if profile.reranks else 0)
+    answers = {"default": held_out}
+    for rule in folds[0].plain:
+        parts = [fold.plain[rule] for fold in folds]
+        answers[rule] = HeldOut(np.concatenate([one.rows for one in parts]), np.concatenate([one.ids for one in parts]))
+    return replace(fixed, words=words, guesses=guesses, rare=rare), answers
+
+
+def _trained(
+    ranker: Ranker, examples: Examples, trust: float, width: int, device: torch.device
+) -> tuple[Ranker, HeldOut]:
+    """Returns the ranker, with the share `trust` of a network's correction, and its seeds' cross-fitted answers."""
+    if trust and len(examples) >= MIN_WORDS:
+        train = partial(train_scorer, examples, ranker.scorer, trust=trust)
+        scorer, scores = on_the_processor_if_need_be(device, train)
+    else:
+        scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
+    is_seed = examples.kinds == Kind.SEED
+    calibration, confidence = calibrate(examples, scores, width)
+    answers = picked(examples.ids, ranked(scores))[is_seed]
+    held_out = HeldOut(examples.rows[is_seed], answers, None if confidence is None else confidence[is_seed])
+    return replace(ranker, scorer=scorer, calibration=calibration), held_out
+
+
+def without_examples(direction: Direction, sources: Sequence[Source]) -> Direction:
+    """Returns the rankers unrated, as too few seeds leave them, unless a source has a calibration that needs none."""
+    direction = direction.uncalibrated()
+    fixed = next((source.calibration for source in sources if source.calibration), None)
+    # In a very large vocabulary, the words of the `rare` ranker would be left without a confidence.
+    return direction if direction.rare else replace(direction, words=replace(direction.words, calibration=fixed))
+
+
+def kept_shares(written: list[tuple[str, str]]) -> dict[Shape, float]:
+    """Returns how often the dictionary leaves a number, a code or a name as it is."""
+    shapes = [(shape_of(source), source.casefold() == target.casefold()) for source, target in written]
+    return {
+        shape: (sum(kept for one, kept in shapes if one == shape) + KEPT_PSEUDO_COUNT * prior)
+        / (sum(one == shape for one, _ in shapes) + KEPT_PSEUDO_COUNT)
+        for shape, prior in KEPT.items()
+    }

@@ -1,0 +1,195 @@
+"""The overrides of one direction: the glossary and, under it, the training dictionary."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from wordbridge import limits
+from wordbridge.budget import charge
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.spelling.capitals import only_spells
+from wordbridge.spelling.marked_keys import bare_key
+from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, skeleton
+from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.translate.answers import Answer, Translation
+
+REMEMBERED_WORDS = 2**17
+# A word with more entries than this takes too long to rule on in a server's event loop.
+QUICK_ENTRIES = 50
+
+# A score and a cosine, for rows of the two vocabularies.
+Measure = Callable[[int, int], tuple[float | None, float | None]]
+ModelAnswers = Callable[[Sequence[str], int], list[Answer]]
+# A term, its translation, their state, and the number of their level.
+_Said = tuple[str, str, str, int]
+
+
+class Override(NamedTuple):
+    """All that the user has said of one word."""
+
+    term: str  # In the user's spelling.
+    approved: list[tuple[str, float | None, float | None]]
+    hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
+    rejected: frozenset[str]  # Folded.
+
+    def allows(self, translation: str) -> bool:
+        return translation not in self.hidden and not (self.rejected and fold(translation) in self.rejected)
+
+    @property
+    def further(self) -> int:
+        """How much further down the model's list must be read, to fill the places of what is taken out."""
+        return len(self.rejected)
+
+
+class Level(NamedTuple):
+    """`side` says which of the index's two terms is the source."""
+
+    latest: Callable[[], PairIndex]
+    side: int
+
+
+class Overrides:
+    def __init__(
+        self,
+        words: tuple[Vocabulary, Vocabulary],
+        glossary: tuple[GlossaryFollower, int] | None,
+        dictionary: Level | None = None,
+        measure: Measure = lambda row, other: (None, None),
+    ) -> None:
+        self._sources, self._targets = words
+        self._glossary, self._measure = glossary and glossary[0], measure
+        self._levels = [level for level in (dictionary, glossary and Level(glossary[0].latest, glossary[1])) if level]
+        self._remembered: tuple[str, dict[str, Override | None]] = "", {}
+
+    @property
+    def tag(self) -> str:
+        """Changes with the glossary."""
+        return self._glossary.latest().tag if self._glossary else ""
+
+    def is_quick(self, word: str) -> bool:
+        """Returns whether `of` will answer at once."""
+        if self._glossary and not self._glossary.is_fresh:
+            return False
+        tag, remembered = self._remembered
+        if word in remembered and tag == self.tag:
+            return True
+        return sum(len(index.sides[side].get(key, ())) for index, side, key in self._buckets(word)) <= QUICK_ENTRIES
+
+    def accent_variants(self, word: str) -> list[str]:
+        """Returns the user's own terms that differ from the word only by their accents."""
+        terms = {one[side]: None for index, side, key in self._buckets(word) for one in index.sides[side].get(key, ())}
+        return [term for term in terms if differ_by_accents(word, term) and (own := self.of(term)) and own.approved]
+
+    def of(self, word: str) -> Override | None:
+        """Returns all that the user has said of the word, or None."""
+        tag, remembered = self.tag, self._remembered
+        if remembered[0] != tag or len(remembered[1]) > REMEMBERED_WORDS:
+            remembered = self._remembered = tag, {}
+        try:
+            return remembered[1][word]
+        except KeyError:
+            return remembered[1].setdefault(word, self._rule_on(word))
+
+    def over(self, model: ModelAnswers, words: Sequence[str], k: int) -> list[Answer]:
+        """Returns the model's answers, with approved translations first and rejected ones gone."""
+        answers, deeper = model(words, k), defaultdict(list)
+        ruled = [(place, override) for place, override in enumerate(map(self.of, words)) if override]
+        for place, override in ruled:
+            if override.further and len(override.approved) < k:
+                deeper[min(limits.K, k + override.further)].append(place)
+        for depth, places in deeper.items():
+            charge("translations", depth * len(places))
+            for place, answer in zip(places, model([words[place] for place in places], depth), strict=True):
+                answers[place] = answer
+        for place, override in ruled:
+            answer = answers[place]
+            own = [Translation(word, score, cosine, 1.0, "dictionary") for word, score, cosine in override.approved[:k]]
+            answer.translations = (own + [one for one in answer.translations if override.allows(one.word)])[:k]
+            if own and answer.matched is None:
+                answer.matched, answer.status = override.term, "ok"
+            elif own and answer.matched != override.term:
+                answer.term = override.term
+        return answers
+
+    def allowed(self, word: str, translations: list[Translation]) -> list[Translation]:
+        """Returns a guess's translations, without the rejected ones."""
+        override = self.of(word)
+        return [one for one in translations if fold(one.word) not in override.rejected] if override else translations
+
+    def terms_outside(self) -> Iterator[str]:
+        """Yields the terms with an approved translation that the vocabulary lacks."""
+        terms = {
+            one[side]: None for index, side in self._levels for bucket in index().sides[side].values() for one in bucket
+        }
+        return (
+            term for term in terms if not self._sources.has(term) and (override := self.of(term)) and override.approved
+        )
+
+    def _buckets(self, word: str) -> list[tuple[PairIndex, int, str]]:
+        """Returns where the word's entries may be: each level's index and side, with each of the word's keys."""
+        return [(latest(), side, key) for latest, side in self._levels for key in _keys(word)]
+
+    def _rule_on(self, word: str) -> Override | None:
+        keys = _keys(word)
+        said = [
+            (one[side], one[1 - side], one[4], level)
+            for level, (index, side) in enumerate(self._levels)
+            for key in keys
+            for one in index().sides[side].get(key, ())
+        ]
+        if not said:
+            return None
+        row, typed = self._sources.find(word), composed(word.strip())
+        terms = {term for term, *_ in said}
+        if row is None:
+            far = {term: distance(word, term, lambda _: False, lambda _: False) for term in terms}
+            nearest = min((one for one in far.values() if one is not None), default=0)
+            said = [one for one in said if far[one[0]] == nearest]
+        else:
+            terms = {term for term in terms if term == typed or self._sources.find(term) == row}
+            said = self._by_capitals([one for one in said if one[0] in terms], typed, self._sources[row])
+        # The glossary overrules the dictionary, and within each the very spelling that was typed overrules the rest.
+        said.sort(key=lambda one: (one[3], one[0] == typed))
+        return self._override(row, typed, said) if said else None
+
+    def _by_capitals(self, said: list[_Said], typed: str, entry: str) -> list[_Said]:
+        """Keeps an abbreviation such as `WHO` apart from the vocabulary's ordinary word `who`."""
+
+        def is_abbreviation(one: _Said) -> bool:
+            index, side = self._levels[one[3]]
+            return only_spells(one[0], entry) and not index().in_capitals[side]
+
+        # With only rejections, nothing shows that the capitals are a term of their own.
+        if not any(one[2] == "approved" and is_abbreviation(one) for one in said):
+            return said
+        return [one for one in said if is_abbreviation(one) == typed.isupper()]
+
+    def _override(self, row: int | None, typed: str, said: list[_Said]) -> Override:
+        approved: dict[str, tuple[str, int]] = {}
+        spellings = defaultdict[str, set[str]](set)
+        for term, target, state, level in said:
+            # Where two spellings are one word, a higher level's stands for a lower one's.
+            for other in spellings[fold(target)]:
+                if other in approved and approved[other][1] < level:
+                    del approved[other]
+            spellings[fold(target)].add(target)
+            if state == "approved":
+                approved[target] = term, level
+            else:
+                approved.pop(target, None)
+        order = sorted(approved, key=lambda target: (-approved[target][1], approved[target][0] != typed))
+        rows = {target: self._targets.find(target) for _, target, _, _ in said}
+        return Override(
+            approved[order[0]][0] if order else typed,
+            [
+                (one, *((None, None) if row is None or (at := rows[one]) is None else self._measure(row, at)))
+                for one in order[: limits.K]
+            ],
+            frozenset(target if found is None else self._targets[found] for target, found in rows.items()),
+            frozenset(fold(target) for _, target, state, _ in said if state == "rejected"),
+        )
+
+
+def _keys(word: str) -> set[str]:
+    return {skeleton(word)} if word.isalnum() else {skeleton(word), skeleton(bare_key(word) or word)}

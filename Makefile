@@ -12,7 +12,7 @@ run: .venv/.product
 
 # One thread for each test process: two pools that spin while they wait starve one another.
 test: lint clients
-	scripts/system-tools redis-server chromium
+	scripts/system-tools redis-server chromium curl jq
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.dev

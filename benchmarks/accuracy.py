@@ -47,7 +47,11 @@ def main() -> None:
             sources, targets = (vocabulary(args.vectors / f"{name}.vec") for name in names)
             gold = read_gold(test, sources, targets)
             for seeds in args.seeds:
-                given = [] if seeds == "none" else ["--dictionary", args.dictionaries / f"{pair}.train.{seeds}.tsv"]
+                given = (
+                    ["--no-dictionary"]
+                    if seeds == "none"
+                    else ["--dictionary", args.dictionaries / f"{pair}.train.{seeds}.tsv"]
+                )
                 for method in args.methods:
                     cost = wordbridge(home, "train", *names, *given, "--force", "--method", *shlex.split(method))
                     nearest, served = (

@@ -71,6 +71,7 @@ class Bench:
             *names,
             "--dictionary",
             self.args.dictionaries / f"{'-'.join(names)}.train.5k.tsv",
+            "--force",
             *flags,
         )
 
@@ -139,7 +140,7 @@ class Bench:
         )
 
     def unsupervised(self) -> None:
-        cost = wordbridge(self.home, "train", *self.small, "--method", "self-learning")
+        cost = wordbridge(self.home, "train", *self.small, "--method", "self-learning", "--no-dictionary", "--force")
         test = self.args.dictionaries / f"{self.args.small}.test.tsv"
         reached = json.loads(wordbridge(self.home, "evaluate", *self.small, test, "--json").output)["p_at_1"]
         print_row(f"`self-learning`, {self.args.small}, no seeds", cost, "", f"P@1 {reached}")

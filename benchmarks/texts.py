@@ -23,7 +23,9 @@ def measure(texts: Path, home: Path, pair: str, flags: str) -> None:
         for name in names
         if not (home / "languages" / name).exists()
     ]
-    given = shlex.split(flags.replace("glossary", f"--dictionary '{texts}/{pair}.glossary.tsv'").replace("none", ""))
+    given = shlex.split(
+        flags.replace("glossary", f"--dictionary '{texts}/{pair}.glossary.tsv'").replace("none", "--no-dictionary")
+    )
     cost, cells = wordbridge(home, "train", *names, *given, "--force"), []
     for path in (texts / f"{pair}.{kind}.tsv" for kind in ("words", "phrases")):
         report = json.loads(wordbridge(home, "evaluate", *names, path, "--guess", "--json").output)

@@ -37,7 +37,7 @@ def test_bad_input_gets_one_line_and_leaves_nothing(world, store, tmp_path):
     assert "No such file" in refusal(store, "add", "en", tmp_path / "missing.vec")
     assert "not a language name" in refusal(store, "add", "../en", path)
     assert "give one of" in refusal(store, "add", "en")
-    assert "unknown --encoding" in refusal(store, "add", "en", path, "--encoding", "rot13")
+    assert "unknown encoding" in refusal(store, "add", "en", path, "--encoding", "rot13")
     assert files(store) == []
 
 

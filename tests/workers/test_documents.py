@@ -180,7 +180,7 @@ def test_what_cannot_be_read_is_named_and_skipped_whole(tmp_path):
         "cut.docx": (word_file()[:900], "damaged"),
         "cut.txt.gz": (gzip.compress(b"lost words\n" * 9000)[:-20], "cut off"),
         "german.tmx": ('<tmx><body><tu><tuv xml:lang="de"><seg>x</seg></tuv></tu></body></tmx>', "has de, but not en"),
-        "latin.txt": (b"lost words\n" * 9000 + b"caf\xe9", "--encoding"),
+        "latin.txt": (b"lost words\n" * 9000 + b"caf\xe9", "name its encoding"),
         "locked.docx": (b"\xd0\xcf\x11\xe0", "password"),
         "locked.pdf": (pdf_file(PARAGRAPHS, user_password="u"), "password"),
         "nothing.html": ("<p><img src=a.png>", "no text"),

@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 
 from support import worlds
 from support.problems import planted
@@ -16,6 +17,7 @@ from wordbridge.model.arrays import unit
 from wordbridge.model.encoder import Encoder
 from wordbridge.progress import SILENT
 from wordbridge.sources import encoder, encoder_tuning
+from wordbridge.sources.encoder_export import kept_export
 from wordbridge.sources.frequent_words import frequent_words
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
@@ -120,3 +122,23 @@ def test_tuning_the_whole_encoder_teaches_it_the_seeds(monkeypatch):
     before = share_right()
     encoder_tuning.tune(model, problem)
     assert before < 0.4 and share_right() > 0.7
+
+
+def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, store, tmp_path):
+    from sentence_transformers import SentenceTransformer, models
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *ascii_lowercase, *(f"##{letter}" for letter in ascii_lowercase)]
+    BertTokenizerFast({piece: number for number, piece in enumerate(pieces)}).save_pretrained(tmp_path / "bert")
+    language, name, kept = Language(world.store.language("en")), str(tmp_path / "model"), []
+    words = language.words.first(20)
+    for _ in range(2):  # Each time with other weights.
+        BertModel(
+            BertConfig(vocab_size=len(pieces), hidden_size=16, num_hidden_layers=1, num_attention_heads=2)
+        ).save_pretrained(tmp_path / "bert")
+        SentenceTransformer(modules=[models.Transformer(str(tmp_path / "bert")), models.Pooling(16)]).save(name)
+        source = encoder.Source.named(name, SILENT)
+        vectors = unit(encoder.kept_encodings(store, language, words, source, torch.device("cpu"), SILENT).numpy())
+        assert (unit(Encoder(kept_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99
+        kept.append(vectors)
+    assert (kept[0] * kept[1]).sum(1).mean() < 0.9 and encoder.Source.named(name, SILENT) == source

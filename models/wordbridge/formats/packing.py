@@ -43,8 +43,8 @@ def only_member(stream: IO[bytes], name: str) -> Iterator[IO[bytes]]:
         found = members(archive)
         if len(found) != 1:
             raise InputError(
-                f"{name}: a zip archive of {len(found)} files; give only the one that you mean, or, to make a "
-                "language from documents, put --text before it"
+                f"{name}: a zip archive of {len(found)} files; give only the one that you mean",
+                command="or, to make a language from documents, put --text before it",
             )
         member = archive.open(found[0])
     except (zipfile.BadZipFile, io.UnsupportedOperation, RuntimeError) as error:

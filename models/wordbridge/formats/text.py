@@ -17,7 +17,7 @@ def codec_name(encoding: str) -> str:
         "a".encode(encoding)
         return codecs.lookup(encoding).name
     except (LookupError, ValueError):
-        raise InputError(f"unknown --encoding {encoding!r}; try utf-8, utf-16, cp1251 or cp1252") from None
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16, cp1251 or cp1252") from None
 
 
 def decode(data: bytes, name: str, encoding: str) -> str:
@@ -41,7 +41,10 @@ def text_stream(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
 
 def not_text(where: str, encoding: str) -> InputError:
     return InputError(
-        f"{where}: not {encoding} text; save it as UTF-8, or name its encoding with --encoding (cp1252, cp1251, ...)"
+        f"{where}: not {encoding} text; save it as UTF-8, or name its encoding",
+        code="wrong-encoding",
+        command="--encoding takes cp1252, cp1251, utf-16 and more",
+        request="`encoding` takes cp1252, cp1251, utf-16 and more",
     )
 
 

@@ -10,7 +10,6 @@ _LINES = 50
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _IS_NUMBER, _IS_FRACTION = re.compile(_NUMBER), re.compile(rb"[-+]?\d*\.\d+(?:[eE][-+]?\d+)?")
 _NO_WORDS = "a matrix of numbers with no words; put each row's word before it, or give `wordbridge.training.add` both"
-_DOCUMENTS = "to make a language from documents, put --text before it"
 
 
 class TextLayout(NamedTuple):
@@ -28,7 +27,7 @@ def refuse_other_kinds(beginning: bytes, name: str) -> None:
     if beginning.startswith(b"\x93NUMPY"):
         raise InputError(f"{name}: {_NO_WORDS}")
     if beginning.startswith(b"%PDF"):
-        raise InputError(f"{name}: a PDF file, not vectors; {_DOCUMENTS}")
+        raise _not_vectors(f"{name}: a PDF file, not vectors")
 
 
 def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout:
@@ -46,7 +45,7 @@ def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout
     if not declared and _most(
         [not any(character in b"0123456789" for character in row[-1][-1:]) for row in rows if row]
     ):
-        raise InputError(f"{name}, line 1: text, not words with their vectors; {_DOCUMENTS}")
+        raise _not_vectors(f"{name}, line 1: text, not words with their vectors")
     dimensions = declared or mode(_values(row) if has_commas else len(row) - 1 for row in rows)
     return TextLayout(dimensions, has_commas, has_commas and b"." not in lines[0])
 
@@ -69,3 +68,12 @@ def _values(row: list[bytes]) -> int:
 
 def _most(flags: list[bool]) -> bool:
     return 2 * sum(flags) > len(flags)
+
+
+def _not_vectors(message: str) -> InputError:
+    return InputError(
+        message,
+        code="not-vectors",
+        command="to make a language from documents, put --text before it",
+        request="to make a language from documents, send it among `texts`",
+    )

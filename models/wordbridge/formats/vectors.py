@@ -17,7 +17,7 @@ from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats import fasttext
 from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
-from wordbridge.formats.text import codec_name
+from wordbridge.formats.text import codec_name, not_text
 from wordbridge.formats.vector_layout import refuse_other_kinds, text_layout
 from wordbridge.formats.vector_rows import Rows, binary_rows, comma_rows, fasttext_rows, text_rows
 
@@ -32,7 +32,7 @@ _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _REPEATED = "a repeated word (the first stays)"
 _FOREIGN = "a key of another language"
-_UNDECODABLE = "a word in another encoding (name it with --encoding)"
+_UNDECODABLE = "a word in another encoding than the one that was named"
 _MALFORMED = "too few, too many or unreadable values (each row needs a word and {} numbers, written like 0.25)"
 
 
@@ -82,7 +82,7 @@ class VectorReader:
                 else:
                     self._check_declared_count()
         except UnicodeError as error:
-            raise InputError(f"{self._name}: not {self._encoding} text; give the right --encoding") from error
+            raise not_text(self._name, self._encoding) from error
         except TooLargeError as error:
             raise TooLargeError(f"{self._name}, line {self._line + 1:,}: {error}") from None
         self._refuse_if_mostly_bad(at_end=True)
@@ -131,8 +131,10 @@ class VectorReader:
         if parser is text_rows:
             if not header and _is_binary(first):
                 raise InputError(
-                    f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model; "
-                    "name a text file's encoding with --encoding (such as utf-16)"
+                    f"{self._name}, line 1: not UTF-8 text, word2vec binary or a fastText model",
+                    code="wrong-encoding",
+                    command="name a text file's encoding with --encoding (such as utf-16)",
+                    request="name a text file's `encoding` (such as utf-16)",
                 )
             layout = text_layout(first, self._name, dimensions)
             dimensions, parser = layout.dimensions, comma_rows if layout.has_commas else text_rows

@@ -113,8 +113,9 @@ class Addition:
             elif are_marked(batch[0]):
                 self.progress.note(
                     f"The keys carry marks, as in {batch[0][-1][:40]!r}. The bare word finds them, but answers "
-                    "keep the marks; --bare-keys removes them."
+                    "keep the marks."
                 )
+                self.progress.advise("--bare-keys removes them.")
             yield batch
         self.progress.update("reading vectors", 1.0)
         for warning in reader.warnings:

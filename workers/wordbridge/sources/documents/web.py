@@ -40,7 +40,7 @@ def read_html(document: Document) -> Iterator[str]:
     else:
         page = document.text()
     if page.count("\ufffd") > max(1, len(page) / 5000):
-        raise InputError("it is in another encoding than it says; name that with --encoding")
+        raise InputError("it is in another encoding than it says; name that encoding", code="wrong-encoding")
     # In XHTML any element may close itself, where an HTML parser would take all that follows for its content.
     page = _SELF_CLOSED.sub(r"<\1\2></\1>", _CDATA.sub(lambda found: html.escape(found[1]), page))
     return html_paragraphs(page)

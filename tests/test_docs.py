@@ -51,6 +51,7 @@ def workspace(tmp_path_factory):
     for _ in range(2):
         train(store, "en", "fr", seeds, method="vecmap")
     cli(store, "induce", "en", "fr", "--top", 3, "-o", folder / "termbase.tbx")
+    cli(store, "glossary", "approve", "en", "fr", "king", "roi")
     subject, book = texts.subject(300, (worlds.LATIN, ("fhjqwxc", "aeiouy"))), openpyxl.Workbook()
     for name, paragraphs in zip(("en", "fr"), subject.paragraphs, strict=True):
         (folder / "docs" / name).mkdir(parents=True)
@@ -67,6 +68,7 @@ def test_the_example_runs(workspace, tmp_path, monkeypatch, page, language, text
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "work"))
     monkeypatch.setenv("WORDBRIDGE_HOME", str(home := Path("store").absolute()))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("WORDBRIDGE_MAX_WORDS", "400")  # Keeps the training from documents short.
     monkeypatch.syspath_prepend(ROOT / "clients" / "python")
     if re.search(r"""(?m)^(wordbridge (add|extract) |(add|extract)\(")en""", text):
         shutil.rmtree(home)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -125,7 +126,7 @@ def test_tuning_the_whole_encoder_teaches_it_the_seeds(monkeypatch):
 
 
 def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, store, tmp_path):
-    from sentence_transformers import SentenceTransformer, models
+    from sentence_transformers import SentenceTransformer
     from transformers import BertConfig, BertModel, BertTokenizerFast
 
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *ascii_lowercase, *(f"##{letter}" for letter in ascii_lowercase)]
@@ -136,7 +137,7 @@ def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, stor
         BertModel(
             BertConfig(vocab_size=len(pieces), hidden_size=16, num_hidden_layers=1, num_attention_heads=2)
         ).save_pretrained(tmp_path / "bert")
-        SentenceTransformer(modules=[models.Transformer(str(tmp_path / "bert")), models.Pooling(16)]).save(name)
+        SentenceTransformer(str(tmp_path / "bert")).save(name)
         source = encoder.Source.named(name, SILENT)
         vectors = unit(encoder.kept_encodings(store, language, words, source, torch.device("cpu"), SILENT).numpy())
         assert (unit(Encoder(kept_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99

@@ -11,8 +11,9 @@ from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
 from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.home import Store
-from wordbridge.translate import Translator
+from wordbridge.translate import Translation, Translator
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.numbers import with_its_own_digits
 
 # The model pairs each of these with the one that stands beside it.
 PLANTED = [("2020", "2018"), ("256", "cent"), ("mp3", "ps3"), ("2.5", "25"), ("1st", "1er"), ("who", "qui")]
@@ -51,12 +52,19 @@ def test_a_number_or_a_code_is_never_given_as_another(planted, tgt):
     assert words(planted, "mp4", tgt, guess=True)[0] == "mp4" and "windows 11" not in words(planted, "windows 10", tgt)
 
 
+def test_an_unlikely_ending_leaves_a_number_as_it_is():
+    itself = Translation("10km", None, None, 0.9, "model")
+    for confidence, expected in ((0.02, "10km"), (0.6, "10км")):
+        assert with_its_own_digits(itself, [Translation("10км", 0.1, 0.5, confidence, "model")])[0].word == expected
+
+
 def test_an_ending_is_still_translated_and_a_rule_shows_the_model_alone(planted):
     assert words(planted, "1st")[0] == "1er" and words(planted, "2020", retrieval="csls")[0] == "2018"
 
 
 def test_an_entry_in_capitals_is_neither_served_nor_learned_for_the_ordinary_word(planted):
     assert [words(planted, word)[0] for word in ("who", "Who", "WHO")] == ["qui", "qui", "OMS"]
+    assert words(planted, "WHO") == ["OMS"]
     route = Catalog(planted).route("xa", "xb")
     assert not route.was_trained_on(route.source_words.find("who"))
 

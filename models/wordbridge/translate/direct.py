@@ -95,6 +95,7 @@ class Direct(Route):
     def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
         distinct = list(filter(is_word, dict.fromkeys(words)))
         charge("guesses", len(distinct))
+        charge("translations", sum(map(len, distinct)))  # Taking a word apart costs about one for each letter.
         guesses = {word: self._without_ranking(word) for word in distinct}
         ranked = [word for word, guess in guesses.items() if guess is None]
         if ranked:

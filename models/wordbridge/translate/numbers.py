@@ -8,13 +8,15 @@ from wordbridge.translate.answers import Translation
 
 _DIGITS = re.compile(r"\d+")
 has_digits = _DIGITS.search
+# Below this confidence, `10km` is better left as it is than given as `10e`.
+LIKELY_ENDING = 0.1
 
 
 def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list[Translation]:
     """Returns the answer for a word with digits: the model's entries that are no other number or code.
 
     A number or a code comes first as it is. A phrase, or a number with an ending such as `1st`, is left to the
-    model, and stays as it is only if the model has nothing with its digits.
+    model, and stays as it is only if the model has nothing likely with its digits.
     """
     word = itself.word
     is_number, is_phrase = not any(map(str.isalpha, word)), " " in word
@@ -29,14 +31,17 @@ def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list
         return _numbers(entry.word) == _numbers(word)
 
     kept = [entry for entry in entries if may_stand(entry)]
-    if not (is_number or is_code or twin) and kept and (is_phrase or has_digits(kept[0].word)):
-        return kept
-    if twin and not (is_number or is_code) and has_digits(kept[0].word):
+    if kept and not (is_number or is_code) and _is_translated(kept[0], is_phrase):
         return kept
     if twin:
         confidence = twin.confidence and max(twin.confidence, itself.confidence or 0)
         itself = replace(twin, word=word, confidence=confidence or itself.confidence)
     return [itself, *(_no_surer_than(itself, entry) for entry in kept if entry is not twin)]
+
+
+def _is_translated(best: Translation, is_phrase: bool) -> bool:
+    is_likely = best.confidence is None or best.confidence >= LIKELY_ENDING
+    return is_phrase or (bool(has_digits(best.word)) and is_likely)
 
 
 def _numbers(word: str) -> list[int]:

@@ -32,8 +32,11 @@ class Override(NamedTuple):
     approved: list[tuple[str, float | None, float | None]]
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
     rejected: frozenset[str]  # Folded.
+    is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
     def allows(self, translation: str) -> bool:
+        if self.is_abbreviation:
+            return False
         return translation not in self.hidden and not (self.rejected and fold(translation) in self.rejected)
 
     @property
@@ -141,20 +144,22 @@ class Overrides:
         if not said:
             return None
         row, typed = self._sources.find(word), composed(word.strip())
-        terms = {term for term, *_ in said}
+        terms, is_abbreviation = {term for term, *_ in said}, False
         if row is None:
             far = {term: distance(word, term, lambda _: False, lambda _: False) for term in terms}
             nearest = min((one for one in far.values() if one is not None), default=0)
             said = [one for one in said if far[one[0]] == nearest]
         else:
             terms = {term for term in terms if term == typed or self._sources.find(term) == row}
-            said = self._by_capitals([one for one in said if one[0] in terms], typed, self._sources[row])
+            said, is_abbreviation = self._by_capitals(
+                [one for one in said if one[0] in terms], typed, self._sources[row]
+            )
         # The glossary overrules the dictionary, and within each the very spelling that was typed overrules the rest.
         said.sort(key=lambda one: (one[3], one[0] == typed))
-        return self._override(row, typed, said) if said else None
+        return self._override(row, typed, said)._replace(is_abbreviation=is_abbreviation) if said else None
 
-    def _by_capitals(self, said: list[_Said], typed: str, entry: str) -> list[_Said]:
-        """Keeps an abbreviation such as `WHO` apart from the vocabulary's ordinary word `who`."""
+    def _by_capitals(self, said: list[_Said], typed: str, entry: str) -> tuple[list[_Said], bool]:
+        """Keeps `WHO` apart from the vocabulary's `who`. Returns what counts, and whether an abbreviation was typed."""
 
         def is_abbreviation(one: _Said) -> bool:
             index, side = self._levels[one[3]]
@@ -162,8 +167,8 @@ class Overrides:
 
         # With only rejections, nothing shows that the capitals are a term of their own.
         if not any(one[2] == "approved" and is_abbreviation(one) for one in said):
-            return said
-        return [one for one in said if is_abbreviation(one) == typed.isupper()]
+            return said, False
+        return [one for one in said if is_abbreviation(one) == typed.isupper()], typed.isupper()
 
     def _override(self, row: int | None, typed: str, said: list[_Said]) -> Override:
         approved: dict[str, tuple[str, int]] = {}

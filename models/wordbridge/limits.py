@@ -7,6 +7,8 @@ VECTOR_LINE_BYTES = 2**20
 TABLE_FILE_BYTES = 2**27
 TABLE_ROWS = 3_000_000
 NOTE_LENGTH = 2000
+# An entry's other columns: how many, and the longest value, which a spreadsheet's cell can still hold.
+FIELDS, FIELD_LENGTH = 120, 30_000
 
 DOCUMENT_BYTES = 2**28
 # What the reading of one document may take, unless the user allows more.

@@ -57,3 +57,18 @@ def test_import_paging_export_and_review(world, own_store):
         exported = server.get("/glossary/export", params=PAIR | {"format": "xlsx"}).content
         assert server.post("/glossary/import", params=PAIR, content=exported).json()["change"]["unchanged"] == 300
         assert server.post("/glossary", json=PAIR | {"entries": [{"source": " ", "target": "a"}]}).status_code == 422
+
+
+def test_columns_and_statuses_are_named_in_the_query(server):
+    body = "Anglais;Russe;Statut;Genre\ncat;кошка;Validé;f\ncat;кот;Interdit;m\n".encode()
+    query = PAIR | {"dry_run": True}
+    refused = server.post("/glossary/import", params=query, content=body)
+    assert refused.status_code == 422 and "'Interdit'" in refused.json()["detail"]
+    columns = server.post("/glossary/columns", params=PAIR, content=body).json()["columns"]
+    assert [one["role"] for one in columns] == ["source", "target", "status", "field"]
+    query |= {"status": ["Validé=approved", "Interdit=rejected"], "column": "Genre=note", "shown": 1}
+    change = server.post("/glossary/import", params=query, content=body).json()["change"]
+    assert change["added"] == 2 and [one["differences"] for one in change["steps"]] == [
+        [{"name": "note", "before": "", "after": "f"}]
+    ]
+    assert server.post("/glossary/import", params=query | {"column": "Genre=x"}, content=body).status_code == 422

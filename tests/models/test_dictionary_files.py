@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.dictionaries import read_listed, read_pairs
+from wordbridge.formats.dictionaries import read_listing
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
-from wordbridge.progress import Noting
 
 PAIRS = [("cat", "chat"), ("source", "source"), ("summer", "été"), ("true", "vrai"), ("1990", "1990"), ("dog", "chien")]
 WORDS = [left for left, _ in PAIRS]
@@ -38,7 +37,9 @@ def file(data, encoding="utf-8"):
 
 
 def pairs(data, encoding="utf-8"):
-    return read_pairs(file(data, encoding), "en", "fr-legal")
+    return [
+        (one.source, one.target) for one in read_listing(file(data, encoding), "en", "fr-legal").with_state("approved")
+    ]
 
 
 @pytest.mark.parametrize("mark", ["\t", ",", ";", " "])
@@ -97,9 +98,8 @@ def test_what_a_csv_writer_saves_is_read_back(rows, mark):
 
 
 def test_half_a_pair_is_reported():
-    progress = Noting()
-    assert read_pairs(file(joined("{},{}\n") + "bird,\n"), "en", "fr", progress) == PAIRS
-    assert "at line 7" in progress.notes[0]
+    data = joined("{},{}\n") + "bird,\n"
+    assert pairs(data) == PAIRS and "at line 7" in read_listing(file(data), "en", "fr").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -214,17 +214,15 @@ def test_several_translations_in_a_cell(between):
 
 @pytest.mark.parametrize("header", ["", "en,fr,Status,Comment\n"])
 def test_statuses_and_notes(header):
-    progress, rows = (
-        Noting(),
-        "cat,chat,Approved,common\ncat,minou,REJECTED,\ndog,chien,deprecated,\nowl,hibou,draft,\nbee,abeille,,\n",
-    )
-    listed = read_listed(file(header + rows), "en", "fr", progress)
+    rows = "cat,chat,Approved,common\ncat,minou,REJECTED,\ndog,chien,deprecated,\nowl,hibou,draft,\nbee,abeille,,\n"
+    listing = read_listing(file(header + rows), "en", "fr")
+    listed = [one for one in listing.pairs if one.state]
     assert [(one.target, one.state) for one in listed] == [
         ("chat", "approved"),
         ("minou", "rejected"),
         ("chien", "rejected"),
     ]
-    assert listed[0].note == ("common" if header else None) and "skipped 2 rows" in progress.notes[0]
+    assert listed[0].note == ("common" if header else None) and "skipped 2 rows" in listing.notes[0]
     assert pairs(header + "cat,chat,\ncat,minou,rejected\n") == [("cat", "chat")]
 
 

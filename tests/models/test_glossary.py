@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 from support.running import cli, cli_json, eventually, refusal, train
 from wordbridge.errors import ConflictError
 from wordbridge.formats.tables import TableFile
-from wordbridge.glossary import exchange
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
+from wordbridge.glossary.exporting import exported
 from wordbridge.glossary.following import GlossaryFollower
-from wordbridge.progress import SILENT
+from wordbridge.glossary.importing import ImportOptions, import_file
 from wordbridge.store.home import Store
 from wordbridge.translate import Translator
 
@@ -30,6 +30,10 @@ def words_of(answer):
 
 def held(glossary):
     return {(one.source, one.target): (one.state, one.note) for one in glossary.entries()[1]}
+
+
+def fields(glossary):
+    return {(one.source, one.target): one.fields for one in glossary.entries()[1]}
 
 
 def test_approved_come_first_and_rejected_never_in_both_directions(world, own_store):
@@ -69,10 +73,10 @@ def test_terms_outside_the_vocabularies_keep_their_spelling(world, own_store):
             None,
             None,
         )
-    exported = {
+    induced = {
         tuple(line.split("\t")[:2]) for line in cli(own_store, "induce", "en", "ru", "-k", 1).stdout.splitlines()
     }
-    assert {*pairs, ("user’s guide", "руководство")} <= exported
+    assert {*pairs, ("user’s guide", "руководство")} <= induced
 
 
 def test_two_words_that_only_look_alike_keep_their_own_entries(own_store):
@@ -126,6 +130,8 @@ STEPS = st.lists(
             st.sampled_from("xy"),
             st.sampled_from(["approved", "rejected", "removed"]),
             st.sampled_from([None, "", "why"]),
+            st.none(),
+            st.none(),
         ),
         max_size=3,
     ),
@@ -184,6 +190,12 @@ TEXT = (
             TEXT,
             st.sampled_from(["approved", "rejected"]),
             TEXT | st.sampled_from(["", "two\nlines\tand a tab"]),
+            st.dictionaries(
+                TEXT | st.sampled_from(["state", "Status", "note (pt_br)", "gender (pt-old)", "pt_br"]),
+                TEXT,
+                max_size=2,
+            ),
+            st.none(),
         ),
         min_size=1,
         max_size=4,
@@ -193,10 +205,10 @@ def test_a_round_trip_changes_nothing(form, edits):
     with tempfile.TemporaryDirectory() as home:
         glossary, copy = (Glossary(Store(f"{home}/{name}"), "pt_br", "pt-old") for name in "ab")
         glossary.apply(edits)
-        file = TableFile("out", b"".join(exchange.exported(glossary, form)))
-        assert exchange.import_file(glossary, file, False, SILENT).id is None
-        exchange.import_file(copy, file, False, SILENT)
-        assert held(copy) == held(glossary)
+        file = TableFile("out", b"".join(exported(glossary, form)))
+        assert import_file(glossary, file, ImportOptions()).change.id is None
+        import_file(copy, file, ImportOptions())
+        assert held(copy) == held(glossary) and fields(copy) == fields(glossary)
 
 
 def test_an_import_says_what_it_will_do(own_store, tmp_path):

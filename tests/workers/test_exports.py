@@ -86,7 +86,10 @@ def test_every_format_holds_the_translators_answers_as_text(world, tmp_path, mon
     )
     answers = Translator.open("en", "ru", world.store.home).induce(world.en.words, 2)
     assert list(map(tuple, read(path))) == [
-        (written(a.word), written(entry.word)) for a in answers for entry in a.translations
+        (written(a.word), written(entry.word))
+        for a in answers
+        for entry in a.translations
+        if form != "solr" or '"' not in (a.word, entry.word)  # Lucene cannot take punctuation alone.
     ]
 
 

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from wordbridge import limits
 from wordbridge.flows.body import Body
+from wordbridge.formats.dictionaries import Column
 from wordbridge.glossary.entries import Change, GlossaryEntry, Wanted
 from wordbridge.jobs.requests import LanguageName, Word
 
@@ -13,6 +14,9 @@ class GlossaryEdit(Body):
     target: Word = Field(examples=["кошка"])
     state: Wanted = "approved"
     note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Without it, an entry keeps its note.")
+    fields: dict[str, str] | None = Field(
+        None, max_length=limits.FIELDS, description="Such as a definition. An empty value erases; other fields stay."
+    )
 
 
 class GlossaryEdits(Body):
@@ -36,6 +40,5 @@ class History(BaseModel):
     changes: list[Change]
 
 
-class Imported(BaseModel):
-    change: Change
-    notes: list[str] = Field(description="Which rows were skipped, and why.")
+class Columns(BaseModel):
+    columns: list[Column]

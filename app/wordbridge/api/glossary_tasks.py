@@ -4,20 +4,26 @@ from collections.abc import Iterator
 
 import orjson
 
+from wordbridge.formats.dictionaries import Reading, read_columns
 from wordbridge.formats.tables import TableFile
-from wordbridge.glossary import exchange
 from wordbridge.glossary.database import Glossary
-from wordbridge.progress import Noting
+from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.importing import ImportOptions, import_file
 from wordbridge.translate.catalog import Catalog
 
 
 def import_glossary(
-    catalog: Catalog, src: str, tgt: str, name: str, encoding: str, dry_run: bool, body: bytes
+    catalog: Catalog, src: str, tgt: str, name: str, encoding: str, options: ImportOptions, body: bytes
 ) -> Iterator[bytes]:
-    progress, file = Noting(), TableFile(name, body, encoding, served=True)
-    change = exchange.import_file(Glossary.open(catalog.store, src, tgt), file, dry_run, progress)
-    yield orjson.dumps({"change": change, "notes": progress.notes})
+    file = TableFile(name, body, encoding, served=True)
+    yield orjson.dumps(import_file(Glossary.open(catalog.store, src, tgt), file, options))
+
+
+def list_columns(
+    catalog: Catalog, src: str, tgt: str, name: str, encoding: str, reading: Reading, body: bytes
+) -> Iterator[bytes]:
+    yield orjson.dumps({"columns": read_columns(TableFile(name, body, encoding, served=True), src, tgt, reading)})
 
 
 def export_glossary(catalog: Catalog, src: str, tgt: str, form: str) -> Iterator[bytes]:
-    return exchange.exported(Glossary.open(catalog.store, src, tgt), form)
+    return exported(Glossary.open(catalog.store, src, tgt), form)

@@ -24,8 +24,9 @@ async def refuse_unused_parameters(request: Request) -> None:
 
 
 def _parameters(route: APIRoute) -> dict[str, bool]:
-    """Returns a route's query parameters, and whether they may be repeated."""
-    return {one.alias: _is_a_list(one.field_info.annotation) for one in route.dependant.query_params}
+    """Returns the query parameters of a route and its dependencies, and whether they may be repeated."""
+    takers = route.dependant, *route.dependant.dependencies
+    return {one.alias: _is_a_list(one.field_info.annotation) for taker in takers for one in taker.query_params}
 
 
 def _is_a_list(kind: Any) -> bool:

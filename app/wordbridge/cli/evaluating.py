@@ -17,8 +17,9 @@ from wordbridge.cli.output import (
     print_table,
 )
 from wordbridge.flows.training.run import Dictionary
-from wordbridge.formats.dictionaries import read_groups
+from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
+from wordbridge.formats.word_lists import read_groups
 from wordbridge.store.home import Store
 
 
@@ -28,7 +29,7 @@ from wordbridge.store.home import Store
 @option("--groups", type=options.FILE, help="A file of word and group, for accuracy by group.")
 @option("--errors", "list_errors", is_flag=True, help="List every word whose first answer is wrong.")
 @option("--paper-pivots", type=click.IntRange(0), help="With gc: rank among the test words and N pivots.")
-@options.together(options.retrieval, options.guess, options.as_json, options.encoding, options.store)
+@options.together(options.retrieval, options.guess, options.as_json, options.encoding, options.reading, options.store)
 def evaluate(
     src: str,
     tgt: str,
@@ -40,6 +41,7 @@ def evaluate(
     guess: bool,
     as_json: bool,
     encoding: str,
+    reading: Reading,
     store: Store,
 ) -> None:
     """Score the served model against a dictionary."""
@@ -47,7 +49,7 @@ def evaluate(
     from wordbridge.flows.scoring import score
 
     progress = TerminalProgress()
-    gold = Dictionary.read(TableFile.read(file, encoding), src, tgt, progress)
+    gold = Dictionary.read(TableFile.read(file, encoding), src, tgt, progress, reading=reading)
     labelled = read_groups(TableFile.read(groups, encoding), src, progress) if groups else []
     report = score(store, src, tgt, gold, retrieval, guess, labelled, paper_pivots)
     if report.via:

@@ -1,18 +1,22 @@
 """`glossary` and its commands."""
 
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from wordbridge.cli import options
 from wordbridge.cli.options import option
-from wordbridge.cli.output import TerminalProgress, print_json, print_table
+from wordbridge.cli.output import print_json, print_table
 from wordbridge.cli.saving import chosen_format, write_pieces
 from wordbridge.errors import NotFoundError
+from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
-from wordbridge.glossary import exchange
-from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, Step, Wanted
+from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 from wordbridge.store.home import Store
 
 entry = options.together(options.pair, click.argument("term"), click.argument("translation"))
@@ -59,25 +63,58 @@ def remove(src: str, tgt: str, term: str, translation: str, store: Store) -> Non
 @glossary.command("import")
 @options.pair
 @click.argument("file", type=options.FILE)
-@option("--dry-run", is_flag=True, help="Only say what it would add, change and skip.")
-@options.together(options.encoding, options.store)
-def import_(src: str, tgt: str, file: Path, dry_run: bool, encoding: str, store: Store) -> None:
-    """Add a dictionary file's pairs, with their statuses and notes, as one change."""
-    change = exchange.import_file(
-        Glossary.open(store, src, tgt), TableFile.read(file, encoding), dry_run, TerminalProgress()
-    )
+@option("--dry-run", is_flag=True, help="Only list all that it would add, change and skip.")
+@option("--remove-deleted", is_flag=True, help="Remove the entries whose rows have been deleted from an export.")
+@option("--every-row", is_flag=True, help="Take all of this glossary's own export, and not only the edits in it.")
+@options.together(options.reading, options.encoding, options.store)
+def import_(
+    src: str,
+    tgt: str,
+    file: Path,
+    dry_run: bool,
+    remove_deleted: bool,
+    every_row: bool,
+    reading: Reading,
+    encoding: str,
+    store: Store,
+) -> None:
+    """Add a dictionary file's pairs, or the edits in an export, as one change."""
+    chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, sys.maxsize if dry_run else SHOWN_STEPS)
+    imported = import_file(Glossary.open(store, src, tgt), TableFile.read(file, encoding), chosen)
+    change = imported.change
     for step in change.steps:
         click.echo(_step(step))
-    done = "Would add {:,}, change {:,} and skip {:,}" if dry_run else "Added {:,}, changed {:,} and skipped {:,}"
-    undoing = f" `wordbridge glossary undo {src} {tgt}` takes it back." * bool(change.id)
-    click.echo(f"{done.format(change.added, change.changed, change.unchanged)} that the glossary already has.{undoing}")
+    if more := change.added + change.changed + change.removed - len(change.steps):
+        click.echo(f"… and {more:,} more, which are not listed.")
+    for text in [*imported.notes, *_advice(imported)]:
+        click.echo(text, err=True)
+    done = "Would add {:,}, change {:,}{} and skip {:,}" if dry_run else "Added {:,}, changed {:,}{} and skipped {:,}"
+    removed = f", {'remove' if dry_run else 'removed'} {change.removed:,}" if change.removed else ""
+    kept = "that were not edited" if imported.is_edited_export else "that the glossary already has"
+    undoing = f" `wordbridge glossary undo {src} {tgt}` takes it back." if change.id else ""
+    click.echo(f"{done.format(change.added, change.changed, removed, change.unchanged)} {kept}.{undoing}")
+
+
+def _advice(imported: Imported) -> Iterator[str]:
+    """Yields what the user can do about the rows that had no effect."""
+    if imported.unreviewed:
+        yield "Mark the right rows as approved in a status column, or add --approve-all."
+    if imported.unclear:
+        yield "Part a list with semicolons, or add --commas list or --commas text."
+    if imported.is_edited_export:
+        yield "The file is this glossary's own export, so only its edits count. With --every-row, all its rows do."
+    if imported.deleted:
+        yield f"Deleted from the file, but still in the glossary ({imported.deleted:,}). --remove-deleted removes them:"
+        yield from (f"  {one.source} → {one.target}" for one in imported.deleted_entries)
+        if more := imported.deleted - len(imported.deleted_entries):
+            yield f"  … and {more:,} more, which --dry-run lists."
 
 
 @glossary.command()
 @options.together(options.pair, options.output, options.store)
 def export(src: str, tgt: str, output: Path | None, form: str | None, store: Store) -> None:
-    """Write every entry with its state, note and time. muse and solr have only the approved."""
-    write_pieces(exchange.exported(Glossary.open(store, src, tgt), chosen_format(form, output)), output)
+    """Write every entry with its state, note, time and fields. muse and solr have only the approved."""
+    write_pieces(exported(Glossary.open(store, src, tgt), chosen_format(form, output)), output)
 
 
 @glossary.command()
@@ -107,8 +144,19 @@ def undo(src: str, tgt: str, change: int | None, store: Store) -> None:
 
 
 def _step(step: Step) -> str:
-    done = "removed" if step.after is None else "a new note" if step.after == step.before else step.after
-    return f"{step.source} → {step.target}: {done}" + f", was {step.before}" * (step.before not in (None, step.after))
+    parts: list[str] = [step.after or "removed"]
+    if step.before not in (None, step.after):
+        parts.append(f"was {step.before}")
+    elif step.before:
+        parts = [f"still {step.after}"]
+    for one in step.differences if step.after else ():
+        parts.append(f"{one.name} {_brief(one.after)}" + (f" (was {_brief(one.before)})" if step.before else ""))
+    return f"{step.source} → {step.target}: {', '.join(parts)}"
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text[:79]}…”" if len(text) > 80 else f"“{text}”" if text else "empty"
 
 
 def _summary(change: Change) -> str:

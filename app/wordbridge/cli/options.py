@@ -1,6 +1,7 @@
 """Options that several commands share. Each doubles as a WORDBRIDGE_* variable."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -8,6 +9,7 @@ import click
 
 from wordbridge import limits
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
+from wordbridge.formats.dictionaries.reading import Reading, Role, assignments
 from wordbridge.formats.exports import FORMATS
 from wordbridge.methods import METHOD_NAMES
 from wordbridge.retrieval.rules import RULES
@@ -78,6 +80,40 @@ machine = together(
         f"By default, {LARGE_ENCODER} to train with and {SMALL_ENCODER} to add a language.",
     ),
 )
+
+
+def reading(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the flags that say how to read a dictionary. The command gets them as one `reading`."""
+
+    @wraps(command)
+    def with_reading(*, columns: Any, statuses: Any, **given: Any) -> Any:
+        others = {name: given.pop(name) for name in ("header", "commas", "sentences", "approve_all")}
+        return command(**given, reading=Reading(assignments(columns), assignments(statuses), **others))
+
+    roles = ", ".join(get_args(Role))
+    several = {"type": Unsplit(), "multiple": True}
+    return together(
+        option(
+            "--column",
+            "columns",
+            metavar="NAME=ROLE",
+            help=f"A column's header or number, and its role: {roles}. Repeatable.",
+            **several,
+        ),
+        option(
+            "--status",
+            "statuses",
+            metavar="VALUE=MEANING",
+            help="A status, and its meaning: approved, rejected or skipped. Repeatable.",
+            **several,
+        ),
+        option("--header/--no-header", default=None, help="Whether the first row is a header, if that is misjudged."),
+        option("--commas", type=click.Choice(["list", "text"]), help="Whether commas part terms, or belong to them."),
+        option(
+            "--sentences", type=click.Choice(["skip", "keep"]), help="Read a file of mostly sentences all the same."
+        ),
+        option("--approve-all", is_flag=True, help="Approve the rows that have no status, the model's too."),
+    )(with_reading)
 
 
 def settings(*left_out: str) -> Decorator:

@@ -10,6 +10,7 @@ from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Dictionary
+from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.store.home import Store, check_name
 from wordbridge.store.listing import space_summaries
@@ -30,7 +31,7 @@ from wordbridge.store.manifests import SpaceManifest
 )
 @option("--refit", is_flag=True, help="Move the maps of the languages that are in the space already.")
 @options.if_better
-@options.together(options.encoding, options.machine, options.store)
+@options.together(options.encoding, options.reading, options.machine, options.store)
 def align(
     name: str,
     languages: tuple[str, ...],
@@ -39,6 +40,7 @@ def align(
     force: bool,
     if_better: bool,
     encoding: str,
+    reading: Reading,
     device: str,
     model: str,
     store: Store,
@@ -48,7 +50,7 @@ def align(
 
     progress = TerminalProgress()
     given = [
-        (src, tgt, Dictionary.read(TableFile.read(path, encoding), src, tgt, progress))
+        (src, tgt, Dictionary.read(TableFile.read(path, encoding), src, tgt, progress, reading=reading))
         for src, tgt, path in dictionaries
     ]
     run = Alignment(name, list(languages), given, refit, force, if_better=if_better)

@@ -1,5 +1,6 @@
 """`train` and `compare`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from wordbridge.errors import InputError
 from wordbridge.extras import require
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
@@ -26,11 +28,26 @@ QUICK_METHODS = "least-squares,procrustes,cca,vecmap,max-margin,norma"
 
 
 def _dictionaries(
-    src: str, tgt: str, dictionary: str | None, test: str | None, encoding: str, mirror: str, progress: Progress
+    src: str,
+    tgt: str,
+    dictionary: str | None,
+    test: str | None,
+    encoding: str,
+    reading: Reading,
+    mirror: str,
+    progress: Progress,
 ) -> tuple[Dictionary | None, Dictionary | None]:
     def read(name: str | None, part: str) -> Dictionary | None:
+        if name is None:
+            return None
         if name != MUSE:
-            return None if name is None else Dictionary.read(TableFile.read(Path(name), encoding), src, tgt, progress)
+            # What the user says of the columns is about the training dictionary, if there is one.
+            own = (
+                reading
+                if part == "train" or dictionary in (None, MUSE, name)
+                else replace(reading, columns={}, header=None)
+            )
+            return Dictionary.read(TableFile.read(Path(name), encoding), src, tgt, progress, reading=own)
         from wordbridge.sources.downloads import MUSE_LICENCE, muse_dictionary
 
         progress.note(f"The MUSE {part} dictionary is licensed {MUSE_LICENCE}.")
@@ -57,7 +74,7 @@ def _dictionaries(
 )
 @options.if_better
 @option("--refit", is_flag=True, help="Learn everything anew, even if only the glossary has changed a little.")
-@options.together(options.settings(), options.encoding, options.mirror, options.machine, options.store)
+@options.together(options.settings(), options.encoding, options.reading, options.mirror, options.machine, options.store)
 def train(
     src: str,
     tgt: str,
@@ -69,6 +86,7 @@ def train(
     if_better: bool,
     refit: bool,
     encoding: str,
+    reading: Reading,
     mirror: str,
     device: str,
     model: str,
@@ -81,7 +99,7 @@ def train(
         src,
         tgt,
         checked,
-        *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
+        *_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress),
         None,
         force,
         if_better,
@@ -125,7 +143,9 @@ def train(
 @option("--local", type=click.IntRange(1), help="Instead, set local maps against the global one in N neighbourhoods.")
 @option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
 @option("--plot", type=options.FILE, help="Also draw P@1 into this .png, .svg or .pdf file.")
-@options.together(options.settings("method", "normalize"), options.encoding, options.mirror, options.machine)
+@options.together(
+    options.settings("method", "normalize"), options.encoding, options.reading, options.mirror, options.machine
+)
 @options.store
 def compare(
     src: str,
@@ -143,6 +163,7 @@ def compare(
     style: str,
     plot: Path | None,
     encoding: str,
+    reading: Reading,
     mirror: str,
     device: str,
     model: str,
@@ -167,7 +188,7 @@ def compare(
         src,
         tgt,
         options.checked_settings(**settings),
-        *_dictionaries(src, tgt, dictionary, test, encoding, mirror, progress),
+        *_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress),
         with_glossary=False,
     )
     from wordbridge.flows.comparing import methods as comparing

@@ -1,14 +1,27 @@
 """Text in a spreadsheet's cell."""
 
 import re
+from typing import Literal
+
+import regex
+from xxhash import xxh3_64_hexdigest
+
+from wordbridge.spelling.matching import composed
+
+Commas = Literal["list", "text"]
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 # Each parts several translations, unless the other side has it too.
-_BETWEEN = (r";", r"\|", r"\s/\s", r"(?<!\d)[,，、]|,(?!\d)")
+_BETWEEN = (r"[;；]", r"\|", r"\s/\s")
+_COMMA = r"(?<!\d)[,，、]|,(?!\d)"
+# About one word's letters, in the scripts that put no spaces between words.
+_UNSPACED_WORD = regex.compile(
+    r"\p{Han}{1,2}|\p{Hiragana}{1,3}|[\p{Katakana}ー]{1,8}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{1,6}"
+)
 
 
 def inert(text: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running the text as a formula."""
+    """Returns the text with a leading apostrophe, if a spreadsheet would otherwise run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
@@ -16,18 +29,57 @@ def revived(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def alternatives(cell: str, other: str) -> list[str]:
-    """The terms of a cell such as "voiture; auto". `other` is the cell that it translates."""
+def fingerprint(source: str, target: str) -> str:
+    """Returns a mark of a row's two terms, which shows later whether they have been edited."""
+    terms = "\n".join(composed(" ".join(term.split())) for term in (source, target))
+    return f"wb-{xxh3_64_hexdigest(terms.encode(errors='replace'))[:12]}"
+
+
+def word_count(text: str) -> int:
+    """Returns how many words a text has, or about how many where they are not spaced."""
+    if not text.isascii():
+        text = _UNSPACED_WORD.sub(" x ", text)
+    return sum(any(map(str.isalnum, word)) for word in text.split())
+
+
+def alternatives(cell: str, other: str, commas: Commas | None = None) -> list[str] | None:
+    """Returns the terms of a cell such as "voiture; auto", or None if its commas may be a list's or a term's.
+
+    `other` is the cell that it translates.
+    """
+    if cell.isalpha():
+        return [cell]
     terms = cell.split("\n")
-    if not cell.isalpha():
-        for mark in _BETWEEN:
-            if not re.search(mark, other):
-                terms = [part for term in terms for part in _parted(term, mark, other)]
-    return [term for term in map(str.strip, terms) if term]
+    for mark in _BETWEEN:
+        if not re.search(mark, other):
+            terms = [part for term in terms for part in _parted(term, mark)]
+    terms = [term for term in map(str.strip, terms) if term]
+    if commas == "text" or (commas is None and re.search(_COMMA, other)):
+        return terms
+    found = []
+    for term in terms:
+        parts = [part for part in map(str.strip, _parted(term, _COMMA)) if part]
+        if len(parts) < 2 or commas == "list" or _is_list(parts, other):
+            found += parts
+        elif len(terms) > 1:  # Another mark parts this cell's list.
+            found.append(term)
+        else:
+            return None
+    return found
 
 
-def _parted(term: str, mark: str, other: str) -> list[str]:
-    """Not inside brackets, nor at the comma of what is plainly one sentence or one token."""
+def _parted(term: str, mark: str) -> list[str]:
+    """Cuts a term at a mark, but not inside brackets, nor where the mark is itself the word."""
     parts = re.split(rf"(?:{mark})(?![^()]*\))", term)
-    is_clause = "," in mark and len(other.split()) > 2
-    return [term] if is_clause or not all(any(map(str.isalnum, part)) for part in parts[:-1]) else parts
+    return parts if all(any(map(str.isalnum, part)) for part in parts[:-1]) else [term]
+
+
+def _is_list(parts: list[str], other: str) -> bool:
+    """Returns whether each part could translate the other side alone. An abbreviation may stand for them all."""
+    if any(sum(map(str.isupper, text)) > 1 and text.isupper() for text in (other, *parts)):
+        return False
+    length = word_count(other)
+    if length <= 2 and all(word_count(part) <= length for part in parts):
+        return True
+    words = [part.casefold().split() for part in parts]
+    return all(len(one) > 1 for one in words) and any(len({one[end] for one in words}) == 1 for end in (0, -1))

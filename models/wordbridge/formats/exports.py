@@ -6,10 +6,15 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from wordbridge.formats import writers
+from wordbridge.formats.cells import fingerprint
+from wordbridge.formats.rows import ID_COLUMN
 from wordbridge.formats.writers import Concept, Output, TargetTerm
 
 FormatName = Literal["tsv", "csv", "jsonl", "muse", "xlsx", "tbx", "tbx-2008", "solr"]
 UNANSWERED = "unanswered"
+# What shows, in a file that comes back, that a row is the model's.
+MODEL_COLUMNS = ("score", "confidence", "origin")
+ORIGINS = frozenset({"model", "dictionary", "pivot", "space", "guess"})
 
 
 class Entry(NamedTuple):
@@ -47,14 +52,23 @@ def _muse(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
 
 
 def _solr(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
-    """Explicit mappings, which Solr, Elasticsearch and OpenSearch all read."""
+    """Writes explicit mappings, which Solr, Elasticsearch and OpenSearch all read.
+
+    Lucene refuses the whole file if its analyser leaves nothing of a term, so punctuation alone is left out.
+    """
+
+    def is_word(term: str) -> bool:
+        return any(letter.isalpha() or letter.isdecimal() for letter in term)
 
     def escaped(term: str) -> str:
         return re.sub(r"[\\,=>#]", r"\\\g<0>", _on_one_line(term))
 
     for source, group in groupby(entries, lambda entry: entry.source):
-        targets = ", ".join(escaped(entry.target) for entry in group if entry.target)
-        yield (f"{escaped(source)} => {targets}\n" if targets else f"# {UNANSWERED}: {_on_one_line(source)}\n").encode()
+        targets = [entry.target for entry in group if entry.target]
+        if is_word(source) and any(map(is_word, targets)):
+            yield f"{escaped(source)} => {', '.join(map(escaped, filter(is_word, targets)))}\n".encode()
+        else:
+            yield f"# {'only punctuation' if targets else UNANSWERED}: {_on_one_line(source)}\n".encode()
 
 
 def _on_one_line(text: str) -> str:
@@ -68,6 +82,13 @@ def _as_table(write: writers.TableWriter) -> "Writer":
         return write(columns, (entry[: len(columns)] for entry in entries), output)
 
     return write_entries
+
+
+def _workbook(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
+    """Writes a sheet to review: it has a column for the user's marks, and a hidden one that shows their edits."""
+    columns = _columns(output)
+    rows = ((*entry[: len(columns)], None, fingerprint(entry.source, entry.target)) for entry in entries)
+    return writers.workbook((*columns, "status", ID_COLUMN), rows, output)
 
 
 def _as_termbase(edition: writers.Edition) -> "Writer":
@@ -96,7 +117,7 @@ FORMATS: dict[str, Format] = {
     "csv": Format(_as_table(writers.comma_separated), ".csv"),
     "jsonl": Format(_as_table(writers.json_lines), ".jsonl"),
     "muse": Format(_muse, ".txt"),
-    "xlsx": Format(_as_table(writers.workbook), ".xlsx"),
+    "xlsx": Format(_workbook, ".xlsx"),
     "tbx": Format(_as_termbase(writers.TBX_2019), ".tbx"),
     "tbx-2008": Format(_as_termbase(writers.TBX_2008), ".tbx"),
     "solr": Format(_solr, ".txt"),

@@ -1,4 +1,4 @@
-"""Recognises the header row of a dictionary or word list."""
+"""Recognises the header row of a word list."""
 
 import re
 import unicodedata
@@ -13,9 +13,6 @@ from wordbridge.spelling.codes import closeness, language_code
 
 SEARCHED_ROWS = 6
 SOURCE_LABELS = {"source", "src", "word", "words", "term"}
-TARGET_LABELS = {"target", "tgt", "trg", "translation", "translations"}
-# Each is an everyday word, and may well be half of a real pair.
-_ONLY_TOGETHER = (("from", "to"), ("front", "back"))
 _LOCALE = re.compile(r"[a-z]{2,3}([-_]([a-z]{4}|[a-z]{2}|\d{3})){1,2}")
 
 # How well a label names a column. Zero if it does not.
@@ -28,12 +25,12 @@ class Header(NamedTuple):
     target: int
 
 
-def naming(generic: set[str], language: str | None = None, other: str = "en") -> Naming:
-    """A language is named by its name in the store, its code, a locale, or what English or either language calls it."""
+def naming(generic: set[str], language: str | None = None) -> Naming:
+    """A language is named by its name in the store, its code, a locale, or what English or the language calls it."""
     names = set()
     if language:
         code = language_code(language)
-        for speaker in ("en", code, language_code(other)):
+        for speaker in ("en", code):
             with suppress(UnknownLocaleError, ValueError):
                 names.add(Locale.parse(speaker).languages.get(code, code).casefold())
         names.add(code)
@@ -47,7 +44,6 @@ def naming(generic: set[str], language: str | None = None, other: str = "en") ->
 
 
 def find_header(rows: list[Row], source: Naming, target: Naming) -> Header | None:
-    english_names = {name.casefold() for name in Locale("en").languages.values()}
     for place, row in enumerate(rows[:SEARCHED_ROWS]):
         labels = [label(cell) for cell in row.cells]
         fits = [
@@ -59,11 +55,6 @@ def find_header(rows: list[Row], source: Naming, target: Naming) -> Header | Non
         if fits:
             _, one, other = max(fits)
             return Header(place, -one, -other)
-        for left, right in _ONLY_TOGETHER:
-            if left in labels and right in labels:
-                return Header(place, labels.index(left), labels.index(right))
-        if place == 0 and len(set(labels[:2]) & english_names) == 2:
-            return Header(0, 0, 1)
     return None
 
 

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from statistics import mode
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.headers import SEARCHED_ROWS
+from wordbridge.formats.lines import TYPED
 from wordbridge.formats.rows import Row, Table
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
@@ -13,6 +15,7 @@ from wordbridge.progress import Progress
 # With no header to go by, a sheet is the one that is meant if it has so many times the rows of any other.
 MAIN_SHEET_LEAD = 4
 _NUMBER = re.compile(r"\d[\d.,]*([eE][-+]\d+)?\)?")
+_IDENTIFIER = re.compile(r"(?i)[a-z]*[-_#.]?\d[\d._-]*|[\da-f-]{32,36}")
 
 
 def chosen_table(file: TableFile, width: int, has_header: Callable[[list[Row]], object], progress: Progress) -> Table:
@@ -40,10 +43,49 @@ def first_column(rows: list[Row], width: int) -> int:
         cells = [cell for row in rows if (cell := row.cell(column))]
         is_followed = sum(len(row.filled) > width for row in rows) > len(rows) / 2
         # The first may be the column's header.
-        is_numbering = is_followed and all(_NUMBER.fullmatch(cell) for cell in cells[len(cells) > 2 :])
+        body = cells[1:] if len(cells) > 2 else cells
+        is_numbering = is_followed and (all(map(_NUMBER.fullmatch, body)) or _are_identifiers(body))
         if cells and not (is_numbering and columns - column > width):
             return column
     return 0
+
+
+def _are_identifiers(cells: list[str]) -> bool:
+    """Returns whether the cells are such as `T-001` and `T-002`, and not such as `mp3` and `B12`."""
+    return all(map(_IDENTIFIER.fullmatch, cells)) and (
+        len({re.sub(r"\d", "", cell) for cell in cells}) == 1 < len(set(cells)) or min(map(len, cells)) > 30
+    )
+
+
+def pair_rows(
+    file: TableFile, has_header: Callable[[list[Row]], object], progress: Progress
+) -> tuple[list[Row], str | None]:
+    """Returns the rows of a table of pairs, and the mark that parted their cells."""
+    rows, delimiter, _ = chosen_table(file, 2, has_header, progress)
+    if delimiter == " ":
+        rows = [Row(row.line, row.filled) for row in rows]
+    elif delimiter in ("\t", TYPED):  # Typed lists mix tabs and spaces.
+        rows = [_split_two_words(row) if place else row for place, row in enumerate(rows)]
+    return rows, delimiter
+
+
+def _split_two_words(row: Row) -> Row:
+    return Row(row.line, row.cells[0].split()) if len(row.cells) == 1 and len(row.cells[0].split()) == 2 else row
+
+
+def without_ambiguous_spaces(file: TableFile, rows: list[Row], progress: Progress) -> list[Row]:
+    """Drops the title of a table that spaces part, and refuses a row with more words than the others."""
+    width = max(2, mode(len(row.cells) for row in rows)) if rows else 2
+    if rows and len(rows[0].cells) > width:
+        note_skipped(file, [rows[0].line], "a title", progress)
+        rows = rows[1:]
+    for row in rows:
+        if len(row.cells) > 2 and len(row.cells) != width:
+            raise InputError(
+                f"{file.name}, line {row.line}: cannot tell where {' '.join(row.cells)[:60]!r} divides; "
+                "part the columns with a tab, or put phrases in quotes"
+            )
+    return rows
 
 
 def checked(file: TableFile, line: int, word: str) -> str:
@@ -55,5 +97,5 @@ def checked(file: TableFile, line: int, word: str) -> str:
 def note_skipped(file: TableFile, lines: list[int], reason: str, progress: Progress) -> None:
     if lines:
         shown = ", ".join(map(str, lines[:5]))
-        unit = "entry" if file.is_xml else "line"
+        unit = "entry" if file.kind == "termbase" else "line"
         progress.note(f"{file.name}: skipped {len(lines):,} row{'s' * (len(lines) > 1)} as {reason}, at {unit} {shown}")

@@ -57,6 +57,8 @@ def _find_delimiter(lines: list[str], spaces_separate: bool) -> str:
     counts = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
     if 2 * counts["\t"] >= len(sample):
         return "\t"
+    if sample and _has_bars(sample):
+        return "|"
     mark = max(";,", key=counts.__getitem__)
     # "car - voiture, auto" has a mark, while "car,voiture,old - rare" has commas: what comes first divides.
     openings = [line.partition(mark)[0] if 2 * counts[mark] > len(sample) else line for line in sample]
@@ -66,6 +68,14 @@ def _find_delimiter(lines: list[str], spaces_separate: bool) -> str:
     if 2 * counts[mark] > len(sample):
         return mark
     return " " if spaces_separate and not counts["\t"] else "\t"
+
+
+def _has_bars(sample: list[str]) -> bool:
+    """Returns whether bars part the columns, as in IATE's exports. Markdown and typed lists put spaces round them."""
+    first = sample[0]
+    if first.startswith("|") or re.search("[,;]", first) or len(re.findall(r"\S\|(?=\S)", first)) < 2:
+        return False
+    return all(line.count("|") >= first.count("|") for line in sample[:-1])
 
 
 def _typed_cells(line: str) -> list[str]:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from wordbridge.errors import TooLargeError
 
-MAX_COLUMNS = 64
+MAX_COLUMNS = 128
 # What people type between a word and its translation. The first kind needs spaces round it.
 SPACED_MARK, BARE_MARK = r"[-–—]{1,2}>?|=>?|<->|[→↔:|]", r"=>?|->|[—→↔:|]"
 # The columns after the two terms in a glossary's own export, in which nothing is decoration.
 GLOSSARY_COLUMNS = ["state", "note", "time"]
+# Shows, when a file comes back, what each row was when it was written.
+ID_COLUMN = "wordbridge_id"
 _BULLET = re.compile(r"\s*(?:\(?\d{1,7}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+|•)(?=\S)")
 _SAMPLE = 1000
 

@@ -5,33 +5,59 @@ import unicodedata
 from typing import Literal
 
 State = Literal["approved", "rejected"]
+Meaning = Literal["approved", "rejected", "skipped"]
 
-_PLAIN: dict[str, State] = {
-    **dict.fromkeys(
-        ("approved", "accepted", "preferred", "admitted", "validated", "verified", "confirmed"), "approved"
-    ),
-    **dict.fromkeys(("rejected", "deprecated", "forbidden", "superseded", "obsolete", "banned"), "rejected"),
+_APPROVED = {
+    *("approved", "accepted", "preferred", "admitted", "validated", "verified", "confirmed", "allowed"),
+    *("recommended", "finalized", "consolidatedelement"),
 }
-# These say so only under a header that names the column.
-_SHORT: dict[str, State] = {
-    **dict.fromkeys(("approve", "accept", "ok", "yes", "y", "true", "correct", "valid", "final", "1", "✓"), "approved"),
+_REJECTED = {
+    *("rejected", "deprecated", "forbidden", "superseded", "obsolete", "banned", "prohibited", "blacklisted"),
+    *("notapproved", "notrecommended", "donotuse", "nonterm"),
+}
+_UNDECIDED = {
+    *("draft", "proposed", "pending", "candidate", "provisional", "suggested", "unreviewed", "notreviewed"),
+    *("unapproved", "unverified", "inreview", "underreview", "needsreview", "toreview", "unprocessed"),
+    *("provisionallyprocessed", "starterelement", "workingelement", "importedelement", "archiveelement"),
+}
+_PLAIN: dict[str, Meaning] = {
+    **dict.fromkeys(_APPROVED, "approved"),
+    **dict.fromkeys(_REJECTED, "rejected"),
+    **dict.fromkeys(_UNDECIDED, "skipped"),
+}
+_YES, _NO = {"yes", "y", "true", "1", "✓", "✔"}, {"no", "n", "false", "0", "✗", "✘"}
+# These say so only in a column that is known to hold statuses.
+_SHORT: dict[str, Meaning] = {
+    **dict.fromkeys((*_YES, "approve", "accept", "ok", "correct", "valid", "final"), "approved"),
     **dict.fromkeys(("standardized", "legal", "regulated", "reviewed", "good"), "approved"),
-    **dict.fromkeys(("reject", "no", "n", "false", "wrong", "incorrect", "invalid", "bad", "0", "✗"), "rejected"),
-    **dict.fromkeys(("notapproved", "notrecommended", "donotuse"), "rejected"),
+    **dict.fromkeys((*_NO, "reject", "wrong", "incorrect", "invalid", "bad", "avoid"), "rejected"),
+    **dict.fromkeys(("new", "review", "fuzzy", "maybe", "unsure", "todo", "tbd", "skip", "skipped", "?"), "skipped"),
 }
-STATUS_LABELS = {"status", "state", "term status", "usage status", "approved", "approval", "review", "decision"}
-NOTE_LABELS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 
 
-def state_of(status: str) -> State | None:
-    """None for a status that decides nothing, such as "draft". TBX writes `preferredTerm-admn-sts`."""
+def plain_meaning(status: str) -> Meaning | None:
+    """Returns the meaning of a word that is a status wherever it stands. TBX writes `preferredTerm-admn-sts`."""
     word = _word(status)
-    return _PLAIN.get(word) or _SHORT.get(word)
+    # A reason may follow, as in `rejected-inaccurate`.
+    if word not in _PLAIN and _word(re.split(r"\s*[-:;,(_–]", status)[0]) in _REJECTED:
+        return "rejected"
+    return _PLAIN.get(word)
 
 
-def is_plain_status(cell: str) -> bool:
-    return _word(cell) in _PLAIN
+def meaning(status: str) -> Meaning | None:
+    """Returns what a cell of a column of statuses means, or None if that is not known."""
+    return plain_meaning(status) or _SHORT.get(_word(status))
+
+
+def is_ticked(cell: str) -> bool | None:
+    """Returns whether a cell under a header such as "forbidden" says yes, or None if it is neither yes nor no."""
+    word = _word(cell)
+    if word in _YES or word in _REJECTED or word == "x":
+        return True
+    return False if word in _NO or not word else None
 
 
 def _word(status: str) -> str:
-    return re.sub(r"term(-admn-sts)?$|-admn-sts$|[\s_.-]", "", unicodedata.normalize("NFKC", status).strip().casefold())
+    text = unicodedata.normalize("NFKC", status[:80]).strip().casefold()
+    word = re.sub(r"-admn-sts$|[\s_.-]", "", text)
+    return word if word == "nonterm" else word.removesuffix("term")

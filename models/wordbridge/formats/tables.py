@@ -6,17 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.bilingual import bilingual_kind
 from wordbridge.formats.lines import text_table
 from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
 from wordbridge.formats.rows import Table, tidied
 from wordbridge.formats.text import decode
 from wordbridge.formats.workbooks import workbook_tables
+from wordbridge.formats.xml_files import OPENING_BYTES, root_name
 
-_XML_OPENINGS = (b"<?xml", b"<martif", b"<tbx", b"<tmx", b"<xliff", b"<!DOCTYPE")
+_BEFORE_XML = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,14 @@ class TableFile:
                 data = self._unpacked(member)
         return data
 
-    @property
-    def is_xml(self) -> bool:
-        """XML names its own encoding, which is often UTF-16."""
-        return self.content[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(_XML_OPENINGS)
+    @cached_property
+    def kind(self) -> Literal["table", "termbase", "segments"]:
+        """What its content shows it to be. TMX, XLIFF, PO and MO files hold `segments`."""
+        if bilingual_kind(self.content[:OPENING_BYTES]):
+            return "segments"
+        # A list may begin with a token such as `<unk>`.
+        is_declared = self.content[:200].replace(b"\0", b"").lstrip(_BEFORE_XML).startswith((b"<?xml", b"<!DOCTYPE"))
+        return "termbase" if is_declared or root_name(self.content) in ("martif", "tbx") else "table"
 
     def tables(self, spaces_separate: bool) -> list[Table]:
         """Those that hold anything: a text file's one, or a workbook's sheets."""

@@ -7,11 +7,18 @@ from collections.abc import Callable
 
 from wordbridge.errors import InputError
 from wordbridge.formats import office
-from wordbridge.formats.bilingual import BilingualFile, bilingual_kind
-from wordbridge.formats.cells import revived
-from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, label, naming
-from wordbridge.formats.layout import checked, chosen_table, first_column, note_skipped
-from wordbridge.formats.multilingual import label_of, read_entries
+from wordbridge.formats.bilingual import BilingualFile
+from wordbridge.formats.cells import alternatives, revived
+from wordbridge.formats.dictionaries.termbases import chosen_labels, read_concepts
+from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, find_header, label, naming
+from wordbridge.formats.layout import (
+    checked,
+    chosen_table,
+    first_column,
+    note_skipped,
+    pair_rows,
+    without_ambiguous_spaces,
+)
 from wordbridge.formats.packing import ZIP_MAGIC
 from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
@@ -21,16 +28,17 @@ from wordbridge.progress import SILENT, Progress
 _DOCUMENT_XML_BYTES = 2**23
 # A longer line is a sentence.
 _TERM_WORDS = 8
+GROUP_LABELS = {"group", "pos", "tag", "category", "part of speech"}
 
 
 def read_words(
     file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT
 ) -> list[str]:
     """The first column, or the one that a header names. Spaces inside a cell make a phrase."""
-    if bilingual_kind(file.content):
+    if file.kind == "segments":
         return _of_segments(file, language, progress)
     file = _as_lines(file)
-    if file.is_xml:
+    if file.kind == "termbase":
         return _of_entries(file, language)
     names = naming(SOURCE_LABELS, language)
     rows = chosen_table(file, 1, lambda rows: any(names(label(cell)) for cell in rows[0].cells), progress).rows
@@ -119,13 +127,36 @@ def _are_columns(words: list[str], is_known: Callable[[str], bool]) -> bool:
 
 
 def _of_entries(file: TableFile, language: str) -> list[str]:
-    entries = enumerate(read_entries(io.BytesIO(file.content), file.name), 1)
+    concepts = read_concepts(file)
+    (labels,) = chosen_labels(concepts, language)
     words = [
-        checked(file, number, wording.text)
-        for number, entry in entries
-        for wording in entry.get(label_of(entry, language) or "", ())
-        if wording.text
+        checked(file, number, term.text)
+        for number, concept in enumerate(concepts, 1)
+        for name in labels
+        for term in concept.terms.get(name, ())
     ]
     if not words:
         raise InputError(f"{file.name}: no terms of {language}; check the file's language codes")
     return list(dict.fromkeys(words))
+
+
+def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> list[tuple[str, str]]:
+    """Reads a list of words, each with the name of its group."""
+    names = naming(SOURCE_LABELS, language), naming(GROUP_LABELS)
+    rows, delimiter = pair_rows(file, lambda rows: find_header(rows, *names), progress)
+    if header := find_header(rows, *names):
+        rows, left, right = rows[header.place + 1 :], header.source, header.target
+    else:
+        left = first_column(rows, 2)
+        right = left + 1
+    if delimiter == " ":
+        rows = without_ambiguous_spaces(file, rows, progress)
+    groups = [
+        (checked(file, row.line, revived(row.cell(left))), group)
+        for row in rows
+        if row.cell(left)
+        for group in alternatives(row.cell(right), "", "list") or ()
+    ]
+    if not groups:
+        raise InputError(f"{file.name}, line 1: no words with a group; put two columns on each line")
+    return groups

@@ -38,6 +38,9 @@ def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
 
 
 def _texts(cells: tuple[object, ...]) -> list[str]:
+    filled = len(cells) - cells.count(None)
+    if not any(cell is None for cell in cells[:filled]):
+        cells = cells[:filled]
     # A spreadsheet turns the words "true" and "false" into booleans.
     texts = ["" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell) for cell in cells]
     while texts and not texts[-1]:

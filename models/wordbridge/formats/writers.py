@@ -9,18 +9,24 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 import orjson
 
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import inert
+from wordbridge.formats.rows import ID_COLUMN
 from wordbridge.spelling.codes import language_tag, private_tag
 
 XLSX_ROWS = 2**20
+MAKER = "Made with wordbridge"
+_NUMBER_COLUMNS = {"score", "confidence"}
+# TBX has these as notes on a term, and any other data as a description.
+_TERM_NOTES = {"partOfSpeech", "grammaticalGender", "termType", "geographicalUsage", "termLocation"}
 _COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "source_example": 70, "target_example": 70}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
+Data = tuple[tuple[str, str], ...]  # Kinds and values.
 Cells = Sequence[str | float | None]
 
 
@@ -59,13 +65,15 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
 
     with tempfile.TemporaryDirectory(dir=output.scratch) as scratch, Path(scratch, "book").open("w+b") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        bold = book.add_format({"bold": True})
+        # A column of text keeps what is typed into it, such as 007 or 1/2.
+        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
 
         def new_sheet() -> xlsxwriter.worksheet.Worksheet:
             sheet = book.add_worksheet()
             sheet.freeze_panes(1, 0)
             for column, name in enumerate(header):
-                sheet.set_column(column, column, _COLUMN_WIDTHS.get(name, 28))
+                style = None if name in _NUMBER_COLUMNS else text
+                sheet.set_column(column, column, _COLUMN_WIDTHS.get(name, 28), style, {"hidden": name == ID_COLUMN})
                 sheet.write_string(0, column, name, bold)
             return sheet
 
@@ -93,12 +101,15 @@ class TargetTerm(NamedTuple):
     note: str = ""
     example: str | None = None
     status: str | None = None
+    data: Data = ()
 
 
 class Concept(NamedTuple):
     source: str
     targets: list[TargetTerm]
     example: str | None = None
+    data: Data = ()
+    source_data: Data = ()
 
 
 class Edition(NamedTuple):
@@ -123,15 +134,22 @@ def termbase(concepts: Iterable[Concept], edition: Edition, output: Output) -> I
         source, target = map(private_tag, output[:2])
 
     def element(name: str, text: str | None, kind: str = "") -> str:
-        attribute = f' type="{kind}"' * bool(kind)
+        attribute = f" type={quoteattr(kind)}" if kind else ""
         return f"<{name}{attribute}>{escape(_NOT_IN_XML.sub(chr(0xFFFD), text))}</{name}>" if text else ""
 
+    def term(one: TargetTerm) -> str:
+        parts = [
+            element("term", one.text) or "<term></term>",
+            element("termNote", one.status, "administrativeStatus"),
+            *(element("termNote", value, kind) for kind, value in one.data if kind in _TERM_NOTES),
+            *(element("descrip", value, kind) for kind, value in one.data if kind not in _TERM_NOTES),
+            element("descrip", one.example, "context"),
+            element("note", one.note),
+        ]
+        return f"<{edition.term}>{''.join(parts)}</{edition.term}>"
+
     def section(tag: str, terms: list[TargetTerm]) -> str:
-        inside = "".join(
-            f"<{edition.term}>{element('term', one.text)}{element('termNote', one.status, 'administrativeStatus')}"
-            f"{element('descrip', one.example, 'context')}{element('note', one.note)}</{edition.term}>"
-            for one in terms
-        )
+        inside = "".join(map(term, terms))
         return f'<{edition.language} xml:lang="{tag}">{inside}</{edition.language}>' if terms else ""
 
     number, root = 0, edition.root
@@ -139,13 +157,13 @@ def termbase(concepts: Iterable[Concept], edition: Edition, output: Output) -> I
         if number == 1:
             yield (
                 f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} {edition.attributes} xml:lang="{source}">\n'
-                f"<{root}Header><fileDesc><sourceDesc><p>Made with wordbridge</p></sourceDesc></fileDesc>"
+                f"<{root}Header><fileDesc><sourceDesc><p>{MAKER}</p></sourceDesc></fileDesc>"
                 f"</{root}Header>\n<text><body>\n"
             ).encode()
-        sections = section(source, [TargetTerm(concept.source, example=concept.example)]) + section(
-            target, concept.targets
-        )
-        yield f'<{edition.concept} id="c{number}">{sections}</{edition.concept}>\n'.encode()
+        data = "".join(element("descrip", value, kind) for kind, value in concept.data)
+        own = TargetTerm(concept.source, example=concept.example, data=concept.source_data)
+        sections = section(source, [own]) + section(target, concept.targets)
+        yield f'<{edition.concept} id="c{number}">{data}{sections}</{edition.concept}>\n'.encode()
     if not number:
         raise InputError("there is no entry to write, and a TBX file must have at least one")
     yield f"</body></text></{root}>\n".encode()

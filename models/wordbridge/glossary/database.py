@@ -1,51 +1,69 @@
 """One pair's glossary, in SQLite. Its rollback journal, unlike WAL, works when machines share a store."""
 
-import secrets
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
 from wordbridge.formats.statuses import State
-from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Step
+from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
+from wordbridge.glossary.moves import (
+    Move,
+    described,
+    moves_of,
+    now,
+    recorded_moves,
+    unpacked,
+    value_of,
+    write,
+)
 from wordbridge.spelling.matching import skeleton
 from wordbridge.store.files import sync, write_atomically
 from wordbridge.store.home import Store
+from wordbridge.store.migrations.glossary import SCHEMA_VERSION, upgrade, view_as_upgraded
 
-SCHEMA_VERSION = 1
 WAIT_SECONDS = 60.0
 SHOWN_STEPS = 20
-# `first` is the term of the language whose name sorts first. The keys are skeletons.
+# `first` is the term of the language whose name sorts first. The keys are skeletons, and `fields` is JSON or empty.
+# An entry's place is its rowid. A change `reorders` if it puts an entry anywhere but at the end.
 _SCHEMA = f"""
 CREATE TABLE entries (
     first TEXT NOT NULL, second TEXT NOT NULL, state TEXT NOT NULL CHECK (state IN ('approved', 'rejected')),
-    note TEXT NOT NULL, time TEXT NOT NULL, first_key TEXT NOT NULL, second_key TEXT NOT NULL, UNIQUE (first, second)
+    note TEXT NOT NULL, time TEXT NOT NULL, first_key TEXT NOT NULL, second_key TEXT NOT NULL,
+    fields TEXT NOT NULL DEFAULT '', UNIQUE (first, second)
 );
 CREATE TABLE changes (
-    id INTEGER PRIMARY KEY, tag TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL, undoes INTEGER UNIQUE
+    id INTEGER PRIMARY KEY, tag TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL, undoes INTEGER UNIQUE,
+    reorders INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE steps (
     change INTEGER NOT NULL REFERENCES changes, first TEXT NOT NULL, second TEXT NOT NULL,
     old_state TEXT, old_note TEXT, old_time TEXT, state TEXT, note TEXT,
-    first_key TEXT NOT NULL, second_key TEXT NOT NULL
+    first_key TEXT NOT NULL, second_key TEXT NOT NULL,
+    old_fields TEXT NOT NULL DEFAULT '', fields TEXT NOT NULL DEFAULT '', old_place INTEGER
 );
 CREATE INDEX steps_by_change ON steps (change);
 PRAGMA user_version = {SCHEMA_VERSION}
 """
-_ABSENT = None, None, None
+_ENTRY = "first, second, state, note, time, fields"
 
-Terms = tuple[str, str]
-Value = tuple[Any, Any, Any]  # State, note and time.
+# Gives the entry of two terms as it is now, or None.
+Lookup = Callable[[Terms], GlossaryEntry | None]
+
+
+class Revision(NamedTuple):
+    """A glossary as one change left it. The tag is random, so no other glossary has the same revision."""
+
+    change: int
+    tag: str
 
 
 class Glossary:
     """Seen from `source` to `target`. Each call has a connection of its own, so threads may share it."""
 
     def __init__(self, store: Store, source: str, target: str) -> None:
-        self._store, self.source, self.target = store, source, target
+        self.store, self.source, self.target = store, source, target
         self.path, self._way = store.glossary_path(source, target), 1 if source < target else -1
         self._mark = store.glossary_mark(source, target)
         self.title = "the glossary of {}/{}".format(*sorted((source, target)))
@@ -70,25 +88,58 @@ class Glossary:
         given = {"state": state, "key": skeleton(search), "offset": offset, "limit": limit}
         order = "time DESC, rowid DESC" if newest else "rowid"
         with self.reading() as db:
-            rows = db.execute(
-                f"SELECT first, second, state, note, time {where} ORDER BY {order} LIMIT :limit OFFSET :offset", given
-            )
-            found = [GlossaryEntry(*self._turned(row), *row[2:]) for row in rows]
+            rows = db.execute(f"SELECT {_ENTRY} {where} ORDER BY {order} LIMIT :limit OFFSET :offset", given)
+            found = list(map(self._entry, rows))
             return db.execute(f"SELECT count(*) {where}", given).fetchone()[0], found
 
+    def snapshot(self) -> tuple[Revision | None, list[GlossaryEntry]]:
+        """Returns the latest revision, if there is one, and its entries."""
+        with self.reading() as db:
+            latest = db.execute("SELECT id, tag FROM changes ORDER BY id DESC LIMIT 1").fetchone()
+            rows = db.execute(f"SELECT {_ENTRY} FROM entries ORDER BY rowid")
+            return latest and Revision(*latest), list(map(self._entry, rows))
+
+    def has_revision(self, revision: Revision) -> bool:
+        with self.reading() as db:
+            return db.execute("SELECT 1 FROM changes WHERE id = ? AND tag = ?", revision).fetchone() is not None
+
+    def entries_at(self, revision: Revision) -> list[GlossaryEntry]:
+        """Returns the entries as they were, without their times."""
+        with self.reading() as db:
+            steps = db.execute(
+                "SELECT first, second, state, note, '', fields FROM steps WHERE change <= ? ORDER BY rowid",
+                [revision.change],
+            )
+            replayed = {step[:2]: step for step in steps}
+        return [self._entry(step) for step in replayed.values() if step[2]]
+
     def apply(self, edits: Iterable[Edit], action: str = "edit", dry_run: bool = False) -> Change:
-        """All or none, as one change that can be undone. Of two edits of one entry, the later counts."""
-        wanted = {self._turned(edit): edit for edit in map(Edit.cleaned, edits)}
+        """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts."""
+        cleaned = list(map(Edit.cleaned, edits))
+        return self.revise(lambda _: cleaned, action, dry_run)
+
+    def revise(
+        self, plan: Callable[[Lookup], Iterable[Edit]], action: str, dry_run: bool = False, shown: int = SHOWN_STEPS
+    ) -> Change:
+        """Applies cleaned edits that depend on the entries. No one else writes between the plan's look and the change.
+
+        The result has the first `shown` steps of each kind.
+        """
         with self.reading() if dry_run else self._writing() as db:
-            now, moves = _now(), {}
-            for terms, edit in wanted.items():
-                old = _value(db, terms)
-                new = edit.state, (old[1] or "") if edit.note is None else edit.note, now
-                moves[terms] = old, _ABSENT if edit.state == "removed" else new
-            return self._record(db, moves, action, None, dry_run)
+
+            def lookup(terms: Terms) -> GlossaryEntry | None:
+                value = value_of(db, self._turned(terms))
+                return value.state and GlossaryEntry(
+                    *terms, value.state, value.note, value.time, unpacked(value.fields)
+                )
+
+            moves = moves_of(db, list(plan(lookup)), self._turned)
+            real = [move for move in moves if move.is_real]
+            number = write(db, real, action) if real and not dry_run else None
+        return described(real, self._turned, number, now(), action, shown, unchanged=len(moves) - len(real))
 
     def undo(self, change: int | None = None) -> Change:
-        """By default, the latest change that stands. An undoing is itself a change."""
+        """Takes a change back: by default, the latest that stands. An undoing is itself a change."""
         with self._writing() as db:
             standing = "id NOT IN (SELECT undoes FROM changes WHERE undoes IS NOT NULL)"
             if change is None:
@@ -97,27 +148,26 @@ class Glossary:
                     raise ConflictError(f"{self.title} has no change to undo")
             elif not db.execute(f"SELECT 1 FROM changes WHERE id = ? AND {standing}", [change]).fetchone():
                 raise NotFoundError(f"{self.title} has no change {change} that still stands; see its history")
-            steps = "SELECT first, second, old_state, old_note, old_time, state, note FROM steps WHERE change = ?"
-            moves = {}
-            for step in db.execute(steps, [change]).fetchall():
-                moves[step[:2]] = _value(db, step[:2]), step[2:5]
-                if moves[step[:2]][0][:2] != step[5:]:
+            moves = []
+            for terms, old, new in list(recorded_moves(db, change)):
+                moves.append(Move(terms, value_of(db, terms), old))
+                if moves[-1].old.content != new.content:
                     raise ConflictError(
-                        f"the entry {' / '.join(self._turned(step))} has been changed since; undo that first"
+                        f"the entry {' / '.join(self._turned(terms))} has been changed since; undo that first"
                     )
-            return self._record(db, moves, f"undo {change}", change, False)
+            action = f"undo {change}"
+            return described(moves, self._turned, write(db, moves, action, change), now(), action, SHOWN_STEPS)
 
     def history(self, offset: int = 0, limit: int = 20) -> list[Change]:
-        """Newest first."""
+        """Returns a page of the changes, newest first."""
         with self.reading() as db:
             changes = db.execute(
                 "SELECT id, time, action, EXISTS (SELECT 1 FROM changes later WHERE later.undoes = changes.id) "
                 "FROM changes ORDER BY id DESC LIMIT ? OFFSET ?",
                 [limit, offset],
             ).fetchall()
-            steps = "SELECT first, second, old_state, state FROM steps WHERE change = ?"
             return [
-                self._described(number, time, action, db.execute(steps, [number]), 0, bool(undone))
+                described(recorded_moves(db, number), self._turned, number, time, action, SHOWN_STEPS, bool(undone))
                 for number, time, action, undone in changes
             ]
 
@@ -127,9 +177,9 @@ class Glossary:
             (finding,) = db.execute("PRAGMA integrity_check(1)").fetchone()
             if finding != "ok":
                 raise self._damaged(" ".join(finding.split()))
-            steps = db.execute("SELECT first, second, state, note FROM steps ORDER BY rowid")
+            steps = db.execute("SELECT first, second, state, note, fields FROM steps ORDER BY rowid")
             replayed = {step[:2]: step[2:] for step in steps}
-            held = {row[:2]: row[2:] for row in db.execute("SELECT first, second, state, note FROM entries")}
+            held = {row[:2]: row[2:] for row in db.execute("SELECT first, second, state, note, fields FROM entries")}
             if held != {terms: value for terms, value in replayed.items() if value[0]}:
                 raise self._damaged("its entries are not what its history leads to")
             return len(held)
@@ -187,12 +237,12 @@ class Glossary:
         with closing(sqlite3.connect(":memory:")) as db:
             db.executescript(_SCHEMA)
             empty = db.serialize()
-        with self._store.lock():
+        with self.store.lock():
             self.path.parent.mkdir(exist_ok=True)
             if not self.path.exists():
                 write_atomically(self.path, empty)
                 self._leave_mark()
-                sync(self._store.home)
+                sync(self.store.home)
 
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[sqlite3.Connection]:
@@ -202,12 +252,16 @@ class Glossary:
             closing(sqlite3.connect(address, timeout=wait, isolation_level=None, uri=True)) as db,
         ):
             # Without spilling, readers are kept out only while a large import commits.
-            db.executescript(f"PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF; {begin}")
+            db.executescript(
+                f"PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY; {begin}"
+            )
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > SCHEMA_VERSION:
                 raise DamagedError(f"{self.title} was written by a later release; upgrade wordbridge")
             if not version:
                 raise self._damaged("the file is empty, or not a glossary")
+            if version < SCHEMA_VERSION:
+                (view_as_upgraded if begin == "BEGIN" else upgrade)(db)
             yield db
             db.execute("COMMIT")
 
@@ -229,59 +283,10 @@ class Glossary:
     def _damaged(self, reason: str) -> DamagedError:
         return DamagedError(f"{self.title} is damaged: {reason}; restore glossaries/{self.path.name} from a copy")
 
-    def _record(
-        self,
-        db: sqlite3.Connection,
-        moves: dict[Terms, tuple[Value, Value]],
-        action: str,
-        undoes: int | None,
-        dry_run: bool,
-    ) -> Change:
-        real = {terms: (old, new) for terms, (old, new) in moves.items() if old[:2] != new[:2]}
-        now, number = _now(), None
-        if real and not dry_run:
-            number = db.execute(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", [secrets.token_hex(4), now, action, undoes]
-            ).lastrowid
-            for terms, (old, new) in real.items():
-                keys = list(map(skeleton, terms))
-                db.execute(
-                    "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [number, *terms, *old, *new[:2], *keys]
-                )
-                if new[0] is None:
-                    db.execute("DELETE FROM entries WHERE first = ? AND second = ?", terms)
-                else:
-                    db.execute(
-                        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (first, second) "
-                        "DO UPDATE SET state = excluded.state, note = excluded.note, time = excluded.time",
-                        [*terms, *new, *keys],
-                    )
-        steps = ((*terms, old[0], new[0]) for terms, (old, new) in real.items())
-        return self._described(number, now, action, steps, len(moves) - len(real), False)
-
-    def _described(
-        self, number: int | None, time: str, action: str, steps: Iterable[tuple[Any, ...]], unchanged: int, undone: bool
-    ) -> Change:
-        counts, shown = Counter[str](), []
-        for step in steps:
-            kind = "added" if step[2] is None else "removed" if step[3] is None else "changed"
-            counts[kind] += 1
-            if counts[kind] <= SHOWN_STEPS:
-                shown.append(Step(*self._turned(step), *step[2:]))
-        return Change(
-            number, time, action, counts["added"], counts["changed"], counts["removed"], unchanged, undone, shown
-        )
+    def _entry(self, row: tuple[Any, ...]) -> GlossaryEntry:
+        state, note, time, fields = row[2:]
+        return GlossaryEntry(*self._turned(row), state, note, time, unpacked(fields))
 
     def _turned(self, row: tuple[Any, ...]) -> Terms:
         """From the file's order of the two terms to the user's, or back."""
         return (row[0], row[1]) if self._way > 0 else (row[1], row[0])
-
-
-def _value(db: sqlite3.Connection, terms: Terms) -> Value:
-    return (
-        db.execute("SELECT state, note, time FROM entries WHERE first = ? AND second = ?", terms).fetchone() or _ABSENT
-    )
-
-
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,39 +1,52 @@
 """What a glossary holds, and what may be put into it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
 from wordbridge.formats.statuses import State
 from wordbridge.spelling.matching import composed
 
 Wanted = Literal["approved", "rejected", "removed"]
+Terms = tuple[str, str]
 # No spreadsheet or termbase could hold these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# An export has these columns of its own.
+_TAKEN_NAMES = {"source", "target", *GLOSSARY_COLUMNS, ID_COLUMN}
 
 
 @dataclass
 class GlossaryEntry:
+    """`fields` are the other columns that it came with, such as a definition."""
+
     source: str
     target: str
     state: State
     note: str
     time: str
+    fields: dict[str, str] = field(default_factory=dict)
 
 
 class Edit(NamedTuple):
-    """Without a note, an entry keeps the one that it has."""
+    """An entry keeps its note unless one is given, and the fields that are not named. An empty value erases.
+
+    With `replaces`, a new entry takes that one's place among its term's translations, and that one is removed.
+    """
 
     source: str
     target: str
     state: Wanted
     note: str | None = None
+    fields: Mapping[str, str] | None = None
+    replaces: Terms | None = None
 
     def cleaned(self) -> "Edit":
-        source, target = (composed(" ".join(term.split())) for term in self[:2])
-        note = self.note and re.sub("\r\n?", "\n", self.note).strip()
+        source, target = cleaned_terms(self.source, self.target)
+        note = self.note and _on_lines(self.note)
         if not (source and target):
             raise InputError("a term and its translation must each have some text")
         if max(len(source), len(target)) > limits.WORD_LENGTH or len(note or "") > limits.NOTE_LENGTH:
@@ -42,7 +55,38 @@ class Edit(NamedTuple):
             )
         if _UNWRITABLE.search(f"{source}{target}{note}"):
             raise InputError(f"{source[:40]!a}: the entry has a control character or unreadable bytes; remove them")
-        return Edit(source, target, self.state, note)
+        fields = _cleaned_fields(source, self.fields) if self.fields else None
+        return Edit(source, target, self.state, note, fields, self.replaces and cleaned_terms(*self.replaces))
+
+
+def cleaned_terms(source: str, target: str) -> Terms:
+    """Returns two terms as a glossary spells them."""
+    return composed(" ".join(source.split())), composed(" ".join(target.split()))
+
+
+def _on_lines(text: str) -> str:
+    return re.sub("\r\n?", "\n", text).strip()
+
+
+def _cleaned_fields(source: str, fields: Mapping[str, str]) -> dict[str, str]:
+    if len(fields) > limits.FIELDS or max(map(len, fields.values())) > limits.FIELD_LENGTH:
+        raise TooLargeError(
+            f"{source[:40]!r}: an entry may have {limits.FIELDS} fields of {limits.FIELD_LENGTH:,} characters"
+        )
+    cleaned = {}
+    for name, value in fields.items():
+        name = " ".join(_UNWRITABLE.sub(" ", name[: limits.WORD_LENGTH]).split()) or "field"
+        cleaned[f"{name} (field)" if name in _TAKEN_NAMES else name] = _on_lines(_UNWRITABLE.sub(" ", value))
+    return cleaned
+
+
+@dataclass
+class Difference:
+    """The old and the new value of an entry's `note`, or of one of its fields."""
+
+    name: str
+    before: str
+    after: str
 
 
 @dataclass
@@ -53,11 +97,12 @@ class Step:
     target: str
     before: State | None
     after: State | None
+    differences: list[Difference] = field(default_factory=list)
 
 
 @dataclass
 class Change:
-    """`id` is null if nothing was written. `steps` are the first few of each kind."""
+    """`id` is null if nothing was written. `steps` are the first few of each kind, and the counts are of all."""
 
     id: int | None
     time: str

@@ -61,7 +61,11 @@ class GlossaryFollower:
             if tag == known.tag:
                 return known
             # The file may also have been put back from a copy, and then has another history.
-            if db.execute("SELECT 1 FROM changes WHERE id = ? AND tag = ?", [known.revision, known.tag]).fetchone():
+            is_same = db.execute(
+                "SELECT 1 FROM changes WHERE id = ? AND tag = ?", [known.revision, known.tag]
+            ).fetchone()
+            is_reordered = db.execute("SELECT 1 FROM changes WHERE id > ? AND reorders", [known.revision]).fetchone()
+            if is_same and not is_reordered:
                 rows = db.execute(
                     f"SELECT {_COLUMNS} FROM steps WHERE change > ? ORDER BY change, rowid", [known.revision]
                 ).fetchall()

@@ -77,8 +77,10 @@ def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, prog
     from wordbridge.flows.training.train import train
 
     dictionary, test = (
-        Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress) if upload else None
-        for upload in (request.dictionary, request.test)
+        Dictionary.read(Uploads(store).table(upload), request.src, request.tgt, progress, reading=reading)
+        if upload
+        else None
+        for upload, reading in ((request.dictionary, request.reading), (request.test, None))
     )
     run = Run(
         request.src,
@@ -100,7 +102,11 @@ def _align(store: Store, job: Job, request: AlignRequest, machine: Machine, prog
     from wordbridge.flows.aligning.align import align
 
     given = [
-        (one.src, one.tgt, Dictionary.read(Uploads(store).table(one.dictionary), one.src, one.tgt, progress))
+        (
+            one.src,
+            one.tgt,
+            Dictionary.read(Uploads(store).table(one.dictionary), one.src, one.tgt, progress, reading=one.reading),
+        )
         for one in request.dictionaries
     ]
     return align(

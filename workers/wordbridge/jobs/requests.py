@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints, TypeAdapter, model_validator
 from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.flows.selection import Selection
+from wordbridge.formats.dictionaries.reading import Reading
 from wordbridge.formats.exports import FormatName
 from wordbridge.settings import Settings
 from wordbridge.store.home import NAME_PATTERN
@@ -53,6 +54,7 @@ class TrainRequest(Settings, Body):
     )
     no_dictionary: bool = Field(False, description="Do not carry the served version's dictionary on.")
     again: bool = Field(False, description="Take the served version's settings for those that are at their defaults.")
+    reading: Reading | None = Field(None, description="How to read that dictionary, if it does not speak for itself.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
     force: Force = False
     if_better: IfBetter = True
@@ -88,6 +90,7 @@ class PairDictionary(Body):
     src: LanguageName
     tgt: LanguageName
     dictionary: Id = Field(description="The id of an uploaded dictionary.")
+    reading: Reading | None = Field(None, description="How to read it, if it does not speak for itself.")
 
 
 class AlignRequest(Body):

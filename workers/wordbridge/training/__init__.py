@@ -1,20 +1,27 @@
 """The public Python API for adding, training, aligning and scoring. It runs what the command line and the jobs run."""
 
 from wordbridge.errors import WordbridgeError
+from wordbridge.formats.dictionaries import Reading
+from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
 from wordbridge.training.functions import add, align, evaluate, read, train
+from wordbridge.training.glossaries import export_glossary, import_glossary
 from wordbridge.training.results import Added, Aligned, Scores, Trained
 
 __all__ = [
     "Added",
     "Aligned",
+    "Imported",
     "Paragraph",
+    "Reading",
     "Scores",
     "Trained",
     "WordbridgeError",
     "add",
     "align",
     "evaluate",
+    "export_glossary",
+    "import_glossary",
     "read",
     "train",
 ]

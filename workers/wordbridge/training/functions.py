@@ -18,6 +18,7 @@ from wordbridge.flows.child import Child
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.reading import Cap, read_paragraphs
 from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Noting, Progress
 from wordbridge.settings import checked_settings
@@ -117,6 +118,7 @@ def train(
     if_better: bool = True,
     refit: bool = False,
     encoding: str = "utf-8",
+    reading: Reading | None = None,
     device: str = "auto",
     model: str = "",
     home: File | None = None,
@@ -129,7 +131,8 @@ def train(
     """
     checked, progress = checked_settings(str, **settings), Noting(_Logged())
     seeds, gold = (
-        None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress) for pairs in (dictionary, test)
+        None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress, own)
+        for pairs, own in ((dictionary, reading), (test, None))
     )
     run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit, no_dictionary, again)
     version = _fit("wordbridge.flows.training.train", "train", Store(home), run, Machine(device, model))
@@ -150,6 +153,7 @@ def align(
     force: bool = False,
     if_better: bool = True,
     encoding: str = "utf-8",
+    reading: Reading | None = None,
     device: str = "auto",
     home: File | None = None,
 ) -> Aligned:
@@ -158,7 +162,7 @@ def align(
         raise InputError("align takes a list of languages")
     progress = Noting(_Logged())
     given = [
-        (src, tgt, _dictionary(pairs, src, tgt, encoding, progress))
+        (src, tgt, _dictionary(pairs, src, tgt, encoding, progress, reading))
         for (src, tgt), pairs in (dictionaries or {}).items()
     ]
     run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
@@ -178,17 +182,20 @@ def evaluate(
     retrieval: str | None = None,
     guess: bool = False,
     encoding: str = "utf-8",
+    reading: Reading | None = None,
     home: File | None = None,
 ) -> Scores:
     """Scores the served model alone: neither the glossary nor the training dictionary answers."""
-    gold = _dictionary(dictionary, src, tgt, encoding, _Logged())
+    gold = _dictionary(dictionary, src, tgt, encoding, _Logged(), reading)
     return scores_of(_call("wordbridge.flows.scoring", "score", Store(home), src, tgt, gold, retrieval, guess))
 
 
-def _dictionary(pairs: Pairs, src: str, tgt: str, encoding: str, progress: Progress) -> Dictionary:
+def _dictionary(
+    pairs: Pairs, src: str, tgt: str, encoding: str, progress: Progress, reading: Reading | None
+) -> Dictionary:
     if isinstance(pairs, str | os.PathLike):
         with _naming_files():
-            return Dictionary.read(TableFile.read(Path(pairs), encoding), src, tgt, progress)
+            return Dictionary.read(TableFile.read(Path(pairs), encoding), src, tgt, progress, reading=reading)
     return Dictionary.of(pairs.items() if isinstance(pairs, Mapping) else pairs)
 
 

@@ -1,10 +1,11 @@
 """The user's own pairs."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from wordbridge import limits
 from wordbridge.api import glossary_schemas as schemas
 from wordbridge.api import glossary_tasks
 from wordbridge.api.dispatch import with_body
@@ -12,12 +13,19 @@ from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Offset, Option
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import FILE_RESPONSE, JSON, download_headers, json_response
 from wordbridge.api.service import service_of
+from wordbridge.formats.cells import Commas
+from wordbridge.formats.dictionaries.reading import Reading, Role, Sentences, assignments
 from wordbridge.formats.exports import FormatName
+from wordbridge.formats.rows import MAX_COLUMNS
 from wordbridge.formats.statuses import State
-from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit
+from wordbridge.glossary.importing import Imported, ImportOptions
 
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
+
+_COLUMN_HELP = f"`NAME=ROLE`: a column's header or number, and one of {', '.join(get_args(Role))}."
+_STATUS_HELP = "`VALUE=MEANING`: a status, and one of approved, rejected, skipped."
 
 
 @router.get("/glossary", response_model=schemas.GlossaryPage)
@@ -64,19 +72,48 @@ def glossary_history(
     return schemas.History(changes=Glossary.open(service_of(request).store, src, tgt).history(offset, limit))
 
 
-@router.post("/glossary/import", response_model=schemas.Imported, openapi_extra=FILE_BODY)
+def _reading(
+    column: Annotated[list[str], Query(max_length=MAX_COLUMNS, description=_COLUMN_HELP)] = [],  # noqa: B006
+    status: Annotated[list[str], Query(max_length=200, description=_STATUS_HELP)] = [],  # noqa: B006
+    header: Annotated[bool | None, Query(description="Whether the first row is a header.")] = None,
+    commas: Annotated[Commas | None, Query(description="Whether commas part terms, or belong to them.")] = None,
+    sentences: Annotated[Sentences | None, Query(description="Read a file of mostly sentences.")] = None,
+    approve_all: Annotated[bool, Query(description="Approve the rows with no status, the model's too.")] = False,
+) -> Reading:
+    return Reading(assignments(column), assignments(status), header, commas, sentences, approve_all)
+
+
+@router.post("/glossary/import", response_model=Imported, openapi_extra=FILE_BODY)
 async def import_glossary(
     request: Request,
     src: Source,
     tgt: Target,
+    reading: Annotated[Reading, Depends(_reading)],
     name: Label = "a file",
     encoding: Encoding = "utf-8",
     dry_run: bool = False,
+    remove_deleted: Annotated[bool, Query(description="Remove the entries whose rows an export has lost.")] = False,
+    every_row: Annotated[bool, Query(description="Take all of an export, and not only its edits.")] = False,
+    shown: Annotated[int, Query(ge=0, le=limits.SERVED_TABLE_ROWS, description="Steps of each kind.")] = SHOWN_STEPS,
 ) -> Response:
-    """Adds a dictionary file's pairs as one change. With `dry_run`, only says what it would add, change and skip."""
-    response = await with_body(request, glossary_tasks.import_glossary, (src, tgt, name, encoding, dry_run), JSON)
+    """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
+    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown)
+    response = await with_body(request, glossary_tasks.import_glossary, (src, tgt, name, encoding, options), JSON)
     await run_in_threadpool(service_of(request).catalog.refresh_glossaries)
     return response
+
+
+@router.post("/glossary/columns", response_model=schemas.Columns, openapi_extra=FILE_BODY)
+async def list_columns(
+    request: Request,
+    src: Source,
+    tgt: Target,
+    reading: Annotated[Reading, Depends(_reading)],
+    name: Label = "a file",
+    encoding: Encoding = "utf-8",
+) -> Response:
+    """Says what each column of a dictionary file would be taken for, even if an import would refuse the file."""
+    return await with_body(request, glossary_tasks.list_columns, (src, tgt, name, encoding, reading), JSON)
 
 
 @router.get("/glossary/export", response_class=Response, responses=FILE_RESPONSE)

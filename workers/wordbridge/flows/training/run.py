@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from wordbridge import limits
 from wordbridge.errors import InputError
-from wordbridge.formats.dictionaries import read_listed
+from wordbridge.formats.dictionaries import Reading, read_listing
 from wordbridge.formats.tables import TableFile
 from wordbridge.methods import AUTO, METHODS
 from wordbridge.progress import Progress
@@ -25,13 +25,30 @@ class Dictionary:
 
     @classmethod
     def read(
-        cls, file: TableFile, source: str, target: str, progress: Progress, licence: str | None = None
+        cls,
+        file: TableFile,
+        source: str,
+        target: str,
+        progress: Progress,
+        licence: str | None = None,
+        reading: Reading | None = None,
     ) -> "Dictionary":
         checksum = f"sha256:{hashlib.sha256(file.data).hexdigest()}"
         origin = Origin(name=file.name.rpartition("/")[2], licence=licence, checksum=checksum)
-        listed = read_listed(file, source, target, progress)
-        rejected = {(one.source, one.target): None for one in listed if one.state == "rejected"}
-        kept = [one for one in listed if (one.source, one.target) not in rejected]
+        listing = read_listing(file, source, target, reading or Reading())
+        rejected = {(one.source, one.target): None for one in listing.with_state("rejected")}
+        kept = [one for one in listing.with_state("approved") if (one.source, one.target) not in rejected]
+        if listing.unreviewed and not kept:
+            raise InputError(
+                f"{file.name}: its {listing.unreviewed:,} rows are the model's own, and none is approved or edited",
+                code="unreviewed",
+                command="mark the right ones in a status column, or add --approve-all",
+                request="mark the right ones in a status column, or choose to approve them all",
+            )
+        if len(listing.columns) > 2:
+            progress.note(f"{file.name}: {listing.columns_used(source, target, keeps=False)}")
+        for note in listing.notes:
+            progress.note(note)
         return cls([(one.source, one.target) for one in kept], origin, [one.line for one in kept], list(rejected))
 
     @classmethod

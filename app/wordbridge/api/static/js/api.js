@@ -18,7 +18,7 @@ takeKeyFromLink();
 addEventListener("popstate", takeKeyFromLink);
 
 async function request(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
-  const given = Object.entries(query).filter(([, value]) => value != null);
+  const given = Object.entries(query).flatMap(([name, values]) => [values].flat().filter((value) => value != null).map((value) => [name, value]));
   const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...init, headers }).catch(() => {
     throw new Error("The server did not answer. Check that it is running, then try again.");

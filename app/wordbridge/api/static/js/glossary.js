@@ -1,8 +1,9 @@
 // Glossary: its entries, import and export, and the history.
 
-import { download, ensureAccess, get, post, sendFile } from "./api.js";
-import { action, badge, card, count, el, field, list, muted, table, when, word } from "./dom.js";
-import { choice, encodingControl, fileInput, form, FORMATS, kept, row } from "./forms.js";
+import { download, ensureAccess, get, post } from "./api.js";
+import { action, badge, card, count, el, field, muted, table, when, word } from "./dom.js";
+import { choice, form, FORMATS, kept, row } from "./forms.js";
+import { importCard } from "./importing.js";
 import { go, link, redraw, sourceLink, targetLink } from "./state.js";
 
 const PAGE = 25;
@@ -10,7 +11,7 @@ const PAGE = 25;
 export async function render({ src, tgt, search, page }) {
   const [pair, number] = [{ src, tgt }, Math.max(1, parseInt(page) || 1)];
   const [found, { changes }] = await Promise.all([get("glossary", { ...pair, search, newest: true, offset: (number - 1) * PAGE, limit: PAGE }), get("glossary/history", { ...pair, limit: 10 })]);
-  return [kept(`entry ${src} ${tgt}`, () => entryCard(pair)), entries(pair, found, search, number), kept(`files ${src} ${tgt}`, () => filesCard(pair)), history(pair, changes)];
+  return [kept(`entry ${src} ${tgt}`, () => entryCard(pair)), entries(pair, found, search, number), kept(`files ${src} ${tgt}`, () => [importCard(pair), exportCard(pair)]), history(pair, changes)];
 }
 
 async function write(path, body) {
@@ -31,6 +32,8 @@ function entryCard(pair) {
   return card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
 }
 
+const fieldsOf = (entry) => Object.entries(entry.fields).map(([name, value]) => muted(word(name), ": ", word(value)));
+
 function entries(pair, found, search, number) {
   const [input, failure] = [el("input", { id: "term", type: "search", dir: "auto", maxlength: 256, value: search }), el("div", { role: "status" })];
   const onsubmit = (event) => {
@@ -38,7 +41,7 @@ function entries(pair, found, search, number) {
     go({ search: input.value.trim() });
   };
   const removal = ({ source, target }) => action(failure, "Removing…", () => write("glossary", { ...pair, entries: [{ source, target, state: "removed" }] }));
-  const rows = found.entries.map((entry) => [sourceLink(entry.source), targetLink(entry.target), badge(entry.state), word(entry.note), el("button", { class: "quiet", onclick: removal(entry) }, "Remove")]);
+  const rows = found.entries.map((entry) => [sourceLink(entry.source), targetLink(entry.target), badge(entry.state), [word(entry.note), fieldsOf(entry)], el("button", { class: "quiet", onclick: removal(entry) }, "Remove")]);
   const pages = Math.ceil(found.total / PAGE);
   return card(
     el("h3", {}, `${count(found.total)} ${found.total === 1 ? "entry" : "entries"}`),
@@ -51,32 +54,10 @@ function entries(pair, found, search, number) {
 
 const stepOf = (step) => [word(step.source), " → ", word(step.target), `: ${step.after ?? "removed"}`];
 
-function filesCard(pair) {
-  const [file, format] = [fileInput({ required: true }), choice(FORMATS)];
-  const [encoding, encodingField] = encodingControl();
-  const check = async (_, output) => {
-    await ensureAccess("write");
-    const [chosen, query] = [file.files[0], { ...pair, name: file.files[0].name.slice(-200), encoding: encoding.value }];
-    const { change, notes } = await sendFile("glossary/import", chosen, { ...query, dry_run: true });
-    const confirm = action(output, "Importing…", async () => {
-      const { change: made } = await sendFile("glossary/import", chosen, query);
-      redraw();
-      return muted(`Added ${count(made.added)} and changed ${count(made.changed)}.`);
-    });
-    return [
-      el("p", {}, `It will add ${count(change.added)}, change ${count(change.changed)} and skip ${count(change.unchanged)} that the glossary already has.`),
-      notes.map((note) => muted(note)),
-      list(change.steps.filter((step) => step.before).map(stepOf)),
-      change.added + change.changed > 0 && el("button", { type: "button", onclick: confirm }, "Import"),
-    ];
-  };
+function exportCard(pair) {
+  const format = choice(FORMATS);
   const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, format: format.value })}.`);
-  return el(
-    "div",
-    { class: "grid" },
-    card(el("h3", {}, "From a file"), form("Check the file", "Reading…", row(field("A dictionary or termbase", file), encodingField), check)),
-    card(el("h3", {}, "To a file"), form("Download", "Writing the file…", row(field("Format", format)), save)),
-  );
+  return card(el("h3", {}, "To a file"), muted("Edit a workbook and import it again: only your edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
 }
 
 function history(pair, changes) {

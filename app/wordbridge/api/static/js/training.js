@@ -5,6 +5,7 @@ import { card, el, field, muted, options } from "./dom.js";
 import { encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
 import { jobList, start } from "./jobs.js";
 import { CONTROLS } from "./messages.js";
+import { readingControl } from "./reading.js";
 import { current, go } from "./state.js";
 
 export const STARTED = "Started. Its progress is under “Jobs”.";
@@ -30,15 +31,21 @@ function trainCard() {
   const [dictionary, test] = [fileInput(), fileInput()];
   const [encoding, encodingField] = encodingControl();
   const flags = ["neighborhoods", "encoder", "no-dictionary", "refit", "force"].map((flag) => [flag.replace("-", "_"), ...flagControl(flag)]);
+  // A file that cannot be read is reported by the job.
+  const showColumns = () => dictionary.files[0] && reading.show(dictionary.files[0], { src: from.value, tgt: to.value, encoding: encoding.value }).catch(() => {});
+  const reading = readingControl(showColumns);
+  dictionary.addEventListener("change", reading.reset);
+  for (const input of [dictionary, from, to, encoding]) input.addEventListener("change", showColumns);
   const inputs = [
     row(field("Source", from), field("Target", to), field(CONTROLS.method, method)),
     row(field(`${CONTROLS.dictionary} (optional)`, dictionary), field("Dictionary to test on (optional)", test), encodingField),
+    reading.element,
     row(flags.map(([, , shown]) => shown)),
   ];
   const submit = async () => {
     await ensureAccess("write");
     const body = { src: from.value, tgt: to.value, method: method.value, ...Object.fromEntries(flags.map(([name, input]) => [name, input.checked])) };
-    const { ended } = await start("jobs/train", { ...body, dictionary: await upload(dictionary.files[0], encoding.value), test: await upload(test.files[0], encoding.value) });
+    const { ended } = await start("jobs/train", { ...body, reading: reading.value(), dictionary: await upload(dictionary.files[0], encoding.value), test: await upload(test.files[0], encoding.value) });
     showVerdict(ended, body.src, body.tgt);
     return muted(STARTED);
   };

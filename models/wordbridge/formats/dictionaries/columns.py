@@ -1,0 +1,171 @@
+"""Decides what a column beside the terms is for, and what its values say of a pair."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from wordbridge.errors import InputError
+from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, NOTE_WORDS, Label
+from wordbridge.formats.dictionaries.reading import Reading, Role
+from wordbridge.formats.statuses import Meaning, is_ticked, meaning, plain_meaning
+from wordbridge.spelling.matching import fold
+
+# A column with so few values sorts its rows into kinds, which may be statuses.
+FEW_VALUES = 4
+SHOWN_VALUES = 30
+_STATUS_HEADER = re.compile(
+    r"stat(us|ut|e|o)|e?stado|etat|sta[vn]|zustand|sostoyanie|zhuangtai|sangtae|approv(ed|al)|review|decision|verdict|"
+    r"authori[sz]ation|evaluation|validation"
+)
+_FLAG_HEADER = re.compile(r"info|flags?")
+# What forbidding and approving are called in several languages. It only raises suspicion, and decides nothing.
+_SOUNDS_LIKE_STATUS = re.compile(
+    r"\b(interdi|verbot|pro[h]?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
+    r"veraltet|approuv|aprobad|aprovad|approvat|valid[ae]|freigeg|genehmigt|utverzh|forbid|deprecat|do not use)"
+)
+_GRAMMAR = re.compile(
+    r"(n|v|[mfn]{1,2}|n\.? ?[mf]|v[it]|pl|sg|masc\w*|fem\w*|neut\w*|(proper )?noun|nom|verb[eo]?|adj\w*|adv\w*|prep\w*|"
+    r"pron\w*|conj\w*|det\w*|interj\w*|num\w*|subst\w*|sustantivo|phrase|idiom|other|der|die|das)\.?"
+)
+
+
+@dataclass(eq=False)
+class Column:
+    """A column of a table, or a kind of element of a termbase, which has no `number`.
+
+    `statuses` gives the meaning of each value in a column that decides, or null where it is not known.
+    """
+
+    number: int | None
+    name: str
+    role: Role = "field"
+    examples: list[str] = field(default_factory=list)
+    statuses: dict[str, Meaning | None] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        if self.number is None:
+            return repr(self.name[:40])
+        return f"column {self.number}" + (f" ({self.name[:40]})" if self.name else "")
+
+
+# Stands for a status that a file gives by other means than a column's value.
+REJECTING = Column(None, "", "forbidden", statuses={"rejected": "rejected"})
+
+
+class Pairing(NamedTuple):
+    """Two cells that translate each other, and what else the file has for them, by column."""
+
+    line: int
+    source: str
+    target: str
+    cells: tuple[tuple[Column, str], ...] = ()
+    is_literal: bool = False  # Each cell is one term, whatever marks it holds.
+    is_suggested: bool = False  # It is as the model wrote it.
+    is_edited: bool = False  # It is the user's own, among the model's rows.
+    id: str = ""
+
+
+def named_role(column: Column, reading: Reading, *aliases: str) -> Role | None:
+    """Returns the role that the user gave a column."""
+    names = {fold(name) for name in (column.name, str(column.number or ""), *aliases) if name}
+    return next((role for name, role in reading.columns.items() if fold(name) in names), None)
+
+
+def check_named_columns(name: str, columns: list[Column], reading: Reading, *aliases: str) -> None:
+    known = {fold(text) for text in aliases} | {fold(text) for one in columns for text in (one.name, str(one.number))}
+    for given in reading.columns:
+        if fold(given) not in known:
+            has = ", ".join(one.title for one in columns[:12]) or "none"
+            raise InputError(f"{name}: it has no column {given[:40]!r} (it has: {has})", code="no-such-column")
+
+
+def settle(column: Column, label: Label, values: Counter[str], rows: int, reading: Reading, role: Role | None) -> None:
+    """Gives a column its role, and its values their meanings. `role` is the user's word, if there is one.
+
+    `values` counts the filled cells of `rows` rows.
+    """
+    meanings = {fold(value): one for value, one in reading.statuses.items()}
+    column.role = role or _role_by_header(label) or "field"
+    is_suspect = role is None and column.role in ("field", "note") and _looks_like_status(label, values, rows, meanings)
+    if is_suspect:
+        column.role = "status"
+    for value in values if column.role in ("status", "forbidden", "flags") else ():
+        if fold(value) in meanings:
+            column.statuses[value] = meanings[fold(value)]
+        elif column.role == "status":
+            column.statuses[value] = plain_meaning(value) if is_suspect else meaning(value)
+        elif column.role == "flags":
+            flags = map(str.strip, re.split("[;,|]", value))
+            if any((meanings.get(fold(flag)) or plain_meaning(flag)) == "rejected" for flag in flags):
+                column.statuses[value] = "rejected"
+        elif is_ticked(value):
+            column.statuses[value] = "rejected"
+        elif is_ticked(value) is None and role is None:
+            column.statuses[value] = None
+
+
+def check_understood(name: str, columns: list[Column]) -> None:
+    """Refuses a file with a status whose meaning is not known."""
+    for column in columns:
+        if unknown := [value for value, known in column.statuses.items() if known is None]:
+            shown = ", ".join(repr(value[:30]) for value in unknown[:5]) + (", …" if len(unknown) > 5 else "")
+            key = column.name[:40] or column.number
+            advice = f"say what each means, as in --status '{unknown[0][:30]}=rejected' (or approved, or skipped)"
+            if column.role == "forbidden":
+                advice = f"if they are translations to reject, add --column '{key}=forbidden'"
+            raise InputError(
+                f"{name}: {column.title} looks like a status, and has values that are not understood ({shown})",
+                code="unknown-status",
+                command=f"{advice}, or keep the column as text with --column '{key}=field'",
+                request="say what each value means, or what the column is for",
+                column=column.name or str(column.number),
+                values=unknown[:SHOWN_VALUES],
+            )
+
+
+def is_grammar(values: Counter[str]) -> bool:
+    """Returns whether most cells are parts of speech or genders."""
+    return 2 * sum(count for value, count in values.items() if _GRAMMAR.fullmatch(value.casefold())) > values.total()
+
+
+def says_what_it_holds(label: Label) -> bool:
+    """Returns whether a header names something other than terms."""
+    return label.has(DESCRIBING_WORDS) or _role_by_header(label) is not None
+
+
+def _role_by_header(label: Label) -> Role | None:
+    words = label.telling_words
+    if label.has(DESCRIBING_WORDS):
+        return None
+    if label.has(NOTE_WORDS):
+        return "note" if NOTE_WORDS.issuperset(words) else None
+    if ("term" in label.words and any(map(_FLAG_HEADER.fullmatch, words))) or words in (("flag",), ("flags",)):
+        return "flags"
+    if any(plain_meaning(word) == "rejected" for word in ("".join(words), *words)):
+        return "forbidden"
+    return "status" if any(_STATUS_HEADER.fullmatch(anyascii(word).lower()) for word in words) else None
+
+
+def _looks_like_status(label: Label, values: Counter[str], rows: int, meanings: dict[str, Meaning]) -> bool:
+    """Goes by the values, since no list of headers is complete."""
+    if not values or len(values) > SHOWN_VALUES:
+        return False
+    known = [value for value in values if fold(value) in meanings or plain_meaning(value)]
+    if 2 * sum(values[value] for value in known) > values.total():
+        return True
+    if label.has(NOTE_WORDS) or any(len(value.split()) > 4 for value in values):
+        return False
+    if len(values) <= 2 * FEW_VALUES and any(plain_meaning(value) == "rejected" for value in known):
+        return True
+    if label.has(DESCRIBING_WORDS) or label.words == ("preferred",):
+        return False
+    if known or any(_SOUNDS_LIKE_STATUS.search(anyascii(text).lower()) for text in (" ".join(label.words), *values)):
+        return len(values) <= 2 * FEW_VALUES
+    is_number = all(re.fullmatch(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*", value) for value in values)
+    is_constant = len(values) == 1 and values.total() == rows
+    repeats = len(values) <= FEW_VALUES and len(values) < values.total()
+    return repeats and not (is_constant or is_number or is_grammar(values))

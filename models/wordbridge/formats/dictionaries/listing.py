@@ -1,0 +1,200 @@
+"""Turns what a dictionary file holds into pairs of terms, each approved, rejected or undecided."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from types import MappingProxyType
+from typing import NamedTuple
+
+from wordbridge import limits
+from wordbridge.errors import InputError
+from wordbridge.formats.cells import alternatives
+from wordbridge.formats.dictionaries.columns import SHOWN_VALUES, Column, Pairing, check_understood
+from wordbridge.formats.dictionaries.reading import Reading
+from wordbridge.formats.dictionaries.sentences import ShortEntries, without_sentences
+from wordbridge.formats.dictionaries.sheets import Sheet
+from wordbridge.formats.dictionaries.termbases import Termbase
+from wordbridge.formats.layout import checked, note_skipped
+from wordbridge.formats.rows import too_many_rows
+from wordbridge.formats.statuses import Meaning, State
+from wordbridge.formats.tables import TableFile
+from wordbridge.progress import SILENT, Noting, Progress
+
+_NO_FIELDS: Mapping[str, str] = MappingProxyType({})
+_AS_IT_STANDS = Reading()
+_USES = {"status": "the status", "forbidden": "what is forbidden", "flags": "flags", "note": "the note"}
+
+
+class Listed(NamedTuple):
+    """A pair as a file has it. `line` is an entry's number in a termbase, and `id` a row's in a glossary's export.
+
+    `state` is None if the pair is undecided, and `is_marked` says whether the file gave the state itself.
+    `note` is None, and `fields` lacks a name, where the file has no such column.
+    """
+
+    line: int
+    source: str
+    target: str
+    state: State | None = "approved"
+    is_marked: bool = False
+    note: str | None = None
+    fields: Mapping[str, str] = _NO_FIELDS
+    id: str = ""
+
+
+@dataclass
+class Listing:
+    """`is_vouched` says that the file or the user has left no doubt of the two languages.
+
+    `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not part a list.
+    """
+
+    pairs: list[Listed]
+    columns: list[Column]
+    is_vouched: bool
+    is_export: bool
+    unreviewed: int = 0
+    unclear: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def with_state(self, state: State) -> list[Listed]:
+        return [one for one in self.pairs if one.state == state]
+
+    def columns_used(self, source: str, target: str, keeps: bool = True) -> str:
+        """Says which columns were read as what, and, if the caller `keeps` the others, which those are."""
+        uses = {"source": source, "target": target} | _USES
+        read = ", ".join(f"{one.title} as {uses[one.role]}" for one in self.columns if one.role in uses)
+        kept, ignored = (
+            ", ".join(one.name[:40] or one.title for one in self.columns if keeps and one.role == role)
+            for role in ("field", "ignored")
+        )
+        parts = [f"{verb} {text}" for verb, text in (("read", read), ("kept", kept), ("passed over", ignored)) if text]
+        return f"{'; '.join(parts)}." if parts else ""
+
+
+def read_columns(file: TableFile, source: str, target: str, reading: Reading = _AS_IT_STANDS) -> list[Column]:
+    """Returns what each column would be taken for, even if the file would then be refused."""
+    return _shown(_opened(file, (source, target), reading, SILENT).columns)
+
+
+def read_listing(file: TableFile, source: str, target: str, reading: Reading = _AS_IT_STANDS) -> Listing:
+    """Reads a dictionary, and refuses what it does not understand. What is skipped, and why, is noted."""
+    progress = Noting()
+    opened = _opened(file, (source, target), reading, progress)
+    pairings = list(islice(opened.pairings(), file.max_rows + 1))
+    if len(pairings) > file.max_rows:
+        raise too_many_rows(file.name, file.max_rows)
+    if isinstance(opened, Sheet) and not opened.is_export:
+        pairings = without_sentences(file, pairings, reading, progress)
+    check_understood(file.name, opened.columns)
+    listing = Listing([], _shown(opened.columns), opened.is_vouched, opened.is_export, notes=progress.notes)
+    marks = [_mark(one) for one in pairings]
+    # In a sheet where some rows are marked as approved, a row with no status has not been reviewed.
+    is_under_review = "approved" in marks and not (opened.is_termbase or opened.is_export)
+    undecided, unreviewed, unclear = list[Pairing](), list[int](), list[Pairing]()
+    for pairing, mark in zip(pairings, marks, strict=True):
+        state = _state(pairing, mark, is_under_review, reading)
+        if state is None and pairing.is_suggested and mark is None:
+            unreviewed.append(pairing.line)
+            continue
+        terms = _terms(file, pairing, reading)
+        if state is None or terms is None:
+            (undecided if state is None else unclear).append(pairing)
+        note, fields = _description(pairing) if pairing.cells else (None, _NO_FIELDS)
+        for one, other in terms or ():
+            listing.pairs.append(Listed(pairing.line, one, other, state, mark is not None, note, fields, pairing.id))
+        if len(listing.pairs) > file.max_rows:
+            raise too_many_rows(file.name, file.max_rows)
+    listing.unreviewed, listing.unclear = len(unreviewed), len(unclear)
+    if len(undecided) == len(pairings) and not opened.is_export:
+        raise InputError(
+            f"{file.name}: no row is approved or rejected ({_statuses(undecided)})",
+            code="no-pairs",
+            command="say what a status means, as in --status draft=approved",
+            request="say what its statuses mean",
+        )
+    lines = [one.line for one in undecided]
+    note_skipped(file, lines, f"neither approved nor rejected ({_statuses(undecided)})", progress)
+    note_skipped(file, unreviewed, "the model's own, which nobody has marked or edited", progress)
+    _note_unclear(file, unclear, progress)
+    if (more := len(listing.pairs) + len(unreviewed) + len(unclear) - len(pairings)) > 0:
+        progress.note(f"{file.name}: cells with several terms gave {more:,} more pairs than rows.")
+    return listing
+
+
+def _opened(
+    file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress
+) -> Sheet | Termbase | ShortEntries:
+    if file.kind == "table":
+        return Sheet(file, languages, reading, progress)
+    return (Termbase if file.kind == "termbase" else ShortEntries)(file, languages, reading, progress)
+
+
+def _shown(columns: list[Column]) -> list[Column]:
+    """Keeps only the first of each column's values, and those that are not understood before the others."""
+    return [
+        replace(one, statuses=dict(sorted(one.statuses.items(), key=lambda item: bool(item[1]))[:SHOWN_VALUES]))
+        for one in columns
+    ]
+
+
+def _mark(pairing: Pairing) -> Meaning | None:
+    """Returns what a pair's statuses say together. A rejection of either term outweighs all else."""
+    if not pairing.cells:
+        return None
+    found = {column.statuses.get(value) for column, value in pairing.cells}
+    order: tuple[Meaning, ...] = "rejected", "skipped", "approved"
+    return next((one for one in order if one in found), None)
+
+
+def _state(pairing: Pairing, mark: Meaning | None, is_under_review: bool, reading: Reading) -> State | None:
+    mark = mark or reading.statuses.get("")
+    if mark:
+        return None if mark == "skipped" else mark
+    is_waiting = pairing.is_suggested or (is_under_review and not pairing.is_edited)
+    return None if is_waiting and not reading.approve_all else "approved"
+
+
+def _terms(file: TableFile, pairing: Pairing, reading: Reading) -> list[tuple[str, str]] | None:
+    """Returns the pairs of terms in two cells, or None if their commas leave that unclear."""
+    line, source, target = pairing.line, pairing.source, pairing.target
+    if pairing.is_literal or reading.sentences == "keep":
+        return [(checked(file, line, source), checked(file, line, target))]
+    sources, targets = alternatives(source, target, reading.commas), alternatives(target, source, reading.commas)
+    if sources is None or targets is None:
+        return None
+    if len(sources) * len(targets) > limits.K:
+        raise InputError(f"{file.name}, line {line}: over {limits.K:,} pairs in one row; is a quote not closed?")
+    return [(checked(file, line, one), checked(file, line, other)) for one in sources for other in targets]
+
+
+def _description(pairing: Pairing) -> tuple[str | None, dict[str, str]]:
+    """Returns a pair's note and fields. Several values for one of them are joined, a line each."""
+    notes, fields = list[str](), dict[str, list[str]]()
+    for column, value in pairing.cells:
+        if column.role == "note":
+            notes.append(value)
+        elif column.role == "field":
+            fields.setdefault(column.name or column.title, []).append(value)
+    return _joined(notes) if notes else None, {name: _joined(values) for name, values in fields.items()}
+
+
+def _joined(values: list[str]) -> str:
+    return values[0] if len(values) == 1 else "\n".join(filter(None, dict.fromkeys(values)))
+
+
+def _statuses(undecided: list[Pairing]) -> str:
+    def values(pairing: Pairing) -> Iterator[str]:
+        return (value for column, value in pairing.cells if column.statuses.get(value) == "skipped")
+
+    return ", ".join(repr(value[:20]) for value in sorted({next(values(one), "") for one in undecided})[:5])
+
+
+def _note_unclear(file: TableFile, unclear: list[Pairing], progress: Progress) -> None:
+    if unclear:
+        named = "; ".join(f"line {one.line}, {one.source[:60]} → {one.target[:80]}" for one in unclear[:SHOWN_VALUES])
+        more = f"; and {len(unclear) - SHOWN_VALUES:,} more" if len(unclear) > SHOWN_VALUES else ""
+        rows = "1 row" if len(unclear) == 1 else f"{len(unclear):,} rows"
+        progress.note(
+            f"{file.name}: left {rows} for Review, since a comma may part a list or belong to the term: {named}{more}"
+        )

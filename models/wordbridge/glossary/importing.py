@@ -1,0 +1,94 @@
+"""Takes a dictionary file, or the edits in an export, into a glossary as one change."""
+
+from dataclasses import dataclass, field
+
+from wordbridge.errors import InputError
+from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listing
+from wordbridge.formats.layout import note_skipped
+from wordbridge.formats.tables import TableFile
+from wordbridge.glossary.database import SHOWN_STEPS, Glossary
+from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
+from wordbridge.glossary.merging import Merge
+from wordbridge.glossary.row_ids import exported_entries
+from wordbridge.glossary.vocabulary_check import check_languages
+from wordbridge.progress import Noting
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """`remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any
+    other file, edited or not. The result lists the first `shown` entries of each kind.
+    """
+
+    reading: Reading = field(default_factory=Reading)
+    dry_run: bool = False
+    remove_deleted: bool = False
+    every_row: bool = False
+    shown: int = SHOWN_STEPS
+
+
+@dataclass
+class Imported:
+    """What an import did, or would do. `notes` say which columns were used, and which rows were skipped and why.
+
+    `is_edited_export` says that only the file's edits counted. `deleted` counts the entries whose rows are gone from
+    it but which stay in the glossary, and `deleted_entries` are the first of them. `unreviewed` counts the model's
+    unmarked rows, and `unclear` the rows whose commas may or may not part a list.
+    """
+
+    change: Change
+    notes: list[str]
+    columns: list[Column]
+    is_edited_export: bool
+    deleted: int
+    deleted_entries: list[GlossaryEntry]
+    unreviewed: int
+    unclear: int
+
+
+def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> Imported:
+    listing, progress = read_listing(file, glossary.source, glossary.target, options.reading), Noting()
+    if not listing.is_vouched:
+        pairs = [(one.source, one.target) for one in listing.pairs]
+        check_languages(glossary.store, file.name, glossary.source, glossary.target, pairs)
+    if used := listing.columns_used(glossary.source, glossary.target):
+        progress.note(f"{file.name}: {used}")
+    for note in listing.notes:
+        progress.note(note)
+    exported = None if options.every_row else exported_entries(glossary, file.name, (one.id for one in listing.pairs))
+    merge = Merge(*_cleaned(file, listing.pairs, progress), exported or {}, options.remove_deleted)
+    name = file.name.rpartition("/")[2].encode(errors="replace").decode()
+    change = glossary.revise(merge.edits, f"import {name}", options.dry_run, options.shown)
+    change.unchanged += merge.left_alone
+    for reason, pairs in merge.held_back.items():
+        progress.note(f"{file.name}: {reason} ({len(pairs):,}): {_named(pairs)}")
+    return Imported(
+        change,
+        progress.notes,
+        listing.columns,
+        exported is not None,
+        len(merge.deleted),
+        merge.deleted[: options.shown],
+        listing.unreviewed,
+        listing.unclear,
+    )
+
+
+def _cleaned(file: TableFile, listed: list[Listed], progress: Noting) -> tuple[list[Listed], set[str]]:
+    """Returns the rows in a glossary's spelling, and the ids of those that it cannot hold."""
+    rows, unusable = [], []
+    for one in listed:
+        try:
+            edit = Edit(one.source, one.target, "approved", one.note, one.fields).cleaned()
+        except InputError:
+            unusable.append(one)
+        else:
+            fields = edit.fields or one.fields
+            rows.append(Listed(one.line, edit.source, edit.target, one.state, one.is_marked, edit.note, fields, one.id))
+    note_skipped(file, [one.line for one in unusable], "having a control character, or too long a note", progress)
+    return rows, {one.id for one in unusable}
+
+
+def _named(pairs: list[Terms]) -> str:
+    more = f"; and {len(pairs) - SHOWN_STEPS:,} more" if len(pairs) > SHOWN_STEPS else ""
+    return "; ".join(" → ".join(pair) for pair in pairs[:SHOWN_STEPS]) + more

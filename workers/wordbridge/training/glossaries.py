@@ -1,0 +1,51 @@
+"""Imports and exports a pair's glossary from Python."""
+
+import os
+from pathlib import Path
+
+from wordbridge.errors import InputError, describe_os_error
+from wordbridge.formats.dictionaries import Reading
+from wordbridge.formats.exports import FORMATS
+from wordbridge.formats.tables import TableFile
+from wordbridge.glossary.database import SHOWN_STEPS, Glossary
+from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.importing import Imported, ImportOptions, import_file
+from wordbridge.store.files import replacing
+from wordbridge.store.home import Store
+
+File = str | os.PathLike[str]
+
+
+def import_glossary(
+    src: str,
+    tgt: str,
+    file: File,
+    *,
+    reading: Reading | None = None,
+    dry_run: bool = False,
+    remove_deleted: bool = False,
+    every_row: bool = False,
+    shown: int = SHOWN_STEPS,
+    encoding: str = "utf-8",
+    home: File | None = None,
+) -> Imported:
+    """Adds a dictionary file's pairs, or the edits in an export, to the glossary as one change."""
+    try:
+        table = TableFile.read(Path(file), encoding)
+    except OSError as error:
+        raise InputError(describe_os_error(error)) from error
+    options = ImportOptions(reading or Reading(), dry_run, remove_deleted, every_row, shown)
+    return import_file(Glossary.open(Store(home), src, tgt), table, options)
+
+
+def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None, home: File | None = None) -> None:
+    """Writes the glossary to a file, whole or not at all. By default, the file's ending gives the format."""
+    form = format or Path(file).suffix.lower().removeprefix(".")
+    if form not in FORMATS:
+        raise InputError(f"no format {form[:20]!r}; name one of {', '.join(FORMATS)}")
+    pieces = exported(Glossary.open(Store(home), src, tgt), form)
+    try:
+        with replacing(Path(file).resolve()) as stream:
+            stream.writelines(pieces)
+    except OSError as error:
+        raise InputError(describe_os_error(error)) from error

@@ -31,6 +31,11 @@ SERVED_TABLE_BYTES, SERVED_TABLE_ROWS = 2**25, 250_000
 EXPORT_BODY_BYTES = 2**25
 SPACE_MEMBERS = 64
 GLOSSARY_CHANGES = 100_000
+# One side of a segment that is checked, and a query that is expanded.
+SEGMENT_LETTERS, QUERY_LETTERS = 100_000, 1000
+# What one request may send to be annotated or checked, and get back. Two texts take longer, since they are aligned.
+SERVED_TEXT_LETTERS, SERVED_SEGMENTS, SERVED_SENTENCES = 4_000_000, 50_000, 20_000
+FINDINGS_BYTES = 2**27
 
 
 def unpacked_bytes(uploaded_bytes: int) -> int:

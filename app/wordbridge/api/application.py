@@ -17,7 +17,7 @@ from wordbridge.api import problems, schemas
 from wordbridge.api.access import Need, need_of
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
-from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, translating
+from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, texts, translating
 from wordbridge.api.service import Service
 from wordbridge.api.strict_query import refuse_unused_parameters
 
@@ -53,7 +53,7 @@ def create_app(config: ServerConfig) -> FastAPI:
         separate_input_output_schemas=False,
     )
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
-    for routes in (translating, bulk, exploring, glossary, review, store, jobs):
+    for routes in (translating, bulk, texts, exploring, glossary, review, store, jobs):
         app.include_router(routes.router, dependencies=strict, responses=problems.documented(401, 404, 422, 429, 503))
     app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)

@@ -31,6 +31,8 @@ class Gate:
             "/uploads": config.max_upload_bytes,
             "/exports": limits.EXPORT_BODY_BYTES,
             "/glossary/import": limits.SERVED_TABLE_BYTES,
+            "/check/file": limits.SERVED_TABLE_BYTES,
+            "/read": limits.SERVED_TABLE_BYTES,
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

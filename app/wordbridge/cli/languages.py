@@ -16,21 +16,6 @@ from wordbridge.store.home import Store
 from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
 from wordbridge.store.manifests import LanguageManifest, PairManifest
 
-_cap = options.together(
-    option(
-        "--document-seconds",
-        type=click.FloatRange(0, min_open=True),
-        default=limits.DOCUMENT_SECONDS,
-        help="Skip a document that takes longer to read.",
-    ),
-    option(
-        "--document-megabytes",
-        type=click.IntRange(1),
-        default=limits.DOCUMENT_MEGABYTES,
-        help="Skip a document that takes more memory to read.",
-    ),
-)
-
 
 class _Notes(Progress):
     """Shows no bar, which would get among the paragraphs."""
@@ -50,7 +35,7 @@ class _Notes(Progress):
 @option("--lowercase", is_flag=True, help="Put a vector file's words in lower case; the most frequent spelling stays.")
 @option("--bare-keys", is_flag=True, help="Remove marks such as those of /c/en/house and house_NOUN.")
 @option("--replace", is_flag=True, help="Replace a language of this name. Trained pairs keep the old one.")
-@options.together(_cap, options.encoding, options.mirror, options.machine, options.store)
+@options.together(options.document_cap, options.encoding, options.mirror, options.machine, options.store)
 def add(
     lang: str,
     file: Path | None,
@@ -97,7 +82,7 @@ def add(
 @options.name_argument("lang")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.FILE)
 @option("--places", is_flag=True, help="Put each paragraph's document, and its id in a bilingual file, before it.")
-@options.together(_cap, options.encoding)
+@options.together(options.document_cap, options.encoding)
 @option("--home", metavar="FOLDER", hidden=True, expose_value=False)  # Scripts give every command their store.
 def read(
     lang: str, paths: tuple[Path, ...], places: bool, document_seconds: float, document_megabytes: int, encoding: str

@@ -19,6 +19,7 @@ from wordbridge.cli import (
     training,
     translating,
     versions,
+    whole_texts,
 )
 from wordbridge.errors import WordbridgeError, describe_os_error
 
@@ -50,7 +51,19 @@ def commands() -> None:
     """Word translation from word embeddings. Every flag can also be set as WORDBRIDGE_FLAG_NAME."""
 
 
-for _module in (languages, training, spaces, translating, evaluating, exploring, glossary, serving, versions, doctor):
+for _module in (
+    languages,
+    training,
+    spaces,
+    translating,
+    whole_texts,
+    evaluating,
+    exploring,
+    glossary,
+    serving,
+    versions,
+    doctor,
+):
     for _command in _module.COMMANDS:
         commands.add_command(_command)
 

@@ -69,6 +69,20 @@ if_better = together(
         help="Only keep, and do not serve, a version that is clearly worse than the served one or has a lower verdict.",
     ),
 )
+document_cap = together(
+    option(
+        "--document-seconds",
+        type=click.FloatRange(0, min_open=True),
+        default=limits.DOCUMENT_SECONDS,
+        help="Skip a document that takes longer to read.",
+    ),
+    option(
+        "--document-megabytes",
+        type=click.IntRange(1),
+        default=limits.DOCUMENT_MEGABYTES,
+        help="Skip a document that takes more memory to read.",
+    ),
+)
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 import orjson
@@ -82,10 +82,7 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
             if row == XLSX_ROWS:
                 sheet, row = new_sheet(), 1
             for column, value in enumerate(cells):
-                if isinstance(value, str) and value.startswith("<r>"):  # Which the library would take for markup.
-                    sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])
-                elif value is not None and value != "":
-                    (sheet.write_string if isinstance(value, str) else sheet.write_number)(row, column, value)
+                write_cell(sheet, row, column, value)
             row += 1
             yield b""
         try:
@@ -167,3 +164,11 @@ def termbase(concepts: Iterable[Concept], edition: Edition, output: Output) -> I
     if not number:
         raise InputError("there is no entry to write, and a TBX file must have at least one")
     yield f"</body></text></{root}>\n".encode()
+
+
+def write_cell(sheet: Any, row: int, column: int, value: str | float | None) -> None:
+    """Writes text as text, whatever it looks like."""
+    if isinstance(value, str) and value.startswith("<r>"):  # Which the library would take for markup.
+        sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])
+    elif value is not None and value != "":
+        (sheet.write_string if isinstance(value, str) else sheet.write_number)(row, column, value)

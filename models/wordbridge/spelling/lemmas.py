@@ -18,13 +18,20 @@ MANY_WORDS = 50_000
 
 
 def has_lemmatizer(code: str) -> bool:
-    return _dictionary_code(code) is not None
+    return dictionary_code(code) is not None
+
+
+def dictionaries(low_memory: bool) -> "DictionaryFactory":
+    """Returns simplemma's dictionaries of forms and lemmas, which are keyed by `dictionary_code`."""
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    return _small_dictionaries() if low_memory else DEFAULT_DICTIONARY_FACTORY
 
 
 def is_listed(word: str, code: str) -> bool:
     from simplemma import is_known
 
-    return is_known(word, _dictionary_code(code) or code)
+    return is_known(word, dictionary_code(code) or code)
 
 
 @cache
@@ -41,8 +48,8 @@ def _lemmatizer(code: str, low_memory: bool) -> Callable[[str], str]:
     """Lemmas are in lower case, and a phrase's is that of its words."""
     from simplemma.strategies import DefaultStrategy
 
-    strategy = DefaultStrategy(dictionary_factory=_small_dictionaries() if low_memory else None)
-    language = _dictionary_code(code) or code
+    strategy = DefaultStrategy(dictionary_factory=dictionaries(low_memory))
+    language = dictionary_code(code) or code
 
     def of_word(word: str) -> str:
         for spelling in small_spellings(word, language):
@@ -58,7 +65,7 @@ def _lemmatizer(code: str, low_memory: bool) -> Callable[[str], str]:
 
 
 @cache
-def _dictionary_code(code: str) -> str | None:
+def dictionary_code(code: str) -> str | None:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return covering_code(code, SUPPORTED_LANGUAGES)

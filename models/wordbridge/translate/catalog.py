@@ -22,6 +22,7 @@ from wordbridge.translate.pair import TrainedPair
 from wordbridge.translate.pivoted import Pivoted
 from wordbridge.translate.routes import Route
 from wordbridge.translate.space import Space
+from wordbridge.translate.termbases import TermbaseFollower
 
 # Looking at every file of a version takes a millisecond, so in a large store the shelves take turns.
 CHECKED_SHELVES = 30
@@ -36,6 +37,7 @@ class Catalog:
         self._spaces: dict[str, Follower[Space]] = {}
         self._glossaries: dict[tuple[str, ...], GlossaryFollower] = {}
         self._languages: dict[str, Follower[Language]] = {}
+        self._termbases: dict[tuple[str, str], TermbaseFollower] = {}
         self._listing: object = None
         self._turns, self._collections_due = count(), 0
         # Emptied when any pair or space changes. A request takes one route from it, and so sees one version.
@@ -89,6 +91,15 @@ class Catalog:
             trained = self.store.pair_shelf(source, target).folder.joinpath("current").exists()
             routes[source, target] = self._direct(source, target) if trained else self._indirect(source, target)
         return routes[source, target]
+
+    def termbase(self, source: str, target: str) -> TermbaseFollower:
+        """Returns the pair's glossary for finding in texts. Refuses a pair of which the store knows nothing."""
+        if (source, target) not in self._termbases:
+            if source == target or not Glossary(self.store, source, target).exists():
+                self.route(source, target)
+            follower = TermbaseFollower(*self._glossary(source, target), source, target)
+            self._termbases.setdefault((source, target), follower)
+        return self._termbases[source, target]
 
     def language(self, name: str) -> Language:
         if name not in self._languages:

@@ -1,9 +1,10 @@
 """Looks words up in one version of one pair."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
+from wordbridge.progress import SILENT
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.spelling.matching import composed
 from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.home import Store
 from wordbridge.store.terms import required
+from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.direct import direct
@@ -23,6 +26,7 @@ from wordbridge.translate.examples import add_examples
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
 from wordbridge.translate.suggestions import suggest
+from wordbridge.translate.termbases import TermbaseFollower
 
 BACK_TRANSLATIONS = 3
 # The widths of the two kinds of table, then the most that each depth of search gives.
@@ -34,14 +38,19 @@ SUREST_GUESS = 0.95
 class Translator:
     """Safe to share between threads. It keeps the version that it opened, but follows the glossary."""
 
-    def __init__(self, route: Route, neighbors: Callable[[str, int, str | None], Neighbors] | None = None) -> None:
-        self._route, self._neighbors = route, neighbors
+    def __init__(
+        self,
+        route: Route,
+        neighbors: Callable[[str, int, str | None], Neighbors] | None = None,
+        termbase: TermbaseFollower | None = None,
+    ) -> None:
+        self._route, self._neighbors, self._termbase = route, neighbors, termbase
 
     @classmethod
     def open(cls, src: str, tgt: str, home: str | os.PathLike[str] | None = None) -> "Translator":
         """`home` is the store's folder; by default, the one that the command line uses."""
         catalog = Catalog(Store(home))
-        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src))
+        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src), catalog.termbase(src, tgt))
 
     @property
     def version(self) -> str:
@@ -111,6 +120,31 @@ class Translator:
         if examples:
             add_examples(self._route, answers)
         return answers
+
+    def annotate(self, text: str) -> list[Annotation]:
+        """Returns the uses of the glossary's terms in a text, in any inflection. The longest term wins."""
+        assert self._termbase is not None
+        return self._termbase.latest().annotate(text)
+
+    def check(
+        self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8"
+    ) -> list[Finding]:
+        """Returns the findings of pairs of a source and a target, or of the bilingual file at this path."""
+        from wordbridge.translate.segments import bilingual_file, of_file, of_pairs
+
+        assert self._termbase is not None
+        if isinstance(segments, str | os.PathLike):
+            file = bilingual_file(Path(segments), *self._termbase.languages, encoding)
+            return self._termbase.findings(of_file(file, SILENT))
+        return self._termbase.findings(of_pairs(segments))
+
+    def check_texts(self, source: str, target: str) -> list[Finding]:
+        """Returns the findings of a text and its translation, which have a paragraph on each line."""
+        from wordbridge.translate.segments import of_texts, sentences_of
+
+        assert self._termbase is not None
+        original, translation = map(sentences_of, (source.splitlines(), target.splitlines()), self._termbase.languages)
+        return self._termbase.findings(of_texts(original, translation, SILENT))
 
     def neighbors(self, word: str, k: int = 10, *, space: str | None = None) -> list[Neighbor]:
         """The nearest source words; with `space`, those of all its members. An unknown word has none."""

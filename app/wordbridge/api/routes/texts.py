@@ -1,0 +1,50 @@
+"""Whole texts: their terms, and their translations."""
+
+from fastapi import APIRouter, Request, Response
+
+from wordbridge.api import text_schemas as schemas
+from wordbridge.api import text_tasks as tasks
+from wordbridge.api.dispatch import respond, with_body
+from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Lang, Source, Target
+from wordbridge.api.problems import documented
+from wordbridge.api.responses import JSON
+from wordbridge.api.service import service_of
+
+router = APIRouter(tags=["texts"], responses=documented(400, 409, 413))
+
+# Past this many characters, a request goes to a bulk process.
+LIGHT_LETTERS = 10_000
+
+
+@router.post("/annotate", response_model=schemas.Annotations)
+async def annotate(request: Request, body: schemas.AnnotateRequest) -> Response:
+    """Finds the glossary's terms in a text, in any inflection. The longest term wins."""
+    return await respond(request, tasks.annotate, (body,), JSON, len(body.text) > LIGHT_LETTERS)
+
+
+@router.post("/check", response_model=schemas.Checked)
+async def check(request: Request, body: schemas.CheckRequest) -> Response:
+    """Reports the rejected translations that segments use, and the terms that have none of their approved ones."""
+    letters = sum(len(one.source) + len(one.target) + 1 for one in body.segments)
+    return await respond(request, tasks.check_segments, (body,), JSON, letters > LIGHT_LETTERS)
+
+
+@router.post("/check/texts", response_model=schemas.Checked)
+async def check_texts(request: Request, body: schemas.CheckTextsRequest) -> Response:
+    """The same as `/check`, for a text and its translation, whose sentences it aligns."""
+    return await respond(request, tasks.check_texts, (body,), JSON, is_large=True)
+
+
+@router.post("/check/file", response_model=schemas.Checked, openapi_extra=FILE_BODY)
+async def check_file(
+    request: Request, src: Source, tgt: Target, name: Label = "the file", encoding: Encoding = "utf-8"
+) -> Response:
+    """The same as `/check`, for a PO, XLIFF or TMX file, or a table with a column for each language."""
+    return await with_body(request, tasks.check_file, (src, tgt, name, encoding), JSON)
+
+
+@router.post("/read", response_model=schemas.DocumentText, openapi_extra=FILE_BODY)
+async def read_document(request: Request, lang: Lang, name: Label, encoding: Encoding = "utf-8") -> Response:
+    """Reads a document's text, for `/annotate` or `/check/texts`. The name's ending tells its kind. Nothing is kept."""
+    heavy = service_of(request).heavy
+    return await heavy.respond(request, tasks.read_document, (lang, name, encoding), JSON, with_body=True)

@@ -1,0 +1,54 @@
+"""The bodies of the requests and responses about whole texts."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from wordbridge import limits
+from wordbridge.flows.body import Body
+from wordbridge.jobs.requests import LanguageName
+from wordbridge.terminology.findings import Annotation, Finding, TermUses
+
+Text = Annotated[str, Field(max_length=limits.SERVED_TEXT_LETTERS)]
+SegmentText = Annotated[str, Field(max_length=limits.SEGMENT_LETTERS)]
+
+
+class _OfPair(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["ru"])
+
+
+class AnnotateRequest(_OfPair):
+    text: Text = Field(examples=["Two cats sleep."])
+
+
+class Annotations(BaseModel):
+    terms: list[Annotation]
+
+
+class Segment(Body):
+    source: SegmentText = Field(examples=["Two cats sleep."])
+    target: SegmentText = Field(description="Empty if it is not translated yet.", examples=["Две кошки спят."])
+    id: str | None = Field(None, max_length=limits.WORD_LENGTH, description="By default, its number.")
+
+
+class CheckRequest(_OfPair):
+    segments: list[Segment] = Field(max_length=limits.SERVED_SEGMENTS, fail_fast=True)
+
+
+class CheckTextsRequest(_OfPair):
+    source: Text = Field(description="The original, with a paragraph on each line.", examples=["Two cats sleep."])
+    target: Text = Field(description="Its translation.", examples=["Две кошки спят."])
+
+
+class Checked(BaseModel):
+    findings: list[Finding]
+    checked: int = Field(description="How many segments have a translation.")
+    untranslated: int
+    terms: list[TermUses]
+    notes: list[str]
+
+
+class DocumentText(BaseModel):
+    text: str = Field(description="A paragraph on each line.")
+    notes: list[str]

@@ -1,0 +1,87 @@
+"""The work of the requests about whole texts."""
+
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+import orjson
+
+from wordbridge import limits
+from wordbridge.api import text_schemas as schemas
+from wordbridge.budget import charge
+from wordbridge.errors import TooLargeError
+from wordbridge.formats.bilingual import BilingualFile
+from wordbridge.progress import Noting
+from wordbridge.terminology.findings import SegmentPair
+from wordbridge.translate import segments
+from wordbridge.translate.catalog import Catalog
+
+
+def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]:
+    termbase = catalog.termbase(body.src, body.tgt).latest()
+    yield b'{"terms":'
+    yield from _array(termbase.uses(body.text))
+    yield b"}"
+
+
+def check_segments(catalog: Catalog, body: schemas.CheckRequest) -> Iterator[bytes]:
+    pairs = ((one.source, one.target, one.id or str(number)) for number, one in enumerate(body.segments, 1))
+    return _checked(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting())
+
+
+def check_texts(catalog: Catalog, body: schemas.CheckTextsRequest) -> Iterator[bytes]:
+    catalog.termbase(body.src, body.tgt)
+    source = segments.sentences_of(body.source.splitlines(), body.src)
+    target = segments.sentences_of(body.target.splitlines(), body.tgt)
+    if max(len(source), len(target)) > limits.SERVED_SENTENCES:
+        raise TooLargeError(f"a text that is aligned may have at most {limits.SERVED_SENTENCES:,} sentences; split it")
+    progress = Noting()
+    return _checked(catalog, body.src, body.tgt, segments.of_texts(source, target, progress), progress)
+
+
+def check_file(catalog: Catalog, src: str, tgt: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:
+    catalog.termbase(src, tgt)
+    progress, content = Noting(), segments.unpacked_content(io.BytesIO(body), name, limits.SERVED_TABLE_BYTES)
+    file = BilingualFile.of_bytes(content, name, src, tgt, encoding)
+    return _checked(catalog, src, tgt, segments.of_file(file, progress), progress)
+
+
+def read_document(catalog: Catalog, lang: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:
+    from wordbridge.flows.reading import Cap, open_documents
+    from wordbridge.sources.documents import Given
+
+    progress, paragraphs, letters = Noting(), [], 0
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        open_documents(lang, Path(scratch), progress, Cap(), limits.SERVED_TABLE_BYTES) as documents,
+    ):
+        (sent := Path(scratch, "sent")).write_bytes(body)
+        for paragraph in documents.paragraphs([Given(sent, PurePosixPath(name).name, encoding)]):
+            paragraphs.append(paragraph.text)
+            if (letters := letters + len(paragraph.text) + 1) > limits.SERVED_TEXT_LETTERS:
+                raise TooLargeError(f"{name}: more than {limits.SERVED_TEXT_LETTERS:,} characters of text; split it")
+    yield orjson.dumps({"text": "\n".join(paragraphs), "notes": progress.notes})
+
+
+def _checked(catalog: Catalog, src: str, tgt: str, pairs: Iterable[SegmentPair], progress: Noting) -> Iterator[bytes]:
+    from wordbridge.terminology.checking import Check
+
+    check = Check(catalog.termbase(src, tgt).latest())
+    yield b'{"findings":'
+    yield from _array(check.findings(pairs))
+    counts = {"checked": check.checked, "untranslated": check.untranslated}
+    yield b"," + orjson.dumps({**counts, "terms": check.terms, "notes": progress.notes})[1:]
+
+
+def _array(items: Iterable[object]) -> Iterator[bytes]:
+    """Each finding repeats its segment, so a small request may have a very large answer."""
+    size = 0
+    yield b"["
+    for item in items:
+        piece = orjson.dumps(item)
+        charge("translations", len(piece) // 1000)
+        yield b"," + piece if size else piece
+        if (size := size + len(piece)) > limits.FINDINGS_BYTES:
+            raise TooLargeError(f"the answer would have more than {limits.FINDINGS_BYTES:,} bytes; send less at a time")
+    yield b"]"

@@ -1,0 +1,120 @@
+"""Tells a real part of a compound from letters that stand inside another word by chance."""
+
+from collections.abc import Iterator
+
+from wordbridge.spelling.parts import MAX_COMPOUND_LETTERS
+from wordbridge.terminology import grammar
+from wordbridge.terminology.inflection import Distance, Inflection, Word
+
+MIN_PART_LETTERS = 3
+# A shorter word of the dictionary may as well be a prefix or a suffix.
+_SOLID_LETTERS = 4
+_ENDING_LETTERS = 3
+
+
+def core(part: Word) -> str:
+    """Returns the letters that every compound with this part has: "Schule" gives "Schulbuch"."""
+    return part.folded[:-1] if len(part.folded) > _SOLID_LETTERS else part.folded
+
+
+def root(word: Word) -> str:
+    """Returns what is left of a word without its prefix, in a language that has such prefixes."""
+    return word.folded[max(0, min(_ENDING_LETTERS, len(word.folded) - _SOLID_LETTERS - 1)) :]
+
+
+def part_in(language: Inflection, compound: Word, part: Word, is_lenient: bool) -> tuple[int, int] | None:
+    """Returns where in the folded compound the part begins and ends, if what is left on each side is words too."""
+    whole = compound.folded
+    if len(whole) > MAX_COMPOUND_LETTERS or not whole.isalpha():
+        return None
+    if is_lenient and language.code in grammar.PREFIXING and whole.endswith(root(part)):
+        return 0, len(whole)
+    if not language.has_dictionary:
+        return _part_by_letters(whole, part) if is_lenient else None
+    if len(part.folded) < MIN_PART_LETTERS:
+        return None
+    for start, end in _forms_inside(language, whole, part):
+        before, after = whole[:start], whole[end:]
+        if (before or after) and all(
+            not rest or _is_words(language, rest, compound, part, is_lenient, is_head)
+            for rest, is_head in ((before, False), (after, True))
+        ):
+            return start, end
+    return None
+
+
+def _part_by_letters(whole: str, part: Word) -> tuple[int, int] | None:
+    """With no dictionary, only length shows that the letters are not there by chance. A syllable counts as three."""
+    is_syllabic = "가" <= whole[0] <= "힣"
+    letters = part.folded.removesuffix("다") if is_syllabic else core(part)
+    start = whole.find(letters)
+    is_long = len(letters) >= (2 if is_syllabic else _SOLID_LETTERS + 1)
+    return (start, start + len(letters)) if start >= 0 and is_long else None
+
+
+def _forms_inside(language: Inflection, whole: str, part: Word) -> Iterator[tuple[int, int]]:
+    """Yields the places of the part with an ending or a link, or without its last vowel."""
+    letters = core(part)
+    start = whole.find(letters)
+    while start >= 0:
+        shortest = start + len(letters)
+        for end in range(min(len(whole), start + len(part.folded) + _ENDING_LETTERS), shortest - 1, -1):
+            piece = whole[start:end]
+            if (end < len(whole) and _is_linked(piece, part.folded)) or (
+                (far := language.distance(language.word(piece), part)) is not None and far <= Distance.STEM
+            ):
+                yield start, end
+        start = whole.find(letters, start + 1)
+
+
+def _is_linked(piece: str, word: str) -> bool:
+    bases = (word, word[:-1]) if word[-1] in "aeаяь" else (word,)
+    return any(piece == base + link for base in bases for link in grammar.LINKS)
+
+
+def _is_words(language: Inflection, rest: str, compound: Word, part: Word, is_lenient: bool, is_head: bool) -> bool:
+    """Returns whether the rest of a compound is a word or two. Only its last part, the head, has no link."""
+    if any(_is_solid(language, word, compound, part, is_lenient) for word in _unlinked(rest, is_head)):
+        return True
+    return language.code in grammar.COMPOUNDING and any(
+        any(_lemma(language, word) for word in _unlinked(rest[:cut], False))
+        and any(_lemma(language, word) for word in _unlinked(rest[cut:], is_head))
+        for cut in range(_SOLID_LETTERS, len(rest) - _SOLID_LETTERS + 1)
+    )
+
+
+def _unlinked(rest: str, is_head: bool) -> list[str]:
+    if is_head:
+        return [rest]
+    words = [rest.removesuffix(link) for link in grammar.LINKS if rest.endswith(link)]
+    return [rest, *(word for word in words[1:] if len(word) >= MIN_PART_LETTERS), *[rest + "e"] * (len(rest) > 3)]
+
+
+def _is_solid(language: Inflection, word: str, compound: Word, part: Word, is_lenient: bool) -> bool:
+    """Returns whether this is a word, and long enough not to be one by chance.
+
+    A compound that the dictionary lacks was made on the spot, so its parts may be shorter.
+    """
+    if len(word) < 2 or not _lemma(language, word):
+        return False
+    shorter, longer = sorted((len(word), len(part.folded)))
+    if language.code not in grammar.COMPOUNDING:
+        if not compound.is_known:
+            return shorter >= _SOLID_LETTERS
+        return len(part.folded) > _SOLID_LETTERS and len(word) >= _SOLID_LETTERS + (not is_lenient)
+    if len(word) >= _SOLID_LETTERS or (not compound.is_known and longer >= _SOLID_LETTERS):
+        return True
+    if language.code in grammar.CAPITAL_NOUNS:
+        return _is_noun(language, word)
+    return is_lenient and len(word) >= MIN_PART_LETTERS
+
+
+def _lemma(language: Inflection, word: str) -> str | None:
+    return language.listed(word) or language.listed(word.capitalize())
+
+
+def _is_noun(language: Inflection, word: str) -> bool:
+    """Two plain letters with a capital are a chemical symbol or an abbreviation, as `Ge` and `Be` are."""
+    if len(word) < MIN_PART_LETTERS and word.isascii():
+        return False
+    return language.listed(word.capitalize()) == word.capitalize() and word not in grammar.PREFIXES

@@ -1,0 +1,58 @@
+"""What annotating and checking take and give."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, NamedTuple
+
+from wordbridge.open_sets import open_set
+
+Problem = Literal["missing", "forbidden"]
+
+
+@dataclass
+class Annotation:
+    """A use of a term, which is given in the glossary's spelling. `start` and `end` count code points."""
+
+    start: int
+    end: int
+    term: str
+    approved: list[str]
+    rejected: list[str]
+
+
+class SegmentPair(NamedTuple):
+    """`number` counts from 1, with the untranslated segments, which have no `target`."""
+
+    number: int
+    id: str
+    source: str
+    target: str
+    file: str | None = None
+
+
+@dataclass
+class Finding:
+    """`expected` are the term's approved translations, and `found` is the rejected one that was used.
+
+    `start` and `end` are the term's place in `source`, in code points. `file` is set where several are checked.
+    """
+
+    segment: int
+    id: str
+    problem: Annotated[Problem, open_set(Problem)]
+    term: str
+    expected: list[str]
+    found: str | None
+    source: str
+    target: str
+    start: int
+    end: int
+    file: str | None = field(default=None, init=False)
+
+
+@dataclass
+class TermUses:
+    """In how many translated segments a term stands, and in how many of them it has no finding."""
+
+    term: str
+    uses: int
+    right: int

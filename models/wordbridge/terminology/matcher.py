@@ -1,0 +1,193 @@
+"""Finds many terms in a text at once, in time that depends on the text and not on how many terms there are."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from wordbridge.spelling.capitals import is_in_capitals
+from wordbridge.spelling.lemmas import MANY_WORDS
+from wordbridge.terminology.headwords import spellings
+from wordbridge.terminology.inflection import REMEMBERED_WORDS, Distance, Word, inflection
+from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced
+from wordbridge.terminology.word_breaks import is_by_chance
+
+# Capitals of up to this many letters, among words in lower case, are an abbreviation and not an emphasis.
+_ABBREVIATION_LETTERS = 4
+# How many tokens on each side show whether a word stands in a heading in capitals.
+_NEIGHBORS = 3
+# A long text is read in pieces of at least this size, which end where no phrase goes on.
+_PIECE_LETTERS, _PIECE_END = 2**14, re.compile(r"\n\r?\n|[.!?。]\r?\n")
+
+
+# A start, an end, and all the terms that fit equally well, such as `spring (coil)` and `spring (season)`.
+Match = tuple[int, int, tuple[str, ...]]
+# A word's edges in the trie of terms: from the node of the words before it, to the node that includes it.
+_Edges = dict[int, int]
+_ROOT = 0
+
+
+class _Reading(NamedTuple):
+    """What a token may be, whatever stands around it. Each form of a term's word comes with its distance."""
+
+    firsts: tuple[tuple[int, int], ...]  # The nodes that it leads to from the root, closest first.
+    openings: tuple[tuple[int, int], ...]  # Those of them that lead further.
+    edges: tuple[tuple[_Edges, int], ...]
+    terms: tuple[str, ...]  # The closest terms of one word.
+
+
+class Matcher:
+    """The longest term wins, and then the closest form. Safe to share between threads.
+
+    `names` are terms that are not the everyday word in lower case, as `Windows` is not.
+    """
+
+    def __init__(self, terms: Sequence[str], language: str, names: Collection[str] = ()) -> None:
+        self._language = inflection(language, low_memory=len(terms) < MANY_WORDS // 2)
+        self._edges: dict[str, _Edges] = defaultdict(dict)
+        self._terms: list[tuple[str, ...]] = [()]  # Those that end at each node.
+        self._leads_further = bytearray(1)
+        self._words: dict[str, list[Word]] = defaultdict(list)
+        self._abbreviations: set[str] = set()
+        self._names = names
+        self._add(terms)
+        self._reading = lru_cache(REMEMBERED_WORDS)(self._read)
+
+    def find(self, text: str) -> Iterator[Match]:
+        """Yields the terms of a text in order. They do not overlap."""
+        start = 0
+        while start < len(text) and len(self._terms) > 1:
+            cut = _PIECE_END.search(text, start + _PIECE_LETTERS)
+            end = cut.end() if cut else len(text)
+            yield from self._find_in(Tokens(text[start:end]), start)
+            start = end
+
+    def _find_in(self, tokens: Tokens, offset: int) -> list[Match]:
+        readings = list(map(self._reading, tokens.words))
+        words, starts, ends, gaps = tokens.words, tokens.starts, tokens.ends, tokens.gaps
+        singles = [reading.terms for reading in readings]
+        matches, is_taken = [], bytearray(len(readings))
+        for _, _, first, last, terms in sorted(self._phrases(tokens, readings)):
+            if is_taken[first] or is_taken[last]:  # What was taken is at least as long, so it cannot lie between.
+                continue
+            if gaps[first] == gaps[last + 1] == " " or self._stands_alone(tokens, first, last):
+                is_taken[first : last + 1] = b"\1" * (last + 1 - first)
+                matches.append((offset + starts[first], offset + ends[last], terms))
+        for place, terms in enumerate(singles):
+            if not terms or is_taken[place]:
+                continue
+            if words[place].isupper():
+                terms = self._terms_in_capitals(tokens, place)
+            if terms and (gaps[place] == gaps[place + 1] == " " or self._stands_alone(tokens, place, place)):
+                matches.append((offset + starts[place], offset + ends[place], terms))
+        return sorted(matches)
+
+    def _add(self, terms: Sequence[str]) -> None:
+        language, edges_of = self._language, dict[str, _Edges]()
+        has_abbreviations = not is_in_capitals(terms)
+        for term in terms:
+            for tokens in spellings(term, language.code):
+                node = _ROOT
+                for token in tokens:
+                    if token not in edges_of:
+                        word = language.word(token)
+                        edges_of[token] = self._edges[word.folded]
+                        for key in word.keys:
+                            self._words[key].append(word)
+                    self._leads_further[node] = True
+                    node = edges_of[token].setdefault(node, len(self._terms))
+                    if node == len(self._terms):
+                        self._terms.append(())
+                        self._leads_further.append(False)
+                self._terms[node] += (term,)
+                is_capitals = has_abbreviations and len(tokens) == 1 and tokens[0].isupper()
+                if is_capitals and is_abbreviation(language.word(tokens[0]), language.has_dictionary):
+                    self._abbreviations.add(term)
+
+    def _read(self, token: str) -> _Reading:
+        used, forms = self._language.word(token), dict[str, int]()
+        for listed in {word.written: word for key in used.keys for word in self._words.get(key, ())}.values():
+            if (distance := self._language.distance(used, listed)) is not None:
+                forms[listed.folded] = min(int(distance), forms.get(listed.folded, distance))
+        edges = tuple((self._edges[word], distance) for word, distance in forms.items())
+        nearest = sorted((distance, own[_ROOT]) for own, distance in edges if _ROOT in own)
+        firsts = tuple((node, distance) for distance, node in nearest)
+        openings = tuple(first for first in firsts if self._leads_further[first[0]])
+        return _Reading(firsts, openings, edges, self._closest_terms(token, firsts))
+
+    def _closest_terms(self, token: str, firsts: Sequence[tuple[int, int]]) -> tuple[str, ...]:
+        found: list[str] = []
+        closest = int(Distance.STEM)
+        for node, distance in firsts:
+            if distance > closest:
+                break
+            for term in self._terms[node]:
+                if term in self._abbreviations:
+                    if token[:2].isupper() and (distance == Distance.SAME or not token.isupper()):
+                        return tuple(one for one in self._terms[node] if one in self._abbreviations)
+                elif term not in self._names or (token[0].isupper() and distance <= Distance.FORM):
+                    found.append(term)
+                    closest = distance
+        return tuple(found)
+
+    def _terms_in_capitals(self, tokens: Tokens, place: int) -> tuple[str, ...]:
+        """In "WHO IS AT RISK" the first word is no abbreviation, and in "people with AIDS" the last is no plural."""
+        token = tokens.words[place]
+        reading = self._reading(token)
+        if _is_in_heading(tokens, place):
+            return self._reading(token.capitalize()).terms if reading.terms[0] in self._abbreviations else reading.terms
+        if 1 < len(token) <= _ABBREVIATION_LETTERS:
+            return self._closest_terms(token, [first for first in reading.firsts if first[1] <= Distance.SPELLING])
+        return reading.terms
+
+    def _phrases(self, tokens: Tokens, readings: list[_Reading]) -> list[tuple[int, int, int, int, tuple[str, ...]]]:
+        """Returns each match of several tokens, best first when sorted: -length, distance, first, last and terms."""
+        found, gaps, count = [], tokens.gaps, len(readings)
+        terms_at, leads_further = self._terms, self._leads_further
+        edges_at = [reading.edges for reading in readings]
+        for first, reading in enumerate(readings):
+            paths: Sequence[tuple[int, int]] = reading.openings
+            last = first + 1
+            while paths and last < count and (gaps[last] == " " or not tokens.begins_paragraph(last)):
+                longer = []
+                for edges, distance in edges_at[last]:
+                    for node, so_far in paths:
+                        if node in edges:
+                            step = edges[node]
+                            if terms_at[step]:
+                                found.append((first - last, so_far + distance, first, last, terms_at[step]))
+                            if leads_further[step]:
+                                longer.append((step, so_far + distance))
+                paths, last = longer, last + 1
+            if gaps[first + 1] in HYPHENS and gaps[first] not in HYPHENS:
+                joined = self._reading("".join(tokens.words[first : first + 2]))
+                if joined.terms:  # "e-mail", for the term "email".
+                    found.append((-1, joined.firsts[0][1] + Distance.SPELLING, first, first + 1, joined.terms))
+        return found
+
+    def _stands_alone(self, tokens: Tokens, first: int, last: int) -> bool:
+        """Returns whether these tokens are whole words: "check-in" is no use of "check"."""
+        if is_unspaced(tokens.words[first]) and is_unspaced(tokens.words[last]):
+            return not is_by_chance(tokens.text, tokens.starts[first], tokens.ends[last], self._language.code)
+        return tokens.gaps[first] not in HYPHENS and tokens.gaps[last + 1] not in HYPHENS
+
+
+def is_abbreviation(word: Word, has_dictionary: bool) -> bool:
+    """Returns whether a term's word is in capitals, and may be another word in lower case."""
+    if not word.written.isupper() or not word.written.lstrip(".").isalpha():
+        return False
+    return word.is_known if has_dictionary and len(word.written) > 2 else len(word.written) <= _ABBREVIATION_LETTERS
+
+
+def _is_in_heading(tokens: Tokens, place: int) -> bool:
+    """Returns whether the words beside this one on its line, of which there must be two, are all in capitals."""
+    around = []
+    for step in (-1, 1):
+        for other in range(place + step, place + step * (_NEIGHBORS + 1), step):
+            if not 0 <= other < len(tokens) or not tokens.words[other].isalpha():
+                break
+            if "\n" in tokens.gaps[max(other, other - step)]:
+                break
+            around.append(tokens.words[other])
+    return len(around) >= 2 and all(word.isupper() for word in around)

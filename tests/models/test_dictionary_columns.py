@@ -226,3 +226,22 @@ def test_a_comma_that_may_not_part_a_list_is_named(term, cell):
     text = f"wheel\troue\nbrake\tfrein\n{term}\t{cell}\n"
     assert states(text) == TWO and f"line 3, {term} → {cell}" in listing(text).notes[0]
     assert (term, cell) in states(text, commas="text") and (term, cell.split(", ")[1]) in states(text, commas="list")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("en,fr,Tila\nwheel,roue,\nbrake,frein,Kielletty", "unknown-status"),
+        ("en,fr,Type\nwheel,roue,Autorisé\nbrake,frein,Interdit", "unknown-status"),
+        ("en,fr,Reviewed\nwheel,roue,yes\nbrake,frein,no", "unknown-status"),
+        ("term,definition\nwheel,A round part", "unclear-columns"),
+        ("wheel,Rad,EN,DE\nroof,Dach,EN,DE", "other-languages"),
+        ("Rad,ruota,DE,IT\nDach,tetto,DE,IT", "other-languages"),
+    ],
+)
+def test_a_short_file_is_refused_as_a_long_one_is(text, code):
+    assert refused(text).code == code
+
+
+def test_a_single_row_has_its_id_passed_over():
+    assert states("ID,Sana,Vastine\nT-001,wheel,roue") == {("wheel", "roue"): "approved"}

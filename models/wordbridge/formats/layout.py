@@ -52,9 +52,10 @@ def first_column(rows: list[Row], width: int) -> int:
 
 def _are_identifiers(cells: list[str]) -> bool:
     """Returns whether the cells are such as `T-001` and `T-002`, and not such as `mp3` and `B12`."""
-    return all(map(_IDENTIFIER.fullmatch, cells)) and (
-        len({re.sub(r"\d", "", cell) for cell in cells}) == 1 < len(set(cells)) or min(map(len, cells)) > 30
-    )
+    if not all(map(_IDENTIFIER.fullmatch, cells)):
+        return False
+    is_series = len({re.sub(r"\d", "", cell) for cell in cells}) == 1 < len(set(cells))
+    return is_series or all(len(cell) > 30 or re.search(r"(?<!\d)00\d", cell) for cell in cells)
 
 
 def pair_rows(

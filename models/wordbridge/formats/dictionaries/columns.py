@@ -21,10 +21,14 @@ _STATUS_HEADER = re.compile(
     r"authori[sz]ation|evaluation|validation"
 )
 _FLAG_HEADER = re.compile(r"info|flags?")
-# What forbidding and approving are called in several languages. It only raises suspicion, and decides nothing.
-_SOUNDS_LIKE_STATUS = re.compile(
-    r"\b(interdi|verbot|pro[h]?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
-    r"veraltet|approuv|aprobad|aprovad|approvat|valid[ae]|freigeg|genehmigt|utverzh|forbid|deprecat|do not use)"
+# How such words begin in several languages. They only raise suspicion, and decide nothing.
+_SOUNDS_FORBIDDING = re.compile(
+    r"\b(interdi|verbot|proh?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
+    r"veraltet|forbid|deprecat|do not use)"
+)
+_SOUNDS_APPROVING = re.compile(
+    r"\b(approuv|aprobad|aprovad|approvat|valid[ae]|freigeg|genehmigt|utverzh|reviewed|verified|checked|accepted|"
+    r"correct|ok\b|usage|uso\b|emploi|gebrauch|verwendung)"
 )
 _GRAMMAR = re.compile(
     r"(n|v|[mfn]{1,2}|n\.? ?[mf]|v[it]|pl|sg|masc\w*|fem\w*|neut\w*|(proper )?noun|nom|verb[eo]?|adj\w*|adv\w*|prep\w*|"
@@ -159,13 +163,19 @@ def _looks_like_status(label: Label, values: Counter[str], rows: int, meanings: 
         return True
     if label.has(NOTE_WORDS) or any(len(value.split()) > 4 for value in values):
         return False
-    if len(values) <= 2 * FEW_VALUES and any(plain_meaning(value) == "rejected" for value in known):
+    texts = [anyascii(text).lower() for text in (" ".join(label.words), *values)]
+    is_few = len(values) <= 2 * FEW_VALUES
+    if is_few and (
+        any(plain_meaning(one) == "rejected" for one in known) or any(map(_SOUNDS_FORBIDDING.search, texts))
+    ):
         return True
     if label.has(DESCRIBING_WORDS) or label.words == ("preferred",):
         return False
-    if known or any(_SOUNDS_LIKE_STATUS.search(anyascii(text).lower()) for text in (" ".join(label.words), *values)):
-        return len(values) <= 2 * FEW_VALUES
+    if is_few and (known or any(map(_SOUNDS_APPROVING.search, texts))):
+        return True
     is_number = all(re.fullmatch(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*", value) for value in values)
     is_constant = len(values) == 1 and values.total() == rows
+    # In a short list, a single word may mark the one exception.
+    is_mark = bool(label.words) and values.total() == 1 < rows and all(map(str.isalpha, values))
     repeats = len(values) <= FEW_VALUES and len(values) < values.total()
-    return repeats and not (is_constant or is_number or is_grammar(values))
+    return (repeats or is_mark) and not (is_constant or is_number or is_grammar(values))

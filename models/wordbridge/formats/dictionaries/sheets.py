@@ -18,7 +18,7 @@ from wordbridge.formats.dictionaries.columns import (
     settle,
 )
 from wordbridge.formats.dictionaries.header import TermColumns, other_languages, term_columns
-from wordbridge.formats.dictionaries.labels import Label, parse_label
+from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, Label, parse_label
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.exports import MODEL_COLUMNS, ORIGINS
 from wordbridge.formats.headers import SEARCHED_ROWS
@@ -108,13 +108,12 @@ class Sheet:
             if len(values) > _MOST_LANGUAGES or (place < 2 and len(values) == len(body)):
                 continue
             labels = {value: self._label(value) for value in values}
-            if all(one.language and not one.words for one in labels.values()) and any(
-                one.fit(language) for one in labels.values() for language in self._languages
-            ):
-                is_code = all(len(value) <= 3 or re.search("[-_]", value) for value in values)
-                if is_code or len(values) < len(body):
-                    found[place] = labels | {wide[0].cell(place): self._label(wide[0].cell(place))}
-        return found
+            is_code = all(len(value) <= 3 or re.search("[-_]", value) for value in values)
+            if all(one.language and not one.words for one in labels.values()) and (is_code or len(values) < len(body)):
+                found[place] = labels | {wide[0].cell(place): self._label(wide[0].cell(place))}
+        # One column alone may hold any short words.
+        has_own = any(one.fit(name) for labels in found.values() for one in labels.values() for name in self._languages)
+        return found if has_own or len(found) > 1 else {}
 
     def _named_header(self, rows: list[Row]) -> int | None:
         """Returns the place of a row that names the terms' columns, or that has a name which the user gave."""
@@ -134,7 +133,8 @@ class Sheet:
             return place
         place = next((place for place, row in enumerate(rows[:SEARCHED_ROWS]) if len(row.filled) > 1), 0)
         cells, labels = rows[place].cells, self._labels_of(rows[place].cells)
-        if self._reading.header or other_languages(labels, self._languages):
+        is_monolingual = len(labels) > 1 and labels[0].is_term and labels[1].has(DESCRIBING_WORDS)
+        if self._reading.header or is_monolingual or other_languages(labels, self._languages):
             return place
         # A header in words that are not known still shows by what stands around its two terms.
         left = first_column(rows[place + 1 :], 2)
@@ -200,6 +200,8 @@ class Sheet:
             self._problem = f"its header names {' and '.join(names[:6])}, and not {' and '.join(self._languages)}"
         elif len(chosen) < 2:
             self._problem = "two columns of terms are needed"
+        elif self._labels[chosen[0]].is_term and says_what_it_holds(self._labels[chosen[1]]):
+            self._problem = f"no header names the translations, and {self.columns[chosen[1]].title} does not hold any"
         elif len(free) > 2 and not self._are_scored(free[2:]):
             for place in chosen:
                 values = self._values(place)

@@ -115,7 +115,7 @@ def test_unusable_requests_are_refused_before_training(world, own_store, tmp_pat
     assert "these two languages" in refused(worlds.pairs(world.en, world.el, range(100)))
     assert "--margin" in refused(world.seeds, "--margin", "nan")
     assert "--normalize" in refused(world.seeds, "--normalize", "square")
-    assert "needs --dictionary" in refusal(own_store, "train", "en", "ru", "--method", "cca")
+    assert "needs a dictionary" in refusal(own_store, "train", "en", "ru", "--method", "cca", "--no-dictionary")
     assert "wordbridge add de" in refusal(own_store, "train", "en", "de")
     assert "the same" in refusal(own_store, "train", "en", "en")
 

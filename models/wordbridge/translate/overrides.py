@@ -121,13 +121,15 @@ class Overrides:
         return [one for one in translations if fold(one.word) not in override.rejected] if override else translations
 
     def terms_outside(self) -> Iterator[str]:
-        """Yields the terms with an approved translation that the vocabulary lacks."""
+        """Yields the terms with an approved translation that the vocabulary lacks, or has only as another word."""
         terms = {
             one[side]: None for index, side in self._levels for bucket in index().sides[side].values() for one in bucket
         }
-        return (
-            term for term in terms if not self._sources.has(term) and (override := self.of(term)) and override.approved
-        )
+        for term in terms:
+            is_known = self._sources.has(term)
+            override = self.of(term) if term.isupper() or not is_known else None
+            if override and override.approved and (override.is_abbreviation or not is_known):
+                yield term
 
     def _buckets(self, word: str) -> list[tuple[PairIndex, int, str]]:
         """Returns where the word's entries may be: each level's index and side, with each of the word's keys."""

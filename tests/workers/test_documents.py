@@ -315,7 +315,7 @@ def test_a_paragraph_has_its_document_and_its_unit(tmp_path):
     units = '<trans-unit id="a"><source>x</source></trans-unit><trans-unit id="b"><source>y</source><target>z</target>'
     memory = f'<xliff><file source-language="fr" target-language="en">{units}</trans-unit></file></xliff>'
     folder = saved(tmp_path, {"a.txt": "A\tline", "b.xlf": memory})
-    assert list(training.read("en", folder)) == [
+    assert [paragraph[:4] for paragraph in training.read("en", folder)] == [
         ("A line", str(folder / "a.txt"), None, None),
         ("z", str(folder / "b.xlf"), 2, "b"),
     ]

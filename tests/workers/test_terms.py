@@ -7,12 +7,16 @@ import openpyxl
 import pytest
 
 from support.running import cli, cli_json, refusal, serving
+from wordbridge.flows.terms import keep_documents
+from wordbridge.progress import SILENT
+from wordbridge.sources.documents.walking import Paragraph, ReadDocument
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.texts import corpus
 from wordbridge.texts.contexts import DISTANCE_POWER, WINDOW, count_contexts
+from wordbridge.texts.examples import example_segments
 from wordbridge.texts.segmenting import Segmenter
-from wordbridge.texts.spellings import usual_spellings
+from wordbridge.texts.termhood import Analysis
 from wordbridge.texts.terms import Terms
 from wordbridge.translate import Translator
 
@@ -86,30 +90,39 @@ def test_counts_equal_brute_force_whatever_the_size_of_a_chunk(subject, tmp_path
     paragraphs = subject.paragraphs[0][:60]
     sentences = [one.strip(".").lower().split() for text in paragraphs for one in text.split(". ")]
     counts = Counter(
-        " ".join(one[at : at + n]) for one in sentences for n in range(1, 6) for at in range(len(one) - n + 1)
+        " ".join(one[at : at + n]) for one in sentences for n in range(1, 9) for at in range(len(one) - n + 1)
     )
+    found = []
     for size in (300, 10**6):
         monkeypatch.setattr(corpus, "CHUNK_TOKENS", size)
-        (tmp_path / str(size)).mkdir()
-        text = corpus.Corpus(paragraphs, "xa", tmp_path / str(size))
-        terms = Terms.of(text, 10**5, {})
-        spelled = [term.lower() for term in usual_spellings(text, terms)]
+        (folder := tmp_path / str(size) / "language").mkdir(parents=True)
+        document = ReadDocument("text", "", (Paragraph(text, "text") for text in paragraphs))
+        analysis = Analysis.of(keep_documents("xa", [document], folder, SILENT))
+        terms = Terms.of(analysis, analysis.termhood(), 10**5)
+        spelled = [term.lower() for term in terms.spellings]
         assert terms.counts.tolist() == [counts[term] for term in spelled]
+        found.append(
+            (
+                {one for one in spelled if counts[one] >= 3},
+                example_segments(terms)[spelled.index(subject.words[0][0])].tolist(),
+            )
+        )
+    assert found[0] == found[1]
     words, term = [word for one in sentences for word in one], next(one for one in spelled[20:] if " " not in one)
     expected = Counter()
     for at in (at for at, word in enumerate(words) if word == term):
         for other in range(max(0, at - WINDOW), min(len(words), at + WINDOW + 1)):
             if words[other] != term:
                 expected[words[other]] += abs(other - at) ** DISTANCE_POWER
-    found = count_contexts(text, terms).toarray()[spelled.index(term)]
-    np.testing.assert_allclose(found, [expected[one] for one in spelled], rtol=1e-4)
+    contexts = count_contexts(terms).toarray()[spelled.index(term)]
+    np.testing.assert_allclose(contexts, [expected[one] for one in spelled], rtol=1e-4)
 
 
 @pytest.mark.parametrize(
     ("code", "sentence", "word"),
     [
         ("zh", "我们在北京学习中文。", "北京"),
-        ("ja", "東京で日本語を勉強します。", "日本語"),
+        ("ja", "東京で日本語を勉強します。", "東京"),
         ("th", "ฉันชอบกินข้าว", "ข้าว"),
         ("fr", "l'école", "école"),
     ],

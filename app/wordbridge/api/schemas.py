@@ -14,8 +14,9 @@ from wordbridge.open_sets import open_set
 from wordbridge.scores import Report, Succession, SuspectRows
 from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, SpaceSummary, VersionSummary
 from wordbridge.store.manifests import Origin as InputOrigin
+from wordbridge.store.terms import Term
 from wordbridge.translate.answers import Origin
-from wordbridge.translate.exploring import Neighborhood, Point, Term
+from wordbridge.translate.exploring import Neighborhood, Point
 
 
 class Translation(BaseModel):

@@ -10,6 +10,7 @@ from wordbridge.cli import options
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
+from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
@@ -30,11 +31,14 @@ class _Notes(Progress):
 @click.argument("file", required=False, type=options.FILE)
 @option("--text", "texts", type=options.FILE, multiple=True, help="Documents: a file, a folder or a zip. Repeatable.")
 @option("--fasttext", type=click.Choice(["wiki", "cc"]), help="Stream the public fastText vectors.")
-@option("--encoder", is_flag=True, help="Embed the language's most frequent words with the encoder.")
+@option(
+    "--encoder", is_flag=True, help="Embed the most frequent words with the encoder. With --text, let it rank terms."
+)
 @option("--max-words", type=click.IntRange(2, limits.WORDS), default=limits.DEFAULT_WORDS, help="Stop after so many.")
 @option("--lowercase", is_flag=True, help="Put a vector file's words in lower case; the most frequent spelling stays.")
 @option("--bare-keys", is_flag=True, help="Remove marks such as those of /c/en/house and house_NOUN.")
 @option("--replace", is_flag=True, help="Replace a language of this name. Trained pairs keep the old one.")
+@option("--append", is_flag=True, help="Add these documents to those that the language has.")
 @options.together(options.document_cap, options.encoding, options.mirror, options.machine, options.store)
 def add(
     lang: str,
@@ -46,6 +50,7 @@ def add(
     lowercase: bool,
     bare_keys: bool,
     replace: bool,
+    append: bool,
     document_seconds: float,
     document_megabytes: int,
     encoding: str,
@@ -59,20 +64,27 @@ def add(
     from wordbridge.flows.reading import Cap
     from wordbridge.sources.documents import Given
 
-    if sum(map(bool, (file, texts, fasttext, encoder))) != 1:
+    if sum(map(bool, (file, texts, fasttext, encoder and not texts))) != 1:
         raise InputError(
             "give one of: a vector FILE, --text before each document or folder, --fasttext wiki|cc, or --encoder"
         )
     if (lowercase or bare_keys) and not (file or fasttext):
         raise InputError("--lowercase and --bare-keys are for vector files")
+    if append and not texts:
+        raise InputError("--append is for documents, with --text")
+    before = store.language_shelf(lang).current() if append else None
     addition = Addition(store, lang, max_words, replace, TerminalProgress(), None, lowercase, bare_keys)
     if file:
         version = addition.from_file(file, encoding)
     elif texts:
         given = [Given(path, str(path), encoding) for path in texts]
-        version = addition.from_texts(given, cap=Cap(document_seconds, document_megabytes))
+        cap, machine = Cap(document_seconds, document_megabytes), Machine(device, model) if encoder else None
+        version = addition.from_texts(given, cap=cap, append=append, encoder=machine)
     else:
         version = addition.from_fasttext(fasttext, mirror) if fasttext else addition.from_encoder(model, device)
+    if version == before:
+        click.echo(f"{lang} has all these documents already, and stays at version {version.id}.")
+        return
     manifest = LanguageManifest.of(version)
     unit = "words and phrases" if texts else "words"
     click.echo(f"Added {lang}, version {version.id}: {manifest.words:,} {unit} of {manifest.dimensions} dimensions.")
@@ -99,14 +111,42 @@ def read(
 
 @click.command()
 @options.name_argument("lang")
+@option("--text", "texts", type=options.FILE, multiple=True, help="List these documents' terms, with no store.")
 @option("--top", type=click.IntRange(1), default=100, help="How many.")
-@options.together(options.examples, options.as_json, options.store)
-def terms(lang: str, top: int, examples: bool, as_json: bool, store: Store) -> None:
-    """Print the terms of a language's documents and their counts, the subject's own first."""
-    from wordbridge.store.language import Language
-    from wordbridge.translate.exploring import terms_of
+@option("--encoder", is_flag=True, help="With --text, let the encoder help to rank them.")
+@options.together(
+    options.examples, options.as_json, options.document_cap, options.encoding, options.machine, options.store
+)
+def terms(
+    lang: str,
+    texts: tuple[Path, ...],
+    top: int,
+    encoder: bool,
+    examples: bool,
+    as_json: bool,
+    document_seconds: float,
+    document_megabytes: int,
+    encoding: str,
+    device: str,
+    model: str,
+    store: Store,
+) -> None:
+    """Print the terms of a language's documents and their counts, the likeliest first."""
+    if texts:
+        from wordbridge.flows.reading import Cap
+        from wordbridge.flows.terms import terms_in_documents
+        from wordbridge.sources.documents import Given
 
-    _, found = terms_of(Language(store.language(lang)), 0, top)
+        given, cap = [Given(path, str(path), encoding) for path in texts], Cap(document_seconds, document_megabytes)
+        machine = Machine(device, model) if encoder else None
+        found = terms_in_documents(lang, given, top, TerminalProgress(), cap, machine)
+    elif encoder:
+        raise InputError("a stored language's terms are ranked already; give --encoder to `add --text`")
+    else:
+        from wordbridge.store.language import Language
+        from wordbridge.translate.exploring import terms_of
+
+        _, found = terms_of(Language(store.language(lang)), 0, top)
     if as_json:
         print_json({"terms": found})
         return
@@ -140,7 +180,7 @@ def pairs(as_json: bool, store: Store) -> None:
         try:
             version = store.pair(src, tgt)
             absence = Glossary(store, src, tgt).absence()
-            summaries.append(pair_summary(version.id, PairManifest.of(version), str(absence) if absence else None))
+            summaries.append(pair_summary(version, PairManifest.of(version), str(absence) if absence else None))
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
     pivots = pivot_summaries(store.pairs(), space_summaries(store))
@@ -153,6 +193,12 @@ def pairs(as_json: bool, store: Store) -> None:
         ]
         rows += [[one.src, one.tgt, None, f"through {', '.join(one.via)}", None, None] for one in pivots]
         print_table(("source", "target", "version", "method", "P@1", "verdict"), rows)
+        for one in summaries:
+            if one.older_than:
+                click.echo(
+                    f"{one.src}/{one.tgt} is older than its language{'s' * (len(one.older_than) > 1)} "
+                    f"{' and '.join(one.older_than)}; `wordbridge train {one.src} {one.tgt}` brings it up to date."
+                )
     else:
         click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
 

@@ -40,8 +40,8 @@ def lemmatizer(code: str) -> Callable[[str], str]:
     return _lemmatizer(code, low_memory=True)
 
 
-def lemmas_of(words: list[str], code: str) -> list[str]:
-    return list(map(_lemmatizer(code, low_memory=len(words) < MANY_WORDS), words))
+def lemmas_of(words: list[str], code: str, many: int = MANY_WORDS) -> list[str]:
+    return list(map(_lemmatizer(code, low_memory=len(words) < many), words))
 
 
 def _lemmatizer(code: str, low_memory: bool) -> Callable[[str], str]:

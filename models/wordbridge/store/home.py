@@ -93,10 +93,10 @@ class Store:
             raise ConflictError(
                 f"the store already has a language {name}",
                 code="language-exists",
-                command=f"for another client, use another --home; for another subject, a name such as {name}-law; "
-                "or put this in its place with --replace",
-                request=f"for another client, use another store; for another subject, a name such as {name}-law; "
-                "or put this in its place with `replace`",
+                command=f"add more of the same client's documents with --append; for another client, use another "
+                f"--home; for another subject, a name such as {name}-law; or put this in its place with --replace",
+                request=f"add more of the same client's documents with `append`; for another client, use another "
+                f"store; for another subject, a name such as {name}-law; or put this in its place with `replace`",
                 language=name,
             )
 

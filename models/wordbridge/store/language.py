@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from wordbridge.store.corpus import CorpusFiles, required_corpus
 from wordbridge.store.files import MatrixWriter, checksum, save_array
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.mapping import map_array
@@ -26,8 +27,13 @@ class Language:
         self.checksum = f"xxh3-128:{checksum(version.folder / CHECKSUMS)}"
         self.words = Vocabulary(version.folder)
         self.terms = TermFiles.find(version.folder)
+        self.corpus = CorpusFiles.find(version.folder)
         self.unit_vectors = map_array(version.folder / VECTORS)
         self._lengths = map_array(version.folder / "lengths.npy")
+
+    def required_corpus(self) -> CorpusFiles:
+        """Returns the corpus, or asks for the language's documents."""
+        return required_corpus(self.corpus, self.name, self.terms is not None)
 
     def raw_vectors(self, rows: slice | NDArray[np.int64]) -> NDArray[np.float32]:
         # A mapping of its own is dropped on return, so reading a huge language leaves little resident.

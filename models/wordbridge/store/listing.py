@@ -11,7 +11,8 @@ from wordbridge.errors import DamagedError
 from wordbridge.scores import Verdict
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, Manifest, Member, PairManifest, SpaceManifest
-from wordbridge.store.shelf import Shelf
+from wordbridge.store.pins import outdated_languages
+from wordbridge.store.shelf import Shelf, Version
 
 
 class LanguageSummary(BaseModel):
@@ -22,6 +23,7 @@ class LanguageSummary(BaseModel):
     origin: str | None = None
     licence: str | None = None
     text_words: int | None = Field(None, description="The length of its text, if it was made from documents.")
+    documents: int | None = Field(None, description="How many it keeps. Only then can more be appended.")
     problem: str | None = Field(None, description="Why the current version is refused.")
 
 
@@ -36,6 +38,7 @@ class PairSummary(BaseModel):
     calibrated: bool = False
     neighborhoods: bool = False
     with_terms: list[str] = Field([], description="Its languages that were made from documents.")
+    older_than: list[str] = Field([], description="Its languages that have changed since it was trained.")
     problem: str | None = Field(None, description="Why the current version, or the pair's glossary, is refused.")
 
 
@@ -80,15 +83,16 @@ def language_summary(store: Store, name: str) -> LanguageSummary:
         origin=manifest.encoder or manifest.origin.name,
         licence=manifest.origin.licence,
         text_words=manifest.text_words,
+        documents=manifest.documents,
     )
 
 
-def pair_summary(version: str, manifest: PairManifest, problem: str | None = None) -> PairSummary:
+def pair_summary(version: Version, manifest: PairManifest, problem: str | None = None) -> PairSummary:
     reports = manifest.test or manifest.held_out
     return PairSummary(
         src=manifest.source.language,
         tgt=manifest.target.language,
-        version=version,
+        version=version.id,
         method=str(manifest.settings["method"]),
         created=manifest.created,
         p_at_1=reports[0].p_at_1 if reports else None,
@@ -96,6 +100,7 @@ def pair_summary(version: str, manifest: PairManifest, problem: str | None = Non
         calibrated=manifest.calibrated,
         neighborhoods=manifest.neighborhoods,
         with_terms=[side.language for side in (manifest.source, manifest.target) if side.has_terms],
+        older_than=outdated_languages(version, manifest.pins),
         problem=problem,
     )
 

@@ -42,6 +42,8 @@ class LanguageManifest(Manifest):
     encoder_digest: str | None = Field(None, description="Of that model's weights and tokens.")
     subwords: tuple[int, int] | None = Field(None, description="Their least and most letters, if it has any.")
     text_words: int | None = Field(None, description="The length of its text, if it was made from documents.")
+    documents: int | None = Field(None, description="How many documents its corpus has, if it keeps one.")
+    continues: list[str] = Field([], description="The versions that documents were appended to, oldest first.")
     warnings: list[str] = []
 
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from wordbridge.errors import DamagedError
+from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.shelf import Shelf, Version
 
 
@@ -16,11 +18,38 @@ class Pin(NamedTuple):
         return cls(language, version, Shelf(f"language {language}", owner.folder.parents[2] / "languages" / language))
 
     def is_replaced(self) -> bool:
-        """Whether the store now has another language under this name, which may be another client's."""
+        """Whether the store now has another language under this name, which may be another client's.
+
+        One that has had documents appended, or was rolled back to before they were, is still the same.
+        """
         current = self.shelf.current()
+        if current is None or current.id == self.version:
+            return False
+        pinned = Version(self.shelf.title, self.shelf.folder / self.version)
+        return _first_of(current) != _first_of(pinned)
+
+    def is_outdated(self) -> bool:
+        """Whether the language has changed in any way since. A damaged one is reported as such elsewhere."""
+        try:
+            current = self.shelf.current()
+        except DamagedError:
+            return False
         return current is not None and current.id != self.version
+
+
+def _first_of(language: Version) -> str:
+    """Returns the id of the version that a language's documents were first added as."""
+    try:
+        return [*LanguageManifest.of(language).continues, language.id][0]
+    except DamagedError:
+        return language.id
 
 
 def replaced_languages(owner: Version, pins: set[tuple[str, str]]) -> list[str]:
     """Returns the names of those of a version's languages that have been replaced since."""
     return sorted(language for language, version in pins if Pin.of(owner, language, version).is_replaced())
+
+
+def outdated_languages(owner: Version, pins: set[tuple[str, str]]) -> list[str]:
+    """Returns the names of those of a version's languages that have been replaced or appended to since."""
+    return sorted(language for language, version in pins if Pin.of(owner, language, version).is_outdated())

@@ -49,6 +49,14 @@ class Vocabulary:
             save_array(folder / name, np.stack([hashes, rows.astype(np.uint64)]))
         _write_skeletons(folder, words)
 
+    @staticmethod
+    def add_aliases(folder: Path, aliases: list[str], rows: NDArray[np.int64]) -> None:
+        """Lets further spellings find these rows, in any letter case, unless they find a word already."""
+        for name, keys in zip(FILES[2:], (map(_spelling, aliases), map(str.encode, map(fold, aliases))), strict=True):
+            added = np.stack([np.fromiter(map(xxh3_64_intdigest, keys), np.uint64), rows.astype(np.uint64)])
+            table = np.hstack([np.load(folder / name), added])
+            save_array(folder / name, table[:, np.unique(table[0], return_index=True)[1]])
+
     def copy_to(self, folder: Path) -> None:
         for name in FILES:
             shutil.copyfile(self._folder / name, folder / name)
@@ -90,7 +98,10 @@ class Vocabulary:
             for row in self._lookalikes(word)
             for spelling in {self[row], bare_key(self[row]) or self[row]}
         )
-        return min(((far, row) for far, row in found if far is not None), default=(0, None))[1]
+        closest = min(((far, row) for far, row in found if far is not None), default=(0, None))[1]
+        if closest is None and (row := self.find_folded(word)) is not None and fold(self[row]) != fold(word):
+            return row  # An alias.
+        return closest
 
     def _lookalikes(self, word: str) -> set[int]:
         bare = skeleton(word)

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from wordbridge.model.arrays import NO_ROW, Floats
-from wordbridge.texts.corpus import BREAK, Corpus
+from wordbridge.store.corpus import BREAK
 from wordbridge.texts.terms import Terms
 
 # Two languages order their words differently, so a wide window matches better than a narrow one.
@@ -16,22 +16,21 @@ DIMENSIONS, CONTEXTS_PER_DIMENSION = 200, 6
 SMOOTHING = 0.75
 
 
-def count_contexts(corpus: Corpus, terms: Terms) -> sparse.csr_array:
-    """Terms by terms. Only the columns of the most frequent single words are filled."""
+def count_contexts(terms: Terms) -> sparse.csr_array:
+    """Returns terms by terms. Only the columns of the most frequent single words are filled, in dictionary form."""
     rows = terms.word_rows()
-    rows[rows > np.sort(rows[rows != NO_ROW])[:CONTEXT_WORDS][-1]] = NO_ROW
+    rows[rows > np.unique(rows[rows != NO_ROW])[:CONTEXT_WORDS][-1]] = NO_ROW
     total = sparse.csr_array((len(terms), len(terms)), dtype=np.float32)
-    for chunk in corpus:
+    for chunk, uses in terms.uses():
         is_word = chunk.words != BREAK
         contexts = np.pad(rows[chunk.words[is_word]], WINDOW, constant_values=NO_ROW).astype(np.int32)
-        found = [(np.full(len(owners), length), places, owners) for length, places, owners in terms.occurrences(chunk)]
-        lengths, places, owners = map(np.concatenate, zip(*found, strict=True))
-        firsts, distances = is_word.cumsum()[places, None] - 1 + WINDOW, np.arange(1, WINDOW + 1)
-        near = contexts[np.hstack([firsts - distances, firsts + lengths[:, None] - 1 + distances])]
+        firsts, distances = is_word.cumsum()[uses.places, None] - 1 + WINDOW, np.arange(1, WINDOW + 1)
+        near = contexts[np.hstack([firsts - distances, firsts + uses.lengths[:, None] - 1 + distances])]
         # A word's own repetitions would give its translation away only where that is known already.
-        kept, sides = np.nonzero((near != NO_ROW) & (near != owners[:, None]))
+        kept, sides = np.nonzero((near != NO_ROW) & (near != terms.heads[uses.rows, None]))
         weights = np.tile(distances**DISTANCE_POWER, 2).astype(np.float32)[sides]
-        total += sparse.coo_array((weights, (owners[kept].astype(np.int32), near[kept, sides])), total.shape).tocsr()
+        owners = uses.rows[kept].astype(np.int32)
+        total += sparse.coo_array((weights, (owners, near[kept, sides])), total.shape).tocsr()
     return total
 
 

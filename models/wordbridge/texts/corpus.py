@@ -1,87 +1,63 @@
 """A text as numbers on disk, so that it can be read many times in little memory."""
 
-import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
+import regex
 
 from wordbridge.model.arrays import Rows
-from wordbridge.spelling.cases import lowered
-from wordbridge.spelling.literals import is_literal
-from wordbridge.texts.segmenting import Segmenter, cleaned
+from wordbridge.store.corpus import BREAK, CorpusFiles
+from wordbridge.texts.japanese import JapaneseWords
 
 # A few dozen arrays of this length are in memory at once.
 CHUNK_TOKENS = 2**18
-# Spelling 0 ends a sentence. Word 0 stands for that, and for punctuation and numbers: no phrase reaches over them.
-END = BREAK = 0
-# Longer strings are encoded data.
-MAX_WORD_LETTERS = 48
+_STOP = regex.compile(r" ?\p{Sentence_Terminal}")
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Whole sentences, with an `END` before and after each."""
+    """Whole segments, with an `END` before and after each. `start` is its position among the corpus's tokens."""
 
     spellings: Rows
     words: Rows
-    path: Path
-
-    def sentences(self) -> list[str]:
-        return self.path.read_bytes().decode().split("\n")
+    start: int
+    segments: range
 
 
 class Corpus:
-    """`spellings` are tokens as they were written, and `words` the same in lower case."""
+    """`spellings` are tokens as they were written, and `words` the same in lower case. `counts` are the words'."""
 
-    def __init__(self, paragraphs: Iterable[str], code: str, folder: Path) -> None:
-        self.code = code
-        self._folder, self.chunk_count, self.repeated = folder, 0, 0
-        segmenter, numbers = Segmenter(code), defaultdict(count(1).__next__, {"": END})
-        tokens, sentences = [END], []
-        for paragraph in self._distinct(paragraphs):
-            for sentence in segmenter.sentences(paragraph):
-                tokens += map(numbers.__getitem__, segmenter.tokens(sentence))
-                tokens.append(END)
-                sentences.append(sentence)
-                if len(tokens) >= CHUNK_TOKENS:
-                    self._keep(tokens, sentences)
-                    tokens, sentences = [END], []
-        self._keep(tokens, sentences)
-        self.spellings = list(numbers)
-        words = defaultdict(count(1).__next__, {"": BREAK})
-        self.word_of = np.array([words[lowered(one.strip(), code) if _is_word(one) else ""] for one in self.spellings])
-        self.words = list(words)
-        self.counts = sum(np.bincount(chunk.words, minlength=len(words)) for chunk in self) * (
-            np.arange(len(words)) > 0
-        )
+    def __init__(self, folder: Path, code: str, analyser: JapaneseWords | None = None) -> None:
+        self.folder, self.code, self.analyser = folder, code, analyser
+        self.files = CorpusFiles(folder)
+        self.spellings, self.words = self.files.spellings, self.files.words
+        self.word_of = self.files.word_of.astype(np.int64)
+        self.is_capital = np.array([one.lstrip()[:1].isupper() for one in self.spellings])
+        self.is_stop = np.array([bool(_STOP.fullmatch(one)) for one in self.spellings])
+        self.counts = np.zeros(len(self.words), np.int64)
+        for chunk in self:
+            self.counts += np.bincount(chunk.words, minlength=len(self.words))
+        self.counts[BREAK] = 0
 
     def __iter__(self) -> Iterator[Chunk]:
-        for number in range(self.chunk_count):
-            spellings = np.load(self._folder / f"{number}.npy").astype(np.int64)
-            yield Chunk(spellings, self.word_of[spellings], self._folder / f"{number}.txt")
+        offsets, first = self.files.token_offsets, 0
+        while first < len(self.files):
+            last = min(len(self.files), int(np.searchsorted(offsets, offsets[first] + CHUNK_TOKENS)))
+            start = int(offsets[first]) - 1
+            spellings = self.files.tokens[start : offsets[last]].astype(np.int64)
+            yield Chunk(spellings, self.word_of[spellings], start, range(first, last))
+            first = last
 
-    def _keep(self, tokens: list[int], sentences: list[str]) -> None:
-        np.save(self._folder / f"{self.chunk_count}.npy", np.array(tokens, np.int32))
-        (self._folder / f"{self.chunk_count}.txt").write_bytes("\n".join(sentences).encode())
-        self.chunk_count += 1
-
-    def _distinct(self, paragraphs: Iterable[str]) -> Iterator[str]:
-        """Menus, footers and licences count once. What has been seen is on disk too."""
-        with closing(sqlite3.connect(self._folder / "seen.sqlite")) as seen:
-            seen.executescript("PRAGMA journal_mode = OFF; CREATE TABLE seen (hash INTEGER PRIMARY KEY)")
-            for paragraph in filter(None, map(cleaned, paragraphs)):
-                text = paragraph.encode(errors="replace")
-                if seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [xxh3_64_intdigest(text) >> 1]).rowcount:
-                    yield text.decode()
-                else:
-                    self.repeated += 1
-
-
-def _is_word(spelling: str) -> bool:
-    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling)) and not is_literal(spelling.strip())
+    @cached_property
+    def inner_spellings(self) -> list[str]:
+        """Each word as it is most often written inside a clause. Empty if it never stands there."""
+        counts = np.zeros(len(self.spellings), np.int64)
+        for chunk in self:
+            counts += np.bincount(chunk.spellings[1:][chunk.words[:-1] != BREAK], minlength=len(counts))
+        spelled, order = [""] * len(self.words), np.argsort(counts, kind="stable")
+        for spelling in order[counts[order] > 0].tolist():
+            spelled[self.word_of[spelling]] = self.spellings[spelling].strip()
+        return spelled

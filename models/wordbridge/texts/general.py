@@ -4,8 +4,11 @@ from wordbridge.extras import require
 from wordbridge.spelling.codes import covering_code
 
 
-def general_shares(language: str) -> dict[str, float]:
-    """Returns each word's share of running text, or nothing where wordfreq lacks the language."""
+def general_shares(language: str, size: str = "small") -> dict[str, float]:
+    """Returns each word's share of running text, or nothing where wordfreq lacks the language.
+
+    The `small` list ends at one in a million. The `best` one goes on for the larger languages, and is slower to load.
+    """
     wordfreq = require("wordfreq", "text")
-    code = covering_code(language, wordfreq.available_languages("small"))
-    return wordfreq.get_frequency_dict(code, "small") if code else {}
+    code = covering_code(language, wordfreq.available_languages(size))
+    return wordfreq.get_frequency_dict(code, size) if code else {}

@@ -8,13 +8,14 @@ import regex
 
 from wordbridge.extras import require
 from wordbridge.spelling.literals import literal_spans
+from wordbridge.texts.japanese import JapaneseWords
 
 # The scripts that Unicode marks as written without spaces between words.
 UNSPACED = regex.compile(r"[\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 _CUT = "\0"
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*"
 # An apostrophe goes with a short piece beside it, which is then a word of its own: l'|école, user|'s.
-_ELIDED = r"\p{L}{1,2}'(?=\p{L}{2})|(?<=\p{L})'\p{L}{1,2}\b"
+_ELIDED = r"(?<!')\p{L}'(?= \p{L})|\p{L}{1,2}'(?=\p{L}{2})|(?<=\p{L})'\p{L}{1,2}\b"
 _TOKEN = regex.compile(rf" ?(?:{_ELIDED}|{_RUN}(?:(?:[-_]|'(?=\p{{L}}{{3}})){_RUN})*|[^ \0])")
 # Ligatures come from PDF files, and would make "file" two different words.
 _CLEANED = (
@@ -37,6 +38,7 @@ def cleaned(paragraph: str) -> str:
 class Segmenter:
     def __init__(self, code: str) -> None:
         self._code, self._icu = code, require("icu4py.breakers", "text")
+        self.analyser = JapaneseWords() if code == "ja" else None
         self._is_listed = lru_cache(maxsize=2**16)(self._is_listed_abbreviation)
 
     def sentences(self, paragraph: str) -> list[str]:
@@ -65,9 +67,12 @@ class Segmenter:
 
     def _plain_tokens(self, text: str) -> list[str]:
         if not text.isascii():
-            cut = UNSPACED.sub(lambda run: _CUT.join(["", *self._icu.WordBreaker(run[0], self._code), ""]), text)
+            cut = UNSPACED.sub(lambda run: _CUT.join(["", *self._words(run[0]), ""]), text)
             text = cut.replace(" " + _CUT, " ")
         return _TOKEN.findall(text)
+
+    def _words(self, unspaced: str) -> list[str]:
+        return self.analyser(unspaced) if self.analyser else list(self._icu.WordBreaker(unspaced, self._code))
 
     def _goes_on(self, piece: str, following: str) -> bool:
         *before, last = piece.rsplit(maxsplit=2) or [""]

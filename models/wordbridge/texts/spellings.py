@@ -1,64 +1,99 @@
-"""Each term's usual spelling, and sentences that show it."""
+"""How a term is written: which of its forms is its dictionary form, and in what letter case."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
 
+from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.spelling.cases import lowered
-from wordbridge.store.terms import EXAMPLES_PER_TERM
-from wordbridge.texts.corpus import BREAK, END, Corpus
-from wordbridge.texts.terms import Terms
+from wordbridge.store.corpus import BREAK
+from wordbridge.texts.candidates import Forms
+from wordbridge.texts.corpus import Corpus
+from wordbridge.texts.termhood import Analysis
+from wordbridge.texts.words import Flags, Words
 
-# Any word may have a capital at the start of a clause, so there it counts for little.
-FIRST_WEIGHT = 0.02
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
-# A sentence of about so many tokens shows a term's use, and is quickly read.
-EXAMPLE_TOKENS, MAX_EXAMPLE_LETTERS = 16, 400
+# Of two forms, one that is so much rarer is a slip: `human rights` is not listed as `human right`.
+STRAY_SHARE = 0.03
+# With so many of its words capitalised inside a clause, a language writes its nouns so.
+CAPITALISED_SHARE = 0.3
 _HASH = 1_000_003
 
 
-def usual_spellings(corpus: Corpus, terms: Terms) -> list[str]:
-    votes: list[Counter[str]] = [Counter() for _ in range(len(terms))]
-    for chunk in corpus:
-        for length, places, rows in terms.occurrences(chunk):
-            written = chunk.spellings[places[:, None] + np.arange(length)]
-            _, firsts, kinds = np.unique(written @ _HASH ** np.arange(length), return_index=True, return_inverse=True)
-            weights = np.bincount(kinds, np.where(chunk.words[places - 1] == BREAK, FIRST_WEIGHT, 1))
-            for row, tokens, weight in zip(
-                rows[firsts].tolist(), written[firsts].tolist(), weights.tolist(), strict=True
+def dictionary_forms(analysis: Analysis) -> tuple[Rows, Flags]:
+    """Returns each candidate's form that is nearest to its lemmas, and whether that is known to be uninflected.
+
+    Adjectives agree with their noun, so of two such forms the one that begins more sentences is taken.
+    """
+    corpus, candidates = analysis.corpus, analysis.candidates
+    forms, owners, is_word = candidates.forms, candidates.owners, candidates.forms.words != NO_ROW
+    is_inflected = np.array([word != lemma for word, lemma in zip(corpus.words, analysis.words.lemmas, strict=True)])
+    # What follows a function word keeps its own number, as in `meeting of creditors`.
+    is_word &= ~np.logical_or.accumulate(analysis.words.is_function[forms.words] & is_word, 1)
+    inflected = (is_inflected[forms.words] & is_word).sum(1)
+    letters = (np.array(list(map(len, corpus.words)))[forms.words] * is_word).sum(1)
+    endings = np.where((inflected > 0) & (forms.lengths > 1), letters, 0)
+    starts = np.where(inflected > 0, analysis.usage.form_starts, 0)
+    is_stray = forms.counts < STRAY_SHARE * forms.counts[candidates.commonest][owners]
+    is_stray &= np.bincount(owners)[owners] == 2
+    order = np.lexsort((-forms.counts, endings, -starts, inflected, is_stray, owners))
+    chosen = order[np.flatnonzero(np.diff(owners[order], prepend=-1))]
+    has_plainer = np.bincount(owners, inflected < inflected[chosen][owners]) > 0
+    has_other = np.bincount(owners, inflected > inflected[chosen][owners]) > 0
+    return chosen, (inflected[chosen] == 0) | (has_other & ~has_plainer)
+
+
+def usual_spellings(corpus: Corpus, words: Words, forms: Forms, owners: Rows) -> list[str]:
+    """Returns each form as it is usually written. A candidate that is usually in lower case is so in every form."""
+    votes: list[Counter[str]] = [Counter() for _ in range(len(forms))]
+    for chunk, found in forms.occurrences(corpus):
+        for one in found:
+            written = chunk.spellings[one.places[:, None] + np.arange(one.length)]
+            keys = written @ _HASH ** np.arange(one.length)
+            _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+            # Any word may have a capital at the start of a clause, so there it gets no vote.
+            weights = np.bincount(kinds, chunk.words[one.places - 1] != BREAK)
+            for form, tokens, weight in zip(
+                one.forms[firsts].tolist(), written[firsts].tolist(), weights.tolist(), strict=True
             ):
-                spelling = "".join(corpus.spellings[token] for token in tokens).strip()
-                votes[row][spelling] += weight * (LOWER_WEIGHT if spelling.islower() else 1)
-    return [_usual(counted, corpus.code) for counted in votes]
+                spelling = "".join([corpus.spellings[token] for token in tokens]).strip()
+                votes[form][spelling] += weight * (LOWER_WEIGHT if spelling.islower() else 1)
+    lower_lead = np.bincount(owners, [sum(n if one.islower() else -n for one, n in own.items()) for own in votes])
+    inner = [one for one in corpus.inner_spellings[1:] if one]
+    has_capitals = sum(map(str.istitle, inner)) > CAPITALISED_SHARE * len(inner)
+    usual = _usual_words(corpus, words)
+    spelled = []
+    for counted, members, lead in zip(votes, forms.words.tolist(), lower_lead[owners].tolist(), strict=True):
+        spelling, own = max(counted, key=counted.__getitem__), [word for word in members if word != NO_ROW]
+        if lead > 0 and not spelling.islower():
+            spelling = lowered(spelling, corpus.code)
+        elif not counted[spelling]:
+            wanted = [usual[word] for word in own]
+            spelling = _respelled(spelling, wanted, corpus.words, own)
+            # Nothing shows that its first capital is its own.
+            if not wanted[0] and not has_capitals and spelling[1:] == spelling[1:].lower():
+                spelling = lowered(spelling, corpus.code)
+        spelled.append(spelling.replace("' ", "'"))
+    return spelled
 
 
-def _usual(votes: Counter[str], code: str) -> str:
-    ((spelling, weight),) = votes.most_common(1)
-    # Met only where a clause begins, so nothing shows that its capital is its own.
-    return lowered(spelling, code) if weight < 1 and spelling[1:] == spelling[1:].lower() else spelling
+def _usual_words(corpus: Corpus, words: Words) -> list[str]:
+    """Returns how each word is written inside a clause, or its other forms are. Empty where nothing shows it."""
+    inner = corpus.inner_spellings
+    is_small = {lemma: one.islower() for lemma, one in zip(words.lemmas, inner, strict=True) if one}
+    return [
+        one or (word if is_small.get(lemma) else "")
+        for word, lemma, one in zip(corpus.words, words.lemmas, inner, strict=True)
+    ]
 
 
-def example_sentences(corpus: Corpus, terms: Terms) -> list[list[str]]:
-    best: dict[int, dict[str, float]] = defaultdict(dict)
-    worst = np.full(len(terms), np.inf)
-    for chunk in corpus:
-        sentences, ends = chunk.sentences(), np.flatnonzero(chunk.spellings == END)
-        # Formulas and tables are mostly punctuation and numbers.
-        breaks = np.diff((chunk.words == BREAK).cumsum()[ends])
-        faults = np.abs(np.log(np.diff(ends) / EXAMPLE_TOKENS)) + 3 * breaks / np.diff(ends)
-        for _, places, rows in terms.occurrences(chunk):
-            rows, owners = np.divmod(np.unique(rows * len(ends) + np.searchsorted(ends, places) - 1), len(ends))
-            order = np.lexsort((faults[owners], rows))
-            rows, owners = rows[order], owners[order]
-            is_wanted = (np.arange(len(rows)) - np.searchsorted(rows, rows) < EXAMPLES_PER_TERM) & (
-                faults[owners] < worst[rows]
-            )
-            for row, owner in zip(rows[is_wanted].tolist(), owners[is_wanted].tolist(), strict=True):
-                kept = best[row]
-                if len(sentences[owner]) <= MAX_EXAMPLE_LETTERS:
-                    kept[sentences[owner]] = faults[owner]
-                if len(kept) > EXAMPLES_PER_TERM:
-                    del kept[max(kept, key=kept.__getitem__)]
-                    worst[row] = max(kept.values())
-    return [sorted(best[row], key=best[row].__getitem__) for row in range(len(terms))]
+def _respelled(spelling: str, wanted: list[str], words: list[str], members: list[int]) -> str:
+    """Returns the spelling with each of its words as it is wanted, where that is not empty. Its spaces stay."""
+    pieces, done = [], 0
+    for new, member in zip(wanted, members, strict=True):
+        start = done + (spelling[done : done + 1] == " ")
+        end = start + len(words[member])
+        pieces += [spelling[done:start], new or spelling[start:end]]
+        done = end
+    return "".join(pieces)

@@ -1,84 +1,157 @@
-"""Tells terms from fragments, and the subject's own terms from common words."""
+"""Chooses a text's terms, and the vocabulary that holds them among its other words and phrases."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordbridge.model.arrays import NO_ROW, Floats, Rows, picked
-from wordbridge.texts.corpus import Chunk, Corpus
-from wordbridge.texts.sequences import Sequences
-from wordbridge.texts.usage import Usage, after_function_words, function_words
+from wordbridge.model.arrays import NO_ROW, Rows, picked, sigmoid
+from wordbridge.store.corpus import BREAK
+from wordbridge.texts.candidates import Forms
+from wordbridge.texts.corpus import Chunk
+from wordbridge.texts.spellings import dictionary_forms, usual_spellings
+from wordbridge.texts.termhood import Analysis
+from wordbridge.texts.words import Flags, Values
 
-# A phrase is part of a longer one if that has this share of its occurrences.
-NESTED_SHARE = 0.9
-# "Save as" is a term, though it ends in a function word, if so many of its occurrences stand alone, and end a clause.
-ALONE_SHARE, ENDING_SHARE = 0.05, 0.1
-# A phrase is rarer than a word of the same importance.
-PHRASE_WEIGHT = 2.5
-# A phrase with several function words is more likely a piece of a clause.
-CLAUSE_WEIGHT = 0.3
-# Keeps an order among terms where nothing gathers, as in a text whose lines are shuffled.
-EVEN_WEIGHT = 0.05
+# With fewer occurrences a sequence has few contexts to be recognised by, so it is kept only as a likely term.
+MIN_COUNT, LIKELY = 3, 0.1
+# Rare terms slow training as much as others, so only the likeliest are kept: this many, or this share of the others.
+FEWEST_RARE, RARE_SHARE = 1500, 0.1
+# A phrase is part of a longer one if that has this share of its occurrences. It is then listed only if very likely.
+NESTED_SHARE, NESTED_CHANCE = 0.9, 0.7
+# "Save as" may be looked up, though it ends in a function word, if so many of its uses stand apart, and end a clause.
+APART_SHARE, ENDING_SHARE = 0.05, 0.1
+# A phrase that is less likely than this to be a term is a piece of a clause.
+FRAGMENT = 0.01
+# Terms are listed by their chance times this power of their count, so that the subject's main ones come first.
+COUNT_POWER = 0.07
+# Where the vocabulary must be cut, a row is worth its count times its chance of being a term, plus this.
+COMMON_WORTH = 0.05
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Occurrences of the vocabulary's rows in a chunk. A dictionary form also has those of its other forms."""
+
+    rows: Rows
+    places: Rows
+    lengths: Rows
+    is_own: Flags
 
 
 @dataclass(frozen=True)
 class Terms:
-    """Most frequent first."""
+    """A vocabulary, most frequent first. Each row is a form, and one form of each candidate is its *head*.
 
-    sequences: Sequences
-    numbers: Rows  # Among the sequences.
-    is_function: NDArray[np.bool_]
-    termhood: Floats  # Zero for what is no term of the subject.
+    A head has the count of all its candidate's forms. A rare form has no row, and is only an alias of its head.
+    """
+
+    analysis: Analysis
+    forms: Forms  # The rows' forms, and then the aliases.
+    spellings: list[str]  # For each form.
+    heads: Rows  # For each form, its head's row.
+    candidates: Rows  # From here on, for each row.
+    counts: Rows
+    chances: Values  # That its candidate is a term.
+    is_uninflected: Flags
+    listed: Rows  # The heads that are terms, best first.
+    cut: int  # How many rows there was no room for.
 
     @classmethod
-    def of(cls, corpus: Corpus, most: int, general: Mapping[str, float]) -> "Terms":
-        sequences = Sequences.of(corpus, most)
-        usage, counts, lengths = Usage.of(corpus, sequences), sequences.counts, sequences.lengths
-        is_function = function_words(corpus, sequences, usage, general)
-        first, last = sequences.words[:, 0], picked(sequences.words, lengths[:, None] - 1)[:, 0]
-        is_open = is_function[first] | is_function[last]
-        nested = sequences.commonest_extensions(~is_open)
-        is_whole = ~is_open & (nested < NESTED_SHARE * counts)
-        can_end = ~is_function[last] | (usage.last >= ENDING_SHARE * counts)
-        is_kept = (lengths == 1) | is_whole | ((usage.alone >= ALONE_SHARE * counts) & can_end)
-        # Words before phrases of the same count, so that a kept phrase's words are kept too.
-        numbers = np.flatnonzero(is_kept)[np.argsort(-counts[is_kept], kind="stable")][:most]
-        expected = np.array([general.get(corpus.words[word], 0.0) for word in first.tolist()]) * corpus.counts.sum()
-        own_share = np.where(lengths == 1, counts / (counts + 2 * expected), PHRASE_WEIGHT)
-        termhood = (counts - nested) * (1 + EVEN_WEIGHT - usage.evenness) * own_share * ~is_open
-        # Names of things follow function words and end clauses. Verbs, and phrases that are cut short, seldom do.
-        for times in (after_function_words(corpus, sequences, is_function), usage.last):
-            termhood *= np.sqrt((times + 0.5) / (counts + 1))
-        termhood *= CLAUSE_WEIGHT ** np.maximum(
-            0, (is_function[sequences.words] & (sequences.words != NO_ROW)).sum(1) - 1
+    def of(cls, analysis: Analysis, termhood: Values, most: int, likely: float = LIKELY) -> "Terms":
+        candidates, owners = analysis.candidates, analysis.candidates.owners
+        head_forms, is_uninflected = dictionary_forms(analysis)
+        chances = sigmoid(termhood).astype(float)
+        is_listed, is_kept = _selected(analysis, chances, likely)
+        is_head = head_forms[owners] == np.arange(len(owners))
+        counts = np.where(is_head, candidates.counts[owners], candidates.forms.counts)
+        wanted = np.flatnonzero(is_kept[owners] & (is_head | (counts >= MIN_COUNT)))
+        # A head is worth more than its other forms, so none of those is kept without it.
+        worth = counts[wanted] * (chances[owners[wanted]] + COMMON_WORTH)
+        rows = wanted[np.argsort(-worth, kind="stable")[:most]]
+        rows = rows[np.lexsort((-termhood[owners[rows]], candidates.forms.lengths[rows], -counts[rows]))]
+        head_rows = np.full(len(candidates), NO_ROW)
+        head_rows[owners[rows[is_head[rows]]]] = np.flatnonzero(is_head[rows])
+        numbers = np.concatenate([rows, np.setdiff1d(np.flatnonzero(head_rows[owners] != NO_ROW), rows)])
+        forms, listed = candidates.forms.taken(numbers), np.flatnonzero(is_listed & (head_rows != NO_ROW))
+        importance = COUNT_POWER * np.log(candidates.counts) - np.logaddexp(0, -termhood)
+        return cls(
+            analysis,
+            forms,
+            usual_spellings(analysis.corpus, analysis.words, forms, owners[numbers]),
+            head_rows[owners[numbers]],
+            owners[rows],
+            counts[rows],
+            chances[owners[rows]],
+            is_head[rows] & is_uninflected[owners[rows]],
+            head_rows[listed[np.argsort(-importance[listed], kind="stable")]],
+            len(wanted) - len(rows),
         )
-        termhood[(lengths == 1) & np.array([_is_letter(corpus.words[word]) for word in first.tolist()])] = 0
-        return cls(sequences, numbers, ((lengths == 1) & is_open)[numbers], termhood[numbers].astype(np.float32))
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.counts)
 
     @property
-    def counts(self) -> Rows:
-        return self.sequences.counts[self.numbers]
+    def is_function(self) -> Flags:
+        return self.analysis.candidates.is_open[self.candidates] & (self.forms.lengths[: len(self)] == 1)
+
+    @property
+    def is_fragment(self) -> Flags:
+        """For each row, whether it is a function word or a piece of a clause, which cannot translate a term."""
+        return self.is_function | ((self.forms.lengths[: len(self)] > 1) & (self.chances < FRAGMENT))
+
+    def long_forms(self) -> Rows:
+        """Returns for each abbreviation that the text defines the row of its long form, and otherwise NO_ROW."""
+        rows = np.full(len(self.analysis.candidates), NO_ROW)
+        rows[self.candidates] = self.heads[: len(self)]
+        found = np.full(len(self), NO_ROW)
+        for short, long in self.analysis.abbreviations.items():
+            if rows[short] != NO_ROW:
+                found[rows[short]] = rows[long]
+        return found
+
+    def other_forms(self) -> list[list[str]]:
+        """Returns for each head its other forms, most frequent first."""
+        found: list[list[str]] = [[] for _ in range(len(self))]
+        for form in np.argsort(-self.forms.counts, kind="stable").tolist():
+            if self.heads[form] != form:
+                found[self.heads[form]].append(self.spellings[form])
+        return found
 
     def word_rows(self) -> Rows:
-        """For each word of the corpus its row, or NO_ROW. That is also what NO_ROW itself gives."""
-        rows, single = np.full(self.sequences.vocabulary + 1, NO_ROW), self.sequences.lengths[self.numbers] == 1
-        rows[self.sequences.words[self.numbers[single], 0]] = np.flatnonzero(single)
+        """Returns for each word of the corpus its head's row, or NO_ROW. That is also what NO_ROW itself gives."""
+        rows, is_single = np.full(len(self.analysis.corpus.words) + 1, NO_ROW), self.forms.lengths == 1
+        rows[self.forms.words[is_single, 0]] = self.heads[is_single]
+        # `windfarm` may be a form of `wind farm`, which is no word.
+        rows[self.forms.lengths[rows] > 1] = NO_ROW
         return rows
 
-    def occurrences(self, chunk: Chunk) -> Iterator[tuple[int, Rows, Rows]]:
-        """For each length: where terms begin, and their rows."""
-        rows = np.full(len(self.sequences.counts) + 1, NO_ROW)
-        rows[self.numbers] = np.arange(len(self))
-        for length, numbers in enumerate(self.sequences.located(chunk.words), 1):
-            places = np.flatnonzero(rows[numbers] != NO_ROW)
-            yield length, places, rows[numbers[places]]
+    def uses(self) -> Iterator[tuple[Chunk, Uses]]:
+        lengths = self.forms.lengths
+        for chunk, found in self.forms.occurrences(self.analysis.corpus):
+            places, forms = np.concatenate([one.places for one in found]), np.concatenate([one.forms for one in found])
+            has_row, is_other = forms < len(self), self.heads[forms] != forms
+            rows = np.concatenate([forms[has_row], self.heads[forms[is_other]]])
+            both = np.concatenate([np.flatnonzero(has_row), np.flatnonzero(is_other)])
+            yield chunk, Uses(rows, places[both], lengths[forms[both]], np.arange(len(rows)) < has_row.sum())
 
 
-def _is_letter(word: str) -> bool:
-    """Of an alphabet: one character of a script without case may well be a word."""
-    return len(word) == 1 and word != word.upper()
+def _selected(analysis: Analysis, chances: Values, likely: float) -> tuple[Flags, Flags]:
+    """Returns which candidates are listed as terms, and which the vocabulary holds."""
+    candidates, usage, counts = analysis.candidates, analysis.usage, analysis.candidates.counts
+    members = candidates.forms.words[candidates.commonest]
+    lengths = (members != NO_ROW).sum(1)
+    is_frequent, is_defined = counts >= MIN_COUNT, np.zeros(len(counts), bool)
+    is_defined[[*analysis.abbreviations, *analysis.abbreviations.values()]] = True
+    is_nested = (usage.container >= NESTED_SHARE * counts) & (counts > 1)
+    ends = usage.right[:, [BREAK]].toarray()[:, 0]
+    can_end = ~analysis.words.is_function[picked(members, lengths[:, None] - 1)[:, 0]] | (ends >= ENDING_SHARE * counts)
+    is_apart = is_frequent & can_end & (usage.apart >= APART_SHARE * counts)
+    # Of an alphabet: one character of a script without case may well be a word.
+    is_letter = np.array([len(word) == 1 and word != word.upper() for word in analysis.corpus.words])[members[:, 0]]
+    is_listed = (is_frequent & ~is_nested) | (chances >= np.where(is_nested, NESTED_CHANCE, likely)) | is_defined
+    rare = np.flatnonzero(is_listed & ~is_frequent)
+    room = max(FEWEST_RARE, int(RARE_SHARE * (is_listed & is_frequent).sum()))
+    is_listed[rare[np.argsort(-chances[rare], kind="stable")[room:]]] = False
+    is_listed &= ~candidates.is_open & ~(is_letter & (lengths == 1))
+    return is_listed, is_listed | is_apart | (is_frequent & (lengths == 1))

@@ -1,90 +1,73 @@
-"""How each recurring sequence is used: how evenly, and what stands beside it."""
+"""How each candidate is used: how evenly, in what letter case, beside which words, and inside which others."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import sparse
 
-from wordbridge.model.arrays import NO_ROW, Floats, Rows
-from wordbridge.spelling.tokens import is_word
-from wordbridge.texts.corpus import BREAK, END, Corpus
-from wordbridge.texts.sequences import Sequences
-
-# About a page. A subject's own words gather on a few pages, while function words are on all.
-PAGE_TOKENS = 600
-# A function word is frequent, and very even; or fairly even, and hardly ever the last of a clause.
-FUNCTION_SHARE, VERY_EVEN, FAIRLY_EVEN, SELDOM_LAST = 8e-4, 0.85, 0.72, 0.04
-# In the language at large: no rarer word is a function word, and every more frequent one is.
-GENERAL_RARE, GENERAL_FREQUENT = 2e-4, 3e-3
-# With no such figures: function words are the most frequent, and make up no more than this share of any text.
-FUNCTION_MASS = 0.5
+from wordbridge.model.arrays import Rows
+from wordbridge.store.corpus import BREAK, END
+from wordbridge.texts.candidates import Candidates, Occurrences, is_set_apart
+from wordbridge.texts.corpus import Corpus
+from wordbridge.texts.words import PAGE_TOKENS, Values, Words
 
 
 @dataclass(frozen=True)
 class Usage:
-    """For each sequence."""
+    """For each candidate, counts of its occurrences."""
 
-    evenness: Floats  # The pages that it is on, as a share of those that chance would give it.
-    last: Rows  # How often it ends a clause.
-    alone: Rows  # How often it is a whole clause, as a heading is, or is marked as a name by a capital.
+    pages: Values  # How many it is on.
+    apart: Values  # Those that are a whole sentence, or are marked by a capital.
+    inner: Values  # Those that do not begin a clause.
+    titled: Values  # The inner ones whose first and last words both have a capital.
+    half_titled: Values  # The inner ones in which only one of the two has.
+    before_number: Values  # As in `Article 5` and `subsection (2)`.
+    nested: Values  # Each counts by how often the commonest candidate around it occurs, as a share of its own count.
+    container: Values  # The count of the commonest candidate that holds it.
+    left: sparse.csr_array  # Candidates by the words before them.
+    right: sparse.csr_array
+    form_starts: Values  # For each form, how often it begins a sentence.
 
     @classmethod
-    def of(cls, corpus: Corpus, sequences: Sequences) -> "Usage":
-        size, page_count = len(sequences.counts), 0.0
-        pages, last, alone = np.zeros((3, size), np.int64)
-        is_capital = np.array([one.strip()[:1].isupper() for one in corpus.spellings])
-        is_name = _usually_capital(corpus, is_capital)
-        for chunk in corpus:
-            page_count += len(chunk.words) / PAGE_TOKENS
-            is_marked = is_capital[chunk.spellings] & ~is_name[chunk.words] & (np.roll(chunk.words, 1) != BREAK)
-            for length, numbers in enumerate(sequences.located(chunk.words), 1):
-                places = np.flatnonzero(numbers != NO_ROW)
-                found, before, after = numbers[places], places - 1, places + length
-                pages += np.bincount(np.unique(places // PAGE_TOKENS * size + found) % size, minlength=size)
-                is_last = chunk.words[after] == BREAK
-                last += np.bincount(found[is_last], minlength=size)
-                is_whole = (chunk.spellings[before] == END) & (chunk.spellings[after] == END)
-                alone += np.bincount(found[is_whole | is_marked[places]], minlength=size)
-        by_chance = page_count * -np.expm1(-sequences.counts / page_count)
-        return cls(np.minimum(1, pages / by_chance).astype(np.float32), last, alone)
+    def of(cls, corpus: Corpus, words: Words, candidates: Candidates) -> "Usage":
+        size, shape = len(candidates), (len(candidates), len(corpus.words))
+        pages, apart, inner, titled, half_titled, before_number, nested, container = np.zeros((8, size))
+        left, right = (sparse.csr_array(shape, dtype=np.float32) for _ in range(2))
+        form_starts = np.zeros(len(candidates.forms))
+        is_number = np.array([one.lstrip()[:1].isdigit() for one in corpus.spellings])
+        is_bracket = np.array([one.strip() == "(" for one in corpus.spellings])
+        for chunk, found in candidates.forms.occurrences(corpus):
+            places, forms = np.concatenate([one.places for one in found]), np.concatenate([one.forms for one in found])
+            ends = places + candidates.forms.lengths[forms]
+            owners, is_inner = candidates.owners[forms], chunk.words[places - 1] != BREAK
+            page = (chunk.start + places) // PAGE_TOKENS
+            pages += np.bincount(np.unique(page * size + owners) % size, minlength=size)
+            is_apart = np.concatenate([is_set_apart(corpus, words, chunk, one.length, one.places) for one in found])
+            first, last = corpus.is_capital[chunk.spellings[places]], corpus.is_capital[chunk.spellings[ends - 1]]
+            around = _containers(candidates, found, len(chunk.words))
+            for total, weights in (
+                (apart, is_apart),
+                (inner, is_inner),
+                (titled, is_inner & first & last),
+                (half_titled, is_inner & (first != last)),
+                (before_number, is_number[chunk.spellings[ends + is_bracket[chunk.spellings[ends]]]]),
+                (nested, np.minimum(1, np.where(around > 1, around, 0) / candidates.counts[owners])),
+            ):
+                total += np.bincount(owners, weights, size)
+            np.maximum.at(container, owners, around)
+            form_starts += np.bincount(forms[chunk.spellings[places - 1] == END], minlength=len(form_starts))
+            ones = np.ones(len(owners), np.float32)
+            left += sparse.coo_array((ones, (owners, chunk.words[places - 1])), shape)
+            right += sparse.coo_array((ones, (owners, chunk.words[ends])), shape)
+        return cls(pages, apart, inner, titled, half_titled, before_number, nested, container, left, right, form_starts)
 
 
-def _usually_capital(corpus: Corpus, is_capital: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Names, and in some languages all nouns. Their capitals mark nothing."""
-    capitals, inside = np.zeros((2, len(corpus.words)))
-    for chunk in corpus:
-        places = np.flatnonzero(np.roll(chunk.words, 1) != BREAK)
-        inside += np.bincount(chunk.words[places], minlength=len(inside))
-        capitals += np.bincount(chunk.words[places], is_capital[chunk.spellings[places]], len(inside))
-    return capitals > 0.9 * inside
-
-
-def function_words(
-    corpus: Corpus, sequences: Sequences, usage: Usage, general: Mapping[str, float]
-) -> NDArray[np.bool_]:
-    """For each word of the corpus. `general` has words' shares in the language at large, if those are known."""
-    words = sequences.levels[0]
-    counts, evenness = sequences.counts[: len(words)], usage.evenness[: len(words)]
-    is_seldom_last = usage.last[: len(words)] < SELDOM_LAST * counts
-    is_function = (evenness >= VERY_EVEN) | ((evenness >= FAIRLY_EVEN) & is_seldom_last)
-    is_function &= counts >= FUNCTION_SHARE * corpus.counts.sum()
-    if general:
-        shares = np.array([general.get(corpus.words[word].strip("'"), 0.0) for word in words.tolist()])
-        is_function = (is_function & (shares >= GENERAL_RARE)) | (shares >= GENERAL_FREQUENT)
-    else:
-        order = np.argsort(-counts, kind="stable")
-        is_function[order[counts[order].cumsum() > FUNCTION_MASS * corpus.counts.sum()]] = False
-    flags = np.array([bool(word) and not is_word(word) for word in corpus.words])  # Pieces such as l' and 's.
-    flags[words[is_function]] = True
-    return flags
-
-
-def after_function_words(corpus: Corpus, sequences: Sequences, is_function: NDArray[np.bool_]) -> Rows:
-    """How often each sequence follows one, as the name of a thing does."""
-    counts = np.zeros(len(sequences.counts), np.int64)
-    for chunk in corpus:
-        follows = np.roll(is_function[chunk.words], 1)
-        for numbers in sequences.located(chunk.words):
-            counts += np.bincount(numbers[follows & (numbers != NO_ROW)], minlength=len(counts))
-    return counts
+def _containers(candidates: Candidates, found: list[Occurrences], tokens: int) -> Values:
+    """Returns for each occurrence the count of the commonest closed candidate that lies around it there."""
+    counts: Rows = np.where(candidates.is_open, 0, candidates.counts)[candidates.owners]
+    longer, around = np.zeros(tokens), []
+    for one in reversed(found):
+        longer = np.maximum(longer, np.roll(longer, 1))
+        around.append(longer[one.places])
+        longer[one.places] = np.maximum(around[-1], counts[one.forms])
+    return np.concatenate(around[::-1])

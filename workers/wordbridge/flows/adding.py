@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
-from wordbridge.errors import InputError
-from wordbridge.flows.machine import SMALL_ENCODER
+from wordbridge.errors import ConflictError, InputError
+from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
 from wordbridge.progress import SILENT, Progress
@@ -15,7 +15,7 @@ from wordbridge.sources.documents import Given
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.store.home import Store, check_name
-from wordbridge.store.language import SUBWORDS, write_language
+from wordbridge.store.language import SUBWORDS, Language, write_language
 from wordbridge.store.manifests import LanguageManifest, Origin
 from wordbridge.store.shelf import Version, seal
 
@@ -47,24 +47,51 @@ class Addition:
             shape = write_language(folder, self._reported(reader))
             return self._publish(folder, shape, Origin(name="a matrix"), warnings=reader.warnings)
 
-    def from_texts(self, given: Sequence[Given], max_bytes: int = 2**62, cap: Cap | None = None) -> Version:
-        from wordbridge.texts.corpus import Corpus
+    def from_texts(
+        self,
+        given: Sequence[Given],
+        max_bytes: int = 2**62,
+        cap: Cap | None = None,
+        append: bool = False,
+        encoder: Machine | None = None,
+    ) -> Version:
+        """`append` adds the documents to the language's own, if it exists. With an `encoder`, that helps rank terms.
+
+        A document that the language has is skipped. If it has them all, its present version is returned.
+        """
+        from wordbridge.flows.terms import keep_documents, term_encoder
         from wordbridge.texts.writing import write_text_language
 
-        self._check_free()
-        code = language_code(self.name)
+        earlier = self._appended_to() if append else None
+        if earlier is None:
+            self._check_free()
         with self.store.staging() as folder:
             with open_documents(self.name, folder.parent, self.progress, cap or Cap(), max_bytes) as documents:
-                corpus = Corpus((paragraph.text for paragraph in documents.paragraphs(given)), code, folder.parent)
-            words = int(corpus.counts.sum())
-            self.progress.note(
-                f"Read {words:,} words from {documents.count:,} document{'s' * (documents.count != 1)}, "
-                f"not counting {corpus.repeated:,} repeated paragraphs."
-            )
-            shape = write_text_language(folder, corpus, code, self.max_words, self.progress)
+                kept = earlier.required_corpus() if earlier else None
+                corpus = keep_documents(self.name, documents.read(given), folder, self.progress, kept)
+            if earlier and kept and len(corpus.files.documents) == len(kept.documents):
+                return earlier.version
+            encode = term_encoder(encoder, self.progress)
+            shape = write_text_language(folder, corpus, self.max_words, self.progress, encode)
             first = PurePath(given[0].name).name.encode(errors="replace").decode()
             origin = Origin(name=first + f" and {len(given) - 1:,} more" * (len(given) > 1))
-            return self._publish(folder, shape, origin, warnings=documents.warnings, text_words=words)
+            if earlier:
+                origin = Origin(name=f"{len(corpus.files.documents):,} documents, lately {origin.name}")
+            return self._publish(
+                folder,
+                shape,
+                origin,
+                warnings=documents.warnings,
+                text_words=int(corpus.counts.sum()),
+                documents=len(corpus.files.documents),
+                continues=[*earlier.manifest.continues, earlier.version.id] if earlier else [],
+            )
+
+    def _appended_to(self) -> Language | None:
+        if self.replace:
+            raise InputError("documents are either appended to a language or replace it; choose one")
+        current = self.store.language_shelf(self.name).current()
+        return Language(current) if current else None
 
     def from_fasttext(self, corpus: str, mirror: str) -> Version:
         from wordbridge.sources import downloads
@@ -127,8 +154,12 @@ class Addition:
         manifest.write_into(folder)
         seal(folder)
         with self.store.lock():
-            self._check_free()
-            return self.store.language_shelf(self.name).publish(folder)
+            shelf = self.store.language_shelf(self.name)
+            if not manifest.continues:
+                self._check_free()
+            elif (current := shelf.current()) is None or current.id != manifest.continues[-1]:
+                raise ConflictError(f"the language {self.name} was changed meanwhile; append these documents again")
+            return shelf.publish(folder)
 
     def _check_free(self) -> None:
         self.store.check_language_is_free(check_name(self.name), self.replace)

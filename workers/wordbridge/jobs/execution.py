@@ -35,7 +35,7 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
     try:
         match jobs.request(job):
             case AddRequest() as request:
-                version = _add(jobs.store, job, request, progress)
+                version = _add(jobs.store, job, request, machine, progress)
             case TrainRequest() as request:
                 version = _train(jobs.store, job, request, machine, progress)
             case AlignRequest() as request:
@@ -56,7 +56,7 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
         finish(record, "failed" if error else "succeeded", error)
 
 
-def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str:
+def _add(store: Store, job: Job, request: AddRequest, machine: Machine, progress: Progress) -> str:
     from wordbridge.flows.adding import Addition
     from wordbridge.sources.documents import Given
 
@@ -66,9 +66,8 @@ def _add(store: Store, job: Job, request: AddRequest, progress: Progress) -> str
         store, request.lang, request.max_words, request.replace, progress, job.id, request.lowercase, request.bare_keys
     )
     if request.texts:
-        return addition.from_texts(
-            [Given(path, upload.name, upload.encoding) for upload, path in uploads], max_bytes
-        ).id
+        given = [Given(path, upload.name, upload.encoding) for upload, path in uploads]
+        return addition.from_texts(given, max_bytes, None, request.append, machine if request.encoder else None).id
     ((upload, path),) = uploads
     return addition.from_file(path, upload.encoding, Origin(name=upload.name), max_bytes).id
 

@@ -34,6 +34,8 @@ class AddRequest(Body):
     )
     max_words: int = Field(limits.DEFAULT_WORDS, ge=2, le=limits.WORDS)
     replace: bool = False
+    append: bool = Field(False, description="Add the texts to the documents that the language has.")
+    encoder: bool = Field(False, description="Let the encoder help to rank the texts' terms.")
     lowercase: bool = Field(False, description="Put the vectors' words in lower case.")
     bare_keys: bool = Field(False, description="Remove marks such as those of `/c/en/house` and `house_NOUN`.")
 
@@ -43,6 +45,10 @@ class AddRequest(Body):
             raise ValueError("give either vectors or texts")
         if self.texts and (self.lowercase or self.bare_keys):
             raise ValueError("lowercase and bare_keys are for vectors")
+        if self.vectors and (self.append or self.encoder):
+            raise ValueError("append and encoder are for texts")
+        if self.append and self.replace:
+            raise ValueError("give either append or replace")
         return self
 
 

@@ -4,7 +4,8 @@ from wordbridge.errors import WordbridgeError
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
-from wordbridge.training.functions import add, align, evaluate, read, train
+from wordbridge.store.terms import Term
+from wordbridge.training.functions import add, align, evaluate, read, terms, train
 from wordbridge.training.glossaries import export_glossary, import_glossary
 from wordbridge.training.results import Added, Aligned, Scores, Trained
 
@@ -15,6 +16,7 @@ __all__ = [
     "Paragraph",
     "Reading",
     "Scores",
+    "Term",
     "Trained",
     "WordbridgeError",
     "add",
@@ -23,5 +25,6 @@ __all__ = [
     "export_glossary",
     "import_glossary",
     "read",
+    "terms",
     "train",
 ]

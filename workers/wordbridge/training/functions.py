@@ -26,6 +26,7 @@ from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
+from wordbridge.store.terms import Term
 from wordbridge.training.results import Added, Aligned, Scores, Trained, scores_of
 
 log = logging.getLogger("wordbridge.training")
@@ -57,23 +58,31 @@ def add(
     lowercase: bool = False,
     bare_keys: bool = False,
     replace: bool = False,
+    append: bool = False,
+    encoder: bool = False,
     encoding: str = "utf-8",
     document_seconds: float = limits.DOCUMENT_SECONDS,
     document_megabytes: int = limits.DOCUMENT_MEGABYTES,
     home: File | None = None,
 ) -> Added:
-    """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents."""
+    """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents.
+
+    `append` adds documents to those that the language has. `encoder` lets the encoder help to rank their terms.
+    """
     from wordbridge.flows.adding import Addition
 
     if (vectors is None) == (not text):
         raise InputError("give either vectors or text")
+    if (append or encoder) and not text:
+        raise InputError("append and encoder are for text")
     if not 2 <= max_words <= limits.WORDS:
         raise InputError(f"max_words must be from 2 to {limits.WORDS:,}")
     progress = Noting(_Logged())
     addition = Addition(Store(home), lang, max_words, replace, progress, None, lowercase, bare_keys)
     with _naming_files():
         if text:
-            version = addition.from_texts(_given(text, encoding), cap=Cap(document_seconds, document_megabytes))
+            cap, machine = Cap(document_seconds, document_megabytes), Machine() if encoder else None
+            version = addition.from_texts(_given(text, encoding), cap=cap, append=append, encoder=machine)
         elif isinstance(vectors, str | os.PathLike):
             version = addition.from_file(Path(vectors), encoding)
         elif isinstance(vectors, KeyedVectors):
@@ -99,6 +108,26 @@ def read(
     """Yields the paragraphs of documents as `add` reads them. What is skipped is logged."""
     with _naming_files():
         yield from read_paragraphs(lang, _given(text, encoding), _Logged(), Cap(document_seconds, document_megabytes))
+
+
+def terms(
+    lang: str,
+    text: File | Sequence[File],
+    top: int = 100,
+    *,
+    encoder: bool = False,
+    encoding: str = "utf-8",
+    document_seconds: float = limits.DOCUMENT_SECONDS,
+    document_megabytes: int = limits.DOCUMENT_MEGABYTES,
+) -> list[Term]:
+    """Returns the likeliest terms of documents, however short they are. It needs no store."""
+    from wordbridge.flows.terms import terms_in_documents
+
+    if top < 1:
+        raise InputError("top must be at least 1")
+    cap, machine = Cap(document_seconds, document_megabytes), Machine() if encoder else None
+    with _naming_files():
+        return terms_in_documents(lang, _given(text, encoding), top, _Logged(), cap, machine)
 
 
 def _given(text: File | Sequence[File], encoding: str) -> list[Given]:

@@ -46,7 +46,7 @@ async def upload(request: Request, name: Label = "upload", encoding: Encoding = 
 @router.post("/jobs/add", status_code=202)
 def start_adding(request: Request, response: Response, body: AddRequest) -> Job:
     """Adds a language from uploaded documents, or from a vector file."""
-    service_of(request).store.check_language_is_free(body.lang, body.replace)
+    service_of(request).store.check_language_is_free(body.lang, body.replace or body.append)
     return _start(request, response, "add", f"add {body.lang}", body, body.vectors, *body.texts)
 
 

@@ -31,7 +31,7 @@ def pairs(request: Request) -> schemas.Pairs:
         pair, error = service.catalog.pair_state(src, tgt)
         problem = error.over_http if error else None
         refused = listing.PairSummary(src=src, tgt=tgt, problem=problem)
-        summaries.append(listing.pair_summary(pair.version.id, pair.manifest, problem) if pair else refused)
+        summaries.append(listing.pair_summary(pair.version, pair.manifest, problem) if pair else refused)
     return schemas.Pairs(
         pairs=summaries, pivots=listing.pivot_summaries(trained, listing.space_summaries(service.store))
     )
@@ -51,7 +51,7 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
         raise copy(error) or unknown_pair(src, tgt, trained)
     details = served.manifest.model_dump(include=_FROM_MANIFEST)
     return schemas.PairDetail(
-        **dict(listing.pair_summary(served.version.id, served.manifest, error.over_http if error else None)),
+        **dict(listing.pair_summary(served.version, served.manifest, error.over_http if error else None)),
         **(details if service.access.has_key(request.scope) else details | _OWN_MATERIAL),
         versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
     )

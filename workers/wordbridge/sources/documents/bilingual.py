@@ -54,7 +54,7 @@ def _side(document: Document, kind: Kind) -> Iterator[UnitText]:
     for segment in file:
         if segment.state in states:
             has_text = True
-            yield UnitText(_without_placeholders(segment.source), segment.number, segment.id)
+            yield UnitText(_without_placeholders(segment.source), segment.number, segment.id, segment.state == "fuzzy")
     if not has_text:
         raise InputError(f"none of its segments is translated into {document.language}")
 

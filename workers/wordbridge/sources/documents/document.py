@@ -37,6 +37,7 @@ class UnitText(NamedTuple):
     text: str
     number: int
     id: str
+    is_fuzzy: bool = False
 
 
 Reader = Callable[[Document], Iterator[str] | Iterator[UnitText]]

@@ -22,7 +22,7 @@ Spooler = Callable[[Reader, Document, Path], Outcome]
 
 
 def spool(reader: Reader, document: Document, path: Path) -> Outcome:
-    """Writes a line for each paragraph. That of a bilingual file ends with its unit's number and id, after tabs."""
+    """Writes a line for each paragraph. That of a bilingual file ends with its unit's other fields, after tabs."""
     try:
         with path.open("w", encoding="utf-8", errors="replace") as file:
             for paragraph in reader(document):
@@ -30,7 +30,7 @@ def spool(reader: Reader, document: Document, path: Path) -> Outcome:
                     if text := _single_spaced(paragraph):
                         file.write(text + "\n")
                 elif text := _single_spaced(paragraph.text):
-                    file.write(f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\n")
+                    file.write(f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\t{paragraph.is_fuzzy:d}\n")
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return Outcome(problem_of(error, document.name))

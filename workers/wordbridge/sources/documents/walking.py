@@ -13,6 +13,7 @@ from wordbridge.progress import Progress
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.kinds import STREAMED, check_suffix, is_asset, reader_of
 from wordbridge.sources.documents.spooling import Outcome, Spooler, problem_of, spool
+from wordbridge.store.files import checksum
 
 NAMED_WARNINGS = 50
 _BLOCK_BYTES = 2**20
@@ -36,6 +37,15 @@ class Paragraph(NamedTuple):
     document: str
     unit: int | None = None
     id: str | None = None
+    is_fuzzy: bool = False
+
+
+class ReadDocument(NamedTuple):
+    """`checksum` is that of its unpacked content. Its paragraphs can be read until the next document is asked for."""
+
+    name: str
+    checksum: str
+    paragraphs: Iterator[Paragraph]
 
 
 class Documents:
@@ -52,6 +62,10 @@ class Documents:
         self._assets: list[str] = []
 
     def paragraphs(self, given: Sequence[Given]) -> Iterator[Paragraph]:
+        for document in self.read(given):
+            yield from document.paragraphs
+
+    def read(self, given: Sequence[Given]) -> Iterator[ReadDocument]:
         """Yields all that can be read. It then notes what was skipped, and fails if that is most of the documents."""
         files = [(file, file is one) for one in given for file in _files(one)]
         for file, is_named in self._progress.track("reading documents", files):
@@ -80,7 +94,7 @@ class Documents:
             return [*warnings[:NAMED_WARNINGS], f"and {len(warnings) - NAMED_WARNINGS:,} more"]
         return warnings
 
-    def _archive(self, file: Given) -> Iterator[Paragraph]:
+    def _archive(self, file: Given) -> Iterator[ReadDocument]:
         try:
             archive = zipfile.ZipFile(file.path)
         except (zipfile.BadZipFile, OSError):
@@ -93,7 +107,7 @@ class Documents:
 
     def _document(
         self, opened: Callable[[], IO[bytes]], name: str, encoding: str, is_named: bool
-    ) -> Iterator[Paragraph]:
+    ) -> Iterator[ReadDocument]:
         document = Document(self._scratch / "document", _printable(name), self._language, encoding)
         spooled = self._scratch / "paragraphs"
         outcome = self._spool(opened, document, spooled, is_named)
@@ -103,13 +117,7 @@ class Documents:
             return
         self.count += 1
         self._notes += outcome.notes
-        with spooled.open(encoding="utf-8") as lines:
-            for line in lines:
-                if "\t" in line:
-                    text, number, own_id = line[:-1].split("\t")
-                    yield Paragraph(text, document.name, int(number), own_id)
-                else:
-                    yield Paragraph(line[:-1], document.name)
+        yield ReadDocument(document.name, checksum(document.path), _spooled(spooled, document.name))
 
     def _spool(self, opened: Callable[[], IO[bytes]], document: Document, spooled: Path, is_named: bool) -> Outcome:
         """A file of an unknown kind is tried as plain text only if the user named it."""
@@ -131,6 +139,16 @@ class Documents:
                 self._bytes += copy.write(block)
                 if self._bytes > self._max_bytes:
                     raise TooLargeError(f"{document.name}: the documents unpack to over {self._max_bytes:,} bytes")
+
+
+def _spooled(path: Path, name: str) -> Iterator[Paragraph]:
+    with path.open(encoding="utf-8") as lines:
+        for line in lines:
+            if "\t" in line:
+                text, number, own_id, is_fuzzy = line[:-1].split("\t")
+                yield Paragraph(text, name, int(number), own_id, is_fuzzy == "1")
+            else:
+                yield Paragraph(line[:-1], name)
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -1,0 +1,85 @@
+"""Tells which of a text's words are forms of one word."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.spelling.lemmas import STEM_LETTERS, has_lemmatizer, is_listed, lemmas_of
+from wordbridge.spelling.matching import skeleton
+from wordbridge.texts.corpus import Corpus
+
+Flags = NDArray[np.bool_]
+
+# An ending up to this length is an inflection, even where it turns a verb into a noun.
+PLURAL_LETTERS = 2
+# A change of ending is a rule of the language once so many of the text's words show it.
+RULE_WORDS, RULE_LETTERS = 5, 3
+
+
+def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb: Flags) -> tuple[list[str], list[str]]:
+    """Returns each word's lemma, and its lemma's lemma. A function word is its own, so `de` and `des` stay apart.
+
+    A lemmatiser knows no parts of speech, and would list `training` as `train`. So a noun keeps itself as its lemma.
+    """
+    words = corpus.words
+    if corpus.analyser:
+        analysed = [corpus.analyser.lemmas.get(word, word) for word in words]
+        return analysed, analysed
+    if not has_lemmatizer(corpus.code):
+        return words, words
+    row_of = {word: row for row, word in enumerate(words)}
+    # Abbreviations have no inflections that a dictionary would know: `AIDS` is no form of `aid`.
+    spelled = {
+        word: inner or word
+        for word, inner, is_grammar in zip(words, corpus.inner_spellings, is_function, strict=True)
+        if word and not is_grammar and not inner.isupper()
+    }
+    found = _changed(spelled, corpus.code)
+    found = {word: lemma for word, lemma in found.items() if not is_function[row_of.get(lemma, 0)]}
+    found |= _by_analogy([word for word in spelled if word not in found], found, row_of, corpus.code)
+    # `buildings` shows that `building` is a word of its own, and not only a form of `build`.
+    headwords = set(found.values())
+    further = found | _changed({lemma: lemma for lemma in headwords if lemma not in row_of}, corpus.code)
+    lemmas, roots = list(words), list(words)
+    for word, lemma in found.items():
+        row = row_of[word]
+        is_derived = is_noun[row] and is_verb[row_of.get(lemma, row)] and len(word.removeprefix(lemma)) > PLURAL_LETTERS
+        lemmas[row], roots[row] = word if is_derived or word in headwords else lemma, further.get(lemma, lemma)
+    # Dictionaries write marks that texts may leave out, such as that of `ё`.
+    plain = {skeleton(word): word for word in words if word not in found}
+    return lemmas, [root if root in row_of else plain.get(skeleton(root), root) for root in roots]
+
+
+def _changed(spelled: dict[str, str], code: str) -> dict[str, str]:
+    """Returns the lemmas of those words that are inflected. One that begins otherwise is taken for another word."""
+    # `is_listed` loads the whole dictionary anyway.
+    pairs = zip(spelled, lemmas_of(list(spelled.values()), code, many=0), strict=True)
+    return {word: lemma for word, lemma in pairs if lemma != word and lemma[:1] == word[:1]}
+
+
+def _by_analogy(words: list[str], lemmas: dict[str, str], in_text: dict[str, int], code: str) -> dict[str, str]:
+    """Returns lemmas for words that the dictionary lacks, such as compounds and names, where the text has the lemma.
+
+    Such a word inflects as its last part does, or else by a rule that other words show.
+    """
+    rules: dict[str, list[str]] = defaultdict(list)
+    for (ending, plain), count in Counter(map(_change, lemmas, lemmas.values())).most_common():
+        if count >= RULE_WORDS and ending:
+            rules[ending].append(plain)
+    found = {}
+    for word in words:
+        cuts = range(2, len(word) - STEM_LETTERS + 1)
+        guesses = [word[:cut] + lemmas[word[cut:]] for cut in cuts if word[cut:] in lemmas]
+        cuts = range(max(STEM_LETTERS, len(word) - RULE_LETTERS), len(word))
+        guesses += [word[:cut] + plain for cut in cuts for plain in rules.get(word[cut:], ())]
+        guess = next((one for one in guesses if one in in_text and one not in found and one not in lemmas), None)
+        if guess and not is_listed(word, code):
+            found[word] = guess
+    return found
+
+
+def _change(word: str, lemma: str) -> tuple[str, str]:
+    """Returns the two endings that follow their common beginning."""
+    shared = next((n for n, (a, b) in enumerate(zip(word, lemma, strict=False)) if a != b), min(len(word), len(lemma)))
+    return word[shared:], lemma[shared:]

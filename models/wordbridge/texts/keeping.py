@@ -1,0 +1,149 @@
+"""Writes documents into a corpus, as `store/corpus.py` describes it."""
+
+import sqlite3
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+from typing import Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from wordbridge.spelling.cases import lowered
+from wordbridge.spelling.codes import language_code
+from wordbridge.spelling.literals import is_literal
+from wordbridge.store import corpus as files
+from wordbridge.store.corpus import BREAK, END, NO_SEGMENT, CorpusFiles, KeptDocument
+from wordbridge.store.files import save_array
+from wordbridge.texts.corpus import CHUNK_TOKENS, Corpus
+from wordbridge.texts.foreign import ForeignText
+from wordbridge.texts.segmenting import Segmenter, cleaned
+
+# Longer strings are encoded data.
+MAX_WORD_LETTERS = 48
+# `WHO` is another word than `who` if each is used so often.
+ACRONYM_USES = 3
+_PLACE_FIELDS, _SEGMENT_FIELDS = len(files.PLACE.descr), len(files.SEGMENT.descr)
+
+
+class Paragraph(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def unit(self) -> int | None: ...
+    @property
+    def id(self) -> str | None: ...
+    @property
+    def is_fuzzy(self) -> bool: ...
+
+
+class CorpusWriter:
+    """Use it in a `with`, and end with `finish`. `repeated` counts the segments that it had already."""
+
+    def __init__(self, folder: Path, language: str, scratch: Path) -> None:
+        folder.mkdir()
+        self._folder, self._code = folder, language_code(language)
+        self._segmenter, self.foreign = Segmenter(self._code), ForeignText(language)
+        self._spellings = defaultdict(count(1).__next__, {"": END})
+        self.documents: list[KeptDocument] = []
+        self.repeated = 0
+        # Flat rows of `PLACE` and of `SEGMENT`.
+        self._places, self._segments = array("i"), array("q")
+        self._byte, self._token = 0, 1
+        self._open = ExitStack()
+        self._text, self._tokens, self._unit_ids = (
+            self._open.enter_context((folder / name).open("wb")) for name in (files.TEXT, files.TOKENS, files.UNIT_IDS)
+        )
+        self._tokens.write(array("i", [END]))
+        # What has been seen is on disk too.
+        self._seen = self._open.enter_context(closing(sqlite3.connect(scratch / "seen.sqlite")))
+        self._seen.executescript("PRAGMA journal_mode = OFF; CREATE TABLE seen (hash INTEGER PRIMARY KEY, id INTEGER)")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def resume(self, earlier: CorpusFiles) -> None:
+        """Begins with an earlier version's corpus. Its segments keep their ids, and are cut into tokens anew."""
+        self.documents += earlier.documents
+        self._places.extend(np.stack([earlier.places[name] for name in files.PLACE.names or ()], 1).ravel().tolist())
+        self._unit_ids.write("".join(f"{own}\n" for own in earlier.unit_ids).encode())
+        for segment in range(len(earlier)):
+            place = earlier.first_place(segment)
+            self._keep(earlier.text(segment), bool(earlier.places["unit"][place]), place)
+
+    def add(self, name: str, checksum: str, paragraphs: Iterable[Paragraph]) -> None:
+        """Adds a document. Menus, footers and licences count once, but each time they get a place."""
+        start, is_bilingual = self._place_count, False
+        self.foreign.begin_document()
+        for number, paragraph in enumerate(paragraphs):
+            if not (text := cleaned(paragraph.text).encode(errors="replace").decode()):
+                continue
+            is_bilingual, is_foreign = paragraph.unit is not None, self.foreign.is_foreign(text)
+            for piece in [text] if is_bilingual else self._segmenter.sentences(text):
+                segment = NO_SEGMENT if is_foreign else self._keep(piece, is_bilingual, self._place_count)
+                self._places.extend((segment, number, paragraph.unit or 0, paragraph.is_fuzzy))
+                self._unit_ids.write(f"{paragraph.id or ''}\n".encode(errors="replace"))
+        self.documents.append(
+            KeptDocument(name=name, checksum=checksum, is_bilingual=is_bilingual, start=start, stop=self._place_count)
+        )
+
+    def finish(self) -> Corpus:
+        self._segments.extend((self._byte, self._token, self._place_count))
+        self._open.close()
+        words = defaultdict(count(1).__next__, {"": BREAK})
+        bare = [one.strip() if _is_word(one) else "" for one in self._spellings]
+        acronyms = _acronyms(bare, np.memmap(self._folder / files.TOKENS, files.TOKEN, "r"))
+        word_of = [words[one if one in acronyms else lowered(one, self._code)] for one in bare]
+        places = np.rec.fromarrays(np.asarray(self._places).reshape(-1, _PLACE_FIELDS).T, dtype=files.PLACE)
+        save_array(self._folder / files.PLACES, places)
+        save_array(self._folder / files.SEGMENTS, np.asarray(self._segments, "<i8").view(files.SEGMENT))
+        save_array(self._folder / files.WORD_OF, np.array(word_of, np.int32))
+        for name, lines in ((files.SPELLINGS, self._spellings), (files.WORDS, words)):
+            (self._folder / name).write_bytes("".join(f"{line}\n" for line in lines).encode())
+        (self._folder / files.DOCUMENTS).write_bytes(files.DOCUMENT_LIST.dump_json(self.documents))
+        return Corpus(self._folder, self._code, self._segmenter.analyser)
+
+    @property
+    def _place_count(self) -> int:
+        return len(self._places) // _PLACE_FIELDS
+
+    def _keep(self, text: str, is_unit: bool, place: int) -> int:
+        """Returns the id of the segment with this text, which is written if it is new."""
+        line, segment = f"{text}\n".encode(), len(self._segments) // _SEGMENT_FIELDS
+        key = xxh3_64_intdigest(line) >> 1
+        if not self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", (key, segment)).rowcount:
+            self.repeated += 1
+            return int(self._seen.execute("SELECT id FROM seen WHERE hash = ?", (key,)).fetchone()[0])
+        tokens = array("i")
+        for sentence in self._segmenter.sentences(text) if is_unit else [text]:
+            tokens.extend(map(self._spellings.__getitem__, self._segmenter.tokens(sentence)))
+            tokens.append(END)
+        self._segments.extend((self._byte, self._token, place))
+        self._byte += self._text.write(line)
+        self._token += len(tokens)
+        self._tokens.write(tokens)
+        return segment
+
+
+def _acronyms(spellings: list[str], tokens: NDArray[np.int32]) -> set[str]:
+    """Returns the words in capitals that stand among small letters, where the text has them as common words too."""
+    is_upper = np.array([len(one) > 1 and one.isupper() for one in spellings])
+    is_lower = np.array([one.islower() for one in spellings])
+    counts = np.zeros(len(spellings), np.int64)
+    for first in range(0, len(tokens), CHUNK_TOKENS):
+        chunk = tokens[first : first + CHUNK_TOKENS + 1]
+        is_counted = is_lower[chunk[1:]] | (is_upper[chunk[1:]] & is_lower[chunk[:-1]])
+        counts += np.bincount(chunk[1:][is_counted], minlength=len(counts))
+    recurring = {spellings[number] for number in np.flatnonzero(counts >= ACRONYM_USES).tolist()}
+    return {one for one in recurring if one.isupper() and one.lower() in recurring}
+
+
+def _is_word(spelling: str) -> bool:
+    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling)) and not is_literal(spelling.strip())

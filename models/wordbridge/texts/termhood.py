@@ -1,0 +1,112 @@
+"""Ranks a text's candidates by the log odds that each is a term: a logistic regression on their features."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordbridge.model.arrays import Floats, Rows, unit
+from wordbridge.texts.abbreviations import defined_abbreviations
+from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.corpus import Corpus
+from wordbridge.texts.features import Features
+from wordbridge.texts.general import general_shares
+from wordbridge.texts.usage import Usage
+from wordbridge.texts.words import Values, Words
+
+Encode = Callable[[list[str]], Floats]
+
+# `python -m benchmarks.terms --fit` prints these.
+BIAS = -2.776
+WEIGHTS = {
+    "word": -0.060,
+    "two words": 0.132,
+    "length": -0.714,
+    "capitals": 1.848,
+    "letters": -0.608,
+    "has a very short word": -1.924,
+    "has a symbol": -2.051,
+    "abbreviated": 4.107,
+    "count": 0.245,
+    "phrase met once": -0.502,
+    "rarity of the commonest word": 0.467,
+    "rarity of the rarest word": 0.296,
+    "only unlisted words": -0.695,
+    "least keyness": 0.272,
+    "evenness": -0.550,
+    "ends clauses": 0.366,
+    "begins clauses": 0.236,
+    "follows function words": 0.307,
+    "variety on the left": 0.382,
+    "variety on the right": 0.492,
+    "before a verb or preposition": -1.411,
+    "left neighbours lead to key words": 0.377,
+    "right neighbours lead to key words": -0.991,
+    "free uses of a phrase": 0.513,
+    "inside one longer phrase": -0.742,
+    "cohesion": 0.204,
+    "first word follows determiners": 0.123,
+    "first word modifies": 1.188,
+    "last word ends clauses": 0.321,
+    "has a word that takes objects": -1.198,
+    "least like a noun": 2.287,
+    "has a word that numbers follow": -2.685,
+    "last word ends other phrases": 4.601,
+    "function words join nouns": 3.206,
+    "rarest function word": -0.391,
+}
+ENCODER_WEIGHT = 0.0
+# The encoder judges so many of the best candidates, by how near each is to the very best.
+ENCODED, EXEMPLARS = 2000, 150
+MIN_COVERED = 0.1
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that is known of a text's candidates. `abbreviations` gives each one's long form."""
+
+    corpus: Corpus
+    words: Words
+    candidates: Candidates
+    usage: Usage
+    abbreviations: dict[int, int]
+
+    @classmethod
+    def of(cls, corpus: Corpus, shares: dict[str, float] | None = None) -> "Analysis":
+        """`shares` stand in for those that wordfreq gives the words of the language at large."""
+        words = Words.of(corpus, _general_shares(corpus) if shares is None else shares)
+        candidates = Candidates.of(corpus, words)
+        usage = Usage.of(corpus, words, candidates)
+        return cls(corpus, words, candidates, usage, defined_abbreviations(corpus, words, candidates))
+
+    def features(self) -> Features:
+        return Features(self.words, self.candidates, self.usage, self.abbreviations)
+
+    def termhood(self, encode: Encode | None = None) -> Values:
+        """Returns each candidate's log odds. Those of an open one are minus infinity."""
+        scores = np.where(self.candidates.is_open, -np.inf, BIAS)
+        for name, values in self.features():
+            scores += WEIGHTS[name] * values
+        if encode:
+            best, likeness = self.likeness(scores, encode)
+            scores[best] += ENCODER_WEIGHT * likeness
+        return scores
+
+    def likeness(self, scores: Values, encode: Encode) -> tuple[Rows, Values]:
+        """Returns the best candidates, and how near the encoder puts each to the very best, in standard deviations."""
+        best = np.argsort(-scores, kind="stable")[: min(ENCODED, np.isfinite(scores).sum())]
+        if len(best) < 2 * EXEMPLARS:
+            return best, np.zeros(len(best))
+        members = self.candidates.forms.words[self.candidates.commonest[best]].tolist()
+        vectors = unit(encode([" ".join(self.corpus.words[word] for word in row if word >= 0) for row in members]))
+        vectors = unit(vectors - vectors.mean(0))
+        # An exemplar is not compared with itself.
+        cosines = vectors @ vectors[:EXEMPLARS].sum(0) - (np.arange(len(best)) < EXEMPLARS)
+        return best, ((cosines - cosines.mean()) / max(1e-6, cosines.std())).astype(float)
+
+
+def _general_shares(corpus: Corpus) -> dict[str, float]:
+    """Returns the shares of words in the language at large, unless they are known only for another of its scripts."""
+    shares = general_shares(corpus.code, "best")
+    covered = corpus.counts[np.array([word in shares for word in corpus.words])].sum()
+    return shares if covered >= MIN_COVERED * corpus.counts.sum() else {}

@@ -1,0 +1,118 @@
+"""Keeps documents as a corpus, and lists the terms of a text with no store."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from wordbridge import limits
+from wordbridge.flows.machine import SMALL_ENCODER, Machine
+from wordbridge.flows.reading import Cap, open_documents
+from wordbridge.progress import SILENT, Progress
+from wordbridge.sources.documents import Given, Paragraph
+from wordbridge.sources.documents.walking import ReadDocument
+from wordbridge.store.corpus import FOLDER, CorpusFiles
+from wordbridge.store.terms import Term, TermFiles
+from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.texts.corpus import Corpus
+from wordbridge.texts.keeping import CorpusWriter
+from wordbridge.texts.termhood import Analysis, Encode
+from wordbridge.texts.terms import Terms
+from wordbridge.texts.writing import write_terms
+
+# A short text says little for any term, and with no vocabulary to fill, a doubtful one only stands late in the list.
+LISTED_CHANCE = 0.03
+_NAMED_REPEATS = 3
+
+
+def keep_documents(
+    language: str,
+    documents: Iterable[ReadDocument],
+    folder: Path,
+    progress: Progress,
+    earlier: CorpusFiles | None = None,
+) -> Corpus:
+    """Writes a corpus into a language's folder, beside which scratch files may go, and says what was read."""
+    with CorpusWriter(folder / FOLDER, language, folder.parent) as writer:
+        if earlier:
+            writer.resume(earlier)
+        known, repeats = {document.checksum for document in writer.documents}, []
+        for document in documents:
+            if document.checksum in known:
+                repeats.append(document.name)
+            else:
+                known.add(document.checksum)
+                writer.add(*document)
+        writer.foreign.check()
+        corpus = writer.finish()
+    if repeats:
+        names = ", ".join(repeats[:_NAMED_REPEATS]) + " and more" * (len(repeats) > _NAMED_REPEATS)
+        progress.note(f"Skipped {_documents(len(repeats))} that had been read before: {names}.")
+    if note := writer.foreign.note():
+        progress.note(note)
+    words, count = int(corpus.counts.sum()), len(writer.documents)
+    if earlier:
+        added = _documents(count - len(earlier.documents))
+        progress.note(f"Added {added} to {len(earlier.documents):,}; {language} now has {words:,} words.")
+    else:
+        progress.note(
+            f"Read {words:,} words from {_documents(count)}, not counting {writer.repeated:,} repeated sentences."
+        )
+    return corpus
+
+
+def terms_in_documents(
+    language: str,
+    given: Sequence[Given],
+    top: int,
+    progress: Progress = SILENT,
+    cap: Cap | None = None,
+    encoder: Machine | None = None,
+    max_bytes: int = 2**62,
+) -> list[Term]:
+    """Returns the best terms of some documents, however short they are."""
+    with (
+        tempfile.TemporaryDirectory(prefix="wordbridge-") as scratch,
+        open_documents(language, Path(scratch), progress, cap or Cap(), max_bytes) as documents,
+    ):
+        return _best_terms(language, documents.read(given), top, progress, encoder)
+
+
+def terms_in_text(language: str, text: str, top: int, progress: Progress = SILENT) -> list[Term]:
+    """Returns the best terms of a text that has a paragraph on each line."""
+    paragraphs = (Paragraph(line, "text") for line in text.splitlines())
+    return _best_terms(language, [ReadDocument("text", "", paragraphs)], top, progress, None)
+
+
+def term_encoder(machine: Machine | None, progress: Progress) -> Encode | None:
+    """Loads the encoder that helps to rank terms, if one is asked for."""
+    if machine is None:
+        return None
+    from wordbridge.compute.device import choose_device
+    from wordbridge.sources.encoder import encode, load
+
+    model = load(machine.model or SMALL_ENCODER, choose_device(machine.device), progress)
+    return partial(encode, model=model, progress=progress)
+
+
+def _best_terms(
+    language: str, documents: Iterable[ReadDocument], top: int, progress: Progress, encoder: Machine | None
+) -> list[Term]:
+    with tempfile.TemporaryDirectory(prefix="wordbridge-") as scratch:
+        folder = Path(scratch, "language")
+        folder.mkdir()
+        corpus = keep_documents(language, documents, folder, progress)
+        if not corpus.counts.any():
+            return []
+        analysis = Analysis.of(corpus)
+        terms = Terms.of(analysis, analysis.termhood(term_encoder(encoder, progress)), limits.TEXT_TERMS, LISTED_CHANCE)
+        if not len(terms.listed):
+            return []
+        write_terms(folder, terms)
+        Vocabulary.write(folder, terms.spellings[: len(terms)])
+        files, words = TermFiles(folder), Vocabulary(folder)
+        return [files.describe(words, row) for row in files.domain[:top].tolist()]
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{'s' * (count != 1)}"

@@ -27,7 +27,7 @@ RUN pip install --no-cache-dir --constraint constraints.txt --no-deps --index-ur
 USER 10001
 CMD ["worker"]
 
-# CUDA 12.9, which faiss-gpu is built for.
+# CUDA 12.9, which faiss-gpu is built for. This index seems to end at torch 2.13, which constraints.txt pins.
 FROM base AS gpu-worker
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cu129
 RUN pip install --no-cache-dir --constraint constraints.txt --no-deps --index-url "${TORCH_INDEX}" torch \

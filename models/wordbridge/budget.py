@@ -15,6 +15,7 @@ class Work(NamedTuple):
     translations: int  # Read or put together, whether or not they end up in the answer.
     searches: int  # Passes over a vocabulary.
     guesses: int  # A phrase is one, and so is each of its unknown parts.
+    rankings: int  # Of words that the table lacks, but whose candidates are stored.
 
 
 class OverBudgetError(TooLargeError):

@@ -1,5 +1,6 @@
 """The stored model, and the parts that rerank and calibrate."""
 
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,16 +9,19 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support import worlds
+from support.running import train
+from wordbridge import budget
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.errors import DamagedError
 from wordbridge.fitting.reranker.calibration import calibrate
 from wordbridge.fitting.reranker.examples import Examples, Kind
 from wordbridge.fitting.reranker.network import train_scorer
 from wordbridge.model.arrays import highest, sigmoid, softmax
-from wordbridge.model.evidence import features_of
 from wordbridge.model.evidence.affixes import MAY_BE_OPPOSITE
 from wordbridge.model.scoring import Scorer
 from wordbridge.store.bundle import Bundle, stored, write_bundle
+from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
 CPU = torch.device("cpu")
@@ -25,15 +29,43 @@ CPU = torch.device("cpu")
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("target", ["ru", "el"])
-def test_the_table_is_what_the_model_says_live(world, target, side):
+def test_the_table_is_what_the_model_says_in_any_company(world, target, side):
     pair = Catalog(world.store).route("en", target).pair
     table = pair.sides[side].table
-    live = np.array(pair.live.rank_rows(side, range(len(table))))
-    assert (live[:, 0, 0] == table[:, 0, 0]).mean() >= 0.99
-    if coarse_dtype(CPU) == torch.float32:
-        same = (live[..., 0] == table[..., 0]).all(1)
-        assert same.mean() > 0.98  # Two near-equal scores may swap.
-        np.testing.assert_allclose(live[same, :, 1:], table[same, :, 1:], atol=3000)
+    np.testing.assert_array_equal(pair.live.rank_rows(side, range(len(table))[::-1]), table[::-1])
+    for rows in ([5], [700], [3, 9, 400], [799] * 2):
+        np.testing.assert_array_equal(pair.live.rank_rows(side, rows), table[rows])
+
+
+@pytest.mark.parametrize("target", ["ru", "el"])
+def test_the_stored_candidates_are_the_blends_best_but_for_the_rounding_of_the_coarse_type(world, target):
+    model = Catalog(world.store).route("en", target).pair.live.model
+    blend, rounding = model.directions[0].words.blend, 2e-2 if coarse_dtype(CPU) == torch.bfloat16 else 1e-5
+    for source, other in (model.sides, model.sides[::-1]):
+        rows = np.flatnonzero(source.is_word)
+        asked, listed = (blend.vectors(side.queries(np.arange(800)).embeddings) for side in (source, other))
+        scores = sum(weight * asked[name][rows] @ listed[name].T for name, weight in blend.weights.items()) + other.bias
+        stored = np.take_along_axis(scores, source.candidates[rows].astype(int), 1)
+        best = -np.sort(-scores[:, other.is_word])[:, : blend.count]
+        np.testing.assert_allclose(-np.sort(-stored), best, atol=rounding)
+
+
+def test_a_word_past_the_table_gets_the_same_answer_and_is_charged_as_a_ranking(world, own_store, monkeypatch):
+    monkeypatch.setattr("wordbridge.fitting.table.TABLE_WORDS", 100)
+    whole, words = Translator.open("en", "el", world.store.home), world.en.words[::-1]
+    train(own_store, "en", "el", worlds.pairs(world.en, world.el, range(400)), method="vecmap", pivots=300)
+    route = Catalog(own_store).route("en", "el")
+    assert len(route.source.table) == 100 and not route.is_instant(words[20], 5)
+    assert Translator(route).induce(words, 12) == whole.induce(words, 12)
+    assert Translator(route).translate(words[20]) == whole.translate(words[20])
+
+    def within(rankings):
+        budget.CURRENT.set(budget.Budget(budget.Work(translations=10**6, searches=0, guesses=0, rankings=rankings)))
+        return Translator(route).induce(words[20:70], 5)
+
+    assert len(copy_context().run(within, 50)) == 50
+    with pytest.raises(budget.OverBudgetError):
+        copy_context().run(within, 49)
 
 
 def test_weights_find_their_features_by_name(world):
@@ -42,21 +74,6 @@ def test_weights_find_their_features_by_name(world):
     shortlist = ranker.shortlist(model.sides[0].queries(np.arange(50)), *model.sides)
     turned = replace(ranker, sources=ranker.sources[::-1])
     np.testing.assert_array_equal(turned.rank(shortlist, 10).confidence, ranker.rank(shortlist, 10).confidence)
-
-
-def test_features_equal_their_definitions(inflected):
-    model = Catalog(inflected.store).route("xa", "xb").pair.live.model
-    (source, target), ranker, rows = model.sides, model.directions[0].words, np.arange(400, 440)
-    shortlist = ranker.shortlist(source.queries(rows), source, target)
-    features, ids = features_of(shortlist, ranker.sources), shortlist.ids
-    assert all(len(set(listed)) == len(listed) for listed in ids.tolist())
-    cosines = source.spaces["vectors"].vectors @ target.spaces["vectors"].vectors.T
-    csls = 2 * cosines - np.sort(cosines, 1)[:, -10:].mean(1, keepdims=True) - np.sort(cosines, 0)[-10:].mean(0)
-    np.testing.assert_allclose(features["vectors: csls"], csls[rows[:, None], ids], atol=1e-4)
-    for row, candidate, lead in zip(rows, ids[:, 0], features["rivals: lead"][:, 0], strict=True):
-        rivals = np.argsort(-cosines[:, candidate])[:10]
-        strangers = rivals[source.lexicon.family[rivals] != source.lexicon.family[row]]
-        assert lead == pytest.approx(csls[row, candidate] - csls[strangers, candidate].max(), abs=1e-4)
 
 
 def made_examples(features, right, kind=Kind.SEED):

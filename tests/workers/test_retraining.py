@@ -1,10 +1,17 @@
-"""What training takes from the glossary."""
+"""What training takes from the glossary, and from earlier runs."""
 
 import numpy as np
 
-from support.running import train
+from support import worlds
+from support.running import cli, train
+from wordbridge.flows.aligning.gathering import gather
+from wordbridge.flows.training import languages
+from wordbridge.flows.training.inputs import Inputs
+from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
+from wordbridge.progress import SILENT
+from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
 
@@ -13,11 +20,62 @@ def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_
         route = Catalog(own_store).route("en", "ru")
         rows = [(route.source_words.find(source), route.target_words.find(target)) for source, target in world.test]
         seeds = set(map(tuple, route.pair.live.model.sides[0].seed_statistics.seeds.tolist()))
-        return len(seeds & set(rows)), np.mean(
-            [entries[0].confidence for entries in route.rank([row for row, _ in rows], 1, None)]
-        )
+        answers = zip(route.rank([row for row, _ in rows], 20, None), world.test, strict=True)
+        confidences = [sum(one.confidence for one in entries if one.word == pair[1]) for entries, pair in answers]
+        return len(seeds & set(rows)), np.mean(confidences)
 
     induced, confidence = induced_and_confidence()
     Glossary(own_store, "en", "ru").apply(Edit(*pair, "rejected") for pair in world.test)
     train(own_store, "en", "ru", world.seeds)
-    assert induced > 50 and induced_and_confidence()[0] == 0 and induced_and_confidence()[1] != confidence
+    still_induced, lowered = induced_and_confidence()
+    assert induced > 50 and still_induced == 0 and lowered < confidence - 0.05
+
+
+def test_serving_guessing_training_and_aligning_agree_on_what_the_glossary_overrules(store):
+    source, target = worlds.two_tongues(200)
+    target.words[target.rows[0]] = "ice_cream"
+    source.add(store, "xa"), target.add(store, "xb")
+    pairs = worlds.pairs(source, target, range(60))
+    (loose, _), (cased, small), unknown = pairs[0], pairs[1], pairs[0][0] + "s" + pairs[0][0]
+    train(store, "xa", "xb", pairs, method="procrustes")
+
+    def answers(word):
+        answer = Translator.open("xa", "xb", store.home).translate(word, guess=True)
+        return [entry.word for entry in answer.translations]
+
+    assert answers(loose)[0] == "ice_cream" and "ice_cream" in answers(unknown)
+    edits = [(loose, "ice cream", "rejected"), (unknown, "ice cream", "rejected")]
+    edits += [(cased, small.title(), "approved"), (cased, small, "rejected")]
+    Glossary(store, "xa", "xb").apply(Edit(*edit) for edit in edits)
+    assert "ice_cream" not in answers(loose) + answers(unknown)
+    assert answers(cased)[0] == small.title() and small not in answers(cased)
+    inputs = Inputs.open(store, Run("xa", "xb", dictionary=Dictionary.of(pairs)), SILENT)
+    words = {"xa": inputs.source.words, "xb": inputs.target.words}
+    rows = list(zip(source.rows[:60].tolist(), target.rows[:60].tolist(), strict=True))
+    for seeds in (inputs.seeds, gather(store, words, [], None, [], SILENT)["xa", "xb"].seeds):
+        assert (seeds.rows, seeds.wrong) == (rows[1:], rows[:1])
+
+
+def test_a_lexicon_is_learned_once_unless_it_is_damaged_or_unwanted_and_goes_with_its_language(store, monkeypatch):
+    source, target = worlds.two_tongues(200)
+    source.add(store, "xa"), target.add(store, "xb")
+    learn, learned = languages.learn_lexicon, []
+    monkeypatch.setattr(languages, "learn_lexicon", lambda one, *more: learned.append(one) or learn(one, *more))
+    seeds = worlds.write_pairs(store.home.parent / "seeds.tsv", worlds.pairs(source, target, range(60)))
+
+    def trained(*flags):
+        learned.clear()
+        cli(store, "train", "xa", "xb", "--dictionary", seeds, "--method", "procrustes", *flags)
+        answer = Translator.open("xa", "xb", store.home).translate(source.words[0] + "s", guess=True)
+        return [one.language.name for one in learned], answer
+
+    names, answer = trained()
+    assert names == ["xa", "xb"] and trained() == ([], answer) and trained("--refit") == (names, answer)
+    assert trained("--normalize", "unit")[0] == names
+    kept = store.lexicons(store.language("xa"))
+    for path in kept.glob("*/lexicon.bin"):
+        path.unlink(), path.write_bytes(b"damaged")
+    assert trained() == (["xa"], answer)
+    source.add(store, "xa", replace=True), trained()
+    cli(store, "prune", "--keep", 1)
+    assert not kept.exists() and store.lexicons(store.language("xa")).exists()

@@ -19,7 +19,10 @@ LOOK_SECONDS = 0.05
 SEARCHES_AT_ONCE = 1024
 # Beyond what a request asks for, it reads further down for rejections and lemmas, looks back, and answers parts.
 BULK_WORK = budget.Work(
-    translations=10 * limits.BATCH_TRANSLATIONS, searches=2 * limits.BATCH_SEARCHES, guesses=limits.BATCH_SEARCHES
+    translations=10 * limits.BATCH_TRANSLATIONS,
+    searches=2 * limits.BATCH_SEARCHES,
+    guesses=limits.BATCH_SEARCHES,
+    rankings=10 * limits.BATCH_WORDS,
 )
 
 # Takes a catalog and its own arguments, and gives the reply in pieces.

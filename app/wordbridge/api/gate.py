@@ -18,7 +18,7 @@ from wordbridge.errors import WordbridgeError
 
 CLIENT_GONE = 499
 # What any request may do in the server's own process. A route that may need more goes through `dispatch`.
-LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=256)
+LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=256, rankings=512)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 
 

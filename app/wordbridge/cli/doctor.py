@@ -15,14 +15,20 @@ from wordbridge.store.home import Store
 _TORCH_PROBE = """
 import sys, torch
 from wordbridge.compute.device import choose_device, coarse_dtype
-device = choose_device(sys.argv[1])
+from wordbridge.progress import Noting
+progress = Noting()
+device = choose_device(sys.argv[1], progress)
 name = torch.cuda.get_device_name() if device.type == "cuda" else f"{torch.get_num_threads()} threads"
-print(f"torch {torch.__version__} on {device.type} ({name}), selecting in {coarse_dtype(device)}")
+used = f"torch {torch.__version__} on {device.type} ({name}), selecting in {coarse_dtype(device)}"
+print(used, *progress.notes, sep=". ")
 """
 _FAISS_PROBE = """
 import sys, faiss
-gpus = faiss.get_num_gpus() if sys.argv[1] != "cpu" else 0
-print(f"FAISS {faiss.__version__} on {'the GPU' if gpus else 'the CPU'}")
+from wordbridge.retrieval.index import card_fault, gpu_count
+where = "the CPU"
+if sys.argv[1] != "cpu" and gpu_count():
+    where = f"the CPU. The GPU cannot be used: {card_fault()}" if card_fault() else "the GPU"
+print(f"FAISS {faiss.__version__} on {where}")
 """
 
 

@@ -73,7 +73,7 @@ def _dictionaries(
     "and in --if-better, and so can stop the version from being served.",
 )
 @options.if_better
-@option("--refit", is_flag=True, help="Learn everything anew, even if only the glossary has changed a little.")
+@option("--refit", is_flag=True, help="Use no lemmas, letter vectors or encodings that an earlier run has kept.")
 @options.together(options.settings(), options.encoding, options.reading, options.mirror, options.machine, options.store)
 def train(
     src: str,

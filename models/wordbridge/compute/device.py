@@ -8,6 +8,7 @@ from typing import TypeVar
 import torch
 
 from wordbridge.errors import InputError, UnavailableError
+from wordbridge.progress import SILENT, Progress
 
 T = TypeVar("T")
 
@@ -16,15 +17,42 @@ CPU_BLOCK_BYTES = 2**28
 GPU_BLOCK_BYTES = 2**32
 
 
-def choose_device(name: str) -> torch.device:
+def choose_device(name: str, progress: Progress = SILENT) -> torch.device:
+    """Returns the device to work on. `auto` takes the GPU only if that can really run a kernel."""
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {name!r}; choose auto, cpu or cuda")
-    if name == "cuda" and not torch.cuda.is_available():
-        raise UnavailableError("torch sees no CUDA device", command="use --device cpu or see `wordbridge doctor`")
+    advice, on_card = "use --device cpu or see `wordbridge doctor`", name != "cpu" and torch.cuda.is_available()
+    if name == "cuda" and not on_card:
+        raise UnavailableError("torch sees no CUDA device", command=advice)
+    if on_card and (fault := card_fault()):
+        if name == "cuda":
+            raise UnavailableError(f"the GPU cannot be used: {fault}", command=advice)
+        progress.note(f"The GPU cannot be used, so the processor does the work: {fault}.")
+        on_card = False
     # The bound that proves a search exact assumes true float32 products, not TF32, and sums kept in float32.
     torch.set_float32_matmul_precision("highest")
     torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    return torch.device("cuda" if on_card else "cpu")
+
+
+def card_fault() -> str | None:
+    """Returns why the GPU cannot run a kernel, if it cannot. It may be full, or this build may have none for it."""
+    try:
+        ones = torch.ones(8, 8, device="cuda")
+        (ones @ ones).sum().item()
+    except RuntimeError as error:
+        return _first_line(error)
+    return None
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    """Returns whether the card is full. When another process has filled it, CUDA or cuBLAS says so before torch."""
+    signs = "CUDA error: out of memory", "CUBLAS_STATUS_ALLOC_FAILED"
+    return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in signs)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].removesuffix(".")
 
 
 @cache
@@ -51,8 +79,8 @@ def within_memory(device: torch.device, work: Callable[[int], T]) -> T:
     while True:
         try:
             return work(room)
-        except torch.OutOfMemoryError:
-            if room <= SMALLEST_BLOCK_BYTES:
+        except RuntimeError as error:
+            if not is_out_of_memory(error) or room <= SMALLEST_BLOCK_BYTES:
                 raise
         room //= 4
         torch.cuda.empty_cache()
@@ -68,8 +96,8 @@ def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.devi
     """For work that cannot be done in parts."""
     try:
         return work(device)
-    except torch.OutOfMemoryError:
-        if device.type == "cpu":
+    except RuntimeError as error:
+        if not is_out_of_memory(error) or device.type == "cpu":
             raise
     release_memory()
     return work(torch.device("cpu"))
@@ -77,13 +105,21 @@ def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.devi
 
 @contextmanager
 def naming_a_full_card() -> Iterator[None]:
+    """Turns a GPU's errors into one line that says what to do."""
     try:
         yield
-    except torch.OutOfMemoryError:
-        raise UnavailableError(
-            "the GPU is out of memory; nothing changed, so free the card or add fewer words",
-            command="or use --device cpu",
-        ) from None
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise UnavailableError(
+                "the GPU is out of memory; nothing changed, so free the card or add fewer words",
+                command="or use --device cpu",
+            ) from None
+        if isinstance(error, torch.AcceleratorError):
+            raise UnavailableError(
+                f"the GPU failed, and nothing changed: {_first_line(error)}",
+                command="use --device cpu or see `wordbridge doctor`",
+            ) from None
+        raise
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

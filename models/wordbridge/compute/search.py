@@ -18,26 +18,34 @@ SPARE_CANDIDATES = 14
 MAX_COLUMNS = 2**18
 CACHED_STRIP_BYTES = 2**24
 MIN_STRIP_ROWS = 512
+STREAMED_KEYS = 2**15
 
 Report = Callable[[float], None]
 
 
 def top_k(queries: Tensor, keys: Tensor, k: int, *, exact: bool = True, report: Report | None = None) -> Best:
-    """Without `exact`, scores keep the coarse type's error, which is enough inside training loops."""
+    """Returns each query's k highest inner products with the keys.
+
+    Without `exact`, scores keep the coarse type's error, which is enough inside training loops.
+    """
     spare = _spare(queries, exact)
-    best, _ = _scan(queries, keys, k + spare, False, coarse_dtype(keys.device), report)
+    if keys.is_cpu and len(keys) > STREAMED_KEYS > len(queries) > ALIGNMENT:
+        # A strip of all the keys would not fit into the cache, so the keys pass by the queries instead.
+        best = _stack(_scan(keys, queries, 0, k + spare, coarse_dtype(keys.device), report)[1])
+    else:
+        best, _ = _scan(queries, keys, k + spare, 0, coarse_dtype(keys.device), report)
     return _certify(queries, keys, best, k) if spare else best
 
 
 def top_k_both(
     left: Tensor, right: Tensor, k: int, *, exact: bool = True, report: Report | None = None
 ) -> tuple[Best, Best]:
-    """`top_k(left, right)` and `top_k(right, left)` from a single pass over the product."""
+    """Returns `top_k(left, right)` and `top_k(right, left)` from a single pass over the product."""
     if len(left) < len(right):
         backward, forward = top_k_both(right, left, k, exact=exact, report=report)
         return forward, backward
     spare = _spare(left, exact)
-    forward, by_column = _scan(left, right, k + spare, True, coarse_dtype(left.device), report)
+    forward, by_column = _scan(left, right, k + spare, k + spare, coarse_dtype(left.device), report)
     backward = _stack(by_column)
     if spare:
         return _certify(left, right, forward, k), _certify(right, left, backward, k)
@@ -45,14 +53,14 @@ def top_k_both(
 
 
 def listed_dots(queries: Tensor, keys: Tensor, ids: Tensor) -> Tensor:
-    """`queries[i] @ keys[ids[i, j]]` for every i and j."""
-    room = 2**21 if keys.is_cpu else block_bytes(keys.device)
+    """Returns `queries[i] @ keys[ids[i, j]]` for every i and j."""
+    room = 2**20 if keys.is_cpu else block_bytes(keys.device)
     step = max(1, room // (keys.itemsize * ids.shape[1] * keys.shape[1]))
     dots, queries = keys.new_empty(ids.shape), queries.to(keys.dtype)
     for start in range(0, len(ids), step):
         rows = slice(start, start + step)
         listed = keys.index_select(0, ids[rows].flatten()).view(*ids[rows].shape, -1)
-        torch.sum(listed.mul_(queries[rows, None]), 2, out=dots[rows])
+        torch.bmm(queries[rows, None], listed.mT, out=dots[rows, None])
     return dots.float()
 
 
@@ -70,16 +78,18 @@ def _stack(parts: list[Best]) -> Best:
 
 
 def _scan(
-    left: Tensor, right: Tensor, k: int, both: bool, dtype: torch.dtype, report: Report | None
+    left: Tensor, right: Tensor, row_k: int, column_k: int, dtype: torch.dtype, report: Report | None
 ) -> tuple[Best, list[Best]]:
+    """Returns the best `row_k` of each row of the product, and the best `column_k` of each column. Either may be 0."""
     by_row: Best | None = None
     by_column = []
     for start in range(0, len(right), MAX_COLUMNS):
         keys = right[start : start + MAX_COLUMNS]
         report_share = share_of(report, start, len(keys), len(right))
-        rows, columns = within_memory(left.device, partial(_scan_strips, left, keys, k, both, dtype, report_share))
+        scan = partial(_scan_strips, left, keys, row_k, column_k, dtype, report_share)
+        rows, columns = within_memory(left.device, scan)
         rows = Best(rows.scores, rows.ids + start)
-        by_row = rows if by_row is None else by_row.merge(rows, k)
+        by_row = rows if by_row is None else by_row.merge(rows, row_k)
         if columns is not None:
             by_column.append(columns)
     assert by_row is not None
@@ -87,30 +97,33 @@ def _scan(
 
 
 def _scan_strips(
-    left: Tensor, right: Tensor, k: int, both: bool, dtype: torch.dtype, report: Report, room: int
+    left: Tensor, right: Tensor, row_k: int, column_k: int, dtype: torch.dtype, report: Report, room: int
 ) -> tuple[Best, Best | None]:
     keys = _aligned(right.to(dtype))
     row_bytes = len(keys) * dtype.itemsize
     height = room // row_bytes
     if left.is_cpu:
         height = min(height, max(MIN_STRIP_ROWS, CACHED_STRIP_BYTES // row_bytes))
-    height = min(max(height, k), len(left))
+    height = min(max(height, column_k), len(left))
     height += -height % ALIGNMENT
     buffer = keys.new_empty(height, len(keys))
-    shape = len(left), min(k, len(right))
+    # A processor lays the keys out anew for every strip, and is twice as quick if they are transposed already.
+    transposed = keys.T.contiguous() if left.is_cpu and len(left) > 2 * height else keys.T
+    shape = len(left), min(row_k, len(right))
     rows = Best(left.new_empty(shape, dtype=torch.float32), left.new_empty(shape, dtype=torch.long))
     columns = None
     for start in range(0, len(left), height):
         queries = left[start : start + height]
         aligned = _aligned(queries.to(dtype))
-        strip = torch.mm(aligned, keys.T, out=buffer[: len(aligned)])
+        strip = torch.mm(aligned, transposed, out=buffer[: len(aligned)])
         strip[len(queries) :] = strip[:, len(right) :] = -torch.inf
         done = start + len(queries)
-        rows.scores[start:done], rows.ids[start:done] = best_of_rows(strip[: len(queries)], shape[1])
+        if row_k:
+            rows.scores[start:done], rows.ids[start:done] = best_of_rows(strip[: len(queries)], shape[1])
         if columns is not None:
             columns.offer(strip, start)
-        elif both:
-            columns = BestOfColumns(strip, min(k, len(left)))
+        elif column_k:
+            columns = BestOfColumns(strip, min(column_k, len(left)))
         report(done / len(left))
     return rows, Best(*(part[: len(right)] for part in columns.result())) if columns else None
 
@@ -134,7 +147,7 @@ def _certify(queries: Tensor, keys: Tensor, coarse: Best, k: int) -> Best:
     ceiling += query_error * (key_length + key_error) + query_length * key_error
     unproven = (best.scores[:, -1] < ceiling).nonzero()[:, 0]
     if len(unproven):
-        again, _ = _scan(queries[unproven], keys, k, False, torch.float32, None)
+        again, _ = _scan(queries[unproven], keys, k, 0, torch.float32, None)
         best.scores[unproven], best.ids[unproven] = again
     return best
 

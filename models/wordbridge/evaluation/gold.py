@@ -1,10 +1,12 @@
 """Matches a dictionary's words to two vocabularies."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from wordbridge.errors import InputError
+from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.spelling.capitals import is_in_capitals, only_spells
 from wordbridge.spelling.matching import fold
 from wordbridge.spelling.parts import Finder
@@ -71,17 +73,40 @@ def locate_pairs(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> M
     return _located(pairs, source.find, target.find)
 
 
-def locate_seeds(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
-    """Locates pairs to learn from. `WHO` teaches nothing about the vocabulary's `who`."""
+def locate_seeds(
+    pairs: list[Pair], statements: Sequence[Statement], source: Vocabulary, target: Vocabulary
+) -> MatchedPairs:
+    """Locates the pairs to learn from: those of the list whose approval stands, and the rejected ones as `wrong`.
 
-    def finder(vocabulary: Vocabulary, side: int) -> Finder:
-        def find(term: str) -> int | None:
-            row = vocabulary.find(term)
-            return None if row is None or only_spells(term, vocabulary[row]) else row
+    The statements include the list's own. `places` count in the whole list.
+    """
+    spellings = [(one.term, one.translation) for one in statements]
+    find_source, find_target = _seed_finder(source, spellings, 0), _seed_finder(target, spellings, 1)
 
-        return vocabulary.find if is_in_capitals(pair[side] for pair in pairs) else find
+    def pair_of(statement: Statement) -> tuple[int | str, str]:
+        row, other = find_source(statement.term), find_target(statement.translation)
+        translation = statement.translation if other is None else target[other]
+        return fold(statement.term) if row is None else row, fold(translation)
 
-    return _located(pairs, finder(source, 0), finder(target, 1))
+    approved = [(one.term, one.translation) for one in standing_approvals(statements, pair_of)]
+    rejected = [(one.term, one.translation) for one in statements if one.state == "rejected"]
+    listed, standing, wrong = (_located(own, find_source, find_target) for own in (pairs, approved, rejected))
+    return replace(
+        listed,
+        rows=[pair for pair in listed.rows if pair in standing.places],
+        partial=standing.partial,
+        wrong=sorted(wrong.places.keys() - standing.places.keys()),
+    )
+
+
+def _seed_finder(vocabulary: Vocabulary, pairs: list[Pair], side: int) -> Finder:
+    """Returns how a side's terms are found. `WHO` teaches nothing about the vocabulary's `who`."""
+
+    def find(term: str) -> int | None:
+        row = vocabulary.find(term)
+        return None if row is None or only_spells(term, vocabulary[row]) else row
+
+    return cache(vocabulary.find if is_in_capitals(pair[side] for pair in pairs) else find)
 
 
 def _located(pairs: list[Pair], find_source: Finder, find_target: Finder) -> MatchedPairs:

@@ -9,8 +9,9 @@ from wordbridge.compute.search import top_k
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.candidates import Blend
 from wordbridge.model.side import Queries, Side
+from wordbridge.model.spaces import FORMS
 
-_BLOCK = 2048
+_BLOCK = 512
 
 
 def word_rows(side: Side, count: int) -> Rows:
@@ -22,21 +23,30 @@ def word_rows(side: Side, count: int) -> Rows:
 def search(blend: Blend, queries: Queries, target: Side, device: torch.device) -> Rows:
     """Returns each query's candidates: (queries, blend.count)."""
     rows = word_rows(target, min(blend.words or len(target.lexicon), len(target.lexicon)))
-    asked = _joined(blend, queries.embeddings, np.zeros(len(queries), np.float32), 0).to(device)
+    asked = _empty(len(queries), target, blend, device)
+    _fill(asked, blend, queries.embeddings, np.zeros(len(queries), np.float32), 0)
     return rows[top_k(asked, blended_words(target, rows, blend, 1, device), blend.count, exact=False).ids.cpu().numpy()]
 
 
 def blended_words(side: Side, rows: Rows, blend: Blend, number: int, device: torch.device) -> Tensor:
     """Returns the rows such that the inner product of a word of each side is their blended cosine plus both biases."""
-    width = 2 + sum(side.spaces[name].vectors.shape[1] for name in blend.weights)
-    blended = torch.empty(len(rows), width, dtype=coarse_dtype(device), device=device)
-    for first in range(0, len(rows), _BLOCK):
-        part = rows[first : first + _BLOCK]
-        embeddings = {name: side.embed(name, part) for name in side.spaces}
-        blended[first : first + _BLOCK] = _joined(blend, embeddings, side.bias[part], number)
+    blended, spaces = _empty(len(rows), side, blend, device), {*blend.weights, *([FORMS] if blend.family_share else [])}
+    step = _BLOCK if device.type == "cpu" else 32 * _BLOCK
+    for first in range(0, len(rows), step):
+        part = rows[first : first + step]
+        embeddings = {name: side.embed(name, part) for name in spaces}
+        _fill(blended[first : first + step], blend, embeddings, side.bias[part], number)
     return blended
 
 
-def _joined(blend: Blend, embeddings: dict[str, Floats], bias: Floats, number: int) -> Tensor:
-    columns = [blend.weights[name] ** 0.5 * one for name, one in blend.vectors(embeddings).items()]
-    return torch.from_numpy(np.column_stack(columns + [bias, np.ones_like(bias)][:: -1 if number else 1]))
+def _empty(count: int, side: Side, blend: Blend, device: torch.device) -> Tensor:
+    width = 2 + sum(side.spaces[name].vectors.shape[1] for name in blend.weights)
+    return torch.empty(count, width, dtype=coarse_dtype(device), device=device)
+
+
+def _fill(blended: Tensor, blend: Blend, embeddings: dict[str, Floats], bias: Floats, number: int) -> None:
+    parts = [blend.weights[name] ** 0.5 * one for name, one in blend.vectors(embeddings).items()]
+    # Each side's bias meets the other side's 1.
+    parts.append(np.column_stack([np.ones_like(bias), bias] if number else [bias, np.ones_like(bias)]))
+    for columns, part in zip(blended.split([part.shape[1] for part in parts], 1), parts, strict=True):
+        columns.copy_(torch.from_numpy(part))

@@ -38,6 +38,7 @@ def fit_pair(data: TrainingData, hold_out: bool = True) -> FittedPair:
     mapper = profile.mapper(data)
     progress.update("fitting", 0.0)
     final = fit_sides(data, *mapper.fit(data.trusted, data.trusted[:0]), whole=True)
+    final.compact()
 
     fixed = fixed_rankers(profile, data.sources)
     if is_large(*final.embeddings[MAIN]) and not fixed.words.reads_only_vectors:

@@ -6,6 +6,7 @@ The weights were chosen on held-out pairs of the benchmark's training lists and 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -139,6 +140,7 @@ DOCUMENTS = Profile(
         Source("frequency", word_rule={"frequency: difference": -0.5}),
         Source("spelling"),
     ),
+    partial(self_trained, under=0),  # The contexts have found good pairs already, so a glossary is only widened.
     least_trust=1,  # The fixed rule knows less here: held-out seeds gain a point from the whole correction.
 )
 

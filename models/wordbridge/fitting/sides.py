@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from wordbridge.compute.csls import NEIGHBORS
@@ -42,6 +43,13 @@ class Fit:
         """Keeps a source's arrays with one side. Ranking finds them in `Side.tables[source]`."""
         self.change(side, tables=self.sides[side].tables | {source: tables})
 
+    def compact(self) -> None:
+        """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
+        for name in [name for name in self.sides[0].spaces if name != MAIN]:
+            del self.embeddings[name]
+            for side in (0, 1):
+                self.set_space(side, name, self.sides[side].spaces[name].compact())
+
     def of_lexicons(self, space: str) -> Both:
         """Returns a space's embeddings, without the words of a very large vocabulary that lie past its lexicon."""
         (x, z), (sources, targets) = self.embeddings[space], self.data.sizes
@@ -66,7 +74,7 @@ class Fit:
 
 def fit_sides(data: TrainingData, maps: Maps, seeds: Seeds, final: Fit | None = None, whole: bool = False) -> Fit:
     """Returns the sides under these maps. With `whole`, words past the lexicons get a place in the main space too."""
-    embeddings = {name: _embedded(data, name, maps[name], whole and name == MAIN) for name in data.spaces}
+    embeddings = {name: _embedded(data, name, maps[name], whole and name == MAIN, bool(final)) for name in data.spaces}
     fit = Fit(data, maps, seeds.within(*data.sizes), embeddings, final)
     for side, language in enumerate(data.languages):
         spaces = {name: _space(fit, name, side) for name in data.spaces}
@@ -79,14 +87,15 @@ def fit_sides(data: TrainingData, maps: Maps, seeds: Seeds, final: Fit | None = 
     return fit
 
 
-def _embedded(data: TrainingData, name: str, maps: Map, whole: bool) -> Both:
+def _embedded(data: TrainingData, name: str, maps: Map, whole: bool, coarse: bool) -> Both:
+    """Returns a space's vectors under its maps. A fold's are multiplied in the `coarse` type, which is quicker."""
     space = data.spaces[name]
 
     def embedded(side: int) -> Tensor:
         normalized, vectors = data.languages[side].normalized, space.vectors[side][: data.sizes[side]]
         if whole and len(normalized.language.words) > len(vectors):
             return normalized.embed(maps[side])
-        return vectors if space.shrinkage is None else project(maps[side], vectors)
+        return vectors if space.shrinkage is None else project(maps[side], vectors, coarse, torch.float32)
 
     return embedded(0), embedded(1)
 

@@ -1,5 +1,6 @@
-"""Ranks every word of both vocabularies, for the answer tables. One pass finds both directions' candidates."""
+"""Finds every word's candidates, in one pass for both directions, and ranks the frequent words for the tables."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,34 +12,51 @@ from wordbridge.compute.search import top_k_both
 from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting import passes
 from wordbridge.fitting.candidates import blended_words, word_rows
-from wordbridge.model.arrays import Rows
+from wordbridge.model.arrays import Rows, narrowed
 from wordbridge.model.pair_model import PairModel, Ranking
 from wordbridge.progress import Progress
 
+# So many of the most frequent words, not counting punctuation, are ranked in training.
+TABLE_WORDS = 10_000
 _BLOCK = 2048
 
 
-def tabulate(
-    model: PairModel, device: torch.device, progress: Progress, embeddings: tuple[Tensor, Tensor]
-) -> list[Ranking]:
-    """Returns the rankings of each side's most frequent words: all of them, unless a vocabulary is very large."""
-    by_csls = model.directions[0].words.reads_only_vectors
-    found = _by_csls(model, embeddings, progress) if by_csls else _by_blend(model, device, progress)
-    blocks = [
-        [partial(_rank, model, side, first, ids) for first in range(0, len(ids), _BLOCK)]
-        for side, ids in enumerate(found)
-    ]
-    return [Ranking.joined(side_by_side(own, progress, "answer tables")) for own in blocks]
+def with_candidates(model: PairModel, embeddings: tuple[Tensor, Tensor], progress: Progress) -> PairModel:
+    """Returns the model with each word's candidates, so that ranking it later needs no search."""
+    ranker = model.directions[0].words
+    device = embeddings[0].device
+    found = _by_csls(model, embeddings, progress) if ranker.reads_only_vectors else _by_blend(model, device, progress)
+    for side, ids in enumerate(found):
+        # The pass leaves out punctuation and its like, which only their own kind may be offered.
+        tokens = np.flatnonzero(~model.sides[side].is_word[: len(ids)])
+        for first in range(0, len(tokens), _BLOCK):
+            rows = tokens[first : first + _BLOCK]
+            ids[rows] = ranker.blend.search(model.sides[side].queries(rows), model.sides[1 - side])[:, : ids.shape[1]]
+    source, target = (replace(side, candidates=narrowed(ids)) for side, ids in zip(model.sides, found, strict=True))
+    return replace(model, sides=(source, target))
 
 
-def _rank(model: PairModel, side: int, first: int, found: Rows) -> Ranking:
-    ids, source = found[first : first + _BLOCK], model.sides[side]
-    queries = source.queries(np.arange(first, first + len(ids)))
-    # The pass leaves out punctuation and its like, which only their own kind may be offered.
-    if (is_token := ~queries.features["is word"]).any():
-        own = model.directions[side].words.blend.search(queries[is_token], model.sides[1 - side])
-        ids[is_token] = own[:, : ids.shape[1]]
-    return model.rank(side, queries, ids)
+def tabulate(model: PairModel, progress: Progress) -> list[Ranking]:
+    """Returns the rankings of each side's most frequent words."""
+    tables = []
+    for side in (0, 1):
+        rows = np.arange(_table_rows(model, side))
+        tasks = [partial(model.rank_rows, side, rows[first : first + _BLOCK]) for first in range(0, len(rows), _BLOCK)]
+        tables.append(Ranking.joined(side_by_side(tasks, progress, "answer tables")))
+    return tables
+
+
+def _table_rows(model: PairModel, number: int) -> int:
+    """Returns how many rows a side's table has.
+
+    A text's terms are asked for whatever their frequency. A compressed index is tested against the table.
+    """
+    side, other = model.sides[number], model.sides[1 - number]
+    assert side.candidates is not None
+    words = np.flatnonzero(side.is_word[: len(side.candidates)])
+    if side.lexicon.parts is not None or len(other.is_word) > len(other.lexicon) or len(words) <= TABLE_WORDS:
+        return len(side.candidates)
+    return int(words[TABLE_WORDS])
 
 
 def _by_blend(model: PairModel, device: torch.device, progress: Progress) -> list[Rows]:

@@ -72,15 +72,19 @@ class Map:
 
 
 @torch.no_grad()
-def project(projection: nn.Module, vectors: Tensor, coarse: bool = False) -> Tensor:
-    """Unit-length images in the shared space. `coarse` ones are in the coarse type, and several times quicker."""
+def project(projection: nn.Module, vectors: Tensor, coarse: bool = False, dtype: torch.dtype | None = None) -> Tensor:
+    """Returns unit vectors in the shared space.
+
+    `coarse` ones are several times quicker. They are multiplied in the coarse type, and kept in it unless `dtype` is
+    given.
+    """
     step = 2048 if vectors.is_cpu else 2**16
-    dtype = coarse_dtype(vectors.device) if coarse else vectors.dtype
+    dtype = dtype or (coarse_dtype(vectors.device) if coarse else vectors.dtype)
     images = vectors.new_empty(len(vectors), projection(vectors[:1]).shape[1], dtype=dtype)
     with mixed_precision(vectors.device) if coarse else nullcontext():
         for block, out in zip(vectors.split(step), images.split(step), strict=True):
             mapped = projection(block).float()
-            out.copy_(mapped * mapped.norm(dim=1, keepdim=True).clamp(min=1e-12).reciprocal())
+            torch.mul(mapped, mapped.norm(dim=1, keepdim=True).clamp(min=1e-12).reciprocal(), out=out)
     return images
 
 

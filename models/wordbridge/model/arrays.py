@@ -12,6 +12,9 @@ NO_ROW = -1
 # Gathered vectors are multiplied while they are still in the processor's cache.
 _GATHERED_BYTES = 2**19
 _GROUP = 16
+_BLOCK_ROWS = 512
+# Its square, with room for the rounding, is under 2**24, up to which float32 holds whole numbers exactly.
+GRID = 4000
 
 
 def unit(vectors: NDArray[Any]) -> Floats:
@@ -47,13 +50,13 @@ def picked(values: NDArray[Any], places: Rows) -> NDArray[Any]:
     return values[np.arange(len(places))[:, None], places]
 
 
-def listed_dots(probes: Floats, vectors: Floats, rows: Rows) -> Floats:
+def listed_dots(probes: Floats, vectors: NDArray[Any], rows: Rows) -> Floats:
     """Returns `probes[i, p] @ vectors[rows[i, j]]`, by p, i and j."""
     dots = np.empty((len(rows), probes.shape[1], rows.shape[1]), np.float32)
     step = max(1, _GATHERED_BYTES // (4 * rows.shape[1] * vectors.shape[1]))
     for first in range(0, len(rows), step):
         part = slice(first, first + step)
-        np.matmul(probes[part], vectors[rows[part]].mT, out=dots[part])
+        np.matmul(probes[part], vectors[rows[part]].astype(np.float32, copy=False).mT, out=dots[part])
     return dots.transpose(1, 0, 2)
 
 
@@ -62,3 +65,28 @@ def place_among(keys: NDArray[Any], wanted: NDArray[Any]) -> Rows:
     places = np.searchsorted(keys, wanted)
     is_there = keys[np.minimum(places, len(keys) - 1)] == wanted if len(keys) else False
     return np.where(is_there, places, len(keys))
+
+
+def each_times(vectors: Floats, matrix: Floats) -> Floats:
+    """Returns `vectors @ matrix`, a row at a time. One product would round a row differently in different company."""
+    return (vectors[:, None] @ matrix)[:, 0]
+
+
+def on_grid(unit_vectors: Floats) -> Floats:
+    """Returns unit vectors as whole numbers. Their products are exact, and so the same in any order of summing."""
+    return np.rint(unit_vectors * GRID)
+
+
+def narrowed(rows: NDArray[Any]) -> NDArray[Any]:
+    """Returns numbers from 0 upwards in the smallest type that holds them."""
+    return rows.astype(np.min_scalar_type(rows.max(initial=0)))
+
+
+def quantized(values: Floats, axis: int) -> tuple[NDArray[np.int8], Floats]:
+    """Returns a matrix at one byte a value, and the scale that restores each column (axis 0) or each row (axis 1)."""
+    scales = np.maximum(np.maximum(values.max(axis), -values.min(axis)), 1e-12) / 127
+    codes = np.empty(values.shape, np.int8)
+    for first in range(0, len(values), _BLOCK_ROWS):
+        part = slice(first, first + _BLOCK_ROWS)
+        codes[part] = np.rint(values[part] / (scales[part, None] if axis else scales))
+    return codes, scales

@@ -53,14 +53,14 @@ class Blend:
     def _scores(self, queries: Queries, target: Side, count: int) -> Floats:
         probes = {name: self.weights[name] * vectors for name, vectors in self.vectors(queries.embeddings).items()}
         main = probes.pop(MAIN)
-        scores = ((1 - self.family_share) * main) @ target.spaces[MAIN].vectors[:count].T
+        scores = target.spaces[MAIN].dots((1 - self.family_share) * main, count)
         scores += target.bias[:count]
         if self.family_share:
             families = target.lexicon.family[:count]
-            shared = (self.family_share * main) @ target.spaces[FORMS].vectors[: families.max() + 1].T
+            shared = target.spaces[FORMS].dots(self.family_share * main, families.max() + 1)
             scores += shared.take(families, 1)
         for name, probe in probes.items():
-            scores += probe @ target.spaces[name].vectors[:count].T
+            scores += target.spaces[name].dots(probe, count)
         return scores
 
 

@@ -47,7 +47,7 @@ class Families:
         return next((int(self.keyed[place]) for place in places if place < len(self.keys)), NO_ROW), lemma
 
 
-@stored("table", "shortest", "longest")
+@stored("table", "shortest", "longest", "scales")
 @dataclass(frozen=True)
 class Subwords:
     """Vectors of letter sequences, from fastText or learned from the vocabulary."""
@@ -55,11 +55,12 @@ class Subwords:
     table: Array
     shortest: int
     longest: int
+    scales: Array | None = None  # For each row, where the table is kept at one byte a value.
 
     def vectors(self, words: Sequence[str], power: float = 1.0) -> Floats:
         """Returns each word's sum, divided by this power of its number of sequences: (words, dimensions)."""
         found = sequences(words, self.shortest, self.longest, len(self.table))
-        return found.sums(self.table) / np.maximum(found.counts, 1).astype(np.float32)[:, None] ** power
+        return found.sums(self.table, self.scales) / np.maximum(found.counts, 1).astype(np.float32)[:, None] ** power
 
 
 @stored("features", "latin", "is_word", "families", "letter_vectors", "familiar", "subwords", "parts")

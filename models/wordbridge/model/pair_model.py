@@ -113,6 +113,12 @@ class PairModel:
             [ranker.rank(ranker.shortlist(queries[part], source, target, found[part]), self.width) for part in blocks]
         )
 
+    def rank_rows(self, side: int, rows: Rows) -> Ranking:
+        """Returns the answers of words whose candidates are stored. They are the same in any company."""
+        source = self.sides[side]
+        assert source.candidates is not None
+        return self.rank(side, source.queries(rows), source.candidates[rows].astype(np.int64))
+
 
 def candidate_families(shortlist: Shortlist) -> NDArray[np.int32]:
     """Returns each candidate's family. One past the lexicon is a family of its own."""

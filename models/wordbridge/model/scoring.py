@@ -16,13 +16,15 @@ MAX_CONFIDENCE = 0.9999
 SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
 SHARE_ODDS = f"{SHARE}, as odds"
 GIBBERISH_CEILING = 0.25
+# The hidden units of so many lists stay in the processor's cache.
+_CACHED_LISTS = 16
 
 
 def stacked(features: Features, names: list[str], shape: tuple[int, ...]) -> Floats:
-    """Returns the named features as one array: (features, queries, candidates)."""
-    values = np.empty((len(names), *shape), np.float32)
-    for layer, name in zip(values, names, strict=True):
-        layer[...] = features[name]
+    """Returns the named features as one array: (queries, features, candidates)."""
+    values = np.empty((shape[0], len(names), shape[1]), np.float32)
+    for place, name in enumerate(names):
+        values[:, place] = features[name]
     return values
 
 
@@ -45,13 +47,16 @@ class Scorer:
     network: Network | None = None
 
     def __call__(self, features: Features, shape: tuple[int, ...]) -> Floats:
-        values = stacked(features, list(self.weights), shape).reshape(len(self.weights), -1)
-        scores = np.fromiter(self.weights.values(), np.float32) @ values
+        """Returns the scores: (queries, candidates). Each list has products of its own, which no other can sway."""
+        values = stacked(features, list(self.weights), shape)
+        scores: Floats = np.fromiter(self.weights.values(), np.float32) @ values
         if self.network:
-            units = values.T @ self.network.hidden
-            units += self.network.bias
-            scores += np.maximum(units, 0, out=units) @ self.network.output
-        return scores.reshape(shape)
+            for first in range(0, len(values), _CACHED_LISTS):
+                part = slice(first, first + _CACHED_LISTS)
+                units = values[part].mT @ self.network.hidden
+                units += self.network.bias
+                scores[part] += np.maximum(units, 0, out=units) @ self.network.output
+        return scores
 
 
 @stored("weights", "bias")

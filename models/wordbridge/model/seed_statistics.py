@@ -43,8 +43,6 @@ class Association:
 @stored(
     "seeds",
     "seed_families",
-    "seed_embeddings",
-    "seed_errors",
     "owners",
     "family_owners",
     "inflections",
@@ -58,8 +56,6 @@ class SeedStatistics:
 
     seeds: Array  # (source row, target row), sorted by the source's family.
     seed_families: Array
-    seed_embeddings: Array  # Of their source words, in the main space.
-    seed_errors: Array  # How far the main map misses each translation.
     owners: Array  # For each target word, a seed that has it, or NO_ROW.
     family_owners: Array  # The same for each target family.
     inflections: Odds  # Of source words.

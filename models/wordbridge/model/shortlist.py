@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.model.arrays import NO_ROW, Floats, Rows, listed_dots, softmax, unit
+from wordbridge.model.arrays import GRID, NO_ROW, Floats, Rows, each_times, on_grid, softmax, unit
 from wordbridge.model.seed_statistics import SeedStatistics
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
@@ -54,7 +54,7 @@ class Shortlist:
 
     def dots(self, space: str, *probes: Floats) -> Floats:
         """Returns each probe's inner products with the candidates: (probes, queries, candidates)."""
-        return listed_dots(np.stack(probes, 1), self.target.spaces[space].vectors, self.target.places(space, self.ids))
+        return self.target.spaces[space].listed_dots(np.stack(probes, 1), self.target.places(space, self.ids))
 
     def cosines_in(self, space: str) -> Cosines:
         """Returns the candidates' cosines in a space. They are computed once."""
@@ -66,7 +66,8 @@ class Shortlist:
                 self._cosines[space] = Cosines(self.dots(space, embeddings)[0], None)
             else:
                 # The target's matrix is moved to the query's side, so that the tuning shares the stored vectors.
-                plain, tuned = self.dots(space, embeddings, unit(embeddings @ own.matrix) @ other.matrix.T)
+                probe = each_times(unit(each_times(embeddings, own.matrix)), other.matrix.T)
+                plain, tuned = self.dots(space, embeddings, probe)
                 self._cosines[space] = Cosines(plain, tuned / other.lengths[self.target.places(space, self.ids)])
         return self._cosines[space]
 
@@ -96,7 +97,8 @@ class Shortlist:
 
         A seed is no evidence for itself, since training never meets that.
         """
-        cosines = self.queries.embeddings[MAIN] @ self.seed_statistics.seed_embeddings.T
+        cosines = on_grid(self.queries.embeddings[MAIN]) @ self.source.seeds_on_grid.T
+        cosines *= GRID**-2
         cosines[self.seed_statistics.seeds[:, 0] == self.queries.rows[:, None]] = NO_ROW
         return cosines
 

@@ -1,17 +1,18 @@
 """One language's half of a model, and its words as queries."""
 
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from functools import cached_property
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.model.arrays import Floats, Rows
+from wordbridge.model.arrays import Floats, Rows, on_grid
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.seed_statistics import SeedStatistics
-from wordbridge.model.spaces import FORMS, Embeddings, Rivals
+from wordbridge.model.spaces import FORMS, MAIN, Embeddings, Rivals
 from wordbridge.model.word_features import WordFeatures
-from wordbridge.store.bundle import Array, stored
+from wordbridge.store.bundle import MAY_BE_ELSEWHERE, Array, stored
 
 # A source's own arrays for one side, under names of its choice. The names are stored, and so are part of the format.
 Tables = dict[str, Array]
@@ -53,18 +54,26 @@ class Queries:
         return replace(self, found=self.found | {name: values})
 
 
-@stored("lexicon", "spaces", "hubness", "bias", "rivals", "seed_statistics", "tables")
+@stored("lexicon", "spaces", "hubness", "bias", "rivals", "seed_statistics", "tables", "candidates")
 @dataclass(frozen=True)
 class Side:
     """All that a model knows of one language. What no source of its profile has fitted is None or empty."""
 
-    lexicon: Lexicon
+    lexicon: Annotated[Lexicon, *MAY_BE_ELSEWHERE]
     spaces: dict[str, Embeddings]
     hubness: Array  # Each word's r-term in the main space.
     bias: Array  # What each word adds to its blended cosine as a candidate.
     rivals: Rivals | None = None
     seed_statistics: SeedStatistics | None = None  # With this language as the source.
     tables: dict[str, Tables] = field(default_factory=dict)  # By the name of the source of evidence.
+    # What training's search found for the most frequent words: (words, candidates). Any others are searched live.
+    candidates: Array | None = None
+
+    @cached_property
+    def seeds_on_grid(self) -> Floats:
+        """The seeds' own words in the main space: (seeds, dimensions)."""
+        assert self.seed_statistics is not None
+        return on_grid(self.embed(MAIN, self.seed_statistics.seeds[:, 0]))
 
     @property
     def is_word(self) -> NDArray[np.bool_]:
@@ -77,7 +86,7 @@ class Side:
 
     def embed(self, space: str, rows: Rows) -> Floats:
         """Returns the words' vectors in a space: (*rows.shape, dimensions)."""
-        return self.spaces[space].vectors[self.places(space, rows)]
+        return self.spaces[space].take(self.places(space, rows))
 
     def places(self, space: str, rows: Rows) -> Rows:
         """Returns where words stand among the vectors of a space."""

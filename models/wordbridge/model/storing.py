@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats
+from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.pair_model import Direction, PairModel, Ranking
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.retrieval.rules import TERMS
 from wordbridge.store.bundle import Bundle, write_bundle
-from wordbridge.store.side import MODEL, NO_CONFIDENCE, SIDES, UNIT, SideFiles
+from wordbridge.store.side import LEXICON, MODEL, NO_CONFIDENCE, SIDES, UNIT, SideFiles
 
 # More places would only show noise.
 CONFIDENCE_STEP = 1e-4
@@ -42,20 +43,31 @@ def read_members(bundles: Sequence[Bundle], files: Sequence[SideFiles], rankers:
     return PairModel("space", (one, other), (direction, direction), files[0].table.shape[1])
 
 
-def _own_files(names: Sequence[str], sides: Sequence[Side]) -> dict[str, NDArray[Any]]:
-    elsewhere: dict[str, NDArray[Any]] = {}
+def write_lexicon(folder: Path, lexicon: Lexicon) -> None:
+    write_bundle(folder / LEXICON, lexicon, {"subwords": lexicon.subwords.table} if lexicon.subwords else {})
+
+
+def read_lexicon(bundle: Bundle, subwords: NDArray[Any] | None) -> Lexicon:
+    return bundle.read(Lexicon, {"subwords": subwords})
+
+
+def _own_files(names: Sequence[str], sides: Sequence[Side]) -> dict[str, object]:
+    """Returns, by name, the parts of a model that have files of their own."""
+    elsewhere: dict[str, object] = {}
     for name, side in zip(names, sides, strict=True):
-        elsewhere |= {f"{name} images": side.spaces[MAIN].vectors, f"{name} is word": side.is_word}
-        if side.lexicon.subwords:
-            elsewhere[f"{name} subwords"] = side.lexicon.subwords.table
+        elsewhere |= {f"{name} vectors": side.spaces[MAIN].vectors, f"{name} lexicon": side.lexicon}
     return elsewhere
 
 
-def _mapped_files(names: Sequence[str], sides: Sequence[SideFiles]) -> dict[str, NDArray[Any]]:
-    elsewhere: dict[str, NDArray[Any]] = {}
+def _mapped_files(names: Sequence[str], sides: Sequence[SideFiles]) -> dict[str, object]:
+    elsewhere: dict[str, object] = {}
     for name, side in zip(names, sides, strict=True):
-        parts = {"images": side.space[:, :-TERMS], "is word": side.is_word, "subwords": side.subwords}
-        elsewhere |= {f"{name} {part}": array for part, array in parts.items() if array is not None}
+        elsewhere |= {
+            f"{name} vectors": side.space[:, :-TERMS],
+            f"{name} lexicon": side.lexicon and read_lexicon(side.lexicon, side.subwords),
+            f"{name} is word": side.is_word,
+            f"{name} subwords": side.subwords,
+        }
     return elsewhere
 
 

@@ -2,6 +2,8 @@
 
 import logging
 import math
+import subprocess
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +22,14 @@ TRAINING_WORDS_PER_LIST = 50
 _ADDED_ROWS = 2**16
 # FAISS scans byte codes ten times as fast when their width is a multiple of this, so they are padded with zeros.
 _LANES = 16
+TRIAL_SECONDS = 120
+_TRIAL = """
+import faiss, numpy
+resources, vectors = faiss.StandardGpuResources(), numpy.eye(16, dtype="float32")
+index = faiss.index_cpu_to_gpu(resources, 0, faiss.IndexFlatIP(16))
+index.add(vectors)
+index.search(vectors, 1)
+"""
 
 # FAISS's default multiplies small batches one query at a time, reading the whole index for each.
 faiss.cvar.distance_compute_blas_threshold = 4
@@ -29,6 +39,30 @@ _GPU_LOCK = threading.RLock()
 
 def gpu_count() -> int:
     return int(faiss.get_num_gpus())
+
+
+@cache
+def card_fault() -> str | None:
+    """Returns why FAISS cannot search on the GPU, if it cannot.
+
+    FAISS aborts its process on some CUDA errors, so a child process tries first.
+    """
+    if not gpu_count():
+        return "FAISS sees no GPU"
+    try:
+        tried = subprocess.run([sys.executable, "-P", "-c", _TRIAL], capture_output=True, timeout=TRIAL_SECONDS)
+    except subprocess.TimeoutExpired:
+        return "a first search on it did not end"
+    if tried.returncode == 0:
+        return None
+    return tried.stderr.decode(errors="replace").strip().rpartition("\n")[2][:300] or "a first search on it crashed"
+
+
+def can_use_the_card() -> bool:
+    """Returns whether there is a GPU that works. One that does not is named in the log."""
+    if gpu_count() and (fault := card_fault()):
+        _warn(fault)
+    return card_fault() is None
 
 
 @cache
@@ -51,7 +85,7 @@ class Index:
         self._space = space
         self._index = faiss.read_index(str(compressed), faiss.IO_FLAG_MMAP_IFC) if compressed else None
         self._on_card: Any = None
-        if gpu and gpu_count():
+        if gpu and can_use_the_card():
             with self._using_the_card():
                 self._on_card = _on_gpu(self._index or _flat(space))
 
@@ -78,7 +112,7 @@ class Index:
                 _warn(error)
 
 
-def _warn(error: Exception) -> None:
+def _warn(error: Exception | str) -> None:
     log.warning("FAISS failed on the GPU, so this index goes on on the CPU: %s", str(error).strip()[:300])
 
 

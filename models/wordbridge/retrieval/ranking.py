@@ -28,6 +28,7 @@ class Search(NamedTuple):
 
     key: str
     run: Callable[[Sequence[Any]], list[Hits]]
+    work: str = "searches"  # What each word is charged as, in a request's budget.
 
 
 # A server puts its cache and its batching here.

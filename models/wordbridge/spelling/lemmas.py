@@ -1,5 +1,6 @@
 """A word's dictionary form, from simplemma."""
 
+import gc
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -37,18 +38,29 @@ def is_listed(word: str, code: str) -> bool:
 @cache
 def lemmatizer(code: str) -> Callable[[str], str]:
     """Returns a lemmatiser for a server: a tenth of the speed, in a fraction of the memory."""
-    return _lemmatizer(code, low_memory=True)
+    return _lemmatizer(code, dictionaries(low_memory=True))
 
 
 def lemmas_of(words: list[str], code: str, many: int = MANY_WORDS) -> list[str]:
-    return list(map(_lemmatizer(code, low_memory=len(words) < many), words))
+    return list(map(_lemmatizer(code, dictionaries(low_memory=len(words) < many)), words))
 
 
-def _lemmatizer(code: str, low_memory: bool) -> Callable[[str], str]:
+def lemmas_of_vocabulary(words: list[str], code: str) -> list[str]:
+    """Does as `lemmas_of` does, but then lets go of a whole dictionary, which may take 400 MB."""
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    if len(words) < MANY_WORDS:
+        return lemmas_of(words, code)
+    lemmas = list(map(_lemmatizer(code, DefaultDictionaryFactory()), words))
+    gc.collect()  # The factory and its cache refer to each other.
+    return lemmas
+
+
+def _lemmatizer(code: str, factory: "DictionaryFactory") -> Callable[[str], str]:
     """Lemmas are in lower case, and a phrase's is that of its words."""
     from simplemma.strategies import DefaultStrategy
 
-    strategy = DefaultStrategy(dictionary_factory=dictionaries(low_memory))
+    strategy = DefaultStrategy(dictionary_factory=factory)
     language = dictionary_code(code) or code
 
     def of_word(word: str) -> str:

@@ -15,11 +15,13 @@ class Ngrams(NamedTuple):
     buckets: NDArray[np.int64]
     bounds: NDArray[np.int64]
 
-    def sums(self, table: NDArray[np.generic]) -> NDArray[np.float32]:
-        """For each word, the sum of its rows of the table."""
+    def sums(self, table: NDArray[np.generic], scales: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """Returns, for each word, the sum of its rows of the table. `scales` has a factor for each row."""
         sums = np.zeros((len(self.bounds) - 1, *table.shape[1:]), np.float32)
         for word, (first, last) in enumerate(zip(self.bounds[:-1].tolist(), self.bounds[1:].tolist(), strict=True)):
-            sums[word] = table[self.buckets[first:last]].sum(0, dtype=np.float32)
+            rows = self.buckets[first:last]
+            values = table[rows].astype(np.float32, copy=False)
+            sums[word] = values.sum(0) if scales is None else scales[rows] @ values
         return sums
 
     @property

@@ -17,6 +17,8 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
     ValidationInfo,
+    WrapSerializer,
+    WrapValidator,
 )
 
 from wordbridge.errors import DamagedError
@@ -49,6 +51,18 @@ def _mapped(place: Any, info: ValidationInfo) -> NDArray[Any]:
     return np.ndarray(place["shape"], descr_to_dtype(kind), data, place["offset"])
 
 
+def _named_or_written(value: object, write: Callable[[object], object], info: SerializationInfo) -> object:
+    assert info.context is not None
+    return info.context[1].get(id(value)) or write(value)
+
+
+def _found_or_read(value: object, read: Callable[[object], object], info: ValidationInfo) -> object:
+    assert info.context is not None
+    return info.context[1][value] if isinstance(value, str) else read(value)
+
+
+# Marks a subtree that may be a bundle of its own, and is then only named, as an array of `elsewhere` is.
+MAY_BE_ELSEWHERE = WrapValidator(_found_or_read), WrapSerializer(_named_or_written)
 Array = Annotated[NDArray[Any], PlainValidator(_mapped), PlainSerializer(_written)]
 
 
@@ -68,8 +82,8 @@ def stored(*keys: str, **renamed: str) -> Callable[[type[T]], type[T]]:
     return declare
 
 
-def write_bundle(path: Path, tree: object, elsewhere: Mapping[str, NDArray[Any]]) -> None:
-    """Writes a tree of `stored` dataclasses. The arrays of `elsewhere` have files of their own, and are only named."""
+def write_bundle(path: Path, tree: object, elsewhere: Mapping[str, object]) -> None:
+    """Writes a tree of `stored` dataclasses. What is in `elsewhere` has a file of its own, and is only named."""
     with path.with_suffix(".bin").open("wb") as file:
         file.write(bytes(_ALIGNMENT))  # An empty file cannot be mapped.
         names = {id(array): name for name, array in elsewhere.items()}
@@ -84,7 +98,7 @@ class Bundle:
         self._path, self._text = path, path.read_bytes()
         self._data = map_file(path.with_suffix(".bin"))
 
-    def read(self, kind: type[T], elsewhere: Mapping[str, NDArray[Any]]) -> T:
+    def read(self, kind: type[T], elsewhere: Mapping[str, object]) -> T:
         """Returns the tree, with its arrays mapped from the file or taken from `elsewhere`."""
         try:
             return TypeAdapter(kind).validate_python(read_tree(self._text), context=(self._data, elsewhere))

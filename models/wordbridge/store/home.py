@@ -17,7 +17,7 @@ from wordbridge.store.shelf import Shelf, Version
 
 NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
 NAME_RULE = "use up to 32 of a-z, 0-9, - and _, starting with a letter"
-_FOLDERS = ("languages", "pairs", "spaces", "glossaries", "encodings", "jobs", "uploads", "staging")
+_FOLDERS = ("languages", "pairs", "spaces", "glossaries", "encodings", "lexicons", "jobs", "uploads", "staging")
 _PRIVATE = 0o700
 
 
@@ -52,6 +52,10 @@ class Store:
     def encodings(self, language: Version) -> Path:
         """Where the encoder's vectors for one version of a language are kept. They can always be made again."""
         return self.home / "encodings" / language.id
+
+    def lexicons(self, language: Version) -> Path:
+        """Where the lemmas and letter vectors of one version of a language are kept. They can be made again too."""
+        return self.home / "lexicons" / language.id
 
     def languages(self) -> list[str]:
         return self._names("languages")

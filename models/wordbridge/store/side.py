@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wordbridge.errors import ConflictError
+from wordbridge.store.bundle import Bundle
 from wordbridge.store.language import SUBWORDS
 from wordbridge.store.mapping import map_array
 from wordbridge.store.migrations.versions import read_array
@@ -28,7 +29,7 @@ IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
 DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
-MODEL = "model.json"
+MODEL, LEXICON = "model.json", "lexicon.json"
 ENCODER = "encoder"
 
 # These belong to a space, beside its members' folders.
@@ -51,6 +52,7 @@ class SideFiles:
         self._own_sources = self.own_pairs[:, 0].copy().data
         self.pivot_cosines = map_array(folder / PIVOT_COSINES)
         self.is_word = read_array(folder / IS_WORD)
+        self.lexicon = Bundle(folder / LEXICON) if (folder / LEXICON).exists() else None
         self.members, self.memberships, self.subwords = (
             map_array(folder / name) if (folder / name).exists() else None for name in (MEMBERS, MEMBERSHIPS, SUBWORDS)
         )

@@ -23,7 +23,8 @@ def prune(store: Store, keep: int, progress: Progress = SILENT, dry_run: bool = 
             # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
             shutil.move(version.folder, trash / str(number))
             shutil.rmtree(trash / str(number))
-            shutil.rmtree(store.encodings(version), ignore_errors=True)
+            for cache in (store.encodings(version), store.lexicons(version)):
+                shutil.rmtree(cache, ignore_errors=True)
         for graph in list(store.home.glob("encodings/model-*/encoder.onnx")):
             # Versions link to an exported encoder's files, so one that has no other name is unused.
             if re.fullmatch("model-[0-9a-f]{16}", graph.parent.name) and graph.stat().st_nlink == 1:

@@ -186,5 +186,5 @@ class Catalog:
 
 def _charged(searcher: Searcher, search: Search, asked: Sequence[Asked]) -> list[Hits]:
     """Charges a search before any cache is asked, so that what is refused does not depend on who came before."""
-    charge("searches", len(asked))
+    charge(search.work, len(asked))
     return searcher(search, asked)

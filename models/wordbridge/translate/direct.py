@@ -149,7 +149,7 @@ class Direct(Route):
         return Guess("accents", [] if row is None else self.rank([row], self._table_width, None)[0], variants)
 
     def _ranked_guess(self, word: str, entries: list[Translation]) -> Guess:
-        analysis = self.pair.live.guessers[self._side].analyze(word)
+        analysis = self.pair.live.analyze(self._side, word)
         basis, parts = analysis.basis, analysis.parts
         # A word that has accents of its own, and is a form of a known lemma, is no misspelling.
         if basis != "lemma" and not word.isascii() and (guess := self._by_accents(word)):
@@ -182,26 +182,41 @@ class Direct(Route):
         return is_short or (row >= self._table_rows and not self.pair.has_model)
 
     def _model_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
-        listed = self._table_entries(rows, k)
-        if self.pair.has_model and (past := list({row: None for row in rows if row >= self._table_rows})):
-            search = Search(self._key("model"), partial(self.pair.live.rank_rows, self._side))
-            hits = dict(zip(past, self.pair.searcher(search, past), strict=True))
-            for place, row in enumerate(rows):
-                if row in hits:
-                    listed[place] = self._described(hits[row][:k].tolist())
-        return listed
-
-    def _table_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
+        """Returns the model's answers: from the table, or else ranked now."""
         table = self.source.table
-        if len(rows) < BULK_WORDS or max(rows) >= len(table):
-            return [self._described(table[row, :k].tolist()) if row < len(table) else [] for row in rows]
-        # The same, a column at a time.
-        hits, width = table[rows, :k].reshape(-1, 4), min(k, self._table_width)
+        if max(rows, default=0) < self._table_rows:
+            if len(rows) < BULK_WORDS:
+                return [self._described(table[row, :k].tolist()) for row in rows]
+            return self._described_together(table[rows, :k])
+        ranked = self._ranked_now([row for row in dict.fromkeys(rows) if row >= self._table_rows])
+        hits = [table[row, :k] if row < self._table_rows else ranked[row][:k] for row in rows]
+        if len(rows) < BULK_WORDS or len(set(map(len, hits))) > 1 or not len(hits[0]):
+            return [self._described(own.tolist()) for own in hits]
+        return self._described_together(np.stack(hits))
+
+    def _ranked_now(self, rows: list[int]) -> dict[int, Hits]:
+        """Returns the answers of words that the table lacks. Those with stored candidates cost no search."""
+        if not self.pair.has_model:
+            return dict.fromkeys(rows, self.source.table[0, :0])
+        live, hits = self.pair.live, dict[int, Hits]()
+        stored = live.stored_words(self._side)
+        for work, own in (
+            ("rankings", [row for row in rows if row < stored]),
+            ("searches", [row for row in rows if row >= stored]),
+        ):
+            if own:
+                search = Search(self._key(f"model:{work}"), partial(live.rank_rows, self._side), work)
+                hits.update(zip(own, self.pair.searcher(search, own), strict=True))
+        return hits
+
+    def _described_together(self, hits: Hits) -> list[list[Translation]]:
+        """Does as `_described` does, for (words, answers, 4) and a column at a time."""
+        width, hits = hits.shape[1], hits.reshape(-1, 4)
         scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
-        rated = confidences if self.calibrated else repeat(None)
-        entries = list(
-            map(Translation, self.target_words.take(hits[:, 0]), scores, cosines, rated, repeat(self._origin))
-        )
+        for place in np.flatnonzero(hits[:, 3] == NO_CONFIDENCE).tolist():
+            confidences[place] = None
+        words = self.target_words.take(hits[:, 0])
+        entries = list(map(Translation, words, scores, cosines, confidences, repeat(self._origin)))
         return [entries[first : first + width] for first in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:

@@ -1,9 +1,11 @@
 """Asks a version's model for the words that its table lacks."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
+from wordbridge import limits
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.encoder import Encoder
 from wordbridge.model.guessing import Guesser
@@ -11,6 +13,7 @@ from wordbridge.model.pair_model import PairModel, Ranker
 from wordbridge.model.side import Queries
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import as_hits
+from wordbridge.model.unknown_words import Analysis
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import USUAL_DEPTH, Hits, translations
 from wordbridge.retrieval.rules import TERMS
@@ -26,9 +29,16 @@ class LiveModel:
             Guesser(model.sides[side], files[side].words, model.directions[side].words.sources, encoder)
             for side in (0, 1)
         ]
+        # A guess needs its analysis to be ranked, and again for its basis and parts.
+        self.analyze = lru_cache(limits.BATCH_SEARCHES)(partial(_analyze, self.guessers))
+
+    def stored_words(self, side: int) -> int:
+        """Returns how many of the most frequent words have their candidates stored, and so need no search."""
+        candidates = self.model.sides[side].candidates
+        return 0 if candidates is None else len(candidates)
 
     def rank_rows(self, side: int, rows: Sequence[int]) -> list[Hits]:
-        """Words of the vocabulary, as the table has them or would have."""
+        """Returns the answers of words of the vocabulary, as the table has them or would have."""
         hits: dict[int, Hits] = {}
         for first in range(0, len(rows), _BATCH):
             for queries, found, ranker in self._ways(side, np.array(rows[first : first + _BATCH], np.int64)):
@@ -39,8 +49,14 @@ class LiveModel:
         return [hits[row] for row in rows]
 
     def _ways(self, side: int, rows: Rows) -> Iterator[tuple[Queries, Rows | None, Ranker]]:
-        """The queries, their candidates if an index has to find them, and the ranker for each kind of word."""
+        """Yields, for each kind of word, its queries, their candidates unless the blend is to find them, and its
+        ranker.
+        """
         source, target, direction = self.model.sides[side], self.model.sides[1 - side], self.model.directions[side]
+        is_stored = rows < self.stored_words(side)
+        if source.candidates is not None and is_stored.any():
+            yield source.queries(rows[is_stored]), source.candidates[rows[is_stored]].astype(np.int64), direction.words
+        rows = rows[~is_stored]
         is_frequent, has_rare_targets = rows < len(source.lexicon), len(target.is_word) > len(target.lexicon)
         for part, are_rare in ((rows[is_frequent], False), (rows[~is_frequent], True)):
             if not len(part):
@@ -59,7 +75,7 @@ class LiveModel:
     def rank_guesses(self, side: int, words: Sequence[str]) -> list[Hits]:
         guesser, hits = self.guessers[side], []
         for first in range(0, len(words), _BATCH):
-            queries = guesser.guesses([guesser.analyze(word) for word in words[first : first + _BATCH]])
+            queries = guesser.guesses([self.analyze(side, word) for word in words[first : first + _BATCH]])
             hits += list(as_hits(self.model.rank(side, queries), self._r_terms(1 - side)))
         return hits
 
@@ -74,7 +90,7 @@ class LiveModel:
         return self._files[side].space[:, -TERMS]
 
     def _by_index(self, side: int, queries: Queries) -> Rows:
-        """By plain CSLS, in the whole of a very large vocabulary."""
+        """Returns candidates by plain CSLS, from the whole of a very large vocabulary."""
         target, count = self.model.sides[1 - side], self.model.width
         own, other, rows = self._files[side], self._files[1 - side], queries.rows.tolist()
         found = [hits[:, 0] for hits in translations(own, other, self._indexes[1 - side], "csls", USUAL_DEPTH, rows)]
@@ -82,3 +98,7 @@ class LiveModel:
         return np.array(
             [ids[(is_word & ~target.is_word[ids]).argsort(kind="stable")[:count]] for ids, is_word in wanted]
         )
+
+
+def _analyze(guessers: list[Guesser], side: int, word: str) -> Analysis:
+    return guessers[side].analyze(word)

@@ -8,6 +8,7 @@ from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.spelling.capitals import only_spells
 from wordbridge.spelling.marked_keys import bare_key
 from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, skeleton
@@ -21,8 +22,6 @@ QUICK_ENTRIES = 50
 # A score and a cosine, for rows of the two vocabularies.
 Measure = Callable[[int, int], tuple[float | None, float | None]]
 ModelAnswers = Callable[[Sequence[str], int], list[Answer]]
-# A term, its translation, their state, and the number of their level.
-_Said = tuple[str, str, str, int]
 
 
 class Override(NamedTuple):
@@ -31,7 +30,7 @@ class Override(NamedTuple):
     term: str  # In the user's spelling.
     approved: list[tuple[str, float | None, float | None]]
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
-    rejected: frozenset[str]  # Folded.
+    rejected: frozenset[str]  # Folded, in the user's spelling and in the vocabulary's.
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
     def allows(self, translation: str) -> bool:
@@ -138,7 +137,7 @@ class Overrides:
     def _rule_on(self, word: str) -> Override | None:
         keys = _keys(word)
         said = [
-            (one[side], one[1 - side], one[4], level)
+            Statement(one[side], one[1 - side], one[4], level)
             for level, (index, side) in enumerate(self._levels)
             for key in keys
             for one in index().sides[side].get(key, ())
@@ -146,55 +145,47 @@ class Overrides:
         if not said:
             return None
         row, typed = self._sources.find(word), composed(word.strip())
-        terms, is_abbreviation = {term for term, *_ in said}, False
+        terms, is_abbreviation = {one.term for one in said}, False
         if row is None:
             far = {term: distance(word, term, lambda _: False, lambda _: False) for term in terms}
             nearest = min((one for one in far.values() if one is not None), default=0)
-            said = [one for one in said if far[one[0]] == nearest]
+            said = [one for one in said if far[one.term] == nearest]
         else:
             terms = {term for term in terms if term == typed or self._sources.find(term) == row}
             said, is_abbreviation = self._by_capitals(
-                [one for one in said if one[0] in terms], typed, self._sources[row]
+                [one for one in said if one.term in terms], typed, self._sources[row]
             )
-        # The glossary overrules the dictionary, and within each the very spelling that was typed overrules the rest.
-        said.sort(key=lambda one: (one[3], one[0] == typed))
+        # What a level says of the very spelling that was typed overrules what it says of the others.
+        exact = {(one.level, one.translation) for one in said if one.term == typed}
+        said = [one for one in said if one.term == typed or (one.level, one.translation) not in exact]
         return self._override(row, typed, said)._replace(is_abbreviation=is_abbreviation) if said else None
 
-    def _by_capitals(self, said: list[_Said], typed: str, entry: str) -> tuple[list[_Said], bool]:
+    def _by_capitals(self, said: list[Statement], typed: str, entry: str) -> tuple[list[Statement], bool]:
         """Keeps `WHO` apart from the vocabulary's `who`. Returns what counts, and whether an abbreviation was typed."""
 
-        def is_abbreviation(one: _Said) -> bool:
-            index, side = self._levels[one[3]]
-            return only_spells(one[0], entry) and not index().in_capitals[side]
+        def is_abbreviation(one: Statement) -> bool:
+            index, side = self._levels[one.level]
+            return only_spells(one.term, entry) and not index().in_capitals[side]
 
         # With only rejections, nothing shows that the capitals are a term of their own.
-        if not any(one[2] == "approved" and is_abbreviation(one) for one in said):
+        if not any(one.state == "approved" and is_abbreviation(one) for one in said):
             return said, False
         return [one for one in said if is_abbreviation(one) == typed.isupper()], typed.isupper()
 
-    def _override(self, row: int | None, typed: str, said: list[_Said]) -> Override:
-        approved: dict[str, tuple[str, int]] = {}
-        spellings = defaultdict[str, set[str]](set)
-        for term, target, state, level in said:
-            # Where two spellings are one word, a higher level's stands for a lower one's.
-            for other in spellings[fold(target)]:
-                if other in approved and approved[other][1] < level:
-                    del approved[other]
-            spellings[fold(target)].add(target)
-            if state == "approved":
-                approved[target] = term, level
-            else:
-                approved.pop(target, None)
-        order = sorted(approved, key=lambda target: (-approved[target][1], approved[target][0] != typed))
-        rows = {target: self._targets.find(target) for _, target, _, _ in said}
+    def _override(self, row: int | None, typed: str, said: list[Statement]) -> Override:
+        rows = {one.translation: self._targets.find(one.translation) for one in said}
+        entries = {word: word if found is None else self._targets[found] for word, found in rows.items()}
+        approved = standing_approvals(said, lambda one: fold(entries[one.translation]))
+        approved.sort(key=lambda one: (-one.level, one.term != typed))
+        rejected = [one.translation for one in said if one.state == "rejected"]
         return Override(
-            approved[order[0]][0] if order else typed,
+            approved[0].term if approved else typed,
             [
-                (one, *((None, None) if row is None or (at := rows[one]) is None else self._measure(row, at)))
-                for one in order[: limits.K]
+                (word, *((None, None) if row is None or (at := rows[word]) is None else self._measure(row, at)))
+                for word in list({one.translation: None for one in approved})[: limits.K]
             ],
-            frozenset(target if found is None else self._targets[found] for target, found in rows.items()),
-            frozenset(fold(target) for _, target, state, _ in said if state == "rejected"),
+            frozenset(entries.values()),
+            frozenset(fold(spelling) for word in rejected for spelling in (word, entries[word])),
         )
 
 

@@ -112,7 +112,7 @@ class Addition:
         words = frequent_words(language_code(self.name), self.max_words)
         model = model or SMALL_ENCODER
         with naming_a_full_card():
-            loaded = load(model, choose_device(device), self.progress)
+            loaded = load(model, choose_device(device, self.progress), self.progress)
             made_with = {"encoder": model, "encoder_digest": digest_of(loaded)}
             vectors = encode(words, loaded, self.progress)
         with self.store.staging() as folder:

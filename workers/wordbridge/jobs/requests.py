@@ -64,7 +64,7 @@ class TrainRequest(Settings, Body):
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
     force: Force = False
     if_better: IfBetter = True
-    refit: bool = Field(False, description="Learn everything anew, even if only the glossary has changed a little.")
+    refit: bool = Field(False, description="Use no lemmas, letter vectors or encodings that an earlier run has kept.")
 
     def settings(self) -> Settings:
         """Generated clients send every default, so only the other values count as set."""

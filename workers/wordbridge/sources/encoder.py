@@ -82,14 +82,20 @@ def _encode_chunk(words: list[str], model: Any, room: int) -> NDArray[np.float32
 
 
 def kept_encodings(
-    store: Store, language: Language, words: list[str], source: Source, device: torch.device, progress: Progress
+    store: Store,
+    language: Language,
+    words: list[str],
+    source: Source,
+    device: torch.device,
+    progress: Progress,
+    use_cache: bool = True,
 ) -> torch.Tensor:
     """Encodes these words of a language once; later runs read the result from the store."""
     if language.manifest.encoder_digest == source.digest and len(words) == len(language.words):
         return torch.tensor(language.unit_vectors, device=device)
     key = xxh3_64_hexdigest("\n".join([source.digest, *words]).encode())
     path = store.encodings(language.version) / f"{key}.npy"
-    if not path.exists():
+    if not (use_cache and path.exists()):
         _save(store, path, encode(words, load(source.name, device, progress), progress).astype(np.float16))
     return torch.from_numpy(np.load(path)).to(device).float()
 

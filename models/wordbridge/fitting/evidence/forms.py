@@ -28,4 +28,4 @@ def family_means(embeddings: Tensor, lexicon: Lexicon) -> Tensor:
     """Returns the mean of each family's forms, at unit length: (families, dimensions)."""
     family = torch.tensor(lexicon.family, device=embeddings.device).long()
     sums = embeddings.new_zeros(int(family.max()) + 1, embeddings.shape[1])
-    return normalize(sums.index_add_(0, family, embeddings[: len(family)]))
+    return normalize(sums.index_add_(0, family, embeddings[: len(family)]), out=sums)

@@ -26,7 +26,7 @@ class Parts(Source):
 
     def prepare(self, data: TrainingData) -> tuple[TrainingData, Self]:
         assert data.first_pairs is not None
-        words = blended(data, closed_forms(data, Seeds.of(data.first_pairs)), max(data.sizes))
+        words = blended(data, closed_forms(data, Seeds.of(data.first_pairs)), max(data.sizes), coarse=False)
         axes = principal_axes(words)
         x, z = (_composed(normalize(words[side] @ axes), data.languages[side].lexicon) for side in (0, 1))
         return data.with_space(self.name, InputSpace((x, z), self.weights)), self

@@ -7,7 +7,7 @@ import numpy as np
 from wordbridge.fitting.evidence import Source
 from wordbridge.fitting.seeds.folds import oriented
 from wordbridge.fitting.sides import Fit
-from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, narrowed, place_among
 from wordbridge.model.evidence.affixes import ENDINGS, PREFIXES, association_name
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.seed_statistics import UNLISTED_ODDS, Association, Odds, SeedStatistics
@@ -38,14 +38,13 @@ class SeedCounts(Source):
     def fit(self, fit: Fit) -> None:
         for side in (0, 1):
             own, other, pairs = fit.sides[side], fit.sides[1 - side], oriented(fit.seeds.pairs, side).cpu().numpy()
-            x, z = own.spaces[MAIN].vectors, other.spaces[MAIN].vectors
-            statistics = count_seeds(own.lexicon, other.lexicon, x, z, pairs)
+            statistics = count_seeds(own.lexicon, other.lexicon, other.spaces[MAIN].vectors, pairs)
             fit.change(side, seed_statistics=statistics)
             fit.change(1 - side, bias=other.bias + TYPICALITY_WEIGHT * np.minimum(statistics.listed["inflection"], 0))
 
 
-def count_seeds(source: Lexicon, target: Lexicon, x: Floats, z: Floats, seeds: Rows) -> SeedStatistics:
-    """Returns one direction's statistics. `x` and `z` are the embeddings in the main space."""
+def count_seeds(source: Lexicon, target: Lexicon, z: Floats, seeds: Rows) -> SeedStatistics:
+    """Returns one direction's statistics. `z` are the target words in the main space."""
     seeds = seeds if len(seeds) else np.zeros((1, 2), np.int64)
     left, right = source.features[seeds[:, 0]], target.features[seeds[:, 1]]
     associations = {
@@ -61,12 +60,9 @@ def count_seeds(source: Lexicon, target: Lexicon, x: Floats, z: Floats, seeds: R
     seeds = seeds[source.family[seeds[:, 0]].argsort(kind="stable")]
     owners, family_owners = (np.full(count, NO_ROW, np.int32) for count in (len(target), len(target.families.heads)))
     owners[seeds[:, 1]] = family_owners[target.family[seeds[:, 1]]] = np.arange(len(seeds))
-    embeddings, families = x[seeds[:, 0]], source.family[seeds[:, 0]]
     return SeedStatistics(
         seeds,
-        families,
-        embeddings,
-        z[seeds[:, 1]] - embeddings,
+        source.family[seeds[:, 0]],
         owners,
         family_owners,
         inflections,
@@ -95,7 +91,7 @@ def _association(source_feature: str, left: WordFeatures, right: WordFeatures, t
     np.add.at(together, (place_among(kinds[0], left), place_among(kinds[1], right)), 1)
     shares = (together.sum(0) + 1) / len(left)
     table = np.log((together / shares + ASSOCIATION_SMOOTHING) / (together.sum(1)[:, None] + ASSOCIATION_SMOOTHING))
-    return Association(source_feature, kinds[0], place_among(kinds[1], targets).astype(np.int32), table)
+    return Association(source_feature, kinds[0], narrowed(place_among(kinds[1], targets)), table)
 
 
 def _typicality(vectors: Floats, listed: Rows) -> Floats:

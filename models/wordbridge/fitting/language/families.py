@@ -7,7 +7,7 @@ from rapidfuzz.distance import Prefix
 
 from wordbridge.model.arrays import Floats, Rows, unit
 from wordbridge.model.lexicon import Families, key_hashes
-from wordbridge.spelling.lemmas import ENDING_LETTERS, STEM_LETTERS, lemmas_of, stems
+from wordbridge.spelling.lemmas import ENDING_LETTERS, STEM_LETTERS, lemmas_of_vocabulary, stems
 
 # Without a lemmatiser, two forms must be nearer than this share of random pairs of words are.
 CHANCE_QUANTILE = 0.99
@@ -16,7 +16,7 @@ _RANDOM_PAIRS = 20_000
 
 def group_forms(words: list[str], vectors: Floats, lemmatizer: str | None) -> tuple[Families, list[str], Rows]:
     """Returns the families, and each word's lemma and family."""
-    lemmas = lemmas_of(words, lemmatizer) if lemmatizer else _learned_lemmas(words, vectors)
+    lemmas = lemmas_of_vocabulary(words, lemmatizer) if lemmatizer else _learned_lemmas(words, vectors)
     numbers: dict[str, int] = {}
     family = np.array([numbers.setdefault(lemma, len(numbers)) for lemma in lemmas])
     members = family.argsort(kind="stable")

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from wordbridge.model.arrays import quantized
 from wordbridge.model.guessing import LETTERS_POWER
 from wordbridge.model.lexicon import FAMILIAR_LETTERS, Subwords
 from wordbridge.spelling.subwords import sequences
@@ -26,10 +27,11 @@ def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
     size = min(MAX_BUCKETS, BUCKETS_PER_WORD * len(words))
     found = sequences([word.lower() for word in words], SHORTEST, LONGEST, size)
     buckets, bounds, counts = (torch.from_numpy(part).to(vectors.device) for part in (*found, found.counts))
+    used, buckets = buckets.unique(return_inverse=True)
     owners = torch.repeat_interleave(counts)
     weights = counts[owners].float() ** -LETTERS_POWER
     order = buckets.argsort(stable=True)
-    firsts = torch.searchsorted(buckets[order], torch.arange(size, device=vectors.device))
+    firsts = torch.searchsorted(buckets[order], torch.arange(len(used), device=vectors.device))
 
     def to_words(table: Tensor) -> Tensor:
         return embedding_bag(buckets, table, bounds[:-1], mode="sum", per_sample_weights=weights)
@@ -37,7 +39,7 @@ def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
     def to_buckets(values: Tensor) -> Tensor:
         return embedding_bag(owners[order], values, firsts, mode="sum", per_sample_weights=weights[order])
 
-    diagonal = weights.new_full((size,), RIDGE).index_add(0, buckets, weights.square())[:, None]
+    diagonal = weights.new_full((len(used),), RIDGE).index_add(0, buckets, weights.square())[:, None]
     residual = to_buckets(vectors)
     table, direction = torch.zeros_like(residual), residual / diagonal
     energy = residual.flatten() @ direction.flatten()
@@ -48,7 +50,9 @@ def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
         scaled = torch.div(residual.sub_(change, alpha=step), diagonal, out=change)
         before, energy = energy, residual.flatten() @ scaled.flatten()
         direction = scaled.add_(direction, alpha=float(energy / before.clamp(min=1e-20)))
-    return Subwords(table.half().cpu().numpy(), SHORTEST, LONGEST)
+    codes, scales, rows = np.zeros((size, table.shape[1]), np.int8), np.zeros(size, np.float32), used.cpu().numpy()
+    codes[rows], scales[rows] = quantized(table.cpu().numpy(), 1)
+    return Subwords(codes, SHORTEST, LONGEST, scales)
 
 
 def familiar_sequences(words: list[str]) -> NDArray[np.bool_]:

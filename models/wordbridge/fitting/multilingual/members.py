@@ -36,7 +36,7 @@ def member_side(lexicon: Lexicon, projection: Projection | None, embeddings: Ten
     bias = -hubness[: len(lexicon)] / 2 - SPACE.rarity_weight * lexicon.features["rarity"]
     spaces = {
         MAIN: Embeddings(as_array(embeddings), projection),
-        FORMS: Embeddings(as_array(family_means(embeddings, lexicon))),
+        FORMS: Embeddings(as_array(family_means(embeddings, lexicon))).compact(),
     }
     return Side(lexicon, spaces, hubness, bias - bias.mean())
 

@@ -7,24 +7,23 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from wordbridge.compute.selection import Best, best_of_rows
+from wordbridge.compute.device import coarse_dtype
+from wordbridge.compute.search import listed_dots, top_k
+from wordbridge.compute.selection import Best
 from wordbridge.compute.threads import side_by_side
 from wordbridge.evaluation.metrics import DEPTH
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold, deal_queries
 from wordbridge.fitting.seeds.folds import oriented, unseen_words
-from wordbridge.fitting.seeds.mapping import Mapper
+from wordbridge.fitting.seeds.mapping import MANY_WORDS, Mapper
 from wordbridge.fitting.sides import Fit, fit_sides
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.spaces import MAIN
-
-# With more words, a fold is mostly large products, and several at once would only take more memory.
-SIDE_BY_SIDE_WORDS = 80_000
-_COLUMNS = 2**14
 
 
 class HeldOut(NamedTuple):
@@ -49,7 +48,8 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
     seeds, rng = data.problem.seeds, np.random.default_rng(data.problem.settings.seed)
     masks, golds = mapper.holdouts(seeds), [Gold.of(data.dictionary, side, data.sizes) for side in (0, 1)]
     dealt = [_dealt(data, side, golds[side], masks, rng) for side in (0, 1)]
-    in_turn = seeds.is_cuda or sum(data.sizes) > SIDE_BY_SIDE_WORDS
+    # With many words, a fold is mostly large products, and several at once would only take more memory.
+    in_turn = seeds.is_cuda or sum(data.sizes) > MANY_WORDS
     unlearning = [
         partial(language.lexicon_without, np.concatenate([fold.hidden for fold in own]))
         for language, own in zip(data.languages, dealt, strict=True)
@@ -70,6 +70,7 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
 
     def run_fold(number: int, held: Tensor) -> dict[int, Fold]:
         fit = fit_sides(data, *mapper.fit(seeds[~held & data.is_trusted], seeds[held]), final)
+        fit.compact()
         return {side: ask(fit, side, own[number]) for side, own in enumerate(dealt) if len(own[number].seeds)}
 
     tasks = [partial(run_fold, number, held) for number, held in enumerate(masks)]
@@ -87,14 +88,13 @@ def _dealt(
 
 
 def _plain_answers(fit: Fit, side: int, rows: Rows) -> dict[str, HeldOut]:
-    """Returns the rows' answers by the rules `nn` and `csls`. One product serves both, in parts, to copy nothing."""
-    x, z, hubness = fit.embeddings[MAIN][side], fit.embeddings[MAIN][1 - side], fit.r_terms[1 - side]
-    asked, found = x[torch.from_numpy(rows).to(x.device)], dict[str, Best]()
-    for first in range(0, len(z), _COLUMNS):
-        part = slice(first, first + _COLUMNS)
-        cosines = asked @ z[part].T
-        for rule, scores in (("nn", cosines), ("csls", cosines - hubness[part] / 2)):
-            best = best_of_rows(scores, DEPTH)
-            best = Best(best.scores, best.ids + first)
-            found[rule] = found[rule].merge(best, DEPTH) if first else best
-    return {rule: HeldOut(rows, best.ids.cpu().numpy()) for rule, best in found.items()}
+    """Returns the rows' answers by the rules `nn` and `csls`: selected in the coarse type, and ordered in float32."""
+    x, z, penalties = fit.embeddings[MAIN][side], fit.embeddings[MAIN][1 - side], fit.r_terms[1 - side] / 2
+    asked, answers = x[torch.from_numpy(rows).to(x.device)], {}
+    keys = torch.empty(len(z), z.shape[1] + 1, dtype=coarse_dtype(z.device), device=z.device)
+    keys[:, :-1], keys[:, -1] = z, penalties.mean() - penalties
+    found = top_k(torch.cat([pad(asked, (0, 1)), pad(asked, (0, 1), value=1.0)]), keys, DEPTH, exact=False).ids
+    for rule, ids, weight in zip(("nn", "csls"), found.chunk(2), (0, 1), strict=True):
+        best = Best(listed_dots(asked, z, ids) - weight * penalties[ids], ids).keep(DEPTH)
+        answers[rule] = HeldOut(rows, best.ids.cpu().numpy())
+    return answers

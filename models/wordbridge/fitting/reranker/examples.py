@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum
+from functools import partial
 from itertools import compress
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting.candidates import search
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, picked
@@ -19,6 +21,7 @@ from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker, candidate_families, is_unlisted_form
 from wordbridge.model.scoring import stacked
 from wordbridge.model.side import Queries, Side
+from wordbridge.progress import SILENT
 
 # They take the places of a withheld translation's forms.
 SPARE_CANDIDATES = 16
@@ -117,24 +120,24 @@ class ExampleBuilder:
         )
         is_withheld = (self.target.lexicon.family[found][..., None] == lemmas[:, None]).any(2)
         is_withheld &= kinds[:, None] == Kind.WITHHELD
-        found, parts = picked(found, is_withheld.argsort(1, kind="stable")[:, : ranker.blend.count]), []
-        for first in range(0, len(queries), BLOCK_QUERIES):
-            part = slice(first, first + BLOCK_QUERIES)
+        found = picked(found, is_withheld.argsort(1, kind="stable")[:, : ranker.blend.count])
+
+        def described(part: slice) -> Examples:
             asked = queries[part]
             shortlist = ranker.shortlist(asked, self.source, self.target, found[part])
             features, families = features_of(shortlist, ranker.sources), candidate_families(shortlist)
-            parts.append(
-                Examples(
-                    list(features),
-                    asked.rows,
-                    kinds[part],
-                    asked.features["rarity"],
-                    is_unlisted_form(asked, self.source),
-                    shortlist.ids,
-                    families,
-                    (shortlist.ids[..., None] == targets[part, None]).any(2) ^ (kinds[part, None] == Kind.REJECTED),
-                    (families[..., None] == lemmas[part, None]).any(2),
-                    np.moveaxis(stacked(features, list(features), shortlist.ids.shape), 0, 2),
-                )
+            return Examples(
+                list(features),
+                asked.rows,
+                kinds[part],
+                asked.features["rarity"],
+                is_unlisted_form(asked, self.source),
+                shortlist.ids,
+                families,
+                (shortlist.ids[..., None] == targets[part, None]).any(2) ^ (kinds[part, None] == Kind.REJECTED),
+                (families[..., None] == lemmas[part, None]).any(2),
+                np.ascontiguousarray(stacked(features, list(features), shortlist.ids.shape).mT),
             )
-        return Examples.joined(parts)
+
+        blocks = [slice(first, first + BLOCK_QUERIES) for first in range(0, len(queries), BLOCK_QUERIES)]
+        return Examples.joined(side_by_side([partial(described, part) for part in blocks], SILENT, "describing"))

@@ -46,9 +46,8 @@ class Inducer:
         forward, backward = top_k_both(*blended(data, maps), SHORTLIST, exact=False)
         return cls(data, (forward.ids, backward.ids))
 
-    def forgetting(self, pairs: Tensor, maps: Maps) -> "Inducer":
+    def forgetting(self, pairs: Tensor, vectors: Both) -> "Inducer":
         """Searches anew for these pairs' words, whose lists came from maps that had seen them."""
-        vectors = blended(self.data, maps)
         forward, backward = shortlists = [ids.clone() for ids in self.shortlists]
         for side, ids in enumerate(shortlists):
             rows = pairs[pairs[:, side] < len(ids), side].unique()
@@ -56,9 +55,12 @@ class Inducer:
                 ids[rows] = top_k(vectors[side][rows], vectors[1 - side], SHORTLIST, exact=False).ids
         return replace(self, shortlists=(forward, backward))
 
-    def induce(self, seeds: Tensor, maps: Maps) -> Tensor:
-        """Returns the surest of the words that are each other's best by CSLS, and that the seeds lack: (pairs, 2)."""
-        vectors, rarity_weight = blended(self.data, maps), self.data.profile.rarity_weight
+    def induce(self, seeds: Tensor, vectors: Both) -> Tensor:
+        """Returns the surest of the words that are each other's best by CSLS, and that the seeds lack: (pairs, 2).
+
+        `vectors` are the frequent words, `blended` under the latest maps.
+        """
+        rarity_weight = self.data.profile.rarity_weight
         cosines = [listed_dots(vectors[side], vectors[1 - side], ids) for side, ids in enumerate(self.shortlists)]
         penalties = [
             listed.topk(min(NEIGHBORS, listed.shape[1])).values.mean(1) / 2
@@ -74,13 +76,16 @@ class Inducer:
         return self.data.problem.allowed(induced[: math.ceil(INDUCED_SHARE * len(induced))])
 
 
-def blended(data: TrainingData, maps: Maps, words: int = INDUCTION_WORDS) -> Both:
-    """Returns the frequent words of each side, such that an inner product is the blend of their cosines."""
+def blended(data: TrainingData, maps: Maps, words: int = INDUCTION_WORDS, coarse: bool = True) -> Both:
+    """Returns the frequent words of each side, such that an inner product is the blend of their cosines.
+
+    `coarse` ones are in the coarse type, which is enough to induce pairs with.
+    """
 
     def joined(side: int) -> Tensor:
         count, spaces = min(words, data.sizes[side]), data.spaces
         parts = [
-            spaces[name].weights.words ** 0.5 * project(one[side], spaces[name].vectors[side][:count])
+            spaces[name].weights.words ** 0.5 * project(one[side], spaces[name].vectors[side][:count], coarse)
             for name, one in maps.items()
         ]
         return torch.cat(parts, 1)

@@ -9,7 +9,7 @@ from torch import Tensor
 from wordbridge.compute.search import top_k
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.seeds.folds import can_hold_out, folds, is_right, rare_holdout, unseen_words
-from wordbridge.fitting.seeds.induction import Inducer, closed_forms
+from wordbridge.fitting.seeds.induction import Inducer, blended, closed_forms
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.sides import Maps
 from wordbridge.maps import problem as methods
@@ -20,6 +20,8 @@ from wordbridge.model.spaces import MAIN
 
 # Each fold's maps then see three quarters of the seeds, which is near enough to the final ones.
 FOLDS = 4
+# With more words in all, each fold costs passes over the vocabularies, and two thirds of the seeds must do.
+MANY_WORDS, FOLDS_OF_MANY = 80_000, 3
 MAX_ROUNDS = 4
 # Below this many pairs the tuned maps overfit, unless induced pairs join the seeds.
 SMALL_DICTIONARY = 2000
@@ -59,15 +61,18 @@ class Induction:
     widens: bool
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        return folds(seeds, FOLDS)
+        return folds(seeds, FOLDS_OF_MANY if sum(self.data.sizes) > MANY_WORDS else FOLDS)
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         seeds = self.data.seeds_with(given)
         induced = beside_seeds(seeds.pairs, self.first_pairs)
         maps = closed_forms(self.data, seeds + Seeds.of(induced))
-        inducer = self.inducer.forgetting(held, maps) if len(held) and self.rounds else self.inducer
-        for _ in range(self.rounds):
-            induced = inducer.induce(seeds.pairs, maps)
+        inducer = self.inducer
+        for number in range(self.rounds):
+            vectors = blended(self.data, maps)
+            if number == 0:
+                inducer = inducer.forgetting(held, vectors)
+            induced = inducer.induce(seeds.pairs, vectors)
             maps = closed_forms(self.data, _with_induced(seeds, induced))
         return maps, seeds + Seeds.of(induced) if self.widens else seeds
 
@@ -116,13 +121,15 @@ def _choose_rounds(inducer: Inducer, given: Tensor) -> int:
     data, held = inducer.data, rare_holdout(given)
     rows, kept, best = unseen_words(given, held), data.seeds_with(given[~held]), -1.0
     maps = closed_forms(data, kept)
-    inducer = inducer.forgetting(given[held], maps)
     x, z = data.spaces[MAIN].vectors
     for rounds in range(MAX_ROUNDS + 1):
-        asked, frequent = maps[MAIN].embed(x[rows], z[: 2 * INDUCTION_WORDS])
+        asked, frequent = maps[MAIN].embed(x[rows], z[: 2 * INDUCTION_WORDS], coarse=True)
         right = is_right(rows, top_k(asked, frequent, _RANKED, exact=False).ids, given)
         score = float((right / torch.arange(1, right.shape[1] + 1, device=right.device)).amax(1).mean())
         if score <= best:
             return rounds - 1
-        best, maps = score, closed_forms(data, _with_induced(kept, inducer.induce(kept.pairs, maps)))
+        vectors = blended(data, maps)
+        if rounds == 0:
+            inducer = inducer.forgetting(given[held], vectors)
+        best, maps = score, closed_forms(data, _with_induced(kept, inducer.induce(kept.pairs, vectors)))
     return MAX_ROUNDS

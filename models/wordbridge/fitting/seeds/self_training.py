@@ -1,61 +1,93 @@
 """Widens a small dictionary with the answers that a first model is sure of."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting.candidates import search, word_rows
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.reranker.rankers import fixed_rankers
 from wordbridge.fitting.seeds.folds import can_hold_out
-from wordbridge.fitting.seeds.mapping import Mapper, choose_induction
-from wordbridge.fitting.sides import Fit, fit_sides
-from wordbridge.maps.induction import INDUCTION_WORDS
+from wordbridge.fitting.seeds.mapping import SMALL_DICTIONARY, Induction, Mapper, choose_induction
+from wordbridge.fitting.seeds.weighted import Seeds
+from wordbridge.fitting.sides import Fit, Maps, fit_sides
+from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds
 from wordbridge.model.arrays import Floats, Rows, softmax
 from wordbridge.model.evidence import features_of, source_of
 from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker
 from wordbridge.model.side import Side
+from wordbridge.progress import SILENT
 
 # Two words that are each other's first answer, with this share of the list, are taken for a seed.
 CONFIDENT = 0.3
 
 
-def self_trained(data: TrainingData) -> Mapper:
-    """Returns the induction that suits the dictionary. With no pairs to hold out, a first model's answers follow it."""
+@dataclass(frozen=True)
+class SelfTraining:
+    """Fits the maps on the seeds and on a first model's confident answers, and lets the sources learn from both."""
+
+    induction: Induction
+    first: Fit  # Without its embeddings. The folds' own first models borrow from it.
+    confident: Tensor  # For words that no seed has.
+
+    def holdouts(self, seeds: Tensor) -> list[Tensor]:
+        return self.induction.holdouts(seeds)
+
+    def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
+        pairs = self.confident
+        if len(held):
+            # A held-out word must have the same chance as any other of becoming a seed, rightly or wrongly.
+            unseen = fit_sides(self.first.data, *self.induction.fit(given, held), self.first)
+            pairs = torch.cat(
+                [pairs, beside_seeds(pairs, _confident_answers(unseen, held[:, 0].unique().cpu().numpy()))]
+            )
+        return replace(self.induction, first_pairs=pairs, rounds=0).fit(given, held)
+
+
+def self_trained(data: TrainingData, under: int = SMALL_DICTIONARY) -> Mapper:
+    """Returns the induction that suits the dictionary. With `under` so many pairs, self-training follows it."""
     induction, given = choose_induction(data), data.trusted
-    if can_hold_out(given):
+    if len(given) >= under and can_hold_out(given):
         if induction.widens:
             data.progress.note("auto chose to widen the small dictionary with induced pairs, and to rerank.")
         return induction
     data.progress.note("auto chose a refit on its most confident pairs, and a reranker.")
     first = fit_sides(data, *induction.fit(given, given[:0]))
-    return replace(induction, first_pairs=_confident_answers(first), rounds=0)
-
-
-def _confident_answers(fit: Fit) -> Tensor:
-    """Returns the frequent words that are each other's first answer by the fixed rule, and surely so: (pairs, 2)."""
-    data = fit.data
     data.progress.update("choosing the surest answers", 0.0)
+    confident = beside_seeds(given, _confident_answers(first, np.arange(data.sizes[0])))
+    sides = [replace(side, spaces={}) for side in first.sides]
+    return SelfTraining(induction, Fit(data, first.maps, first.seeds, {}, sides=sides), confident)
+
+
+def _confident_answers(fit: Fit, rows: Rows) -> Tensor:
+    """Returns those of the frequent rows that are surely their first answer's first answer, beside it: (pairs, 2)."""
+    data, (source, target) = fit.data, fit.sides
     ranker = fixed_rankers(data.profile, data.sources).words
-    (forward, shares), (backward, _) = (
-        _first_answers(ranker, fit.sides[side], fit.sides[1 - side], data.device) for side in (0, 1)
-    )
-    is_mutual = np.isin(forward @ (2**32, 1), backward @ (1, 2**32))
-    is_sure = is_mutual & (shares >= min(shares[is_mutual].max(initial=0), CONFIDENT))
-    return data.problem.allowed(data.problem.seeds.new_tensor(forward[is_sure] if is_sure.any() else forward))
+    rows = np.intersect1d(rows, word_rows(source, min(INDUCTION_WORDS, data.sizes[0])))
+    answers, shares = _first_answers(ranker, rows, source, target, data.device)
+    is_sure = (shares >= min(shares.max(initial=0), CONFIDENT)) & (answers < INDUCTION_WORDS)
+    distinct, places = np.unique(answers[is_sure], return_inverse=True)
+    is_sure[is_sure] = _first_answers(ranker, distinct, target, source, data.device)[0][places] == rows[is_sure]
+    return data.problem.allowed(data.problem.seeds.new_tensor(np.column_stack([rows, answers])[is_sure]))
 
 
-def _first_answers(ranker: Ranker, source: Side, target: Side, device: torch.device) -> tuple[Rows, Floats]:
-    """Returns the frequent words beside their first answers, (words, 2), and those answers' shares of their lists."""
-    rows = word_rows(source, min(INDUCTION_WORDS, len(source.lexicon)))
+def _first_answers(ranker: Ranker, rows: Rows, source: Side, target: Side, device: torch.device) -> tuple[Rows, Floats]:
+    """Returns the rows' first answers, and those answers' shares of their lists."""
+    answers, shares = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
+    if not len(rows):
+        return answers, shares
+    found = search(ranker.blend, source.queries(rows), target, device)
     weighted = set(map(source_of, ranker.scorer.weights))
-    found, shares, answers = search(ranker.blend, source.queries(rows), target, device), [], []
-    for first in range(0, len(rows), BLOCK_QUERIES):
-        part = slice(first, first + BLOCK_QUERIES)
+
+    def answer(part: slice) -> None:
         shortlist = ranker.shortlist(source.queries(rows[part]), source, target, found[part])
         chances = softmax(ranker.scorer(features_of(shortlist, weighted), shortlist.ids.shape))
-        shares.append(chances.max(1))
-        answers.append(shortlist.ids[np.arange(len(chances)), chances.argmax(1)])
-    return np.column_stack([rows, np.concatenate(answers)]), np.concatenate(shares)
+        answers[part], shares[part] = shortlist.ids[np.arange(len(chances)), chances.argmax(1)], chances.max(1)
+
+    blocks = [slice(first, first + BLOCK_QUERIES) for first in range(0, len(rows), BLOCK_QUERIES)]
+    side_by_side([partial(answer, part) for part in blocks], SILENT, "answering")
+    return answers, shares

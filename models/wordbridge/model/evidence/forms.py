@@ -17,7 +17,7 @@ def describe(queries: Queries, unknown: UnknownWords) -> Queries:
     own, families = queries.embeddings[MAIN], queries.features["family"]
     if queries.is_guess:
         return queries.with_embeddings(FORMS, own)
-    means = unknown.side.spaces[FORMS].vectors[families]
+    means = unknown.side.spaces[FORMS].take(families)
     return queries.with_embeddings(FORMS, np.where(families[:, None] == NO_ROW, own, means))
 
 

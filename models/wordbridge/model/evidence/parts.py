@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordbridge.model.arrays import NO_ROW
+from wordbridge.model.arrays import GRID, NO_ROW, on_grid
 from wordbridge.model.evidence import Evidence
 from wordbridge.model.lexicon import TERM_PARTS
 from wordbridge.model.shortlist import Features, Shortlist, behind_the_best, space_features
@@ -32,7 +32,8 @@ def _counterparts(shortlist: Shortlist) -> Features:
     # Repeating the first part in place of the padding changes no minimum and no maximum.
     own, listed = (np.where(rows == NO_ROW, rows[..., :1], rows) for rows in (own, listed))
     distinct, places = np.unique(listed, return_inverse=True)
-    cosines = shortlist.source.embed(PARTS, own.ravel()) @ shortlist.target.embed(PARTS, distinct).T
+    cosines = on_grid(shortlist.source.embed(PARTS, own.ravel())) @ on_grid(shortlist.target.embed(PARTS, distinct)).T
+    cosines /= GRID**2
     # By the query's part, the candidate's part, query and candidate.
     firsts = np.arange(own.size).reshape(own.shape).T[:, None, :, None]
     cosines = cosines[firsts, np.moveaxis(places.reshape(listed.shape), 2, 0)] * (counts[0] > 0)

@@ -62,9 +62,10 @@ def _nearby(shortlist: Shortlist) -> Features:
     statistics, near = shortlist.seed_statistics, highest(shortlist.seed_cosines, NEARBY_SEEDS)
     cosines = picked(shortlist.seed_cosines, near)
     weights = softmax(NEARBY_SHARPNESS * cosines)[:, None]
-    error = (weights @ statistics.seed_errors[near])[:, 0]
-    translated = unit((weights @ statistics.seed_embeddings[near])[:, 0] + error)
-    agreement, correction = shortlist.dots(MAIN, translated, error)
+    seeds = statistics.seeds[near]
+    own = (weights @ shortlist.source.embed(MAIN, seeds[..., 0]))[:, 0]
+    translated = (weights @ shortlist.target.embed(MAIN, seeds[..., 1]))[:, 0]
+    agreement, correction = shortlist.dots(MAIN, unit(translated), translated - own)
     return {"nearby, agreement": agreement, "nearby, correction": correction, "nearby, nearest": cosines[:, :1]}
 
 

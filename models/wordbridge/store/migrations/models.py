@@ -77,12 +77,14 @@ def _side(tree: Tree) -> Tree:
         | {"tuning": space["tunings"].get("contrast")}
         for name, space in side["spaces"].items()
     }
+    main = side["spaces"]["vectors"]
+    main["vectors"] = main["vectors"].replace(" images", " vectors")  # The name of a file of its own.
     if side["rivals"]:
         weights = {name: weight for name, weight in _SUPPORT.items() if name in side["spaces"]}
         side["rivals"] = _renamed(side["rivals"], hubness=None) | {"weights": weights}
     if statistics := side["seed_statistics"]:
         associations = statistics["associations"].items()
-        side["seed_statistics"] = _renamed(statistics, seed_images="seed_embeddings") | {
+        side["seed_statistics"] = _renamed(statistics, seed_images=None, seed_errors=None) | {
             "associations": {name: _renamed(one, source_trait="source_feature") for name, one in associations}
         }
     return side

@@ -56,7 +56,9 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         for name, files in fixed.items():
             link_folder(files.folder, folder / name)
         torch.manual_seed(0)
-        participants = Participants.open(moving, fixed, choose_device(machine.device), progress)
+        participants = Participants.open(
+            store, moving, fixed, folder, choose_device(machine.device, progress), progress
+        )
         rankers = Bundle(served.folder / RANKERS).read(Direction, {}) if served and fixed else space_rankers()
         members, linking = list(staying.values()), link(participants, dictionaries)
         results = read_held_out(served.folder / SPACE_HELD_OUT) if served and fixed else {}

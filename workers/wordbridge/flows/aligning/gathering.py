@@ -10,6 +10,7 @@ from wordbridge.flows.aligning.membership import Given
 from wordbridge.flows.training.teaching import checked
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary, write_records
+from wordbridge.glossary.precedence import Statement
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest, SpaceManifest
@@ -51,12 +52,13 @@ def gather(
             own = {}
         own |= _of_the_given(given, one, other)
         glossary = {(entry.source, entry.target): entry.state for entry in Glossary(store, one, other).entries()[1]}
-        states = _of_the_trained_pair(store, one, other) | own | glossary
-        approved, rejected = ([pair for pair in states if states[pair] == state] for state in ("approved", "rejected"))
-        matched, wrong = (locate_seeds(pairs, words[one], words[other]) for pairs in (approved, rejected))
-        if rows := [pair for pair in matched.rows if pair not in wrong.places]:
-            progress.note(f"{one} and {other} are linked by {len(rows):,} pairs.")
-        found[one, other] = Gathered(own, approved, MatchedPairs(rows, matched.coverage, places=matched.places))
+        levels: list[States] = [_of_the_trained_pair(store, one, other), own, dict(glossary)]
+        statements = [Statement(*pair, states[pair], level) for level, states in enumerate(levels) for pair in states]
+        approved = list({(said.term, said.translation): None for said in statements if said.state == "approved"})
+        seeds = locate_seeds(approved, statements, words[one], words[other])
+        if seeds.rows:
+            progress.note(f"{one} and {other} are linked by {len(seeds.rows):,} pairs.")
+        found[one, other] = Gathered(own, approved, seeds)
     return found
 
 

@@ -1,6 +1,7 @@
 """A space's languages, ready to be fitted: those that move, and those that keep their place."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -17,6 +18,7 @@ from wordbridge.model.storing import read_member
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
 from wordbridge.store.bundle import Bundle
+from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.store.side import MODEL, SideFiles
 
@@ -33,12 +35,18 @@ class Participants:
 
     @classmethod
     def open(
-        cls, moving: dict[str, Language], fixed: dict[str, SideFiles], device: torch.device, progress: Progress
+        cls,
+        store: Store,
+        moving: dict[str, Language],
+        fixed: dict[str, SideFiles],
+        folder: Path,
+        device: torch.device,
+        progress: Progress,
     ) -> "Participants":
         settings, prepared = Settings(), {}
         for name in progress.track("finding words' forms", list(moving)):
             normalized = Normalized(moving[name], settings.normalize, [], device)
-            prepared[name] = language_features(normalized, normalized.working_vectors(), settings)
+            prepared[name] = language_features(store, normalized, normalized.working_vectors(), settings, folder / name)
         sides = {name: read_member(Bundle(files.folder / MODEL), files) for name, files in fixed.items()}
         vectors = {
             name: torch.tensor(side.spaces[MAIN].vectors[: len(side.lexicon)], device=device)

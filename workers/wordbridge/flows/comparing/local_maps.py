@@ -37,7 +37,7 @@ def compare_local_maps(inputs: Inputs, regions: int, machine: Machine, progress:
     method = inputs.run.settings.method
     if method == AUTO:
         raise InputError("--local compares plain maps; name one with --methods, such as max-margin")
-    problem, _ = inputs.problem(choose_device(machine.device), progress)
+    problem, _ = inputs.problem(choose_device(machine.device, progress), progress)
     torch.manual_seed(problem.settings.seed)  # Every method gets the same neighbourhoods.
     centers = neighborhoods.discover(problem.x, regions, 0.0, progress)
     overall = fit(problem)

@@ -63,7 +63,7 @@ def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) 
     scored: list[tuple[str | None, int | None]] = [(rule, None) for rule in study.rules]
     scored += [("gc", pivots) for pivots in study.paper_pivots]
     results: dict[tuple[Settings, str], list[_Result]] = defaultdict(list)
-    with FaissProcess(gpu=machine.device != "cpu") as faiss:
+    with FaissProcess(machine.device != "cpu", progress) as faiss:
         for trial in dict.fromkeys(study.trials):
             for repeat in range(study.repeats):
                 progress.note(f"Training {trial.method} ({trial.normalize}).")
@@ -114,5 +114,5 @@ def narrowed(inputs: Inputs, rare: bool, seeds: int | None) -> Inputs:
         inputs = replace(inputs, seeds=rarest(inputs.seeds), test=inputs.test and rarest(inputs.test))
     if seeds and seeds < len(inputs.seeds.rows):
         drawn = random.Random(inputs.run.settings.seed).sample(inputs.seeds.rows, seeds)
-        inputs = replace(inputs, seeds=MatchedPairs(drawn))
+        inputs = replace(inputs, seeds=MatchedPairs(drawn, places=inputs.seeds.places))
     return inputs

@@ -1,7 +1,7 @@
 """Builds one unpublished version of a pair in a folder: find outliers, fit, tabulate, write, index."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from wordbridge.fitting.pipeline import fit_pair
 from wordbridge.fitting.profiles import Profile, choose_profile
 from wordbridge.fitting.reranker.cross_validation import HeldOut
 from wordbridge.fitting.seeds.outliers import Outliers, find_outliers
-from wordbridge.fitting.table import tabulate
+from wordbridge.fitting.table import tabulate, with_candidates
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import writing
 from wordbridge.flows.training.encoding import run_encoder
@@ -54,7 +54,8 @@ def build(
     del data
     if ENCODER not in pair.model.sides[0].spaces:
         shutil.rmtree(folder / side.ENCODER, ignore_errors=True)
-    tables = tabulate(pair.model, problem.x.device, progress, pair.embeddings)
+    pair = replace(pair, model=with_candidates(pair.model, pair.embeddings, progress))
+    tables = tabulate(pair.model, progress)
     has_neighborhoods = problem.settings.neighborhoods or pair.map.centers is not None
     writing.write_pair(folder, problem, languages, pair, tables, inputs.seeds.rows, has_neighborhoods)
     withheld = _withheld(inputs, outliers)
@@ -92,20 +93,23 @@ def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
 
 def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Progress) -> tuple[TrainingData, Outliers]:
     """Returns all that fitting needs, and the seeds that look wrong. The encoder's copy goes into `folder`."""
-    problem, normalized = inputs.problem(choose_device(machine.device), progress)
+    problem, normalized = inputs.problem(choose_device(machine.device, progress), progress)
     settings, seeds = problem.settings, problem.seeds
     profile = choose_profile(settings.method, [one.terms is not None for one in (inputs.source, inputs.target)])
     torch.manual_seed(settings.seed)
     outliers = find_outliers(problem, profile.judges_single_rows).trusting(inputs.approved)
     is_dropped = torch.from_numpy(outliers.is_suspect & profile.drops_outliers).to(seeds.device)
     progress.update("finding words' forms", 0.0)
-    source = language_features(normalized[0], problem.x, settings)
-    target = language_features(normalized[1], problem.z, settings)
+    store, use_cache = inputs.store, not inputs.run.refit
+    source, target = (
+        language_features(store, language, vectors, settings, folder / name, use_cache)
+        for language, vectors, name in zip(normalized, (problem.x, problem.z), side.SIDES, strict=True)
+    )
     is_tuned, encoder = torch.zeros_like(is_dropped), None
     if settings.encoder:
         if settings.encoder_tuning == "full":
             # Encoding the vocabularies anew for every fold would cost too much, so the rarer half is kept for them.
             is_tuned = ~is_dropped & (seeds[:, 0] < seeds[:, 0].float().median())
         tuned_on = problem.with_seeds(seeds[is_tuned])
-        encoder = partial(run_encoder, (source, target), tuned_on, inputs.store, machine, folder / side.ENCODER)
+        encoder = partial(run_encoder, (source, target), tuned_on, store, machine, folder / side.ENCODER, use_cache)
     return TrainingData(profile, problem, (source, target), inputs.seeds, ~is_dropped, ~is_tuned, encoder), outliers

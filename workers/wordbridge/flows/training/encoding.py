@@ -22,23 +22,29 @@ def run_encoder(
     store: Store,
     machine: Machine,
     folder: Path,
+    use_cache: bool,
 ) -> Encodings:
     """Encodes both lexicons, and writes the server's copy into `folder`.
 
     The encoder itself is first trained on the problem's seeds, if it has any.
     """
     try:
-        return _with_model(languages, problem, store, machine.model or LARGE_ENCODER, folder)
+        return _with_model(languages, problem, store, machine.model or LARGE_ENCODER, folder, use_cache)
     except UnavailableError:
         if machine.model:
             raise
-    encodings = _with_model(languages, problem, store, SMALL_ENCODER, folder)
+    encodings = _with_model(languages, problem, store, SMALL_ENCODER, folder, use_cache)
     problem.progress.note(f"{LARGE_ENCODER} cannot be loaded here, so the weaker {SMALL_ENCODER} took its place.")
     return encodings
 
 
 def _with_model(
-    languages: tuple[LanguageFeatures, LanguageFeatures], problem: MappingProblem, store: Store, name: str, folder: Path
+    languages: tuple[LanguageFeatures, LanguageFeatures],
+    problem: MappingProblem,
+    store: Store,
+    name: str,
+    folder: Path,
+    use_cache: bool,
 ) -> Encodings:
     device, progress = problem.x.device, problem.progress
     if len(problem.seeds):
@@ -50,7 +56,7 @@ def _with_model(
         kept = encoder.Source.named(name, progress)
         link_folder(kept_export(store, kept, progress), folder)
         source, target = (
-            encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress)
+            encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress, use_cache)
             for one in languages
         )
     return Encodings((source, target), Encoder(folder))

@@ -4,15 +4,19 @@ from pathlib import Path
 from typing import Any
 
 from wordbridge.compute.device import release_memory
+from wordbridge.errors import UnavailableError
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.flows.child import Child
+from wordbridge.progress import Progress
 from wordbridge.scores import Report
+
+_INDEXING = "wordbridge.flows.training.indexing"
 
 
 class FaissProcess(Child):
-    def __init__(self, gpu: bool) -> None:
+    def __init__(self, gpu: bool, progress: Progress) -> None:
         super().__init__("indexing")
-        self._gpu = gpu
+        self._gpu, self._progress = gpu, progress
 
     def build_index(self, folder: Path, side: int) -> float:
         return self._indexing("build_index", folder, side)
@@ -26,5 +30,14 @@ class FaissProcess(Child):
         return self._indexing("results", folder, side, pairs)
 
     def _indexing(self, function: str, *arguments: object) -> Any:
+        """Calls the function. If it takes its process down on a GPU, it is called again without one."""
         release_memory()
-        return self.call("wordbridge.flows.training.indexing", function, *arguments, self._gpu)
+        if self._gpu:
+            try:
+                self._gpu = self.call("wordbridge.retrieval.index", "can_use_the_card")
+                if self._gpu:
+                    return self.call(_INDEXING, function, *arguments, True)
+            except UnavailableError:
+                self._gpu = False
+                self._progress.note("FAISS crashed on the GPU, so it goes on on the processor.")
+        return self.call(_INDEXING, function, *arguments, False)

@@ -1,29 +1,82 @@
-"""Reads what fitting needs of one language."""
+"""Reads what fitting needs of one language. Its lexicon is learned once, and kept in the store for later runs."""
 
+import shutil
 from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
 
 from scipy import sparse
 from torch import Tensor
+from xxhash import xxh3_64_hexdigest
 
 from wordbridge.fitting.language.features import LanguageFeatures, learn_lexicon
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.model.lexicon import Subwords
+from wordbridge.model.storing import read_lexicon, write_lexicon
 from wordbridge.settings import Settings
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.lemmas import has_lemmatizer
 from wordbridge.store import terms
+from wordbridge.store.bundle import Bundle
+from wordbridge.store.files import checksum, link_file
+from wordbridge.store.home import Store
 from wordbridge.store.language import SUBWORDS
 from wordbridge.store.mapping import map_array
+from wordbridge.store.side import LEXICON
+
+_FILES = LEXICON, Path(LEXICON).with_suffix(".bin").name
+_CHECKSUMS = "checksums"
 
 
-def language_features(normalized: Normalized, vectors: Tensor, settings: Settings) -> LanguageFeatures:
-    """Returns the language, ready for fitting. `vectors` are those of `normalized.words`."""
+def language_features(
+    store: Store, normalized: Normalized, vectors: Tensor, settings: Settings, folder: Path, use_cache: bool = True
+) -> LanguageFeatures:
+    """Returns the language, ready for fitting, and puts its lexicon into `folder`, which is its side's.
+
+    `vectors` are those of `normalized.words`.
+    """
     language = normalized.language
-    folder, code = language.version.folder, language_code(language.name)
-    lexicon = learn_lexicon(normalized, vectors, code if settings.lemmas == "auto" and has_lemmatizer(code) else None)
-    if sizes := language.manifest.subwords:
-        lexicon = replace(lexicon, subwords=Subwords(map_array(folder / SUBWORDS), *sizes))
-    if language.terms is None:
-        return LanguageFeatures(normalized, vectors, lexicon)
-    lexicon = replace(lexicon, parts=map_array(folder / terms.PARTS))
-    return LanguageFeatures(normalized, vectors, lexicon, sparse.csr_array(sparse.load_npz(folder / terms.CONTEXTS)))
+    own, code = language.version.folder, language_code(language.name)
+    lemmatizer = code if settings.lemmas == "auto" and has_lemmatizer(code) else None
+    subwords = map_array(own / SUBWORDS) if language.manifest.subwords else None
+    made_with = version("wordbridge"), version("simplemma"), lemmatizer, settings.normalize, normalized.frequent
+    cached = store.lexicons(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
+    folder.mkdir(parents=True)
+    if not (use_cache and _take(cached, folder)):
+        lexicon = learn_lexicon(normalized, vectors, lemmatizer)
+        if subwords is not None and language.manifest.subwords:
+            lexicon = replace(lexicon, subwords=Subwords(subwords, *language.manifest.subwords))
+        write_lexicon(folder, replace(lexicon, parts=map_array(own / terms.PARTS) if language.terms else None))
+        _keep(store, folder, cached, own)
+    counts = sparse.csr_array(sparse.load_npz(own / terms.CONTEXTS)) if language.terms else None
+    return LanguageFeatures(normalized, vectors, read_lexicon(Bundle(folder / LEXICON), subwords), counts)
+
+
+def _take(cached: Path, folder: Path) -> bool:
+    """Links a kept lexicon into the folder. Returns False, and leaves nothing there, if it is missing or damaged."""
+    try:
+        for name in _FILES:
+            link_file(cached / name, folder / name)
+        if (cached / _CHECKSUMS).read_bytes() == _checksums(folder):
+            return True
+    except FileNotFoundError:
+        pass
+    for name in _FILES:
+        (folder / name).unlink(missing_ok=True)
+    return False
+
+
+def _keep(store: Store, folder: Path, cached: Path, language: Path) -> None:
+    """Keeps the folder's lexicon for later runs, unless its language has been pruned meanwhile."""
+    checksums = _checksums(folder)
+    with store.lock():
+        if language.exists():
+            shutil.rmtree(cached, ignore_errors=True)
+            cached.mkdir(parents=True)
+            for name in _FILES:
+                link_file(folder / name, cached / name)
+            (cached / _CHECKSUMS).write_bytes(checksums)
+
+
+def _checksums(folder: Path) -> bytes:
+    return " ".join(checksum(folder / name) for name in _FILES).encode()

@@ -1,10 +1,11 @@
 """Joins a pair's training dictionary and its glossary into what is learned from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_seeds, match_pairs
+from wordbridge.evaluation.gold import MatchedPairs, locate_seeds, match_pairs
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.glossary.entries import GlossaryEntry
+from wordbridge.glossary.precedence import Statement
 from wordbridge.progress import Progress
 from wordbridge.store.vocabulary import Vocabulary
 
@@ -18,6 +19,7 @@ class Lessons:
 
 
 def checked(dictionary: Dictionary, source: Vocabulary, target: Vocabulary, progress: Progress) -> MatchedPairs:
+    """Returns a dictionary's pairs, matched to the vocabularies. Refuses one that does not fit them."""
     name, count = dictionary.origin.name, len(set(dictionary.pairs))
     matched = match_pairs(name, dictionary.pairs, source, target)
     progress.note(f"{name}: {count - len(matched.partial):,} of {count:,} pairs have both words in the vocabularies.")
@@ -31,6 +33,7 @@ def lessons(
     target: Vocabulary,
     progress: Progress,
 ) -> Lessons:
+    """Returns the seeds that the dictionary and, over it, the glossary give."""
     if dictionary and not dictionary.is_carried:
         checked(dictionary, source, target, progress)
     approved, rejected = (
@@ -38,19 +41,15 @@ def lessons(
     )
     if glossary:
         progress.note(f"The glossary gives {len(approved):,} approved and {len(rejected):,} rejected pairs.")
-    seeds = locate_seeds([*(dictionary.pairs if dictionary else ()), *approved], source, target)
-    vouched = frozenset(locate_seeds(approved, source, target).rows)
-    refused: list[Pair] = rejected + (dictionary.rejected if dictionary else [])
-    wrong = set(locate_seeds(refused, source, target).rows) - vouched
+    listed, refused = (dictionary.pairs, dictionary.rejected) if dictionary else ([], [])
+    of_glossary = [Statement(one.source, one.target, one.state, 1) for one in glossary]
+    statements = [Statement(*pair, "approved", 0) for pair in listed]
+    statements += [Statement(*pair, "rejected", 0) for pair in refused]
+    seeds = locate_seeds([*listed, *approved], statements + of_glossary, source, target)
     if seeds.partial:
         named = "; ".join(" → ".join(pair) for pair, _ in seeds.partial[:5])
         progress.note(
             f"{len(seeds.partial):,} of your pairs have a word outside the vocabularies. They are answered all the "
-            f"same, but the maps cannot learn from them: {named}{'; …' * (len(seeds.partial) > 5)}"
+            f"same, but the maps cannot learn from them: {named}{'; …' if len(seeds.partial) > 5 else ''}"
         )
-    gone = set(refused)
-    rows, partial = (
-        [pair for pair in seeds.rows if pair not in wrong],
-        [one for one in seeds.partial if one[0] not in gone],
-    )
-    return Lessons(replace(seeds, rows=rows, partial=partial, wrong=sorted(wrong)), vouched)
+    return Lessons(seeds, frozenset(locate_seeds(approved, of_glossary, source, target).rows))

@@ -32,7 +32,7 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
     inputs = Inputs.open(store, run, progress)
     doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
     _stop_if_failed(run, verdict.concluded(doubts))
-    with store.staging() as folder, FaissProcess(gpu=machine.device != "cpu") as faiss:
+    with store.staging() as folder, FaissProcess(machine.device != "cpu", progress) as faiss:
         manifest = _built(inputs, doubts, machine, folder, faiss, progress)
         _complete(manifest, inputs, folder, faiss, progress)
         progress.update("publishing", 0.0)

@@ -64,8 +64,7 @@ def write_pair(
 
 
 def write_words(folder: Path, language: Language, model: Side, own_pairs: Rows) -> None:
-    """What a side has that does not depend on the other side's vectors."""
-    folder.mkdir(parents=True)
+    """Writes what a side has that does not depend on the other side's vectors."""
     language.words.copy_to(folder)
     if language.manifest.subwords:
         link_file(language.version.folder / SUBWORDS, folder / SUBWORDS)
@@ -83,6 +82,7 @@ def write_own_pairs(folder: Path, pairs: Rows) -> None:
 def write_space(
     folder: Path, embeddings: Tensor, others: Tensor, r_terms: Tensor, pivots: int, progress: Progress
 ) -> None:
+    """Writes a side's embeddings, with the terms that the retrieval rules need."""
     softmax_terms, pivot_cosines = pivot_terms(embeddings, others, pivots, progress)
     _save(folder / side.PIVOT_COSINES, pivot_cosines)
     with MatrixWriter(folder / side.SPACE) as matrix:

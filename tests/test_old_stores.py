@@ -61,6 +61,15 @@ def test_format_2_is_whole_with_its_glossary_space_and_terms(store):
     assert term["term"] in term["examples"][0]
 
 
+def test_format_2_can_ignore_a_term(full):
+    before = cli(full, "glossary", "export", "xa", "xb").stdout
+    first, second = (one["term"] for one in cli_json(full, "terms", "xa", "--top", 2)["terms"])
+    cli(full, "glossary", "ignore", "xa", "xb", first)
+    assert cli_json(full, "terms", "xa", "--top", 1)["terms"][0]["term"] == second
+    assert cli(full, "glossary", "export", "xa", "xb").stdout == before
+    cli(full, "verify")
+
+
 def test_format_2_keeps_its_jobs_and_its_glossarys_history(full):
     assert cli(full, "verify").stdout.count("is whole") == 8
     history = cli_json(full, "glossary", "history", "xa", "xb")["changes"]

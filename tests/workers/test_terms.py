@@ -1,5 +1,6 @@
 """From two folders of documents to a bilingual glossary."""
 
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from support.running import cli, cli_json, refusal, serving
 from wordbridge.flows.terms import keep_documents
+from wordbridge.glossary.database import Glossary
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents.walking import Paragraph, ReadDocument
 from wordbridge.store.home import Store
@@ -49,20 +51,102 @@ def test_words_and_phrases_translate_into_each_other_across_scripts(subject, tra
         )
 
 
+def sheet_rows(path):
+    header, *rows = openpyxl.load_workbook(path).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
 def test_examples_reach_the_workbook_the_api_and_the_command_line(subject, trained, tmp_path):
-    cli(trained, "induce", "xa", "xb", "--terms", "--top", 50, "-k", 1, "-o", tmp_path / "terms.xlsx")
-    header, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
-    assert header[-2:] == ("source_example", "target_example")
-    assert [row[0] for row in rows] == [one["term"] for one in cli_json(trained, "terms", "xa", "--top", 50)["terms"]]
-    assert all(row[0].lower() in row[-2].lower() and row[1].lower() in row[-1].lower() for row in rows)
-    assert cli(trained, "translate", "xa", "xb", rows[0][0], "--examples", "-k", 1).stdout.strip().split("\t")[
-        -2:
-    ] == list(rows[0][-2:])
+    cli(trained, "induce", "xa", "xb", "--terms", "--top", 50, "-o", tmp_path / "terms.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "terms.xlsx").sheetnames == ["xa-xb"]
+    rows, terms = sheet_rows(tmp_path / "terms.xlsx"), cli_json(trained, "terms", "xa", "--top", 50)["terms"]
+    assert [(row["source"], row["count"]) for row in rows] == [(one["term"], one["count"]) for one in terms]
+    for row in rows:
+        for side, folder in zip(("source", "target"), subject.folders, strict=True):
+            assert row[side].lower() in row[f"{side}_example"].lower()
+            assert row[f"{side}_example"] in (folder / row[f"{side}_document"]).read_text(encoding="utf-8")
+    examples = [(row["source_example"], row["target_example"]) for row in rows]
+    lines = cli(trained, "translate", "xa", "xb", rows[0]["source"], "--examples", "-k", 5).stdout.splitlines()
+    assert tuple(lines[0].split("\t")[-2:]) == examples[0]
+    assert all(one in line for one, line in zip(rows[0]["other_candidates"].split("; "), lines[1:], strict=True))
     with serving(trained) as server:
         body = {"src": "xa", "tgt": "xb", "terms": True, "top": 50, "k": 1, "examples": True}
         results = server.post("/induce", json=body).json()["results"]
-        assert [(one["example"], one["translations"][0]["example"]) for one in results] == [row[-2:] for row in rows]
-        assert server.get("/terms?lang=xa&offset=3&limit=1").json()["terms"][0]["term"] == rows[3][0]
+        assert [(one["example"], one["translations"][0]["example"]) for one in results] == examples
+        assert server.get("/terms?lang=xa&offset=3&limit=1").json()["terms"][0]["term"] == rows[3]["source"]
+
+
+@pytest.fixture
+def own(trained, tmp_path):
+    """A copy of the trained store, whose glossary a test may change."""
+    return Store(shutil.copytree(trained.home, tmp_path / "own"))
+
+
+def listed(store, *flags):
+    lines = cli(store, "induce", "xa", "xb", "--terms", "--top", 30, "-k", 1, *flags).stdout.splitlines()
+    return [line.split("\t")[0] for line in lines]
+
+
+def test_what_is_not_a_term_leaves_every_list_but_can_be_looked_up(own, tmp_path):
+    first, second, third, *_ = listed(own, "--unreviewed")
+    before = cli(own, "translate", "xa", "xb", first).stdout
+    with serving(own) as server:
+
+        def lists():
+            review = server.get("/review?src=xa&tgt=xb").json()["words"]
+            terms = server.get("/terms?lang=xa").json()["terms"], cli_json(own, "terms", "xa")["terms"]
+            return [listed(own), [one["word"] for one in review], *([one["term"] for one in own] for own in terms)]
+
+        assert all(first in one for one in lists())
+        body = {"src": "xa", "tgt": "xb", "entries": [{"source": first.upper(), "state": "ignored"}]}
+        assert server.post("/glossary", json=body).json()["steps"][0]["after"] == "ignored"
+        assert not any(first in one for one in lists())
+        assert cli(own, "translate", "xa", "xb", first).stdout == before
+        totals = [
+            server.get(f"/glossary?{query}").json()["total"]
+            for query in ("src=xa&tgt=xb", "src=xa&tgt=xb&state=ignored", "src=xb&tgt=xa&state=ignored")
+        ]
+        assert totals == [0, 1, 0] and first not in cli(own, "glossary", "export", "xa", "xb").stdout.lower()
+        server.post("/glossary/undo", json={"src": "xb", "tgt": "xa"})
+        assert all(first in one for one in lists())
+    (tmp_path / "stop.txt").write_text(f"{second}\n{third}\n")
+    cli(own, "glossary", "import", "xa", "xb", tmp_path / "stop.txt", "--stop-list")
+    cli(own, "glossary", "ignore", "xa", "xb", first)
+    cli(own, "glossary", "ignore", "xa", "xb", third, "--remove")
+    assert cli(own, "glossary", "ignore", "xa", "xb").stdout.splitlines() == [second, first]
+    assert listed(own, "--unreviewed")[0] == third
+    assert f"{first}: ignored" in cli(own, "glossary", "history", "xa", "xb").stdout
+    cli(own, "verify")
+
+
+def test_the_marked_workbook_comes_back(own, tmp_path):
+    path = tmp_path / "terms.xlsx"
+    cli(own, "induce", "xa", "xb", "--terms", "--unreviewed", "--top", 8, "-o", path)
+    book, rows = openpyxl.load_workbook(path), sheet_rows(path)
+    edits = [
+        {"status": "approved", "note": "as in the contract"},
+        {"status": "rejected"},
+        {"status": "Not a term"},
+        {"status": "not a term", "target": None},
+        {"target": "исправлено"},
+    ]
+    for number, cells in enumerate(edits, 2):
+        for name, value in cells.items():
+            book.active.cell(number, list(rows[0]).index(name) + 1).value = value
+    book.save(path)
+    cli(own, "glossary", "import", "xa", "xb", path)
+    pairs = [(row["source"], row["target"]) for row in rows]
+    assert [(one.source, one.target, one.state) for one in Glossary(own, "xa", "xb").entries()[1]] == [
+        (*pairs[0], "approved"),
+        (*pairs[1], "rejected"),
+        (pairs[4][0], "исправлено", "approved"),
+    ]
+    assert listed(own, "--unreviewed")[:3] == [source for source, _ in pairs[5:]]
+    cli(own, "induce", "xa", "xb", "--terms", "--top", 30, "-o", path)
+    again = {row["source"]: (row["status"], row["note"]) for row in sheet_rows(path)}
+    assert again[pairs[0][0]] == ("approved earlier", "as in the contract") and pairs[2][0] not in again
+    cli(own, "glossary", "reject", "xa", "xb", *pairs[0])
+    assert "Added 0, changed 0" in cli(own, "glossary", "import", "xa", "xb", path).stdout
 
 
 def test_an_unseen_phrase_is_guessed_from_its_parts(subject, trained):
@@ -122,7 +206,7 @@ def test_counts_equal_brute_force_whatever_the_size_of_a_chunk(subject, tmp_path
     ("code", "sentence", "word"),
     [
         ("zh", "我们在北京学习中文。", "北京"),
-        ("ja", "東京で日本語を勉強します。", "東京"),
+        ("ja", "東京で日本語を勉強します。", "勉強"),
         ("th", "ฉันชอบกินข้าว", "ข้าว"),
         ("fr", "l'école", "école"),
     ],

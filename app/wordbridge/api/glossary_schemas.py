@@ -11,7 +11,12 @@ from wordbridge.jobs.requests import LanguageName, Word
 
 class GlossaryEdit(Body):
     source: Word = Field(examples=["cat"])
-    target: Word = Field(examples=["кошка"])
+    target: str = Field(
+        "",
+        max_length=limits.WORD_LENGTH,
+        examples=["кошка"],
+        description="Left out for a word that is not a term: to make it `ignored`, and to have that `removed`.",
+    )
     state: Wanted = "approved"
     note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Without it, an entry keeps its note.")
     fields: dict[str, str] | None = Field(

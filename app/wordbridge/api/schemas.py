@@ -74,6 +74,7 @@ class WordSelection(Selection):
     words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
     top: int | None = Field(None, ge=1, le=limits.BATCH_WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
 
     @model_validator(mode="after")
     def _is_one_batch(self) -> Self:

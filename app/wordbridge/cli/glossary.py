@@ -60,12 +60,33 @@ def remove(src: str, tgt: str, term: str, translation: str, store: Store) -> Non
     _edit(store, src, tgt, term, translation, "removed")
 
 
+@glossary.command()
+@options.pair
+@click.argument("terms", metavar="[TERM]...", nargs=-1)
+@option("--remove", is_flag=True, help="Let them be terms again.")
+@options.together(note, options.store)
+def ignore(src: str, tgt: str, terms: tuple[str, ...], remove: bool, note: str | None, store: Store) -> None:
+    """Mark words of SRC as not terms, so that lists and Review leave them out. With none, print those that are."""
+    own = Glossary.open(store, src, tgt)
+    if not terms:
+        if remove or note:
+            raise click.UsageError("name a TERM")
+        for one in own.entries(state="ignored")[1]:
+            click.echo(one.source)
+        return
+    change = own.apply(Edit(term, "", "removed" if remove else "ignored", note) for term in terms)
+    if change.id is None and remove:
+        raise NotFoundError(f"none of these is ignored in exactly that spelling; see `glossary ignore {src} {tgt}`")
+    click.echo(f"{_summary(change)} (change {change.id})" if change.id else "Ignored already.")
+
+
 @glossary.command("import")
 @options.pair
 @click.argument("file", type=options.FILE)
 @option("--dry-run", is_flag=True, help="Only list all that it would add, change and skip.")
 @option("--remove-deleted", is_flag=True, help="Remove the entries whose rows have been deleted from an export.")
 @option("--every-row", is_flag=True, help="Take all of this glossary's own export, and not only the edits in it.")
+@option("--stop-list", is_flag=True, help="The file is a list of words of SRC that are not terms.")
 @options.together(options.reading, options.encoding, options.store)
 def import_(
     src: str,
@@ -74,12 +95,14 @@ def import_(
     dry_run: bool,
     remove_deleted: bool,
     every_row: bool,
+    stop_list: bool,
     reading: Reading,
     encoding: str,
     store: Store,
 ) -> None:
     """Add a dictionary file's pairs, or the edits in an export, as one change."""
-    chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, sys.maxsize if dry_run else SHOWN_STEPS)
+    shown = sys.maxsize if dry_run else SHOWN_STEPS
+    chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list)
     imported = import_file(Glossary.open(store, src, tgt), TableFile.read(file, encoding), chosen)
     change = imported.change
     for step in change.steps:
@@ -151,7 +174,7 @@ def _step(step: Step) -> str:
         parts = [f"still {step.after}"]
     for one in step.differences if step.after else ():
         parts.append(f"{one.name} {_brief(one.after)}" + (f" (was {_brief(one.before)})" if step.before else ""))
-    return f"{step.source} → {step.target}: {', '.join(parts)}"
+    return f"{' → '.join(filter(None, (step.source, step.target)))}: {', '.join(parts)}"
 
 
 def _brief(text: str) -> str:

@@ -12,6 +12,7 @@ from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
 from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
@@ -144,9 +145,9 @@ def terms(
         raise InputError("a stored language's terms are ranked already; give --encoder to `add --text`")
     else:
         from wordbridge.store.language import Language
-        from wordbridge.translate.exploring import terms_of
+        from wordbridge.translate.term_lists import terms_of
 
-        _, found = terms_of(Language(store.language(lang)), 0, top)
+        _, found = terms_of(Language(store.language(lang)), ignored_terms(store, lang), 0, top)
     if as_json:
         print_json({"terms": found})
         return

@@ -75,6 +75,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
 @options.pair
 @option("--words", type=options.FILE, help="A word list. Without it, the whole vocabulary.")
 @option("--terms", is_flag=True, help="The terms of the source documents, the subject's own first.")
+@option("--unreviewed", is_flag=True, help="Only the words that you have not judged yet.")
 @option("--top", type=click.IntRange(1), help="Only the first N words.")
 @option(
     "-k",
@@ -90,6 +91,7 @@ def induce(
     tgt: str,
     words: Path | None,
     terms: bool,
+    unreviewed: bool,
     top: int | None,
     unanswered: bool,
     output: Path | None,
@@ -106,7 +108,7 @@ def induce(
         raise InputError("give either --words or --terms")
     route, progress = open_route(store, src, tgt), TerminalProgress()
     listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = Words.chosen(route, listed, top, terms)
+    chosen = Words.chosen(route, listed, top, terms, unreviewed)
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )

@@ -5,7 +5,10 @@ import unicodedata
 from typing import Literal
 
 State = Literal["approved", "rejected"]
-Meaning = Literal["approved", "rejected", "skipped"]
+# `ignored` says that the source is not a term, whatever its translation.
+Meaning = Literal["approved", "rejected", "skipped", "ignored"]
+# What a reviewer may choose in a workbook, and what it shows for a pair that the glossary has. That decides nothing.
+CHOICES, APPROVED_EARLIER = ("approved", "rejected", "not a term"), "approved earlier"
 
 _APPROVED = {
     *("approved", "accepted", "preferred", "admitted", "validated", "verified", "confirmed", "allowed"),
@@ -24,6 +27,7 @@ _PLAIN: dict[str, Meaning] = {
     **dict.fromkeys(_APPROVED, "approved"),
     **dict.fromkeys(_REJECTED, "rejected"),
     **dict.fromkeys(_UNDECIDED, "skipped"),
+    "notaterm": "ignored",
 }
 _YES, _NO = {"yes", "y", "true", "1", "✓", "✔"}, {"no", "n", "false", "0", "✗", "✘"}
 # These say so only in a column that is known to hold statuses.
@@ -32,6 +36,7 @@ _SHORT: dict[str, Meaning] = {
     **dict.fromkeys(("standardized", "legal", "regulated", "reviewed", "good"), "approved"),
     **dict.fromkeys((*_NO, "reject", "wrong", "incorrect", "invalid", "bad", "avoid"), "rejected"),
     **dict.fromkeys(("new", "review", "fuzzy", "maybe", "unsure", "todo", "tbd", "skip", "skipped", "?"), "skipped"),
+    **dict.fromkeys(("ignore", "ignored", "stopword"), "ignored"),
 }
 
 
@@ -60,4 +65,4 @@ def is_ticked(cell: str) -> bool | None:
 def _word(status: str) -> str:
     text = unicodedata.normalize("NFKC", status[:80]).strip().casefold()
     word = re.sub(r"-admn-sts$|[\s_.-]", "", text)
-    return word if word == "nonterm" else word.removesuffix("term")
+    return word if word in ("nonterm", "notaterm") else word.removesuffix("term")

@@ -16,14 +16,18 @@ import orjson
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import inert
 from wordbridge.formats.rows import ID_COLUMN
+from wordbridge.formats.statuses import CHOICES
 from wordbridge.spelling.codes import language_tag, private_tag
 
 XLSX_ROWS = 2**20
 MAKER = "Made with wordbridge"
-_NUMBER_COLUMNS = {"score", "confidence"}
+_NUMBER_COLUMNS = {"score", "confidence", "count"}
 # TBX has these as notes on a term, and any other data as a description.
 _TERM_NOTES = {"partOfSpeech", "grammaticalGender", "termType", "geographicalUsage", "termLocation"}
-_COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "source_example": 70, "target_example": 70}
+_COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "count": 8, "status": 16}
+# These hold whole sentences and lists, so their text is wrapped.
+_WRAPPED_WIDTHS = {"source_example": 70, "target_example": 70, "other_candidates": 40, "note": 28}
+_SHEET_NAME_LETTERS = 26
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Data = tuple[tuple[str, str], ...]  # Kinds and values.
@@ -66,14 +70,22 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
     with tempfile.TemporaryDirectory(dir=output.scratch) as scratch, Path(scratch, "book").open("w+b") as file:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         # A column of text keeps what is typed into it, such as 007 or 1/2.
-        bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        bold, number = book.add_format({"bold": True}), book.add_format({"valign": "top"})
+        text, wrapped = (
+            book.add_format({"num_format": "@", "valign": "top", "text_wrap": one}) for one in (False, True)
+        )
+        title = f"{output.source}-{output.target}"[:_SHEET_NAME_LETTERS]
 
         def new_sheet() -> xlsxwriter.worksheet.Worksheet:
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
+            sheet = book.add_worksheet(f"{title} {len(book.worksheets()) + 1}" if book.worksheets() else title)
+            sheet.freeze_panes(1, 1)
             for column, name in enumerate(header):
-                style = None if name in _NUMBER_COLUMNS else text
-                sheet.set_column(column, column, _COLUMN_WIDTHS.get(name, 28), style, {"hidden": name == ID_COLUMN})
+                style = number if name in _NUMBER_COLUMNS else wrapped if name in _WRAPPED_WIDTHS else text
+                width = _WRAPPED_WIDTHS.get(name) or _COLUMN_WIDTHS.get(name, 28)
+                sheet.set_column(column, column, width, style, {"hidden": name == ID_COLUMN})
+                if name == "status":
+                    choices = {"validate": "list", "source": list(CHOICES), "show_error": False}
+                    sheet.data_validation(1, column, XLSX_ROWS - 1, column, choices)
                 sheet.write_string(0, column, name, bold)
             return sheet
 

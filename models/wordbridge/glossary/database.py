@@ -6,8 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
-from wordbridge.formats.statuses import State
-from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
+from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, Terms
 from wordbridge.glossary.moves import (
     Move,
     described,
@@ -27,9 +26,10 @@ WAIT_SECONDS = 60.0
 SHOWN_STEPS = 20
 # `first` is the term of the language whose name sorts first. The keys are skeletons, and `fields` is JSON or empty.
 # An entry's place is its rowid. A change `reorders` if it puts an entry anywhere but at the end.
+# A word that is not a term has the state `ignored`, and an empty string for the other language.
 _SCHEMA = f"""
 CREATE TABLE entries (
-    first TEXT NOT NULL, second TEXT NOT NULL, state TEXT NOT NULL CHECK (state IN ('approved', 'rejected')),
+    first TEXT NOT NULL, second TEXT NOT NULL, state TEXT NOT NULL,
     note TEXT NOT NULL, time TEXT NOT NULL, first_key TEXT NOT NULL, second_key TEXT NOT NULL,
     fields TEXT NOT NULL DEFAULT '', UNIQUE (first, second)
 );
@@ -47,6 +47,7 @@ CREATE INDEX steps_by_change ON steps (change);
 PRAGMA user_version = {SCHEMA_VERSION}
 """
 _ENTRY = "first, second, state, note, time, fields"
+_IS_PAIR = "first != '' AND second != ''"
 
 # Gives the entry of two terms as it is now, or None.
 Lookup = Callable[[Terms], GlossaryEntry | None]
@@ -79,12 +80,17 @@ class Glossary:
         return cls(store, source, target)
 
     def entries(
-        self, offset: int = 0, limit: int = -1, state: State | None = None, search: str = "", newest: bool = False
+        self, offset: int = 0, limit: int = -1, state: EntryState | None = None, search: str = "", newest: bool = False
     ) -> tuple[int, list[GlossaryEntry]]:
-        """How many match, and a page of them, in the order in which they were made."""
-        where = (
-            "FROM entries WHERE state = coalesce(:state, state) AND (instr(first_key, :key) OR instr(second_key, :key))"
-        )
+        """How many match, and a page of them, in the order in which they were made.
+
+        Only the state `ignored` gives the source language's words that are not terms. Any other gives pairs.
+        """
+        if state == "ignored":
+            kind = f"{'second' if self._way > 0 else 'first'} = ''"
+        else:
+            kind = f"{_IS_PAIR} AND state = coalesce(:state, state)"
+        where = f"FROM entries WHERE {kind} AND (instr(first_key, :key) OR instr(second_key, :key))"
         given = {"state": state, "key": skeleton(search), "offset": offset, "limit": limit}
         order = "time DESC, rowid DESC" if newest else "rowid"
         with self.reading() as db:
@@ -93,10 +99,10 @@ class Glossary:
             return db.execute(f"SELECT count(*) {where}", given).fetchone()[0], found
 
     def snapshot(self) -> tuple[Revision | None, list[GlossaryEntry]]:
-        """Returns the latest revision, if there is one, and its entries."""
+        """Returns the latest revision, if there is one, and its pairs."""
         with self.reading() as db:
             latest = db.execute("SELECT id, tag FROM changes ORDER BY id DESC LIMIT 1").fetchone()
-            rows = db.execute(f"SELECT {_ENTRY} FROM entries ORDER BY rowid")
+            rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE {_IS_PAIR} ORDER BY rowid")
             return latest and Revision(*latest), list(map(self._entry, rows))
 
     def has_revision(self, revision: Revision) -> bool:
@@ -104,14 +110,14 @@ class Glossary:
             return db.execute("SELECT 1 FROM changes WHERE id = ? AND tag = ?", revision).fetchone() is not None
 
     def entries_at(self, revision: Revision) -> list[GlossaryEntry]:
-        """Returns the entries as they were, without their times."""
+        """Returns the pairs as they were, without their times."""
         with self.reading() as db:
             steps = db.execute(
                 "SELECT first, second, state, note, '', fields FROM steps WHERE change <= ? ORDER BY rowid",
                 [revision.change],
             )
             replayed = {step[:2]: step for step in steps}
-        return [self._entry(step) for step in replayed.values() if step[2]]
+        return [self._entry(step) for step in replayed.values() if step[2] not in (None, "ignored")]
 
     def apply(self, edits: Iterable[Edit], action: str = "edit", dry_run: bool = False) -> Change:
         """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts."""
@@ -152,9 +158,8 @@ class Glossary:
             for terms, old, new in list(recorded_moves(db, change)):
                 moves.append(Move(terms, value_of(db, terms), old))
                 if moves[-1].old.content != new.content:
-                    raise ConflictError(
-                        f"the entry {' / '.join(self._turned(terms))} has been changed since; undo that first"
-                    )
+                    named = " / ".join(filter(None, self._turned(terms)))
+                    raise ConflictError(f"the entry {named} has been changed since; undo that first")
             action = f"undo {change}"
             return described(moves, self._turned, write(db, moves, action, change), now(), action, SHOWN_STEPS)
 

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
-from wordbridge.formats.statuses import State
 from wordbridge.spelling.matching import composed
 
-Wanted = Literal["approved", "rejected", "removed"]
+# What is `ignored` is no pair: it is one language's term, marked as not a term, and its other side is empty.
+EntryState = Literal["approved", "rejected", "ignored"]
+Wanted = Literal["approved", "rejected", "ignored", "removed"]
 Terms = tuple[str, str]
 # No spreadsheet or termbase could hold these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -25,7 +26,7 @@ class GlossaryEntry:
 
     source: str
     target: str
-    state: State
+    state: EntryState
     note: str
     time: str
     fields: dict[str, str] = field(default_factory=dict)
@@ -47,7 +48,9 @@ class Edit(NamedTuple):
     def cleaned(self) -> "Edit":
         source, target = cleaned_terms(self.source, self.target)
         note = self.note and _on_lines(self.note)
-        if not (source and target):
+        if self.state == "ignored" and target:
+            raise InputError(f"{source[:40]!r}: what is not a term has no translation; reject a wrong one instead")
+        if not source or not (target or self.state in ("ignored", "removed")):
             raise InputError("a term and its translation must each have some text")
         if max(len(source), len(target)) > limits.WORD_LENGTH or len(note or "") > limits.NOTE_LENGTH:
             raise TooLargeError(
@@ -91,12 +94,15 @@ class Difference:
 
 @dataclass
 class Step:
-    """What a change did to one entry. A state is null where there was, or is, no entry."""
+    """What a change did to one entry. A state is null where there was, or is, no entry.
+
+    A term that is ignored has an empty string on the other language's side.
+    """
 
     source: str
     target: str
-    before: State | None
-    after: State | None
+    before: EntryState | None
+    after: EntryState | None
     differences: list[Difference] = field(default_factory=list)
 
 

@@ -25,6 +25,12 @@ class GlossaryFollower:
         """Whether `latest` will return at once."""
         return time.monotonic() < self._stale_at
 
+    def notes(self, side: int) -> dict[tuple[str, str], str]:
+        """Reads each approved pair's note, with this side's term first."""
+        with self._glossary.reading() as db:
+            rows = db.execute("SELECT first, second, note FROM entries WHERE state = 'approved'")
+            return {(row[side], row[1 - side]): row[2] for row in rows}
+
     def latest(self) -> PairIndex:
         self._used_at = now = time.monotonic()
         if now >= self._stale_at:

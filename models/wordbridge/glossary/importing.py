@@ -6,6 +6,7 @@ from wordbridge.errors import InputError
 from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listing
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.tables import TableFile
+from wordbridge.formats.word_lists import read_words
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
 from wordbridge.glossary.merging import Merge
@@ -17,7 +18,8 @@ from wordbridge.progress import Noting
 @dataclass(frozen=True)
 class ImportOptions:
     """`remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any
-    other file, edited or not. The result lists the first `shown` entries of each kind.
+    other file, edited or not. The result lists the first `shown` entries of each kind. A `stop_list` is a word list
+    of what is not a term in the source language.
     """
 
     reading: Reading = field(default_factory=Reading)
@@ -25,6 +27,7 @@ class ImportOptions:
     remove_deleted: bool = False
     every_row: bool = False
     shown: int = SHOWN_STEPS
+    stop_list: bool = False
 
 
 @dataclass
@@ -47,6 +50,12 @@ class Imported:
 
 
 def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> Imported:
+    action = "import " + file.name.rpartition("/")[2].encode(errors="replace").decode()
+    if options.stop_list:
+        progress = Noting()
+        edits = _ignoring(dict.fromkeys(read_words(file, glossary.source, lambda _: True, progress)))
+        change = glossary.revise(lambda _: edits, action, options.dry_run, options.shown)
+        return Imported(change, progress.notes, [], False, 0, [], 0, 0)
     listing, progress = read_listing(file, glossary.source, glossary.target, options.reading), Noting()
     if not listing.is_vouched:
         pairs = [(one.source, one.target) for one in listing.pairs]
@@ -57,8 +66,8 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         progress.note(note)
     exported = None if options.every_row else exported_entries(glossary, file.name, (one.id for one in listing.pairs))
     merge = Merge(*_cleaned(file, listing.pairs, progress), exported or {}, options.remove_deleted)
-    name = file.name.rpartition("/")[2].encode(errors="replace").decode()
-    change = glossary.revise(merge.edits, f"import {name}", options.dry_run, options.shown)
+    edits = _ignoring(listing.ignored)
+    change = glossary.revise(lambda lookup: [*merge.edits(lookup), *edits], action, options.dry_run, options.shown)
     change.unchanged += merge.left_alone
     for reason, pairs in merge.held_back.items():
         progress.note(f"{file.name}: {reason} ({len(pairs):,}): {_named(pairs)}")
@@ -72,6 +81,10 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         listing.unreviewed,
         listing.unclear,
     )
+
+
+def _ignoring(notes: dict[str, str | None]) -> list[Edit]:
+    return [Edit(term, "", "ignored", note or None).cleaned() for term, note in notes.items()]
 
 
 def _cleaned(file: TableFile, listed: list[Listed], progress: Noting) -> tuple[list[Listed], set[str]]:

@@ -23,10 +23,16 @@ class PairIndex:
     sides: tuple[dict[str, tuple[Record, ...]], ...] = field(default_factory=lambda: ({}, {}))
     revision: int = 0
     tag: str = ""
+    ignored: tuple[frozenset[str], ...] = (frozenset(), frozenset())  # For each side, the words that are not terms.
 
     def updated(self, records: Iterable[Record], revision: int = 0, tag: str = "") -> "PairIndex":
         """Returns the index with these records. A pair keeps its place when its state changes."""
         records, sides = list(records), tuple(map(dict, self.sides))
+        ignored = []
+        for number, terms in enumerate(self.ignored):
+            states = {one[number]: one[4] for one in records if not one[1 - number]}
+            ignored.append(terms.difference(states) | {term for term, state in states.items() if state})
+        records = [one for one in records if one[0] and one[1]]
         for number, side in enumerate(sides):
             # Thousands of pairs can share a term, so each shared bucket is rebuilt only once.
             shared: dict[str, dict[tuple[str, str], Record]] = {}
@@ -42,7 +48,7 @@ class PairIndex:
                 else:
                     shared[key][new[0], new[1]] = new
             side.update((key, tuple(bucket.values())) for key, bucket in shared.items())
-        return PairIndex(sides, revision, tag)
+        return PairIndex(sides, revision, tag, tuple(ignored))
 
     @cached_property
     def in_capitals(self) -> list[bool]:

@@ -8,9 +8,7 @@ import numpy as np
 from wordbridge.errors import NotFoundError
 from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.spelling.matching import fold
-from wordbridge.store.language import Language
 from wordbridge.store.side import UNIT
-from wordbridge.store.terms import Term, required
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.direct import direct
 from wordbridge.translate.routes import Route
@@ -36,13 +34,6 @@ class Point:
     x: float
     y: float
     translation: str | None
-
-
-def terms_of(language: Language, offset: int, limit: int) -> tuple[int, list[Term]]:
-    """How many there are, and a page of them."""
-    terms = required(language.terms, f"the language {language.name}")
-    rows = terms.domain[offset : offset + limit].tolist()
-    return len(terms.domain), [terms.describe(language.words, row) for row in rows]
 
 
 class Neighborhoods:

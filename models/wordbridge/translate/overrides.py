@@ -61,6 +61,7 @@ class Overrides:
     ) -> None:
         self._sources, self._targets = words
         self._glossary, self._measure = glossary and glossary[0], measure
+        self._side = glossary[1] if glossary else 0
         self._levels = [level for level in (dictionary, glossary and Level(glossary[0].latest, glossary[1])) if level]
         self._remembered: tuple[str, dict[str, Override | None]] = "", {}
 
@@ -68,6 +69,15 @@ class Overrides:
     def tag(self) -> str:
         """Changes with the glossary."""
         return self._glossary.latest().tag if self._glossary else ""
+
+    @property
+    def ignored(self) -> frozenset[str]:
+        """The source language's words that the user has marked as not terms."""
+        return self._glossary.latest().ignored[self._side] if self._glossary else frozenset()
+
+    def notes(self) -> dict[tuple[str, str], str]:
+        """Returns the glossary's approved pairs, each with its note."""
+        return self._glossary.notes(self._side) if self._glossary else {}
 
     def is_quick(self, word: str) -> bool:
         """Returns whether `of` will answer at once."""

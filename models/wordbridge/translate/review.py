@@ -4,17 +4,13 @@ The words of a dictionary's slipped rows come first, and then the frequent ones.
 teaches the model no more, and skews its confidences.
 """
 
-import numpy as np
-
 from wordbridge import limits
-from wordbridge.budget import charge
 from wordbridge.errors import TooLargeError
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.examples import can_give_examples
+from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 from wordbridge.translate.translator import Translator
-
-_CHUNK = 2000
 
 
 def waiting(route: Route, words: list[str] | None, wanted: int) -> list[str]:
@@ -22,17 +18,12 @@ def waiting(route: Route, words: list[str] | None, wanted: int) -> list[str]:
     if words is not None:
         if len(words) > limits.BATCH_WORDS:
             raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
-        return _by_frequency(route, _unjudged(route, list(dict.fromkeys(words))))
-    source, found = route.source, dict.fromkeys(_unjudged(route, list(route.withheld())))
+        return _by_frequency(route, Unjudged(route)(list(dict.fromkeys(words))))
+    source, slipped = route.source, Unjudged(route)(list(route.withheld()))
     source.check_documents()
-    listed = set(map(source.words.find, found))
+    listed = set(map(source.words.find, slipped))
     rows = source.terms.domain if source.terms else source.frequent_rows(len(source.words))
-    for first in range(0, len(rows), _CHUNK):
-        if len(found) >= wanted:
-            break
-        chunk = np.array([row for row in rows[first : first + _CHUNK] if row not in listed], np.int64)
-        found |= dict.fromkeys(_unjudged(route, source.words.take(chunk)))
-    return list(found)
+    return slipped + [word for word in first_unjudged(route, rows, wanted) if source.words.find(word) not in listed]
 
 
 def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
@@ -43,11 +34,6 @@ def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
         if answer.word in withheld:
             answer.withheld = withheld[answer.word]
     return answers
-
-
-def _unjudged(route: Route, words: list[str]) -> list[str]:
-    charge("translations", len(words))
-    return [word for word in words if route.overrides.of(word) is None]
 
 
 def _by_frequency(route: Route, words: list[str]) -> list[str]:

@@ -23,9 +23,11 @@ from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.direct import direct
 from wordbridge.translate.examples import add_examples
+from wordbridge.translate.judged import first_unjudged
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
 from wordbridge.translate.suggestions import suggest
+from wordbridge.translate.term_lists import term_rows
 from wordbridge.translate.termbases import TermbaseFollower
 
 BACK_TRANSLATIONS = 3
@@ -161,11 +163,15 @@ class Translator:
         vectors = direct(self._route, "a shared space").embed(asked, guess)
         return vectors[0] if isinstance(words, str) else vectors
 
-    def terms(self, top: int | None = None) -> list[str]:
-        """The source documents' terms, the subject's own first."""
-        self._route.source.check_documents()
-        rows = required(self._route.source.terms, "the source language").domain[:top]
-        return self._route.source_words.take(rows)
+    def terms(self, top: int | None = None, *, unreviewed: bool = False) -> list[str]:
+        """Returns the source documents' terms, the likeliest first, less those that the glossary ignores.
+
+        `unreviewed` also leaves out those that have an approved or a rejected translation.
+        """
+        source = self._route.source
+        source.check_documents()
+        rows = term_rows(source.words, required(source.terms, "the source language"), self._route.overrides.ignored)
+        return first_unjudged(self._route, rows, top) if unreviewed else source.words.take(rows[:top])
 
     def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:
         if max(map(len, words), default=0) > limits.WORD_LENGTH:

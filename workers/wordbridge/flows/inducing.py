@@ -9,11 +9,14 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.flows.selection import Selection
+from wordbridge.flows.term_sheets import term_rows
 from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
+from wordbridge.formats.term_sheets import term_sheet
 from wordbridge.formats.writers import Output
 from wordbridge.progress import SILENT, Progress
 from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
+from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS = 20_000
@@ -30,11 +33,20 @@ class Words:
     listed: list[str]
 
     @classmethod
-    def chosen(cls, route: Route, words: list[str] | None, top: int | None, terms: bool) -> "Words":
-        """With no choice, the whole vocabulary, and the user's own terms that it lacks."""
-        if words is not None or terms:
-            return cls(route, (), Translator(route).terms(top) if words is None else words[:top])
+    def chosen(
+        cls, route: Route, words: list[str] | None, top: int | None, terms: bool, unreviewed: bool = False
+    ) -> "Words":
+        """With no choice, the whole vocabulary, and the user's own terms that it lacks.
+
+        `unreviewed` leaves out the words that the user has judged, and `top` then counts the others.
+        """
+        if words is not None:
+            return cls(route, (), (Unjudged(route)(words) if unreviewed else words)[:top])
+        if terms:
+            return cls(route, (), Translator(route).terms(top, unreviewed=unreviewed))
         route.source.check_documents()
+        if unreviewed:
+            return cls(route, (), first_unjudged(route, route.source.frequent_rows(len(route.source_words)), top))
         if top:
             return cls(route, route.source.frequent_rows(top), [])
         return cls(route, range(len(route.source_words)), list(route.overrides.terms_outside()))
@@ -79,13 +91,16 @@ class Export:
     def pieces(
         self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
     ) -> Iterator[bytes]:
-        """A workbook is for reading, so it shows the examples that there are."""
+        """A workbook is for reading, so it shows the examples that there are, and gives a document's term one row."""
         has_examples = self.may_add_examples and can_give_examples(words.route)
         examples = selection.examples or (has_examples and self.format == "xlsx")
         entries = self._entries(
             induce_answers(words, selection, progress, size, examples=examples), len(words), selection, progress
         )
-        return FORMATS[self.format].write(entries, Output(self.source, self.target, examples, self.scratch))
+        output = Output(self.source, self.target, examples, self.scratch)
+        if self.format == "xlsx" and has_examples and words.route.source.terms:
+            return term_sheet(term_rows(words.route, entries), output)
+        return FORMATS[self.format].write(entries, output)
 
     def _entries(
         self, chunks: Iterator[list[Answer]], count: int, selection: Selection, progress: Progress

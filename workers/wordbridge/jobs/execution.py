@@ -123,7 +123,7 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
-    chosen = Words.chosen(route, words, request.top, request.terms)
+    chosen = Words.chosen(route, words, request.top, request.terms, request.unreviewed)
     with jobs.store.staging() as staged:
         with (staged / "result").open("wb") as stream:
             stream.writelines(

@@ -80,6 +80,7 @@ class InduceJobRequest(Selection):
     word_list: Id | None = Field(None, description="The id of an uploaded word list.")
     top: int | None = Field(None, ge=1, le=limits.WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
     format: FormatName = "tsv"
     unanswered: bool = Field(False, description="Also list the words that got no answer.")
 

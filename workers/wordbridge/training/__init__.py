@@ -6,7 +6,7 @@ from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
 from wordbridge.store.terms import Term
 from wordbridge.training.functions import add, align, evaluate, read, terms, train
-from wordbridge.training.glossaries import export_glossary, import_glossary
+from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary
 from wordbridge.training.results import Added, Aligned, Scores, Trained
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "align",
     "evaluate",
     "export_glossary",
+    "ignore_terms",
     "import_glossary",
     "read",
     "terms",

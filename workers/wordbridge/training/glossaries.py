@@ -1,6 +1,7 @@
 """Imports and exports a pair's glossary from Python."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from wordbridge.errors import InputError, describe_os_error
@@ -8,6 +9,7 @@ from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.exports import FORMATS
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
+from wordbridge.glossary.entries import Change, Edit
 from wordbridge.glossary.exporting import exported
 from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 from wordbridge.store.files import replacing
@@ -25,6 +27,7 @@ def import_glossary(
     dry_run: bool = False,
     remove_deleted: bool = False,
     every_row: bool = False,
+    stop_list: bool = False,
     shown: int = SHOWN_STEPS,
     encoding: str = "utf-8",
     home: File | None = None,
@@ -34,8 +37,16 @@ def import_glossary(
         table = TableFile.read(Path(file), encoding)
     except OSError as error:
         raise InputError(describe_os_error(error)) from error
-    options = ImportOptions(reading or Reading(), dry_run, remove_deleted, every_row, shown)
+    options = ImportOptions(reading or Reading(), dry_run, remove_deleted, every_row, shown, stop_list)
     return import_file(Glossary.open(Store(home), src, tgt), table, options)
+
+
+def ignore_terms(src: str, tgt: str, terms: Iterable[str], *, remove: bool = False, home: File | None = None) -> Change:
+    """Marks words of `src` as not terms, or with `remove` lets them be terms again, as one change of the glossary."""
+    listed = [terms] if isinstance(terms, str) else terms
+    return Glossary.open(Store(home), src, tgt).apply(
+        Edit(one, "", "removed" if remove else "ignored") for one in listed
+    )
 
 
 def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None, home: File | None = None) -> None:

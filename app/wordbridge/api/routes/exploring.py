@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
+from xxhash import xxh3_64_hexdigest
 
 from wordbridge.api import schemas
 from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, QueryWord, Retrieval, Source, Target
@@ -10,9 +11,11 @@ from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.api.service import service_of
 from wordbridge.errors import InputError
+from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import exploring
 from wordbridge.translate.neighbors import neighbors as nearest_words
+from wordbridge.translate.term_lists import terms_of
 
 router = APIRouter(tags=["exploring"], responses=NOT_MODIFIED)
 
@@ -34,10 +37,12 @@ def neighbors(
 
 @router.get("/terms", response_model=schemas.Terms, responses=documented(409))
 def terms(request: Request, lang: Lang, offset: Offset = 0, limit: K = 100) -> Response:
-    """The terms of a language that was made from documents, the subject's own first."""
+    """The terms of a language that was made from documents, the likeliest first, less those that a glossary ignores."""
     language = service_of(request).catalog.language(lang)
-    total, found = exploring.terms_of(language, offset, limit)
-    return versioned(request, language.version.id, {"total": total, "terms": found})
+    ignored = ignored_terms(service_of(request).store, lang)
+    total, found = terms_of(language, ignored, offset, limit)
+    tag = language.version.id + (f"-{xxh3_64_hexdigest(repr(ignored).encode())}" if ignored else "")
+    return versioned(request, language.version.id, {"total": total, "terms": found}, tag)
 
 
 @router.get("/neighborhoods", response_model=schemas.Neighborhoods, responses=documented(409))

@@ -17,15 +17,14 @@ from wordbridge.formats.cells import Commas
 from wordbridge.formats.dictionaries.reading import Reading, Role, Sentences, assignments
 from wordbridge.formats.exports import FormatName
 from wordbridge.formats.rows import MAX_COLUMNS
-from wordbridge.formats.statuses import State
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
-from wordbridge.glossary.entries import Change, Edit
+from wordbridge.glossary.entries import Change, Edit, EntryState
 from wordbridge.glossary.importing import Imported, ImportOptions
 
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
 
 _COLUMN_HELP = f"`NAME=ROLE`: a column's header or number, and one of {', '.join(get_args(Role))}."
-_STATUS_HELP = "`VALUE=MEANING`: a status, and one of approved, rejected, skipped."
+_STATUS_HELP = "`VALUE=MEANING`: a status, and one of approved, rejected, skipped, ignored."
 
 
 @router.get("/glossary", response_model=schemas.GlossaryPage)
@@ -33,13 +32,16 @@ def list_glossary(
     request: Request,
     src: Source,
     tgt: Target,
-    state: State | None = None,
+    state: EntryState | None = None,
     search: OptionalWord = None,
     newest: bool = False,
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
 ) -> Response:
-    """A page of entries, oldest first unless `newest`. `search` is a part of either term."""
+    """A page of entries, oldest first unless `newest`. `search` is a part of either term.
+
+    The source language's words that are not terms are listed only with `state=ignored`.
+    """
     total, entries = Glossary.open(service_of(request).store, src, tgt).entries(
         offset, limit, state, search or "", newest
     )
@@ -48,7 +50,7 @@ def list_glossary(
 
 @router.post("/glossary")
 def change_glossary(request: Request, body: schemas.GlossaryEdits) -> Change:
-    """Approves, rejects or removes entries: all or none, as one change. It is on disk when this answers."""
+    """Approves, rejects, ignores or removes entries: all or none, as one change. It is on disk when this answers."""
     service = service_of(request)
     change = Glossary.open(service.store, body.src, body.tgt).apply(Edit(**dict(one)) for one in body.entries)
     service.catalog.refresh_glossaries()
@@ -94,10 +96,11 @@ async def import_glossary(
     dry_run: bool = False,
     remove_deleted: Annotated[bool, Query(description="Remove the entries whose rows an export has lost.")] = False,
     every_row: Annotated[bool, Query(description="Take all of an export, and not only its edits.")] = False,
+    stop_list: Annotated[bool, Query(description="The file lists source words that are not terms.")] = False,
     shown: Annotated[int, Query(ge=0, le=limits.SERVED_TABLE_ROWS, description="Steps of each kind.")] = SHOWN_STEPS,
 ) -> Response:
     """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
-    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown)
+    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list)
     response = await with_body(request, glossary_tasks.import_glossary, (src, tgt, name, encoding, options), JSON)
     await run_in_threadpool(service_of(request).catalog.refresh_glossaries)
     return response

@@ -47,6 +47,7 @@ class Listing:
     """`is_vouched` says that the file or the user has left no doubt of the two languages.
 
     `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not part a list.
+    `ignored` has the sources that are marked as not terms, each with its note.
     """
 
     pairs: list[Listed]
@@ -56,6 +57,7 @@ class Listing:
     unreviewed: int = 0
     unclear: int = 0
     notes: list[str] = field(default_factory=list)
+    ignored: dict[str, str | None] = field(default_factory=dict)
 
     def with_state(self, state: State) -> list[Listed]:
         return [one for one in self.pairs if one.state == state]
@@ -93,6 +95,9 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
     is_under_review = "approved" in marks and not (opened.is_termbase or opened.is_export)
     undecided, unreviewed, unclear = list[Pairing](), list[int](), list[Pairing]()
     for pairing, mark in zip(pairings, marks, strict=True):
+        if (mark or reading.statuses.get("")) == "ignored":
+            listing.ignored[checked(file, pairing.line, pairing.source)] = _description(pairing)[0]
+            continue
         state = _state(pairing, mark, is_under_review, reading)
         if state is None and pairing.is_suggested and mark is None:
             unreviewed.append(pairing.line)
@@ -143,14 +148,14 @@ def _mark(pairing: Pairing) -> Meaning | None:
     if not pairing.cells:
         return None
     found = {column.statuses.get(value) for column, value in pairing.cells}
-    order: tuple[Meaning, ...] = "rejected", "skipped", "approved"
+    order: tuple[Meaning, ...] = "ignored", "rejected", "skipped", "approved"
     return next((one for one in order if one in found), None)
 
 
 def _state(pairing: Pairing, mark: Meaning | None, is_under_review: bool, reading: Reading) -> State | None:
     mark = mark or reading.statuses.get("")
     if mark:
-        return None if mark == "skipped" else mark
+        return mark if mark == "approved" or mark == "rejected" else None
     is_waiting = pairing.is_suggested or (is_under_review and not pairing.is_edited)
     return None if is_waiting and not reading.approve_all else "approved"
 

@@ -20,11 +20,11 @@ from wordbridge.formats.dictionaries.columns import (
 from wordbridge.formats.dictionaries.header import TermColumns, other_languages, term_columns
 from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, Label, parse_label
 from wordbridge.formats.dictionaries.reading import Reading, Role
-from wordbridge.formats.exports import MODEL_COLUMNS, ORIGINS
+from wordbridge.formats.exports import MODEL_COLUMNS, ORIGINS, TERM_COLUMNS
 from wordbridge.formats.headers import SEARCHED_ROWS
 from wordbridge.formats.layout import first_column, note_skipped, pair_rows, without_ambiguous_spaces
 from wordbridge.formats.rows import ID_COLUMN, MAX_COLUMNS, Row, is_glossary
-from wordbridge.formats.statuses import is_ticked, plain_meaning
+from wordbridge.formats.statuses import APPROVED_EARLIER, is_ticked, plain_meaning
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.spelling.matching import fold
@@ -56,6 +56,9 @@ class Sheet:
         for place, column in enumerate(self.columns):
             column.examples = [row.cell(place)[:60] for row in self._rows[:3]]
         self._places = {name: header.index(name) for name in header}
+        if (status := self._places.get("status")) is not None and ID_COLUMN in self._places:
+            for row in (row for row in self._rows if row.cell(status) == APPROVED_EARLIER):
+                row.cells[status] = ""
         self.is_export = is_glossary([Row(0, header)]) or {ID_COLUMN, "state"} <= self._places.keys()
         self._named = [named_role(column, reading) for column in self.columns]
         # Whether the file or the user has left no doubt of the two languages.
@@ -244,7 +247,7 @@ class Sheet:
         if self.is_export:
             own: dict[str, Role] = {"state": "status", "note": "note", "time": "ignored", ID_COLUMN: "ignored"}
             return own.get(name, "field") if is_first else "field"
-        if name == ID_COLUMN or (name in MODEL_COLUMNS and self._is_from_model) or place in self._tags:
+        if name == ID_COLUMN or (name in MODEL_COLUMNS + TERM_COLUMNS and self._is_from_model) or place in self._tags:
             return "ignored"
         if not name and self._terms.sources and place < min(self._terms.sources + self._terms.targets):
             return "ignored"
@@ -293,11 +296,13 @@ class Sheet:
         for row in self._rows:
             way = self._way(row) if self._tags else 1
             whole = [layout for layout in layouts if row.cell(layout[0]) and row.cell(layout[1])]
+            if way > 0 and not whole and self._is_ignored(row):
+                whole = [layout for layout in layouts if row.cell(layout[0])][:1]
             if not (way and whole):
                 (partial_rows if way else foreign_rows).append(row.line)
                 continue
             for one, other, described in whole:
-                source, target = (text(row.cells[one]), text(row.cells[other]))[::way]
+                source, target = (text(row.cells[one]), text(row.cell(other)))[::way]
                 cells = tuple((self.columns[place], text(row.cell(place))) for place in described)
                 if self.is_export:  # A row that the user has added has no time.
                     yield Pairing(
@@ -316,6 +321,10 @@ class Sheet:
             )
         note_skipped(self._file, partial_rows, "a title or half a pair", self._progress)
         note_skipped(self._file, foreign_rows, "being for other languages", self._progress)
+
+    def _is_ignored(self, row: Row) -> bool:
+        """Returns whether a row's status says that its source is not a term, which needs no translation."""
+        return any(one.statuses.get(self._text(row.cell(place))) == "ignored" for place, one in enumerate(self.columns))
 
     def _described(self, *terms: int) -> list[int]:
         """Returns the columns that say something of the pair in these two."""

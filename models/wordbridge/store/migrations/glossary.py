@@ -11,10 +11,17 @@ _ADDED = (
     ("steps", "fields", "TEXT NOT NULL", "''"),
     ("steps", "old_place", "INTEGER", "NULL"),
 )
+# Version 1 allows only two states, and SQLite cannot drop a check but with its table.
+_COLUMNS = "first, second, state, note, time, first_key, second_key"
+_ENTRIES = f"CREATE TABLE entries ({_COLUMNS.replace(',', ' TEXT NOT NULL,')} TEXT NOT NULL, UNIQUE (first, second))"
 
 
 def upgrade(db: sqlite3.Connection) -> None:
     """Changes the file, inside the transaction of its first write."""
+    db.execute("ALTER TABLE entries RENAME TO old_entries")
+    db.execute(_ENTRIES)
+    db.execute(f"INSERT INTO entries (rowid, {_COLUMNS}) SELECT rowid, {_COLUMNS} FROM old_entries")
+    db.execute("DROP TABLE old_entries")
     for table, name, kind, default in _ADDED:
         db.execute(f"ALTER TABLE {table} ADD COLUMN {name} {kind} DEFAULT {default}")
     db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")

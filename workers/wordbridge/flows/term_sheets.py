@@ -1,0 +1,53 @@
+"""Gathers what the client's workbook says of each term."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from wordbridge.formats.exports import Entry
+from wordbridge.formats.term_sheets import TermRow
+from wordbridge.store.side import SideFiles
+from wordbridge.store.terms import Term
+from wordbridge.translate.routes import Route
+
+OTHER_CANDIDATES = 4
+
+
+def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
+    """Yields a row for each term's first answer, or for each of the user's own translations of it."""
+    notes = route.overrides.notes()
+    for source, group in groupby(entries, lambda entry: entry.source):
+        found, term = list(group), _described(route.source, source)
+        chosen = [entry for entry in found if entry.origin == "dictionary"] or found[:1]
+        others = _other_candidates(route.target, chosen, found)
+        for entry in chosen:
+            translation = _described(route.target, entry.target)
+            yield TermRow(
+                entry,
+                others,
+                notes.get((source, entry.target)),
+                term.count if term else None,
+                term.forms if term else [],
+                term.abbreviation or term.stands_for if term else None,
+                _document(term, entry.source_example),
+                _document(translation, entry.target_example),
+            )
+
+
+def _other_candidates(target: SideFiles, chosen: list[Entry], found: list[Entry]) -> list[str]:
+    """Another form of a translation that is shown already is no other candidate."""
+    by_head: dict[int | str, str] = {}
+    for entry in chosen + found:
+        row = target.words.find(entry.target)
+        head = entry.target if row is None or target.terms is None else int(target.terms.heads[row])
+        by_head.setdefault(head, entry.target)
+    shown = {entry.target for entry in chosen}
+    return [word for word in by_head.values() if word not in shown][:OTHER_CANDIDATES]
+
+
+def _described(side: SideFiles, text: str) -> Term | None:
+    row = side.words.find(text) if text else None
+    return None if row is None or side.terms is None else side.terms.describe(side.words, row)
+
+
+def _document(term: Term | None, example: str | None) -> str | None:
+    return dict(zip(term.examples, term.documents, strict=False)).get(example or "") if term else None

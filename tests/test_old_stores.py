@@ -47,6 +47,14 @@ def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
         translator = Translator.open(case["src"], case["tgt"], store.home)
         answer = translator.translate(case["word"], case["k"], case["rule"], guess=case.get("guess", False))
         assert answer.status == case.get("status", "ok")
+        first, recorded_first = (answer.translations or [None])[0], (case["translations"] or [None])[0]
+        # As the changelog says, a typo is now corrected, and an unlisted word with no likely guess stays as it is.
+        if answer.basis == "typo":
+            assert first.word == recorded_first["word"]
+            continue
+        if answer.basis == "itself" and recorded_first["word"] != case["word"]:
+            assert first.word == case["word"] and (recorded_first["confidence"] or 0) < 0.3
+            continue
         for entry, expected in zip(answer.translations, case["translations"], strict=True):
             expected = as_named_today(expected, answer, translator.via in store.spaces())
             assert {name: asdict(entry)[name] for name in expected} == pytest.approx(expected, abs=tolerance)

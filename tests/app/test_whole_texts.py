@@ -13,6 +13,7 @@ from wordbridge import limits
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
 from wordbridge.store.home import Store
+from wordbridge.translate import Translator
 
 PAIR = {"src": "en", "tgt": "fr"}
 ENTRIES = [
@@ -156,3 +157,45 @@ def test_a_change_of_the_glossary_counts_at_once(api):
     assert found() == []
     api.post("/glossary", json=PAIR | {"entries": [{"source": "glove", "target": "gant"}]})
     assert found() == ["glove"]
+
+
+def test_a_termbase_alone_is_imported_looked_up_and_exported(store, tmp_path):
+    termbase = tmp_path / "terms.csv"
+    rows = [
+        "en,fr,status",
+        "mask,visière,rejected",
+        "mask,masque,approved",
+        "mask,loup,approved",
+        '"5"" nail",clou,approved',
+    ]
+    termbase.write_text("\n".join(rows), encoding="utf-8")
+    assert "no known language code" in refusal(store, "glossary", "import", "en", "qq", termbase)
+    assert "no language" in refusal(store, "glossary", "approve", "en", "fr", "a", "b")
+    assert "Opened a new glossary" in cli(store, "glossary", "import", "en", "fr", termbase).stderr
+    assert "new glossary" not in cli(store, "glossary", "import", "en", "fr", termbase).stderr
+    assert "only a glossary" in cli(store, "pairs").stdout
+    assert cli(store, "translate", "fr", "en", "Masque", "--guess", "--examples").stdout.split("\t")[:2] == [
+        "masque",
+        "mask",
+    ]
+    assert cli(store, "induce", "en", "fr", "-k", 1).stdout == 'mask\tmasque\t\n5" nail\tclou\t\n'
+    assert "train it to get" in cli(store, "export", "en", "fr", "-o", tmp_path / "out", code=1).stderr
+    exported = cli(store, "glossary", "export", "en", "fr", "--format", "pairs").stdout_bytes
+    assert exported == b'mask\tmasque\n5" nail\tclou\n'
+
+    translator = Translator.open("en", "fr", store.home)
+    assert translator.translate("hat", guess=True, distinct=True, back_translations=True).status == "unknown"
+    assert [one.approved for one in translator.annotate("Masks")] == [["masque", "loup"]]
+    assert [one.found for one in translator.check([("a mask", "une visière"), ("a mask", "un loup")])] == ["visière"]
+    assert [one.problem for one in translator.check_texts("Wear a mask.", "Portez un voile.")] == ["missing"]
+    assert translator.expand("masks hat").lucene == "(masque^1 OR loup^1 OR masks^0.75) (hat^1)"
+
+
+def test_the_api_serves_a_glossary_alone(api):
+    assert api.get("/pairs").json()["glossaries"] == [PAIR]
+    assert api.get("/translate", params=PAIR | {"word": "mask"}).json()["translations"][0]["word"] == "masque"
+    assert api.get("/glossary/export", params=PAIR | {"format": "pairs"}).text.startswith("mask\tmasque\n")
+    (term,) = api.get("/expand", params=PAIR | {"query": "😷 side effects"}).json()["terms"]
+    assert (term["start"], term["end"], term["alternatives"][0]) == (2, 14, {"word": "effet secondaire", "weight": 1})
+    for path in ("/review", "/completions?prefix=a", "/neighborhoods", "/projection?word=mask"):
+        assert api.get(f"{path}{'&' if '?' in path else '?'}src=en&tgt=fr").status_code in (200, 404, 409), path

@@ -12,7 +12,14 @@ from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
 from wordbridge.open_sets import open_set
 from wordbridge.scores import Report, Succession, SuspectRows
-from wordbridge.store.listing import LanguageSummary, PairSummary, PivotSummary, SpaceSummary, VersionSummary
+from wordbridge.store.listing import (
+    GlossarySummary,
+    LanguageSummary,
+    PairSummary,
+    PivotSummary,
+    SpaceSummary,
+    VersionSummary,
+)
 from wordbridge.store.manifests import Origin as InputOrigin
 from wordbridge.store.terms import Term
 from wordbridge.translate.answers import Origin
@@ -189,6 +196,7 @@ class Words(BaseModel):
 class Pairs(BaseModel):
     pairs: list[PairSummary] = Field(description="Each serves both directions.")
     pivots: list[PivotSummary]
+    glossaries: list[GlossarySummary] = Field(description="The pairs that have only a glossary.")
 
 
 class PairDetail(PairSummary):

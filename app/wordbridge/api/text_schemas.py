@@ -8,6 +8,7 @@ from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
 from wordbridge.terminology.findings import Annotation, Finding, TermUses
+from wordbridge.translate.answers import QueryTerm
 
 Text = Annotated[str, Field(max_length=limits.SERVED_TEXT_LETTERS)]
 SegmentText = Annotated[str, Field(max_length=limits.SEGMENT_LETTERS)]
@@ -16,6 +17,11 @@ SegmentText = Annotated[str, Field(max_length=limits.SEGMENT_LETTERS)]
 class _OfPair(Body):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
+
+
+class Expanded(BaseModel):
+    terms: list[QueryTerm]
+    lucene: str = Field(description="All the terms, escaped.", examples=["(кошка^1 OR кот^0.85 OR cat^0.8)"])
 
 
 class AnnotateRequest(_OfPair):

@@ -18,6 +18,12 @@ from wordbridge.translate import segments
 from wordbridge.translate.catalog import Catalog
 
 
+def expand(catalog: Catalog, src: str, tgt: str, query: str) -> Iterator[bytes]:
+    from wordbridge.translate.expanding import expander
+
+    yield orjson.dumps(expander(catalog.route(src, tgt), catalog.termbase(src, tgt)).expand(query))
+
+
 def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]:
     termbase = catalog.termbase(body.src, body.tgt).latest()
     yield b'{"terms":'

@@ -15,7 +15,7 @@ from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, Step, Wanted
-from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
 from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 from wordbridge.store.home import Store
 
@@ -103,7 +103,7 @@ def import_(
     """Add a dictionary file's pairs, or the edits in an export, as one change."""
     shown = sys.maxsize if dry_run else SHOWN_STEPS
     chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list)
-    imported = import_file(Glossary.open(store, src, tgt), TableFile.read(file, encoding), chosen)
+    imported = import_file(Glossary.open_or_begin(store, src, tgt), TableFile.read(file, encoding), chosen)
     change = imported.change
     for step in change.steps:
         click.echo(_step(step))
@@ -134,9 +134,12 @@ def _advice(imported: Imported) -> Iterator[str]:
 
 
 @glossary.command()
-@options.together(options.pair, options.output, options.store)
+@options.together(options.pair, options.output_as(GLOSSARY_FORMATS), options.store)
 def export(src: str, tgt: str, output: Path | None, form: str | None, store: Store) -> None:
-    """Write every entry with its state, note, time and fields. muse and solr have only the approved."""
+    """Write every entry with its state, note, time and fields.
+
+    muse and solr have only the approved. pairs has one for each term, as DeepL and other engines take them.
+    """
     write_pieces(exported(Glossary.open(store, src, tgt), chosen_format(form, output)), output)
 
 

@@ -15,7 +15,14 @@ from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
-from wordbridge.store.listing import PairSummary, language_summary, pair_summary, pivot_summaries, space_summaries
+from wordbridge.store.listing import (
+    PairSummary,
+    language_summary,
+    lone_glossaries,
+    pair_summary,
+    pivot_summaries,
+    space_summaries,
+)
 from wordbridge.store.manifests import LanguageManifest, PairManifest
 
 
@@ -185,14 +192,16 @@ def pairs(as_json: bool, store: Store) -> None:
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
     pivots = pivot_summaries(store.pairs(), space_summaries(store))
+    glossaries = lone_glossaries(store, pivots)
     if as_json:
-        print_json({"pairs": summaries, "pivots": pivots})
-    elif summaries or pivots:
+        print_json({"pairs": summaries, "pivots": pivots, "glossaries": glossaries})
+    elif summaries or pivots or glossaries:
         rows: list[list[object]] = [
             [one.src, one.tgt, one.version, one.method, one.p_at_1, one.problem or (one.verdict and one.verdict.status)]
             for one in summaries
         ]
         rows += [[one.src, one.tgt, None, f"through {', '.join(one.via)}", None, None] for one in pivots]
+        rows += [[one.src, one.tgt, None, "only a glossary", None, None] for one in glossaries]
         print_table(("source", "target", "version", "method", "P@1", "verdict"), rows)
         for one in summaries:
             if one.older_than:

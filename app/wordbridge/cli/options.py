@@ -55,12 +55,16 @@ retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain
 guess = option("--guess", is_flag=True, help="Answer words outside the vocabulary too.")
 distinct = option("--distinct", is_flag=True, help="Only the best form of each lemma.")
 examples = option("--examples", is_flag=True, help="Add sentences from the documents, if a language has any.")
-output = together(
-    option("-o", "--output", type=FILE, help="Write to this file, whole or not at all."),
-    option(
-        "--format", "form", type=click.Choice(list(FORMATS)), help="By default tsv, or what the output's name implies."
-    ),
-)
+
+
+def output_as(formats: Sequence[str]) -> Decorator:
+    """Returns the options `-o` and `--format`. The first format is the default."""
+    default = f"By default {formats[0]}, or what the output's name implies."
+    return together(output_file, option("--format", "form", type=click.Choice(formats), help=default))
+
+
+output_file = option("-o", "--output", type=FILE, help="Write to this file, whole or not at all.")
+output = output_as(list(FORMATS))
 if_better = together(
     option("--force", is_flag=True, help="Serve the new version whatever its verdict and its scores."),
     option(

@@ -1,5 +1,6 @@
-"""`annotate` and `check`."""
+"""`expand`, `annotate` and `check`."""
 
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
+from wordbridge import limits
 from wordbridge.cli import options
+from wordbridge.cli.opening import through, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
 from wordbridge.cli.saving import write_pieces
-from wordbridge.errors import InputError
+from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.text import codec_name, decode
 from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
@@ -19,19 +23,38 @@ if TYPE_CHECKING:
     from wordbridge.terminology.termbase import Termbase
 
 FINDINGS_STATUS = 3
-_output = option("-o", "--output", type=options.FILE, help="Write to this file, whole or not at all.")
 
 
-def _format(*names: str) -> options.Decorator:
-    return option(
-        "--format", "form", type=click.Choice(names), help="By default text, or what the output's name implies."
-    )
+@click.command()
+@options.pair
+@click.argument("query", required=False, type=typed_word)
+@option("--queries", type=options.FILE, help="A file with a query on each line, or - for standard input.")
+@options.together(options.output_file, options.encoding, options.store)
+def expand(
+    src: str, tgt: str, query: str | None, queries: Path | None, output: Path | None, encoding: str, store: Store
+) -> None:
+    """Give each term of a search query weighted alternatives in the target language.
+
+    Prints a line of JSON for each query, with its terms and the whole as a Lucene query.
+    """
+    from wordbridge.translate.catalog import Catalog
+    from wordbridge.translate.expanding import expander
+
+    if (query is None) == (queries is None):
+        raise click.UsageError("give either QUERY or --queries FILE")
+    asked = _lines(queries, encoding) if queries else [query or ""]
+    catalog = Catalog(store)
+    route = catalog.route(src, tgt)
+    if route.via:
+        click.echo(through(src, tgt, route.via), err=True)
+    expanded = map(expander(route, catalog.termbase(src, tgt)).expand, asked)
+    write_pieces((orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in expanded), output)
 
 
 @click.command()
 @options.pair
 @click.argument("path", type=options.FILE)
-@options.together(_output, _format("text", "jsonl"), options.document_cap, options.encoding, options.store)
+@options.together(options.output_as(["text", "jsonl"]), options.document_cap, options.encoding, options.store)
 def annotate(
     src: str, tgt: str, path: Path, output: Path | None, form: str | None, encoding: str, store: Store, **cap: Any
 ) -> None:
@@ -55,7 +78,7 @@ def annotate(
 @click.command()
 @options.pair
 @click.argument("paths", metavar="PATH [PATH]", nargs=-1, required=True, type=options.FILE)
-@options.together(_output, _format("text", "jsonl", "xlsx"), options.document_cap, options.encoding, options.store)
+@options.together(options.output_as(["text", "jsonl", "xlsx"]), options.document_cap, options.encoding, options.store)
 def check(
     src: str,
     tgt: str,
@@ -86,6 +109,16 @@ def check(
         click.get_current_context().exit(FINDINGS_STATUS)
 
 
+def _lines(path: Path, encoding: str) -> list[str]:
+    """An empty line is a query too, so that each answer stands on the line of its query."""
+    text = decode(_or_input(path).read_bytes(), str(path), codec_name(encoding))
+    lines = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.QUERY_LETTERS:
+            raise TooLargeError(f"{path}, line {number}: a query may have at most {limits.QUERY_LETTERS:,} characters")
+    return lines
+
+
 def _termbase(store: Store, src: str, tgt: str) -> "Termbase":
     from wordbridge.translate.catalog import Catalog
 
@@ -104,9 +137,7 @@ def _chosen(form: str | None, output: Path | None, by_suffix: tuple[str, ...]) -
 
 
 def _or_input(path: Path) -> Path:
-    from wordbridge.flows.checking import STANDARD_INPUT
-
-    return STANDARD_INPUT if str(path) == "-" else path
+    return Path("/dev/stdin") if str(path) == "-" else path
 
 
 def _seconds_and_megabytes(cap: dict[str, Any]) -> tuple[float, int]:
@@ -144,4 +175,4 @@ def _row(use: dict[str, Any]) -> bytes:
     return "\t".join(map(str, use.values())).encode(errors="replace") + b"\n"
 
 
-COMMANDS = [annotate, check]
+COMMANDS = [expand, annotate, check]

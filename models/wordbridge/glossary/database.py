@@ -17,6 +17,7 @@ from wordbridge.glossary.moves import (
     value_of,
     write,
 )
+from wordbridge.spelling.codes import is_known_code
 from wordbridge.spelling.matching import skeleton
 from wordbridge.store.files import sync, write_atomically
 from wordbridge.store.home import Store
@@ -78,6 +79,18 @@ class Glossary:
             for name in (source, target):
                 store.language(name)
         return cls(store, source, target)
+
+    @classmethod
+    def open_or_begin(cls, store: Store, source: str, target: str) -> "Glossary":
+        """As `open`, but a name that the store lacks will do if it begins with a known language code."""
+        for name in {source, target} - set(store.languages()):
+            if not (is_known_code(name) or store.glossary_path(source, target).exists()):
+                raise NotFoundError(
+                    f"{name} is no language of the store, and no known language code; use one such as en or pt-br",
+                    code="unknown-language",
+                    language=name,
+                )
+        return cls.open(store, source, target) if source == target else cls(store, source, target)
 
     def entries(
         self, offset: int = 0, limit: int = -1, state: EntryState | None = None, search: str = "", newest: bool = False

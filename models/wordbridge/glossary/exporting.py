@@ -1,15 +1,19 @@
 """Writes a glossary as a file, so that it comes back unchanged."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from wordbridge.formats import writers
-from wordbridge.formats.exports import FORMATS, Entry
+from wordbridge.formats.exports import FORMATS, Entry, FormatName
 from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
 from wordbridge.formats.writers import Concept, Data, Output, TargetTerm
 from wordbridge.glossary.database import Glossary, Revision
 from wordbridge.glossary.entries import GlossaryEntry
 from wordbridge.glossary.row_ids import row_ids
 
+# `pairs` is what translation engines take: two plain columns, with each term's first approved translation.
+GlossaryFormat = Literal[FormatName, "pairs"]
+GLOSSARY_FORMATS = (*FORMATS, "pairs")
 _TABLES: dict[str, writers.TableWriter] = {
     "tsv": writers.tab_separated,
     "csv": writers.comma_separated,
@@ -34,6 +38,8 @@ def exported(glossary: Glossary, form: str) -> Iterator[bytes]:
     for one in entries:
         if one.state == "approved":
             targets.setdefault(one.source, []).append(one.target)
+    if form == "pairs":
+        return (f"{source}\t{own[0]}\n".encode() for source, own in targets.items())
     pairs = (Entry(source, target, None, 1.0, "dictionary") for source in targets for target in targets[source])
     return FORMATS[form].write(pairs, output)
 

@@ -66,8 +66,12 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         progress.note(note)
     exported = None if options.every_row else exported_entries(glossary, file.name, (one.id for one in listing.pairs))
     merge = Merge(*_cleaned(file, listing.pairs, progress), exported or {}, options.remove_deleted)
+    is_new = not glossary.exists()
     edits = _ignoring(listing.ignored)
     change = glossary.revise(lambda lookup: [*merge.edits(lookup), *edits], action, options.dry_run, options.shown)
+    if is_new and change.added and not {glossary.source, glossary.target} <= set(glossary.store.languages()):
+        done = "This would open" if options.dry_run else "Opened"
+        progress.note(f"{done} a new glossary, {glossary.source}/{glossary.target}. It works with no languages added.")
     change.unchanged += merge.left_alone
     for reason, pairs in merge.held_back.items():
         progress.note(f"{file.name}: {reason} ({len(pairs):,}): {_named(pairs)}")

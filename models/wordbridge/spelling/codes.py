@@ -19,6 +19,13 @@ def language_code(name: str) -> str:
     return re.split("[-_@]", name.lower())[0]
 
 
+def is_known_code(name: str) -> bool:
+    """Returns whether CLDR knows the code that the name begins with. ISO has nearly any three letters."""
+    from babel import Locale
+
+    return standard_code(name) in Locale("en").languages.keys() - {"und", "mul", "zxx"}
+
+
 def language_tag(name: str) -> str:
     """Returns the name as BCP 47 writes it: `pt_br` is `pt-BR`. A name that begins with no code is for private use."""
     return _public_tag(name) or private_tag(name)

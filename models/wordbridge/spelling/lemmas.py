@@ -29,6 +29,14 @@ def dictionaries(low_memory: bool) -> "DictionaryFactory":
     return _small_dictionaries() if low_memory else DEFAULT_DICTIONARY_FACTORY
 
 
+def listed_lemma(spelling: str, code: str) -> str | None:
+    """Returns the dictionary's lemma for exactly this spelling, in little memory. A name's has its capital."""
+    language = dictionary_code(code)
+    if language is None:
+        return None
+    return _small_dictionaries().get_dictionary(language).get(spelling.encode(errors="replace").decode())
+
+
 def is_listed(word: str, code: str) -> bool:
     from simplemma import is_known
 

@@ -162,6 +162,19 @@ def spaces_between(source: str, target: str, spaces: list[SpaceSummary]) -> list
     return sorted((name for name in scores if len(scores[name]) == 2), key=lambda name: -sum(scores[name]))
 
 
+class GlossarySummary(BaseModel):
+    src: str
+    tgt: str
+
+
+def lone_glossaries(store: Store, pivots: list[PivotSummary]) -> list[GlossarySummary]:
+    """Returns the pairs that have a glossary, and no model that answers them."""
+    answered = {frozenset(names) for names in (*store.pairs(), *((one.src, one.tgt) for one in pivots))}
+    return [
+        GlossarySummary(src=src, tgt=tgt) for src, tgt in store.glossaries() if frozenset((src, tgt)) not in answered
+    ]
+
+
 def pivot_summaries(pairs: list[tuple[str, str]], spaces: list[SpaceSummary]) -> list[PivotSummary]:
     partners = partners_of(pairs)
     names = partners.keys() | {one.language for space in spaces for one in space.members}

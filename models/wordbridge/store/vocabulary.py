@@ -3,6 +3,7 @@
 Everything is memory-mapped, so that opening is instant and server processes share the pages.
 """
 
+import mmap
 import shutil
 from bisect import bisect_left, bisect_right
 from pathlib import Path
@@ -37,6 +38,13 @@ class Vocabulary:
         self._spellings, self._foldings = ([part.data for part in map_array(folder / name)] for name in FILES[2:])
         self._skeletons = [part.data for part in read_array(folder / SKELETONS)]
         self._known_shares: dict[str, float | None] = {}
+
+    @classmethod
+    def empty(cls) -> "Vocabulary":
+        words, nothing = cls.__new__(cls), [np.zeros(0, np.uint64).data] * 2
+        words._text, words._offsets, words._known_shares = mmap.mmap(-1, 1), np.zeros(1, np.int64).data, {}
+        words._spellings = words._foldings = words._skeletons = nothing
+        return words
 
     @staticmethod
     def write(folder: Path, words: list[str]) -> None:
@@ -91,6 +99,13 @@ class Vocabulary:
     def find_folded(self, word: str) -> int | None:
         """Ignores only letter case, and is many times quicker than `find` when there is no such word."""
         return _look_up(self._foldings, _spelling(fold(word)))
+
+    def rows_among(self, folded: list[str]) -> list[int]:
+        """Returns the rows of those of many folded words that are entries, the most frequent first."""
+        hashes, rows = map(np.asarray, self._foldings)
+        wanted = np.fromiter((xxh3_64_intdigest(word.encode()) for word in folded), np.uint64, len(folded))
+        places = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
+        return sorted(set(rows[places[hashes[places] == wanted]].tolist()))
 
     def _closest(self, word: str) -> int | None:
         found = (

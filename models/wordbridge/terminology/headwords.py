@@ -18,12 +18,16 @@ _PLAIN = re.compile("[A-Za-zß-öø-ÿа-яА-Я]+(?: [A-Za-zß-öø-ÿа-яА-�
 _LABEL_END = regex.compile(r"(?<=\w)\s?(?:\.\.\.|[…:：])$")
 
 
+def without_remarks(entry: str) -> str:
+    return _LABEL_END.sub("", " ".join(_REMARK.sub(" ", entry).split())) or entry
+
+
 def spellings(entry: str, code: str) -> list[list[str]]:
     """Returns the tokens by which an entry is found: first as it is written, and then in its other spellings."""
     if _PLAIN.fullmatch(entry):
         first, *rest = entry.split()
         return [rest if rest and first in grammar.CITATION_WORDS.get(code, ()) else [first, *rest]]
-    term = _LABEL_END.sub("", _REMARK.sub(" ", entry).strip()) or entry
+    term = without_remarks(entry)
     tokens = Tokens(grammar.KOREAN_INFINITIVE.sub("", term))
     words, gaps = tokens.words, tokens.gaps
     if len(words) > 1 and words[0] in grammar.CITATION_WORDS.get(code, ()) and gaps[1] not in HYPHENS:

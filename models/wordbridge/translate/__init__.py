@@ -2,8 +2,19 @@
 
 from wordbridge.errors import WordbridgeError
 from wordbridge.terminology.findings import Annotation, Finding
-from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.neighbors import Neighbor
 from wordbridge.translate.translator import Translator
 
-__all__ = ["Annotation", "Answer", "Finding", "Neighbor", "Translation", "Translator", "WordbridgeError"]
+__all__ = [
+    "Alternative",
+    "Annotation",
+    "Answer",
+    "Expansion",
+    "Finding",
+    "Neighbor",
+    "QueryTerm",
+    "Translation",
+    "Translator",
+    "WordbridgeError",
+]

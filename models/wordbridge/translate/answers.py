@@ -39,3 +39,27 @@ class Answer:
     basis: str | None = field(default=None, init=False)
     withheld: list[str] | None = field(default=None, init=False)
     parts: "list[Answer] | None" = field(default=None, init=False)
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """`weight` is from 0 to 1, and is made for ranking documents: it is no probability."""
+
+    word: str
+    weight: float
+
+
+@dataclass
+class QueryTerm:
+    """`term` is what the query has from `start` to `end`, which count code points. The best alternative is first."""
+
+    start: int
+    end: int
+    term: str
+    alternatives: list[Alternative]
+
+
+@dataclass
+class Expansion:
+    terms: list[QueryTerm]
+    lucene: str

@@ -12,12 +12,14 @@ from wordbridge.errors import DamagedError, WordbridgeError
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.retrieval.ranking import Asked, Hits, Search, Searcher, search_now
+from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
 from wordbridge.store.listing import partners_of, pivots_between, space_summaries, spaces_between
 from wordbridge.store.shelf import Shelf, Version
 from wordbridge.translate.direct import Direct
 from wordbridge.translate.following import Follower
+from wordbridge.translate.glossary_route import GlossaryRoute
 from wordbridge.translate.pair import TrainedPair
 from wordbridge.translate.pivoted import Pivoted
 from wordbridge.translate.routes import Route
@@ -89,7 +91,9 @@ class Catalog:
         routes = self.open_routes
         if (source, target) not in routes:
             trained = self.store.pair_shelf(source, target).folder.joinpath("current").exists()
-            routes[source, target] = self._direct(source, target) if trained else self._indirect(source, target)
+            route = self._direct(source, target) if trained else self._indirect(source, target)
+            route.languages = language_code(source), language_code(target)
+            routes[source, target] = route
         return routes[source, target]
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
@@ -147,14 +151,16 @@ class Catalog:
 
     def _direct(self, source: str, target: str) -> Direct:
         pair = self._follower(source, target).get()
-        return Direct(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
+        route = Direct(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
+        route.languages = language_code(source), language_code(target)
+        return route
 
     def _glossary(self, source: str, target: str) -> tuple[GlossaryFollower, int]:
         follower = GlossaryFollower(Glossary(self.store, source, target))
         return self._glossaries.setdefault(tuple(sorted((source, target))), follower), int(source > target)
 
     def _indirect(self, source: str, target: str) -> Route:
-        """A space comes before a pivot. One that is damaged is refused, since a pivot would answer otherwise."""
+        """Tries a space, a pivot, then the glossary alone. A damaged space is refused, since those answer otherwise."""
         summaries, damage = space_summaries(self.store), None
         unread = [one.name for one in summaries if one.problem and self._may_have(one.name, source, target)]
         for name in [*spaces_between(source, target, summaries), *unread]:
@@ -168,6 +174,8 @@ class Catalog:
         pairs = self.store.pairs()
         middles = pivots_between(source, target, partners_of(pairs))
         if not middles:
+            if source != target and Glossary(self.store, source, target).exists():
+                return GlossaryRoute(self._glossary(source, target))
             raise unknown_pair(source, target, pairs)
         via = max(middles, key=lambda via: self._quality(source, via) * self._quality(via, target))
         return Pivoted(self._direct(source, via), via, self._direct(via, target), self._glossary(source, target))

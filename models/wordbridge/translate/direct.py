@@ -1,6 +1,8 @@
 """One direction of a trained pair, or of two members of a space."""
 
+import math
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import repeat
 
@@ -17,11 +19,13 @@ from wordbridge.spelling.matching import composed
 from wordbridge.spelling.parts import written_parts
 from wordbridge.spelling.tokens import is_word, shape_of
 from wordbridge.store.side import NO_CONFIDENCE, UNIT
+from wordbridge.translate import names
 from wordbridge.translate.answers import Origin, Translation
 from wordbridge.translate.numbers import has_digits, with_its_own_digits
 from wordbridge.translate.overrides import Level, Overrides
 from wordbridge.translate.pair import Pair
 from wordbridge.translate.routes import Guess, Route
+from wordbridge.translate.typos import Corrector
 
 # From here on, reading the table a column at a time is quicker than a row at a time.
 BULK_WORDS = 8
@@ -61,6 +65,10 @@ class Direct(Route):
 
     def is_instant(self, word: str, k: int) -> bool:
         if has_digits(word) or not self.overrides.is_quick(word) or (row := self.source_words.find(word)) is None:
+            return False
+        if names.may_be_name(word) and (
+            row >= self._table_rows or self.source.table[row, 0, 3] < names.SURE_OF_NAME * UNIT
+        ):
             return False
         override = self.overrides.of(word)
         return row < self._table_rows and not self._is_past_the_model(row, k + override.further if override else k)
@@ -148,6 +156,33 @@ class Direct(Route):
         row = self.source_words.find(variants[0])
         return Guess("accents", [] if row is None else self.rank([row], self._table_width, None)[0], variants)
 
+    def _as_typo(self, word: str) -> Guess | None:
+        """Answers a word as the known one that it is one slip away from. Its `parts` are all such words."""
+        if not (meant := self._corrector.corrections(word)):
+            return None
+        return Guess("typo", self.model_answer(meant[:1], self._table_width, None)[0].translations, meant)
+
+    @cached_property
+    def _corrector(self) -> Corrector:
+        return Corrector(self.source_words, self.languages[0])
+
+    def _as_name(self, word: str, basis: str, entries: list[Translation]) -> Guess | None:
+        """Leaves a name as it is but for its transliterations, and so too an unlisted word with no sure guess."""
+        source, target = self.languages
+        if names.is_name(word, None, source):
+            # By letters alone, the model is as sure of `moderne` for `Moderna` as of any real translation.
+            sure = math.inf if basis == "letters" else names.SURE_OF_NAME
+        elif basis == "letters" and word.islower() and names.is_unlisted(word, source):
+            if not entries or (entries[0].confidence or 0) >= names.SURE_OF_WORD:
+                return None
+            sure = names.SURE_OF_WORD
+        else:
+            return None
+        entries = names.related(self._itself(word), entries, target, sure)
+        if entries[0].word.casefold() != word.casefold():
+            return Guess(basis, entries, [])
+        return Guess("itself", [replace(entries[0], word=word), *entries[1:]], [])
+
     def _ranked_guess(self, word: str, entries: list[Translation]) -> Guess:
         analysis = self.pair.live.analyze(self._side, word)
         basis, parts = analysis.basis, analysis.parts
@@ -157,6 +192,8 @@ class Direct(Route):
         if has_digits(word):
             entries = with_its_own_digits(self._itself(word), entries)
             return Guess("itself", entries, []) if entries[0].word == word else Guess(basis, entries, parts)
+        if guess := (basis != "lemma" and self._as_typo(word)) or self._as_name(word, basis, entries):
+            return guess
         if shape := shape_of(word):
             itself = self._itself(word)
             twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
@@ -249,7 +286,6 @@ def _joined(first: list[Translation], more: list[Translation], k: int) -> list[T
 
 def direct(route: Route, wanted: str) -> Direct:
     if not isinstance(route, Direct):
-        raise ConflictError(
-            f"this pair is answered through {route.via}; train it directly to get {wanted}", code="not-trained-directly"
-        )
+        how = f"is answered through {route.via}; train it directly" if route.via else "has only a glossary; train it"
+        raise ConflictError(f"this pair {how} to get {wanted}", code="not-trained-directly")
     return route

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wordbridge.budget import charge
 from wordbridge.store.side import SideFiles
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.overrides import Overrides
+
+if TYPE_CHECKING:
+    from wordbridge.translate.expanding import Expander
 
 
 class Guess(NamedTuple):
@@ -27,6 +30,10 @@ class Route(ABC):
     source_words: Vocabulary
     target_words: Vocabulary
     overrides: Overrides
+    # The codes of the two languages, where a store has named them.
+    languages = "", ""
+    # Kept here, so that it goes when the version does.
+    expander: "Expander | None" = None
 
     @abstractmethod
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:

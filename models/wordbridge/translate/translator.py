@@ -19,11 +19,12 @@ from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.home import Store
 from wordbridge.store.terms import required
 from wordbridge.terminology.findings import Annotation, Finding
-from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.answers import Answer, Expansion, Translation
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.direct import direct
 from wordbridge.translate.examples import add_examples
 from wordbridge.translate.judged import first_unjudged
+from wordbridge.translate.names import is_doubtful_name, without_unrelated
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
 from wordbridge.translate.suggestions import suggest
@@ -35,6 +36,8 @@ BACK_TRANSLATIONS = 3
 DISTINCT_DEPTHS = (10, 20, 50, limits.K)
 # No guess is certain, even if the word that it is taken for has an approved translation.
 SUREST_GUESS = 0.95
+# The bases of guesses that answer a word as the known one that was meant.
+MISSPELLINGS = ("accents", "typo")
 
 
 class Translator:
@@ -123,6 +126,13 @@ class Translator:
             add_examples(self._route, answers)
         return answers
 
+    def expand(self, query: str) -> Expansion:
+        """Returns a search query's terms with weighted alternatives in the target language, and a Lucene query."""
+        from wordbridge.translate.expanding import expander
+
+        assert self._termbase is not None
+        return expander(self._route, self._termbase).expand(query)
+
     def annotate(self, text: str) -> list[Annotation]:
         """Returns the uses of the glossary's terms in a text, in any inflection. The longest term wins."""
         assert self._termbase is not None
@@ -182,6 +192,11 @@ class Translator:
             for place, answer in zip(bare, self._answers(list(bare.values()), k, None, True, distinct), strict=True):
                 answer.word, answers[place] = words[place], answer
             self._guess([answers[place] for place in unknown if place not in bare], k, distinct)
+        if retrieval is None and not "".join(words).islower():
+            for answer in answers:
+                if is_doubtful_name(self._route, answer):
+                    entries = without_unrelated(self._route, answer)
+                    answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
         return answers
 
     def _without_surroundings(self, word: str) -> str | None:
@@ -201,7 +216,7 @@ class Translator:
             part: None
             for answer, guess in zip(answers, guesses, strict=True)
             for part in (guess.parts if guess else ())
-            if len(part) < len(answer.word) or (guess and guess.basis == "accents")
+            if len(part) < len(answer.word) or (guess and guess.basis in MISSPELLINGS)
         }
         answered = dict(zip(parts, self._answers(list(parts), k, None, True, distinct), strict=True))
         for answer, guess in zip(answers, guesses, strict=True):
@@ -209,7 +224,7 @@ class Translator:
                 answer.status, answer.basis = "guessed", guess.basis
                 answer.parts = [answered[part] for part in guess.parts if part in answered]
                 entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
-                if guess.basis == "accents":
+                if guess.basis in MISSPELLINGS:
                     entries = self._route.overrides.allowed(answer.word, _as_a_guess(answer.parts))
                 charge("translations", sum(len(part.translations) for part in answer.parts))
                 # Copies, since equal words share a guess, and filters must not change one through the other.

@@ -17,7 +17,6 @@ from wordbridge.sources.documents import Given
 from wordbridge.terminology.findings import SegmentPair
 from wordbridge.translate import segments
 
-STANDARD_INPUT = Path("/dev/stdin")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 # An MO file is left out, since it is made from a PO file beside it.
 _BILINGUAL_SUFFIXES = (".po", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff")
@@ -32,7 +31,7 @@ class Text(NamedTuple):
 
 def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[Text]:
     """Yields each document as `read` prints it. A plain text, or a pipe, is kept as it is, so its own places hold."""
-    if path.suffix.lower() == ".txt" or path == STANDARD_INPUT or not (path.is_dir() or path.is_file()):
+    if path.suffix.lower() == ".txt" or path.parent == Path("/dev") or not (path.is_dir() or path.is_file()):
         with path.open("rb") as stream:
             content = segments.unpacked_content(stream, str(path), limits.DOCUMENT_BYTES)
         yield Text(str(path), [decode(content, str(path), codec_name(encoding))])

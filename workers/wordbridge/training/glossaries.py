@@ -6,11 +6,10 @@ from pathlib import Path
 
 from wordbridge.errors import InputError, describe_os_error
 from wordbridge.formats.dictionaries import Reading
-from wordbridge.formats.exports import FORMATS
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit
-from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
 from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 from wordbridge.store.files import replacing
 from wordbridge.store.home import Store
@@ -38,7 +37,7 @@ def import_glossary(
     except OSError as error:
         raise InputError(describe_os_error(error)) from error
     options = ImportOptions(reading or Reading(), dry_run, remove_deleted, every_row, shown, stop_list)
-    return import_file(Glossary.open(Store(home), src, tgt), table, options)
+    return import_file(Glossary.open_or_begin(Store(home), src, tgt), table, options)
 
 
 def ignore_terms(src: str, tgt: str, terms: Iterable[str], *, remove: bool = False, home: File | None = None) -> Change:
@@ -52,8 +51,8 @@ def ignore_terms(src: str, tgt: str, terms: Iterable[str], *, remove: bool = Fal
 def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None, home: File | None = None) -> None:
     """Writes the glossary to a file, whole or not at all. By default, the file's ending gives the format."""
     form = format or Path(file).suffix.lower().removeprefix(".")
-    if form not in FORMATS:
-        raise InputError(f"no format {form[:20]!r}; name one of {', '.join(FORMATS)}")
+    if form not in GLOSSARY_FORMATS:
+        raise InputError(f"no format {form[:20]!r}; name one of {', '.join(GLOSSARY_FORMATS)}")
     pieces = exported(Glossary.open(Store(home), src, tgt), form)
     try:
         with replacing(Path(file).resolve()) as stream:

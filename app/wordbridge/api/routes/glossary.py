@@ -15,10 +15,10 @@ from wordbridge.api.responses import FILE_RESPONSE, JSON, download_headers, json
 from wordbridge.api.service import service_of
 from wordbridge.formats.cells import Commas
 from wordbridge.formats.dictionaries.reading import Reading, Role, Sentences, assignments
-from wordbridge.formats.exports import FormatName
 from wordbridge.formats.rows import MAX_COLUMNS
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, EntryState
+from wordbridge.glossary.exporting import GlossaryFormat
 from wordbridge.glossary.importing import Imported, ImportOptions
 
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
@@ -120,7 +120,7 @@ async def list_columns(
 
 
 @router.get("/glossary/export", response_class=Response, responses=FILE_RESPONSE)
-async def export_glossary(request: Request, src: Source, tgt: Target, format: FormatName = "tsv") -> Response:
-    """Every entry with its state and note. `muse` and `solr` have only the approved."""
-    headers = download_headers(src, tgt, format, "-glossary")
+async def export_glossary(request: Request, src: Source, tgt: Target, format: GlossaryFormat = "tsv") -> Response:
+    """Every entry with its state and note. `muse` and `solr` have only the approved, and `pairs` one for each term."""
+    headers = download_headers(src, tgt, "tsv" if format == "pairs" else format, "-glossary")
     return await service_of(request).heavy.respond(request, glossary_tasks.export_glossary, (src, tgt, format), headers)

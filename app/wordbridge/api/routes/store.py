@@ -32,9 +32,8 @@ def pairs(request: Request) -> schemas.Pairs:
         problem = error.over_http if error else None
         refused = listing.PairSummary(src=src, tgt=tgt, problem=problem)
         summaries.append(listing.pair_summary(pair.version, pair.manifest, problem) if pair else refused)
-    return schemas.Pairs(
-        pairs=summaries, pivots=listing.pivot_summaries(trained, listing.space_summaries(service.store))
-    )
+    pivots = listing.pivot_summaries(trained, listing.space_summaries(service.store))
+    return schemas.Pairs(pairs=summaries, pivots=pivots, glossaries=listing.lone_glossaries(service.store, pivots))
 
 
 @router.get("/pairs/{src}/{tgt}")

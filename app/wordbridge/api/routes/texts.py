@@ -1,7 +1,10 @@
-"""Whole texts: their terms, and their translations."""
+"""Whole texts: a search query, a text's terms, and a translation."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
 
+from fastapi import APIRouter, Query, Request, Response
+
+from wordbridge import limits
 from wordbridge.api import text_schemas as schemas
 from wordbridge.api import text_tasks as tasks
 from wordbridge.api.dispatch import respond, with_body
@@ -14,6 +17,17 @@ router = APIRouter(tags=["texts"], responses=documented(400, 409, 413))
 
 # Past this many characters, a request goes to a bulk process.
 LIGHT_LETTERS = 10_000
+
+
+@router.get("/expand", response_model=schemas.Expanded)
+async def expand(
+    request: Request,
+    src: Source,
+    tgt: Target,
+    query: Annotated[str, Query(max_length=limits.QUERY_LETTERS, examples=["black cats"])],
+) -> Response:
+    """Gives each term of a search query weighted alternatives in the target language, and the whole as Lucene's."""
+    return await respond(request, tasks.expand, (src, tgt, query), JSON)
 
 
 @router.post("/annotate", response_model=schemas.Annotations)

@@ -1,0 +1,122 @@
+"""Turns a search query into weighted alternatives in another language."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from wordbridge import limits
+from wordbridge.errors import TooLargeError
+from wordbridge.formats.lucene import lucene_group
+from wordbridge.spelling.cognates import cognates_in
+from wordbridge.spelling.lemmas import listed_lemma
+from wordbridge.spelling.matching import fold
+from wordbridge.spelling.tokens import shape_of
+from wordbridge.terminology.headwords import without_remarks
+from wordbridge.terminology.termbase import Termbase
+from wordbridge.translate import names
+from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
+from wordbridge.translate.query_terms import QueryCutter
+from wordbridge.translate.routes import Route
+from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.translator import MISSPELLINGS, Translator
+
+TRANSLATIONS = 10
+# A document is found by whichever synonym it happens to use, so weights must fall far more slowly than confidences
+# do. A translation has the full weight from this confidence on, and below it a root of its share of that.
+FULL_CONFIDENCE, ROOT = 0.6, 0.15
+MIN_CONFIDENCE = 0.0003
+# The weight of the query's own word, and that of a cognate that sounds just like it.
+OWN_WEIGHT, COGNATE_WEIGHT = 0.75, 0.9
+# A guess by letters alone is weakened by this factor, and counts only from this confidence on.
+LETTERS_WEIGHT, MIN_LETTERS_CONFIDENCE = 0.7, 0.03
+# Cognates are added where the first translation is less sure than this.
+SURE_CONFIDENCE = 0.5
+REMEMBERED_TERMS = 2**15
+
+
+class _Weighted(NamedTuple):
+    alternatives: tuple[Alternative, ...]
+    lucene: str
+
+
+class Expander:
+    """For one route, and one state of the glossaries. Safe to share between threads."""
+
+    def __init__(self, route: Route, termbase: Termbase, tag: str) -> None:
+        self.tag, self._route = tag, route
+        self._translator, self._cutter = Translator(route), QueryCutter(route, termbase)
+        self._weighted = lru_cache(REMEMBERED_TERMS)(self._weigh)
+
+    def expand(self, query: str) -> Expansion:
+        if len(query) > limits.QUERY_LETTERS:
+            raise TooLargeError(f"a query may have at most {limits.QUERY_LETTERS:,} characters")
+        terms, groups = [], []
+        for span in self._cutter.spans(query):
+            text = query[span.start : span.end]
+            weighted = self._weighted(text, span.approved, span.rejected)
+            terms.append(QueryTerm(span.start, span.end, text, list(weighted.alternatives)))
+            groups.append(weighted.lucene)
+        return Expansion(terms, " ".join(filter(None, groups)))
+
+    def _weigh(self, text: str, approved: tuple[str, ...], rejected: tuple[str, ...]) -> _Weighted:
+        word = " ".join(text.split())
+        weights = [(without_remarks(one), 1.0) for one in approved]
+        if len(word) <= limits.WORD_LENGTH and not self._cutter.spells_a_stop_word(word):
+            weights += self._of_model(word, has_approved=bool(approved))
+        weights.append((word, OWN_WEIGHT if weights else 1.0))
+        override = self._route.overrides.of(word)
+        banned = {*map(fold, rejected), *(override.rejected if override else ())} - set(map(fold, approved))
+        best: dict[str, Alternative] = {}
+        for spelling, weight in sorted(weights, key=lambda one: -one[1]):
+            if (key := fold(spelling)) not in best and key not in banned:
+                best[key] = Alternative(spelling, round(weight, 3))
+        return _Weighted(tuple(best.values()), lucene_group((one.word, one.weight) for one in best.values()))
+
+    def _of_model(self, word: str, has_approved: bool) -> list[tuple[str, float]]:
+        route, (source, target) = self._route, self._route.languages
+        (answer,) = self._translator.induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
+        entries = answer.translations
+        if is_name := self._is_name(word, answer):
+            entries = names.without_unrelated(route, answer)
+        factor = 1.0
+        if answer.basis == "letters":
+            factor = LETTERS_WEIGHT
+            entries = [one for one in entries if one.confidence is None or one.confidence >= MIN_LETTERS_CONFIDENCE]
+        weights = [
+            (word, 1.0)
+            if place == 1 and fold(entry.word) == fold(word)
+            else (entry.word, factor * _weight(entry, place))
+            for place, entry in enumerate(entries, 1)
+            if place == 1 or entry.confidence is None or entry.confidence >= MIN_CONFIDENCE
+        ]
+        is_sure = has_approved or (entries and (entries[0].confidence or 0) >= SURE_CONFIDENCE)
+        if is_sure or not word.isalpha() or word.isupper() or not route.can_guess:
+            return weights
+        cognates = cognates_in(target).of({word, listed_lemma(word.lower(), source) or word})
+        if is_name:
+            cognates = [one for one in cognates if names.is_transliteration(word, one[0], target)]
+        return weights + [(cognate, COGNATE_WEIGHT * likeness) for cognate, likeness in cognates]
+
+    def _is_name(self, word: str, answer: Answer) -> bool:
+        """Queries are often typed without capitals, so any word that the dictionary does not list may be a name."""
+        source = self._route.languages[0]
+        if answer.basis in MISSPELLINGS:
+            return False
+        if names.is_name(word, answer.matched, source) or (
+            " " not in word and not word.isalpha() and shape_of(word) == "code"
+        ):
+            return True
+        is_sure = answer.translations and (answer.translations[0].confidence or 0) >= names.SURE_OF_WORD
+        return not is_sure and answer.matched is not None and word.islower() and names.is_unlisted(word, source)
+
+
+def expander(route: Route, termbase: TermbaseFollower) -> Expander:
+    tag = route.tag
+    if (made := route.expander) is None or made.tag != tag:
+        made = route.expander = Expander(route, termbase.latest(), tag)
+    return made
+
+
+def _weight(entry: Translation, place: int) -> float:
+    if entry.confidence is None:
+        return 1 / place
+    return float(min(1.0, max(entry.confidence, MIN_CONFIDENCE) / FULL_CONFIDENCE) ** ROOT)

@@ -1,0 +1,121 @@
+"""Keeps a name or a code from being given as an unrelated word. Vectors put `Wuhan` beside `pékin`."""
+
+from anyascii import anyascii
+from rapidfuzz.distance import Indel
+
+from wordbridge.spelling.lemmas import has_lemmatizer, listed_lemma
+from wordbridge.terminology.grammar import CAPITAL_NOUNS
+from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.numbers import has_digits
+from wordbridge.translate.routes import Route
+
+# The share of its letters that a transliteration has in common with the name, once both are in Latin letters.
+MIN_LIKENESS = 0.78
+# From these confidences on, an answer stands although it is not spelled like the word: for a name with a capital,
+# and for a word in lower case that no dictionary lists.
+SURE_OF_NAME, SURE_OF_WORD = 0.7, 0.3
+ABBREVIATION_LETTERS = 6
+_DEPTH = 10
+# What is given for a known name that stays as it is. It is not measured.
+_KEPT_CONFIDENCE = 0.25
+
+
+def may_be_name(word: str) -> bool:
+    """Returns whether it is one word with a capital. This is quick, and `is_name` decides."""
+    return word.lower() != word and (word.isalpha() or is_code(word))
+
+
+def is_code(word: str) -> bool:
+    return word[:1].isalpha() and " " not in word and bool(has_digits(word))
+
+
+def is_name(word: str, entry: str | None, language: str) -> bool:
+    """Returns whether a word with a capital is no everyday word. `entry` is the vocabulary's spelling of it."""
+    if is_code(word):
+        return True
+    if not may_be_name(word) or (language in CAPITAL_NOUNS and word.istitle()):
+        return False
+    if not has_lemmatizer(language):
+        return bool(language) and entry is not None and entry.lower() != entry
+    return not is_everyday(word, language)
+
+
+def is_everyday(word: str, language: str) -> bool:
+    if language in CAPITAL_NOUNS and listed_lemma(word.capitalize(), language):
+        return True
+    lemma = listed_lemma(word.lower(), language)
+    return lemma is not None and lemma.islower()
+
+
+def is_unlisted(word: str, language: str) -> bool:
+    """Returns whether the language has a dictionary, and this word is no everyday one there."""
+    return word.isalpha() and has_lemmatizer(language) and not is_everyday(word, language)
+
+
+def is_transliteration(name: str, word: str, language: str) -> bool:
+    """An everyday word of the other language only looks like a name, as `moderne` looks like `Moderna`."""
+    one, other = anyascii(name).lower(), anyascii(word).lower()
+    if one == other:
+        return name.lower() == word.lower() or not is_everyday(word, language)
+    is_alike = Indel.normalized_similarity(one, other) >= MIN_LIKENESS and not name.isupper()
+    return is_alike and (name.islower() or not is_everyday(word, language))
+
+
+def related(itself: Translation, entries: list[Translation], language: str, sure: float) -> list[Translation]:
+    """Returns the user's entries, the sure ones and the transliterations, and then the word as it is."""
+    name = itself.word
+    kept = [
+        entry
+        for entry in entries
+        if entry.origin == "dictionary"
+        or (entry.confidence or 0) >= sure
+        or (has_digits(entry.word) if has_digits(name) else is_transliteration(name, entry.word, language))
+    ]
+    if any(entry.word.casefold() == name.casefold() for entry in kept):
+        return kept
+    surer = [entry for entry in kept if entry.confidence is None or entry.confidence >= (itself.confidence or 0)]
+    return [*surer, itself, *kept[len(surer) :]]
+
+
+def without_unrelated(route: Route, answer: Answer) -> list[Translation]:
+    """Returns the translations of a name: the first and its forms if it can be trusted, and what `related` keeps."""
+    word, entries = answer.word.strip(), answer.translations
+    if answer.matched is not None:  # The same entries for any k.
+        entries = route.answer([word], max(_DEPTH, len(entries)))[0].translations
+    if not entries:
+        return []
+    first, trusted = entries[0], list[Translation]()
+    if not is_code(word) and ((first.confidence or 0) >= SURE_OF_NAME or _translates_back(route, answer)):
+        trusted = [one for one in entries if Indel.normalized_similarity(one.word, first.word) >= MIN_LIKENESS]
+    itself = Translation(word, None, None, None, first.origin if first.origin != "dictionary" else "model")
+    kept = related(itself, [one for one in entries if one not in trusted], route.languages[1], SURE_OF_NAME)
+    if any(one.word.casefold() == word.casefold() for one in trusted):
+        kept = [one for one in kept if one is not itself]
+    if route.calibrated:
+        itself.confidence = min([_KEPT_CONFIDENCE, *(one.confidence for one in trusted + kept if one.confidence)])
+        if trusted:
+            itself.confidence = min(itself.confidence, round(1 - (first.confidence or 0), 4))
+    return route.overrides.allowed(word, trusted + kept)
+
+
+def is_doubtful_name(route: Route, answer: Answer) -> bool:
+    """Returns whether the word is a known name whose first translation is not sure, or a code."""
+    if not answer.translations or not may_be_name(word := answer.word.strip()):
+        return False
+    if is_code(word):
+        return True
+    if word.isupper() and (len(word) > ABBREVIATION_LETTERS or not route.calibrated):
+        return False  # Any word may be written in capitals.
+    is_sure = (answer.translations[0].confidence or 0) >= SURE_OF_NAME
+    return answer.matched is not None and not is_sure and is_name(word, answer.matched, route.languages[0])
+
+
+def _translates_back(route: Route, answer: Answer) -> bool:
+    """Returns whether the first translation's own first answer is the word, as `венгрия` gives `Hungary`.
+
+    That shows nothing of an abbreviation: the nearest to `CDC` is `OMS`, and the other way round.
+    """
+    if answer.word.isupper():
+        return False
+    (back,) = route.reverse.answer([answer.translations[0].word], 1)
+    return any(entry.word == answer.matched for entry in back.translations)

@@ -6,11 +6,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import assert_accessible, settled, visit
+from support.browsing import PAIR, SLOW, assert_accessible, fail_once, forgive_refusals, open_tab, settled, visit
 from support.running import serving
 from wordbridge.translate import Translator
 
 MARKUP = "<img src=x onerror=alert(1)>"
+READER, WRITER = "a-key-that-may-read", "a-key-that-may-write"
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 360)])
@@ -26,6 +27,7 @@ def test_every_view_is_accessible_and_fits(page, server, scheme, width):
         "view=neighborhoods&id=1",
         "view=dictionary",
         "view=judge",
+        "view=train",
         "view=review",
         "view=glossary",
         "view=documents",
@@ -125,12 +127,12 @@ def test_from_an_empty_store_with_keys_to_a_judged_pair(page, store, world, tmp_
         page.get_by_label("API key").fill(key)
         page.keyboard.press("Enter")
 
-    with serving(store, "--read-key", "reader", "--write-key", "writer") as server:
+    with serving(store, "--read-key", READER, "--write-key", WRITER) as server:
         page.goto(str(server.base_url))
         give_key("wrong")
         expect(page.get_by_role("dialog")).to_contain_text("not accepted")
         assert_accessible(page)
-        give_key("reader")
+        give_key(READER)
         view = settled(page)
         expect(view).to_contain_text("No pairs yet")
         for name in ("en", "ru"):
@@ -138,28 +140,70 @@ def test_from_an_empty_store_with_keys_to_a_judged_pair(page, store, world, tmp_
             page.get_by_label("Vectors").set_input_files(getattr(world, name).write(tmp_path / f"{name}.vec"))
             page.get_by_role("button", name="Add the language").click()
             if name == "en":
-                give_key("writer")
+                give_key("wrong")
+                expect(page.get_by_role("dialog")).to_contain_text("not accepted")
+                assert page.evaluate("sessionStorage['wordbridge-key']") == READER
+                give_key(WRITER)
             expect(view.locator(".job").first).to_contain_text(f"add {name}succeeded")
             expect(page.get_by_label("Name")).to_have_value("")
+            expect(view).to_contain_text("Finished.")
         page.get_by_label("Method").select_option("adversarial")
         page.get_by_role("button", name="Start training").click()
         expect(view.get_by_role("progressbar")).to_be_visible()
         view.get_by_role("button", name="Cancel").click()
         expect(view.locator(".job").first).to_contain_text("cancelled")
+        expect(view).not_to_contain_text("Started")
         page.get_by_label("Method").select_option("vecmap")
         page.get_by_label("Dictionary to learn from").set_input_files(world.seeds_file)
         page.get_by_role("button", name="Start training").click()
+        view.get_by_role("link", name="See its verdict").click(timeout=SLOW)
         expect(view.get_by_role("heading", name="en to ru good")).to_be_visible()
         expect(view.locator("canvas")).to_have_count(2)
         expect(view).to_contain_text(re.compile("The worst hubs.*Versions.*v1-.*served"))
 
+        # To the page, this is the same as a key that is set while its tab is open.
+        page.evaluate("sessionStorage.clear()")
+        page.get_by_role("link", name="Look up").click()
+        give_key(READER)
+        expect(view).to_contain_text("Type a word to translate it")
+    forgive_refusals(page)
 
-def test_a_server_that_is_gone_says_what_to_do(page, own_store):
-    with serving(own_store) as server:
-        view = visit(page, server)
-    page.get_by_role("link", name="See", exact=True).click()
-    expect(view).to_contain_text("Check that it is running")
-    page.faults[:] = [fault for fault in page.faults if "net::ERR_CONNECTION" not in str(fault)]
+
+def test_the_links_key_leaves_the_address_and_a_visitor_without_it_only_looks_up(page, server):
+    view = visit(page, server, f"{PAIR}&view=glossary")
+    expect(view).to_contain_text("0 entries")
+    assert server.key not in page.url
+    page.reload()
+    expect(view).to_contain_text("0 entries")
+
+    page.evaluate("sessionStorage.clear()")
+    page.goto(f"{server.base_url}/{PAIR}&word=café")
+    expect(view.locator("tbody tr")).to_have_count(10)
+    expect(open_tab(page, "Train")).to_contain_text("Seeing the jobs needs a key")
+    page.get_by_role("link", name="Review", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
+    expect(view.get_by_role("alert")).to_contain_text("This needs an API key")
+    page.get_by_role("button", name="Try again").click()
+    page.get_by_label("API key").fill(server.key), page.keyboard.press("Enter")
+    expect(view.get_by_role("radio")).to_have_count(5)
+
+
+def test_the_views_are_grouped_by_job_and_a_phone_shows_one_group(page, server):
+    visit(page, server, PAIR)
+    groups = page.get_by_role("navigation")
+    expect(groups.locator(".group > a")).to_have_text(["Make a glossary", "Review it", "Use it", "Look into the model"])
+    page.set_viewport_size({"width": 360, "height": 700})
+    groups.get_by_role("link", name="Review it").click()
+    expect(groups.get_by_role("listitem")).to_have_text(["Review", "Glossary"])
+
+
+def test_a_server_that_does_not_answer_says_what_to_do(page, server):
+    view = visit(page, server)
+    fail_once(page, "/completions")
+    expect(open_tab(page, "See")).to_contain_text("Check that it is running")
+    page.get_by_role("button", name="Try again").click()
+    expect(view).to_contain_text("among its neighbours")
+    forgive_refusals(page)
 
 
 def test_the_api_documentation_works_offline(page, server):

@@ -6,10 +6,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import SLOW, settled, visit
-from support.running import cli, serving
-
-PAIR = "?src=en&tgt=ru"
+from support.browsing import PAIR, SLOW, delayed, fail_once, forgive_refusals, open_tab, settled, visit, write
+from support.running import serving
 
 
 def translated(page, text):
@@ -18,27 +16,58 @@ def translated(page, text):
     return page.get_by_role("group", name="Preview").locator("tbody tr")
 
 
-def test_the_file_is_what_was_shown_and_lists_what_got_no_answer(page, own_store, world):
-    with serving(own_store) as server:
-        view, (word, _) = visit(page, server, f"{PAIR}&view=dictionary"), world.test[0]
-        marks = ["?" * count for count in range(1, 13)]
-        shown = translated(page, "\n".join([word, *marks])).locator("td").nth(1).inner_text()
-        expect(view.locator(".unanswered")).to_have_text(", ".join(marks))
-        server.post("/glossary", json={"src": "en", "tgt": "ru", "entries": [{"source": word, "target": "другое"}]})
-        page.get_by_label("Format").select_option("tsv"), page.get_by_label("List those with no answer").check()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download").click()
-        assert [line.split("\t")[:2] for line in download.value.path().read_text().splitlines()] == [
-            [word, shown],
-            *([mark, ""] for mark in marks),
-        ]
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    return [line.split("\t")[:2] for line in download.value.path().read_text().splitlines()]
 
 
-def test_a_pasted_list_is_read_as_an_uploaded_one(page, server):
-    visit(page, server, f"{PAIR}&view=dictionary")
+def test_the_file_has_todays_answers_and_guesses_only_when_asked(page, desk, world):
+    view, (word, _) = visit(page, desk, f"{PAIR}&view=dictionary"), world.test[0]
+    unknown = [f"{word}ish", *("?" * count for count in range(1, 13))]
+    rows = translated(page, "\n".join([word, *unknown]))
+    shown = rows.locator("td").nth(1).inner_text()
+    expect(view.locator(".unanswered")).to_have_text(", ".join(unknown))
+    page.get_by_label("Format").select_option("tsv"), page.get_by_label("List those with no answer").check()
+    assert downloaded(page) == [[word, shown], *([one, ""] for one in unknown)]
+
+    write(desk, (word, shown, "rejected"))
+    second = downloaded(page)[0][1]
+    assert second != shown
+    expect(rows.locator("td").nth(1)).to_have_text(second)
+    page.get_by_label("Minimum confidence").fill("0.05")
+    open_tab(page, "Judge"), write(desk, (word, "другое")), open_tab(page, "Make a dictionary")
+    expect(rows.locator("td").nth(1)).to_have_text("другое")
+
+    page.get_by_label("Guess words").check()
+    with delayed(page, "/induce"):
+        translated(page, "café"), translated(page, f"{word}\ncafe")
+    expect(view).to_contain_text("At 5% or more: 2 pairs for 2 of 2 words, with 1 guess")
+    expect(page.get_by_label("Format")).to_have_value("tsv")
+
+
+def test_the_file_follows_a_rollback(page, desk):
+    word = list(desk.slipped)[50]
+    view = visit(page, desk, "?src=en&tgt=el&view=dictionary")
+    expect(translated(page, word)).not_to_contain_text("100%")
+    served = desk.get("/pairs/en/el").json()["version"]
+    desk.post("/pairs/en/el/rollback", json={}).raise_for_status()
+    try:
+        page.get_by_label("Format").select_option("jsonl")
+        assert '"origin":"dictionary"' in downloaded(page)[0][0].replace(" ", "")
+        expect(view).to_contain_text("the preview have the new answers")
+    finally:
+        desk.post("/pairs/en/el/rollback", json={"to": served}).raise_for_status()
+
+
+def test_a_pasted_list_is_read_as_an_uploaded_one(page, server, world):
+    view = visit(page, server, f"{PAIR}&view=dictionary")
     expect(translated(page, "word,count\ncafé,7\nice cream,3").locator("td:first-child")).to_have_text(
         ["café", "ice cream"]
     )
+    words = [source for source, _ in world.test[:200]]
+    translated(page, "\n".join(", ".join(words[first : first + 10]) for first in range(0, 200, 10)))
+    expect(view).to_contain_text("200 pairs for 200 of 200 words")
 
 
 def test_another_encoding_has_a_control_and_no_flag_is_named(page, server):
@@ -55,15 +84,18 @@ def test_another_encoding_has_a_control_and_no_flag_is_named(page, server):
 
 def test_a_job_wipes_no_form_shows_its_own_verdict_and_can_be_rolled_back(page, own_store, world, tmp_path):
     with serving(own_store) as server:
-        view, first = visit(page, server, "?src=en&tgt=el&view=judge"), own_store.pair("en", "ru").id
+        view, first = visit(page, server, "?src=en&tgt=el&view=train"), own_store.pair("en", "ru").id
         page.get_by_label("Target").select_option("ru"), page.get_by_label("Method").select_option("procrustes")
+        expect(page.get_by_label("Find neighbourhoods")).to_be_checked()
         page.get_by_label("Dictionary to learn from").set_input_files(world.seeds_file)
+        page.get_by_label("Serve it even if").check(), page.get_by_label("Find neighbourhoods").uncheck()
         page.get_by_role("button", name="Start training").click()
         page.get_by_label("Name").fill("half"), page.get_by_label("Vectors").set_input_files(world.test_file)
-        expect(view.get_by_role("heading", name="en to ru good")).to_be_visible(timeout=SLOW)
+        expect(view).to_contain_text(re.compile("filled in from the served version, v2.*Finished"), timeout=SLOW)
         expect(page.get_by_label("Name")).to_have_value("half")
         expect(page.get_by_label("Name")).to_be_focused()
         assert page.get_by_label("Vectors").evaluate("input => input.files.length") == 1
+        view.get_by_role("link", name="See its verdict").click()
         expect(view.get_by_role("group", name="Versions")).to_contain_text(
             re.compile(r"procrustes.*% \(held-out\).*auto.*% \(test\)")
         )
@@ -71,6 +103,17 @@ def test_a_job_wipes_no_form_shows_its_own_verdict_and_can_be_rolled_back(page, 
         expect(view).to_contain_text(f"{first} served")
         page.get_by_label("Swap the languages").click()
         expect(view.get_by_role("heading", name="ru to en good")).to_be_visible()
+
+
+def test_train_again_has_the_served_versions_settings(page, server):
+    visit(page, server, "?src=en&tgt=el&view=judge").get_by_role("link", name="Train again").click()
+    expect(page.get_by_label("Method")).to_have_value("vecmap")
+    fail_once(page, "/jobs/train")
+    with page.expect_request(re.compile("/jobs/train")) as sent:
+        page.get_by_role("button", name="Start training").click()
+    assert sent.value.post_data_json.items() >= {"tgt": "el", "method": "vecmap", "pivots": 300}.items()
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    forgive_refusals(page)
 
 
 def test_typed_text_stays(page, server):
@@ -84,7 +127,7 @@ def test_typed_text_stays(page, server):
 
 def test_a_swaps_late_reply_replaces_nothing(page, server, world):
     view, held, word = visit(page, server, f"{PAIR}&word=café"), [], world.ru.words[3]
-    page.route(re.compile(r"word=caf.*&k=1$"), lambda route: held.append(route))
+    page.route(re.compile(r"word=caf.*&k=1&guess"), lambda route: held.append(route))
     page.get_by_label("Swap the languages").click()
     page.get_by_label("Word").fill(word), page.keyboard.press("Enter")
     expect(view.get_by_role("heading")).to_have_text(word)
@@ -94,15 +137,15 @@ def test_a_swaps_late_reply_replaces_nothing(page, server, world):
     expect(settled(page).get_by_role("heading")).to_have_text(word)
 
 
-def test_a_wrong_write_key_leaves_the_read_key(page, own_store):
-    with serving(own_store, "--read-key", "reader", "--write-key", "writer") as server:
-        page.goto(f"{server.base_url}/{PAIR}&view=judge")
-        page.get_by_label("API key").fill("reader"), page.keyboard.press("Enter")
-        page.get_by_role("button", name="Start training").click()
-        page.get_by_label("API key").fill("wrong"), page.keyboard.press("Enter")
-        expect(page.get_by_role("dialog")).to_contain_text("not accepted")
-        page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
-        expect(visit(page, server, f"{PAIR}&word=café").locator("tbody tr")).to_have_count(10)
+def test_a_swap_translates_a_guess_and_two_quick_ones_lose_nothing(page, server):
+    view, swap = visit(page, server, f"{PAIR}&word=cafe"), page.get_by_label("Swap the languages")
+    guess = view.locator("tbody a").first.inner_text()
+    with delayed(page, "&k=1&guess"):
+        swap.click(), swap.click()
+    expect(page.get_by_label("From", exact=True)).to_have_value("en")
+    expect(view.get_by_role("heading")).to_have_text("cafe guessed")
+    swap.click()
+    expect(page.get_by_label("Word")).to_have_value(guess)
 
 
 def test_a_word_of_the_other_language_gets_an_offer_to_swap(page, server, world):
@@ -137,14 +180,27 @@ def test_no_label_is_cut_off_or_covers_anything(page, server, width):
     )
 
 
-def test_long_words_fit_a_phone(page, own_store):
-    cli(own_store, "glossary", "approve", "en", "ru", "café", "достопримечательность" * 3)
+def test_a_phone_breaks_only_a_word_that_is_wider_than_its_screen(page, desk):
+    write(desk, ("café", "правительство"), ("café", "достопримечательность" * 3))
     page.set_viewport_size({"width": 320, "height": 700})
-    with serving(own_store) as server:
-        table = visit(page, server, f"{PAIR}&word=café").get_by_role("group", name="Translations")
-        assert table.evaluate(
-            "box => box.scrollWidth <= box.clientWidth && document.documentElement.scrollWidth <= 320"
-        )
+    table = visit(page, desk, f"{PAIR}&word=café").get_by_role("group", name="Translations")
+    assert table.evaluate("box => box.scrollWidth <= box.clientWidth && document.documentElement.scrollWidth <= 320")
+    assert table.get_by_text("правительство").evaluate("word => word.getClientRects().length") == 1
+
+
+def test_a_term_that_only_the_glossary_has_is_completed_and_suggested(page, desk):
+    def completions(prefix, **headers):
+        return desk.get("/completions", params={"src": "en", "tgt": "ru", "prefix": prefix}, headers=headers)
+
+    before = completions("pivot t")
+    write(desk, ("Pivot table", "сводная таблица"), ("pivot tablet", "планшет", "rejected"), ("café", "кафе"))
+    assert completions("pivot t", **{"if-none-match": before.headers["etag"]}).json()["words"] == ["Pivot table"]
+    assert completions("pivott").json()["words"] == [] and completions("caf").json()["words"] == ["café"]
+    assert desk.get("/translate?src=ru&tgt=en&word=сводная таблеца").json()["suggestions"] == ["сводная таблица"]
+    view = visit(page, desk, f"{PAIR}&word=pivot tabel")
+    expect(view.get_by_role("link", name="Pivot table", exact=True)).to_be_visible()
+    page.get_by_label("Word").fill("piv")
+    expect(page.locator("#completions option[value='Pivot table']")).to_have_count(1)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +209,8 @@ def test_long_words_fit_a_phone(page, own_store):
         (f"{PAIR}&word=café&k=many", "shows from 1 to"),
         ("?src=EN!&tgt=ru&word=café", "There is no pair"),
         (f"{PAIR}&view=neighborhoods&id=x", "cannot be used"),
-        (f"{PAIR}&view=glossary&page=999999999", "cannot be used"),
+        (f"{PAIR}&view=neighborhoods&page=999", "Page 4 of 4"),
+        (f"{PAIR}&view=neighborhoods&page=999999999", "Page 4 of 4"),
     ],
 )
 def test_an_edited_link_gets_a_plain_message(page, server, query, message):

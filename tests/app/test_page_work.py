@@ -5,9 +5,8 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from support.browsing import SLOW, assert_accessible, visit
-from support.running import eventually, serving
-from wordbridge.glossary.database import Glossary
+from support.browsing import SLOW, assert_accessible, open_tab, visit
+from support.running import serving
 
 
 def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject, tmp_path):
@@ -30,33 +29,6 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
     _, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
     found = {row[:2] for row in rows if row[-1] and row[-2]}
     assert len(found & set(subject.words[1::2])) > 50
-
-
-def test_reviewing_by_keyboard(page, own_store):
-    def held():
-        return [(one.source, one.target, one.state) for one in Glossary(own_store, "en", "ru").entries()[1]]
-
-    with serving(own_store) as server:
-        queue = server.get("/review?src=en&tgt=ru").json()["words"]
-        words, offered = (
-            [one["word"] for one in queue],
-            [[entry["word"] for entry in one["translations"]] for one in queue],
-        )
-        view = visit(page, server, "?src=en&tgt=ru&view=review")
-        expect(view.get_by_role("radio")).to_have_count(5)
-        page.keyboard.type("rasa" + "u2at")
-        expect(view.get_by_role("heading").first).to_have_text(words[3])
-        page.keyboard.type("свой sun\n")
-        expected = [
-            (words[0], offered[0][0], "rejected"),
-            (words[0], offered[0][1], "approved"),
-            (words[2], offered[2][1], "approved"),
-            (words[3], "свой sun", "approved"),
-        ]
-        eventually(lambda: held() == expected, 10)
-        page.get_by_label("Your words").fill(f"word\n{words[9]}")
-        page.get_by_role("button", name="Review these").click()
-        expect(view.get_by_role("heading").first).to_have_text(words[9])
 
 
 def test_keeping_the_glossary(page, own_store, world):
@@ -83,6 +55,8 @@ def test_aligning_a_space(page, own_store):
             page.get_by_label(name, exact=True).check()
         page.get_by_role("button", name="Align").click()
         expect(view.get_by_role("group", name="Members").locator(".badge.good")).to_have_count(3, timeout=SLOW)
+        expect(view).not_to_contain_text("Started")
         expect(visit(page, server, "?src=ru&tgt=el&word=café")).to_contain_text(
-            re.compile("via all.*Nearest in all of all")
+            re.compile("in all.*Nearest in all of all")
         )
+        expect(open_tab(page, "See").locator("canvas")).to_be_visible()

@@ -13,6 +13,7 @@ from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.dictionaries import read_listing
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
+from wordbridge.progress import Noting
 
 PAIRS = [("cat", "chat"), ("source", "source"), ("summer", "été"), ("true", "vrai"), ("1990", "1990"), ("dog", "chien")]
 WORDS = [left for left, _ in PAIRS]
@@ -165,6 +166,15 @@ def test_a_word_list_keeps_phrases_but_will_not_guess_at_columns():
     for data in (joined("{} {}\n"), "cat,dog,bird\n"):
         with pytest.raises(InputError, match="line 1"):
             read_words(file(data), "en", WORDS.__contains__)
+
+
+def test_a_word_list_loses_no_word_without_a_note():
+    words = [f"word{letter}{other}" for letter in "abcde" for other in "abcde"]
+    running = ",\n".join(", ".join(words[first : first + 10]) for first in range(0, 25, 10))
+    assert read_words(file(running), "en", words.__contains__) == words
+    progress, table = Noting(), "".join(f"{word},noun,noun,{word}\n" for word in words)
+    assert read_words(file(table), "en", [*words, "noun"].__contains__, progress) == words
+    assert "not the 75 cells beside it" in progress.notes[0]
 
 
 TBX = '<martif type="TBX"><text><body>{}</body></text></martif>'

@@ -137,7 +137,9 @@ class Rollback(Body):
 
 class Review(Versioned):
     via: str | None
-    waiting: int | None = Field(description="How many words of your list are left; null without a list.")
+    waiting: int | None = Field(
+        description="How many words of your list are left, from `after` on; null without a list."
+    )
     words: list[Answer]
 
 

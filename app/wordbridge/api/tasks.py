@@ -78,12 +78,19 @@ def read_word_list(catalog: Catalog, src: str, tgt: str, encoding: str, body: by
 
 
 def next_to_review(
-    catalog: Catalog, src: str, tgt: str, words: list[str] | None, word_list: str | None, page: slice, k: int
+    catalog: Catalog,
+    src: str,
+    tgt: str,
+    words: list[str] | None,
+    word_list: str | None,
+    portion: review.Portion,
+    page: slice,
+    k: int,
 ) -> Iterator[bytes]:
     route = catalog.route(src, tgt)
     if word_list:
         words = read_words(Uploads(catalog.store).table(word_list, served=True), src, route.source_words.has)
-    found = review.waiting(route, words, page.stop)
+    found = review.waiting(route, words, page.stop, portion)
     answers = review.answers_to_judge(route, found[page], k)
     yield orjson.dumps({**_about(route), "waiting": None if words is None else len(found), "words": answers})
 

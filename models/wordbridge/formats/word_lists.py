@@ -20,7 +20,7 @@ from wordbridge.formats.layout import (
     without_ambiguous_spaces,
 )
 from wordbridge.formats.packing import ZIP_MAGIC
-from wordbridge.formats.rows import Row
+from wordbridge.formats.rows import MAX_COLUMNS, Row
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT, Progress
 
@@ -28,13 +28,15 @@ from wordbridge.progress import SILENT, Progress
 _DOCUMENT_XML_BYTES = 2**23
 # A longer line is a sentence.
 _TERM_WORDS = 8
+# With fewer cells, a line is more likely a term with its translation and a remark.
+_RUNNING_WORDS, _RUNNING_SHARE = 4, 0.75
 GROUP_LABELS = {"group", "pos", "tag", "category", "part of speech"}
 
 
 def read_words(
     file: TableFile, language: str, is_known: Callable[[str], bool], progress: Progress = SILENT
 ) -> list[str]:
-    """The first column, or the one that a header names. Spaces inside a cell make a phrase."""
+    """Returns the column that a header names, or else the first, or every cell if all are words of the language."""
     if file.kind == "segments":
         return _of_segments(file, language, progress)
     file = _as_lines(file)
@@ -42,8 +44,6 @@ def read_words(
         return _of_entries(file, language)
     names = naming(SOURCE_LABELS, language)
     rows = chosen_table(file, 1, lambda rows: any(names(label(cell)) for cell in rows[0].cells), progress).rows
-    if len(rows) == 1 and len(rows[0].filled) > 2:
-        raise InputError(f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own")
     start, column = 0, None
     for place, row in enumerate(rows[:-1][:SEARCHED_ROWS]):
         fits = [names(label(cell)) for cell in row.cells]
@@ -56,7 +56,20 @@ def read_words(
     skipped = [row.line for row in rows[:start]]
     note_skipped(file, skipped, "a title or header (if it is a word, move it down)", progress)
     rows = rows[start:]
-    column = first_column(rows, 1) if column is None else column
+    if column is None:
+        if _is_running_list(rows, is_known):
+            progress.note(f"{file.name}: has several words on a line, and all of them were read.")
+            return [checked(file, row.line, revived(cell)) for row in rows for cell in row.filled]
+        if len(rows) == 1 and len(rows[0].filled) > 2:
+            raise InputError(
+                f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own"
+            )
+        column = first_column(rows, 1)
+        if unread := sum(any(map(str.isalpha, cell)) for row in rows for cell in row.cells[column + 1 :]):
+            progress.note(
+                f"{file.name}: read only column {column + 1}, and not the {unread:,} cells beside it. "
+                "If they are words too, put each on a line of its own."
+            )
     rows = [row for row in rows if row.cell(column)]
     if not rows:
         raise InputError(f"{file.name}, line 1: no words; put one on each line")
@@ -67,6 +80,19 @@ def read_words(
             "put one word on each line, or part the columns with tabs"
         )
     return words
+
+
+def _is_running_list(rows: list[Row], is_known: Callable[[str], bool]) -> bool:
+    """Returns whether the rows are words with marks between them. A table's other columns repeat, or are foreign."""
+    sample = [row.filled for row in rows[:200] if row.filled]
+    if not sample or 2 * sum(len(cells) >= _RUNNING_WORDS for cells in sample) < len(sample):
+        return False
+    # The rest of a longer line has been cut off.
+    if any(len(row.cells) >= MAX_COLUMNS for row in rows):
+        return False
+    others = [cell for cells in sample for cell in cells[1:]]
+    known = {cell for cell in others if any(map(str.isalpha, cell)) and is_known(cell)}
+    return len(known) >= _RUNNING_SHARE * len(others)
 
 
 def _as_lines(file: TableFile) -> TableFile:

@@ -14,16 +14,24 @@ _CHUNK = 2000
 
 
 class Unjudged:
-    """Filters lists of a route's source words, by the glossary as it is when this is made."""
+    """Filters lists of a route's source words, by the glossary as it is when this is made.
 
-    def __init__(self, route: Route) -> None:
+    Without `rejection_settles`, a word whose translations have only been rejected still waits for one.
+    """
+
+    def __init__(self, route: Route, rejection_settles: bool = True) -> None:
+        self._rejection_settles = rejection_settles
         self._route, source, ignored = route, route.source, route.overrides.ignored
         self._ignored = set(map(fold, ignored))
         self._ignored_rows = set(ignored_rows(source.words, source.terms, ignored).tolist())
 
     def __call__(self, words: list[str]) -> list[str]:
         charge("translations", len(words))
-        return [word for word in words if self._route.overrides.of(word) is None and not self._is_settled(word)]
+        return [word for word in words if not self._is_judged(word) and not self._is_settled(word)]
+
+    def _is_judged(self, word: str) -> bool:
+        override = self._route.overrides.of(word)
+        return override is not None and (self._rejection_settles or bool(override.approved))
 
     def _is_settled(self, word: str) -> bool:
         source = self._route.source
@@ -33,7 +41,7 @@ class Unjudged:
             return fold(word) in self._ignored
         # More documents may bring a term's dictionary form, after the user has judged another.
         forms = source.terms.forms(row) if source.terms else []
-        return row in self._ignored_rows or any(map(self._route.overrides.of, forms))
+        return row in self._ignored_rows or any(map(self._is_judged, forms))
 
 
 def first_unjudged(route: Route, rows: Sequence[int] | Rows, count: int | None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from wordbridge import limits
@@ -139,6 +140,15 @@ class Overrides:
             override = self.of(term) if term.isupper() or not is_known else None
             if override and override.approved and (override.is_abbreviation or not is_known):
                 yield term
+
+    def keys(self) -> list[str]:
+        """Returns the skeletons of the user's terms, which can be searched without ruling on each."""
+        return list(chain.from_iterable(index().sides[side] for index, side in self._levels))
+
+    def outside_at(self, key: str) -> list[str]:
+        """Returns those of `terms_outside` that have this skeleton."""
+        terms = {one[side]: None for index, side in self._levels for one in index().sides[side].get(key, ())}
+        return [term for term in terms if not self._sources.has(term) and (own := self.of(term)) and own.approved]
 
     def _buckets(self, word: str) -> list[tuple[PairIndex, int, str]]:
         """Returns where the word's entries may be: each level's index and side, with each of the word's keys."""

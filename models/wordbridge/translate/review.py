@@ -4,26 +4,66 @@ The words of a dictionary's slipped rows come first, and then the frequent ones.
 teaches the model no more, and skews its confidences.
 """
 
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
 from wordbridge import limits
 from wordbridge.errors import TooLargeError
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.examples import can_give_examples
-from wordbridge.translate.judged import Unjudged, first_unjudged
+from wordbridge.translate.judged import Unjudged
 from wordbridge.translate.routes import Route
 from wordbridge.translate.translator import Translator
 
+_CHUNK = 2000
 
-def waiting(route: Route, words: list[str] | None, wanted: int) -> list[str]:
-    """The words on which the user has not spoken yet: all of a list's, or at least so many of the vocabulary's."""
+
+class Portion(NamedTuple):
+    """The words that one reviewer gets: those that follow `after`, in the share-th of so many `shares`."""
+
+    after: str | None = None
+    share: int = 1
+    shares: int = 1
+
+    def has(self, word: str) -> bool:
+        """Goes by the word alone, so that a share stays the same whatever is judged or trained."""
+        return zlib.crc32(word.encode(errors="replace")) % self.shares == self.share - 1
+
+
+EVERYTHING = Portion()
+
+
+def waiting(route: Route, words: list[str] | None, wanted: int, portion: Portion = EVERYTHING) -> list[str]:
+    """Returns the words that have no translation of the user's yet: all of a list's, or at least `wanted` others."""
+    if words is not None and len(words) > limits.BATCH_WORDS:
+        raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
+    ordered = _in_order(route, words)
+    # The search uses up the words as far as that one.
+    if portion.after is not None and portion.after not in ordered:
+        ordered = _in_order(route, words)
+    untranslated, found = Unjudged(route, rejection_settles=False), list[str]()
+    while (words is not None or len(found) < wanted) and (chunk := list(islice(ordered, _CHUNK))):
+        found += untranslated(list(filter(portion.has, chunk)))
+    return found
+
+
+def _in_order(route: Route, words: list[str] | None) -> Iterator[str]:
+    """Yields all the words, judged or not, in the order of review."""
     if words is not None:
-        if len(words) > limits.BATCH_WORDS:
-            raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
-        return _by_frequency(route, Unjudged(route)(list(dict.fromkeys(words))))
-    source, slipped = route.source, Unjudged(route)(list(route.withheld()))
+        yield from _by_frequency(route, list(dict.fromkeys(words)))
+        return
+    source, withheld = route.source, route.withheld()
     source.check_documents()
-    listed = set(map(source.words.find, slipped))
+    yield from withheld
+    listed = set(map(source.words.find, withheld))
     rows = source.terms.domain if source.terms else source.frequent_rows(len(source.words))
-    return slipped + [word for word in first_unjudged(route, rows, wanted) if source.words.find(word) not in listed]
+    for first in range(0, len(rows), _CHUNK):
+        chunk = [row for row in rows[first : first + _CHUNK] if row not in listed]
+        yield from source.words.take(np.array(chunk, np.int64))
 
 
 def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
@@ -31,8 +71,9 @@ def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
     answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
     withheld = route.withheld()
     for answer in answers:
-        if answer.word in withheld:
-            answer.withheld = withheld[answer.word]
+        override = route.overrides.of(answer.word)
+        if unsettled := [word for word in withheld.get(answer.word, ()) if not override or override.allows(word)]:
+            answer.withheld = unsettled
     return answers
 
 

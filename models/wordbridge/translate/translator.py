@@ -92,7 +92,7 @@ class Translator:
             examples=examples,
         )
         if answer.matched is None:
-            answer.suggestions = suggest(word, self._route.source_words)
+            answer.suggestions = suggest(word, self._route)
         return answer
 
     def induce(

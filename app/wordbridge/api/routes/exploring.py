@@ -15,6 +15,7 @@ from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import exploring
 from wordbridge.translate.neighbors import neighbors as nearest_words
+from wordbridge.translate.suggestions import complete
 from wordbridge.translate.term_lists import terms_of
 
 router = APIRouter(tags=["exploring"], responses=NOT_MODIFIED)
@@ -96,8 +97,7 @@ def projection(
 
 @router.get("/completions", response_model=schemas.Completions)
 def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
-    """The most frequent source words that begin with the prefix."""
+    """Your own terms and the most frequent source words that begin with the prefix."""
     route = service_of(request).catalog.route(src, tgt)
-    if route.source.has_replaced_documents():
-        return versioned(request, route.version, {"words": []}, f"{route.version}.replaced")
-    return versioned(request, route.version, {"words": route.source_words.complete(prefix, k)})
+    tag = f"{route.tag}.replaced" if route.source.has_replaced_documents() else route.tag
+    return versioned(request, route.version, {"words": complete(prefix, route, k)}, tag)

@@ -11,6 +11,7 @@ from wordbridge.api.problems import documented
 from wordbridge.api.responses import JSON
 from wordbridge.errors import InputError
 from wordbridge.jobs.requests import ID_PATTERN, Word
+from wordbridge.translate.review import Portion
 
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
 
@@ -25,11 +26,18 @@ async def review(
         str | None, Query(pattern=f"^{ID_PATTERN}$", description="The id of an uploaded list.")
     ] = None,
     k: Annotated[int, Query(ge=1, le=20)] = 5,
+    after: Annotated[
+        Word | None, Query(description="Go on after this word, judged or not: the last of the batch before.")
+    ] = None,
+    share: Annotated[int, Query(ge=1, description="Which of the `shares` to give.")] = 1,
+    shares: Annotated[int, Query(ge=1, le=100, description="Among how many reviewers the words are parted.")] = 1,
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Response:
-    """The next words to judge, from your list or the most frequent. One with a glossary entry is left out."""
+    """The next words to judge, from your list or the most frequent. One with an approved translation is left out."""
     if words and word_list:
         raise InputError("give either words or word_list")
-    arguments = src, tgt, words, word_list, slice(offset, offset + limit), k
+    if share > shares:
+        raise InputError(f"there is no share {share} of {shares}")
+    arguments = src, tgt, words, word_list, Portion(after, share, shares), slice(offset, offset + limit), k
     return await respond(request, tasks.next_to_review, arguments, JSON, is_large=bool(word_list))

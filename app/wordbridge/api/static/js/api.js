@@ -4,7 +4,7 @@ import { explained } from "./messages.js";
 
 const KEY = "wordbridge-key";
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-let rights = null;
+let [rights, asking] = [null, null];
 
 // The link that the server prints carries its key. It must not stay in the address, which may be shared.
 function takeKeyFromLink() {
@@ -17,22 +17,37 @@ function takeKeyFromLink() {
 takeKeyFromLink();
 addEventListener("popstate", takeKeyFromLink);
 
-async function request(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
+async function send(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
   const given = Object.entries(query).flatMap(([name, values]) => [values].flat().filter((value) => value != null).map((value) => [name, value]));
   const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...init, headers }).catch(() => {
     throw new Error("The server did not answer. Check that it is running, then try again.");
   });
   if (response.ok) return response;
-  if (response.status === 401 || response.status === 403) rights = null;
+  if (isAboutKey(response)) rights = null;
   const body = await response.json().catch(() => ({}));
   const message = body.code ? explained(body) : `The server answered ${response.status}. Try again in a moment.`;
   throw Object.assign(new Error(message), { status: response.status, code: body.code, parameters: body.parameters, wait: Number(response.headers.get("retry-after")) });
 }
 
+export const isAboutKey = ({ status }) => status === 401 || status === 403;
+
+// The server's keys may change under an open tab. The user is then asked for one, and the request is sent again.
+async function request(path, query, init) {
+  try {
+    return await send(path, query, init);
+  } catch (error) {
+    if (!isAboutKey(error) || !error.code) throw error;
+    await ensureAccess(error.parameters.need ?? "write");
+    return send(path, query, init);
+  }
+}
+
 const asJson = (body) => ({ method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
 
 export const get = async (path, query) => (await request(path, query)).json();
+// For what the user has not asked for, and so must not be interrupted by.
+export const getQuietly = async (path, query) => (await send(path, query)).json();
 export const post = async (path, body) => (await request(path, {}, asJson(body))).json();
 export const remove = (path) => request(path, {}, { method: "DELETE" });
 
@@ -82,20 +97,24 @@ export async function download(path, query, body) {
   return link.download;
 }
 
-export const hasAccess = async (scope) => (rights ??= await get("access"))[scope] === "allowed";
+export const hasAccess = async (scope) => (rights ??= await getQuietly("access"))[scope] === "allowed";
 
-// `scope` is "read", "own" or "write". A key takes the place of the one in use only once it has been accepted.
+// `scope` is "read", "own" or "write". Requests that are refused together share one question.
 export async function ensureAccess(scope) {
-  let state = (rights ??= await get("access"))[scope];
-  for (let tries = 0; state !== "allowed"; tries++) {
-    const wanted = scope === "write" ? "a key that may write" : "an API key";
+  while (!(await hasAccess(scope))) await (asking ??= obtainKey(scope).finally(() => (asking = null)));
+}
+
+// A key takes the place of the one in use only once it has been accepted.
+async function obtainKey(scope) {
+  const wanted = scope === "write" ? "a key that may write" : "an API key";
+  for (let tries = 0; ; tries++) {
     const key = await askForKey(`${tries ? "That key was not accepted. " : ""}Enter ${wanted}. The link that the server printed as it started has one. It is kept until this tab closes.`);
     if (!key) throw new Error(`This needs ${wanted}. Ask whoever runs the server for one, then try again.`);
-    const offered = await (await request("access", {}, {}, key)).json();
-    state = offered[scope];
-    if (state === "allowed") {
+    const offered = await (await send("access", {}, {}, key)).json();
+    if (offered[scope] === "allowed") {
       sessionStorage.setItem(KEY, key);
       rights = offered;
+      return;
     }
   }
 }

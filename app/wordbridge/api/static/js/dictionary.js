@@ -1,18 +1,21 @@
 // Make a dictionary: choose words, set a confidence threshold, download what is shown.
 
 import { download, guessing, post, sendFile } from "./api.js";
-import { action, badge, card, check, count, el, example, field, fill, meter, muted, percent, table, word } from "./dom.js";
+import { action, badge, card, check, count, counted, el, example, field, fill, meter, muted, percent, repeatable, table, word } from "./dom.js";
 import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
+import { CONTROLS } from "./messages.js";
 
 const SHOWN_ROWS = 30;
 // The file is written from the entries that the page holds, and a request has room for so many.
 const MAX_ENTRIES = 200_000;
 
 export function render({ src, tgt, terms }, pair, store) {
-  const made = kept(`dictionary ${src} ${tgt} ${store.withTerms.includes(src)}`, () => maker(src, tgt, store.withTerms.includes(src)));
-  if (terms && made.version !== pair?.version) made.translate(new Event("submit"));
-  made.version = pair?.version;
-  return made.elements;
+  const hasTerms = store.withTerms.includes(src);
+  const { chooser, results, translate, preview } = kept(`dictionary ${src} ${tgt} ${hasTerms}`, () => maker(src, tgt, hasTerms));
+  // The glossary or the version may have changed since the answers were given.
+  if (preview.hasAnswers()) preview.renew();
+  else if (terms) translate();
+  return [chooser, results];
 }
 
 function maker(src, tgt, hasTerms) {
@@ -21,33 +24,37 @@ function maker(src, tgt, hasTerms) {
   const top = el("input", { type: "number", min: 1, max: 100_000, value: hasTerms ? 500 : 1000, required: true });
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
   const [mutual, distinct] = [0, 1].map(() => el("input", { type: "checkbox" }));
-  const [encoding, encodingField] = encodingControl();
-  let [file, fromFile] = [null, null];
-  const readFile = action(notes, "Reading the file…", async () => {
-    if (!file) return null;
-    const found = await sendFile("word-lists", file, { src, tgt, encoding: encoding.value });
+  const [[encoding, encodingField], [guess, guessField]] = [encodingControl(), flagControl("guess")];
+  const preview = previewOf(src, tgt);
+  let [file, fromFile, reading] = [null, null, null];
+  const readFile = repeatable(notes, "Reading the file…", async (isLatest) => {
+    if (!file) return (reading = null);
+    const found = await (reading = sendFile("word-lists", file, { src, tgt, encoding: encoding.value }));
+    if (!isLatest()) return null;
     pasted.value = found.words.join("\n");
     fromFile = { text: pasted.value, words: found.words };
-    return muted(`Read ${count(found.words.length)} words from ${file.name}. ${found.notes.join(" ")}`);
+    return muted(`Read ${counted(found.words.length, "word")} from ${file.name}. ${found.notes.join(" ")}`);
   });
   const takeFile = (event) => {
     [file] = (event.dataTransfer ?? event.target).files;
     readFile(event);
   };
   encoding.addEventListener("change", readFile);
+  pasted.addEventListener("input", () => (reading = null));
   // What is pasted goes through the reader of files, so that a header or a second column means the same.
   async function chosenWords() {
+    await reading?.catch(() => Promise.reject(new Error("The word list was not read. Choose another, or type the words.")));
     if (!pasted.value.trim()) return { top: top.valueAsNumber, terms: hasTerms };
     if (pasted.value === fromFile?.text) return { words: fromFile.words };
     const found = await sendFile("word-lists", new Blob([pasted.value]), { src, tgt });
     fill(notes, found.notes.length > 0 && muted(found.notes.join(" ")));
     return { words: found.words };
   }
-  const translate = action(results, "Translating…", async () => {
-    const request = { src, tgt, ...(await chosenWords()), k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked };
+  const translate = repeatable(results, "Translating…", async (isLatest) => {
+    const request = { src, tgt, k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, guess: guess.checked, ...(await chosenWords()) };
     if ((request.words?.length ?? request.top) * request.k > MAX_ENTRIES) throw new Error(`The page holds up to ${count(MAX_ENTRIES)} pairs. Ask for fewer words or translations at a time.`);
-    const { results: answers, refusal } = await guessing((more) => post("induce", { ...request, ...more }));
-    return [refusal && muted(refusal), preview(src, tgt, answers)];
+    const found = await answersTo(request);
+    return isLatest() && preview.show(request, found);
   });
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   const dropping = { ondragover: (event) => hasFiles(event) && event.preventDefault(), ondrop: (event) => hasFiles(event) && takeFile(event) };
@@ -59,13 +66,15 @@ function maker(src, tgt, hasTerms) {
       field("Your words", pasted),
       row(field("Or a word list (text, CSV or .xlsx)", fileInput({ onchange: takeFile })), encodingField),
       notes,
-      row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), field("Translations per word", k), check("Only words that translate back", mutual), check("Hide other forms", distinct)),
+      row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), field("Translations per word", k)),
+      row(check("Only words that translate back", mutual), check("Hide other forms", distinct), guessField),
       el("button", {}, "Translate"),
     ),
   );
-  return { elements: [chooser, results], translate };
+  return { chooser, results, translate, preview };
 }
 
+const answersTo = (request) => guessing((more) => post("induce", { ...request, ...more }), { guess: request.guess });
 const sourceOf = (answer) => answer.term ?? answer.matched ?? answer.word;
 
 function exported(answer, entries, withUnanswered) {
@@ -74,28 +83,41 @@ function exported(answer, entries, withUnanswered) {
   return entries.map(({ word: target, score, confidence, origin, example: target_example }) => ({ ...own, target, score, confidence, origin, target_example }));
 }
 
-function preview(src, tgt, answers) {
-  const calibrated = answers.some((answer) => answer.translations.some((entry) => entry.origin !== "dictionary" && entry.confidence != null));
-  const threshold = el("input", { type: "range", min: 0, max: 0.95, step: 0.05, value: 0, oninput: show });
+// It is made once for a pair, so that its threshold and its format outlive each translation.
+function previewOf(src, tgt) {
+  const threshold = el("input", { type: "range", min: 0, max: 0.95, step: 0.05, value: 0, oninput: draw });
   const [format, [unanswered, unansweredField]] = [choice(FORMATS), flagControl("unanswered")];
+  const [thresholdField, noThreshold] = [field("Minimum confidence", threshold), muted("These answers have no confidences, so there is no threshold to set.")];
   const [summary, missing, rows, saved] = [el("p", { class: "figure", role: "status" }), el("div"), el("div"), el("div", { role: "status" })];
-  const passing = (answer) => answer.translations.filter((entry) => (entry.confidence ?? 0) >= threshold.valueAsNumber);
+  let [request, answers, refusal, isCalibrated] = [null, [], null, false];
+  const passing = (answer) => answer.translations.filter((entry) => !isCalibrated || (entry.confidence ?? 0) >= threshold.valueAsNumber);
 
-  function show() {
+  function take(found) {
+    ({ results: answers, refusal } = found);
+    isCalibrated = answers.some((answer) => answer.translations.some((entry) => entry.origin !== "dictionary" && entry.confidence != null));
+    [thresholdField.hidden, noThreshold.hidden] = [!isCalibrated, isCalibrated];
+    draw();
+  }
+
+  function draw() {
     const shown = answers.flatMap((answer) => passing(answer).map((entry) => [answer, entry]));
     const without = answers.filter((answer) => !passing(answer).length);
+    const guesses = shown.filter(([, entry]) => entry.origin === "guess").length;
     // The user's own pairs are certain, and would flatter the model.
     const rated = shown.map(([, entry]) => entry).filter((entry) => entry.origin !== "dictionary" && entry.confidence != null);
     const precision = rated.reduce((sum, entry) => sum + entry.confidence, 0) / rated.length;
     fill(
       summary,
-      calibrated && `At ${percent(threshold.valueAsNumber)} or more: `,
-      el("strong", {}, `${count(shown.length)} pairs`),
-      ` for ${count(answers.length - without.length)} of ${count(answers.length)} words`,
+      isCalibrated && `At ${percent(threshold.valueAsNumber)} or more: `,
+      el("strong", {}, counted(shown.length, "pair")),
+      ` for ${count(answers.length - without.length)} of ${counted(answers.length, "word")}`,
+      guesses > 0 && `, with ${counted(guesses, "guess", "guesses")}`,
       rated.length > 0 && [`. The model's ${count(rated.length)} have an expected precision of `, el("strong", {}, percent(precision))],
     );
     const named = el("p", { class: "unanswered", dir: "auto", tabindex: 0 }, without.map(sourceOf).join(", "));
-    fill(missing, without.length > 0 && el("details", { open: without.length <= SHOWN_ROWS }, el("summary", {}, `${count(without.length)} got no answer`), named));
+    const unknown = request.guess ? 0 : without.filter((answer) => answer.status === "unknown").length;
+    const advice = unknown > 0 && muted(`The ${src} vocabulary lacks ${count(unknown)} of them. To get guesses, tick “${CONTROLS.guess}” and translate again.`);
+    fill(missing, refusal && muted(refusal), without.length > 0 && el("details", { open: without.length <= SHOWN_ROWS }, el("summary", {}, `${count(without.length)} got no answer`), named, advice));
     const cells = shown.slice(0, SHOWN_ROWS).map(([answer, entry]) => [
       [word(sourceOf(answer)), answer.status === "guessed" && [" ", badge("guessed")], example(answer.example, sourceOf(answer))],
       [word(entry.word), example(entry.example, entry.word)],
@@ -105,17 +127,31 @@ function preview(src, tgt, answers) {
     if (shown.length > SHOWN_ROWS) rows.append(muted(`The first ${SHOWN_ROWS} are shown; the file has them all.`));
   }
 
+  // Asks for the same words again. Returns whether an answer has changed.
+  async function refresh() {
+    const asked = request;
+    const found = await answersTo(asked);
+    if (asked !== request) return refresh();
+    const hasChanged = JSON.stringify(found.results) !== JSON.stringify(answers);
+    if (hasChanged) take(found);
+    return hasChanged;
+  }
+
+  const renew = repeatable(saved, "Checking that these answers still hold…", async () => (await refresh()) && muted("The glossary or the version has changed. These are the new answers."));
   const save = action(saved, "Writing the file…", async () => {
+    const hasChanged = await refresh();
     const entries = answers.flatMap((answer) => exported(answer, passing(answer), unanswered.checked));
-    return muted(`Saved as ${await download("exports", { src, tgt, format: format.value }, entries)}.`);
+    const name = await download("exports", { src, tgt, format: format.value }, entries);
+    return muted(`Saved as ${name}.`, hasChanged && " The glossary or the version had changed, so the file and the preview have the new answers.");
   });
-  show();
-  return card(
-    calibrated ? field("Minimum confidence", threshold) : muted("These answers have no confidences, so there is no threshold to set."),
-    summary,
-    missing,
-    el("form", { class: "row", onsubmit: save }, field("Format", format), unansweredField, el("button", {}, "Download")),
-    saved,
-    rows,
-  );
+  const element = card(thresholdField, noThreshold, summary, missing, el("form", { class: "row", onsubmit: save }, field("Format", format), unansweredField, el("button", {}, "Download")), saved, rows);
+
+  function show(asked, found) {
+    request = asked;
+    take(found);
+    fill(saved);
+    return element;
+  }
+
+  return { show, renew, hasAnswers: () => request !== null };
 }

@@ -23,6 +23,7 @@ export const list = (items) => el("ul", { class: "words" }, items.map((item) => 
 export const options = (values) => values.map((value) => el("option", { value }, value));
 export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 export const count = (number) => number.toLocaleString("en");
+export const counted = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 export const problem = (error) => el("p", { class: "error", role: "alert" }, error.message);
 
 // A sentence from the documents, with the term marked in it.
@@ -71,5 +72,17 @@ export function action(output, busyText, work) {
       fill(output, problem(error));
     }
     busy = false;
+  };
+}
+
+// The same for work that only reads: a later run overtakes an earlier one. `work` is given a test of whether it still counts.
+export function repeatable(output, busyText, work) {
+  let latest = 0;
+  return async (event) => {
+    event?.preventDefault();
+    const turn = ++latest;
+    fill(output, muted(busyText));
+    const shown = await work(() => turn === latest).catch(problem);
+    if (turn === latest) fill(output, shown);
   };
 }

@@ -56,6 +56,16 @@ export function form(label, busyText, inputs, work) {
   return el("form", { onsubmit: action(output, busyText, (event) => work(event.target, output)) }, inputs, el("button", {}, label), output);
 }
 
+// Returns a function that empties the form, unless the user has filled in more by then.
+export function clearing(sent) {
+  let isChanged = false;
+  sent.addEventListener("input", () => (isChanged = true), { once: true });
+  return () => {
+    if (!isChanged) sent.reset();
+    return !isChanged;
+  };
+}
+
 // Keeps the chosen value, unless the new list lacks it.
 export function offer(select, values, fallback) {
   const chosen = select.value;

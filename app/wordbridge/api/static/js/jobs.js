@@ -1,6 +1,6 @@
 // The list of jobs. It asks less and less often, so that watching a job does not use up a rate limit.
 
-import { ensureAccess, get, hasAccess, patiently, post, remove } from "./api.js";
+import { ensureAccess, getQuietly, hasAccess, isAboutKey, patiently, post, remove } from "./api.js";
 import { action, badge, card, el, fill, muted, percent, problem } from "./dom.js";
 import { failureOf } from "./messages.js";
 
@@ -10,16 +10,18 @@ const isActive = (job) => job.state === "queued" || job.state === "running";
 const [rows, failure] = [el("div"), el("div", { role: "status" })];
 const element = card(el("h2", {}, "Jobs"), failure, rows);
 const waiting = new Map();
-let [watched, timer, delay] = [new Set(), null, FIRST_POLL];
+let [watched, timer, delay, latest] = [new Set(), null, FIRST_POLL, 0];
 
 const signIn = action(failure, "Waiting for a key…", async () => {
   await ensureAccess("own");
   await refresh();
 });
 
+const needsKey = () => [muted("Seeing the jobs needs a key."), el("button", { class: "quiet", onclick: signIn }, "Enter a key")];
+
 export async function jobList() {
   if (await hasAccess("own")) await refresh();
-  else fill(rows, muted("Seeing the jobs needs a key."), el("button", { class: "quiet", onclick: signIn }, "Enter a key"));
+  else fill(rows, needsKey());
   return element;
 }
 
@@ -31,6 +33,16 @@ export async function start(path, body) {
   delay = FIRST_POLL;
   await refresh();
   return { ended };
+}
+
+// Says under a form what has become of its job. `onward` gives what to add once it has succeeded.
+export function jobNote(ended, onward = () => null) {
+  const note = el("div", {}, muted("Started. Its progress is under “Jobs”."));
+  ended.then((job) => {
+    if (job.state === "failed") fill(note, el("p", { class: "error" }, `Failed: ${failureOf(job)}`));
+    else fill(note, job.state === "succeeded" ? el("p", {}, "Finished. ", onward()) : muted("Cancelled."));
+  });
+  return note;
 }
 
 const cancel = (job) =>
@@ -59,16 +71,19 @@ const row = (job) =>
   );
 
 async function newest() {
-  const { jobs } = await get("jobs", { limit: 8 });
+  const { jobs } = await getQuietly("jobs", { limit: 8 });
   const older = [...watched].filter((id) => !jobs.some((job) => job.id === id));
-  const found = await Promise.all(older.map((id) => get(`jobs/${id}`).catch(() => null)));
+  const found = await Promise.all(older.map((id) => getQuietly(`jobs/${id}`).catch(() => null)));
   return [...jobs, ...found.filter(Boolean)];
 }
 
 async function refresh() {
-  const jobs = await newest().catch((error) => fill(rows, problem(error)));
+  const turn = ++latest;
+  const jobs = await newest().catch((error) => fill(rows, isAboutKey(error) ? needsKey() : problem(error)));
+  if (turn !== latest) return;
   clearTimeout(timer);
-  if (!jobs || jobs.some(isActive)) timer = setTimeout(() => (element.isConnected || waiting.size) && refresh(), delay);
+  const isOpen = (id) => !jobs.some((job) => job.id === id && !isActive(job));
+  if (!jobs || jobs.some(isActive) || [...waiting.keys()].some(isOpen)) timer = setTimeout(() => (element.isConnected || waiting.size) && refresh(), delay);
   delay = Math.min(LAST_POLL, delay * SLOWING);
   if (!jobs) return;
   const focused = rows.contains(document.activeElement) && document.activeElement.id;

@@ -5,14 +5,14 @@ import { axis, chart } from "./charts.js";
 import { badge, card, count, el, list, muted, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
 import { spaceCard } from "./spaces.js";
-import { training } from "./training.js";
+import { link } from "./state.js";
 import { versions } from "./versions.js";
 
 const GRID = { left: 52, right: 16, top: 24, bottom: 48 };
 
-export async function render({ src, tgt }, pair, store) {
-  const verdicts = pair ? await judgement(facing(await get(`pairs/${src}/${tgt}`), src)) : [needsTraining(src, tgt, "a verdict of its own"), await sharedSpaces(src, tgt)];
-  return [verdicts, await training(store, src, tgt)];
+export async function render({ src, tgt }, pair) {
+  if (!pair) return [needsTraining(src, tgt, "a verdict of its own"), await sharedSpaces(src, tgt)];
+  return judgement(facing(await get(`pairs/${src}/${tgt}`), src));
 }
 
 async function sharedSpaces(...languages) {
@@ -46,6 +46,7 @@ async function judgement(pair) {
       pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
       muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).join(" ")),
       report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
+      el("p", {}, link({ view: "train" }, "Train again")),
     ),
     pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),

@@ -107,5 +107,5 @@ async function swapOffer(src, tgt, asked, view = null) {
 }
 
 export function needsTraining(src, tgt, what) {
-  return card(el("p", {}, `${src}–${tgt} is answered through a space or another language. To get ${what}, train it under “Judge and train”.`));
+  return card(el("p", {}, `${src}–${tgt} is answered through a space or another language. To get ${what}, `, link({ view: "train" }, "train it"), "."));
 }

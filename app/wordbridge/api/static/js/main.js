@@ -1,36 +1,18 @@
 // Shows the view that the address names, and keeps the pair chooser and the search box in step with it.
 
-import { ensureAccess, get } from "./api.js";
-import * as dictionary from "./dictionary.js";
+import { ensureAccess, get, getQuietly } from "./api.js";
 import * as documents from "./documents.js";
 import { card, el, fill, options, problem } from "./dom.js";
-import * as glossary from "./glossary.js";
-import * as judge from "./judge.js";
-import * as lookup from "./lookup.js";
-import * as neighborhoods from "./neighborhoods.js";
-import * as review from "./review.js";
-import * as see from "./see.js";
-import * as spaces from "./spaces.js";
-import { current, go, href, visit } from "./state.js";
+import { current, go, href, link, visit } from "./state.js";
 import { training } from "./training.js";
+import { tabs, viewNamed, VIEWS } from "./views.js";
 
-const VIEWS = [
-  { title: "Look up", module: lookup, hasWord: true },
-  { name: "see", title: "See", module: see, hasWord: true },
-  { name: "neighborhoods", title: "Neighbourhoods", module: neighborhoods, hasWord: true },
-  { name: "dictionary", title: "Make a dictionary", module: dictionary },
-  { name: "review", title: "Review", module: review, isOwn: true },
-  { name: "glossary", title: "Glossary", module: glossary, isOwn: true },
-  { name: "documents", title: "From documents", module: documents, needsNoPair: true },
-  { name: "judge", title: "Judge and train", module: judge },
-  { name: "spaces", title: "Spaces", module: spaces, needsNoPair: true },
-];
 // Both keep the page's own requests few, since they count towards a rate limit.
 const [STORE_MILLISECONDS, TYPING_MILLISECONDS] = [60_000, 350];
 
 const $ = (id) => document.getElementById(id);
 let [store, loading, loaded] = [null, null, 0];
-let [latest, shownWord, typing] = [0, "", null];
+let [latest, shownWord, typing, swapping] = [0, "", null, null];
 
 async function loadStore() {
   await ensureAccess("read");
@@ -53,10 +35,10 @@ const targetsOf = (source) => store.ways.filter(([src]) => src === source).map((
 async function content(turn) {
   store = await freshStore();
   if (turn !== latest) return null;
-  const view = VIEWS.find(({ name }) => name === current().view) ?? VIEWS[0];
+  const view = viewNamed(current().view);
   $("pair").hidden = !store.ways.length;
   if (!store.ways.length) {
-    showTabs(view, VIEWS.filter((one) => one.needsNoPair || one.name === "judge"));
+    fill($("views"), tabs(view, VIEWS.filter((one) => one.needsNoPair)));
     return view.needsNoPair ? view.module.render(current(), null, store) : [welcome(), documents.documents(store), await training(store)];
   }
   const src = current().src ?? store.ways[0][0];
@@ -68,7 +50,11 @@ async function content(turn) {
   }
   if (view.isOwn) await ensureAccess("own");
   const pair = store.pairs.find((one) => [one.src, one.tgt].every((name) => name === src || name === state.tgt));
-  return view.module.render(state, pair, store);
+  return [!view.needsNoPair && pair?.older_than?.length > 0 && outdated(pair), await view.module.render(state, pair, store)];
+}
+
+function outdated({ src, tgt, older_than: changed }) {
+  return el("p", { class: "notice" }, `${changed.join(" and ")} changed after ${src}–${tgt} was trained, so the pair does not know the new words yet. `, link({ view: "train" }, "Train again"));
 }
 
 function showControls(state, view) {
@@ -76,13 +62,8 @@ function showControls(state, view) {
   fill($("tgt"), options(targetsOf(state.src).sort()));
   [$("src").value, $("tgt").value] = [state.src, state.tgt];
   $("search").hidden = !view.hasWord;
-  showTabs(view, VIEWS);
+  fill($("views"), tabs(view, VIEWS));
   document.title = [view.hasWord && state.word, view.title, "wordbridge"].filter(Boolean).join(" · ");
-}
-
-function showTabs(view, offered) {
-  const tab = (one) => el("a", { id: `view-${VIEWS.indexOf(one)}`, href: href({ view: one.name }), "aria-current": one === view && "page" }, one.title);
-  fill($("views"), offered.map(tab));
 }
 
 function welcome() {
@@ -118,18 +99,21 @@ async function show() {
 
 async function complete() {
   const [{ src, tgt }, prefix] = [current(), $("word").value];
-  const found = prefix.trim() ? await get("completions", { src, tgt, prefix, k: 8 }).catch(() => null) : null;
+  const found = prefix.trim() ? await getQuietly("completions", { src, tgt, prefix, k: 8 }).catch(() => null) : null;
   if (prefix === $("word").value) fill($("completions"), options(found?.words ?? []));
 }
 
 // The languages turn at once. The word's translation follows, unless the user has gone on by then.
 async function swap() {
   const { src, tgt, word } = current();
+  // A second swap, before the first has its word, goes back to the word that the first began with.
+  if (swapping?.turn === latest && !$("word").value) return go({ src: tgt, tgt: src, word: swapping.word });
   const isTyped = $("word").value !== shownWord;
   go({ src: tgt, tgt: src, word: null });
   if (!word || isTyped) return;
-  const turn = latest;
-  const answer = await get("translate", { src, tgt, word, k: 1 }).catch(() => null);
+  const { turn } = (swapping = { turn: latest, word });
+  const ask = (guess) => getQuietly("translate", { src, tgt, word, k: 1, guess });
+  const answer = await ask(true).catch(() => ask(false)).catch(() => null);
   if (turn !== latest || $("word").value) return;
   history.replaceState(null, "", href({ word: answer?.translations[0]?.word ?? word }));
   show();
@@ -155,12 +139,12 @@ document.addEventListener("click", (event) => {
   if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   visit(address);
-  scrollTo(0, 0);
+  if (!event.target.closest(".pager")) scrollTo(0, 0);
 });
 addEventListener("popstate", show);
 addEventListener("store-changed", () => {
   // The first pair must not sweep away the forms that made it.
-  if (!store.ways.length && !current().view) history.replaceState(null, "", href({ view: "judge" }));
+  if (!store?.ways.length && !viewNamed(current().view).needsNoPair) history.replaceState(null, "", href({ view: "train" }));
   loaded = 0;
   show();
 });

@@ -12,23 +12,25 @@ export const CONTROLS = {
   "bare-keys": "Remove marks from the keys",
   refit: "Learn everything anew",
   unanswered: "List those with no answer too",
+  guess: "Guess words that the vocabulary lacks",
   method: "Method",
 };
 
 const control = (name) => `“${CONTROLS[name]}”`;
-const underTraining = () => "Make it under “Judge and train”.";
+const underTraining = () => "Make it under “Train”.";
 
 // By the error's code.
 const ADVICE = {
   "unknown-pair": underTraining,
   "unknown-language": underTraining,
   "language-exists": ({ language }) => `For another subject, use a name such as ${language}-law. To put this in its place, tick ${control("replace")}.`,
+  "language-replaced": () => "Train the pair again under “Train”.",
   "no-terms": () => "Use “From documents”.",
   "not-vectors": () => "Use “From documents”.",
   "no-neighborhoods": () => `Train it again with ${control("neighborhoods")}.`,
   "wrong-encoding": () => `Choose its ${control("encoding")}.`,
   "failed-run": () => `To use it all the same, tick ${control("force")}.`,
-  "not-served": () => "To serve it all the same, choose it under “Versions”.",
+  "not-served": () => "To serve it all the same, choose it among the versions, under “Judge” or “Spaces”.",
   "too-much-work": () => "Ask for fewer words at a time.",
   "key-needed": () => "Try again, and enter one.",
   "wrong-key": () => "Try again, and enter another.",

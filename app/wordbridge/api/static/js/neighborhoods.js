@@ -1,8 +1,9 @@
 // Neighbourhoods: a word's, all of them, or one with its members' translations.
 
 import { get } from "./api.js";
-import { card, count, el, field, list, muted, table, word } from "./dom.js";
+import { card, counted, el, field, list, muted, table, word } from "./dom.js";
 import { needsTraining, unknown } from "./lookup.js";
+import { pageOf, pager } from "./paging.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
 
 const VIEW = "neighborhoods";
@@ -14,7 +15,7 @@ export async function render(state, pair) {
   if (!pair.neighborhoods) {
     return card(
       el("h2", {}, "This pair has no neighbourhoods"),
-      el("p", {}, "Train it again under ", link({ view: "judge" }, "Judge and train"), " with “Find neighbourhoods” ticked."),
+      el("p", {}, "Train it again under ", link({ view: "train" }, "Train"), " with “Find neighbourhoods” ticked."),
     );
   }
   if (state.id) return one(state);
@@ -41,26 +42,17 @@ async function ofWord({ src, tgt, word: asked }) {
 }
 
 async function browse({ src, tgt, search, page }) {
-  const number = Math.max(1, parseInt(page) || 1);
-  const found = await get(VIEW, { src, tgt, search, offset: (number - 1) * PAGE, limit: PAGE });
-  const pages = Math.ceil(found.total / PAGE);
+  const found = await pageOf(page, PAGE, (part) => get(VIEW, { src, tgt, search, ...part }));
   const input = el("input", { id: "member", type: "search", dir: "auto", maxlength: 256, value: search });
   const onsubmit = (event) => {
     event.preventDefault();
     go({ search: input.value.trim() });
   };
   return [
-    el("h2", {}, `${count(found.total)} neighbourhood${found.total === 1 ? "" : "s"}`),
+    el("h2", {}, counted(found.total, "neighbourhood")),
     el("form", { class: "row", onsubmit }, field("With a member that begins with", input), el("button", {}, "Search")),
+    pager(found, "page", { search }),
     found.total ? cards(found.neighborhoods) : muted("No member begins that way. Try fewer letters."),
-    pages > 1 &&
-      el(
-        "p",
-        { class: "row" },
-        number > 1 && link({ search, page: number - 1 }, "Previous"),
-        `Page ${number} of ${pages}`,
-        number < pages && link({ search, page: number + 1 }, "Next"),
-      ),
   ];
 }
 

@@ -1,154 +1,262 @@
-// Review: one word at a time, one key for each judgement.
+// Review: one word at a time, one key for each judgement. A key acts at once, on the word that is on the screen.
 
-import { ensureAccess, get, patiently, post, upload } from "./api.js";
-import { badge, card, count, el, example, field, fill, meter, muted, problem, word } from "./dom.js";
-import { encodingControl, fileInput, form, kept, row } from "./forms.js";
-import { go, link } from "./state.js";
+import { ensureAccess, sendFile, upload } from "./api.js";
+import { badge, card, count, counted, el, example, field, fill, meter, muted, problem, word } from "./dom.js";
+import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
+import { openQuestion } from "./questions.js";
+import { ReviewQueue } from "./review-queue.js";
+import { inTurn, isSaving, save, takeBack } from "./review-steps.js";
+import { current, go, link } from "./state.js";
+import { cleaned } from "./writing.js";
 
-const BATCH = 20;
-let shown;
+const SHOWN_STEPS = 5;
+// Keys that follow an ignored one so closely are the rest of what was being typed.
+const BURST_MILLISECONDS = 400;
+const SHARES = Object.fromEntries([["", "All the words"], ...[2, 3, 4].flatMap((parts) => Array.from({ length: parts }, (_, place) => [`${place + 1}-${parts}`, `Share ${place + 1} of ${parts}`]))]);
+const reviews = [];
 
-export async function render({ src, tgt, list }, pair) {
-  const review = kept(`review ${src} ${tgt} ${list} ${pair?.version}`, () => new Review(src, tgt, list));
-  if (!review.queue.length) await review.fetchMore();
-  review.draw();
-  shown = review;
-  return [review.element, kept("own list", ownList), list && muted(link({}, "Review the most frequent words instead"))];
+export async function render({ src, tgt, list, share }, pair, store) {
+  const [part, parts] = Object.hasOwn(SHARES, share) && share ? share.split("-") : [];
+  const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { word_list: list, share: part, shares: parts }));
+  if (!review.element.isConnected) await review.reopen();
+  const shares = Object.assign(choice(SHARES), { id: "share", value: part ? share : "", onchange: () => go({ list, share: shares.value }) });
+  const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
+  const usual = store.withTerms.includes(src) ? "the documents' terms" : "the most frequent words";
+  return [review.element, list && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt })), together)];
 }
 
-function ownList() {
-  const [pasted, file] = [el("textarea", { rows: 3, dir: "auto" }), fileInput()];
+function ownList(pair) {
+  const [pasted, file] = [el("textarea", { rows: 3, dir: "auto", oninput: () => (file.value = "") }), fileInput({ onchange: () => (pasted.value = "") })];
   const [encoding, encodingField] = encodingControl();
-  const submit = async () => {
+  const submit = async (sent) => {
+    const [chosen, codec] = file.files[0] ? [file.files[0], encoding.value] : [new File([pasted.value], "your list")];
     await ensureAccess("write");
-    go({ list: await (file.files[0] ? upload(file.files[0], encoding.value) : upload(new File([pasted.value], "your list"))) });
+    const { words, notes } = await sendFile("word-lists", chosen, { ...pair, encoding: codec });
+    const list = await upload(chosen, codec);
+    if (sent.isConnected) go({ list, share: current().share });
+    return muted(`Read ${counted(words.length, "word")}. ${notes.join(" ")}`);
   };
-  return card(el("h3", {}, "Review a list of your own"), form("Review these", "Sending…", [field("Your words", pasted), row(field("Or a word list", file), encodingField)], submit));
+  return card(el("h3", {}, "A list of your own"), form("Review these", "Sending…", [field("Your words", pasted), row(field("Or a word list", file), encodingField)], submit));
 }
 
 addEventListener("keydown", (event) => {
   const isTyping = event.target.closest("input:not([type=radio]), textarea, select, dialog");
-  if (!shown?.element.isConnected || isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  // By its place too, so that the keys work on a keyboard of another script.
-  const key = /^[a-z0-9]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace(/^(Key|Digit)/, "").toLowerCase();
-  const act = shown.keys[key] ?? (/^[1-9]$/.test(key) && (() => shown.select(key - 1)));
-  if (!act) return;
-  event.preventDefault();
-  act();
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !/^[\p{L}\p{N}]$/u.test(event.key)) return;
+  reviews.find((review) => review.element.isConnected)?.press(event);
 });
 
-// What the dictionary's slipped rows gave comes last, since it is probably wrong.
-function withWithheld(answer) {
-  const withheld = (answer.withheld ?? []).filter((text) => !answer.translations.some((entry) => entry.word === text));
-  return { ...answer, translations: [...answer.translations, ...withheld.map((text) => ({ word: text }))] };
-}
-
 class Review {
-  queue = [];
-  done = [];
-  skipped = new Set();
-  selected = 0;
-  steps = Promise.resolve();
+  // Each has the `card` as it was, and the `entry` and its `change` unless the word was skipped.
+  steps = [];
+  ignoredAt = -Infinity;
 
-  constructor(src, tgt, list) {
-    Object.assign(this, { pair: { src, tgt }, list, word: el("div"), status: el("div", { role: "status" }) });
-    this.typed = el("input", { dir: "auto", maxlength: 256, required: true, autocomplete: "off", onkeydown: (event) => event.key === "Escape" && this.typed.blur() });
-    this.keys = {
-      a: () => this.inTurn(() => this.judge("approved")),
-      r: () => this.inTurn(() => this.judge("rejected")),
-      s: () => this.inTurn(() => this.skip()),
-      u: () => this.inTurn(() => this.undo()),
-      t: () => this.typed.focus(),
+  constructor(pair, query) {
+    reviews.push(this);
+    Object.assign(this, { pair, word: el("div", { class: "reviewed" }), status: el("div", { role: "status" }), tally: muted(), trail: el("ul", { class: "trail", "aria-label": "Your latest steps" }) });
+    this.queue = new ReviewQueue({ ...pair, ...query }, () => this.draw());
+    this.actions = {
+      a: () => this.judge("approved"),
+      r: () => this.judge("rejected"),
+      s: () => this.skip(),
+      u: () => this.undo(),
+      e: () => this.type(this.card?.candidates[this.card.chosen]?.word),
+      t: () => this.type(),
     };
-    const button = (key, label) => el("button", { type: "button", class: key !== "a" && "quiet", "aria-keyshortcuts": key, onclick: this.keys[key] }, label, " ", el("kbd", {}, key));
+    // The second half of a double click would fall on the next word.
+    const button = (key, label) => el("button", { type: "button", class: key !== "a" && "quiet", "aria-keyshortcuts": key, onclick: (event) => event.detail < 2 && !this.isHeld() && this.actions[key]() }, label, " ", el("kbd", {}, key));
+    const buttons = [button("a", "Approve"), button("r", "Reject"), button("e", "Edit"), button("s", "Skip"), button("u", "Undo")];
+    this.element = card(this.word, this.typingForm(), el("div", { class: "row keys" }, buttons), this.status, this.trail, this.tally);
+  }
+
+  typingForm() {
+    const oninput = () => {
+      this.card.draft = this.typed.value;
+      this.choose(this.typed.value ? null : 0);
+    };
+    const onkeydown = (event) => {
+      if (event.key !== "Escape" || event.isComposing) return;
+      this.typed.value = "";
+      oninput();
+      this.typed.blur();
+    };
     const onsubmit = (event) => {
       event.preventDefault();
-      const target = this.typed.value;
+      if (!this.card || this.isHeld() || !this.typed.value.trim()) return;
+      this.choose(null);
       this.typed.blur();
-      this.inTurn(async () => {
-        await this.judge("approved", target);
-        this.typed.value = "";
-      });
+      this.judge("approved");
     };
-    this.element = card(
-      this.word,
-      row(button("a", "Approve"), button("r", "Reject"), button("s", "Skip"), button("u", "Undo")),
-      el("form", { class: "row", onsubmit }, field(["A better translation (t)"], this.typed), el("button", { class: "quiet" }, "Use it")),
-      this.status,
-    );
+    this.typed = el("input", { dir: "auto", maxlength: 256, autocomplete: "off", autocapitalize: "none", onkeydown, oninput });
+    return el("form", { class: "row typing", onsubmit }, field(["A better translation ", el("kbd", {}, "t")], this.typed), el("button", { class: "quiet" }, "Use it"));
   }
 
-  // Quick keys wait for one another, so that each acts on what the one before it left.
-  inTurn(step) {
-    this.steps = this.steps
-      .then(async () => {
-        await step();
-        if (!this.queue.length) await this.fetchMore();
-      })
-      .catch((error) => fill(this.status, problem(error)))
-      .then(() => this.draw());
+  get card() {
+    return this.queue.cards[0];
   }
 
-  async fetchMore() {
-    const found = await get("review", { ...this.pair, word_list: this.list, offset: this.skipped.size, limit: BATCH });
-    this.queue = found.words.map(withWithheld);
+  // The glossary may have changed while another view was shown.
+  async reopen() {
+    if (!isSaving()) this.queue.passed = new Set(this.queue.skipped);
+    this.queue.restart(this.card?.draft ? [this.card] : []);
+    await this.queue.refill();
+    this.draw();
   }
 
-  select(place) {
-    this.inTurn(() => (this.selected = Math.min(place, (this.queue[0]?.translations.length || 1) - 1)));
+  press(event) {
+    // By its place too, so that the keys work on a keyboard of another script.
+    const key = /^[a-z0-9]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace(/^(Key|Digit)/, "").toLowerCase();
+    const isLoading = !this.card && !this.queue.isComplete;
+    if (isLoading || event.timeStamp < this.ignoredAt + BURST_MILLISECONDS) {
+      this.ignoredAt = event.timeStamp;
+      return this.say("That key came before the word was shown, and did nothing.");
+    }
+    const isChoice = /^[1-9]$/.test(key);
+    // Any other letter begins a translation, so that the letters after it are not taken for judgements.
+    if (!isChoice && !Object.hasOwn(this.actions, key)) return this.type();
+    event.preventDefault();
+    if (isChoice) {
+      if (this.card?.candidates[key - 1]) this.choose(key - 1);
+    } else if (key === "t" || key === "e" || !this.isHeld()) this.actions[key]();
   }
 
-  async judge(state, typed) {
-    const [answer] = this.queue;
-    const target = typed ?? answer?.translations[this.selected]?.word;
-    if (!answer || !target) return;
-    await ensureAccess("write");
-    const { id } = await patiently(() => post("glossary", { ...this.pair, entries: [{ source: answer.word, target, state }] }));
-    this.done.push({ answer, id, selected: this.selected });
-    const left = state === "rejected" ? answer.translations.filter((entry) => entry.word !== target) : [];
-    // After the last candidate is rejected the word stays, so that a translation can be typed.
-    this.queue.splice(0, 1, ...(state === "rejected" ? [{ ...answer, translations: left, isJudged: true }] : []));
-    this.selected = 0;
-    fill(this.status, muted(word(answer.word), " → ", word(target), `: ${state}. ${count(this.done.filter((one) => one.id).length)} judged so far.`));
+  // Nothing more is judged while an earlier step waits for the user.
+  isHeld() {
+    const question = openQuestion();
+    if (!question) return false;
+    this.say("First answer the question at the top.");
+    if (document.activeElement !== this.typed) question.focus();
+    return true;
+  }
+
+  say(...message) {
+    fill(this.status, message.length > 0 && muted(message));
+  }
+
+  // `place` is null for the translation that is typed.
+  choose(place) {
+    this.card.chosen = place;
+    this.word.querySelectorAll("input[type=radio]").forEach((radio, own) => (radio.checked = own === place));
+    this.typed.classList.toggle("chosen", place === null);
+  }
+
+  type(text) {
+    if (!this.card) return;
+    if (text) this.card.draft = this.typed.value = text;
+    if (this.card.draft) this.choose(null);
+    this.typed.focus();
+  }
+
+  judge(state) {
+    const { card: judged, queue } = this;
+    if (!judged) return;
+    const target = judged.chosen === null ? state === "approved" && judged.draft.trim() : judged.candidates[judged.chosen]?.word;
+    if (!target) return this.say("No candidate is chosen.");
+    if (state === "approved") queue.pass(false);
+    // The word stays after its last candidate too, so that a translation can be typed.
+    else queue.cards[0] = { ...judged, candidates: judged.candidates.filter((entry) => entry.word !== target), chosen: judged.draft ? null : 0 };
+    const step = { card: judged, entry: { source: cleaned(judged.word), target: cleaned(target), state }, outcome: "saving…" };
+    this.record(step);
+    inTurn(() => this.save(step));
   }
 
   skip() {
-    const answer = this.queue.shift();
-    if (!answer) return;
-    if (!answer.isJudged) this.skipped.add(answer.word);
-    this.done.push({ answer, selected: this.selected });
-    this.selected = 0;
-    fill(this.status, muted(word(answer.word), ": skipped."));
+    const skipped = this.card;
+    if (!skipped) return;
+    this.queue.pass(true);
+    this.record({ card: skipped, outcome: "skipped" });
   }
 
-  async undo() {
-    if (!this.done.length) return fill(this.status, muted("Nothing to undo here. Earlier changes are under “Glossary”."));
-    const { answer, id, selected } = this.done.at(-1);
-    if (id) await patiently(() => post("glossary/undo", { ...this.pair, change: id }));
-    this.done.pop();
-    this.skipped.delete(answer.word);
-    this.queue = [answer, ...this.queue.filter((one) => one.word !== answer.word)];
-    this.selected = selected;
-    fill(this.status, muted(word(answer.word), ": undone."));
+  record(step) {
+    this.steps.push(step);
+    this.say();
+    this.draw();
+  }
+
+  async save(step) {
+    const saved = await save(this.pair, step.entry);
+    if (!saved) return this.discard(step);
+    Object.assign(step, { change: saved.change?.id, outcome: saved.change ? step.entry.state : "theirs kept", isConfirmation: saved.agreed });
+    if (saved.agreed) this.say(word(step.card.word), " had already been judged so. Someone else may be at the same words.");
+    // A colleague has probably judged the next words too. The word on the screen goes only after the user's own click.
+    if (saved.wereAsked || saved.agreed) this.queue.restart(this.card && (saved.agreed || this.card.draft) ? [this.card] : []);
+    this.draw();
+  }
+
+  // The word comes back with what was typed for it, unless a later step has settled it.
+  discard(step) {
+    const isLast = this.steps.findLast((one) => one.card.word === step.card.word) === step;
+    this.steps = this.steps.filter((one) => one !== step);
+    if (isLast) this.queue.putBack(step.card);
+    this.say(word(step.card.word), ": not saved.");
+    this.draw();
+  }
+
+  undo() {
+    const step = this.steps.pop();
+    if (!step) return this.say("Nothing to undo here. Earlier changes are under “Glossary”.");
+    this.queue.putBack(step.card);
+    this.say(word(step.card.word), step.entry ? ": undoing…" : ": undone.");
+    this.draw();
+    if (!step.entry) return;
+    inTurn(async () => {
+      const outcome = step.change ? await takeBack(this.pair, step.entry, step.change) : "nothing had been saved";
+      this.say(word(step.card.word), `: ${outcome}.`, step.isConfirmation && " The earlier judgement, which was the same, stands.");
+    });
   }
 
   draw() {
-    const [answer] = this.queue;
-    if (!answer) return fill(this.word, el("h2", {}, "No words are left"), el("p", {}, link({ view: "judge" }, "Train again"), " to let the model learn from the glossary."));
+    const { card: shown, queue } = this;
+    // A save or a batch that ends must not disturb the word, or what is being typed for it.
+    if (!shown || shown !== this.drawn) {
+      this.drawn = shown;
+      fill(this.word, shown ? this.candidates(shown) : this.withoutWord());
+      Object.assign(this.typed, { value: shown?.draft ?? "", disabled: !shown });
+      this.typed.classList.toggle("chosen", shown?.chosen === null);
+    }
+    const line = ({ card: { word: source }, entry, outcome }) => el("li", {}, badge(entry?.state === outcome ? outcome : "count", outcome), " ", word(source), entry && [" → ", word(entry.target)]);
+    fill(this.trail, this.steps.slice(-SHOWN_STEPS).reverse().map(line));
+    const left = queue.unfetched != null && ` ${count(queue.unfetched + queue.cards.length)} of your list to go.`;
+    fill(this.tally, `${count(this.steps.filter((step) => step.change).length)} judged so far.`, left);
+    queue.refill();
+  }
+
+  candidates({ answer, candidates, chosen }) {
     const candidate = (entry, place) =>
       el(
         "label",
         { class: "candidate" },
-        el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === this.selected, onchange: () => (this.selected = place) }),
+        el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === chosen, onchange: () => this.choose(place) }),
         el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), example(entry.example, entry.word)),
         meter(entry.confidence, "Confidence"),
       );
-    fill(
-      this.word,
+    return [
       el("h2", { "aria-live": "polite" }, word(answer.word), answer.status !== "ok" && [" ", badge(answer.status)]),
       example(answer.example, answer.word),
       answer.withheld && muted("Your dictionary gives ", word(answer.withheld.join(", ")), ", in rows that seem to have slipped."),
-      answer.translations.length ? el("div", { role: "radiogroup", "aria-label": "Candidates" }, answer.translations.map(candidate)) : muted("No candidate is left. Type a translation, or skip the word."),
-    );
+      candidates.length ? el("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(candidate)) : muted("No candidate is left. Type a translation, or skip the word."),
+    ];
+  }
+
+  withoutWord() {
+    const { queue } = this;
+    const button = (label, prepare) => {
+      const onclick = () => {
+        prepare();
+        this.draw();
+      };
+      return el("button", { type: "button", onclick }, label);
+    };
+    const takeUpSkipped = () => {
+      for (const text of queue.skipped) queue.passed.delete(text);
+      queue.skipped.clear();
+      queue.restart([]);
+    };
+    if (queue.error) return [el("h2", {}, "The next words did not load"), problem(queue.error), button("Try again", () => (queue.error = null))];
+    if (!queue.isComplete) return el("h2", { class: "muted" }, "Loading the next words…");
+    return [
+      el("h2", {}, "No words are left"),
+      queue.skipped.size > 0 && el("p", {}, button(`Go back to the ${counted(queue.skipped.size, "skipped word")}`, takeUpSkipped)),
+      el("p", {}, link({ view: "train" }, "Train again"), " to let the model learn from the glossary."),
+    ];
   }
 }

@@ -3,8 +3,7 @@
 import { ensureAccess, get, upload } from "./api.js";
 import { badge, card, check, count, el, field, fill, muted, table } from "./dom.js";
 import { encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
-import { jobList, start } from "./jobs.js";
-import { STARTED } from "./training.js";
+import { jobList, jobNote, start } from "./jobs.js";
 import { versions } from "./versions.js";
 
 export async function render(state, pair, store) {
@@ -33,8 +32,8 @@ function alignCard() {
     if (!languages.length) throw new Error("Tick the languages that are to join.");
     await ensureAccess("write");
     const given = dictionaries.filter(({ file }) => file.files[0]).map(async ({ src, tgt, file }) => ({ src: src.value, tgt: tgt.value, dictionary: await upload(file.files[0], encoding.value) }));
-    await start("jobs/align", { name: name.value, languages, dictionaries: await Promise.all(given), refit: refit[0].checked, force: force[0].checked });
-    return muted(STARTED);
+    const { ended } = await start("jobs/align", { name: name.value, languages, dictionaries: await Promise.all(given), refit: refit[0].checked, force: force[0].checked });
+    return jobNote(ended);
   };
   const inputs = [row(field("Name of the space", name)), members, files, row(el("button", { type: "button", class: "quiet", onclick: addDictionary }, "Add a dictionary"), encodingField), row(refit[1], force[1])];
   const element = card(

@@ -1,36 +1,69 @@
-// Train a pair, and add a language from vectors.
+// Train: a pair, and the languages that it is made of.
 
 import { ensureAccess, get, upload } from "./api.js";
-import { card, el, field, muted, options } from "./dom.js";
-import { encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
-import { jobList, start } from "./jobs.js";
+import { card, check, el, field, fill, muted, options, problem, word } from "./dom.js";
+import { clearing, encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
+import { jobList, jobNote, start } from "./jobs.js";
 import { CONTROLS } from "./messages.js";
 import { readingControl } from "./reading.js";
-import { current, go } from "./state.js";
+import { link } from "./state.js";
 
-export const STARTED = "Started. Its progress is under “Jobs”.";
-let methods;
+let parameters;
+
+export const render = ({ src, tgt }, pair, store) => training(store, src, tgt);
 
 export async function training(store, src, tgt) {
-  methods ??= (await get("openapi.json")).components.schemas.TrainRequest.properties.method.enum;
-  const trainer = store.languages.length < 2 ? card(el("h2", {}, "Train a pair"), muted("Training needs two languages. Add them below.")) : kept("train", trainCard)(store.languages, src, tgt);
+  parameters ??= (await get("openapi.json")).components.schemas.TrainRequest.properties;
+  const trainer = store.languages.length < 2 ? card(el("h2", {}, "Train a pair"), muted("Training needs two languages. Add them below.")) : await kept("train", trainCard)(store, src, tgt);
   return [trainer, await jobList(), kept("add", addCard)];
 }
 
-// Shows the verdict of the pair that was trained, unless the user has gone elsewhere meanwhile.
-async function showVerdict(ended, src, tgt) {
-  const before = current();
-  const { state } = await ended;
-  const now = current();
-  const hasMoved = (before.src && [before.src, before.tgt].join() !== [now.src, now.tgt].join()) || (now.view ?? "judge") !== "judge";
-  if (state === "succeeded" && !hasMoved) go({ src, tgt, view: "judge" });
+// Fills the form's `controls` from the served version of a pair, and carries on the settings that have no control.
+function servedSettings(controls) {
+  const [element, keep, touched] = [el("div"), el("input", { type: "checkbox" }), new Set()];
+  let [followed, others, loading] = [null, {}, null];
+  for (const input of Object.values(controls)) input.addEventListener("change", () => touched.add(input));
+
+  async function load(pair, key) {
+    const { settings, dictionary } = pair ? await get(`pairs/${pair.src}/${pair.tgt}`) : { settings: {} };
+    if (key !== followed) return;
+    for (const [name, input] of Object.entries(controls)) {
+      if (!touched.has(input)) input[input.type === "checkbox" ? "checked" : "value"] = settings[name] ?? parameters[name].default;
+    }
+    const unusual = Object.entries(settings).filter(([name, value]) => name in parameters && !(name in controls) && value !== parameters[name].default);
+    [others, keep.checked] = [Object.fromEntries(unusual), true];
+    fill(
+      element,
+      pair && muted(`The settings are filled in from the served version, ${pair.version}.`, dictionary && [" It learned from ", word(dictionary.name), "."]),
+      unusual.length > 0 && check(`Keep its other settings: ${unusual.map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`).join("; ")}`, keep),
+    );
+  }
+
+  function follow(pair) {
+    const key = pair?.version ?? "";
+    if (key === followed) return loading;
+    touched.clear();
+    followed = key;
+    loading = load(pair, key).catch((error) => {
+      if (key === followed) followed = null;
+      throw error;
+    });
+    return loading;
+  }
+
+  const value = () => ({ ...(keep.checked && others), ...Object.fromEntries(Object.entries(controls).map(([name, input]) => [name, input.type === "checkbox" ? input.checked : input.value])) });
+  return { element, follow, value };
 }
 
 function trainCard() {
-  const [from, to, method] = [[], [], methods].map((values) => el("select", {}, options(values)));
+  const [from, to, method] = [[], [], parameters.method.enum].map((values) => el("select", {}, options(values)));
   const [dictionary, test] = [fileInput(), fileInput()];
   const [encoding, encodingField] = encodingControl();
-  const flags = ["neighborhoods", "encoder", "no-dictionary", "refit", "force"].map((flag) => [flag.replace("-", "_"), ...flagControl(flag)]);
+  const [neighborhoods, encoder, noDictionary, refit, force] = ["neighborhoods", "encoder", "no-dictionary", "refit", "force"].map(flagControl);
+  const settings = servedSettings({ method, neighborhoods: neighborhoods[0], encoder: encoder[0] });
+  let [pairs, shownFor] = [[], null];
+  const followPair = () => settings.follow(pairs.find((one) => [one.src, one.tgt].sort().join() === [from.value, to.value].sort().join()));
+  for (const input of [from, to]) input.addEventListener("change", () => followPair().catch((error) => fill(settings.element, problem(error))));
   // A file that cannot be read is reported by the job.
   const showColumns = () => dictionary.files[0] && reading.show(dictionary.files[0], { src: from.value, tgt: to.value, encoding: encoding.value }).catch(() => {});
   const reading = readingControl(showColumns);
@@ -40,23 +73,27 @@ function trainCard() {
     row(field("Source", from), field("Target", to), field(CONTROLS.method, method)),
     row(field(`${CONTROLS.dictionary} (optional)`, dictionary), field("Dictionary to test on (optional)", test), encodingField),
     reading.element,
-    row(flags.map(([, , shown]) => shown)),
+    row([neighborhoods, encoder, noDictionary, refit, force].map(([, shown]) => shown)),
+    settings.element,
   ];
   const submit = async () => {
+    await followPair();
+    const [pair, files] = [{ src: from.value, tgt: to.value }, [dictionary.files[0], test.files[0]]];
+    const body = { ...pair, ...settings.value(), no_dictionary: noDictionary[0].checked, refit: refit[0].checked, force: force[0].checked, reading: reading.value() };
     await ensureAccess("write");
-    const body = { src: from.value, tgt: to.value, method: method.value, ...Object.fromEntries(flags.map(([name, input]) => [name, input.checked])) };
-    const { ended } = await start("jobs/train", { ...body, reading: reading.value(), dictionary: await upload(dictionary.files[0], encoding.value), test: await upload(test.files[0], encoding.value) });
-    showVerdict(ended, body.src, body.tgt);
-    return muted(STARTED);
+    const uploads = await Promise.all(files.map((file) => upload(file, encoding.value)));
+    const { ended } = await start("jobs/train", { ...body, dictionary: uploads[0], test: uploads[1] });
+    return jobNote(ended, () => [link({ ...pair, view: "judge" }, "See its verdict"), ", or ", link({ ...pair, view: "review" }, "go through its words"), "."]);
   };
   const about = muted("A dictionary has two columns, as text, CSV, .xlsx or TBX. With none, the served version's is carried on. The pair's glossary is learned from too. The served version stays until the new one has passed.");
   const element = card(el("h2", {}, "Train a pair"), about, form("Start training", "Sending…", inputs, submit));
-  let shownFor;
-  return (languages, src, tgt) => {
+  return async (store, src, tgt) => {
     // The form follows the pair that is chosen above, but only when that changes.
     if (src && shownFor !== (shownFor = [src, tgt].join())) from.value = to.value = "";
-    offer(from, languages, languages.includes(src) ? src : languages[0]);
-    offer(to, languages, languages.includes(tgt) ? tgt : languages[1]);
+    offer(from, store.languages, store.languages.includes(src) ? src : store.languages[0]);
+    offer(to, store.languages, store.languages.includes(tgt) ? tgt : store.languages[1]);
+    pairs = store.pairs.filter((one) => one.version);
+    await followPair();
     return element;
   };
 }
@@ -67,11 +104,12 @@ function addCard() {
   const [lowercase, bare, replace] = ["lowercase", "bare-keys", "replace"].map(flagControl);
   const inputs = [row(field("Name", name), field("Vectors (fastText, word2vec or GloVe)", vectors), encodingField), row(lowercase[1], bare[1], replace[1])];
   const submit = async (sent) => {
-    await ensureAccess("write");
+    const [clear, file] = [clearing(sent), vectors.files[0]];
     const body = { lang: name.value, lowercase: lowercase[0].checked, bare_keys: bare[0].checked, replace: replace[0].checked };
-    await start("jobs/add", { ...body, vectors: await upload(vectors.files[0], encoding.value) });
-    sent.reset();
-    return muted(STARTED);
+    await ensureAccess("write");
+    const { ended } = await start("jobs/add", { ...body, vectors: await upload(file, encoding.value) });
+    clear();
+    return jobNote(ended);
   };
   return card(el("h2", {}, "Add a language"), form("Add the language", "Sending…", inputs, submit));
 }

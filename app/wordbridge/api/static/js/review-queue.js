@@ -1,0 +1,71 @@
+// The words that wait in Review. The first is the one on the screen.
+
+import { get, patiently } from "./api.js";
+
+const [BATCH, LARGEST_BATCH, FEW] = [20, 100, 5];
+
+// A word as it is shown. What the dictionary's slipped rows gave comes last, since it is probably wrong.
+function cardOf(answer) {
+  const withheld = (answer.withheld ?? []).filter((text) => !answer.translations.some((entry) => entry.word === text));
+  return { answer, word: answer.word, candidates: [...answer.translations, ...withheld.map((text) => ({ word: text }))], chosen: 0, draft: "" };
+}
+
+export class ReviewQueue {
+  cards = [];
+  // The words that the user has gone past, and those of them that were skipped.
+  passed = new Set();
+  skipped = new Set();
+  isComplete = false;
+  error = null;
+  // Of a list, how many words have not been fetched yet.
+  unfetched = null;
+
+  constructor(query, onchange) {
+    Object.assign(this, { query, onchange });
+  }
+
+  pass(isSkipped) {
+    const { word } = this.cards.shift();
+    this.passed.add(word);
+    if (isSkipped) this.skipped.add(word);
+  }
+
+  putBack(card) {
+    for (const words of [this.passed, this.skipped]) words.delete(card.word);
+    this.cards = [card, ...this.cards.filter((one) => one.word !== card.word)];
+  }
+
+  // Reads the words anew, but for the `kept` cards, since the glossary has changed elsewhere.
+  restart(kept) {
+    Object.assign(this, { cards: kept, after: null, isComplete: false, error: null, loading: null });
+  }
+
+  // Fetches ahead, so that the user seldom waits.
+  async refill() {
+    while (this.cards.length <= FEW && !this.isComplete && !this.error) await (this.loading ??= this.fetchBatch());
+  }
+
+  // Goes on after the last word that was fetched. An offset would pass over words as a colleague judges earlier ones.
+  fetchBatch() {
+    const limit = this.after ? BATCH : Math.min(LARGEST_BATCH, BATCH + this.skipped.size);
+    const loading = patiently(() => get("review", { ...this.query, after: this.after, limit }))
+      .then((found) => loading === this.loading && this.take(found, limit))
+      .catch((error) => loading === this.loading && (this.error = error))
+      .then(() => {
+        if (loading !== this.loading) return;
+        this.loading = null;
+        this.onchange();
+      });
+    return loading;
+  }
+
+  take({ version, words, waiting }, limit) {
+    // Another version has another order.
+    const isReordered = this.after && version !== this.version;
+    this.version = version;
+    if (isReordered) return (this.after = null);
+    const held = new Set(this.cards.map((card) => card.word));
+    this.cards.push(...words.filter(({ word }) => !held.has(word) && !this.passed.has(word)).map(cardOf));
+    Object.assign(this, { after: words.at(-1)?.word, isComplete: words.length < limit, unfetched: waiting && waiting - words.length });
+  }
+}

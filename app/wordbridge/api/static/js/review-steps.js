@@ -1,0 +1,52 @@
+// What the user has done in Review. Each step is saved in its turn, while they go on to the next word.
+
+import { patiently, post } from "./api.js";
+import { el } from "./dom.js";
+import { ask } from "./questions.js";
+import { entryText, writeEntry } from "./writing.js";
+
+let [turns, unsaved] = [Promise.resolve(), 0];
+
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+export const isSaving = () => unsaved > 0;
+
+export function inTurn(work) {
+  unsaved++;
+  turns = turns.then(work).catch(reportError).finally(() => unsaved--);
+}
+
+// Returns what `work` gives, or null if it failed and the user gave up.
+async function insisting(work, title, entry, giveUp) {
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      const message = [el("p", {}, el("strong", {}, title), entryText(entry), "."), el("p", { class: "error" }, error.message)];
+      if ((await ask(message, { again: "Try again", stop: giveUp })) === "stop") return null;
+    }
+  }
+}
+
+// Review shows only words without a translation, and only pairs without an entry.
+export function save(pair, entry) {
+  const { source, target, state } = entry;
+  const expected = [{ source, target, state: null }, ...(state === "rejected" ? [] : [{ source, approved: [] }])];
+  return insisting(() => writeEntry(pair, entry, expected), "Not saved: ", entry, "Discard it");
+}
+
+// Returns what came of it, in words.
+export async function takeBack(pair, entry, change) {
+  const undo = async () => {
+    try {
+      await patiently(() => post("glossary/undo", { ...pair, change }));
+      return "undone";
+    } catch (error) {
+      if (error.status === 404) return "was undone already";
+      if (error.status !== 409) throw error;
+      await ask(el("p", {}, el("strong", {}, "Not undone: "), entryText(entry), ". It has been changed or confirmed since, and that stands. See “Glossary”."), { seen: "Go on" });
+      return null;
+    }
+  };
+  return (await insisting(undo, "Not undone: ", entry, "Leave it")) ?? "not undone";
+}

@@ -1,0 +1,57 @@
+// Writes to the glossary. Each write says what it expects to find, so that no one's work is overwritten unseen.
+
+import { ensureAccess, patiently, post } from "./api.js";
+import { el, muted, word } from "./dom.js";
+import { ask } from "./questions.js";
+
+const isSame = (one, other) => one.source === other.source && one.target === other.target;
+
+// As the glossary spells a term.
+export const cleaned = (term) => term.trim().replace(/\s+/g, " ").normalize();
+
+export const entryText = ({ source, target, state, note }) => [word(source), " → ", word(target), `: ${state}`, note && [" (", word(note), ")"]];
+
+// Writes one entry. If the glossary is not as `expected`, the user chooses. Returns the `change`, which is null if they
+// kept what is there, and whether they `wereAsked`, or found that someone had already `agreed`.
+export async function writeEntry(pair, entry, expected) {
+  await ensureAccess("write");
+  let [entries, wereAsked, agreed] = [[entry], false, false];
+  for (;;) {
+    let found;
+    try {
+      return { change: await patiently(() => post("glossary", { ...pair, entries })), wereAsked, agreed };
+    } catch (error) {
+      if (error.code !== "glossary-changed") throw error;
+      ({ found } = error.parameters);
+    }
+    const rivals = found.filter((one) => one.state !== "rejected" && !isSame(one, entry) && !(entry.replaces && isSame(one, entry.replaces)));
+    agreed = !rivals.length && isAsWanted(entry, found);
+    const choice = agreed ? "both" : await choose(entry, found, rivals);
+    wereAsked ||= !agreed;
+    if (choice === "theirs") return { change: null, wereAsked, agreed };
+    entries = [...(choice === "mine" ? rivals : []).map(({ source, target }) => ({ source, target, state: "removed" })), entry];
+    expected = expected.map((one) => asFound(one, found));
+  }
+}
+
+function isAsWanted(entry, found) {
+  const held = found.find((one) => isSame(one, entry));
+  if (entry.replaces || entry.fields) return false;
+  return entry.state === (held?.state ?? "removed") && (entry.note == null || entry.note === held.note);
+}
+
+function asFound({ source, target }, found) {
+  if (target == null) return { source, approved: found.filter((one) => one.state === "approved").map((one) => one.target) };
+  const held = found.find((one) => isSame(one, { source, target }));
+  return { source, target, state: held?.state ?? null, note: held?.note, fields: held?.fields };
+}
+
+function choose(entry, found, rivals) {
+  const message = [
+    el("p", {}, el("strong", {}, "Not saved yet: "), entryText(entry), "."),
+    el("p", {}, "The glossary is not as this page showed it. Someone else may be at work. It now has: ", found.length ? found.map((one, place) => [place > 0 && "; ", entryText(one)]) : "no such entry", "."),
+    found.length > 0 && rivals.length > 0 && muted("To keep out of each other's way, each take a share of the words under “Review”."),
+  ];
+  const canJoin = entry.state === "approved" && rivals.length > 0 && rivals.every((one) => one.state === "approved");
+  return ask(message, { theirs: "Keep theirs", mine: "Use mine instead", both: canJoin && "Keep both" });
+}

@@ -17,6 +17,7 @@ PARAGRAPH_LETTERS = 2**20
 # Fewer words show too few contexts to match terms by. The most terms bounds the memory and the time of training.
 TEXT_WORDS, TEXT_TERMS = 5000, 60_000
 TEXT_UPLOADS = 10_000
+EXTRACTED_TERMS = 500
 # Up to this size every search is exact. Models are fitted on this many words, and on the seeds.
 EXACT_WORDS = 200_000
 

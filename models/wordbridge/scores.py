@@ -107,3 +107,39 @@ def describe_suspects(suspects: list[SuspectRows], shown: int = 5) -> str:
     return (
         f"Pairs of the dictionary that look wrong ({sum(one.pairs for one in suspects):,}): {'; '.join(places)}{more}."
     )
+
+
+class MismatchedRun(BaseModel):
+    """Units of a bilingual file, counted from 1, whose two sides do not translate each other."""
+
+    document: str
+    first_unit: int
+    last_unit: int
+
+
+class SegmentSummary(BaseModel):
+    """What was found of segments that translate each other."""
+
+    segments: int = Field(description="Distinct pairs that were learned from.")
+    units: int = Field(description="Translated units of bilingual files.")
+    mismatched_units: int
+    runs: list[MismatchedRun]
+    paired_documents: int = Field(description="Pairs of a document and its translation.")
+    unpaired_documents: list[str]
+    share: float = Field(description="Of the segments of the language that has fewer of its own in pairs, from 0 to 1.")
+
+    def notes(self, shown: int = 5) -> list[str]:
+        def first_few(names: list[str]) -> str:
+            return "; ".join(names[:shown]) + (f"; and {len(names) - shown:,} more" if len(names) > shown else "")
+
+        documents = 2 * self.paired_documents + len(self.unpaired_documents)
+        paired = f"{2 * self.paired_documents:,} of {documents:,} documents paired, " if documents else ""
+        notes = [f"{paired}{self.segments:,} segments aligned."]
+        if self.unpaired_documents:
+            notes.append(f"No translation was found for: {first_few(self.unpaired_documents)}.")
+        if runs := [f"{run.document}, units {run.first_unit:,} to {run.last_unit:,}" for run in self.runs]:
+            notes.append(
+                f"Warning: nothing is learned from {self.mismatched_units:,} units whose two sides do not "
+                f"correspond: {first_few(runs)}."
+            )
+        return notes

@@ -22,7 +22,7 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
         page.locator(".drop").last.dispatch_event("drop", {"dataTransfer": dropped})
         page.get_by_label("Terms that you have").set_input_files(subject.glossary)
         page.get_by_role("button", name="Make the glossary").click()
-        expect(view.locator(".example mark").first).to_be_visible(timeout=SLOW)
+        expect(view.get_by_role("heading", name="terms, xa to xb good")).to_be_visible(timeout=SLOW)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download").click()
         download.value.save_as(tmp_path / "terms.xlsx")

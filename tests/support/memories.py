@@ -3,6 +3,13 @@
 import random
 from itertools import accumulate
 
+import numpy as np
+
+from wordbridge.alignment.bitext import Bitext, Provenance
+from wordbridge.alignment.text import Text
+from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
+from wordbridge.texts.segmenting import Segmenter
+
 SOURCE_SYLLABLES = [one + other for one in "bdfgklmnprst" for other in "aeiou"]
 TARGET_SYLLABLES = [one + other for one in "бвгдклмнпрст" for other in "аеиоу"]
 
@@ -15,6 +22,7 @@ class Memory:
         sources, targets = (self._words(syllables, words + 6) for syllables in (SOURCE_SYLLABLES, TARGET_SYLLABLES))
         self.words = dict(zip(sources[6:], targets[6:], strict=True))
         self._function = list(zip(sources[:6], targets[:6], strict=True))
+        self.function_words = {"де", *sources[:6], *targets[:6]}
         self.phrases = {}
         while len(self.phrases) < phrases:
             one, other = self.random.sample(sources[6:], 2)
@@ -40,7 +48,22 @@ class Memory:
         return [self.pair(**sizes) for _ in range(count)]
 
 
-def tmx(pairs, source="xx", target="yy"):
+def bitext_of(pairs, function_words=(), codes=("xa", "xb")):
+    """Aligns pairs as the units of a bilingual file, with no store."""
+    texts, lemmatizers = [], tuple(code if has_lemmatizer(code) else None for code in codes)
+    for segments, code in zip(zip(*pairs, strict=True), codes, strict=True):
+        numbers, cut = {"": 0}, Segmenter(code).tokens
+        tokens = [0, *(numbers.setdefault(token, len(numbers)) for one in segments for token in (*cut(one), ""))]
+
+        def lemmatize(words, code=code):
+            return lemmas_of(words, code) if has_lemmatizer(code) else [word.lower() for word in words]
+
+        texts.append(Text.of(list(numbers), np.array(tokens), lemmatize, function_words))
+    count = len(pairs)
+    return Bitext.aligned(texts, Provenance(None, np.ones(count), None, np.arange(count) + 1, []), lemmatizers)
+
+
+def tmx(pairs, source="xa", target="xb"):
     units = "".join(
         f'<tu><tuv xml:lang="{source}"><seg>{one}</seg></tuv><tuv xml:lang="{target}"><seg>{other}</seg></tuv></tu>\n'
         for one, other in pairs

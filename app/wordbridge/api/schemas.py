@@ -23,6 +23,7 @@ from wordbridge.store.listing import (
 from wordbridge.store.manifests import Origin as InputOrigin
 from wordbridge.store.terms import Term
 from wordbridge.translate.answers import Origin
+from wordbridge.translate.concordance import Line, Rival
 from wordbridge.translate.exploring import Neighborhood, Point
 
 
@@ -38,6 +39,8 @@ class Translation(BaseModel):
     origin: Annotated[Origin, open_set(Origin)] = Field(examples=["model"])
     back_translations: list[str] | None = Field(None, description="Present when asked for.")
     example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
+    source_example: str | None = Field(None, description="The segment that `example` translates, if it is aligned.")
+    segments: int | None = Field(None, description="How many of the answer's segments have it opposite the word.")
 
 
 class Matched(BaseModel):
@@ -57,9 +60,10 @@ class Answer(BaseModel):
     translations: list[Translation]
     term: str | None = Field(None, description="Your own spelling of the word, where it is not the vocabulary's.")
     example: str | None = Field(None, description="A sentence of the source documents, when asked for.")
+    segments: int | None = Field(None, description="How many aligned segments have the word, if any do.")
     basis: str | None = Field(
         None,
-        description="A guess's strongest evidence: lemma, compound, "
+        description="A guess's strongest evidence: segments, lemma, compound, "
         "subwords, encoder, letters, accents, itself or parts. More will come.",
     )
     withheld: list[str] | None = Field(
@@ -73,6 +77,14 @@ class Translated(Answer, Versioned):
         description="The space or the pivot language, if the pair is not trained directly.", examples=[None]
     )
     suggestions: list[str] | None = Field(None, description="Known words spelled like an unknown one.")
+
+
+class Concordance(Versioned):
+    word: str
+    segments: int = Field(description="How many have the word.")
+    translations: list[Rival] = Field(description="What stands opposite it, the most frequent first.")
+    total: int = Field(description="How many lines there are in all.")
+    lines: list[Line]
 
 
 class WordSelection(Selection):

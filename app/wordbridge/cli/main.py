@@ -12,6 +12,7 @@ from wordbridge.cli import (
     doctor,
     evaluating,
     exploring,
+    extracting,
     glossary,
     languages,
     serving,
@@ -52,6 +53,7 @@ def commands() -> None:
 
 
 for _module in (
+    extracting,
     languages,
     training,
     spaces,

@@ -54,6 +54,9 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
     elif answer.status == "guessed":
         parts = f" ({' + '.join(part.word for part in answer.parts)})" if answer.parts else ""
         click.echo(f"{answer.word}: not in the vocabulary; guessed from: {answer.basis}{parts}{hint}", err=True)
+    if answer.segments:
+        counts = ", ".join(f"{one.word} in {one.segments:,}" for one in answer.translations if one.segments)
+        click.echo(f"{answer.word}: {f'{counts} of' if counts else 'in'} {answer.segments:,} segments", err=True)
     for entry in answer.translations:
         cells = [
             answer.term or answer.matched or answer.word,
@@ -64,7 +67,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
             entry.origin,
         ]
         cells += [] if entry.back_translations is None else [", ".join(entry.back_translations)]
-        cells += [answer.example, entry.example] * examples
+        cells += [entry.source_example or answer.example, entry.example] * examples
         click.echo("\t".join("" if cell is None else str(cell) for cell in cells))
     if not answer.translations:
         for part in answer.parts or ():

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import xlogy
 
-Ints = NDArray[np.int64]
+Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 
 # The first letters of a word stand for all its forms, and are often those of its cognates too.
@@ -39,9 +39,9 @@ LENGTH_VARIANCE, SHORT_VARIANCE = 0.025, 2.0
 FREE_SHARE = 0.03
 LEARNED_PAIRS = 30_000
 
-_UNSPACED = r"\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー"
-_PIECE = regex.compile(rf"(?V1)[{_UNSPACED}]+|\p{{N}}+|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+|[?!:;(%？！：；（]")
-_IS_UNSPACED = regex.compile(f"[{_UNSPACED}]").match
+UNSPACED = r"\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー"
+_PIECE = regex.compile(rf"(?V1)[{UNSPACED}]+|\p{{N}}+|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|[?!:;(%？！：；（]")
+_IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
 _LENGTH_BIN = 0.25
 
 

@@ -14,7 +14,7 @@ from wordbridge.store.vocabulary import Vocabulary
 
 # A dictionary fits if this share of its pairs is usable, or so many of them.
 MIN_USABLE_SHARE, MIN_USABLE_PAIRS = 0.1, 200
-
+FEW_USABLE = "few-usable-pairs"
 
 Pair = tuple[str, str]
 
@@ -65,7 +65,8 @@ def match_pairs(
     if swapped > 1.5 * len(reachable) and swapped >= enough:
         raise InputError(f"{counts}, but {swapped:,} would be with the columns swapped; swap them, or the languages")
     if len(reachable) < enough or _only_shared_spellings(reachable, found):
-        raise InputError(f"{counts}; check that it is for these two languages, or add more of their words")
+        advice = "check that it is for these two languages, or add more of their words"
+        raise InputError(f"{counts}; {advice}", code=FEW_USABLE)
     return matched
 
 

@@ -67,6 +67,7 @@ class TrainingData:
     is_trusted: Tensor  # For each seed, whether maps may learn from it.
     is_askable: Tensor  # For each seed, whether it can be held out, since nothing has learned it yet.
     run_encoder: Callable[[], Encodings] | None = None
+    linked: Seeds | None = None  # The words that aligned segments link, weighted by how exclusively.
 
     sources: tuple["Source", ...] = ()  # Those of the profile that have something to say about this pair.
     spaces: dict[str, InputSpace] = field(default_factory=dict)

@@ -19,10 +19,11 @@ from wordbridge.fitting.evidence.letters import Letters
 from wordbridge.fitting.evidence.parts import Parts
 from wordbridge.fitting.evidence.rivals import NearestRivals
 from wordbridge.fitting.evidence.seeds import SeedCounts
+from wordbridge.fitting.evidence.segments import Segments
 from wordbridge.fitting.evidence.tuning import Tunings
 from wordbridge.fitting.evidence.vectors import Vectors
 from wordbridge.fitting.reranker.calibration import FIXED_CALIBRATION
-from wordbridge.fitting.seeds.mapping import Mapper, NamedMethod
+from wordbridge.fitting.seeds.mapping import Mapper, NamedMethod, SeedsAlone
 from wordbridge.fitting.seeds.self_training import self_trained
 from wordbridge.methods import AUTO
 from wordbridge.model.arrays import Rows
@@ -117,6 +118,7 @@ DOCUMENTS = Profile(
             word_rule={"letters: cosine": 3},
             guess_rule={"letters: cosine": 4},
         ),
+        Segments(word_rule={"segments: linked": 5}),
         Contexts(
             weights=Weights(words=0.7, claims=3),
             word_rule={"contexts: cosine": 7, "contexts: hubness": -3.5},
@@ -144,6 +146,31 @@ DOCUMENTS = Profile(
     least_trust=1,  # The fixed rule knows less here: held-out seeds gain a point from the whole correction.
 )
 
+# The segments answer nearly every term themselves. This is for the few that they lack, so it leaves out what is slow.
+TRANSLATED_TEXTS = Profile(
+    "translated texts",
+    (
+        Vectors(weights=Weights(words=0.5, guesses=1), word_rule={CSLS: 3}),
+        Letters(
+            weights=Weights(words=0.3, guesses=1), word_rule={"letters: cosine": 3}, guess_rule={"letters: cosine": 4}
+        ),
+        Segments(word_rule={"segments: linked": 5}),
+        Parts(
+            weights=Weights(words=0.7, guesses=2),
+            word_rule={"parts: cosine": 7, "parts: hubness": -3.5},
+            guess_rule={"parts: cosine": 8, "parts: hubness": -4},
+        ),
+        Encoder(
+            weights=Weights(words=1, guesses=2), word_rule={"encoder: cosine": 10}, guess_rule={"encoder: cosine": 15}
+        ),
+        Forms(),
+        Source("frequency", word_rule={"frequency: difference": -0.5}),
+        Source("spelling"),
+    ),
+    SeedsAlone,
+    least_trust=1,
+)
+
 # Only what needs no dictionary between the two languages. `multilingual/` makes its sides, and only ranks with it.
 SPACE = Profile(
     "space",
@@ -156,8 +183,10 @@ SPACE = Profile(
 )
 
 
-def choose_profile(method: str, are_texts: Sequence[bool]) -> Profile:
-    """Returns the profile for a method, and for whether each language was made from text."""
+def choose_profile(method: str, are_texts: Sequence[bool], is_translated: bool = False) -> Profile:
+    """Returns the profile for a method, for whether each language is from text, and whether segments hold those."""
     profile = NAMED_METHOD if method != AUTO else DOCUMENTS if all(are_texts) else VECTORS
+    if is_translated:
+        profile = TRANSLATED_TEXTS
     # The vectors of a small text are too poor to judge one pair by.
     return replace(profile, judges_single_rows=not any(are_texts))

@@ -15,7 +15,7 @@ UNANSWERED = "unanswered"
 # What shows, in a file that comes back, that a row is the model's.
 MODEL_COLUMNS = ("score", "confidence", "origin")
 # A sheet of terms also has these, which are for its reader and no part of a glossary's entry.
-TERM_COLUMNS = ("other_candidates", "count", "forms", "also_written", "source_document", "target_document")
+TERM_COLUMNS = ("segments", "other_candidates", "count", "forms", "also_written", "source_document", "target_document")
 ORIGINS = frozenset({"model", "dictionary", "pivot", "space", "guess"})
 
 

@@ -10,7 +10,7 @@ from wordbridge.formats.rows import ID_COLUMN
 from wordbridge.formats.statuses import APPROVED_EARLIER
 
 HEADER = (
-    *("source", "target", "confidence", "other_candidates", "count", "status", "note"),
+    *("source", "target", "confidence", "segments", "other_candidates", "count", "status", "note"),
     *("source_example", "source_document", "target_example", "target_document"),
     *("forms", "also_written", "origin", "score", ID_COLUMN),
 )
@@ -27,15 +27,18 @@ class TermRow(NamedTuple):
     also_written: str | None
     source_document: str | None
     target_document: str | None
+    segments: str | None = None  # As in `41 of 44`.
 
 
-def term_sheet(rows: Iterable[TermRow], output: writers.Output) -> Iterator[bytes]:
-    return writers.workbook(HEADER, ([cells[name] for name in HEADER] for cells in map(_cells, rows)), output)
+def term_sheet(rows: Iterable[TermRow], output: writers.Output, has_segments: bool = False) -> Iterator[bytes]:
+    header = [name for name in HEADER if name != "segments" or has_segments]
+    return writers.workbook(header, ([cells[name] for name in header] for cells in map(_cells, rows)), output)
 
 
 def _cells(row: TermRow) -> dict[str, str | float | None]:
     return row.entry._asdict() | {
         "other_candidates": "; ".join(row.other_candidates),
+        "segments": row.segments,
         "count": row.occurrences,
         "status": None if row.note is None else APPROVED_EARLIER,
         "note": row.note,

@@ -24,7 +24,7 @@ MAKER = "Made with wordbridge"
 _NUMBER_COLUMNS = {"score", "confidence", "count"}
 # TBX has these as notes on a term, and any other data as a description.
 _TERM_NOTES = {"partOfSpeech", "grammaticalGender", "termType", "geographicalUsage", "termLocation"}
-_COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "count": 8, "status": 16}
+_COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "count": 8, "segments": 12, "status": 16}
 # These hold whole sentences and lists, so their text is wrapped.
 _WRAPPED_WIDTHS = {"source_example": 70, "target_example": 70, "other_candidates": 40, "note": 28}
 _SHEET_NAME_LETTERS = 26

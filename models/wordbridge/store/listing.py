@@ -37,6 +37,7 @@ class PairSummary(BaseModel):
     verdict: Verdict | None = None
     calibrated: bool = False
     neighborhoods: bool = False
+    segments: int = Field(0, description="How many aligned segments it has.")
     with_terms: list[str] = Field([], description="Its languages that were made from documents.")
     older_than: list[str] = Field([], description="Its languages that have changed since it was trained.")
     problem: str | None = Field(None, description="Why the current version, or the pair's glossary, is refused.")
@@ -98,6 +99,7 @@ def pair_summary(version: Version, manifest: PairManifest, problem: str | None =
         p_at_1=reports[0].p_at_1 if reports else None,
         verdict=manifest.verdict,
         calibrated=manifest.calibrated,
+        segments=manifest.segments.segments if manifest.segments else 0,
         neighborhoods=manifest.neighborhoods,
         with_terms=[side.language for side in (manifest.source, manifest.target) if side.has_terms],
         older_than=outdated_languages(version, manifest.pins),

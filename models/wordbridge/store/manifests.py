@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from wordbridge.scores import Report, Succession, SuspectRows, Verdict
+from wordbridge.scores import Report, SegmentSummary, Succession, SuspectRows, Verdict
 from wordbridge.store.shelf import FORMAT_VERSION, MANIFEST, Version
 
 
@@ -77,6 +77,7 @@ class PairManifest(Manifest):
     withheld_pairs: int = Field(0, description="How many pairs of the dictionary wait for review, and are not served.")
     succession: Succession | None = None
     test_dictionary: Origin | None = None
+    segments: SegmentSummary | None = None
     verdict: Verdict | None = None
 
     @property

@@ -29,7 +29,7 @@ IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
 DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
-MODEL, LEXICON = "model.json", "lexicon.json"
+MODEL, LEXICON, BITEXT = "model.json", "lexicon.json", "bitext.json"
 ENCODER = "encoder"
 
 # These belong to a space, beside its members' folders.

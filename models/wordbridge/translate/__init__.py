@@ -3,6 +3,7 @@
 from wordbridge.errors import WordbridgeError
 from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
+from wordbridge.translate.concordance import Concordance
 from wordbridge.translate.neighbors import Neighbor
 from wordbridge.translate.translator import Translator
 
@@ -10,6 +11,7 @@ __all__ = [
     "Alternative",
     "Annotation",
     "Answer",
+    "Concordance",
     "Expansion",
     "Finding",
     "Neighbor",

@@ -20,6 +20,8 @@ class Translation:
     origin: Origin
     back_translations: list[str] | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
+    segments: int | None = field(default=None, init=False)  # How many of the answer's have it opposite the word.
+    source_example: str | None = field(default=None, init=False)  # What `example` translates.
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Answer:
     suggestions: list[str] | None = field(default=None, init=False)
     term: str | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
+    segments: int | None = field(default=None, init=False)  # How many aligned segments have the word.
     basis: str | None = field(default=None, init=False)
     withheld: list[str] | None = field(default=None, init=False)
     parts: "list[Answer] | None" = field(default=None, init=False)

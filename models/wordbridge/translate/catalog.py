@@ -17,6 +17,7 @@ from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
 from wordbridge.store.listing import partners_of, pivots_between, space_summaries, spaces_between
 from wordbridge.store.shelf import Shelf, Version
+from wordbridge.translate.aligned import route_of
 from wordbridge.translate.direct import Direct
 from wordbridge.translate.following import Follower
 from wordbridge.translate.glossary_route import GlossaryRoute
@@ -151,7 +152,7 @@ class Catalog:
 
     def _direct(self, source: str, target: str) -> Direct:
         pair = self._follower(source, target).get()
-        route = Direct(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
+        route = route_of(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
         route.languages = language_code(source), language_code(target)
         return route
 

@@ -1,7 +1,7 @@
 """One opened version of a pair."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,9 +14,10 @@ from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.versions import no_model
 from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
-from wordbridge.store.side import ENCODER, INDEX, MODEL, SIDES, SideFiles
+from wordbridge.store.side import BITEXT, ENCODER, INDEX, MODEL, SIDES, SideFiles
 
 if TYPE_CHECKING:
+    from wordbridge.alignment.bitext import Bitext
     from wordbridge.model.pair_model import PairModel
     from wordbridge.translate.live import LiveModel
 
@@ -32,10 +33,18 @@ class Pair:
     read_model: Callable[[], "PairModel"] | None
     searcher: Searcher
     encoder: Encoder | None
+    bitext_bundle: Bundle | None = field(default=None, kw_only=True)
 
     @property
     def has_model(self) -> bool:
         return self.read_model is not None
+
+    @cached_property
+    def bitext(self) -> "Bitext":
+        from wordbridge.alignment.bitext import Bitext
+
+        assert self.bitext_bundle is not None
+        return self.bitext_bundle.read(Bitext, {})
 
     @cached_property
     def live(self) -> "LiveModel":
@@ -77,4 +86,6 @@ def open_pair(
     ]
     dictionary = KeptDictionary.of_pair(version.folder)
     encoder = Encoder(version.folder / ENCODER) if (version.folder / ENCODER).exists() else None
-    return Pair(version, sides, indexes, dictionary, read_model if bundle else None, searcher, encoder)
+    bitext = Bundle(version.folder / BITEXT) if (version.folder / BITEXT).exists() else None
+    model = read_model if bundle else None
+    return Pair(version, sides, indexes, dictionary, model, searcher, encoder, bitext_bundle=bitext)

@@ -30,6 +30,7 @@ class Route(ABC):
     source_words: Vocabulary
     target_words: Vocabulary
     overrides: Overrides
+    has_segments = False
     # The codes of the two languages, where a store has named them.
     languages = "", ""
     # Kept here, so that it goes when the version does.
@@ -62,6 +63,12 @@ class Route(ABC):
     def withheld(self) -> dict[str, list[str]]:
         """Returns, by source term, the translations of the training dictionary that wait for review."""
         return {}
+
+    def is_in_segments(self, word: str) -> bool:
+        return False
+
+    def add_segments(self, answers: list[Answer], examples: bool) -> None:  # noqa: B027
+        """Adds in how many aligned segments each word and translation stands, and one such segment as the example."""
 
     def is_instant(self, word: str, k: int) -> bool:
         """Whether the default answer only has to be read from memory."""

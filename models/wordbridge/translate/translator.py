@@ -21,6 +21,7 @@ from wordbridge.store.terms import required
 from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Answer, Expansion, Translation
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
 from wordbridge.translate.direct import direct
 from wordbridge.translate.examples import add_examples
 from wordbridge.translate.judged import first_unjudged
@@ -124,6 +125,8 @@ class Translator:
             self._look_back(answers, retrieval, mutual, back_translations)
         if examples:
             add_examples(self._route, answers)
+        if retrieval is None:
+            self._route.add_segments(answers, examples)
         return answers
 
     def expand(self, query: str) -> Expansion:
@@ -132,6 +135,12 @@ class Translator:
 
         assert self._termbase is not None
         return expander(self._route, self._termbase).expand(query)
+
+    def concordance(
+        self, word: str, translation: str | None = None, *, offset: int = 0, limit: int = DEFAULT_LINES
+    ) -> Concordance:
+        """Returns the aligned segments that have a term, or have it opposite `translation`, with both marked."""
+        return concordance(self._route, word, translation, offset, limit)
 
     def annotate(self, text: str) -> list[Annotation]:
         """Returns the uses of the glossary's terms in a text, in any inflection. The longest term wins."""
@@ -194,7 +203,7 @@ class Translator:
             self._guess([answers[place] for place in unknown if place not in bare], k, distinct)
         if retrieval is None and not "".join(words).islower():
             for answer in answers:
-                if is_doubtful_name(self._route, answer):
+                if is_doubtful_name(self._route, answer) and not self._route.is_in_segments(answer.word):
                     entries = without_unrelated(self._route, answer)
                     answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
         return answers
@@ -282,14 +291,19 @@ class Translator:
 
     def _look_back(self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool) -> None:
         words = list({entry.word: None for one in answers for entry in one.translations})
-        back = {one.word: one.translations for one in self._route.reverse.answer(words, BACK_TRANSLATIONS, retrieval)}
+        # A translation from the segments need not be in the vocabulary.
+        if self._route.has_segments and retrieval is None:
+            returning = Translator(self._route.reverse).induce(words, BACK_TRANSLATIONS, guess=True)
+        else:
+            returning = self._route.reverse.answer(words, BACK_TRANSLATIONS, retrieval)
+        back = {one.word: one.translations for one in returning}
         for answer in answers:
             if mutual:
                 answer.translations = [
                     entry
                     for entry in answer.translations
                     if entry.origin == "dictionary"
-                    or any(first.word in (answer.matched, answer.term) for first in back[entry.word][:1])
+                    or any(first.word in (answer.matched or answer.word, answer.term) for first in back[entry.word][:1])
                 ]
             if listed:
                 for entry in answer.translations:

@@ -1,7 +1,7 @@
 """Adds a language to the store from vectors, documents, a download or the encoder."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
@@ -12,6 +12,7 @@ from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
 from wordbridge.progress import SILENT, Progress
 from wordbridge.sources.documents import Given
+from wordbridge.sources.documents.walking import Documents, ReadDocument
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.store.home import Store, check_name
@@ -54,10 +55,12 @@ class Addition:
         cap: Cap | None = None,
         append: bool = False,
         encoder: Machine | None = None,
+        read: Callable[[Documents], Iterable[ReadDocument]] | None = None,
     ) -> Version:
         """`append` adds the documents to the language's own, if it exists. With an `encoder`, that helps rank terms.
 
         A document that the language has is skipped. If it has them all, its present version is returned.
+        `read` stands in for reading all that is given.
         """
         from wordbridge.flows.terms import keep_documents, term_encoder
         from wordbridge.texts.writing import write_text_language
@@ -68,7 +71,9 @@ class Addition:
         with self.store.staging() as folder:
             with open_documents(self.name, folder.parent, self.progress, cap or Cap(), max_bytes) as documents:
                 kept = earlier.required_corpus() if earlier else None
-                corpus = keep_documents(self.name, documents.read(given), folder, self.progress, kept)
+                corpus = keep_documents(
+                    self.name, read(documents) if read else documents.read(given), folder, self.progress, kept
+                )
             if earlier and kept and len(corpus.files.documents) == len(kept.documents):
                 return earlier.version
             encode = term_encoder(encoder, self.progress)

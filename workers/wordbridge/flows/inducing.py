@@ -99,7 +99,7 @@ class Export:
         )
         output = Output(self.source, self.target, examples, self.scratch)
         if self.format == "xlsx" and has_examples and words.route.source.terms:
-            return term_sheet(term_rows(words.route, entries), output)
+            return term_sheet(term_rows(words.route, entries), output, words.route.has_segments)
         return FORMATS[self.format].write(entries, output)
 
     def _entries(
@@ -112,10 +112,11 @@ class Export:
             if takes_the_best:
                 own = [one for one in answer.translations if one.origin == "dictionary"]
                 answer.translations = own or answer.translations[:1]
-            if answer.status == "guessed" and answer.translations:
+            if answer.status == "guessed" and answer.translations and not answer.segments:
                 guessed += 1
             for one in answer.translations:
-                yield Entry(source, one.word, one.score, one.confidence, one.origin, answer.example, one.example)
+                example = one.source_example or answer.example
+                yield Entry(source, one.word, one.score, one.confidence, one.origin, example, one.example)
             if not answer.translations:
                 if answer.matched is None and answer.basis in (None, "parts"):
                     unknown.append(answer.word)

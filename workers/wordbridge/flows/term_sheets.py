@@ -7,6 +7,7 @@ from wordbridge.formats.exports import Entry
 from wordbridge.formats.term_sheets import TermRow
 from wordbridge.store.side import SideFiles
 from wordbridge.store.terms import Term
+from wordbridge.translate.aligned import Aligned
 from wordbridge.translate.routes import Route
 
 OTHER_CANDIDATES = 4
@@ -21,7 +22,7 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
         others = _other_candidates(route.target, chosen, found)
         for entry in chosen:
             translation = _described(route.target, entry.target)
-            yield TermRow(
+            row = TermRow(
                 entry,
                 others,
                 notes.get((source, entry.target)),
@@ -31,6 +32,18 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
                 _document(term, entry.source_example),
                 _document(translation, entry.target_example),
             )
+            yield _with_segments(route, row) if isinstance(route, Aligned) else row
+
+
+def _with_segments(route: Aligned, row: TermRow) -> TermRow:
+    """Adds in how many segments the translation and each of its rivals stand, and where the examples are from."""
+    source = row.entry.source
+    if (own := route.support(source, row.entry.target)) is None:
+        return row
+    rivals = [(word, route.support(source, word)) for word in row.other_candidates]
+    counted = [f"{word} ({one.together})" if one and one.together else word for word, one in rivals]
+    row = row._replace(segments=f"{own.together} of {own.total}", other_candidates=counted)
+    return row._replace(source_document=own.documents[0], target_document=own.documents[1]) if own.documents else row
 
 
 def _other_candidates(target: SideFiles, chosen: list[Entry], found: list[Entry]) -> list[str]:

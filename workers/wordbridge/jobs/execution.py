@@ -8,7 +8,10 @@ import select
 import sys
 import threading
 import traceback
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from wordbridge import limits
 from wordbridge.errors import NotServedError, WordbridgeError, unusable_store
@@ -18,7 +21,7 @@ from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.word_lists import read_words
 from wordbridge.jobs.progress import RecordedProgress
 from wordbridge.jobs.records import Job, Jobs, finish
-from wordbridge.jobs.requests import AddRequest, AlignRequest, InduceJobRequest, TrainRequest
+from wordbridge.jobs.requests import AddRequest, AlignRequest, ExtractRequest, InduceJobRequest, TrainRequest
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Progress
 from wordbridge.store.files import sync
@@ -40,6 +43,8 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
                 version = _train(jobs.store, job, request, machine, progress)
             case AlignRequest() as request:
                 version = _align(jobs.store, job, request, machine, progress)
+            case ExtractRequest() as request:
+                version = _extract(jobs, job, request, machine, progress)
             case InduceJobRequest() as request:
                 version = _induce(jobs, job, request, progress)
     except NotServedError as problem:
@@ -124,16 +129,47 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
     chosen = Words.chosen(route, words, request.top, request.terms, request.unreviewed)
+    export = partial(Export, request.src, request.tgt, request.format, request.unanswered)
+    _keep_result(jobs, job, lambda staged: export(staged).pieces(chosen, request, progress))
+    return route.version
+
+
+def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, progress: Progress) -> str:
+    from wordbridge.flows.extracting import extract, term_file
+    from wordbridge.flows.extraction import Extraction
+    from wordbridge.sources.documents import Given
+
+    store, src, tgt = jobs.store, request.src, request.tgt
+    uploads = [list(map(Uploads(store).get, ids)) for ids in (request.files, request.src_texts, request.tgt_texts)]
+    files, *texts = ([Given(path, upload.name, upload.encoding) for upload, path in own] for own in uploads)
+    table = Uploads(store).table(request.dictionary) if request.dictionary else None
+    extraction = Extraction(
+        src,
+        tgt,
+        files,
+        (texts[0], texts[1]),
+        Dictionary.read(table, src, tgt, progress, reading=request.reading) if table else None,
+        request.encoder,
+        request.top,
+        request.replace,
+        request.force,
+        job.id,
+        max_bytes=limits.unpacked_bytes(sum(upload.size for own in uploads for upload, _ in own)),
+    )
+    outcome = extract(store, extraction, machine, progress)
+    with jobs.changing(job.id) as record:
+        record.outcome = outcome
+    _keep_result(jobs, job, lambda staged: term_file(store, extraction, request.format, progress, staged))
+    return outcome.version
+
+
+def _keep_result(jobs: Jobs, job: Job, pieces: Callable[[Path], Iterable[bytes]]) -> None:
+    """`pieces` is given a folder for scratch files."""
     with jobs.store.staging() as staged:
         with (staged / "result").open("wb") as stream:
-            stream.writelines(
-                Export(request.src, request.tgt, request.format, request.unanswered, staged).pieces(
-                    chosen, request, progress
-                )
-            )
+            stream.writelines(pieces(staged))
         sync(staged / "result")
         (staged / "result").rename(jobs.result_path(job.id))
-    return route.version
 
 
 def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:

@@ -39,6 +39,15 @@ _PLANS: dict[Kind, dict[str, float]] = {
         "pivot terms": 1,
     },
 }
+_SEGMENTS = {"checking the segments": 2, "pairing documents": 6, "aligning words": 12}
+_PLANS["extract"] = {
+    **{
+        f"{stage} of the {side}": 2 * length for side in ("source", "target") for stage, length in _PLANS["add"].items()
+    },
+    **_SEGMENTS,
+    **_PLANS["train"],
+    "inducing": 10,
+}
 # Each of these is all that its job does.
 _WHOLE_JOBS = ("reading vectors", "inducing")
 

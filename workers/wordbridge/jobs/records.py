@@ -17,6 +17,7 @@ from typing import Annotated, Any, BinaryIO, Literal
 from pydantic import BaseModel, Field
 
 from wordbridge.errors import BusyError, DamagedError, NotFoundError, WordbridgeError
+from wordbridge.flows.extraction import Outcome
 from wordbridge.jobs.requests import ID_PATTERN, JobRequest, read_request
 from wordbridge.open_sets import open_set
 from wordbridge.store.files import write_atomically
@@ -24,7 +25,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
 from wordbridge.store.migrations.jobs import read_record
 
-Kind = Literal["add", "train", "align", "induce"]
+Kind = Literal["add", "train", "align", "induce", "extract"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
@@ -50,6 +51,7 @@ class Job(BaseModel):
     error: str | None = None
     cause: Cause | None = None
     version: str | None = Field(None, description="The version that it made, or read.")
+    outcome: Outcome | None = Field(None, description="What an `extract` job has found.")
     created: datetime
     finished: datetime | None = None
 
@@ -174,13 +176,14 @@ class Jobs:
     def _close_dead(self, job: Job) -> None:
         # It may have died between doing its work and saying so.
         published = self.store.served_version_made_by(job.id)
-        if published or self.result_path(job.id).exists():
+        if (published and job.kind != "extract") or self.result_path(job.id).exists():
             job.version = published.id if published else None
             finish(job, "succeeded")
         elif self.is_cancelled(job.id):
             finish(job, "cancelled")
         else:
-            reason = f"its worker stopped while at the stage '{job.stage}'; nothing changed, so submit it again"
+            state = "what it added is kept" if published else "nothing changed"
+            reason = f"its worker stopped while at the stage '{job.stage}'; {state}, so submit it again"
             finish(job, "failed", WordbridgeError(reason, code="worker-stopped"))
 
 

@@ -17,6 +17,7 @@ ID_PATTERN = "[0-9a-f]{24}"
 Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
 LanguageName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 Word = Annotated[str, StringConstraints(max_length=limits.WORD_LENGTH)]
+Uploaded = Annotated[list[Id], Field(max_length=limits.TEXT_UPLOADS, fail_fast=True)]
 Force = Annotated[bool, Field(description="Serve the new version whatever its verdict and its scores.")]
 IfBetter = Annotated[
     bool, Field(description="Only keep a version that is clearly worse than the served one, or has a lower verdict.")
@@ -93,6 +94,29 @@ class InduceJobRequest(Selection):
         return self
 
 
+class ExtractRequest(Body):
+    """The files join any that the languages have. Uploads' names tell their kinds."""
+
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["fr"])
+    files: Uploaded = Field([], description="Uploaded bilingual files: TMX, XLIFF, PO, tables, or zips of them.")
+    src_texts: Uploaded = Field([], description="Uploaded documents in the source language.")
+    tgt_texts: Uploaded = Field([], description="Those in the target language, whether translations of them or not.")
+    dictionary: Id | None = Field(None, description="The id of an uploaded glossary. Its pairs come first.")
+    reading: Reading | None = Field(None, description="How to read that glossary, if it does not speak for itself.")
+    encoder: bool = Field(False, description="Also use the encoder, for terms that no segment has.")
+    top: int = Field(limits.EXTRACTED_TERMS, ge=1, le=limits.TEXT_TERMS, description="How many terms.")
+    format: FormatName = "xlsx"
+    replace: bool = Field(False, description="Forget the languages' earlier documents. Otherwise these join them.")
+    force: bool = Field(False, description="Give the terms even if the verdict is `failed`.")
+
+    @model_validator(mode="after")
+    def _has_files(self) -> Self:
+        if not (self.files or self.src_texts or self.tgt_texts):
+            raise ValueError("give files, or src_texts and tgt_texts")
+        return self
+
+
 class PairDictionary(Body):
     src: LanguageName
     tgt: LanguageName
@@ -111,11 +135,12 @@ class AlignRequest(Body):
     if_better: IfBetter = True
 
 
-JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest
+JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest | ExtractRequest
 _REQUESTS: dict[str, TypeAdapter[JobRequest]] = {
     "add": TypeAdapter(AddRequest),
     "train": TypeAdapter(TrainRequest),
     "align": TypeAdapter(AlignRequest),
+    "extract": TypeAdapter(ExtractRequest),
     "induce": TypeAdapter(InduceJobRequest),
 }
 

@@ -5,13 +5,14 @@ from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
 from wordbridge.store.terms import Term
-from wordbridge.training.functions import add, align, evaluate, read, terms, train
+from wordbridge.training.functions import add, align, evaluate, extract, read, terms, train
 from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary
-from wordbridge.training.results import Added, Aligned, Scores, Trained
+from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained
 
 __all__ = [
     "Added",
     "Aligned",
+    "Extracted",
     "Imported",
     "Paragraph",
     "Reading",
@@ -23,6 +24,7 @@ __all__ = [
     "align",
     "evaluate",
     "export_glossary",
+    "extract",
     "ignore_terms",
     "import_glossary",
     "read",

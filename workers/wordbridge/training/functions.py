@@ -27,7 +27,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
 from wordbridge.store.terms import Term
-from wordbridge.training.results import Added, Aligned, Scores, Trained, scores_of
+from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained, scores_of
 
 log = logging.getLogger("wordbridge.training")
 
@@ -170,6 +170,64 @@ def train(
     held_out, tested = (scores_of(reports[0]) if reports else None for reports in (manifest.held_out, manifest.test))
     return Trained(
         version.id, manifest.verdict.status, manifest.verdict.reasons, held_out, tested, progress.notes + manifest.notes
+    )
+
+
+def extract(
+    src: str,
+    tgt: str,
+    text: File | Sequence[File],
+    translations: File | Sequence[File] | None = None,
+    *,
+    output: File | None = None,
+    dictionary: Pairs | None = None,
+    encoder: bool = False,
+    top: int = limits.EXTRACTED_TERMS,
+    replace: bool = False,
+    force: bool = False,
+    encoding: str = "utf-8",
+    reading: Reading | None = None,
+    device: str = "auto",
+    model: str = "",
+    home: File | None = None,
+) -> Extracted:
+    """Makes a glossary from bilingual files or, with `translations`, from each language's documents.
+
+    They join any documents that the languages have, unless `replace`. The name of `output` tells its format.
+    """
+    from wordbridge.flows.extracting import WORKBOOK_ANSWERS, term_file
+    from wordbridge.flows.extraction import Extraction
+    from wordbridge.flows.saving import save
+    from wordbridge.formats.exports import FORMATS
+    from wordbridge.translate import Translator
+
+    if top < 1:
+        raise InputError("top must be at least 1")
+    store, progress, given = Store(home), Noting(_Logged()), _given(text, encoding)
+    pairs = None if dictionary is None else _dictionary(dictionary, src, tgt, encoding, progress, reading)
+    files, texts = (given, ([], [])) if translations is None else ([], (given, _given(translations, encoding)))
+    extraction = Extraction(src, tgt, files, texts, pairs, encoder, top, replace, force)
+    with _naming_files():
+        outcome = _call("wordbridge.flows.extracting", "extract", store, extraction, Machine(device, model), _Logged())
+        if output is not None:
+            suffix = Path(output).suffix.lower().removeprefix(".")
+            save(
+                store,
+                {Path(output): term_file(store, extraction, suffix if suffix in FORMATS else "tsv", progress)},
+                progress,
+            )
+    translator = Translator.open(src, tgt, home)
+    return Extracted(
+        outcome.version,
+        outcome.verdict.status,
+        outcome.verdict.reasons,
+        outcome.segments.segments if outcome.segments else 0,
+        translator.induce(translator.terms(top), WORKBOOK_ANSWERS, distinct=True),
+        outcome.new_terms,
+        outcome.gone_terms,
+        {one.term: (one.before, one.after) for one in outcome.changed},
+        outcome.skipped,
+        progress.notes + outcome.notes,
     )
 
 

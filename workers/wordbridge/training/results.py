@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wordbridge.scores import Report
+from wordbridge.translate.answers import Answer
 
 Status = Literal["good", "doubtful", "failed"]
 
@@ -35,6 +36,22 @@ class Trained:
     reasons: list[str]
     held_out: Scores | None
     test: Scores | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Extracted:
+    """`terms` are the best terms with their answers. The next three compare them with those before this run."""
+
+    version: str
+    verdict: Status
+    reasons: list[str]
+    segments: int
+    terms: list[Answer]
+    new_terms: list[str]
+    gone_terms: list[str]
+    changed: dict[str, tuple[str, str]]  # Each term's translation before and after.
+    skipped: list[str]
     notes: list[str]
 
 

@@ -13,7 +13,7 @@ from wordbridge.api.service import service_of
 from wordbridge.errors import InputError
 from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.home import NAME_PATTERN
-from wordbridge.translate import exploring
+from wordbridge.translate import Translator, exploring
 from wordbridge.translate.neighbors import neighbors as nearest_words
 from wordbridge.translate.suggestions import complete
 from wordbridge.translate.term_lists import terms_of
@@ -44,6 +44,22 @@ def terms(request: Request, lang: Lang, offset: Offset = 0, limit: K = 100) -> R
     total, found = terms_of(language, ignored, offset, limit)
     tag = language.version.id + (f"-{xxh3_64_hexdigest(repr(ignored).encode())}" if ignored else "")
     return versioned(request, language.version.id, {"total": total, "terms": found}, tag)
+
+
+@router.get("/concordance", response_model=schemas.Concordance, responses=documented(409))
+def concordance(
+    request: Request,
+    src: Source,
+    tgt: Target,
+    word: QueryWord,
+    translation: OptionalWord = None,
+    offset: Offset = 0,
+    limit: Count = 20,
+) -> Response:
+    """The aligned segments that have a term, or have it opposite `translation`, with both sides marked."""
+    route = service_of(request).catalog.route(src, tgt)
+    found = Translator(route).concordance(word, translation, offset=offset, limit=limit)
+    return versioned(request, route.version, vars(found))
 
 
 @router.get("/neighborhoods", response_model=schemas.Neighborhoods, responses=documented(409))

@@ -14,11 +14,20 @@ from wordbridge.api.responses import FILE_RESPONSE, download_headers
 from wordbridge.api.service import service_of
 from wordbridge.errors import ConflictError, InputError, NotFoundError, UnavailableError
 from wordbridge.flows.aligning.membership import members_after
+from wordbridge.flows.extraction import check_extraction
 from wordbridge.flows.training.run import check_run
 from wordbridge.formats.text import codec_name
 from wordbridge.glossary.database import Glossary
 from wordbridge.jobs.records import Job, Kind
-from wordbridge.jobs.requests import ID_PATTERN, AddRequest, AlignRequest, InduceJobRequest, JobRequest, TrainRequest
+from wordbridge.jobs.requests import (
+    ID_PATTERN,
+    AddRequest,
+    AlignRequest,
+    ExtractRequest,
+    InduceJobRequest,
+    JobRequest,
+    TrainRequest,
+)
 from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
 from wordbridge.translate import Translator
 
@@ -80,6 +89,14 @@ def start_inducing(request: Request, response: Response, body: InduceJobRequest)
     return _start(request, response, "induce", f"induce {body.src} {body.tgt}", body, body.word_list)
 
 
+@router.post("/jobs/extract", status_code=202)
+def start_extracting(request: Request, response: Response, body: ExtractRequest) -> Job:
+    """Makes a glossary from bilingual files or documents: adds both languages, trains, and writes the terms."""
+    check_extraction(service_of(request).store, body.src, body.tgt, body.replace)
+    uploads = *body.files, *body.src_texts, *body.tgt_texts, body.dictionary
+    return _start(request, response, "extract", f"extract {body.src} {body.tgt}", body, *uploads)
+
+
 @router.get("/jobs")
 def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> schemas.JobList:
     """The most recent jobs."""
@@ -104,13 +121,13 @@ def cancel_job(request: Request, id: JobId) -> Job:
 
 @router.get("/jobs/{id}/result", response_class=Response, responses=FILE_RESPONSE)
 def download_result(request: Request, id: JobId) -> Response:
-    """An induction job's dictionary, or the manifest of what another job published."""
+    """An induction or extraction job's dictionary, or the manifest of what another job published."""
     jobs = service_of(request).jobs
     job = jobs.get(id)
     if job.state != "succeeded":
         raise ConflictError(f"the job has no result: its state is {job.state}", code="no-result", state=job.state)
     asked = jobs.request(job)
-    if isinstance(asked, InduceJobRequest):
+    if isinstance(asked, InduceJobRequest | ExtractRequest):
         return FileResponse(jobs.result_path(id), headers=download_headers(asked.src, asked.tgt, asked.format))
     version = jobs.store.version_named(job.version or "")
     if version is None:

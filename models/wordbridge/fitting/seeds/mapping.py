@@ -51,6 +51,20 @@ class NamedMethod:
 
 
 @dataclass(frozen=True)
+class SeedsAlone:
+    """Closed-form maps, for a pair whose sources find seeds enough."""
+
+    data: TrainingData
+
+    def holdouts(self, seeds: Tensor) -> list[Tensor]:
+        return folds(seeds, FOLDS_OF_MANY)
+
+    def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
+        seeds = self.data.seeds_with(given)
+        return closed_forms(self.data, seeds), seeds
+
+
+@dataclass(frozen=True)
 class Induction:
     """Closed-form maps, refined by rounds of induced pairs. With `widens`, the sources learn from those too."""
 

@@ -97,6 +97,6 @@ def _check_share(file: TableFile, sentences: int, total: int) -> None:
             f"{file.name}: {sentences / total:.0%} of its entries are sentences, so it is a translation memory and no "
             "dictionary; even its short entries are seldom terms",
             code="sentences",
-            command="to take those all the same, add --sentences skip",
-            request="to take those all the same, choose to skip the sentences",
+            command="`wordbridge extract` finds the terms in it; --sentences skip takes its short entries",
+            request="POST /jobs/extract finds the terms in it; or choose to skip the sentences",
         )

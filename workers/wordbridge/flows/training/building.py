@@ -14,6 +14,7 @@ from wordbridge.fitting.pipeline import fit_pair
 from wordbridge.fitting.profiles import Profile, choose_profile
 from wordbridge.fitting.reranker.cross_validation import HeldOut
 from wordbridge.fitting.seeds.outliers import Outliers, find_outliers
+from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.table import tabulate, with_candidates
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training import writing
@@ -26,6 +27,7 @@ from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.progress import Progress
 from wordbridge.store import side
+from wordbridge.store.bundle import write_bundle
 from wordbridge.store.manifests import SideManifest
 
 
@@ -58,6 +60,8 @@ def build(
     tables = tabulate(pair.model, progress)
     has_neighborhoods = problem.settings.neighborhoods or pair.map.centers is not None
     writing.write_pair(folder, problem, languages, pair, tables, inputs.seeds.rows, has_neighborhoods)
+    if inputs.segments and inputs.segments.bitext:
+        write_bundle(folder / side.BITEXT, inputs.segments.bitext, {})
     withheld = _withheld(inputs, outliers)
     write_dictionary(folder, inputs.run.dictionary, withheld)
     fitted, held_out, calibrated = pair.map, pair.held_out, tables[0].confidence is not None
@@ -95,7 +99,8 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
     """Returns all that fitting needs, and the seeds that look wrong. The encoder's copy goes into `folder`."""
     problem, normalized = inputs.problem(choose_device(machine.device, progress), progress)
     settings, seeds = problem.settings, problem.seeds
-    profile = choose_profile(settings.method, [one.terms is not None for one in (inputs.source, inputs.target)])
+    are_texts = [one.terms is not None for one in (inputs.source, inputs.target)]
+    profile = choose_profile(settings.method, are_texts, inputs.is_translated)
     torch.manual_seed(settings.seed)
     outliers = find_outliers(problem, profile.judges_single_rows).trusting(inputs.approved)
     is_dropped = torch.from_numpy(outliers.is_suspect & profile.drops_outliers).to(seeds.device)
@@ -112,4 +117,8 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
             is_tuned = ~is_dropped & (seeds[:, 0] < seeds[:, 0].float().median())
         tuned_on = problem.with_seeds(seeds[is_tuned])
         encoder = partial(run_encoder, (source, target), tuned_on, store, machine, folder / side.ENCODER, use_cache)
-    return TrainingData(profile, problem, (source, target), inputs.seeds, ~is_dropped, ~is_tuned, encoder), outliers
+    linked = Seeds(
+        seeds.new_tensor(list(inputs.linked)).view(-1, 2), problem.x.new_tensor(list(inputs.linked.values()))
+    )
+    data = TrainingData(profile, problem, (source, target), inputs.seeds, ~is_dropped, ~is_tuned, encoder, linked)
+    return data, outliers

@@ -12,7 +12,7 @@ from wordbridge.scores import Report
 from wordbridge.store import side
 from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import Version
-from wordbridge.translate.direct import Direct
+from wordbridge.translate.aligned import route_of
 from wordbridge.translate.pair import open_pair
 
 RECALL_WORDS = 2000
@@ -34,9 +34,9 @@ def build_index(folder: Path, number: int, gpu: bool) -> float:
 
 
 def score(folder: Path, number: int, gold: MatchedPairs, rules: list[Scoring], gpu: bool) -> list[Report]:
-    route = Direct(open_pair(Version("the new pair", folder), gpu=gpu), number)
+    route = route_of(open_pair(Version("the new pair", folder), gpu=gpu), number)
     return [evaluate(route, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
 
 
 def results(folder: Path, number: int, pairs: list[tuple[str, str]], gpu: bool) -> dict[str, bool]:
-    return unseen_results(Direct(open_pair(Version("the pair", folder), gpu=gpu), number), pairs)
+    return unseen_results(route_of(open_pair(Version("the pair", folder), gpu=gpu), number), pairs)

@@ -91,6 +91,7 @@ class Run:
     no_dictionary: bool = False
     again: bool = False
     with_glossary: bool = True
+    dictionary_may_miss: bool = False  # A client's glossary may be right, and yet barely meet these texts.
 
 
 def check_run(source: str, target: str, settings: Settings, has_dictionary: bool) -> None:

@@ -29,8 +29,11 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
     """Trains a pair and serves the new version. Until the last step nothing outside the staging area changes."""
     progress = Noting(progress)
     run = carried_on(store, run, progress)
-    inputs = Inputs.open(store, run, progress)
-    doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
+    inputs = Inputs.open(store, run, progress).with_segments(progress)
+    if segments := inputs.segments:
+        doubts = segments.findings() + segments.of_dictionary(run.dictionary)
+    else:
+        doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
     _stop_if_failed(run, verdict.concluded(doubts))
     with store.staging() as folder, FaissProcess(machine.device != "cpu", progress) as faiss:
         manifest = _built(inputs, doubts, machine, folder, faiss, progress)
@@ -71,14 +74,20 @@ def _built(
             f"{built.withheld_pairs:,} pairs in and around rows that seem to have slipped are not served. "
             "Mend the file, or judge them in Review, where they come first."
         )
-    served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
+    has_segments = bool(inputs.segments and inputs.segments.terms)
+    if has_segments:
+        found = verdict.beside_segments(inputs, held_out, test)
+    else:
+        served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
+        found = verdict.findings(built, served_rankings, run.dictionary_may_miss)
     return PairManifest(
         source=built.sides[0],
         target=built.sides[1],
         settings=run.settings.model_dump(),
         dictionary=None,
         seed_pairs=0,
-        calibrated=built.calibrated,
+        calibrated=built.calibrated or has_segments,
+        segments=inputs.segments.summary if inputs.segments else None,
         neighborhoods=built.has_neighborhoods,
         held_out=held_out[0],
         held_out_reverse=held_out[1],
@@ -86,7 +95,7 @@ def _built(
         test_reverse=test[1],
         suspects=suspects,
         withheld_pairs=built.withheld_pairs,
-        verdict=verdict.concluded(doubts + verdict.findings(built, served_rankings)),
+        verdict=verdict.concluded(doubts + found),
     )
 
 
@@ -102,7 +111,7 @@ def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: Faiss
     for report in manifest.held_out + manifest.held_out_reverse + manifest.test + manifest.test_reverse:
         report.errors = []  # `evaluate` lists them; here they would swell every listing.
     manifest.made_by, manifest.notes = run.made_by, progress.notes
-    manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows), len(inputs.vouched)
+    manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows) - inputs.borrowed, len(inputs.vouched)
 
 
 def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Progress) -> list[list[Report]]:

@@ -6,8 +6,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from wordbridge.evaluation.metrics import UNSEEN, wilson_interval
+from wordbridge.fitting.seeds.folds import can_hold_out
 from wordbridge.fitting.seeds.outliers import FITS, Outliers, misfits_of
 from wordbridge.flows.training.building import Build
+from wordbridge.flows.training.inputs import Inputs
 from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, MappingProblem
@@ -40,7 +42,7 @@ def concluded(found: list[Finding]) -> Verdict:
     return Verdict(status=status, reasons=[reason for _, reason in found])
 
 
-def findings(build: Build, reports: list[list[Report]]) -> list[Finding]:
+def findings(build: Build, reports: list[list[Report]], dictionary_may_miss: bool = False) -> list[Finding]:
     """`reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary."""
     problem = build.problem
     found = from_reports(reports, len(problem.z), len(problem.x))
@@ -48,7 +50,23 @@ def findings(build: Build, reports: list[list[Report]]) -> list[Finding]:
     if not found:
         problem.progress.update("checking the result", 0.0)
         found.append(from_structure(problem, build.map))
+    if dictionary_may_miss and not can_hold_out(problem.seeds):
+        return found  # The vectors of a text are too poor to convict so few pairs.
     return found + from_rows(build.outliers, problem)
+
+
+def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[list[Report]]) -> list[Finding]:
+    """Returns what gold pairs add to the segments' own verdict. Held-out ones test only the model behind them."""
+    assert inputs.segments is not None
+    sizes = len(inputs.target.words), len(inputs.source.words)
+    found = from_reports([reports[:1] for reports in test], *sizes)
+    if inputs.segments.hold_the_text:
+        return found
+    opening = (
+        f"The segments hold {inputs.segments.summary.share:.0%} of the text, and other terms are matched by their use."
+    )
+    behind = from_reports([held_out[0][:1]], *sizes) or [("doubtful", "Nothing shows how well.")]
+    return [*found, *(("good" if status == "good" else "doubtful", f"{opening} {why}") for status, why in behind)]
 
 
 def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:

@@ -1,21 +1,46 @@
-// From documents: two sets of files in, the dictionary of their terms out.
+// From documents: a memory, or two sets of files, in; the glossary of their terms out. One job does all of it.
 
-import { ensureAccess, upload } from "./api.js";
-import { card, count, el, field, fill, muted } from "./dom.js";
-import { encodingControl, fileInput, flagControl, form, kept, nameInput, row } from "./forms.js";
-import { jobList, start } from "./jobs.js";
-import { failureOf } from "./messages.js";
-import { current, go } from "./state.js";
+import { download, ensureAccess, getQuietly, hasAccess, upload } from "./api.js";
+import { action, badge, card, count, counted, el, field, fill, list, muted, word } from "./dom.js";
+import { choice, encodingControl, fileInput, flagControl, form, FORMATS, kept, nameInput, row } from "./forms.js";
+import { jobList, jobNote, start } from "./jobs.js";
+import { link } from "./state.js";
 
 const UPLOADS_AT_ONCE = 4;
+const SHOWN_CHANGES = 30;
 
-export const render = async (state, pair, store) => [documents(store), await jobList()];
+export const render = async () => [await latestResult(), documents(), await jobList()];
 
-let languages = [];
+export const documents = () => kept("documents", documentsCard);
 
-export function documents(store) {
-  languages = store.languages;
-  return kept("documents", documentsCard);
+// From the job's record, so that it is there after a reload too.
+async function latestResult() {
+  const { jobs } = (await hasAccess("own")) ? await getQuietly("jobs", { limit: 50 }).catch(() => ({})) : {};
+  const job = jobs?.find(({ kind }) => kind === "extract");
+  return job?.state === "succeeded" && job.outcome && result(job);
+}
+
+function result({ id, title, outcome: { verdict, terms, segments, skipped, new_terms, gone_terms, changed } }) {
+  const [, src, tgt] = title.split(" ");
+  const status = el("div", { role: "status" });
+  const save = action(status, "Fetching…", async () => muted(`Saved ${await download(`jobs/${id}/result`)}.`));
+  const listed = (heading, items) =>
+    items.length > 0 && el("details", {}, el("summary", {}, `${heading}: ${count(items.length)}`), list(items.slice(0, SHOWN_CHANGES)), items.length > SHOWN_CHANGES && muted(`And ${count(items.length - SHOWN_CHANGES)} more.`));
+  const warnings = [
+    ...skipped,
+    ...(segments?.unpaired_documents ?? []).map((name) => `no translation was found for ${name}`),
+    ...(segments?.runs ?? []).map((run) => `${run.document}: units ${count(run.first_unit)} to ${count(run.last_unit)} do not correspond, and were left out`),
+  ];
+  return card(
+    el("h2", {}, `${counted(terms, "term")}, ${src} to ${tgt} `, badge(verdict.status)),
+    verdict.reasons.map((reason) => el("p", {}, reason)),
+    warnings.length > 0 && el("ul", { "aria-label": "What was left out" }, warnings.slice(0, SHOWN_CHANGES).map((text) => el("li", {}, text)), warnings.length > SHOWN_CHANGES && el("li", {}, `and ${count(warnings.length - SHOWN_CHANGES)} more`)),
+    listed("New terms", new_terms.map(word)),
+    listed("Terms that left the list", gone_terms.map(word)),
+    listed("Changed translations", changed.map((one) => [word(one.term), ": ", word(one.before), " → ", word(one.after)])),
+    row(el("button", { onclick: save }, "Download"), link({ src, tgt, view: "review", word: null }, "Review the terms")),
+    status,
+  );
 }
 
 async function filesUnder(entry) {
@@ -29,12 +54,12 @@ async function filesUnder(entry) {
   return files;
 }
 
-function dropZone(which, placeholder) {
-  const [name, tally] = [nameInput(placeholder), el("p", { class: "muted", role: "status" })];
-  const zone = { name, files: [] };
+function dropZone(label) {
+  const tally = el("p", { class: "muted", role: "status" });
+  const zone = { files: [] };
   const take = (files) => {
     zone.files = files;
-    fill(tally, files.length ? `${count(files.length)} file${files.length === 1 ? "" : "s"}` : "Or drop files, folders or zip archives here.");
+    fill(tally, files.length ? counted(files.length, "file") : "Or drop files, folders or zip archives here.");
   };
   const picker = fileInput({ multiple: true, onchange: () => take([...picker.files]) });
   const ondrop = async (event) => {
@@ -44,7 +69,7 @@ function dropZone(which, placeholder) {
     take((await Promise.all(dropped.map(([entry, file]) => (entry ? filesUnder(entry) : [file])))).flat());
   };
   take([]);
-  zone.element = el("div", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, field(`${which} language`, name), field(`${which} set of documents`, picker), tally);
+  zone.element = el("div", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, field(label, picker), tally);
   return zone;
 }
 
@@ -57,44 +82,45 @@ async function uploadAll(files, encoding, report) {
   return ids;
 }
 
-async function finish(started) {
-  const job = await (await started).ended;
-  if (job.state !== "succeeded") throw new Error(`${job.title}: ${failureOf(job) ?? job.state}`);
-}
-
 function documentsCard() {
-  const zones = [dropZone("First", "en"), dropZone("Second", "fr")];
-  const glossary = fileInput();
+  const names = [nameInput("en"), nameInput("fr")];
+  const zones = { files: dropZone("Translation memories"), src_texts: dropZone("First set of documents"), tgt_texts: dropZone("Second set of documents") };
+  const [glossary, format] = [fileInput(), choice(FORMATS)];
+  const top = el("input", { type: "number", required: true, min: 1, max: 60000, value: 500 });
   const [encoding, encodingField] = encodingControl();
   const [encoder, replace, force] = ["encoder", "replace", "force"].map(flagControl);
-  // What has been read is not sent again when a later step fails.
-  const read = new Map();
   const submit = async (_, output) => {
-    const [src, tgt] = zones.map((zone) => zone.name.value);
+    const [src, tgt] = names.map((name) => name.value);
     if (src === tgt) throw new Error("Give the two languages different codes.");
-    const lacking = zones.find((zone) => !zone.files.length && !languages.includes(zone.name.value));
-    if (lacking) throw new Error(`Choose or drop the documents of ${lacking.name.value}.`);
+    if (Object.values(zones).every((zone) => !zone.files.length)) throw new Error("Choose or drop a translation memory, or the documents of both languages.");
     await ensureAccess("write");
-    const say = (text) => fill(output, muted(`${text} Keep this page open.`));
-    for (const { name: { value: lang }, files } of zones) {
-      if (!files.length || read.get(lang) === files) continue;
-      const texts = await uploadAll(files, encoding.value, (done) => say(`Sending the ${lang} documents: ${done} of ${files.length}.`));
-      say(`Reading the ${lang} documents.`);
-      await finish(start("jobs/add", { lang, texts, replace: replace[0].checked || read.has(lang) }));
-      read.set(lang, files);
+    const body = { src, tgt, top: Number(top.value), format: format.value, encoder: encoder[0].checked, replace: replace[0].checked, force: force[0].checked };
+    // Always sent anew, since an upload keeps the encoding that it came with.
+    for (const [name, { files }] of Object.entries(zones)) {
+      body[name] = await uploadAll(files, encoding.value, (done) => fill(output, muted(`Sending the files: ${done} of ${files.length}. Keep this page open.`)));
     }
-    say("Matching the terms, which takes a few minutes.");
-    await finish(start("jobs/train", { src, tgt, dictionary: await upload(glossary.files[0], encoding.value), encoder: encoder[0].checked, force: force[0].checked }));
-    if (element.isConnected || current().view === "judge") go({ src, tgt, view: "dictionary", terms: 1, word: null });
-    return muted(`The ${src}–${tgt} terms are under “Make a dictionary”.`);
+    const { ended } = await start("jobs/extract", { ...body, dictionary: await upload(glossary.files[0], encoding.value) });
+    ended.then(({ state }) => {
+      if (state !== "succeeded") return;
+      // Asked for once is not asked for again.
+      replace[0].checked = false;
+      if (element.isConnected) scrollTo(0, 0);
+    });
+    return jobNote(ended, () => link({ src, tgt, view: "documents" }, "Its result is at the top of “From documents”."));
   };
   const element = card(
-    el("h2", {}, "A glossary from two sets of documents"),
-    muted("They must be about the same subject, but need not be translations of each other. Text, Markdown, HTML, PDF, Word, PowerPoint, Excel, OpenDocument, subtitles, PO, XLIFF and TMX are read."),
+    el("h2", {}, "A glossary from a memory or from documents"),
+    muted("Give bilingual files (TMX, XLIFF, PO, or a table), or a set of documents in each language. Translations of each other are found and aligned, and the rest need only share the subject. Later files join the earlier ones."),
     form(
       "Make the glossary",
       "Sending…",
-      [el("div", { class: "grid" }, zones.map((zone) => zone.element)), row(field("Terms that you have already (optional)", glossary), encodingField), row(encoder[1], replace[1], force[1])],
+      [
+        row(field("First language", names[0]), field("Second language", names[1])),
+        zones.files.element,
+        el("div", { class: "grid" }, zones.src_texts.element, zones.tgt_texts.element),
+        row(field("Terms that you have already (optional)", glossary), encodingField, field("How many terms", top), field("File format", format)),
+        row(encoder[1], replace[1], force[1]),
+      ],
       submit,
     ),
   );

@@ -91,7 +91,7 @@ async function refresh() {
   if (focused) document.getElementById(focused)?.focus();
   const ended = jobs.filter((job) => !isActive(job) && watched.has(job.id));
   for (const job of jobs) watched[isActive(job) ? "add" : "delete"](job.id);
-  if (ended.some((job) => job.state === "succeeded" || job.version)) dispatchEvent(new Event("store-changed"));
+  if (ended.some((job) => job.state === "succeeded" || job.version)) dispatchEvent(new CustomEvent("store-changed", { detail: ended.map((job) => job.kind) }));
   for (const job of ended) {
     waiting.get(job.id)?.(job);
     waiting.delete(job.id);

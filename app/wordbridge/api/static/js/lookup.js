@@ -1,6 +1,7 @@
 // Look up: a word's translations, and the retrieval rules side by side.
 
-import { get, guessing } from "./api.js";
+import { get, guessing, hasAccess } from "./api.js";
+import { concordance, support } from "./concordance.js";
 import { badge, card, check, el, example, list, meter, muted, table, word } from "./dom.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
 
@@ -8,6 +9,7 @@ const MAX_SHOWN = 1000;
 const RULES = { nn: "Nearest neighbour", csls: "CSLS", isf: "Inverted softmax", gc: "Global correction" };
 
 const BASES = {
+  segments: "the aligned segments that have it",
   lemma: "its other forms",
   compound: "its parts",
   parts: "its parts",
@@ -42,6 +44,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
       check("Hide other forms", toggle("distinct", distinct)),
       !isGuess && check("Set the retrieval rules side by side", toggle("rules", rules)),
     ),
+    answer.segments && !answer.refusal && card(concordance({ src, tgt }, answer, await hasAccess("own"))),
     space && !isGuess && (await acrossTheSpace(src, asked, space)),
     rules && !isGuess && (await sideBySide(src, tgt, asked, pair)),
   ];
@@ -50,7 +53,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
 function translations(answer) {
   const origin = (entry) => ({ dictionary: "your dictionary", model: "model", guess: "guess", space: `in ${answer.via}`, pivot: `via ${answer.via}` })[entry.origin] ?? entry.origin;
   const rows = answer.translations.map((entry) => [
-    [targetLink(entry.word), example(entry.example, entry.word)],
+    [targetLink(entry.word), " ", support(answer, entry), example(entry.example, entry.word)],
     meter(entry.confidence, "Confidence"),
     badge(entry.origin, origin(entry)),
     list(entry.back_translations.map((text) => sourceLink(text))),

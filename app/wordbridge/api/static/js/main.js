@@ -39,7 +39,7 @@ async function content(turn) {
   $("pair").hidden = !store.ways.length;
   if (!store.ways.length) {
     fill($("views"), tabs(view, VIEWS.filter((one) => one.needsNoPair)));
-    return view.needsNoPair ? view.module.render(current(), null, store) : [welcome(), documents.documents(store), await training(store)];
+    return view.needsNoPair ? view.module.render(current(), null, store) : [welcome(), documents.documents(), await training(store)];
   }
   const src = current().src ?? store.ways[0][0];
   history.replaceState(null, "", `?${new URLSearchParams({ src, tgt: targetsOf(src)[0] ?? "", ...current() })}`);
@@ -69,7 +69,7 @@ function showControls(state, view) {
 function welcome() {
   return card(
     el("h2", {}, "No pairs yet"),
-    el("p", {}, "Begin with two sets of documents, or add two languages from their vectors and train a pair."),
+    el("p", {}, "Begin with a translation memory or two sets of documents, or add two languages from their vectors and train a pair."),
     el("p", {}, "With no files at all, ", el("code", {}, "wordbridge demo"), " builds a small English–Russian pair."),
   );
 }
@@ -142,9 +142,9 @@ document.addEventListener("click", (event) => {
   if (!event.target.closest(".pager")) scrollTo(0, 0);
 });
 addEventListener("popstate", show);
-addEventListener("store-changed", () => {
+addEventListener("store-changed", ({ detail }) => {
   // The first pair must not sweep away the forms that made it.
-  if (!store?.ways.length && !viewNamed(current().view).needsNoPair) history.replaceState(null, "", href({ view: "train" }));
+  if (!store?.ways.length && !viewNamed(current().view).needsNoPair) history.replaceState(null, "", href({ view: detail?.includes("extract") ? "documents" : "train" }));
   loaded = 0;
   show();
 });

@@ -25,6 +25,8 @@ const ADVICE = {
   "unknown-language": underTraining,
   "language-exists": ({ language }) => `For another subject, use a name such as ${language}-law. To put this in its place, tick ${control("replace")}.`,
   "language-replaced": () => "Train the pair again under “Train”.",
+  "no-segments": () => "Make it under “From documents”.",
+  "not-bilingual": () => "Give documents as the first and the second set.",
   "no-terms": () => "Use “From documents”.",
   "not-vectors": () => "Use “From documents”.",
   "no-neighborhoods": () => `Train it again with ${control("neighborhoods")}.`,

@@ -1,6 +1,7 @@
 // Review: one word at a time, one key for each judgement. A key acts at once, on the word that is on the screen.
 
 import { ensureAccess, sendFile, upload } from "./api.js";
+import { concordance, support } from "./concordance.js";
 import { badge, card, count, counted, el, example, field, fill, meter, muted, problem, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
 import { openQuestion } from "./questions.js";
@@ -226,7 +227,7 @@ class Review {
         "label",
         { class: "candidate" },
         el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === chosen, onchange: () => this.choose(place) }),
-        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), example(entry.example, entry.word)),
+        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry), example(entry.example, entry.word)),
         meter(entry.confidence, "Confidence"),
       );
     return [
@@ -234,6 +235,7 @@ class Review {
       example(answer.example, answer.word),
       answer.withheld && muted("Your dictionary gives ", word(answer.withheld.join(", ")), ", in rows that seem to have slipped."),
       candidates.length ? el("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(candidate)) : muted("No candidate is left. Type a translation, or skip the word."),
+      concordance(this.pair, answer),
     ];
   }
 

@@ -1,0 +1,87 @@
+"""A pair's aligned segments: their words, the links between those, and where each segment came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.inflections import Inflections
+from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
+from wordbridge.alignment.phrases import Phrase
+from wordbridge.alignment.text import Text
+from wordbridge.alignment.words import FULL_STRENGTH, align_words
+from wordbridge.progress import SILENT, Progress
+from wordbridge.store.bundle import Array, stored
+
+# A pair of words is sure from so many links on which both directions agree, and this share of the two words' uses.
+SURE_LINKS, SURE_SHARE = 2, 0.3
+_PAIRED_TOKENS = 4_000_000
+
+
+@stored("segment_ids", "repeats", "documents", "units", "names")
+@dataclass(frozen=True)
+class Provenance:
+    """Where each pair of segments is from. A pair that occurred several times is kept once, as it first stood."""
+
+    segment_ids: Array  # Pairs by sides by 3: the ids in the two corpora, padded with -1.
+    repeats: Array
+    documents: Array  # Pairs by sides: numbers among the `names`.
+    units: Array  # Counted from 1 in a bilingual file, and 0 in any other.
+    names: list[str]
+
+
+@stored("sides", "inflections", "provenance", "lemmatizers")
+@dataclass(frozen=True)
+class Bitext:
+    """Segment number n of one side translates segment number n of the other."""
+
+    sides: tuple[Side, Side]
+    inflections: tuple[Inflections, Inflections]
+    provenance: Provenance
+    lemmatizers: tuple[str | None, str | None]  # The language code of each side's, where one was used.
+
+    @classmethod
+    def aligned(
+        cls,
+        texts: tuple[Text, Text],
+        provenance: Provenance,
+        lemmatizers: tuple[str | None, str | None] = (None, None),
+        progress: Progress = SILENT,
+    ) -> "Bitext":
+        source, target = map(Side, texts, align_words(*texts, progress))
+        inflections = Inflections.of(source, target), Inflections.of(target, source)
+        return cls((source, target), inflections, provenance, lemmatizers)
+
+    def __len__(self) -> int:
+        return len(self.provenance.repeats)
+
+    def phrase(self, side: int, phrase: str) -> Phrase | None:
+        """Returns a phrase of one side's language, or None if no segment has it."""
+        found = self.sides[side].text.find(phrase, self.lemmatizer(side))
+        if not len(found.starts):
+            return None
+        source, target = self.sides[side], self.sides[1 - side]
+        repeats, units = self.provenance.repeats, self.provenance.units
+        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units)
+
+    def lemmatizer(self, side: int) -> Callable[[str], str]:
+        from wordbridge.spelling.lemmas import lemmatizer
+
+        code = self.lemmatizers[side]
+        return lambda word: lemmatizer(code)(word) if code else word
+
+    def word_pairs(self) -> list[tuple[str, str, float]]:
+        """Returns the words that are mostly linked to each other, with the share of their uses that are."""
+        (source, forward), (target, backward) = ((side.text, side.links) for side in self.sides)
+        places = np.flatnonzero(forward.strengths[:_PAIRED_TOKENS, 0] > FULL_STRENGTH / 2)
+        segments = source.segments_at(places)
+        partners = target.starts[segments] + forward.partners[places, 0]
+        is_agreed = source.starts[segments] + backward.partners[partners, 0] == places
+        own, other = source.form_of[source.tokens[places]], target.form_of[target.tokens[partners]]
+        keys, counts = np.unique((own.astype(np.int64) * len(target.forms) + other)[is_agreed], return_counts=True)
+        rows, columns = np.divmod(keys, len(target.forms))
+        shares: Floats = 2 * counts / (np.bincount(own)[rows] + np.bincount(other)[columns] + 1)
+        best: Ints = mutual_best(rows, columns, shares)
+        best = best[(counts[best] >= SURE_LINKS) & (shares[best] >= SURE_SHARE)]
+        return [(source.forms[rows[one]], target.forms[columns[one]], float(shares[one])) for one in best.tolist()]

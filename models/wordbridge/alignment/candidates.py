@@ -1,0 +1,315 @@
+"""Proposes the spans that may translate a phrase, and measures the evidence for each.
+
+The evidence is of three kinds: the word links in both directions, how exclusively the phrase and the span stand
+opposite each other, and whether the span is whole. All forms of a span count together.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from anyascii import anyascii
+from rapidfuzz.distance import Indel
+
+from wordbridge.alignment.likelihood import Floats, Ints
+from wordbridge.alignment.text import END, Occurrences, Text
+from wordbridge.alignment.words import FULL_STRENGTH, Links
+from wordbridge.store.bundle import stored
+
+# More occurrences than this add little, and more candidates are never right.
+SAMPLE, CANDIDATES = 64, 12
+# A span has at most so many tokens more than twice the phrase's, and lies this near to the strongest link.
+EXTRA_TOKENS, WINDOW_MARGIN = 4, 4
+# How likely a token that is linked to nothing is to belong to the span, and how far a link may be wrong.
+FREE_SHARE, DOUBT = 0.25, 0.03
+# What it costs a span to begin or end with a function word, where the phrase does not.
+EDGE_COST = 2.0
+# A bilingual file's unit that is nothing but the phrase is a glossary entry, and counts as so many sentences.
+ENTRY_WEIGHT = 8.0
+# What a phrase counts for where it is only a part of a word with hyphens.
+ATTACHED_WEIGHT = 0.3
+_NEIGHBOR_SAMPLE, _HASH = 100, np.uint64(0x9E3779B97F4A7C15)
+
+Features = dict[str, Floats]
+
+
+@stored("text", "links")
+@dataclass(frozen=True)
+class Side:
+    text: Text
+    links: Links
+
+
+class Candidates(NamedTuple):
+    """Each is a sequence of target families. Each feature has a value for each candidate."""
+
+    families: list[tuple[int, ...]]
+    features: Features
+
+
+class Masses(NamedTuple):
+    """How strongly target tokens are linked, as occurrences by tokens: to and from the phrase, and its surroundings."""
+
+    to_phrase: Floats
+    to_rest: Floats
+    from_phrase: Floats
+    from_rest: Floats
+
+
+@dataclass(frozen=True)
+class Windows:
+    """The target tokens around what stands opposite each occurrence of a phrase. Arrays are occurrences by tokens."""
+
+    source: Text
+    target: Text
+    occurrences: Occurrences
+    is_entry: np.ndarray
+    places: Ints
+    masses: Masses
+
+    @classmethod
+    def of(cls, source: Side, target: Side, found: Occurrences, units: Ints) -> "Windows":
+        found, is_entry = _sampled(source.text, found, units)
+        segments = source.text.segments_at(found.starts)
+        places, masses = _masses(source, target, found, segments)
+        masses[[0, 2], :] = np.where(is_entry[:, None], places > 0, masses[[0, 2], :])
+        masses[[1, 3], :] *= ~is_entry[:, None]
+        reach = 2 * int(found.lengths.max()) + WINDOW_MARGIN + EXTRA_TOKENS // 2
+        if places.shape[1] > 2 * reach:
+            pull = np.pad(masses[0] + masses[2], ((0, 0), (1, 1)))
+            peaks = (pull[:, 1:-1] + (pull[:, :-2] + pull[:, 2:]) / 2).argmax(1)
+            columns = (peaks - reach).clip(0, places.shape[1] - 2 * reach)[:, None] + np.arange(2 * reach)
+            rows = np.arange(len(places))[:, None]
+            places, masses = places[rows, columns], masses[:, rows, columns]
+        return cls(source.text, target.text, found, is_entry, places, Masses(*masses))
+
+    @cached_property
+    def families(self) -> Ints:
+        return self.target.families_at(self.places)
+
+    @cached_property
+    def phrase(self) -> Ints:
+        """The source's families."""
+        return self.source.families_at(self.occurrences.starts[0] + np.arange(self.occurrences.lengths[0]))
+
+    @cached_property
+    def pull(self) -> Floats:
+        return (self.masses.to_phrase + np.minimum(self.masses.from_phrase, 1)) / 2
+
+    @cached_property
+    def push(self) -> Floats:
+        return (self.masses.to_rest + np.minimum(self.masses.from_rest, 1)) / 2
+
+    def spans(self) -> tuple[Floats, np.ndarray]:
+        """Returns each span's score and a hash of its families, as lengths by occurrences by first tokens."""
+        common, free = self.target.commonness[self.families], np.maximum(1 - self.pull - self.push, 0)
+        odds = np.log((self.pull + FREE_SHARE * free + DOUBT) / (self.push + (1 - FREE_SHARE) * free + DOUBT))
+        odds = np.where(self.families == END, -np.inf, odds * (1 - common / 2))
+        marks = ~self.target.is_word[self.families]
+        first, last = (
+            EDGE_COST * (common * (1 - self.source.commonness[family]) + 3 * (marks & self.source.is_word[family]))
+            for family in self.phrase[[0, -1]]
+        )
+        width = odds.shape[1]
+        longest = min(2 * len(self.phrase) + EXTRA_TOKENS, width)
+        scores, hashes = np.full((longest, *odds.shape), -np.inf), np.zeros((longest, *odds.shape), np.uint64)
+        total, key, numbers = -first, hashes[0], self.families.astype(np.uint64)
+        for extra in range(longest):
+            total = total[:, : width - extra] + odds[:, extra:]
+            key = (key[:, : width - extra] + numbers[:, extra:]) * _HASH
+            key ^= key >> np.uint64(29)
+            scores[extra, :, : width - extra], hashes[extra, :, : width - extra] = total - last[:, extra:], key
+        return scores, hashes
+
+
+def propose(source: Side, target: Side, found: Occurrences, repeats: Ints, units: Ints) -> Candidates:
+    """Returns the candidates for a phrase that occurs at these places. The arrays are those of `Provenance`."""
+    windows = Windows.of(source, target, found, units)
+    scores, hashes = windows.spans()
+    # The empty span has the score 0: the translator left the phrase out.
+    peaks = np.maximum(scores.max((0, 2)), 0)[:, None]
+    chances = np.exp(scores - peaks)
+    chances /= chances.sum((0, 2))[:, None] + np.exp(-peaks)
+    weights = np.where(windows.is_entry, ENTRY_WEIGHT, 1.0)
+    weights *= 1 + np.log(repeats[source.text.segments_at(windows.occurrences.starts)])
+    extras, rows, firsts = _likeliest(chances * (weights * (1 + 2 * windows.occurrences.is_exact))[:, None], hashes)
+    if not len(rows):
+        return Candidates([], {})
+    families = [
+        tuple(windows.families[row, first : first + extra + 1].tolist())
+        for extra, row, first in zip(extras.tolist(), rows.tolist(), firsts.tolist(), strict=True)
+    ]
+    # From here on, arrays are candidates by occurrences.
+    matching = np.where(hashes[extras] == hashes[extras, rows, firsts][:, None, None], chances[extras] + 1e-9, 0)
+    shares, starts = matching.sum(2), matching.argmax(2)
+    features = _share_features(windows, shares, weights)
+    features |= _link_features(windows, starts, starts + extras[:, None] + 1, weights * (shares > 0) * (shares + 0.05))
+    together = (shares > 0).mean(1) * len(found.starts)
+    features |= _wholeness_features(windows, families, together)
+    features |= _nesting_features(target.text, families, (shares > 0).sum(1), features["exclusive"])
+    spans = zip(windows.places[rows, firsts].tolist(), (extras + 1).tolist(), strict=True)
+    features |= _spelling_features(windows, [target.text.written(start, start + size) for start, size in spans])
+    return Candidates(families, features)
+
+
+def _sampled(text: Text, found: Occurrences, units: Ints) -> tuple[Occurrences, np.ndarray]:
+    """Returns occurrences from all over the text, entries and the very form first, and which of them are entries."""
+    segments = text.segments_at(found.starts)
+    after, ends = found.starts + found.lengths, text.starts[segments + 1] - 1
+    is_last = (after == ends) | ((after + 1 == ends) & ~text.is_word[text.families_at(after)])
+    is_entry = (found.starts == text.starts[segments]) & is_last & found.is_exact & (units[segments] > 0)
+    spread = np.arange(len(segments)) * 0.6180339887 % 1
+    for wanted, most in ((found.is_exact, 2 * SAMPLE // 3), (is_entry, SAMPLE // 4)):
+        if len(spread) > SAMPLE:
+            places = np.flatnonzero(wanted)
+            spread[places[np.argsort(spread[places])[:most]]] -= 1
+    kept = np.argsort(spread - found.is_exact * 1e-9)[:SAMPLE]
+    kept = kept[np.argsort(~found.is_exact[kept], kind="stable")]
+    return found.take(kept), is_entry[kept]
+
+
+def _tokens(text: Text, segments: Ints) -> Ints:
+    """Returns the places of the segments' tokens, padded with place 0."""
+    firsts, stops = text.starts[segments, None], text.starts[segments + 1, None] - 1
+    places = firsts + np.arange(max(1, (stops - firsts).max()))
+    return np.where(places < stops, places, 0)
+
+
+def _masses(source: Side, target: Side, found: Occurrences, segments: Ints) -> tuple[Ints, Floats]:
+    """Returns the places of the whole target segments, and their four `Masses` as one array."""
+    own, places = _tokens(source.text, segments), _tokens(target.text, segments)
+    firsts = (found.starts - source.text.starts[segments])[:, None]
+    stops = firsts + found.lengths[:, None]
+    partners, strengths = target.links.partners[places], target.links.strengths[places] / FULL_STRENGTH
+    to_phrase = (strengths * ((partners >= firsts[:, None]) & (partners < stops[:, None]))).sum(2)
+    is_rest = (np.arange(own.shape[1]) < firsts) | (np.arange(own.shape[1]) >= stops)
+    cells = (
+        source.links.partners[own] + (np.arange(len(own))[:, None] * places.shape[1] + is_rest * places.size)[..., None]
+    )
+    sent = np.bincount(cells.ravel(), source.links.strengths[own].ravel() / FULL_STRENGTH, 2 * places.size)
+    return places, np.stack([to_phrase, strengths.sum(2) - to_phrase, *sent.reshape(2, *places.shape)])
+
+
+def _likeliest(chances: Floats, hashes: np.ndarray) -> tuple[Ints, ...]:
+    """Returns one place in these arrays for each of the spans with the greatest chances in all."""
+    cells = np.flatnonzero(chances > 1e-4 * chances.max())
+    cells = cells[np.argsort(-chances.ravel()[cells], kind="stable")]
+    _, firsts, kinds = np.unique(hashes.ravel()[cells], return_index=True, return_inverse=True)
+    best = np.argsort(-np.bincount(kinds, chances.ravel()[cells]), kind="stable")[:CANDIDATES]
+    return np.unravel_index(cells[firsts[best]], chances.shape)
+
+
+def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Features:
+    """How much of what stands opposite the phrase is the candidate: everywhere, and where the phrase is clearest."""
+    text, (starts, lengths, is_exact) = windows.source, windows.occurrences
+    before, after = text.families_at(starts - 1), text.families_at(starts + lengths)
+    is_free = text.commonness[before] * text.commonness[after]
+    is_whole = ~(text.is_attached[text.tokens[starts]] | text.is_attached[text.tokens[starts + lengths]])
+    is_exact = is_exact * np.where(is_whole, 1, ATTACHED_WEIGHT)
+    is_marked = text.is_capital[text.tokens[starts]] & (before != END) & ~text.is_capital[text.tokens[starts - 1]]
+    is_marked &= ~text.is_capital[text.tokens[starts + lengths]]
+    overall = shares @ weights / weights.sum()
+    features = {"share": overall, "log share": np.log(overall + 0.01)}
+    for name, chosen in (
+        ("in this form", is_exact),
+        ("standing free", is_exact * is_free),
+        ("as a name", is_exact * is_marked),
+    ):
+        share = (shares @ (weights * chosen) + overall / 2) / (weights @ chosen + 1 / 2)
+        features[f"log share, {name}"] = np.log(share + 0.01)
+    present = (shares > 0) @ weights / weights.sum()
+    return features | {"present": present, "log present": np.log(present)}
+
+
+def _link_features(windows: Windows, starts: Ints, stops: Ints, weights: Floats) -> Features:
+    """The links inside, outside and at the edges of the candidate, as means over the occurrences that have it."""
+    masses, rare = windows.masses, 1 - windows.target.commonness[windows.families]
+    free = np.maximum(1 - windows.pull - windows.push, 0)
+    layers = [masses.to_phrase * rare, masses.from_phrase, masses.to_rest * rare, masses.from_rest * rare, free * rare]
+    sums = np.pad(np.stack(layers).cumsum(2), ((0, 0), (0, 0), (1, 0)))
+    rows, stops = np.arange(starts.shape[1]), np.minimum(stops, sums.shape[2] - 1)
+    inside = sums[:, rows, stops] - sums[:, rows, starts]
+    outside = sums[:, None, :, -1] - inside
+    cuts = np.pad(windows.target.is_attached[windows.target.tokens[windows.places]] * 1.0, ((0, 0), (0, 1)))
+    beside = np.pad((1 - windows.push) * rare, ((0, 0), (1, 1)))
+    values = {
+        "words left out": np.minimum(outside[0], 2),
+        "phrase left uncovered": np.minimum(outside[1], 2),
+        "words of other phrases": inside[2],
+        "claimed by other words": np.minimum(inside[3], 2),
+        "unlinked words": inside[4],
+        "cuts a word": cuts[rows, starts] + cuts[rows, stops],
+        "weaker edge": np.minimum(windows.pull[rows, starts], windows.pull[rows, stops - 1]),
+        "unclaimed neighbours": beside[rows, starts] + beside[rows, stops + 1],
+    }
+    weights = weights / weights.sum(1, keepdims=True)
+    return {name: (value * weights).sum(1) for name, value in values.items()}
+
+
+def _wholeness_features(windows: Windows, families: list[tuple[int, ...]], together: Floats) -> Features:
+    """How the candidate is used in the whole target text: how often elsewhere, and with what on its sides."""
+    source, target, phrase = windows.source, windows.target, windows.phrase
+    located = [target.locate(one) for one in families]
+    counts, sizes = np.array([len(one) for one in located]), np.array([len(one) for one in families])
+    samples = [one[:: len(one) // _NEIGHBOR_SAMPLE + 1] for one in located]
+    sampled = np.array([len(one) for one in samples])
+    owners, starts = np.repeat(np.arange(len(samples)), sampled), np.concatenate(samples)
+    exclusive = np.minimum(together / counts, 1)
+    features = {"exclusive": exclusive, "log exclusive": np.log(exclusive)}
+    bound, governed, clause = [], [], []
+    for places in (starts - 1, starts + sizes[owners]):
+        neighbors = target.families_at(places)
+        keys, times = np.unique(owners * len(target.lemmas) + neighbors, return_counts=True)
+        whose, kinds = np.divmod(keys, len(target.lemmas))
+        firsts, common = np.searchsorted(whose, np.arange(len(families))), target.commonness[kinds]
+        rates = (times - 1) / sampled[whose] * target.is_word[kinds]
+        bound.append(np.maximum.reduceat(rates * (1 - common), firsts))
+        governed.append(np.maximum.reduceat(rates**3 * common, firsts))
+        clause.append(np.log((np.bincount(owners, ~target.is_word[neighbors]) + 0.3) / (sampled + 2)))
+    features |= {"bound to a neighbour": bound[0] + bound[1], "begins clauses": clause[0], "ends clauses": clause[1]}
+    features |= {"always after a function word": governed[0], "always before a function word": governed[1]}
+    for edge, name in ((0, "begins"), (-1, "ends")):
+        own, other = source.commonness[phrase[edge]], target.commonness[[one[edge] for one in families]]
+        features[f"{name} with a function word"] = other * (1 - own)
+        features[f"both {name[:-1]} with one"] = other * own
+    marks = np.array([np.count_nonzero(~target.is_word[list(one)]) for one in families])
+    content = np.array([(1 - target.commonness[list(one)]).sum() for one in families])
+    own_marks, own_words = np.count_nonzero(~source.is_word[phrase]), source.is_word[phrase].sum()
+    return features | {
+        "other punctuation": np.minimum(np.abs(marks - own_marks), 2),
+        "more words": np.maximum(sizes - marks - own_words, 0),
+        "fewer words": np.maximum(own_words - sizes + marks, 0),
+        "other number of content words": np.abs(content - (1 - source.commonness[phrase]).sum()),
+    }
+
+
+def _nesting_features(target: Text, families: list[tuple[int, ...]], present: Ints, exclusive: Floats) -> Features:
+    """Whether the candidate is a piece of a longer one that is there as often, or adds to a shorter one at a loss."""
+    is_within = np.array([[inner != outer and holds(outer, inner) for outer in families] for inner in families])
+    ends_well = 1 - target.commonness[[(one[0], one[-1]) for one in families]].max(1)
+    kept = np.minimum((present - 1) / present[:, None], 1) * is_within
+    gained = np.log(exclusive / exclusive[:, None]).clip(0, 2)
+    return {
+        "piece of a longer one": (kept**2 * ends_well).max(1),
+        "piece of a more exclusive one": (kept**2 * gained).max(1),
+        "longer than a commoner one": (is_within * (1 - present / present[:, None])).max(0),
+    }
+
+
+def holds(outer: tuple[int, ...], inner: tuple[int, ...]) -> bool:
+    return any(outer[first : first + len(inner)] == inner for first in range(len(outer) - len(inner) + 1))
+
+
+def _spelling_features(windows: Windows, spelled: list[str]) -> Features:
+    start, length = windows.occurrences.starts[0], windows.occurrences.lengths[0]
+    phrase = windows.source.written(start, start + length).lower()
+    expected = len(phrase) * windows.target.letters / windows.source.letters
+    ratios = np.log(np.array([len(one) + 1 for one in spelled]) / (expected + 1))
+    latin = anyascii(phrase).lower()
+    return {
+        "longer": np.maximum(ratios, 0),
+        "shorter": np.maximum(-ratios, 0),
+        "spelled alike": np.array([Indel.normalized_similarity(latin, anyascii(one).lower()) for one in spelled]) ** 2,
+        "untranslated": np.array([one.lower() == phrase for one in spelled], float),
+    }

@@ -1,0 +1,189 @@
+"""A phrase in the aligned segments: its translations, how sure each is, and where each stands."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from wordbridge.alignment import weights
+from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
+from wordbridge.alignment.forms import Asked, Forms, propose_forms
+from wordbridge.alignment.inflections import Inflections
+from wordbridge.alignment.likelihood import Floats, Ints
+from wordbridge.alignment.text import Occurrences, ranges
+from wordbridge.alignment.words import FULL_STRENGTH
+
+# A span stands opposite a phrase if some link between them has this chance.
+LINKED = 0.1
+# A further translation must stand, at least this often, where no better one does.
+OWN_SHARE = 0.5
+# Both its ends must be linked to the phrase so strongly, and so little of it to other words.
+RIVAL_PULL, RIVAL_PUSH = 0.35, 0.5
+MOST_CONFIDENCE = 0.99
+EXAMPLE_TOKENS = 16
+
+
+class Opposite(NamedTuple):
+    """Where a translation stands opposite a phrase: the numbers of the phrase's occurrences, and the target places."""
+
+    occurrences: Ints
+    starts: Ints
+    lengths: Ints
+
+    def take(self, chosen: np.ndarray) -> "Opposite":
+        return Opposite(self.occurrences[chosen], self.starts[chosen], self.lengths[chosen])
+
+
+class Rendering(NamedTuple):
+    """One translation of a phrase. `cues` are what its confidence was made of."""
+
+    text: str
+    confidence: float
+    opposite: Opposite
+    cues: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    occurrences: Occurrences
+    source: Side
+    target: Side
+    inflections: Inflections  # The target's.
+    repeats: Ints  # For each segment of the bitext, as are the units.
+    units: Ints
+
+    @cached_property
+    def segments(self) -> Ints:
+        """The segment of each occurrence."""
+        return self.source.text.segments_at(self.occurrences.starts)
+
+    def candidates(self) -> Candidates:
+        return propose(self.source, self.target, self.occurrences, self.repeats, self.units)
+
+    def count(self, opposite: Opposite | None = None) -> int:
+        """Returns how many segments have the phrase, or have it opposite a translation."""
+        return len(np.unique(self.segments if opposite is None else self.segments[opposite.occurrences]))
+
+    def renderings(self) -> Iterator[Rendering]:
+        """Yields the translations, best first. Each occurrence of the phrase belongs to one of them at most."""
+        families, features = self.candidates()
+        if not families:
+            return
+        chances = softmax(scored(features, weights.SPANS))
+        is_sound = (features["weaker edge"] >= RIVAL_PULL) & (features["words of other phrases"] < RIVAL_PUSH)
+        is_taken, ceiling = np.zeros(len(self.segments), bool), MOST_CONFIDENCE
+        earlier: list[tuple[int, ...]] = []
+        for place in np.argsort(-chances, kind="stable").tolist():
+            if earlier and (is_taken.all() or not is_sound[place]):
+                continue
+            own = families[place]
+            opposite = self.opposite(own, must_be_linked=bool(earlier))
+            if earlier and not self._is_rival(own, opposite, earlier, is_taken):
+                continue
+            opposite = opposite.take(~is_taken[opposite.occurrences])
+            forms = self.forms(own, opposite)
+            form_chances = softmax(scored(forms.features, weights.FORMS))
+            cues = self._cues({name: one[place] for name, one in features.items()}, chances[place], form_chances.max())
+            cues["a further translation"] = float(bool(earlier))
+            confidence = float(expit(sum(weight * cues[name] for name, weight in weights.CONFIDENCE.items())))
+            ceiling = min(ceiling, confidence)
+            yield Rendering(forms.written[int(form_chances.argmax())], round(ceiling, 4), opposite, cues)
+            is_taken[opposite.occurrences] = True
+            earlier.append(own)
+
+    def opposite_of(self, translation: str, lemma_of: Callable[[str], str]) -> Opposite:
+        """Finds where a given translation, in any of its forms, stands opposite the phrase."""
+        text, nothing = self.target.text, np.empty(0, np.int64)
+        starts, lengths, _ = text.find(translation, lemma_of)
+        if not len(starts):
+            return Opposite(nothing, nothing, nothing)
+        return self.opposite(tuple(text.families_at(starts[0] + np.arange(lengths[0])).tolist()), must_be_linked=False)
+
+    def example(self, opposite: Opposite) -> int:
+        """Returns the segment that shows a translation best: one of a readable length, with the very form."""
+        segments, starts = self.segments[opposite.occurrences], self.source.text.starts
+        faults = np.abs(np.log((starts[segments + 1] - starts[segments]) / EXAMPLE_TOKENS))
+        return int(segments[(faults - self.occurrences.is_exact[opposite.occurrences]).argmin()])
+
+    def linked_span(self, occurrence: int) -> tuple[int, int] | None:
+        """Returns the places from the first to the last target token that is linked to one occurrence."""
+        start, length, segment = (int(one[occurrence]) for one in (*self.occurrences[:2], self.segments))
+        places = np.arange(self.target.text.starts[segment], self.target.text.starts[segment + 1] - 1)
+        first, ones = np.full(len(places), start - self.source.text.starts[segment]), np.ones(len(places), np.int64)
+        linked = places[_linked(self.target, places, ones, first, length * ones) > 0.5].tolist()
+        return (linked[0], linked[-1] + 1) if linked and linked[-1] - linked[0] < 2 * length + 4 else None
+
+    def opposite(self, families: tuple[int, ...], must_be_linked: bool = True) -> Opposite:
+        """Finds, for each occurrence, the best linked place of this sequence of target families in its segment.
+
+        Without `must_be_linked`, a sequence that is linked to the phrase nowhere is taken wherever it stands.
+        """
+        starts, lengths, _ = self.occurrences
+        segments, places = self.segments, self.target.text.locate(families)
+        firsts, stops = (np.searchsorted(places, self.target.text.starts[segments + shift]) for shift in (0, 1))
+        owners = np.repeat(np.arange(len(starts)), stops - firsts)
+        places = places[ranges(firsts, stops - firsts)]
+        own = starts[owners] - self.source.text.starts[segments[owners]], lengths[owners]
+        other = places - self.target.text.starts[segments[owners]], np.full(len(places), len(families))
+        strengths = _linked(self.source, starts[owners], own[1], *other) + _linked(self.target, places, other[1], *own)
+        order = np.lexsort((-strengths, owners))
+        best = order[np.unique(owners[order], return_index=True)[1]]
+        if must_be_linked or (strengths[best] >= LINKED).any():
+            best = best[strengths[best] >= LINKED]
+        return Opposite(owners[best], places[best], other[1][best])
+
+    def forms(self, families: tuple[int, ...], opposite: Opposite) -> Forms:
+        text, (starts, lengths, is_exact) = self.source.text, self.occurrences
+        first = int(is_exact.argmax())
+        numbers = text.form_of[text.tokens[starts[first] : starts[first] + lengths[first]]].tolist()
+        lemmas = tuple(text.lemmas[text.family_of[one]] for one in numbers)
+        # A form that the text lacks is most likely the dictionary's.
+        form = tuple(text.forms[one] for one in numbers) if is_exact.any() else lemmas
+        asked = Asked(form, lemmas, not self.text[:1].isupper())
+        exact = is_exact[opposite.occurrences] | (not is_exact.any())
+        return propose_forms(self.target.text, self.inflections, families, opposite.starts, exact, asked)
+
+    def _is_rival(
+        self, families: tuple[int, ...], opposite: Opposite, earlier: list[tuple[int, ...]], is_taken: np.ndarray
+    ) -> bool:
+        """Returns whether a span is a translation of its own, and no piece or extension of a better one."""
+        is_free = ~is_taken[opposite.occurrences]
+        common = self.target.text.commonness
+        if any(holds(one, families) for one in earlier) and is_free.sum() < 2:
+            return False
+        is_grammar = common[list(families)].min() > 0.5 and common[list(earlier[0])].min() <= 0.5
+        return bool(is_free.any()) and is_free.mean() >= OWN_SHARE and not is_grammar
+
+    def _cues(self, features: dict[str, float], chance: float, form_chance: float) -> dict[str, float]:
+        """Returns what a confidence is made of."""
+        count = len(self.occurrences.starts)
+        return {
+            "constant": 1.0,
+            "odds of the span": _log_odds(chance),
+            "odds of the form": _log_odds(form_chance),
+            "few occurrences": 1 / count,
+            "log occurrences": float(np.log(min(count, 100))),
+            **{name: float(features[name]) for name in ("log share, in this form", "log present", "log exclusive")},
+        }
+
+
+def scored(features: Features, rule: dict[str, float]) -> Floats:
+    return np.array(list(rule.values())) @ np.array([features[name] for name in rule])
+
+
+def _log_odds(chance: float) -> float:
+    return float(np.log((chance + 0.005) / (1.005 - chance)))
+
+
+def _linked(side: Side, starts: Ints, lengths: Ints, firsts: Ints, widths: Ints) -> Floats:
+    """Returns, for each span of one side, the sum of its links into a span of the other side's segment."""
+    steps = np.arange(lengths.max(initial=0))
+    places = np.where(steps < lengths[:, None], starts[:, None] + steps, 0)
+    offsets = side.links.partners[places] - firsts[:, None, None]
+    return (side.links.strengths[places] * ((offsets >= 0) & (offsets < widths[:, None, None]))).sum(
+        (1, 2)
+    ) / FULL_STRENGTH

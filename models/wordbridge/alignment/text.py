@@ -1,0 +1,253 @@
+"""One side of a bitext as numbers, with an index that finds any phrase in any of its forms."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, count
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wordbridge.alignment.likelihood import UNSPACED, Ints
+from wordbridge.spelling.matching import composed
+from wordbridge.store.bundle import Array, stored
+
+# Spelling, form and family 0 stand between the segments, so that no phrase reaches from one into the next.
+END = 0
+# A word with this share of a text is common. That counts for only so much: a subject's main term is as frequent.
+COMMON_SHARE, FREQUENCY_WEIGHT = 0.003, 0.3
+_LONGEST_TOKEN, _CASE_TOKENS = 64, 2_000_000
+# A token may end before anything but a letter or digit that continues a word of a script with spaces.
+_INSIDE_A_WORD = regex.compile(
+    rf"(?V1)(?<=[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]])[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+)
+_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])[-_‐‑](?=[\p{L}\p{N}])")
+_BEFORE_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])(?=[-_][\p{L}\p{N}])")
+
+Lemmatizer = Callable[[list[str]], list[str]]
+
+
+class Occurrences(NamedTuple):
+    """Where a phrase begins, how many tokens it has there, and whether it is in the very form that was asked for."""
+
+    starts: Ints
+    lengths: Ints
+    is_exact: np.ndarray
+
+    def take(self, places: Ints | np.ndarray) -> "Occurrences":
+        return Occurrences(self.starts[places], self.lengths[places], self.is_exact[places])
+
+
+@stored("spellings", "lemmas", "form_of", "family_of", "tokens", "starts", "places", "place_bounds", "commonness")
+@dataclass(frozen=True)
+class Text:
+    """A spelling is a token as it was written, with the space or hyphen before it. A form is that word in lower case,
+    and a family is all the forms of a lemma. So `self-isolation` and `self isolation` are one phrase.
+    """
+
+    spellings: list[str]
+    lemmas: list[str]  # For each family.
+    form_of: Array  # For each spelling.
+    family_of: Array  # For each form.
+    tokens: Array  # Spellings, with an `END` before and after each segment.
+    starts: Array  # Where each segment begins, and then where another would.
+    places: Array  # The places of the tokens, sorted by family.
+    place_bounds: Array  # Where each family's begin among them.
+    commonness: Array  # For each family, from 0 for a word of the subject to 1 for a function word or punctuation.
+
+    @classmethod
+    def of(cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]) -> "Text":
+        """Takes numbered spellings, with an `END` before and after each segment."""
+        spellings, tokens = _cut_at_hyphens(spellings, tokens)
+        forms = defaultdict(count(1).__next__, {"": END})
+        form_of = np.array([forms[_form(spelling)] for spelling in spellings], np.int32)
+        families = defaultdict(count(1).__next__, {"": END})
+        usual = _usual_spellings(spellings, form_of, tokens)
+        family_of = np.array([END, *(families[lemma] for lemma in lemmatize(usual[1:]))], np.int32)
+        members = family_of[form_of][tokens]
+        counts, is_listed = np.bincount(members), np.array([form in function_words for form in forms])
+        is_function = np.bincount(family_of, np.bincount(form_of[tokens]) * is_listed) > counts / 2
+        is_word = np.array([any(map(str.isalnum, lemma)) for lemma in families])
+        shares = (counts / (len(tokens) + 2000) / COMMON_SHARE) ** 2
+        commonness = FREQUENCY_WEIGHT * shares / (1 + shares) + (1 - FREQUENCY_WEIGHT) * is_function
+        return cls(
+            spellings,
+            list(families),
+            form_of,
+            family_of,
+            tokens,
+            np.flatnonzero(tokens == END) + 1,
+            np.argsort(members, kind="stable").astype(np.int32),
+            np.concatenate([[0], counts.cumsum()]),
+            np.where(is_word, commonness, 1).astype(np.float32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return list(dict.fromkeys(map(_form, self.spellings)))
+
+    @cached_property
+    def form_numbers(self) -> dict[str, int]:
+        return {form: number for number, form in enumerate(self.forms)}
+
+    @cached_property
+    def family_numbers(self) -> dict[str, int]:
+        return {lemma: number for number, lemma in enumerate(self.lemmas)}
+
+    @cached_property
+    def spelling_families(self) -> Ints:
+        return self.family_of[self.form_of]
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each family occurs."""
+        return np.diff(self.place_bounds)
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """For each family. The others are punctuation."""
+        return np.array([any(map(str.isalnum, lemma)) for lemma in self.lemmas])
+
+    @cached_property
+    def is_capital(self) -> np.ndarray:
+        """For each spelling."""
+        return np.array([bare(spelling)[:1].isupper() for spelling in self.spellings])
+
+    @cached_property
+    def is_attached(self) -> np.ndarray:
+        """For each spelling, whether a hyphen ties it to the word before."""
+        return np.array([bare(spelling) != spelling.strip() for spelling in self.spellings])
+
+    @cached_property
+    def is_name(self) -> np.ndarray:
+        """For each family, whether it mostly has a capital inside a segment, as names and German nouns do."""
+        inside = self.tokens[1:_CASE_TOKENS][self.tokens[: _CASE_TOKENS - 1][: len(self.tokens) - 1] != END]
+        leads = np.where(self.is_capital, 1, -1) * np.bincount(inside, minlength=len(self.spellings))
+        return np.bincount(self.spelling_families, leads) > 0
+
+    @cached_property
+    def letters(self) -> int:
+        """About how long the whole text is."""
+        return int(self.counts @ np.array([len(lemma) for lemma in self.lemmas]))
+
+    def families_at(self, places: Ints) -> Ints:
+        return self.spelling_families[self.tokens.take(places, mode="clip")]
+
+    def segments_at(self, places: Ints) -> Ints:
+        return np.searchsorted(self.starts, places, "right") - 1
+
+    def written(self, start: int, stop: int) -> str:
+        return bare("".join(self.spellings[token] for token in self.tokens[start:stop].tolist()))
+
+    def marked(self, segment: int, spans: Iterable[tuple[int, int]]) -> tuple[str, list[tuple[int, int]]]:
+        """Returns a segment's text, and where in its code points these spans of places begin and end."""
+        first, stop = self.starts[segment : segment + 2].tolist()
+        pieces = [self.spellings[token] for token in self.tokens[first : stop - 1].tolist()]
+        for place, piece in enumerate(pieces):
+            # Each sentence of a unit was given a space to begin with, even in a script that has none.
+            if not place or pieces[place - 1].endswith(("。", "！", "？")):
+                pieces[place] = piece.lstrip()
+        ends = list(accumulate(map(len, pieces)))
+        marks = {(ends[one - first] - len(bare(pieces[one - first])), ends[other - first - 1]) for one, other in spans}
+        return "".join(pieces), sorted(marks)
+
+    def locate(self, families: Sequence[int]) -> Ints:
+        """Returns the places where this sequence of families begins, in order."""
+        rarest = min(range(len(families)), key=lambda place: self.counts[families[place]])
+        first, stop = self.place_bounds[families[rarest] : families[rarest] + 2]
+        starts = self.places[first:stop].astype(np.int64) - rarest
+        for shift, family in enumerate(families):
+            if shift != rarest:
+                starts = starts[self.families_at(starts + shift) == family]
+        return starts
+
+    def find(self, phrase: str, lemma_of: Callable[[str], str] = str) -> Occurrences:
+        """Returns the occurrences of a phrase, in any letter case and any inflection."""
+        found = [np.empty((3, 0), np.int64)]
+        for forms, families in self._readings(" ".join(_HYPHEN.sub(" ", _plain(phrase)).split()), lemma_of):
+            starts = self.locate(families)
+            is_exact = (self.form_of[self.tokens[starts[:, None] + np.arange(len(forms))]] == forms).all(1)
+            found.append(np.stack([starts, np.full(len(starts), len(forms)), is_exact]))
+        starts, lengths, is_exact = np.hstack(found)
+        places = np.unique(starts, return_index=True)[1]
+        return self._by_capitals(phrase, Occurrences(starts, lengths, is_exact > 0).take(places))
+
+    def _by_capitals(self, phrase: str, found: Occurrences) -> Occurrences:
+        """Keeps the abbreviation `WHO` and the word `who` apart, where the text has both."""
+        if not len(found.starts) or found.lengths.max() > 1:
+            return found
+        numbers, kinds = np.unique(self.tokens[found.starts], return_inverse=True)
+        is_upper = np.array([self.spellings[number].isupper() for number in numbers.tolist()])[kinds]
+        is_wanted = is_upper == phrase.isupper()
+        return found.take(is_wanted) if (is_wanted & found.is_exact).any() else found
+
+    def _readings(self, phrase: str, lemma_of: Callable[[str], str]) -> list[tuple[list[int], list[int]]]:
+        """Returns each way to cut a phrase into tokens that follow one another in the text, as forms and families.
+
+        The text's own tokens do the cutting, so scripts without spaces need no tokeniser here.
+        """
+        cuts = [place for place in range(1, len(phrase) + 1) if not _INSIDE_A_WORD.match(phrase, place)]
+        readings, open_ends = [], [(0, list[int](), list[int]())]
+        while open_ends and phrase:
+            start, forms, families = open_ends.pop()
+            if start == len(phrase):
+                readings.append((forms, families))
+                continue
+            start += phrase[start] == " "
+            for cut in cuts:
+                piece = phrase[start:cut]
+                if cut <= start or cut > start + _LONGEST_TOKEN or " " in piece:
+                    continue
+                if (form := self.form_numbers.get(piece)) is not None:
+                    family = int(self.family_of[form])
+                else:
+                    is_whole = phrase[cut : cut + 1] in ("", " ")
+                    family = self.family_numbers.get(piece) or (
+                        (is_whole and self.family_numbers.get(lemma_of(piece))) or END
+                    )
+                if family != END and len(self.locate([*families, family])):
+                    open_ends.append((cut, [*forms, -1 if form is None else form], [*families, family]))
+        return readings
+
+
+def bare(spelling: str) -> str:
+    """Returns a spelling without the space or the hyphen that ties it to the token before."""
+    return spelling[1:] if len(spelling) > 1 and spelling[0] in " -_" else spelling
+
+
+def _plain(text: str) -> str:
+    return composed(text).replace("’", "'").replace("İ", "i").lower()
+
+
+def _form(spelling: str) -> str:
+    return _plain(bare(spelling))
+
+
+def _cut_at_hyphens(spellings: list[str], tokens: Ints) -> tuple[list[str], Ints]:
+    """Returns the spellings of the pieces of the tokens that occur, and the text in those pieces."""
+    numbers, is_used = defaultdict(count(1).__next__, {"": END}), np.bincount(tokens, minlength=len(spellings)) > 0
+    pieces = [
+        [numbers[piece] for piece in _BEFORE_HYPHEN.split(spelling)] if used else []
+        for spelling, used in zip(spellings, is_used.tolist(), strict=True)
+    ]
+    sizes = np.array([len(own) for own in pieces])
+    listed = np.array([piece for own in pieces for piece in own], np.int32)
+    return list(numbers), listed[ranges((sizes.cumsum() - sizes)[tokens], sizes[tokens])]
+
+
+def ranges(firsts: Ints, sizes: Ints) -> Ints:
+    """Returns the numbers of several ranges, one range after another."""
+    return np.arange(sizes.sum()) + np.repeat(firsts - sizes.cumsum() + sizes, sizes)
+
+
+def _usual_spellings(spellings: list[str], form_of: Ints, tokens: Ints) -> list[str]:
+    """Returns each form as it is mostly written inside a segment, since a lemma may depend on a capital."""
+    inside = np.bincount(tokens[1:][tokens[:-1] != END], minlength=len(spellings))
+    order = np.lexsort((-inside, form_of))
+    best = order[np.unique(form_of[order], return_index=True)[1]].tolist()
+    return [bare(spellings[one]) if inside[one] else _form(spellings[one]) for one in best]

@@ -1,0 +1,33 @@
+"""The words that the aligned segments link to each other."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.sides import Fit
+from wordbridge.model.arrays import NO_ROW
+from wordbridge.model.evidence.segments import SEGMENTS
+
+
+@dataclass(frozen=True)
+class Segments(Source):
+    """The links owe nothing to the dictionary, so every fold may know them."""
+
+    name: str = SEGMENTS
+
+    def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
+        if not data.linked:
+            return None
+        return replace(data.with_seeds(data.linked), first_pairs=data.problem.allowed(data.linked.pairs)), self
+
+    def fit(self, fit: Fit) -> None:
+        assert fit.data.linked is not None
+        pairs, shares = fit.data.linked.pairs.cpu().numpy(), fit.data.linked.weights.cpu().numpy()
+        for side, size in enumerate(fit.data.sizes):
+            # One more row answers for an unknown word.
+            tables = {"partners": np.full(size + 1, NO_ROW, np.int32), "shares": np.zeros(size + 1, np.float32)}
+            tables["partners"][pairs[:, side]], tables["shares"][pairs[:, side]] = pairs[:, 1 - side], shares
+            fit.set_tables(side, self.name, tables)

@@ -52,6 +52,7 @@ def desk_server(world, tmp_path_factory):
 def desk(desk_server):
     """A server whose en/ru glossary is empty, and may be written. en/el has a second version, with `slipped` rows."""
     yield desk_server
-    entries = desk_server.get("/glossary?src=en&tgt=ru&limit=10000").json()["entries"]
+    pages = (desk_server.get(f"/glossary?src=en&tgt=ru&limit=10000{kind}") for kind in ("", "&state=ignored"))
+    entries = [one for page in pages for one in page.json()["entries"]]
     removals = [{"source": one["source"], "target": one["target"], "state": "removed"} for one in entries]
     desk_server.post("/glossary", json={"src": "en", "tgt": "ru", "entries": removals}).raise_for_status()

@@ -140,6 +140,50 @@ def test_skipping_while_a_colleague_works_passes_over_no_word(me, page, desk):
     assert not shares[0] & shares[1] and shares[0] | shares[1] >= set(me.words[10:30])
 
 
+def test_a_colleagues_judgement_is_never_overwritten_unseen(me, desk):
+    write(desk, *((word, "их") for word in me.words[:3]))
+    me.type("aaa")
+    for place, choice in enumerate(["Keep theirs", "Use mine instead", "Keep both"]):
+        expect(me.question).to_contain_text(f"It now has: {me.words[place]} → их: approved")
+        me.answers(choice)
+    me.has_saved(2)
+    theirs = [(word, "их", "approved") for word in me.words]
+    assert sorted(held(desk)) == sorted([theirs[0], me.first(1), theirs[2], me.first(2)])
+    me.sees(3)
+    me.type("uuu")
+    expect(me.view).to_contain_text("nothing had been saved")
+    assert held(desk) == theirs[:3]
+
+
+def test_one_reviewers_undo_leaves_the_others_approval(me, page, desk):
+    theirs = write(desk, me.first(0))
+    me.type("a")
+    me.has_saved(1)
+    undoing = desk.post("/glossary/undo", json={"src": "en", "tgt": "ru", "change": theirs["id"]})
+    assert (undoing.status_code, undoing.json()["code"]) == (409, "changed-since")
+    me.type("u")
+    expect(me.view).to_contain_text("The earlier judgement, which was the same, stands")
+    me.type("sa")
+    me.has_saved(1)
+    write(desk, (*me.first(1), "checked"))
+    me.type("u")
+    expect(me.question).to_contain_text("Not undone")
+    assert held(desk) == [me.first(0), me.first(1)]
+
+
+def test_not_a_term_has_a_key_and_a_list_of_its_own(me, page):
+    me.type("n")
+    me.has_saved(1)
+    page.reload()
+    me.sees(1)
+    expect(open_tab(page, "Glossary")).to_contain_text(f"{me.words[0]}: not a term")
+    page.get_by_label("Show").select_option("ignored")
+    page.get_by_role("button", name="Remove").click()
+    expect(me.view).to_contain_text(f"{me.words[0]}: removed")
+    open_tab(page, "Review")
+    me.sees(0)
+
+
 def test_a_dictionarys_slipped_rows_come_first_with_what_they_gave(page, desk):
     view = visit(page, desk, "?src=en&tgt=el&view=review")
     word = view.get_by_role("heading").first.inner_text()

@@ -5,7 +5,7 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from support.browsing import SLOW, assert_accessible, open_tab, visit
+from support.browsing import PAIR, SLOW, assert_accessible, delayed, forgive_refusals, held, open_tab, visit, write
 from support.running import serving
 
 
@@ -31,20 +31,52 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
     assert len(found & set(subject.words[1::2])) > 50
 
 
-def test_keeping_the_glossary(page, own_store, world):
-    with serving(own_store) as server:
-        view = visit(page, server, "?src=en&tgt=ru&view=glossary")
-        page.get_by_label("Term in en").fill("<b>bold</b>"), page.get_by_label("Term in ru").fill("жирный")
-        page.keyboard.press("Enter")
-        expect(view.get_by_role("link", name="<b>bold</b>")).to_be_visible()
-        page.get_by_label("A dictionary or termbase").set_input_files(world.test_file)
-        page.get_by_role("button", name="Check the file").click()
-        expect(view).to_contain_text("It will add 300, change 0 and skip 0")
-        page.get_by_role("button", name="Import").click()
-        expect(view).to_contain_text("301 entries")
-        assert_accessible(page)
-        page.get_by_role("button", name="Undo").first.click()
-        expect(view).to_contain_text("1 entry")
+def test_keeping_the_glossary(page, desk, world):
+    view = visit(page, desk, f"{PAIR}&view=glossary")
+    page.get_by_label("Term in en").fill("<b>bold</b>"), page.get_by_label("Term in ru").fill("жирный")
+    with delayed(page, r"/glossary\?$"):
+        page.keyboard.press("Enter"), page.get_by_label("Term in en").fill("the next")
+    expect(view.get_by_role("link", name="<b>bold</b>")).to_be_visible()
+    expect(page.get_by_label("Term in en")).to_have_value("the next")
+
+    page.get_by_label("A dictionary or termbase").set_input_files(world.seeds_file)
+    page.get_by_role("button", name="Check the file").click()
+    expect(view).to_contain_text("It will add 400")
+    page.get_by_label("A dictionary or termbase").set_input_files(world.test_file)
+    expect(page.get_by_role("button", name="Import")).to_have_count(0)
+    page.get_by_role("button", name="Check the file").click()
+    expect(view).to_contain_text("It will add 300, change 0 and skip 0")
+    write(desk, (*world.test[0], "rejected"))
+    page.get_by_role("button", name="Import").click()
+    expect(view).to_contain_text(re.compile("Nothing was imported.*It will add 299"))
+    page.get_by_role("button", name="Import").click()
+    expect(view).to_contain_text("301 entries")
+    assert_accessible(page)
+    page.get_by_role("button", name="Undo").first.click()
+    expect(view).to_contain_text("2 entries")
+    forgive_refusals(page)
+
+
+def test_correcting_an_entry_and_paging_the_history(page, desk):
+    write(desk, ("cat", "кошко", "approved", "a pet"), ("cat", "кот"))
+    for number in range(10):
+        write(desk, ("dog", "пёс", "approved", f"note {number}"))
+    view = visit(page, desk, f"{PAIR}&view=glossary&page=999")
+    view.get_by_role("link", name="Next").click()
+    expect(view.get_by_role("group", name="History")).to_contain_text("cat → кошко: approved")
+
+    view.get_by_role("row", name="a pet").get_by_role("button", name="Edit").click()
+    page.get_by_label("Term in ru").fill("кошка"), page.keyboard.press("Enter")
+    expect(view).to_contain_text("Saved cat → кошка: approved (a pet)")
+    expect(view.get_by_role("link", name="кошка")).to_be_visible()
+    assert [target for _, target, _ in held(desk)] == ["кошка", "кот", "пёс"]
+
+    write(desk, ("dog", "пёс", "approved", "a colleague's note"))
+    view.get_by_role("row", name="note 9").get_by_role("button", name="Remove").click()
+    expect(page.locator(".question")).to_contain_text("a colleague's note")
+    page.get_by_role("button", name="Keep theirs").click()
+    expect(view.get_by_role("group", name="Entries")).to_contain_text("a colleague's note")
+    forgive_refusals(page)
 
 
 def test_aligning_a_space(page, own_store):

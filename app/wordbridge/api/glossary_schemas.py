@@ -5,8 +5,14 @@ from pydantic import BaseModel, Field
 from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.formats.dictionaries import Column
-from wordbridge.glossary.entries import Change, GlossaryEntry, Wanted
+from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, Wanted
+from wordbridge.glossary.expectations import REPORTED_ENTRIES
 from wordbridge.jobs.requests import LanguageName, Word
+
+
+class EntryName(Body):
+    source: Word
+    target: Word = ""
 
 
 class GlossaryEdit(Body):
@@ -22,12 +28,39 @@ class GlossaryEdit(Body):
     fields: dict[str, str] | None = Field(
         None, max_length=limits.FIELDS, description="Such as a definition. An empty value erases; other fields stay."
     )
+    replaces: EntryName | None = Field(
+        None, description="An entry that this one corrects. It is removed, and leaves this one its place and fields."
+    )
+
+    def as_edit(self) -> Edit:
+        replaced = (self.replaces.source, self.replaces.target) if self.replaces else None
+        return Edit(self.source, self.target, self.state, self.note, self.fields, replaced)
+
+
+class ExpectedEntry(EntryName):
+    """With no `target`, it is about the record that `source` is not a term."""
+
+    state: EntryState | None = Field(None, description="Null or left out: there is no such entry.")
+    note: str | None = Field(None, max_length=limits.NOTE_LENGTH, description="Compared only if it is given.")
+    fields: dict[str, str] | None = Field(None, max_length=limits.FIELDS, description="Compared only if given.")
+    approved: list[Word] | None = Field(
+        None,
+        max_length=REPORTED_ENTRIES,
+        fail_fast=True,
+        description="If given: all of `source`'s approved translations.",
+    )
 
 
 class GlossaryEdits(Body):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
     entries: list[GlossaryEdit] = Field(max_length=limits.GLOSSARY_CHANGES, fail_fast=True)
+    expected: list[ExpectedEntry] = Field(
+        [],
+        max_length=limits.GLOSSARY_CHANGES,
+        fail_fast=True,
+        description="What you last saw. If the glossary differs, the answer is 409, with the entries `found`.",
+    )
 
 
 class Undoing(Body):
@@ -42,6 +75,7 @@ class GlossaryPage(BaseModel):
 
 
 class History(BaseModel):
+    total: int
     changes: list[Change]
 
 

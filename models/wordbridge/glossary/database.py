@@ -1,12 +1,15 @@
 """One pair's glossary, in SQLite. Its rollback journal, unlike WAL, works when machines share a store."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
 
+import orjson
+
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
 from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, Terms
+from wordbridge.glossary.expectations import Expected, check_expected
 from wordbridge.glossary.moves import (
     Move,
     described,
@@ -17,6 +20,7 @@ from wordbridge.glossary.moves import (
     value_of,
     write,
 )
+from wordbridge.glossary.undoing import Chains
 from wordbridge.spelling.codes import is_known_code
 from wordbridge.spelling.matching import skeleton
 from wordbridge.store.files import sync, write_atomically
@@ -132,13 +136,24 @@ class Glossary:
             replayed = {step[:2]: step for step in steps}
         return [self._entry(step) for step in replayed.values() if step[2] not in (None, "ignored")]
 
-    def apply(self, edits: Iterable[Edit], action: str = "edit", dry_run: bool = False) -> Change:
-        """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts."""
+    def apply(
+        self, edits: Iterable[Edit], action: str = "edit", dry_run: bool = False, expected: Iterable[Expected] = ()
+    ) -> Change:
+        """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts.
+
+        Nothing is changed unless the entries are as `expected`. An edit that agrees with an entry that it expects is
+        recorded as a confirmation, so that the entry's first author cannot undo what two people now rely on.
+        """
         cleaned = list(map(Edit.cleaned, edits))
-        return self.revise(lambda _: cleaned, action, dry_run)
+        return self.revise(lambda _: cleaned, action, dry_run, expected=list(map(Expected.cleaned, expected)))
 
     def revise(
-        self, plan: Callable[[Lookup], Iterable[Edit]], action: str, dry_run: bool = False, shown: int = SHOWN_STEPS
+        self,
+        plan: Callable[[Lookup], Iterable[Edit]],
+        action: str,
+        dry_run: bool = False,
+        shown: int = SHOWN_STEPS,
+        expected: Sequence[Expected] = (),
     ) -> Change:
         """Applies cleaned edits that depend on the entries. No one else writes between the plan's look and the change.
 
@@ -152,42 +167,53 @@ class Glossary:
                     *terms, value.state, value.note, value.time, unpacked(value.fields)
                 )
 
+            if expected:
+                check_expected(expected, self._entries_of(db, [one.source for one in expected]))
+            confirmed = {self._turned((one.source, one.target)) for one in expected if one.state}
             moves = moves_of(db, list(plan(lookup)), self._turned)
-            real = [move for move in moves if move.is_real]
+            real = [move for move in moves if move.is_real or move.terms in confirmed]
             number = write(db, real, action) if real and not dry_run else None
         return described(real, self._turned, number, now(), action, shown, unchanged=len(moves) - len(real))
 
     def undo(self, change: int | None = None) -> Change:
-        """Takes a change back: by default, the latest that stands. An undoing is itself a change."""
+        """Takes a change back: by default, the latest that stands. An undoing is itself a change, and can be undone."""
         with self._writing() as db:
-            standing = "id NOT IN (SELECT undoes FROM changes WHERE undoes IS NOT NULL)"
-            if change is None:
-                (change,) = db.execute(f"SELECT max(id) FROM changes WHERE undoes IS NULL AND {standing}").fetchone()
-                if change is None:
-                    raise ConflictError(f"{self.title} has no change to undo")
-            elif not db.execute(f"SELECT 1 FROM changes WHERE id = ? AND {standing}", [change]).fetchone():
+            chains = Chains(db)
+            if change is None and (change := chains.latest_standing()) is None:
+                raise ConflictError(f"{self.title} has no change to undo")
+            if not (db.execute("SELECT 1 FROM changes WHERE id = ?", [change]).fetchone() and chains.stands(change)):
                 raise NotFoundError(f"{self.title} has no change {change} that still stands; see its history")
-            moves = []
-            for terms, old, new in list(recorded_moves(db, change)):
-                moves.append(Move(terms, value_of(db, terms), old))
-                if moves[-1].old.content != new.content:
-                    named = " / ".join(filter(None, self._turned(terms)))
-                    raise ConflictError(f"the entry {named} has been changed since; undo that first")
-            action = f"undo {change}"
-            return described(moves, self._turned, write(db, moves, action, change), now(), action, SHOWN_STEPS)
+            if obstacle := chains.obstacle(change):
+                named = " / ".join(filter(None, self._turned(obstacle.terms)))
+                raise ConflictError(
+                    f"the entry {named} has been changed since, by change {obstacle.change}; undo that first",
+                    code="changed-since",
+                    change=obstacle.change,
+                )
+            last, action = chains.last_link(change), f"undo {change}"
+            moves = [Move(terms, value_of(db, terms), old) for terms, old, _ in list(recorded_moves(db, last))]
+            return described(moves, self._turned, write(db, moves, action, last), now(), action, SHOWN_STEPS)
 
     def history(self, offset: int = 0, limit: int = 20) -> list[Change]:
         """Returns a page of the changes, newest first."""
         with self.reading() as db:
-            changes = db.execute(
-                "SELECT id, time, action, EXISTS (SELECT 1 FROM changes later WHERE later.undoes = changes.id) "
-                "FROM changes ORDER BY id DESC LIMIT ? OFFSET ?",
-                [limit, offset],
-            ).fetchall()
+            query, chains = "SELECT id, time, action FROM changes ORDER BY id DESC LIMIT ? OFFSET ?", Chains(db)
             return [
-                described(recorded_moves(db, number), self._turned, number, time, action, SHOWN_STEPS, bool(undone))
-                for number, time, action, undone in changes
+                described(
+                    recorded_moves(db, number),
+                    self._turned,
+                    number,
+                    time,
+                    action,
+                    SHOWN_STEPS,
+                    not chains.stands(number),
+                )
+                for number, time, action in db.execute(query, [limit, offset]).fetchall()
             ]
+
+    def count_changes(self) -> int:
+        with self.reading() as db:
+            return int(db.execute("SELECT count(*) FROM changes").fetchone()[0])
 
     def verify(self) -> int:
         """Returns the number of entries. They must be what the history leads to."""
@@ -300,6 +326,11 @@ class Glossary:
 
     def _damaged(self, reason: str) -> DamagedError:
         return DamagedError(f"{self.title} is damaged: {reason}; restore glossaries/{self.path.name} from a copy")
+
+    def _entries_of(self, db: sqlite3.Connection, sources: list[str]) -> list[GlossaryEntry]:
+        column = "first" if self._way > 0 else "second"
+        query = f"SELECT {_ENTRY} FROM entries WHERE {column} IN (SELECT value FROM json_each(?)) ORDER BY rowid"
+        return list(map(self._entry, db.execute(query, [orjson.dumps(sources).decode()])))
 
     def _entry(self, row: tuple[Any, ...]) -> GlossaryEntry:
         state, note, time, fields = row[2:]

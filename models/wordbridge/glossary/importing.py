@@ -1,14 +1,18 @@
 """Takes a dictionary file, or the edits in an export, into a glossary as one change."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+
+from xxhash import xxh3_128
 
 from wordbridge.errors import InputError
 from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listing
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
-from wordbridge.glossary.database import SHOWN_STEPS, Glossary
+from wordbridge.glossary.database import SHOWN_STEPS, Glossary, Lookup
 from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
+from wordbridge.glossary.expectations import GlossaryChangedError
 from wordbridge.glossary.merging import Merge
 from wordbridge.glossary.row_ids import exported_entries
 from wordbridge.glossary.vocabulary_check import check_languages
@@ -19,7 +23,8 @@ from wordbridge.progress import Noting
 class ImportOptions:
     """`remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any
     other file, edited or not. The result lists the first `shown` entries of each kind. A `stop_list` is a word list
-    of what is not a term in the source language.
+    of what is not a term in the source language. With `preview`, a dry run's, the import is refused unless it would
+    still do just what that showed.
     """
 
     reading: Reading = field(default_factory=Reading)
@@ -28,6 +33,7 @@ class ImportOptions:
     every_row: bool = False
     shown: int = SHOWN_STEPS
     stop_list: bool = False
+    preview: str | None = None
 
 
 @dataclass
@@ -36,7 +42,8 @@ class Imported:
 
     `is_edited_export` says that only the file's edits counted. `deleted` counts the entries whose rows are gone from
     it but which stay in the glossary, and `deleted_entries` are the first of them. `unreviewed` counts the model's
-    unmarked rows, and `unclear` the rows whose commas may or may not part a list.
+    unmarked rows, and `unclear` the rows whose commas may or may not part a list. A dry run's `preview` stands for
+    its edits, and for the entries that they would meet.
     """
 
     change: Change
@@ -47,6 +54,7 @@ class Imported:
     deleted_entries: list[GlossaryEntry]
     unreviewed: int
     unclear: int
+    preview: str | None
 
 
 def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> Imported:
@@ -54,8 +62,8 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     if options.stop_list:
         progress = Noting()
         edits = _ignoring(dict.fromkeys(read_words(file, glossary.source, lambda _: True, progress)))
-        change = glossary.revise(lambda _: edits, action, options.dry_run, options.shown)
-        return Imported(change, progress.notes, [], False, 0, [], 0, 0)
+        change, preview = _revise(glossary, lambda _: edits, action, options)
+        return Imported(change, progress.notes, [], False, 0, [], 0, 0, preview)
     listing, progress = read_listing(file, glossary.source, glossary.target, options.reading), Noting()
     if not listing.is_vouched:
         pairs = [(one.source, one.target) for one in listing.pairs]
@@ -68,7 +76,7 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     merge = Merge(*_cleaned(file, listing.pairs, progress), exported or {}, options.remove_deleted)
     is_new = not glossary.exists()
     edits = _ignoring(listing.ignored)
-    change = glossary.revise(lambda lookup: [*merge.edits(lookup), *edits], action, options.dry_run, options.shown)
+    change, preview = _revise(glossary, lambda lookup: [*merge.edits(lookup), *edits], action, options)
     if is_new and change.added and not {glossary.source, glossary.target} <= set(glossary.store.languages()):
         done = "This would open" if options.dry_run else "Opened"
         progress.note(f"{done} a new glossary, {glossary.source}/{glossary.target}. It works with no languages added.")
@@ -84,7 +92,30 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         merge.deleted[: options.shown],
         listing.unreviewed,
         listing.unclear,
+        preview,
     )
+
+
+def _revise(
+    glossary: Glossary, plan: Callable[[Lookup], list[Edit]], action: str, options: ImportOptions
+) -> tuple[Change, str | None]:
+    """Makes or previews the planned change. Returns it with the preview's digest."""
+    digest = xxh3_128()
+
+    def checked_plan(lookup: Lookup) -> list[Edit]:
+        edits = plan(lookup)
+        for edit in edits if options.dry_run or options.preview else ():
+            met = map(lookup, filter(None, [(edit.source, edit.target), edit.replaces]))
+            digest.update(ascii((edit, [one and (one.state, one.note, one.fields) for one in met])).encode())
+        if options.preview not in (None, digest.hexdigest()):
+            raise GlossaryChangedError(
+                "the file, or an entry that it names, has changed since the preview; nothing was imported",
+                request="preview it again",
+            )
+        return edits
+
+    change = glossary.revise(checked_plan, action, options.dry_run, options.shown)
+    return change, digest.hexdigest() if options.dry_run else None
 
 
 def _ignoring(notes: dict[str, str | None]) -> list[Edit]:

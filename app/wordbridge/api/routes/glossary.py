@@ -17,7 +17,8 @@ from wordbridge.formats.cells import Commas
 from wordbridge.formats.dictionaries.reading import Reading, Role, Sentences, assignments
 from wordbridge.formats.rows import MAX_COLUMNS
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
-from wordbridge.glossary.entries import Change, Edit, EntryState
+from wordbridge.glossary.entries import Change, EntryState
+from wordbridge.glossary.expectations import Expected
 from wordbridge.glossary.exporting import GlossaryFormat
 from wordbridge.glossary.importing import Imported, ImportOptions
 
@@ -52,14 +53,15 @@ def list_glossary(
 def change_glossary(request: Request, body: schemas.GlossaryEdits) -> Change:
     """Approves, rejects, ignores or removes entries: all or none, as one change. It is on disk when this answers."""
     service = service_of(request)
-    change = Glossary.open(service.store, body.src, body.tgt).apply(Edit(**dict(one)) for one in body.entries)
+    edits, expected = (one.as_edit() for one in body.entries), (Expected(**dict(one)) for one in body.expected)
+    change = Glossary.open(service.store, body.src, body.tgt).apply(edits, expected=expected)
     service.catalog.refresh_glossaries()
     return change
 
 
 @router.post("/glossary/undo")
 def undo_change(request: Request, body: schemas.Undoing) -> Change:
-    """Takes a change back, unless a later one has touched the same entries."""
+    """Takes a change back, unless a later one that still stands has touched the same entries."""
     service = service_of(request)
     change = Glossary.open(service.store, body.src, body.tgt).undo(body.change)
     service.catalog.refresh_glossaries()
@@ -71,7 +73,8 @@ def glossary_history(
     request: Request, src: Source, tgt: Target, offset: Offset = 0, limit: Annotated[int, Query(ge=1, le=100)] = 20
 ) -> schemas.History:
     """The changes, newest first."""
-    return schemas.History(changes=Glossary.open(service_of(request).store, src, tgt).history(offset, limit))
+    glossary = Glossary.open(service_of(request).store, src, tgt)
+    return schemas.History(total=glossary.count_changes(), changes=glossary.history(offset, limit))
 
 
 def _reading(
@@ -98,9 +101,13 @@ async def import_glossary(
     every_row: Annotated[bool, Query(description="Take all of an export, and not only its edits.")] = False,
     stop_list: Annotated[bool, Query(description="The file lists source words that are not terms.")] = False,
     shown: Annotated[int, Query(ge=0, le=limits.SERVED_TABLE_ROWS, description="Steps of each kind.")] = SHOWN_STEPS,
+    preview: Annotated[
+        str | None,
+        Query(pattern="^[0-9a-f]{32}$", description="A dry run's. If it no longer holds, the answer is 409."),
+    ] = None,
 ) -> Response:
     """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
-    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list)
+    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list, preview)
     response = await with_body(request, glossary_tasks.import_glossary, (src, tgt, name, encoding, options), JSON)
     await run_in_threadpool(service_of(request).catalog.refresh_glossaries)
     return response

@@ -1,58 +1,100 @@
 // Glossary: its entries, import and export, and the history.
 
 import { download, ensureAccess, get, post } from "./api.js";
-import { action, badge, card, count, el, field, muted, table, when, word } from "./dom.js";
-import { choice, form, FORMATS, kept, row } from "./forms.js";
+import { action, badge, card, count, counted, el, field, fill, muted, table, when, word } from "./dom.js";
+import { choice, clearing, form, FORMATS, kept, row } from "./forms.js";
 import { importCard } from "./importing.js";
-import { go, link, redraw, sourceLink, targetLink } from "./state.js";
+import { pageOf, pager } from "./paging.js";
+import { current, go, redraw, sourceLink, targetLink } from "./state.js";
+import { asExpected, cleaned, entryText, stateName, termsText, writeEntry } from "./writing.js";
 
-const PAGE = 25;
+const [ENTRIES_A_PAGE, CHANGES_A_PAGE] = [25, 10];
+const KINDS = { "": "All pairs", approved: "Approved", rejected: "Rejected", ignored: "Words that are not terms" };
 
-export async function render({ src, tgt, search, page }) {
-  const [pair, number] = [{ src, tgt }, Math.max(1, parseInt(page) || 1)];
-  const [found, { changes }] = await Promise.all([get("glossary", { ...pair, search, newest: true, offset: (number - 1) * PAGE, limit: PAGE }), get("glossary/history", { ...pair, limit: 10 })]);
-  return [kept(`entry ${src} ${tgt}`, () => entryCard(pair)), entries(pair, found, search, number), kept(`files ${src} ${tgt}`, () => [importCard(pair), exportCard(pair)]), history(pair, changes)];
+export async function render({ src, tgt, search, state, page, changes }) {
+  const pair = { src, tgt };
+  const [found, past] = await Promise.all([
+    pageOf(page, ENTRIES_A_PAGE, (part) => get("glossary", { ...pair, search, state, newest: true, ...part })),
+    pageOf(changes, CHANGES_A_PAGE, (part) => get("glossary/history", { ...pair, ...part })),
+  ]);
+  const [editor, query] = [kept(`entry ${src} ${tgt}`, () => entryEditor(pair)), { search, state, page, changes }];
+  return [editor.element, entries(pair, found, query, editor), history(pair, past, query), kept(`files ${src} ${tgt}`, () => [importCard(pair), exportCard(pair)])];
 }
 
-async function write(path, body) {
-  await ensureAccess("write");
-  await post(path, body);
-  redraw();
-}
+// A write may end after the user has gone to another view, which is then left alone.
+const showChange = () => current().view === "glossary" && redraw();
 
-function entryCard(pair) {
+// One form adds entries and corrects them.
+function entryEditor(pair) {
   const [source, target] = [0, 1].map(() => el("input", { dir: "auto", maxlength: 256, required: true }));
-  const [state, note] = [choice({ approved: "approved", rejected: "rejected" }), el("input", { dir: "auto", maxlength: 2000 })];
+  const [state, note] = [choice({ approved: "approved", rejected: "rejected", ignored: "not a term" }), el("textarea", { rows: 1, dir: "auto", maxlength: 2000 })];
+  const [about, more] = [el("div"), el("div", { class: "row" })];
+  let [edited, fields] = [null, []];
+  const followState = () => (target.disabled = state.value === "ignored");
+  state.addEventListener("change", followState);
+
+  function edit(entry) {
+    edited = entry;
+    [source.value, target.value, state.value, note.value] = [entry?.source ?? "", entry?.target ?? "", entry?.state ?? "approved", entry?.note ?? ""];
+    fields = Object.entries(entry?.fields ?? {}).map(([name, value]) => [name, el("textarea", { rows: 1, dir: "auto" }, value)]);
+    fill(more, fields.map(([name, input]) => field(word(name), input)));
+    fill(about, entry && el("p", { class: "notice" }, "Correcting ", termsText(entry), ". ", el("button", { type: "button", class: "quiet", onclick: () => edit(null) }, "Cancel")));
+    followState();
+    (entry?.target ? target : source).focus();
+  }
+
+  // Returns the entry as it is filled in, and what the glossary should have if no one else has changed it.
+  function planned() {
+    const entry = { source: cleaned(source.value), target: target.disabled ? "" : cleaned(target.value), state: state.value, note: edited ? note.value : note.value || null };
+    const absent = { source: entry.source, target: entry.target, state: null };
+    if (!edited) return [entry, [absent]];
+    if (fields.length) entry.fields = Object.fromEntries(fields.map(([name, input]) => [name, input.value]));
+    if (entry.source === edited.source && entry.target === edited.target) return [entry, [asExpected(edited)]];
+    return [{ ...entry, replaces: { source: edited.source, target: edited.target } }, [asExpected(edited), absent]];
+  }
+
   const submit = async (sent) => {
-    await write("glossary", { ...pair, entries: [{ source: source.value, target: target.value, state: state.value, note: note.value || null }] });
-    sent.reset();
-    source.focus();
+    const [[entry, expected], before, clear] = [planned(), edited, clearing(sent)];
+    const isUntouched = before && !entry.replaces && entry.state === before.state && entry.note === before.note && fields.every(([name, input]) => input.value === before.fields[name]);
+    const { change, agreed } = isUntouched ? {} : await writeEntry(pair, entry, expected);
+    if (edited === before && clear()) edit(null);
+    showChange();
+    return change ? muted(agreed ? "The glossary already had " : "Saved ", entryText(entry), ".") : muted("Nothing was changed.");
   };
-  const inputs = row(field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Note", note));
-  return card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
+  const inputs = [about, el("div", { class: "row growing" }, field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Note", note)), more];
+  const element = card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
+  return { element, edit };
 }
 
 const fieldsOf = (entry) => Object.entries(entry.fields).map(([name, value]) => muted(word(name), ": ", word(value)));
 
-function entries(pair, found, search, number) {
-  const [input, failure] = [el("input", { id: "term", type: "search", dir: "auto", maxlength: 256, value: search }), el("div", { role: "status" })];
+function entries(pair, found, query, editor) {
+  const [input, failure] = [el("input", { id: "term", type: "search", dir: "auto", maxlength: 256, value: query.search }), el("div", { role: "status" })];
   const onsubmit = (event) => {
     event.preventDefault();
-    go({ search: input.value.trim() });
+    go({ search: input.value.trim(), state: kind.value });
   };
-  const removal = ({ source, target }) => action(failure, "Removing…", () => write("glossary", { ...pair, entries: [{ source, target, state: "removed" }] }));
-  const rows = found.entries.map((entry) => [sourceLink(entry.source), targetLink(entry.target), badge(entry.state), [word(entry.note), fieldsOf(entry)], el("button", { class: "quiet", onclick: removal(entry) }, "Remove")]);
-  const pages = Math.ceil(found.total / PAGE);
+  const kind = Object.assign(choice(KINDS), { id: "kind", value: query.state ?? "", onchange: onsubmit });
+  const removal = (entry) =>
+    action(failure, "Removing…", async () => {
+      await writeEntry(pair, { source: entry.source, target: entry.target, state: "removed" }, [asExpected(entry)]);
+      showChange();
+    });
+  const rows = found.entries.map((entry) => [
+    sourceLink(entry.source),
+    entry.target && targetLink(entry.target),
+    badge(entry.state, stateName(entry.state)),
+    [entry.note && word(entry.note), fieldsOf(entry)],
+    el("div", { class: "actions" }, el("button", { class: "quiet", onclick: () => editor.edit(entry) }, "Edit"), el("button", { class: "quiet", onclick: removal(entry) }, "Remove")),
+  ]);
   return card(
-    el("h3", {}, `${count(found.total)} ${found.total === 1 ? "entry" : "entries"}`),
-    el("form", { class: "row", onsubmit }, field("With a term that holds", input), el("button", { class: "quiet" }, "Search")),
+    el("h3", {}, counted(found.total, "entry", "entries")),
+    el("form", { class: "row", onsubmit }, field("Show", kind), field("With a term that holds", input), el("button", { class: "quiet" }, "Search")),
+    pager(found, "page", query),
     failure,
-    rows.length > 0 && table("Entries", [pair.src, pair.tgt, "State", "Note", "Action"], rows),
-    pages > 1 && row(number > 1 && link({ search, page: number - 1 }, "Previous"), `Page ${number} of ${pages}`, number < pages && link({ search, page: number + 1 }, "Next")),
+    rows.length > 0 && table("Entries", [pair.src, pair.tgt, "State", "Note", "Action"], rows, "stacking"),
   );
 }
-
-const stepOf = (step) => [word(step.source), " → ", word(step.target), `: ${step.after ?? "removed"}`];
 
 function exportCard(pair) {
   const format = choice(FORMATS);
@@ -60,10 +102,26 @@ function exportCard(pair) {
   return card(el("h3", {}, "To a file"), muted("Edit a workbook and import it again: only your edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
 }
 
-function history(pair, changes) {
+function effectOf({ added, changed, removed, steps }) {
+  const outcome = ({ before, after, differences }) => (before !== after ? stateName(after ?? "removed") : differences.length ? `${differences.map((one) => one.name).join(", ")} changed` : `still ${stateName(after)}`);
+  if (added + changed + removed <= 2) return steps.map((step) => el("div", {}, termsText(step), `: ${outcome(step)}`));
+  return `${count(added)} added, ${count(changed)} changed, ${count(removed)} removed`;
+}
+
+function history(pair, past, query) {
   const failure = el("div", { role: "status" });
-  const summary = (change) => (change.added + change.changed + change.removed === 1 ? stepOf(change.steps[0]) : `${count(change.added)} added, ${count(change.changed)} changed, ${count(change.removed)} removed`);
-  const undoing = (change) => el("button", { class: "quiet", onclick: action(failure, "Undoing…", () => write("glossary/undo", { ...pair, change: change.id })) }, "Undo");
-  const rows = changes.map((change) => [when(change.time), word(change.action), summary(change), change.undone ? "undone" : undoing(change)]);
-  return card(el("h3", {}, "The latest changes"), failure, rows.length ? table("History", ["When", "What", "Effect", "Action"], rows) : muted("None yet."));
+  const undoing = (change) =>
+    action(failure, "Undoing…", async () => {
+      await ensureAccess("write");
+      // If it has been undone elsewhere, the new history shows that.
+      await post("glossary/undo", { ...pair, change: change.id }).catch((error) => error.status === 404 || Promise.reject(error));
+      showChange();
+    });
+  const rows = past.changes.map((change) => [
+    [el("span", { class: "muted" }, `${change.id}. `), word(change.action)],
+    effectOf(change),
+    el("span", { class: "muted" }, when(change.time)),
+    el("div", { class: "actions" }, change.undone ? badge("count", "undone") : el("button", { class: "quiet", onclick: undoing(change) }, "Undo")),
+  ]);
+  return card(el("h3", {}, "History"), pager(past, "changes", query), failure, rows.length ? table("History", ["Change", "Effect", "When", "Action"], rows, "stacking") : muted("No changes yet."));
 }

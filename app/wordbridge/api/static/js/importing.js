@@ -5,6 +5,7 @@ import { action, card, check, count, el, field, fill, list, muted, table, word }
 import { encodingControl, fileInput, form, row } from "./forms.js";
 import { asQuery, readingControl } from "./reading.js";
 import { redraw } from "./state.js";
+import { stateName } from "./writing.js";
 
 const SHOWN = 50;
 const MOST_SHOWN = 5000;
@@ -12,7 +13,7 @@ const MOST_SHOWN = 5000;
 export function importCard(pair) {
   const file = fileInput({ required: true });
   const [encoding, encodingField] = encodingControl();
-  const [removeDeleted, everyRow] = [0, 1].map(() => el("input", { type: "checkbox" }));
+  const [removeDeleted, everyRow, stopList] = [0, 1, 2].map(() => el("input", { type: "checkbox" }));
   const reading = readingControl(() => checkAgain());
   const preview = el("div", { role: "status" });
   // Counts the user's choices, so that a preview of earlier ones is never shown or imported.
@@ -34,10 +35,10 @@ export function importCard(pair) {
     const [asked, chosen] = [choices, file.files[0]];
     if (!chosen) return;
     const about = { ...pair, name: chosen.name.slice(-200), encoding: encoding.value };
-    const query = { ...about, ...asQuery(reading.value()), remove_deleted: removeDeleted.checked, every_row: everyRow.checked };
+    const query = { ...about, ...asQuery(reading.value()), remove_deleted: removeDeleted.checked, every_row: everyRow.checked, stop_list: stopList.checked };
     let planned;
     try {
-      await reading.show(chosen, about);
+      await (stopList.checked ? reading.reset() : reading.show(chosen, about));
       planned = await sendFile("glossary/import", chosen, { ...query, dry_run: true, shown });
     } catch (error) {
       if (asked !== choices) return checkFile();
@@ -46,7 +47,7 @@ export function importCard(pair) {
     }
     if (asked !== choices) return checkFile();
     reading.element.open ||= planned.unreviewed + planned.unclear > 0;
-    fill(preview, plan(planned), confirmation(planned.change, chosen, query));
+    fill(preview, plan(planned), confirmation(planned.change, chosen, { ...query, preview: planned.preview }));
   }
 
   function plan({ change, notes, is_edited_export, deleted, deleted_entries }) {
@@ -73,16 +74,23 @@ export function importCard(pair) {
   function confirmation(change, chosen, query) {
     const failure = el("div");
     const onclick = action(failure, "Importing…", async () => {
-      const { change: made } = await sendFile("glossary/import", chosen, { ...query, shown: 0 });
-      fill(preview, muted(`Added ${count(made.added)}, changed ${count(made.changed)} and removed ${count(made.removed)}.`));
+      const asked = choices;
+      try {
+        const { change: made } = await sendFile("glossary/import", chosen, { ...query, shown: 0 });
+        if (asked === choices) fill(preview, muted(`Added ${count(made.added)}, changed ${count(made.changed)} and removed ${count(made.removed)}.`));
+      } catch (error) {
+        if (error.code !== "glossary-changed") throw error;
+        await checkFile();
+        preview.prepend(el("p", { class: "notice", role: "alert" }, "Nothing was imported: entries that this file names have changed since the preview. This is what it would do now."));
+      }
       redraw();
     });
     return total(change) > 0 && [el("button", { type: "button", onclick }, "Import"), failure];
   }
 
-  const checking = form("Check the file", "Reading…", [row(field("A dictionary or termbase", file), encodingField), reading.element], checkFile);
+  const checking = form("Check the file", "Reading…", [row(field("A dictionary or termbase", file), encodingField), check("It is a stop list, of words that are not terms", stopList), reading.element], checkFile);
   for (const input of [removeDeleted, everyRow]) input.addEventListener("change", checkAgain);
-  encoding.addEventListener("change", forget);
+  for (const input of [encoding, stopList]) input.addEventListener("change", forget);
   file.addEventListener("change", () => {
     forget();
     reading.reset();
@@ -96,5 +104,5 @@ const total = (change) => change.added + change.changed + change.removed;
 
 function stepRow(step) {
   const values = (side) => step.differences.map((one) => muted(word(one.name), ": ", one[side] ? word(one[side]) : "empty"));
-  return [word(step.source), word(step.target), step.before ? [step.before, values("before")] : "–", step.after ? [step.after, values("after")] : "removed"];
+  return [word(step.source), word(step.target), step.before ? [stateName(step.before), values("before")] : "–", step.after ? [stateName(step.after), values("after")] : "removed"];
 }

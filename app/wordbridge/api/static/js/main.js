@@ -19,7 +19,7 @@ async function loadStore() {
   const [{ pairs, pivots }, { languages }] = await Promise.all([get("pairs"), get("languages")]);
   const ways = [...pairs, ...pivots].flatMap(({ src, tgt }) => [[src, tgt], [tgt, src]]);
   const names = (listed) => listed.map((language) => language.name);
-  return { pairs, pivots, ways, languages: names(languages), withTerms: names(languages.filter((language) => language.text_words)) };
+  return { pairs, pivots, ways, languages: names(languages), withTerms: names(languages.filter((language) => language.text_words)), withDocuments: names(languages.filter((language) => language.documents)) };
 }
 
 async function freshStore() {

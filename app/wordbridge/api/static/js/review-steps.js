@@ -31,7 +31,7 @@ async function insisting(work, title, entry, giveUp) {
 // Review shows only words without a translation, and only pairs without an entry.
 export function save(pair, entry) {
   const { source, target, state } = entry;
-  const expected = [{ source, target, state: null }, ...(state === "rejected" ? [] : [{ source, approved: [] }])];
+  const expected = [{ source, target, state: null }, ...(state === "rejected" ? [] : [{ source, target: "", state: null, approved: [] }])];
   return insisting(() => writeEntry(pair, entry, expected), "Not saved: ", entry, "Discard it");
 }
 

@@ -8,7 +8,7 @@ import { openQuestion } from "./questions.js";
 import { ReviewQueue } from "./review-queue.js";
 import { inTurn, isSaving, save, takeBack } from "./review-steps.js";
 import { current, go, link } from "./state.js";
-import { cleaned } from "./writing.js";
+import { cleaned, stateName, termsText } from "./writing.js";
 
 const SHOWN_STEPS = 5;
 // Keys that follow an ignored one so closely are the rest of what was being typed.
@@ -58,6 +58,7 @@ class Review {
     this.actions = {
       a: () => this.judge("approved"),
       r: () => this.judge("rejected"),
+      n: () => this.card && this.settle("", "ignored"),
       s: () => this.skip(),
       u: () => this.undo(),
       e: () => this.type(this.card?.candidates[this.card.chosen]?.word),
@@ -65,7 +66,7 @@ class Review {
     };
     // The second half of a double click would fall on the next word.
     const button = (key, label) => el("button", { type: "button", class: key !== "a" && "quiet", "aria-keyshortcuts": key, onclick: (event) => event.detail < 2 && !this.isHeld() && this.actions[key]() }, label, " ", el("kbd", {}, key));
-    const buttons = [button("a", "Approve"), button("r", "Reject"), button("e", "Edit"), button("s", "Skip"), button("u", "Undo")];
+    const buttons = [button("a", "Approve"), button("r", "Reject"), button("e", "Edit"), button("n", "Not a term"), button("s", "Skip"), button("u", "Undo")];
     this.element = card(this.word, this.typingForm(), el("div", { class: "row keys" }, buttons), this.status, this.trail, this.tally);
   }
 
@@ -148,11 +149,16 @@ class Review {
   }
 
   judge(state) {
-    const { card: judged, queue } = this;
+    const judged = this.card;
     if (!judged) return;
     const target = judged.chosen === null ? state === "approved" && judged.draft.trim() : judged.candidates[judged.chosen]?.word;
-    if (!target) return this.say("No candidate is chosen.");
-    if (state === "approved") queue.pass(false);
+    if (target) this.settle(target, state);
+    else this.say("No candidate is chosen.");
+  }
+
+  settle(target, state) {
+    const { card: judged, queue } = this;
+    if (state !== "rejected") queue.pass(false);
     // The word stays after its last candidate too, so that a translation can be typed.
     else queue.cards[0] = { ...judged, candidates: judged.candidates.filter((entry) => entry.word !== target), chosen: judged.draft ? null : 0 };
     const step = { card: judged, entry: { source: cleaned(judged.word), target: cleaned(target), state }, outcome: "saving…" };
@@ -214,7 +220,7 @@ class Review {
       Object.assign(this.typed, { value: shown?.draft ?? "", disabled: !shown });
       this.typed.classList.toggle("chosen", shown?.chosen === null);
     }
-    const line = ({ card: { word: source }, entry, outcome }) => el("li", {}, badge(entry?.state === outcome ? outcome : "count", outcome), " ", word(source), entry && [" → ", word(entry.target)]);
+    const line = ({ card: { word: source }, entry, outcome }) => el("li", {}, badge(entry?.state === outcome ? outcome : "count", stateName(outcome)), " ", termsText(entry ?? { source }));
     fill(this.trail, this.steps.slice(-SHOWN_STEPS).reverse().map(line));
     const left = queue.unfetched != null && ` ${count(queue.unfetched + queue.cards.length)} of your list to go.`;
     fill(this.tally, `${count(this.steps.filter((step) => step.change).length)} judged so far.`, left);

@@ -15,7 +15,7 @@ export const render = ({ src, tgt }, pair, store) => training(store, src, tgt);
 export async function training(store, src, tgt) {
   parameters ??= (await get("openapi.json")).components.schemas.TrainRequest.properties;
   const trainer = store.languages.length < 2 ? card(el("h2", {}, "Train a pair"), muted("Training needs two languages. Add them below.")) : await kept("train", trainCard)(store, src, tgt);
-  return [trainer, await jobList(), kept("add", addCard)];
+  return [trainer, await jobList(), store.withDocuments.length > 0 && kept("append", appendCard)(store.withDocuments), kept("add", addCard)];
 }
 
 // Fills the form's `controls` from the served version of a pair, and carries on the settings that have no control.
@@ -94,6 +94,28 @@ function trainCard() {
     offer(to, store.languages, store.languages.includes(tgt) ? tgt : store.languages[1]);
     pairs = store.pairs.filter((one) => one.version);
     await followPair();
+    return element;
+  };
+}
+
+function appendCard() {
+  const [language, documents] = [el("select"), fileInput({ multiple: true, required: true })];
+  const [encoding, encodingField] = encodingControl();
+  const submit = async (sent, output) => {
+    const [clear, lang, files, codec, texts] = [clearing(sent), language.value, [...documents.files], encoding.value, []];
+    await ensureAccess("write");
+    for (const file of files) {
+      fill(output, muted(`Sending ${texts.length + 1} of ${files.length}. Keep this page open.`));
+      texts.push(await upload(file, codec));
+    }
+    const { ended } = await start("jobs/add", { lang, texts, append: true });
+    clear();
+    return jobNote(ended, () => `Train the pairs of ${lang} again, so that they learn its new terms.`);
+  };
+  const inputs = row(field("Language", language), field("More documents", documents), encodingField);
+  const element = card(el("h2", {}, "Add documents to a language"), muted("They join those that it has, and the glossary stays. Keep another client's documents in a store of their own."), form("Add the documents", "Sending…", inputs, submit));
+  return (languages) => {
+    offer(language, languages, languages[0]);
     return element;
   };
 }

@@ -9,7 +9,12 @@ const isSame = (one, other) => one.source === other.source && one.target === oth
 // As the glossary spells a term.
 export const cleaned = (term) => term.trim().replace(/\s+/g, " ").normalize();
 
-export const entryText = ({ source, target, state, note }) => [word(source), " → ", word(target), `: ${state}`, note && [" (", word(note), ")"]];
+export const stateName = (state) => (state === "ignored" ? "not a term" : state);
+// The record that a word is not a term has one side only.
+export const termsText = ({ source, target }) => [word(source), source && target ? " → " : null, word(target)];
+export const entryText = (entry) => [termsText(entry), `: ${stateName(entry.state)}`, entry.note ? [" (", word(entry.note), ")"] : null];
+
+export const asExpected = ({ source, target, state, note, fields }) => ({ source, target, state, note, fields });
 
 // Writes one entry. If the glossary is not as `expected`, the user chooses. Returns the `change`, which is null if they
 // kept what is there, and whether they `wereAsked`, or found that someone had already `agreed`.
@@ -19,7 +24,7 @@ export async function writeEntry(pair, entry, expected) {
   for (;;) {
     let found;
     try {
-      return { change: await patiently(() => post("glossary", { ...pair, entries })), wereAsked, agreed };
+      return { change: await patiently(() => post("glossary", { ...pair, entries, expected })), wereAsked, agreed };
     } catch (error) {
       if (error.code !== "glossary-changed") throw error;
       ({ found } = error.parameters);
@@ -37,20 +42,20 @@ export async function writeEntry(pair, entry, expected) {
 function isAsWanted(entry, found) {
   const held = found.find((one) => isSame(one, entry));
   if (entry.replaces || entry.fields) return false;
-  return entry.state === (held?.state ?? "removed") && (entry.note == null || entry.note === held.note);
+  return entry.state === (held?.state ?? "removed") && (entry.note == null || entry.note === held?.note);
 }
 
-function asFound({ source, target }, found) {
-  if (target == null) return { source, approved: found.filter((one) => one.state === "approved").map((one) => one.target) };
-  const held = found.find((one) => isSame(one, { source, target }));
-  return { source, target, state: held?.state ?? null, note: held?.note, fields: held?.fields };
+function asFound(expected, found) {
+  const held = found.find((one) => isSame(one, expected)) ?? { ...expected, state: null, note: null, fields: null };
+  const approved = found.filter((one) => one.source === expected.source && one.state === "approved").map((one) => one.target);
+  return { ...asExpected(held), approved: expected.approved && approved };
 }
 
 function choose(entry, found, rivals) {
   const message = [
     el("p", {}, el("strong", {}, "Not saved yet: "), entryText(entry), "."),
     el("p", {}, "The glossary is not as this page showed it. Someone else may be at work. It now has: ", found.length ? found.map((one, place) => [place > 0 && "; ", entryText(one)]) : "no such entry", "."),
-    found.length > 0 && rivals.length > 0 && muted("To keep out of each other's way, each take a share of the words under “Review”."),
+    rivals.length > 0 && muted("To keep out of each other's way, each take a share of the words under “Review”."),
   ];
   const canJoin = entry.state === "approved" && rivals.length > 0 && rivals.every((one) => one.state === "approved");
   return ask(message, { theirs: "Keep theirs", mine: "Use mine instead", both: canJoin && "Keep both" });

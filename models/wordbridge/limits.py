@@ -36,7 +36,7 @@ GLOSSARY_CHANGES = 100_000
 SEGMENT_LETTERS, QUERY_LETTERS = 100_000, 1000
 # What one request may send to be annotated or checked, and get back. Two texts take longer, since they are aligned.
 SERVED_TEXT_LETTERS, SERVED_SEGMENTS, SERVED_SENTENCES = 4_000_000, 50_000, 20_000
-FINDINGS_BYTES = 2**27
+FINDINGS_BYTES, NEW_TERMS = 2**27, 1000
 
 
 def unpacked_bytes(uploaded_bytes: int) -> int:

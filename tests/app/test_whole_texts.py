@@ -199,3 +199,15 @@ def test_the_api_serves_a_glossary_alone(api):
     assert (term["start"], term["end"], term["alternatives"][0]) == (2, 14, {"word": "effet secondaire", "weight": 1})
     for path in ("/review", "/completions?prefix=a", "/neighborhoods", "/projection?word=mask"):
         assert api.get(f"{path}{'&' if '?' in path else '?'}src=en&tgt=fr").status_code in (200, 404, 409), path
+
+
+def test_new_terms_are_those_that_the_glossary_lacks_and_review_takes_them(home, api, tmp_path):
+    text = "The ventilator has side effects. Masks and a ventilator help.\nIntubation needs a ventilator. Intubation has a side effect."
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    Glossary(home, "en", "fr").apply([Edit("intubations", "", "ignored")])
+    cli(home, "annotate", "en", "fr", tmp_path / "a.txt", "--new-terms", tmp_path / "new.tsv")
+    listed = api.post("/word-lists", params=PAIR, content=(tmp_path / "new.tsv").read_bytes()).json()["words"]
+    assert "ventilator" in listed and not {"side effect", "mask", "masks", "intubation"} & set(map(str.lower, listed))
+    found = api.post("/annotate", json=PAIR | {"text": text, "new_terms": 100}).json()["new_terms"]
+    assert [one["term"] for one in found] == listed
+    assert {"term": "ventilator", "count": 3, "suggestions": []} in found

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
-from wordbridge.terminology.findings import Annotation, Finding, TermUses
+from wordbridge.terminology.findings import Annotation, Finding, NewTerm, TermUses
 from wordbridge.translate.answers import QueryTerm
 
 Text = Annotated[str, Field(max_length=limits.SERVED_TEXT_LETTERS)]
@@ -26,10 +26,12 @@ class Expanded(BaseModel):
 
 class AnnotateRequest(_OfPair):
     text: Text = Field(examples=["Two cats sleep."])
+    new_terms: int = Field(0, ge=0, le=limits.NEW_TERMS, description="Also list so many terms that the glossary lacks.")
 
 
 class Annotations(BaseModel):
     terms: list[Annotation]
+    new_terms: list[NewTerm] | None = Field(None, description="Only if they were asked for.")
 
 
 class Segment(Body):

@@ -25,9 +25,13 @@ def expand(catalog: Catalog, src: str, tgt: str, query: str) -> Iterator[bytes]:
 
 
 def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]:
+    from wordbridge.flows.new_terms import new_terms
+
     termbase = catalog.termbase(body.src, body.tgt).latest()
     yield b'{"terms":'
     yield from _array(termbase.uses(body.text))
+    if body.new_terms:
+        yield b',"new_terms":' + orjson.dumps(new_terms(catalog, body.src, body.tgt, body.text, body.new_terms))
     yield b"}"
 
 

@@ -21,6 +21,7 @@ from wordbridge.store.home import Store
 if TYPE_CHECKING:
     from wordbridge.flows.checking import Text
     from wordbridge.terminology.termbase import Termbase
+    from wordbridge.translate.catalog import Catalog
 
 FINDINGS_STATUS = 3
 
@@ -54,9 +55,20 @@ def expand(
 @click.command()
 @options.pair
 @click.argument("path", type=options.FILE)
+@option("--new-terms", type=options.FILE, help="Also write the text's terms that the glossary lacks, as a word list.")
+@option("--top", type=click.IntRange(1), default=100, help="How many new terms.")
 @options.together(options.output_as(["text", "jsonl"]), options.document_cap, options.encoding, options.store)
 def annotate(
-    src: str, tgt: str, path: Path, output: Path | None, form: str | None, encoding: str, store: Store, **cap: Any
+    src: str,
+    tgt: str,
+    path: Path,
+    new_terms: Path | None,
+    top: int,
+    output: Path | None,
+    form: str | None,
+    encoding: str,
+    store: Store,
+    **cap: Any,
 ) -> None:
     """Find the glossary's terms in a text or a document, in any inflection.
 
@@ -65,9 +77,19 @@ def annotate(
     """
     from wordbridge.flows.checking import texts_at
     from wordbridge.flows.reading import Cap
+    from wordbridge.translate.catalog import Catalog
 
-    termbase = _termbase(store, src, tgt)
-    texts = texts_at(_or_input(path), src, encoding, TerminalProgress(), Cap(*_seconds_and_megabytes(cap)))
+    catalog, progress = Catalog(store), TerminalProgress()
+    termbase = _termbase(catalog, src, tgt)
+    texts: Iterable[Text] = texts_at(_or_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap)))
+    if new_terms:
+        from wordbridge.flows import new_terms as listing
+
+        texts = list(texts)
+        whole = "\n".join(paragraph for text in texts for paragraph in text.paragraphs)
+        found = listing.new_terms(catalog, src, tgt, whole, top)
+        write_pieces(listing.word_list(found, src, tgt, new_terms.suffix), new_terms)
+        progress.note(f"Wrote {len(found):,} new terms to {new_terms}. Review on the page takes it as a word list.")
     uses = _uses(termbase, texts, has_documents=path.is_dir() or path.suffix.lower() == ".zip")
     if _chosen(form, output, ("jsonl",)) == "jsonl":
         write_pieces((orjson.dumps(use, option=orjson.OPT_APPEND_NEWLINE) for use in uses), output)
@@ -97,9 +119,10 @@ def check(
     from wordbridge.flows.reading import Cap
     from wordbridge.terminology.checking import Check
     from wordbridge.terminology.reports import report, summary
+    from wordbridge.translate.catalog import Catalog
 
     chosen = _chosen(form, output, ("jsonl", "xlsx"))
-    run, progress = Check(_termbase(store, src, tgt)), TerminalProgress()
+    run, progress = Check(_termbase(Catalog(store), src, tgt)), TerminalProgress()
     segments = segments_at(list(map(_or_input, paths)), src, tgt, encoding, progress, Cap(*_seconds_and_megabytes(cap)))
     has_files = len(paths) > 1 or paths[0].is_dir()
     write_pieces(report(run, run.findings(segments), chosen, has_files), output)
@@ -119,10 +142,8 @@ def _lines(path: Path, encoding: str) -> list[str]:
     return lines
 
 
-def _termbase(store: Store, src: str, tgt: str) -> "Termbase":
-    from wordbridge.translate.catalog import Catalog
-
-    termbase = Catalog(store).termbase(src, tgt).latest()
+def _termbase(catalog: "Catalog", src: str, tgt: str) -> "Termbase":
+    termbase = catalog.termbase(src, tgt).latest()
     if not len(termbase):
         click.echo(f"The glossary of {src}/{tgt} is empty; `wordbridge glossary import` fills it.", err=True)
     return termbase

@@ -56,3 +56,12 @@ class TermUses:
     term: str
     uses: int
     right: int
+
+
+@dataclass
+class NewTerm:
+    """A term of a text that the glossary lacks. `suggestions` are the model's, and empty where it has none."""
+
+    term: str
+    count: int
+    suggestions: list[str]

@@ -5,8 +5,9 @@ from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
 from wordbridge.store.terms import Term
+from wordbridge.terminology.findings import NewTerm
 from wordbridge.training.functions import add, align, evaluate, extract, read, terms, train
-from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary
+from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary, new_terms
 from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Aligned",
     "Extracted",
     "Imported",
+    "NewTerm",
     "Paragraph",
     "Reading",
     "Scores",
@@ -27,6 +29,7 @@ __all__ = [
     "extract",
     "ignore_terms",
     "import_glossary",
+    "new_terms",
     "read",
     "terms",
     "train",

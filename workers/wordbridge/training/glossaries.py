@@ -13,6 +13,7 @@ from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
 from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 from wordbridge.store.files import replacing
 from wordbridge.store.home import Store
+from wordbridge.terminology.findings import NewTerm
 
 File = str | os.PathLike[str]
 
@@ -59,3 +60,13 @@ def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None
             stream.writelines(pieces)
     except OSError as error:
         raise InputError(describe_os_error(error)) from error
+
+
+def new_terms(src: str, tgt: str, text: str, top: int = 100, *, home: File | None = None) -> list[NewTerm]:
+    """Returns a text's terms that the glossary lacks, with the model's suggestions. Each line is a paragraph."""
+    from wordbridge.flows import new_terms as listing
+    from wordbridge.translate.catalog import Catalog
+
+    if top < 1:
+        raise InputError("top must be at least 1")
+    return listing.new_terms(Catalog(Store(home)), src, tgt, text, top)

@@ -33,7 +33,8 @@ async def expand(
 @router.post("/annotate", response_model=schemas.Annotations)
 async def annotate(request: Request, body: schemas.AnnotateRequest) -> Response:
     """Finds the glossary's terms in a text, in any inflection. The longest term wins."""
-    return await respond(request, tasks.annotate, (body,), JSON, len(body.text) > LIGHT_LETTERS)
+    is_large = len(body.text) > LIGHT_LETTERS or body.new_terms > 0
+    return await respond(request, tasks.annotate, (body,), JSON, is_large)
 
 
 @router.post("/check", response_model=schemas.Checked)

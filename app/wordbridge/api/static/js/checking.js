@@ -1,0 +1,212 @@
+// Check a text: marks the glossary's terms in a text, and reports where its translation departs from the glossary.
+
+import { ensureAccess, post, sendFile, upload } from "./api.js";
+import { action, badge, card, check, count, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
+import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
+import { importCard } from "./importing.js";
+import { go, href } from "./state.js";
+
+const [SHOWN_FINDINGS, SHOWN_USES, SHOWN_TERMS, NEW_TERMS] = [50, 3000, 50, 100];
+const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|csv|tsv|xlsx)(\.(gz|xz|bz2|zst))?$/i;
+
+export function render({ src, tgt }, pair, store) {
+  const hasPair = store.ways.some(([one, other]) => one === src && other === tgt);
+  return [hasPair && kept(`check ${src} ${tgt}`, () => checker({ src, tgt })), kept("termbase", termbaseCard)];
+}
+
+function checker(pair) {
+  const [encoding, encodingField] = encodingControl();
+  const [wantsNew, results, status] = [el("input", { type: "checkbox" }), el("div"), el("div", { role: "status" })];
+  const file = fileInput({ onchange: () => file.files[0] && run() });
+  // Counts the runs, so that a slow answer is never shown over a later one.
+  let latest = 0;
+
+  function takeBilingual(dropped) {
+    const carrier = new DataTransfer();
+    carrier.items.add(dropped);
+    file.files = carrier.files;
+    run();
+  }
+
+  const zones = [[pair.src, `The text, in ${pair.src}`], [pair.tgt, `Its translation, in ${pair.tgt}, if there is one`]];
+  const [source, target] = zones.map(([language, label]) => textZone(language, label, encoding, takeBilingual, () => (file.value = "")));
+
+  async function ask() {
+    const [chosen, text, translation] = [file.files[0], source.input.value, target.input.value];
+    if (chosen) return { checked: await sendFile("check/file", chosen, { ...pair, name: chosen.name.slice(-200), encoding: encoding.value }) };
+    if (!text.trim()) throw new Error("Paste or drop a text first.");
+    const [annotated, checked] = await Promise.all([
+      post("annotate", { ...pair, text, new_terms: wantsNew.checked ? NEW_TERMS : 0 }),
+      translation.trim() && post("check/texts", { ...pair, source: text, target: translation }),
+    ]);
+    return { text, annotated, checked };
+  }
+
+  async function run(done = "") {
+    const turn = ++latest;
+    fill(status, muted(done, "Checking…"));
+    try {
+      await Promise.all([source.reading, target.reading]);
+      const { text, annotated, checked } = await ask();
+      if (turn !== latest) return;
+      fill(status, muted(done, checked ? summary(checked) : `${count(annotated.terms.length)} uses of the glossary's terms.`));
+      fill(results, checked && findingsCard(pair, checked, approved), annotated && markedCard(text, annotated.terms), annotated?.new_terms && newTermsCard(pair, annotated.new_terms), checked && sharesCard(checked.terms));
+    } catch (error) {
+      if (turn !== latest) return;
+      fill(status, done && muted(done), problem(error));
+      fill(results);
+    }
+  }
+
+  async function approved(term, translation) {
+    await run([word(term), " → ", word(translation), " is approved. "]);
+    if (document.activeElement === document.body) (results.querySelector(".finding input") ?? submit).focus();
+  }
+
+  const submit = el("button", {}, "Check");
+  const onsubmit = (event) => {
+    event.preventDefault();
+    run();
+  };
+  const inputs = [el("div", { class: "grid" }, source.element, target.element), row(field("Or a bilingual file: PO, XLIFF, TMX or a table", file), encodingField), row(submit, check("List the terms that the glossary lacks", wantsNew))];
+  return [card(el("h2", {}, "Check a text"), muted("The glossary's terms are marked in any inflection. With a translation, you also see where it departs from the glossary."), el("form", { onsubmit }, inputs), status), results];
+}
+
+// A place for a text, which may be typed, or read from a document that is dropped or chosen.
+function textZone(language, label, encoding, takeBilingual, onchange) {
+  const [input, status] = [el("textarea", { rows: 8, dir: "auto", oninput: () => typed() }), el("div", { role: "status" })];
+  const zone = { input, reading: null };
+  let latest = 0;
+
+  function typed() {
+    latest++;
+    fill(status);
+    onchange();
+  }
+
+  async function read(file) {
+    const turn = ++latest;
+    fill(status, muted("Reading…"));
+    try {
+      const { text, notes } = await sendFile("read", file, { lang: language, name: file.name.slice(-200), encoding: encoding.value });
+      if (turn !== latest) return;
+      input.value = text;
+      onchange();
+      fill(status, muted("Read ", word(file.name), `. ${notes.join(" ")}`));
+    } catch (error) {
+      if (turn === latest) fill(status, problem(error));
+    }
+  }
+
+  const take = (file) => (BILINGUAL.test(file.name) ? takeBilingual(file) : (zone.reading = read(file)));
+  const onpick = () => {
+    if (picker.files[0]) take(picker.files[0]);
+    picker.value = "";
+  };
+  const ondrop = (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    take(event.dataTransfer.files[0]);
+  };
+  const picker = fileInput({ onchange: onpick });
+  zone.element = el("div", { class: "drop", ondrop, ondragover: (event) => event.preventDefault() }, field(label, input), field(`Or drop a document in ${language}`, picker), status);
+  return zone;
+}
+
+function summary({ findings, checked, untranslated, notes }) {
+  const found = findings.length === 1 ? "1 finding" : `${count(findings.length)} findings`;
+  return `${found} in ${count(checked)} segment${checked === 1 ? "" : "s"}; ${count(untranslated)} untranslated. ${notes.join(" ")}`;
+}
+
+// The server counts code points, and JavaScript's strings do not.
+function marked(text, places, mark) {
+  const [letters, parts] = [Array.from(text), []];
+  let done = 0;
+  for (const place of places) {
+    parts.push(letters.slice(done, place.start).join(""), mark(letters.slice(place.start, place.end).join(""), place));
+    done = place.end;
+  }
+  return [...parts, letters.slice(done).join("")];
+}
+
+function markedCard(text, uses) {
+  const mark = (written, { approved, rejected }) => [
+    el("mark", { class: "term" }, written),
+    el("span", { class: "gloss" }, approved.length > 0 && word(approved.join(", ")), rejected.length > 0 && [approved.length > 0 && " · ", "not ", el("s", {}, word(rejected.join(", ")))]),
+  ];
+  return card(
+    el("h3", {}, "The terms in the text"),
+    uses.length > SHOWN_USES && muted(`The first ${count(SHOWN_USES)} of ${count(uses.length)} are marked.`),
+    el("div", { class: "marked", dir: "auto", role: "group", "aria-label": "The text with its terms", tabindex: 0 }, marked(text, uses.slice(0, SHOWN_USES), mark)),
+  );
+}
+
+function findingsCard(pair, { findings }, approved) {
+  if (!findings.length) return null;
+  const listed = el("div");
+  const showMore = () => {
+    const shown = listed.children.length;
+    listed.append(...findings.slice(shown, shown + SHOWN_FINDINGS).map((one) => finding(pair, one, approved)));
+    more.hidden = listed.children.length === findings.length;
+  };
+  const more = el("button", { class: "quiet", onclick: showMore }, "Show more");
+  showMore();
+  return card(el("h3", {}, "Findings"), muted("If the translator's wording is right, select it in the translation or type its dictionary form, and approve it."), listed, more);
+}
+
+function finding(pair, one, approved) {
+  const variant = el("input", { dir: "auto", maxlength: 256, required: true, value: one.found });
+  const onpointerup = () => {
+    const selected = getSelection();
+    if (translation.contains(selected.anchorNode) && selected.toString().trim()) variant.value = selected.toString().trim();
+  };
+  const translation = el("p", { dir: "auto", onpointerup }, one.target);
+  const approve = async () => {
+    const target = variant.value.trim();
+    await ensureAccess("write");
+    await post("glossary", { ...pair, entries: [{ source: one.term, target, state: "approved" }] });
+    await approved(one.term, target);
+  };
+  const output = el("div", { role: "status" });
+  const expected = one.expected.length ? ["expected ", word(one.expected.join(" or "))] : "it has no approved translation";
+  return el(
+    "div",
+    { class: "finding" },
+    el("p", {}, badge(one.problem), " ", el("strong", {}, word(one.term)), ": ", one.found && [word(one.found), " is used; "], expected, el("span", { class: "muted" }, ` · segment ${count(one.segment)}`)),
+    el("p", { class: "muted", dir: "auto" }, marked(one.source, [one], (written) => el("mark", { class: "term" }, written))),
+    translation,
+    el("form", { class: "row", onsubmit: action(output, "Saving…", approve) }, field(["A variant for ", word(one.term)], variant), el("button", { class: "quiet" }, "Approve")),
+    output,
+  );
+}
+
+function sharesCard(terms) {
+  const rows = terms.slice(0, SHOWN_TERMS).map(({ term, uses, right }) => [word(term), count(uses), count(right), percent(Math.floor((100 * right) / uses) / 100)]);
+  const more = terms.length > SHOWN_TERMS && muted(`${count(terms.length - SHOWN_TERMS)} more terms have fewer findings, or none.`);
+  return rows.length > 0 && card(el("h3", {}, "Right uses of each term"), table("Right uses", ["Term", "Uses", "Right", "Share"], rows, "wrapping"), more);
+}
+
+function newTermsCard(pair, terms) {
+  const review = async (sent) => {
+    await ensureAccess("write");
+    const list = await upload(new File([["term", ...terms.map(({ term }) => term)].join("\n")], "new terms.txt"));
+    if (sent.isConnected) go({ view: "review", list });
+  };
+  const rows = terms.map((one) => [word(one.term), count(one.count), word(one.suggestions.join(", "))]);
+  return card(el("h3", {}, "Terms that the glossary lacks"), rows.length ? [form("Review these", "Sending…", [], review), table("New terms", ["Term", "Uses", "Suggestions"], rows, "wrapping")] : muted("None."));
+}
+
+// For someone who has only a termbase, and no languages in the store.
+function termbaseCard() {
+  const [src, tgt, place] = [nameInput("en"), nameInput("fr"), el("div")];
+  const choose = () => {
+    const pair = { src: src.value, tgt: tgt.value };
+    const imported = () => {
+      history.pushState(null, "", href(pair));
+      dispatchEvent(new Event("store-changed"));
+    };
+    fill(place, importCard(pair, imported));
+  };
+  const inputs = row(field("The termbase's first language", src), field("Its second language", tgt));
+  return [card(el("h3", {}, "Begin with a termbase"), muted("A glossary alone is enough to look terms up and to check texts. It needs no training."), form("Choose its file", "", inputs, choose)), place];
+}

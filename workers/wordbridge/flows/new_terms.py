@@ -1,0 +1,43 @@
+"""Lists a text's own terms that the glossary lacks, with the model's suggestions."""
+
+from collections.abc import Iterator
+
+from wordbridge import limits
+from wordbridge.formats import writers
+from wordbridge.progress import SILENT, Progress
+from wordbridge.spelling.codes import language_code
+from wordbridge.terminology.findings import NewTerm
+from wordbridge.terminology.matcher import Matcher
+from wordbridge.translate import Translator
+from wordbridge.translate.catalog import Catalog
+
+SUGGESTIONS = 3
+_TABLES = {".csv": writers.comma_separated, ".xlsx": writers.workbook}
+
+
+def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progress: Progress = SILENT) -> list[NewTerm]:
+    """Returns the likeliest first. What the user has marked as not a term is left out too."""
+    from wordbridge.flows.terms import terms_in_text
+
+    route, known = catalog.route(src, tgt), catalog.termbase(src, tgt).latest().matcher
+    ignored = Matcher(list(route.overrides.ignored), src)
+
+    def is_new(term: str) -> bool:
+        is_whole = (match[:2] == (0, len(term)) for matcher in (known, ignored) for match in matcher.find(term))
+        return len(term) <= limits.WORD_LENGTH and not any(is_whole) and route.overrides.of(term) is None
+
+    found = [one for one in terms_in_text(language_code(src), text, limits.TEXT_TERMS, progress) if is_new(one.term)][
+        :top
+    ]
+    answers = Translator(route).induce([one.term for one in found], SUGGESTIONS, guess=route.can_guess)
+    return [
+        NewTerm(one.term, one.count, [entry.word for entry in answer.translations])
+        for one, answer in zip(found, answers, strict=True)
+    ]
+
+
+def word_list(terms: list[NewTerm], src: str, tgt: str, suffix: str) -> Iterator[bytes]:
+    """Yields a table that Review takes as a word list. The file's ending says which kind."""
+    rows = ((one.term, one.count, "; ".join(one.suggestions)) for one in terms)
+    write = _TABLES.get(suffix.lower(), writers.tab_separated)
+    return write(("term", "count", "suggestions"), rows, writers.Output(src, tgt))

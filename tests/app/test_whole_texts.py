@@ -202,7 +202,8 @@ def test_the_api_serves_a_glossary_alone(api):
 
 
 def test_new_terms_are_those_that_the_glossary_lacks_and_review_takes_them(home, api, tmp_path):
-    text = "The ventilator has side effects. Masks and a ventilator help.\nIntubation needs a ventilator. Intubation has a side effect."
+    text = "The ventilator has side effects. Masks and a ventilator help.\n"
+    text += "Intubation needs a ventilator. Intubation has a side effect."
     (tmp_path / "a.txt").write_text(text, encoding="utf-8")
     Glossary(home, "en", "fr").apply([Edit("intubations", "", "ignored")])
     cli(home, "annotate", "en", "fr", tmp_path / "a.txt", "--new-terms", tmp_path / "new.tsv")

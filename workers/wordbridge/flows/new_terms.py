@@ -12,7 +12,7 @@ from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
 SUGGESTIONS = 3
-_TABLES = {".csv": writers.comma_separated, ".xlsx": writers.workbook}
+_TABLES: dict[str, writers.TableWriter] = {".csv": writers.comma_separated, ".xlsx": writers.workbook}
 
 
 def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progress: Progress = SILENT) -> list[NewTerm]:

@@ -111,7 +111,10 @@ def typos(translator: Translator, path: Path) -> list[str]:
 
 def cost(home: Path, language: str, words: list[str]) -> list[str]:
     """The median time of a query of three words over that of a lookup: for words that it has not seen, and again."""
-    with server(*WORDBRIDGE, "serve", "--home", home) as running, httpx.Client(base_url=running.url) as client:
+    with (
+        server(*WORDBRIDGE, "serve", "--home", home) as running,
+        httpx.Client(base_url=running.url, timeout=120, trust_env=False) as client,
+    ):
 
         def seconds(path: str, **query: str) -> float:
             started = time.perf_counter()

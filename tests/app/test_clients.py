@@ -30,6 +30,7 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
         start_training,
         upload,
     )
+    from wordbridge_client.api.texts import annotate, check, expand
     from wordbridge_client.api.translating import induce, translate
     from wordbridge_client.types import File
 
@@ -62,6 +63,11 @@ def test_python_from_an_empty_store_to_a_dictionary(world, store, tmp_path, monk
         assert (guess.status, guess.basis, guess.parts[0].translations[0].word) == ("guessed", "parts", target)
         edits = models.GlossaryEdits("en", "ru", [models.GlossaryEdit("a term", "термин")])
         assert change_glossary.sync(client=client, body=edits).added == 1
+        assert expand.sync(client=client, src="en", tgt="ru", query=source).terms[0].alternatives[0].word == target
+        (use,) = annotate.sync(client=client, body=models.AnnotateRequest("en", "ru", "Two terms")).terms
+        segments = models.CheckRequest("en", "ru", [models.Segment("Two terms", "Два слова")])
+        (finding,) = check.sync(client=client, body=segments).findings
+        assert (use.approved, finding.problem, finding.expected) == (["термин"], "missing", ["термин"])
         problem = translate.sync(client=client, src="en", tgt="de", word=source)
         assert isinstance(problem, models.Problem) and problem.status == 404
         job_id = done(start_inducing, models.InduceJobRequest("en", "ru", k=1))

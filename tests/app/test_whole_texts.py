@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+from pathlib import Path
 
 import docx
 import openpyxl
@@ -212,3 +213,11 @@ def test_new_terms_are_those_that_the_glossary_lacks_and_review_takes_them(home,
     found = api.post("/annotate", json=PAIR | {"text": text, "new_terms": 100}).json()["new_terms"]
     assert [one["term"] for one in found] == listed
     assert {"term": "ventilator", "count": 3, "suggestions": []} in found
+
+
+def test_the_guides_search_engine_runs(api, capsys):
+    guide = (Path(__file__).parents[2] / "docs" / "guide.md").read_text(encoding="utf-8")
+    block = guide.partition("## Searching across languages")[2].partition("```python")[2].partition("```")[0]
+    api.post("/glossary", json=PAIR | {"entries": [{"source": "vaccine", "target": "vaccin"}]})
+    exec(block.replace("http://127.0.0.1:8000", str(api.base_url).rstrip("/")), {})
+    assert capsys.readouterr().out == "Le vaccin a peu d'effets secondaires.\n"

@@ -19,17 +19,17 @@ from wordbridge.translate.routes import Route
 from wordbridge.translate.termbases import TermbaseFollower
 from wordbridge.translate.translator import MISSPELLINGS, Translator
 
-TRANSLATIONS = 10
+TRANSLATIONS, LEMMA_TRANSLATIONS = 10, 5
 # A document is found by whichever synonym it happens to use, so weights must fall far more slowly than confidences
 # do. A translation has the full weight from this confidence on, and below it a root of its share of that.
 FULL_CONFIDENCE, ROOT = 0.6, 0.15
 MIN_CONFIDENCE = 0.0003
 # The weight of the query's own word, and that of a cognate that sounds just like it.
 OWN_WEIGHT, COGNATE_WEIGHT = 0.75, 0.9
-# A guess by letters alone is weakened by this factor, and counts only from this confidence on.
-LETTERS_WEIGHT, MIN_LETTERS_CONFIDENCE = 0.7, 0.03
+# A guess by letters alone, and the translations of a word's lemma, are weakened and must be likelier to count.
+LETTERS_WEIGHT, LEMMA_WEIGHT, MIN_INDIRECT_CONFIDENCE = 0.7, 0.75, 0.03
 # Cognates are added where the first translation is less sure than this.
-SURE_CONFIDENCE = 0.5
+SURE_CONFIDENCE = 0.9
 REMEMBERED_TERMS = 2**15
 
 
@@ -77,24 +77,25 @@ class Expander:
         entries = answer.translations
         if is_name := self._is_name(word, answer):
             entries = names.without_unrelated(route, answer)
-        factor = 1.0
         if answer.basis == "letters":
-            factor = LETTERS_WEIGHT
-            entries = [one for one in entries if one.confidence is None or one.confidence >= MIN_LETTERS_CONFIDENCE]
-        weights = [
-            (word, 1.0)
-            if place == 1 and fold(entry.word) == fold(word)
-            else (entry.word, factor * _weight(entry, place))
-            for place, entry in enumerate(entries, 1)
-            if place == 1 or entry.confidence is None or entry.confidence >= MIN_CONFIDENCE
-        ]
-        is_sure = has_approved or (entries and (entries[0].confidence or 0) >= SURE_CONFIDENCE)
-        if is_sure or not word.isalpha() or word.isupper() or not route.can_guess:
+            weights = _weights(entries, LETTERS_WEIGHT, MIN_INDIRECT_CONFIDENCE)
+        else:
+            weights = _weights(entries[:1], 1.0, 0.0) + _weights(entries, 1.0, MIN_CONFIDENCE)
+        if entries and fold(entries[0].word) == fold(word):
+            weights.insert(0, (word, 1.0))
+        if has_approved or not word.isalpha() or not route.can_guess:
             return weights
-        cognates = cognates_in(target).of({word, listed_lemma(word.lower(), source) or word})
-        if is_name:
-            cognates = [one for one in cognates if names.is_transliteration(word, one[0], target)]
-        return weights + [(cognate, COGNATE_WEIGHT * likeness) for cognate, likeness in cognates]
+        lemma = listed_lemma(word.lower(), source) or word
+        if not is_name and lemma.lower() != word.lower():
+            (base,) = route.answer([lemma], LEMMA_TRANSLATIONS)
+            weights += _weights(base.translations, LEMMA_WEIGHT, MIN_INDIRECT_CONFIDENCE)
+        if word.isupper() or (entries and (entries[0].confidence or 0) >= SURE_CONFIDENCE):
+            return weights
+        return weights + [
+            (cognate, COGNATE_WEIGHT * likeness)
+            for cognate, likeness in cognates_in(target).of({word, lemma})
+            if not is_name or names.is_transliteration(word, cognate, target)
+        ]
 
     def _is_name(self, word: str, answer: Answer) -> bool:
         """Queries are often typed without capitals, so any word that the dictionary does not list may be a name."""
@@ -116,7 +117,13 @@ def expander(route: Route, termbase: TermbaseFollower) -> Expander:
     return made
 
 
-def _weight(entry: Translation, place: int) -> float:
-    if entry.confidence is None:
-        return 1 / place
-    return float(min(1.0, max(entry.confidence, MIN_CONFIDENCE) / FULL_CONFIDENCE) ** ROOT)
+def _weights(entries: list[Translation], factor: float, min_confidence: float) -> list[tuple[str, float]]:
+    """Where the pair has no confidences, the weights are 1/rank."""
+    weights = []
+    for rank, entry in enumerate(entries, 1):
+        if entry.confidence is None:
+            weights.append((entry.word, factor / rank))
+        elif entry.confidence >= min_confidence:
+            share = min(1.0, max(entry.confidence, MIN_CONFIDENCE) / FULL_CONFIDENCE)
+            weights.append((entry.word, factor * share**ROOT))
+    return weights

@@ -81,7 +81,7 @@ def without_unrelated(route: Route, answer: Answer) -> list[Translation]:
     """Returns the translations of a name: the first and its forms if it can be trusted, and what `related` keeps."""
     word, entries = answer.word.strip(), answer.translations
     if answer.matched is not None:  # The same entries for any k.
-        entries = route.answer([word], max(_DEPTH, len(entries)))[0].translations
+        entries = route.answer([word], _DEPTH + sum(one.origin == "dictionary" for one in entries))[0].translations
     if not entries:
         return []
     first, trusted = entries[0], list[Translation]()

@@ -1,7 +1,7 @@
 // Check a text: marks the glossary's terms in a text, and reports where its translation departs from the glossary.
 
 import { ensureAccess, post, sendFile, upload } from "./api.js";
-import { action, badge, card, check, count, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
+import { action, badge, card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
 import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
 import { importCard } from "./importing.js";
 import { go, href } from "./state.js";
@@ -37,19 +37,19 @@ function checker(pair) {
     if (!text.trim()) throw new Error("Paste or drop a text first.");
     const [annotated, checked] = await Promise.all([
       post("annotate", { ...pair, text, new_terms: wantsNew.checked ? NEW_TERMS : 0 }),
-      translation.trim() && post("check/texts", { ...pair, source: text, target: translation }),
+      translation.trim() !== "" && post("check/texts", { ...pair, source: text, target: translation }),
     ]);
     return { text, annotated, checked };
   }
 
-  async function run(done = "") {
+  async function run(done = null) {
     const turn = ++latest;
     fill(status, muted(done, "Checking…"));
     try {
       await Promise.all([source.reading, target.reading]);
       const { text, annotated, checked } = await ask();
       if (turn !== latest) return;
-      fill(status, muted(done, checked ? summary(checked) : `${count(annotated.terms.length)} uses of the glossary's terms.`));
+      fill(status, muted(done, checked ? summary(checked) : `${counted(annotated.terms.length, "use")} of the glossary's terms.`));
       fill(results, checked && findingsCard(pair, checked, approved), annotated && markedCard(text, annotated.terms), annotated?.new_terms && newTermsCard(pair, annotated.new_terms), checked && sharesCard(checked.terms));
     } catch (error) {
       if (turn !== latest) return;
@@ -114,8 +114,7 @@ function textZone(language, label, encoding, takeBilingual, onchange) {
 }
 
 function summary({ findings, checked, untranslated, notes }) {
-  const found = findings.length === 1 ? "1 finding" : `${count(findings.length)} findings`;
-  return `${found} in ${count(checked)} segment${checked === 1 ? "" : "s"}; ${count(untranslated)} untranslated. ${notes.join(" ")}`;
+  return `${counted(findings.length, "finding")} in ${counted(checked, "segment")}; ${count(untranslated)} untranslated. ${notes.join(" ")}`;
 }
 
 // The server counts code points, and JavaScript's strings do not.

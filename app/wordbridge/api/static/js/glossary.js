@@ -97,7 +97,7 @@ function entries(pair, found, query, editor) {
 }
 
 function exportCard(pair) {
-  const format = choice(FORMATS);
+  const format = choice({ ...FORMATS, pairs: "Plain pairs (DeepL and other engines)" });
   const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, format: format.value })}.`);
   return card(el("h3", {}, "To a file"), muted("Edit a workbook and import it again: only your edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
 }

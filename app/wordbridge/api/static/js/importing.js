@@ -10,7 +10,7 @@ import { stateName } from "./writing.js";
 const SHOWN = 50;
 const MOST_SHOWN = 5000;
 
-export function importCard(pair) {
+export function importCard(pair, imported = redraw) {
   const file = fileInput({ required: true });
   const [encoding, encodingField] = encodingControl();
   const [removeDeleted, everyRow, stopList] = [0, 1, 2].map(() => el("input", { type: "checkbox" }));
@@ -83,7 +83,7 @@ export function importCard(pair) {
         await checkFile();
         preview.prepend(el("p", { class: "notice", role: "alert" }, "Nothing was imported: entries that this file names have changed since the preview. This is what it would do now."));
       }
-      redraw();
+      imported();
     });
     return total(change) > 0 && [el("button", { type: "button", onclick }, "Import"), failure];
   }

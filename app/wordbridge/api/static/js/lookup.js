@@ -16,6 +16,7 @@ const BASES = {
   subwords: "its letter sequences",
   letters: "its letters",
   encoder: "the multilingual encoder",
+  typo: "a known word that is one slip away",
   accents: "a known word that differs only by its accents",
   itself: "its looks: names, numbers and codes often stay as they are",
 };
@@ -110,5 +111,5 @@ async function swapOffer(src, tgt, asked, view = null) {
 }
 
 export function needsTraining(src, tgt, what) {
-  return card(el("p", {}, `${src}–${tgt} is answered through a space or another language. To get ${what}, `, link({ view: "train" }, "train it"), "."));
+  return card(el("p", {}, `${src}–${tgt} has no model of its own. To get ${what}, `, link({ view: "train" }, "train it"), "."));
 }

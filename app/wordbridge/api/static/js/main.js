@@ -16,8 +16,8 @@ let [latest, shownWord, typing, swapping] = [0, "", null, null];
 
 async function loadStore() {
   await ensureAccess("read");
-  const [{ pairs, pivots }, { languages }] = await Promise.all([get("pairs"), get("languages")]);
-  const ways = [...pairs, ...pivots].flatMap(({ src, tgt }) => [[src, tgt], [tgt, src]]);
+  const [{ pairs, pivots, glossaries }, { languages }] = await Promise.all([get("pairs"), get("languages")]);
+  const ways = [...pairs, ...pivots, ...glossaries].flatMap(({ src, tgt }) => [[src, tgt], [tgt, src]]);
   const names = (listed) => listed.map((language) => language.name);
   return { pairs, pivots, ways, languages: names(languages), withTerms: names(languages.filter((language) => language.text_words)), withDocuments: names(languages.filter((language) => language.documents)) };
 }
@@ -69,7 +69,7 @@ function showControls(state, view) {
 function welcome() {
   return card(
     el("h2", {}, "No pairs yet"),
-    el("p", {}, "Begin with a translation memory or two sets of documents, or add two languages from their vectors and train a pair."),
+    el("p", {}, "Begin with a translation memory or two sets of documents, or add two languages from their vectors and train a pair. With only a termbase, ", link({ view: "check" }, "import it and check texts"), "."),
     el("p", {}, "With no files at all, ", el("code", {}, "wordbridge demo"), " builds a small English–Russian pair."),
   );
 }

@@ -124,6 +124,14 @@ def test_the_dictionary_form_is_one_that_the_text_has(code, text, term, forms):
     assert {one.term: set(one.forms) for one in terms_in_text(code, text, 50)}[term] == forms
 
 
+def test_an_adjective_still_agrees_with_its_noun():
+    lines = [
+        f"Ouvrez la page suivante du livre {n}. Il lit les pages suivantes, et la note suivante {n}." for n in range(30)
+    ]
+    text = "\n".join([*lines, "Il coupe la page suivant le trait."])
+    assert "page suivant" in {one.term: one.forms for one in terms_in_text("fr", text, 50)}["page suivante"]
+
+
 def test_japanese_terms_are_nouns():
     text = "勘定科目を選択してください。減価償却費は計上できません。"
     text += "固定資産の勘定科目は削除されません。減価償却費を入力してください。"

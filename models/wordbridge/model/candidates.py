@@ -75,7 +75,32 @@ def with_proposals(shortlist: Shortlist, sources: list[str]) -> Rows:
         return found
     proposed = np.hstack(proposals)
     proposed = np.where((proposed != NO_ROW) & shortlist.target.is_word[proposed], proposed, found[:, :1])
-    listed = np.hstack([found[:, : width // 2], proposed, found[:, width // 2 :]])
+    return _first_distinct(np.hstack([found[:, : width // 2], proposed, found[:, width // 2 :]]), width)
+
+
+def as_terms(shortlist: Shortlist) -> Rows:
+    """Returns the lists as a glossary would have them, where both languages were made from documents.
+
+    A query in dictionary form gets each candidate's dictionary form, and a likely term gets no fragment.
+    """
+    queries, ids, own, other = shortlist.queries, shortlist.ids, shortlist.source.lexicon, shortlist.target.lexicon
+    if own.entries is None or other.entries is None:
+        return ids
+    if queries.is_guess:
+        is_uninflected, is_term = queries.features["inflection"] == 0, np.zeros(len(ids), bool)
+    else:
+        is_uninflected, is_term = own.entries["is_uninflected"][queries.rows], own.entries["is_likely"][queries.rows]
+    # Frequent terms fill the places that come free. They are as wrong as any other, and so rank last.
+    fillers = other.plain_rows[: ids.shape[1]]
+    listed = np.hstack([ids, np.broadcast_to(fillers, (len(ids), len(fillers)))])
+    listed = np.where(is_uninflected[:, None], other.entries["head"][listed], listed)
+    is_unfit = is_term[:, None] & other.entries["is_fragment"][listed]
+    listed = picked(listed, is_unfit.argsort(1, kind="stable"))
+    # A vocabulary of a few dozen rows may have too few others, so the list as it was comes last.
+    return _first_distinct(np.hstack([listed, ids]), ids.shape[1])
+
+
+def _first_distinct(listed: Rows, width: int) -> Rows:
     order = listed.argsort(1, kind="stable")
     is_repeated = np.zeros(listed.shape, bool)
     np.put_along_axis(is_repeated, order[:, 1:], np.diff(picked(listed, order)) == 0, 1)

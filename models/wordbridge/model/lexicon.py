@@ -63,7 +63,7 @@ class Subwords:
         return found.sums(self.table, self.scales) / np.maximum(found.counts, 1).astype(np.float32)[:, None] ** power
 
 
-@stored("features", "latin", "is_word", "families", "letter_vectors", "familiar", "subwords", "parts")
+@stored("features", "latin", "is_word", "families", "letter_vectors", "familiar", "subwords", "parts", "entries")
 @dataclass(frozen=True)
 class Lexicon:
     """The words that the model was fitted on: in a very large vocabulary, the most frequent."""
@@ -76,6 +76,7 @@ class Lexicon:
     familiar: Array  # By hash, the letter sequences that the vocabulary has.
     subwords: Subwords | None = None
     parts: Array | None = None  # For a language made from text: the rows of each term's words, padded with NO_ROW.
+    entries: Array | None = None  # For that too: how its rows are forms of terms, as `store.terms.ENTRY`.
 
     def __len__(self) -> int:
         return len(self.features)
@@ -83,6 +84,12 @@ class Lexicon:
     @cached_property
     def family(self) -> NDArray[np.int32]:
         return np.ascontiguousarray(self.features["family"])
+
+    @cached_property
+    def plain_rows(self) -> Rows:
+        """For a language made from text: the rows that are dictionary forms, and no fragments."""
+        assert self.entries is not None
+        return np.flatnonzero((self.entries["head"] == np.arange(len(self.entries))) & ~self.entries["is_fragment"])
 
     def familiarity(self, words: Sequence[str]) -> Floats:
         """Returns the share of each word's letter sequences that the language has. It is low for gibberish."""

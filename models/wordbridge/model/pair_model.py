@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats, Rows, picked
-from wordbridge.model.candidates import Blend, with_proposals
+from wordbridge.model.candidates import Blend, as_terms, with_proposals
 from wordbridge.model.evidence import features_of
 from wordbridge.model.scoring import Calibration, Scorer, calibration_features
 from wordbridge.model.shortlist import Features, Shortlist
@@ -54,7 +54,7 @@ class Ranker:
         """Returns the queries with their candidates: what the blend has `found`, and what the sources propose."""
         found = self.blend.search(queries, target) if found is None else found
         ids = with_proposals(Shortlist(queries, found, source, target), self.sources)
-        return Shortlist(queries, ids, source, target)
+        return Shortlist(queries, as_terms(Shortlist(queries, ids, source, target)), source, target)
 
     def rank(self, shortlist: Shortlist, width: int) -> Ranking:
         """Returns the best `width` of each list."""

@@ -24,7 +24,7 @@ PARTS, CONTEXTS = "parts.npy", "contexts.npz"
 NONE = -1
 # `head` is the row of a form's dictionary form, and `long_form` that of what an abbreviation stands for. `forms` and
 # `documents` number texts among the sentences: a head's other forms with tabs between, and its examples' documents.
-# A fragment is a function word or a piece of a clause, and a likely row is probably a form of a term.
+# A fragment begins or ends with a function word, and a likely row is probably a form of a term.
 ENTRY = np.dtype(
     [
         ("head", "<i4"),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
-import regex
 
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK, END
@@ -17,7 +16,6 @@ from wordbridge.texts.words import Flags, Words
 MAX_CANDIDATES = 500_000
 # A sequence that occurs once is a candidate only up to this length, and between function words or punctuation.
 LONE_WORDS = 5
-_JOINTS = regex.compile(r"[-_]")
 _OPEN_SALT = np.uint64(0x5851F42D4C957F2D)
 
 
@@ -74,7 +72,7 @@ class Candidates:
     @classmethod
     def of(cls, corpus: Corpus, words: Words) -> "Candidates":
         # A phrase's other words tell it apart, so it can bear the coarser roots.
-        by_lemma, by_root = (Hasher([_JOINTS.sub("", one) for one in own]) for own in (words.lemmas, words.roots))
+        by_lemma, by_root = (Hasher([one.replace("-", "") for one in own]) for own in (words.lemmas, words.roots))
         by_word = Hasher([f"{word} " for word in corpus.words])
         index, tally = Index(_worth_counting(corpus, words, by_lemma, by_root)), Tally()
         for chunk in corpus:

@@ -10,12 +10,14 @@ from wordbridge.store.corpus import BREAK
 from wordbridge.texts.candidates import Forms
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.termhood import Analysis
-from wordbridge.texts.words import Flags, Words
+from wordbridge.texts.words import SELDOM_DETERMINED, Flags, Words
 
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
 # Of two forms, one that is so much rarer is a slip: `human rights` is not listed as `human right`.
 STRAY_SHARE = 0.03
+# The same, where the two differ in an adjective.
+AGREEING_SHARE = 0.4
 # With so many of its words capitalised inside a clause, a language writes its nouns so.
 CAPITALISED_SHARE = 0.3
 _HASH = 1_000_003
@@ -37,11 +39,26 @@ def dictionary_forms(analysis: Analysis) -> tuple[Rows, Flags]:
     starts = np.where(inflected > 0, analysis.usage.form_starts, 0)
     is_stray = forms.counts < STRAY_SHARE * forms.counts[candidates.commonest][owners]
     is_stray &= np.bincount(owners)[owners] == 2
+    is_stray |= _disagrees(analysis)
     order = np.lexsort((-forms.counts, endings, -starts, inflected, is_stray, owners))
     chosen = order[np.flatnonzero(np.diff(owners[order], prepend=-1))]
     has_plainer = np.bincount(owners, inflected < inflected[chosen][owners]) > 0
     has_other = np.bincount(owners, inflected > inflected[chosen][owners]) > 0
     return chosen, (inflected[chosen] == 0) | (has_other & ~has_plainer)
+
+
+def _disagrees(analysis: Analysis) -> Flags:
+    """Returns which forms are a rare phrase in which only an adjective differs, as `page suivant` does.
+
+    The word then belongs to another noun. An adjective that follows its noun is told by seldom following a determiner.
+    """
+    words, candidates, forms = analysis.words, analysis.candidates, analysis.candidates.forms
+    lemmas, commonest = words.lemma_rows(), candidates.commonest[candidates.owners]
+    determined = np.bincount(lemmas, words.after_determiner * words.counts) / np.bincount(lemmas, words.counts + 1e-9)
+    differs = forms.words != forms.words[commonest]
+    is_adjective = (determined[lemmas] < SELDOM_DETERMINED)[forms.words]
+    is_rare = forms.counts < AGREEING_SHARE * forms.counts[commonest]
+    return is_rare & (differs.sum(1) == 1) & (differs & is_adjective)[:, 1:].any(1)
 
 
 def usual_spellings(corpus: Corpus, words: Words, forms: Forms, owners: Rows) -> list[str]:

@@ -21,8 +21,6 @@ FEWEST_RARE, RARE_SHARE = 1500, 0.1
 NESTED_SHARE, NESTED_CHANCE = 0.9, 0.7
 # "Save as" may be looked up, though it ends in a function word, if so many of its uses stand apart, and end a clause.
 APART_SHARE, ENDING_SHARE = 0.05, 0.1
-# A phrase that is less likely than this to be a term is a piece of a clause.
-FRAGMENT = 0.01
 # Terms are listed by their chance times this power of their count, so that the subject's main ones come first.
 COUNT_POWER = 0.07
 # Where the vocabulary must be cut, a row is worth its count times its chance of being a term, plus this.
@@ -93,12 +91,12 @@ class Terms:
 
     @property
     def is_function(self) -> Flags:
-        return self.analysis.candidates.is_open[self.candidates] & (self.forms.lengths[: len(self)] == 1)
+        return self.is_fragment & (self.forms.lengths[: len(self)] == 1)
 
     @property
     def is_fragment(self) -> Flags:
-        """For each row, whether it is a function word or a piece of a clause, which cannot translate a term."""
-        return self.is_function | ((self.forms.lengths[: len(self)] > 1) & (self.chances < FRAGMENT))
+        """For each row, whether it begins or ends with a function word, and so cannot translate a term."""
+        return self.analysis.candidates.is_open[self.candidates]
 
     def long_forms(self) -> Rows:
         """Returns for each abbreviation that the text defines the row of its long form, and otherwise NO_ROW."""

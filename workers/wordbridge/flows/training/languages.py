@@ -46,7 +46,9 @@ def language_features(
         lexicon = learn_lexicon(normalized, vectors, lemmatizer)
         if subwords is not None and language.manifest.subwords:
             lexicon = replace(lexicon, subwords=Subwords(subwords, *language.manifest.subwords))
-        write_lexicon(folder, replace(lexicon, parts=map_array(own / terms.PARTS) if language.terms else None))
+        if language.terms:
+            lexicon = replace(lexicon, parts=map_array(own / terms.PARTS), entries=language.terms.entries)
+        write_lexicon(folder, lexicon)
         _keep(store, folder, cached, own)
     counts = sparse.csr_array(sparse.load_npz(own / terms.CONTEXTS)) if language.terms else None
     return LanguageFeatures(normalized, vectors, read_lexicon(Bundle(folder / LEXICON), subwords), counts)

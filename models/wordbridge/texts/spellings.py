@@ -54,7 +54,8 @@ def _disagrees(analysis: Analysis) -> Flags:
     """
     words, candidates, forms = analysis.words, analysis.candidates, analysis.candidates.forms
     lemmas, commonest = words.lemma_rows(), candidates.commonest[candidates.owners]
-    determined = np.bincount(lemmas, words.after_determiner * words.counts) / np.bincount(lemmas, words.counts + 1e-9)
+    uses = np.maximum(1, np.bincount(lemmas, words.counts))
+    determined = np.bincount(lemmas, words.after_determiner * words.counts) / uses
     differs = forms.words != forms.words[commonest]
     is_adjective = (determined[lemmas] < SELDOM_DETERMINED)[forms.words]
     is_rare = forms.counts < AGREEING_SHARE * forms.counts[commonest]

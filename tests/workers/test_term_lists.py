@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from support.running import cli, cli_json
+from support.running import cli, cli_json, serving
 from wordbridge import training
 from wordbridge.flows.terms import terms_in_text
 from wordbridge.store.home import Store
@@ -87,6 +87,9 @@ def test_a_text_of_any_length_needs_no_store(cardiology, store, tmp_path):
     assert {"trustee", "secured creditors"} <= set(listed[:4]) and not store.home.exists()
     assert [one.term for one in training.terms("en", path)] == listed
     assert [one.term for one in terms_in_text("en", cardiology[1], 10)] == list(cardiology[2])[:10]
+    with serving(cardiology[0]) as server:
+        found = server.post("/terms", json={"lang": "en", "text": path.read_text()}).json()["terms"]
+        assert [one["term"] for one in found] == listed
     for text in ("", "12 + 3", "the", "Of the."):
         assert terms_in_text("en", text, 10) == []
 

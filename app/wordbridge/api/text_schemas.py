@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
+from wordbridge.store.terms import Term
 from wordbridge.terminology.findings import Annotation, Finding, NewTerm, TermUses
 from wordbridge.translate.answers import QueryTerm
 
@@ -27,6 +28,17 @@ class Expanded(BaseModel):
 class AnnotateRequest(_OfPair):
     text: Text = Field(examples=["Two cats sleep."])
     new_terms: int = Field(0, ge=0, le=limits.NEW_TERMS, description="Also list so many terms that the glossary lacks.")
+
+
+class TermsRequest(Body):
+    lang: LanguageName = Field(examples=["en"])
+    text: Text = Field(description="A paragraph on each line.", examples=["The trustee pays each secured creditor."])
+    top: int = Field(100, ge=1, le=limits.K)
+
+
+class TextTerms(BaseModel):
+    terms: list[Term]
+    notes: list[str]
 
 
 class Annotations(BaseModel):

@@ -35,6 +35,13 @@ def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]
     yield b"}"
 
 
+def list_terms(catalog: Catalog, body: schemas.TermsRequest) -> Iterator[bytes]:
+    from wordbridge.flows.terms import terms_in_text
+
+    progress = Noting()
+    yield orjson.dumps({"terms": terms_in_text(body.lang, body.text, body.top, progress), "notes": progress.notes})
+
+
 def check_segments(catalog: Catalog, body: schemas.CheckRequest) -> Iterator[bytes]:
     pairs = ((one.source, one.target, one.id or str(number)) for number, one in enumerate(body.segments, 1))
     return _checked(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting())

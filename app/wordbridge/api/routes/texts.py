@@ -37,6 +37,12 @@ async def annotate(request: Request, body: schemas.AnnotateRequest) -> Response:
     return await respond(request, tasks.annotate, (body,), JSON, is_large)
 
 
+@router.post("/terms", response_model=schemas.TextTerms)
+async def list_terms(request: Request, body: schemas.TermsRequest) -> Response:
+    """The likeliest terms of a text, however short it is. Nothing is kept."""
+    return await respond(request, tasks.list_terms, (body,), JSON, is_large=True)
+
+
 @router.post("/check", response_model=schemas.Checked)
 async def check(request: Request, body: schemas.CheckRequest) -> Response:
     """Reports the rejected translations that segments use, and the terms that have none of their approved ones."""

@@ -2,13 +2,17 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from support.running import cli, cli_json, serving
 from wordbridge import training
 from wordbridge.flows.terms import terms_in_text
+from wordbridge.store.corpus import FOLDER
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
+from wordbridge.texts import termhood
+from wordbridge.texts.corpus import Corpus
 
 THINGS = [
     *("ejection fraction", "blood pressure", "left ventricle", "mitral valve", "beta blocker", "diuretic", "biomarker"),
@@ -79,6 +83,22 @@ def test_the_cap_is_told_and_spares_the_likely_terms(cardiology, store):
     path = cardiology[0].home.parent / "trial.txt"
     assert "up to 60 words and phrases" in cli(store, "add", "en", "--text", path, "--max-words", 60).stderr
     assert set(THINGS) <= {one["term"] for one in cli_json(store, "terms", "en")["terms"]}
+
+
+def test_the_encoder_lifts_what_is_like_the_best_terms(cardiology, monkeypatch):
+    monkeypatch.setattr(termhood, "EXEMPLARS", 10)
+    corpus = Corpus(cardiology[0].language("en").folder / FOLDER, "en")
+    analysis, asked = termhood.Analysis.of(corpus), []
+
+    def encode(texts):
+        asked.extend(texts)
+        return np.array([[1, 0] if n < 10 or text == "nurse" else [0, 1] for n, text in enumerate(texts)], np.float32)
+
+    plain = analysis.termhood()
+    best = np.argsort(-plain, kind="stable")[:200]
+    lifted = analysis.termhood(encode)
+    gains = dict(zip(asked, lifted[best] - plain[best], strict=False))
+    assert gains["nurse"] > 0 > gains["physician"]
 
 
 def test_a_text_of_any_length_needs_no_store(cardiology, store, tmp_path):

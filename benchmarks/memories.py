@@ -65,6 +65,7 @@ def peer_seconds(path, names, scratch):
 
 
 def measure(folder, name, home, flags, peer):
+    home.mkdir(parents=True)
     field, pair = name.split(".")
     names, memory = pair.split("-"), folder / f"{name}.tmx.xz"
     paths = [memory] if memory.exists() else [folder / f"{field}.{one}.zip" for one in names]

@@ -27,8 +27,6 @@ FREE_SHARE, DOUBT = 0.25, 0.03
 EDGE_COST = 2.0
 # A bilingual file's unit that is nothing but the phrase is a glossary entry, and counts as so many sentences.
 ENTRY_WEIGHT = 8.0
-# What a phrase counts for where it is only a part of a word with hyphens.
-ATTACHED_WEIGHT = 0.3
 _NEIGHBOR_SAMPLE, _HASH = 100, np.uint64(0x9E3779B97F4A7C15)
 
 Features = dict[str, Floats]
@@ -205,8 +203,6 @@ def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Featur
     text, (starts, lengths, is_exact) = windows.source, windows.occurrences
     before, after = text.families_at(starts - 1), text.families_at(starts + lengths)
     is_free = text.commonness[before] * text.commonness[after]
-    is_whole = ~(text.is_attached[text.tokens[starts]] | text.is_attached[text.tokens[starts + lengths]])
-    is_exact = is_exact * np.where(is_whole, 1, ATTACHED_WEIGHT)
     is_marked = text.is_capital[text.tokens[starts]] & (before != END) & ~text.is_capital[text.tokens[starts - 1]]
     is_marked &= ~text.is_capital[text.tokens[starts + lengths]]
     overall = shares @ weights / weights.sum()
@@ -214,7 +210,7 @@ def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Featur
     for name, chosen in (
         ("in this form", is_exact),
         ("standing free", is_exact * is_free),
-        ("as a name", is_exact * is_marked),
+        ("as a name", is_exact & is_marked),
     ):
         share = (shares @ (weights * chosen) + overall / 2) / (weights @ chosen + 1 / 2)
         features[f"log share, {name}"] = np.log(share + 0.01)

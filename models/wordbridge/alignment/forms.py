@@ -17,6 +17,8 @@ from wordbridge.alignment.text import END, Text, bare
 
 # A translation's forms are taken from so many of its occurrences. Analogies begin with the commonest few.
 SAMPLE, MOST_FORMS, ANALOGY_FORMS = 120, 8, 3
+# An analogy with a smaller share is as likely an accident.
+LEAST_ANALOGY = 0.1
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
 
@@ -46,7 +48,9 @@ def propose_forms(
     places = [_sample(one) for one in (opposite[is_exact], opposite[~is_exact], text.locate(families))]
     exact, inexact, anywhere = (_forms_at(text, one, len(families)) for one in places)
     ranked = [form for form, _ in Counter(5 * exact + inexact + anywhere).most_common()]
-    made = _made_forms(ranked[:ANALOGY_FORMS], lemmas, inflections)
+    # A name of several words is given as the text has it: `États-Unis` has no singular.
+    is_name = len(families) > 1 and not asked.is_lower and text.is_name[list(families)].all()
+    made = {} if is_name else _made_forms(ranked[:ANALOGY_FORMS], lemmas, inflections)
     listed = list(dict.fromkeys([*ranked[:MOST_FORMS], *(one for one in made if not _is_stem(one, ranked))]))
     is_opening = ~text.is_word[text.families_at(places[2] - 1)]
     openings = [form for form, opens in zip(anywhere, is_opening.tolist(), strict=True) if opens]
@@ -66,7 +70,9 @@ def propose_forms(
     }
     rows = [_grammar(form, lemmas, asked, inflections, text) for form in listed]
     features |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    cased = _usual_case(text, np.concatenate(places), len(families), asked.is_lower)
+    cased = _usual_case(
+        text, places[0] if len(places[0]) > 1 else np.concatenate(places), len(families), asked.is_lower
+    )
     # Of the places that have a form, one with its usual spaces and hyphens.
     every = np.concatenate(places)
     joints = map(bytes, text.is_attached[text.tokens[every[:, None] + np.arange(1, len(families))]])
@@ -79,7 +85,12 @@ def _made_forms(seen: list[Form], lemmas: Form, inflections: Inflections) -> dic
     """Returns forms that the text may lack: with lemmas in the place of words, and by analogy, with its support."""
     made = {lemmas: 0.0}
     for form in seen if len(lemmas) > 1 else ():
-        found = {(lemmas[0], *form[1:]): 0.0, (*form[:-1], lemmas[-1]): 0.0} | inflections.by_analogy(form, lemmas)
+        found = {one: share for one, share in inflections.by_analogy(form, lemmas).items() if share >= LEAST_ANALOGY}
+        # An inflected neighbour may have to agree, and only an analogy can tell.
+        if form[1] == lemmas[1]:
+            found.setdefault((lemmas[0], *form[1:]), 0.0)
+        if form[-2] == lemmas[-2]:
+            found.setdefault((*form[:-1], lemmas[-1]), 0.0)
         made |= {one: max(share, made.get(one, 0)) for one, share in found.items()}
     return made
 

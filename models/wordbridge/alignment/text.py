@@ -65,7 +65,12 @@ class Text:
         form_of = np.array([forms[_form(spelling)] for spelling in spellings], np.int32)
         families = defaultdict(count(1).__next__, {"": END})
         usual = _usual_spellings(spellings, form_of, tokens)
-        family_of = np.array([END, *(families[lemma] for lemma in lemmatize(usual[1:]))], np.int32)
+        # An abbreviation is no form of the word that it spells: `MERS` is not the plural of `mer`.
+        lemmas = [
+            _form(word) if len(word) > 1 and word.isupper() else lemma
+            for word, lemma in zip(usual[1:], lemmatize(usual[1:]), strict=True)
+        ]
+        family_of = np.array([END, *map(families.__getitem__, lemmas)], np.int32)
         members = family_of[form_of][tokens]
         counts, is_listed = np.bincount(members), np.array([form in function_words for form in forms])
         is_function = np.bincount(family_of, np.bincount(form_of[tokens]) * is_listed) > counts / 2
@@ -175,7 +180,14 @@ class Text:
             found.append(np.stack([starts, np.full(len(starts), len(forms)), is_exact]))
         starts, lengths, is_exact = np.hstack(found)
         places = np.unique(starts, return_index=True)[1]
-        return self._by_capitals(phrase, Occurrences(starts, lengths, is_exact > 0).take(places))
+        return self._by_capitals(phrase, self._whole(Occurrences(starts, lengths, is_exact > 0).take(places)))
+
+    def _whole(self, found: Occurrences) -> Occurrences:
+        """Leaves out the `SARS` of `SARS-CoV`, unless the phrase occurs only as a part of such words."""
+        is_part = (
+            self.is_attached[self.tokens[found.starts]] | self.is_attached[self.tokens[found.starts + found.lengths]]
+        )
+        return found if is_part.all() else found.take(~is_part)
 
     def _by_capitals(self, phrase: str, found: Occurrences) -> Occurrences:
         """Keeps the abbreviation `WHO` and the word `who` apart, where the text has both."""

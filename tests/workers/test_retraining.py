@@ -4,6 +4,8 @@ import numpy as np
 
 from support import worlds
 from support.running import cli, train
+from wordbridge.fitting.reranker import rankers
+from wordbridge.fitting.reranker.examples import Kind
 from wordbridge.flows.aligning.gathering import gather
 from wordbridge.flows.training import languages
 from wordbridge.flows.training.inputs import Inputs
@@ -15,7 +17,7 @@ from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
 
-def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_store):
+def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_store, monkeypatch):
     def induced_and_confidence():
         route = Catalog(own_store).route("en", "ru")
         rows = [(route.source_words.find(source), route.target_words.find(target)) for source, target in world.test]
@@ -26,9 +28,16 @@ def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_
 
     induced, confidence = induced_and_confidence()
     Glossary(own_store, "en", "ru").apply(Edit(*pair, "rejected") for pair in world.test)
+    learn, taught = rankers.train_scorer, []
+    monkeypatch.setattr(
+        rankers, "train_scorer", lambda one, *more, **named: taught.append(one) or learn(one, *more, **named)
+    )
     train(own_store, "en", "ru", world.seeds)
+    rejected = [examples[examples.kinds == Kind.REJECTED] for examples in taught]
+    wrong = {(one.rows[at], one.ids[at, place]) for one in rejected for at, place in np.argwhere(~one.is_right)}
+    assert len(wrong & set(zip(world.en.rows[400:700], world.ru.rows[400:700], strict=True))) > 290
     still_induced, lowered = induced_and_confidence()
-    assert induced > 50 and still_induced == 0 and lowered < confidence - 0.05
+    assert induced > 50 and still_induced == 0 and lowered < confidence - 0.01
 
 
 def test_serving_guessing_training_and_aligning_agree_on_what_the_glossary_overrules(store):

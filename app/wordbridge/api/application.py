@@ -1,6 +1,5 @@
 """Puts the FastAPI application together."""
 
-import gc
 import json
 import os
 import sys
@@ -15,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from wordbridge import logs
 from wordbridge.api import problems, schemas
 from wordbridge.api.access import Need, need_of
+from wordbridge.api.bulk_work import collect_rarely
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
 from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, texts, translating
@@ -75,9 +75,7 @@ def from_environment() -> FastAPI:
     """What each uvicorn worker calls."""
     logs.configure()
     app = create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))
-    # A bulk answer is many objects without cycles; collecting among them takes longer than making them.
-    gc.freeze()
-    gc.set_threshold(500_000)
+    collect_rarely()
     return app
 
 

@@ -1,5 +1,6 @@
 """What a bulk process does with a task. It writes the reply into a file, for as long as the server wants it."""
 
+import gc
 import os
 import select
 import time
@@ -49,10 +50,17 @@ def _search_in_steps(search: Search, asked: Sequence[Asked]) -> list[Hits]:
     return found
 
 
+def collect_rarely() -> None:
+    """A bulk answer is many objects without cycles; collecting among them takes longer than making them."""
+    gc.freeze()
+    gc.set_threshold(500_000)
+
+
 @cache
 def _opened(home: Path, gpu: bool) -> Catalog:
     with suppress(PermissionError):
         os.nice(10)  # Lookups come first.
+    collect_rarely()
     return Catalog(Store(home), _search_in_steps, gpu)
 
 

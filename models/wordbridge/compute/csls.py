@@ -12,7 +12,7 @@ _SCALE = 0.25
 
 
 def r_term(words: Tensor, others: Tensor, *, exact: bool = True, report: Report | None = None) -> Tensor:
-    """Each word's mean cosine with its nearest neighbours in the other language."""
+    """Returns each word's mean cosine with its nearest neighbours in the other language."""
     return top_k(words, others, NEIGHBORS, exact=exact, report=report).scores.mean(1)
 
 
@@ -24,7 +24,7 @@ def r_terms(x: Tensor, z: Tensor, *, exact: bool = True, report: Report | None =
 def csls_top(
     x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, among: Tensor | None = None, *, report: Report | None = None
 ) -> Best:
-    """`among` are the rows of `z` to choose from; by default, all."""
+    """Returns each word's k best by CSLS. `among` are the rows of `z` to choose from; by default, all."""
     among = torch.arange(len(z), device=z.device) if among is None else among
     best: Best | None = None
     # In parts, so that a very large vocabulary is never copied whole.

@@ -57,7 +57,7 @@ def _first_line(error: Exception) -> str:
 
 @cache
 def coarse_dtype(device: torch.device) -> torch.dtype:
-    """The fastest type in which this hardware multiplies matrices natively."""
+    """Returns the fastest type in which this hardware multiplies matrices natively."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
     # Emulated bfloat16 is far slower than float32.
@@ -65,7 +65,7 @@ def coarse_dtype(device: torch.device) -> torch.dtype:
 
 
 def block_bytes(device: torch.device) -> int:
-    """How large one block of a similarity matrix may be."""
+    """Returns how large one block of a similarity matrix may be."""
     if device.type != "cuda":
         return CPU_BLOCK_BYTES
     free, _ = torch.cuda.mem_get_info(device)
@@ -87,13 +87,16 @@ def within_memory(device: torch.device, work: Callable[[int], T]) -> T:
 
 
 def release_memory() -> None:
-    """torch keeps what it has freed on the card, where FAISS could then not have it."""
+    """Gives the card's free memory back.
+
+    torch keeps what it has freed on the card, where FAISS could then not have it.
+    """
     if torch.cuda.is_initialized():
         torch.cuda.empty_cache()
 
 
 def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.device], T]) -> T:
-    """For work that cannot be done in parts."""
+    """Does work that cannot be split on the device, or on the processor if the card is full."""
     try:
         return work(device)
     except RuntimeError as error:

@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 def side_by_side(tasks: Sequence[Callable[[], T]], progress: Progress, stage: str, in_turn: bool = False) -> list[T]:
-    """Tasks must draw from `own_generator`, or a seed would no longer fix their results."""
+    """Runs the tasks on threads, and returns their results in order.
+
+    Tasks must draw from `own_generator`, or a seed would no longer fix their results.
+    """
     threads = torch.get_num_threads()
     workers = 1 if in_turn else min(threads, len(tasks))
     if workers <= 1:
@@ -28,5 +31,5 @@ def side_by_side(tasks: Sequence[Callable[[], T]], progress: Progress, stage: st
 
 
 def own_generator(device: torch.device) -> torch.Generator:
-    """It follows the run's seed, and no other thread draws from it."""
+    """Returns a random generator. It follows the run's seed, and no other thread draws from it."""
     return torch.Generator(device).manual_seed(torch.initial_seed())

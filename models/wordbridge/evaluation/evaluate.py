@@ -26,7 +26,10 @@ def evaluate(
     paper_pivots: int | None = None,
     guess: bool = False,
 ) -> Report:
-    """With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does."""
+    """Returns the route's scores on the gold pairs.
+
+    With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does.
+    """
     check_rule(rule)
     if guess and rule is not None:
         raise InputError("only the default ranking guesses; leave out the retrieval rule")
@@ -61,7 +64,7 @@ def evaluate(
 
 
 def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool]:
-    """For each word that the route knows and was not trained on, whether its first answer is right."""
+    """Returns, for each word that the route knows and was not trained on, whether its first answer is right."""
     gold: dict[int, set[int]] = defaultdict(set)
     for source, target in pairs:
         row, wanted = route.source_words.find(source), route.target_words.find(target)
@@ -72,7 +75,9 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
 
 
 def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
-    """The words outside the vocabulary whose translation can be found: it is in the other, or is the word itself."""
+    """Returns the outcomes of the words outside the vocabulary whose translation can be found: it is in the other,
+    or is the word itself.
+    """
     targets: dict[str, list[str]] = defaultdict(list)
     for (word, translation), (row, wanted) in gold.partial:
         if row is None and (wanted is not None or word == translation):

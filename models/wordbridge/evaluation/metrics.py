@@ -86,7 +86,7 @@ def overlap_warning(result: Report) -> str:
 
 
 def rare_from(rows: list[int]) -> int:
-    """The frequency rank at which the rarest third of these words begins."""
+    """Returns the frequency rank at which the rarest third of these words begins."""
     return sorted(rows)[2 * len(rows) // 3]
 
 

@@ -8,6 +8,8 @@ SIGNIFICANT = 0.05
 
 
 def sign_test(one: Sequence[float], other: Sequence[float]) -> float:
-    """The two-sided p-value, from the words on which they differ. For right and wrong, this is McNemar's test."""
+    """Returns the two-sided p-value, from the words on which they differ. For right and wrong, this is McNemar's
+    test.
+    """
     wins = [a > b for a, b in zip(one, other, strict=True) if a != b]
     return min(1.0, 2 * float(bdtr(min(sum(wins), len(wins) - sum(wins)), len(wins), 0.5))) if wins else 1.0

@@ -42,8 +42,8 @@ class Profile:
     family_share: float = 0.5  # In the search for candidates, a word counts as this much of its family.
     rarity_weight: float = 0.015  # What a candidate loses there for each unit of log rank.
     reranks: bool = True  # Whether networks correct the fixed rule.
-    # How much of their correction is kept with few seeds. On held-out pairs, all of it loses 1.6 points.
-    least_trust: float = 0.4
+    # How much of their correction is kept with few seeds. Even 0.4 of it loses half a point on other training pairs.
+    least_trust: float = 0.0
     drops_outliers: bool = True  # Whether the maps are fitted without the seeds that look wrong.
     judges_single_rows: bool = True  # Or only runs of them.
     reported_share: float = 0.5  # Of the held-out seeds. The rarer ones are most like the words that users ask for.

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats, Rows, picked, sigmoid, softmax
 from wordbridge.model.evidence.affixes import MAY_BE_OPPOSITE
+from wordbridge.model.evidence.seeds import HAS_LISTED_FORM
 from wordbridge.model.evidence.vectors import FAMILIARITY
 from wordbridge.model.shortlist import Features
 from wordbridge.store.bundle import Array, stored
@@ -15,6 +16,7 @@ from wordbridge.store.bundle import Array, stored
 MAX_CONFIDENCE = 0.9999
 SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's rarity"
 SHARE_ODDS = f"{SHARE}, as odds"
+LEMMA_ODDS, KIND = "share of its lemma, as odds", "query is"
 GIBBERISH_CEILING = 0.25
 # The hidden units of so many lists stay in the processor's cache.
 _CACHED_LISTS = 16
@@ -89,7 +91,7 @@ class Calibration:
 
         For the queries of `any_form`, the dictionary does not show which form is wanted, so the first will do.
         """
-        features = features | {RARITY: np.minimum(features[RARITY], self.rarest)}
+        features = features | by_kind_of_word(features, any_form) | {RARITY: np.minimum(features[RARITY], self.rarest)}
         chances = np.hstack([self.first(features, slice(1)), self.later(features, slice(1, None))])
         chances *= np.where(any_form[:, None] & (np.arange(chances.shape[1]) == 0), 1, self.form(features))
         if MAY_BE_OPPOSITE in features:
@@ -118,3 +120,23 @@ def calibration_features(
 def _odds(shares: Floats) -> Floats:
     shares = shares.clip(1e-6, 1 - 1e-3)
     return np.log(shares / (1 - shares))
+
+
+def by_kind_of_word(features: Features, is_unlisted_form: NDArray[np.bool_]) -> Features:
+    """Returns a level and a slope of their own for unlisted inflections, and for words with a form in the dictionary.
+
+    The same share means different things for these. Without them, the most numerous kind would speak for all.
+    """
+    if HAS_LISTED_FORM not in features:
+        return {}
+    is_unlisted, has_form = is_unlisted_form[:, None], features[HAS_LISTED_FORM] > 0
+    kinds = {
+        "an unlisted form": is_unlisted & ~has_form,
+        "an unlisted form of a seed": is_unlisted & has_form,
+        "a listed form of a seed": ~is_unlisted & has_form,
+    }
+    found: Features = {}
+    for name, is_of_kind in kinds.items():
+        found[f"{KIND} {name}"] = is_of_kind
+        found[f"{KIND} {name}, by its lemma's share"] = np.where(is_of_kind, features[LEMMA_ODDS][:, :1], 0)
+    return found

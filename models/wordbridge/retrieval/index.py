@@ -122,7 +122,7 @@ def _found(index: Any, queries: NDArray[np.float32], k: int) -> list[NDArray[np.
 
 
 def nearest(queries: NDArray[np.float32], vectors: NDArray[np.float32], k: int) -> NDArray[np.int64]:
-    """An exact search straight over stored vectors."""
+    """Returns each query's k best, by an exact search straight over stored vectors."""
     ids: NDArray[np.int64] = faiss.knn(queries, vectors, min(k, len(vectors)), faiss.METRIC_INNER_PRODUCT)[1]
     return ids
 
@@ -136,7 +136,7 @@ def _flat(space: NDArray[np.float32]) -> Any:
 def build_compressed(
     space: NDArray[np.float32], path: Path, queries: NDArray[np.float32], answers: NDArray[np.int32], gpu: bool
 ) -> float:
-    """Inverted lists of one byte a value, probed widely enough to find `answers`. Returns the recall.
+    """Writes inverted lists of one byte a value, probed widely enough to find `answers`. Returns the recall.
 
     The width is chosen on half of the queries, and the recall is measured on the other half.
     """

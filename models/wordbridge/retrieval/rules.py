@@ -37,7 +37,7 @@ def query_vectors(rule: str, words: NDArray[np.float32]) -> NDArray[np.float32]:
 def scores(
     rule: str, word: NDArray[np.float32], candidates: NDArray[np.float32], pivot_cosines: NDArray[np.float32] | None
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The rule's scores and the cosines, in double precision so that no batch size can change them."""
+    """Returns the rule's scores and the cosines, in double precision so that no batch size can change them."""
     cosines = np.einsum("ij,j->i", candidates[:, :-TERMS], word[:-TERMS], dtype=np.float64)
     if pivot_cosines is not None:
         return globally_corrected(cosines, pivot_cosines), cosines
@@ -47,7 +47,7 @@ def scores(
 
 
 def globally_corrected(cosines: NDArray[np.floating], pivot_cosines: NDArray[np.float32]) -> NDArray[np.float64]:
-    """The cosine minus the word's rank, among the pivots, in each target's own list (Dinu et al., 2015)."""
+    """Returns the cosine minus the word's rank, among the pivots, in each target's own list (Dinu et al., 2015)."""
     ranks = np.full(len(cosines), pivot_cosines.shape[1] + 1.0)
     near = np.flatnonzero(cosines + _SAME_COSINE >= pivot_cosines[:, -1])
     ranks[near] = 1 + (pivot_cosines[near] > cosines[near, None] + _SAME_COSINE).sum(1)

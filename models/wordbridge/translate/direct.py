@@ -89,7 +89,7 @@ class Direct(Route):
         return ranked
 
     def _ranked(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        """Without a rule: the model's answers, then what a search adds."""
+        """Returns each row's entries. Without a rule: the model's answers, then what a search adds."""
         searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
         listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
@@ -257,7 +257,7 @@ class Direct(Route):
         return [entries[first : first + width] for first in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
-        """The default answer goes on by CSLS, but offers a word only words."""
+        """Returns each row's hits by a rule. The default answer goes on by CSLS, but offers a word only words."""
         is_word_at, depth = self.target.is_word, depth_for(k if rule else 2 * k)
         run = partial(ranking.translations, self.source, self.target, self.index, rule or "csls", depth)
         found = self.pair.searcher(Search(self._key(f"{rule or 'csls'}:{depth}"), run), rows)

@@ -35,9 +35,13 @@ class Override(NamedTuple):
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
     def allows(self, translation: str) -> bool:
-        if self.is_abbreviation:
-            return False
-        return translation not in self.hidden and not (self.rejected and fold(translation) in self.rejected)
+        return bool(self.rest_of([Translation(translation, None, None, None, "model")]))
+
+    def rest_of(self, translations: list[Translation]) -> list[Translation]:
+        """Returns the model's translations that the user has neither rejected nor given already."""
+        hidden, rejected = self.hidden, self.rejected
+        kept = [] if self.is_abbreviation else [one for one in translations if one.word not in hidden]
+        return [one for one in kept if fold(one.word) not in rejected] if rejected else kept
 
     @property
     def further(self) -> int:
@@ -96,18 +100,19 @@ class Overrides:
 
     def of(self, word: str) -> Override | None:
         """Returns all that the user has said of the word, or None."""
+        return self._of_each((word,))[0]
+
+    def _of_each(self, words: Sequence[str]) -> list[Override | None]:
         tag, remembered = self.tag, self._remembered
         if remembered[0] != tag or len(remembered[1]) > REMEMBERED_WORDS:
             remembered = self._remembered = tag, {}
-        try:
-            return remembered[1][word]
-        except KeyError:
-            return remembered[1].setdefault(word, self._rule_on(word))
+        known = remembered[1]
+        return [known[word] if word in known else known.setdefault(word, self._rule_on(word)) for word in words]
 
     def over(self, model: ModelAnswers, words: Sequence[str], k: int) -> list[Answer]:
         """Returns the model's answers, with approved translations first and rejected ones gone."""
         answers, deeper = model(words, k), defaultdict(list)
-        ruled = [(place, override) for place, override in enumerate(map(self.of, words)) if override]
+        ruled = [(place, override) for place, override in enumerate(self._of_each(words)) if override]
         for place, override in ruled:
             if override.further and len(override.approved) < k:
                 deeper[min(limits.K, k + override.further)].append(place)
@@ -118,7 +123,7 @@ class Overrides:
         for place, override in ruled:
             answer = answers[place]
             own = [Translation(word, score, cosine, 1.0, "dictionary") for word, score, cosine in override.approved[:k]]
-            answer.translations = (own + [one for one in answer.translations if override.allows(one.word)])[:k]
+            answer.translations = (own + override.rest_of(answer.translations))[:k]
             if own and answer.matched is None:
                 answer.matched, answer.status = override.term, "ok"
             elif own and answer.matched != override.term:

@@ -71,7 +71,7 @@ class TrainedPair(Pair):
 def open_pair(
     version: Version, searcher: Searcher = search_now, gpu: bool = False, pins: Sequence[Pin | None] = (None, None)
 ) -> Pair:
-    """Unchecked, since a version that is still being built has no checksums or manifest yet."""
+    """Opens a version without checking it, since one that is still being built has no checksums or manifest."""
     sides = [SideFiles(version.folder / name, pin) for name, pin in zip(SIDES, pins, strict=True)]
     bundle = Bundle(version.folder / MODEL) if (version.folder / MODEL).exists() else None
 

@@ -38,15 +38,15 @@ class Route(ABC):
 
     @abstractmethod
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        """The model alone."""
+        """Returns the model's answers for rows of the vocabulary, without any overrides."""
 
     @abstractmethod
     def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
-        """For words outside the vocabulary. None where there is nothing to go on."""
+        """Returns a guess for each word outside the vocabulary, or None where there is nothing to go on."""
 
     @abstractmethod
     def lemma_of(self, translation: str) -> Hashable:
-        """Equal for the forms of one target word."""
+        """Returns something that is equal for the forms of one target word."""
 
     @abstractmethod
     def was_trained_on(self, row: int) -> bool: ...
@@ -71,11 +71,11 @@ class Route(ABC):
         """Adds in how many aligned segments each word and translation stands, and one such segment as the example."""
 
     def is_instant(self, word: str, k: int) -> bool:
-        """Whether the default answer only has to be read from memory."""
+        """Returns whether the default answer only has to be read from memory."""
         return False
 
     def answer(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:
-        """A named rule shows the model alone."""
+        """Returns each word's answer. A named rule shows the model alone."""
         return self.model_answer(words, k, rule) if rule else self.overrides.over(self._before_overrides, words, k)
 
     def _before_overrides(self, words: Sequence[str], k: int) -> list[Answer]:
@@ -94,7 +94,10 @@ class Route(ABC):
     def _finished(
         self, words: Sequence[str], guesses: list[Guess | None], k: int, with_overrides: bool
     ) -> list[Guess | None]:
-        """Such a word as "l'école" is answered as its part is, and so must not get what that may not."""
+        """Returns the guesses, cut to k and under any overrides.
+
+        Such a word as "l'école" is answered as its part is, and so must not get what that may not.
+        """
 
         def finished(word: str, guess: Guess) -> Guess:
             entries = guess.translations

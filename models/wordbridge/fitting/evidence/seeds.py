@@ -23,7 +23,8 @@ ODDS_SMOOTHING, ASSOCIATION_SMOOTHING = 2.0, 10.0
 MIN_SEEDS_OF_A_KIND = 2
 DISCRIMINANT_SHRINKAGE = 0.3
 # The share of inflected words that are of unlisted kinds. It is far under this for English, and over it for French.
-AVOIDED_SHARE = 0.15
+# Induced pairs alone can lift it past the first figure, so the language with the fewer forms must reach the second.
+AVOIDED_SHARE, AVOIDED_SHARE_OF_FEWER = 0.15, 0.5
 LISTED_FEATURES = ("inflection", "last 2", "last 3")
 # How much a candidate loses by being an inflection that the dictionary avoids, per unit of log odds.
 TYPICALITY_WEIGHT = 0.03
@@ -55,7 +56,9 @@ def count_seeds(source: Lexicon, target: Lexicon, z: Floats, seeds: Rows) -> See
     listed["vector"] = _typicality(z[: len(target)], seeds[:, 1])
     inflections = odds_of(left, source, "inflection")
     forms = source.features["inflection"][:BACKGROUND_WORDS]
-    avoids = (inflections.of(forms[forms != 0]) < UNLISTED_ODDS).sum() > AVOIDED_SHARE * np.count_nonzero(forms)
+    has_fewer = np.mean(forms != 0) < np.mean(target.features["inflection"][:BACKGROUND_WORDS] != 0)
+    share = AVOIDED_SHARE_OF_FEWER if has_fewer else AVOIDED_SHARE
+    avoids = (inflections.of(forms[forms != 0]) < UNLISTED_ODDS).sum() > share * np.count_nonzero(forms)
     seeds = seeds[:: -(-len(seeds) // MAX_SEEDS)]
     seeds = seeds[source.family[seeds[:, 0]].argsort(kind="stable")]
     owners, family_owners = (np.full(count, NO_ROW, np.int32) for count in (len(target), len(target.families.heads)))

@@ -1,7 +1,11 @@
 """Fits the regressions that turn a ranked list into probabilities."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import brentq
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from wordbridge.fitting.reranker.examples import Examples, Kind
@@ -12,10 +16,13 @@ from wordbridge.model.evidence.seeds import HAS_LISTED_FORM, LEMMA_TRANSLATES_A_
 from wordbridge.model.evidence.vectors import FAMILIARITY
 from wordbridge.model.scoring import (
     FORM_ODDS,
+    KIND,
+    LEMMA_ODDS,
     RARITY,
     SHARE_ODDS,
     Calibration,
     Logistic,
+    by_kind_of_word,
     calibration_features,
 )
 from wordbridge.model.shortlist import Features
@@ -26,10 +33,18 @@ CHECK_FOLDS = 4
 # The inverse of the penalty on the first answer's many features.
 # The decisive ones are scaled up, and so nearly free of it.
 STRENGTH, SHARE_SCALE = 0.01, 10.0
-DECISIVE = ("share", LEMMA_TRANSLATES_A_FORM)
+# The choice of form has one feature, and needs hardly any penalty.
+FORM_STRENGTH = 1.0
+DECISIVE = ("share", KIND, LEMMA_TRANSLATES_A_FORM)
 # A dictionary tends to list a second form of a word where its translation differs, which is not so of forms at large.
 SECOND_FORM_WEIGHT = 0.2
+# Lists with no right answer are made far more often than users meet them, so that the networks can learn from them.
+NO_ANSWER_WEIGHT = 0.4
+# About this share of self-training's pairs are what a dictionary would give.
+CONFIDENT_PRECISION = 0.9
 RAREST_QUANTILE = 0.95
+# The log odds of being right rise about this fast with those of a share. That counts for as much as so many examples.
+USUAL_SLOPE, PRIOR_WORDS = 0.8, 1000
 # Before any example, an answer that may be the opposite counts as right in so many of so many cases.
 OPPOSITE_PRIOR = 2, 8
 
@@ -48,7 +63,7 @@ FIXED_CALIBRATION = Calibration(
 
 def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibration | None, Floats | None]:
     """Returns the calibration, and each first answer's confidence from regressions that were not fitted on it."""
-    is_seed = examples.kinds == Kind.SEED
+    is_seed = np.isin(examples.kinds, (Kind.SEED, Kind.CONFIDENT))
     if is_seed.sum() < MIN_WORDS or scores.shape[1] < 2:
         return None, None
     is_rated = examples.kinds != Kind.REJECTED
@@ -57,9 +72,11 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     features = calibration_features(
         examples.by_name(), scores, order, examples.families, np.minimum(examples.rarity, rarest)
     )
+    features |= by_kind_of_word(features, examples.is_unlisted_form)
     is_right, is_lemma = picked(examples.is_right, order), picked(examples.is_right_lemma, order)
     has_listed_form = features[HAS_LISTED_FORM][:, 0] > 0 if HAS_LISTED_FORM in features else False
     relevance = np.where(is_seed & has_listed_form & examples.is_unlisted_form, SECOND_FORM_WEIGHT, 1.0)
+    relevance[np.isin(examples.kinds, (Kind.UNANSWERABLE, Kind.WITHHELD))] = NO_ANSWER_WEIGHT
     weights = np.broadcast_to((weights_of(examples) * relevance * is_rated)[:, None], order.shape)
     is_first = np.arange(order.shape[1]) == 0
     shared = {name: feature for name, feature in features.items() if feature.shape[1] > 1 and name != RARITY}
@@ -70,9 +87,17 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
         float(np.quantile(features[FAMILIARITY][is_seed], 1 - RAREST_QUANTILE)) / 2 if FAMILIARITY in features else 0.0
     )
 
+    has_form = np.broadcast_to(has_listed_form, len(examples))
+    groups = 2 * (examples.kinds == Kind.FORM) + has_form
+
     def fitted(kept: Flags) -> Calibration:
-        first = _regression(features, is_lemma, weights * (kept[:, None] & is_first))
-        form = _regression({FORM_ODDS: features[FORM_ODDS]}, is_right, weights * ((kept & is_seed)[:, None] & is_lemma))
+        labels = _steadied(features[LEMMA_ODDS][:, 0], is_lemma[:, 0], weights[:, 0] * kept, groups)
+        labels[examples.kinds == Kind.CONFIDENT] *= CONFIDENT_PRECISION
+        first = _regression(
+            features, np.broadcast_to(labels[:, None], order.shape), weights * (kept[:, None] & is_first)
+        )
+        form_weights = weights * ((kept & is_seed)[:, None] & is_lemma)
+        form = _regression({FORM_ODDS: features[FORM_ODDS]}, is_right, form_weights, FORM_STRENGTH)
         doubted = is_right[kept & is_doubted & is_rated, 0]
         ceiling = (int(doubted.sum()) + OPPOSITE_PRIOR[0]) / (len(doubted) + OPPOSITE_PRIOR[1])
         return Calibration(first, later, form, rarest, ceiling, least_familiar)
@@ -88,19 +113,41 @@ def ranked(scores: Floats) -> Rows:
     return np.argsort(-scores, axis=1, kind="stable")
 
 
-def _regression(features: Features, right: Flags, weights: NDArray[np.float64]) -> Logistic:
-    """Returns a logistic regression on the entries that have a weight."""
+def _steadied(odds: Floats, is_right: Flags, weights: NDArray[np.float64], groups: Rows) -> NDArray[np.float64]:
+    """Returns the first answers' labels, drawn towards the usual curve of chance against a share's log odds.
+
+    A few examples can show how high that curve lies for each group of them, but not its shape.
+    """
+
+    def excess(level: float, own: Flags) -> float:
+        # One more example, half right, keeps the level finite.
+        return float(weights[own] @ (expit(USUAL_SLOPE * odds[own] + level) - is_right[own]) + expit(level) - 0.5)
+
+    usual = np.empty(len(odds))
+    for group in np.unique(groups):
+        own = groups == group
+        usual[own] = expit(USUAL_SLOPE * odds[own] + brentq(excess, -30, 30, (own,)))
+    pull = PRIOR_WORDS / (PRIOR_WORDS + weights.sum())
+    steadied: NDArray[np.float64] = (1 - pull) * is_right + pull * usual
+    return steadied
+
+
+def _regression(
+    features: Features, right: NDArray[Any], weights: NDArray[np.float64], strength: float | None = None
+) -> Logistic:
+    """Returns a logistic regression on the entries that have a weight. `right` is from 0 to 1."""
     chosen = weights > 0
-    values = np.stack([np.broadcast_to(feature, chosen.shape)[chosen] for feature in features.values()], 1).astype(
-        np.float64
-    )
+    values = np.stack([np.broadcast_to(one, chosen.shape)[chosen] for one in features.values()], 1).astype(np.float64)
     if not len(values):
         return Logistic({}, 0.0)
     mean, spread = values.mean(0), values.std(0).clip(min=0.01)
     spread /= [SHARE_SCALE if name.startswith(DECISIVE) else 1 for name in features]
-    # One right and one wrong example at the mean keep the fit finite when all answers are alike.
-    design, labels = np.pad((values - mean) / spread, ((0, 2), (0, 0))), np.append(right[chosen], [False, True])
-    fitted = LogisticRegression(C=STRENGTH, solver="newton-cholesky")
-    fitted.fit(design, labels, np.append(weights[chosen], [1, 1]))
+    # A light example at the mean, both right and wrong, keeps the fit finite when all answers are alike.
+    design = np.pad((values - mean) / spread, ((0, 1), (0, 0)))
+    as_wrong, as_right = (np.append(weights[chosen] * share, 0.25) for share in (1.0 - right[chosen], right[chosen]))
+    rows = np.flatnonzero(as_wrong), np.flatnonzero(as_right)
+    fitted = LogisticRegression(C=strength or STRENGTH, solver="newton-cholesky")
+    labels = np.repeat([False, True], list(map(len, rows)))
+    fitted.fit(design[np.concatenate(rows)], labels, np.concatenate([as_wrong[rows[0]], as_right[rows[1]]]))
     slopes = fitted.coef_[0] / spread
     return Logistic(dict(zip(features, slopes.tolist(), strict=True)), float(fitted.intercept_[0] - slopes @ mean))

@@ -47,6 +47,8 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
     data = final.data
     seeds, rng = data.problem.seeds, np.random.default_rng(data.problem.settings.seed)
     masks, golds = mapper.holdouts(seeds), [Gold.of(data.dictionary, side, data.sizes) for side in (0, 1)]
+    if (confident := mapper.confident) is not None:
+        golds = [replace(gold, confident=oriented(confident, side).cpu().numpy()) for side, gold in enumerate(golds)]
     dealt = [_dealt(data, side, golds[side], masks, rng) for side in (0, 1)]
     # With many words, a fold is mostly large products, and several at once would only take more memory.
     in_turn = seeds.is_cuda or sum(data.sizes) > MANY_WORDS

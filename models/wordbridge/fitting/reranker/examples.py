@@ -33,6 +33,7 @@ class Kind(IntEnum):
     UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
     WITHHELD = 3  # A seed whose translation is kept out of its list.
     REJECTED = 4  # A word of which only wrong answers are known. Its `is_right` marks all the others.
+    CONFIDENT = 5  # A word passed off as unknown, whose translation is the model's own, for the known word.
 
 
 @dataclass(frozen=True)
@@ -101,12 +102,13 @@ class ExampleBuilder:
         by_word: dict[str, list[int]] = defaultdict(list)
         for word, target in self.gold.unknown:
             by_word[word] += [] if target == NO_ROW else [target]
-        others, pairs = dealt.unknown + dealt.gibberish, self.gold.pairs
+        others, pairs = dealt.unknown + dealt.gibberish, np.concatenate([self.gold.pairs, self.gold.confident])
         gold = [pairs[pairs[:, 0] == row, 1].tolist() for row in dealt.hidden] + [by_word[word] for word in others]
         rows = np.concatenate([dealt.hidden, np.full(len(others), NO_ROW)])
         words = [guesser.words[row] for row in dealt.hidden] + others
         queries = guesser.guesses(list(map(guesser.analyze, words, rows.tolist())), rows)
         kinds = np.array([Kind.SEED if targets else Kind.UNANSWERABLE for targets in gold])
+        kinds[np.isin(rows, self.gold.confident[:, 0]) & ~np.isin(rows, self.gold.pairs[:, 0])] = Kind.CONFIDENT
         return self._described(queries, ranker, kinds, gold)
 
     def _described(self, queries: Queries, ranker: Ranker, kinds: Rows, gold: list[list[int]]) -> Examples:

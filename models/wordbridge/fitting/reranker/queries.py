@@ -1,7 +1,7 @@
 """What each fold's maps are asked: held-out seeds, their other forms, unknown words and gibberish."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Gold:
     unknown: list[tuple[str, int]]  # Words that the vocabulary lacks. NO_ROW is a lacking target.
     lacking: dict[int, list[str]]  # For a known word, the translations that the other vocabulary lacks.
     wrong: dict[int, list[int]]  # For a word with no right answer yet, those that the user has rejected.
+    # Pairs that the model itself is sure of. They can show whether a guess is right, since it lacks the word's vector.
+    confident: Rows = field(default_factory=lambda: np.empty((0, 2), np.int64))
 
     @classmethod
     def of(cls, dictionary: MatchedPairs, side: int, sizes: tuple[int, int]) -> "Gold":
@@ -74,6 +76,9 @@ def deal_queries(
     unseen = [rows[-MAX_WORDS // count :] for rows in unseen]
     # The rarer seeds are the ones most like the words that a vocabulary lacks.
     hidden = [rows[len(rows) // 2 :][-MAX_HIDDEN // count :] for rows in unseen]
+    # A small dictionary has too few of those, and too frequent ones.
+    more = rng.permutation(gold.confident[:, 0])[: MAX_HIDDEN - sum(map(len, hidden))]
+    hidden = [np.concatenate([rows, more[number::count]]) for number, rows in enumerate(hidden)]
     lacking = rng.permutation(np.array(list(gold.lacking), np.int64))
     lacking = lacking[: int(UNANSWERABLE_SHARE * sum(map(len, unseen)))]
     has_answer = {word: None for word, target in gold.unknown if target != NO_ROW}

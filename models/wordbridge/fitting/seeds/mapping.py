@@ -30,6 +30,10 @@ _RANKED = 10
 
 
 class Mapper(Protocol):
+    @property
+    def confident(self) -> Tensor | None:
+        """Pairs beside the dictionary's that are sure enough to stand in for right answers, if it has found any."""
+
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
         """Returns a mask over the seeds for each fold, which marks the pairs that it leaves out."""
 
@@ -42,6 +46,7 @@ class NamedMethod:
     """The method that the settings name, as its paper has it."""
 
     data: TrainingData
+    confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
         return [rare_holdout(seeds)]
@@ -55,6 +60,7 @@ class SeedsAlone:
     """Closed-form maps, for a pair whose sources find seeds enough."""
 
     data: TrainingData
+    confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
         return folds(seeds, FOLDS_OF_MANY)
@@ -73,6 +79,7 @@ class Induction:
     first_pairs: Tensor
     rounds: int
     widens: bool
+    confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
         return folds(seeds, FOLDS_OF_MANY if sum(self.data.sizes) > MANY_WORDS else FOLDS)

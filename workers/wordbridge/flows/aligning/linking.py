@@ -28,7 +28,10 @@ class Linking:
 
 
 def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Linking:
-    """A language that no dictionary of some size ties to the rest is tied by self-learning, to the best-linked one."""
+    """Returns the pairs that tie the languages together.
+
+    A language that no dictionary of some size ties to the rest is tied by self-learning, to the best-linked one.
+    """
     linking, groups = Linking(), DisjointSet(participants.vectors)
     for name in participants.fixed:
         groups.merge(name, next(iter(participants.fixed)))

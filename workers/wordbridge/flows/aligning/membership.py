@@ -24,7 +24,9 @@ class Alignment:
 
 
 def members_after(store: Store, name: str, languages: Sequence[str], linked: Sequence[tuple[str, str]]) -> list[str]:
-    """Those that it has, then the new. `linked` are the languages of the dictionaries that were given."""
+    """Returns the space's languages: those that it has, then the new. `linked` are the languages of the dictionaries
+    that were given.
+    """
     if store.language_shelf(name).versions():
         raise ConflictError(
             f"the store has a language {name}, and a space may not share its name; the space's name comes first"

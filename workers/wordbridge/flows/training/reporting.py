@@ -37,7 +37,7 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
 
 
 def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:
-    """The runs, then the single rows."""
+    """Returns the dictionary's lines that look wrong: the runs, then the single rows."""
     outliers, places = build.outliers, [seeds.places[pair] for pair in seeds.rows]
     listed = sum(place < len(dictionary.pairs) for place in places)  # The glossary's come after them.
     alone = outliers.is_suspect.copy()

@@ -22,7 +22,7 @@ Results = Mapping[str, bool]  # For each word, whether its first answer is right
 
 
 def write_held_out(folder: Path, build: Build) -> None:
-    """Kept for the comparison with the next version."""
+    """Writes each held-out word's result, for the comparison with the next version."""
     for number, name in enumerate(side.SIDES):
         answers = build.held_out[number].get("default")
         outcomes = held_out_outcomes(build, number, answers) if answers else []

@@ -43,7 +43,10 @@ def concluded(found: list[Finding]) -> Verdict:
 
 
 def findings(build: Build, reports: list[list[Report]], dictionary_may_miss: bool = False) -> list[Finding]:
-    """`reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary."""
+    """Returns all that speaks for or against a build.
+
+    `reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary.
+    """
     problem = build.problem
     found = from_reports(reports, len(problem.z), len(problem.x))
     torch.manual_seed(problem.settings.seed)
@@ -70,7 +73,10 @@ def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[lis
 
 
 def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
-    """`targets` are the sizes of each direction's target vocabulary."""
+    """Returns a finding for each report with enough words.
+
+    `targets` are the sizes of each direction's target vocabulary.
+    """
     return [
         from_gold(figures, report.name, number, targets[number])
         for number, direction in enumerate(reports)
@@ -80,7 +86,10 @@ def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
 
 
 def from_vectors(language: Language) -> list[Finding]:
-    """Every map fits vectors that are all alike, and any two runs on them agree."""
+    """Returns a finding if many words share a vector.
+
+    Every map fits vectors that are all alike, and any two runs on them agree.
+    """
     vectors = language.unit_vectors[:TWIN_WORDS]
     twins = np.tril(vectors @ vectors.T > TWIN_COSINE, -1).any(1).sum() / (len(vectors) - 1)
     reason = f"{twins:.0%} of the frequent {language.name} words have another word's vector: check the vectors."
@@ -105,7 +114,10 @@ def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Findi
 
 
 def from_rows(outliers: Outliers, problem: MappingProblem) -> list[Finding]:
-    """The dictionary's pairs are served as certain, so they are judged too, however good the model is."""
+    """Returns a finding if the dictionary's rows look wrong.
+
+    The dictionary's pairs are served as certain, so they are judged too, however good the model is.
+    """
     seeds = len(problem.seeds)
     if outliers.beats_chance is False and not _self_learning_agrees(problem):
         return [("failed", "The dictionary's pairs fit the vectors no better than shuffled ones: check its rows.")]
@@ -116,14 +128,20 @@ def from_rows(outliers: Outliers, problem: MappingProblem) -> list[Finding]:
 
 
 def _self_learning_agrees(problem: MappingProblem) -> bool:
-    """A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can."""
+    """Returns whether self-learning ends at the seeds.
+
+    A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can.
+    """
     x, z = problem.seed_vectors()
     embeddings = normalize(x @ settle(problem, problem.seeds))
     return bool(np.median(misfits_of(embeddings, normalize(z), problem.seeds)) < FITS + 1 / len(x))
 
 
 def from_structure(problem: MappingProblem, result: Map) -> Finding:
-    """Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs."""
+    """Returns a finding that needs no gold pairs.
+
+    Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs.
+    """
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))
     random_pairs = torch.stack([torch.randint(len(side), (CORE_WORDS,), device=x.device) for side in (x, z)], 1)

@@ -192,6 +192,7 @@ def test_the_views_are_grouped_by_job_and_a_phone_shows_one_group(page, server):
     visit(page, server, PAIR)
     groups = page.get_by_role("navigation")
     expect(groups.locator(".group > a")).to_have_text(["Make a glossary", "Review it", "Use it", "Look into the model"])
+    assert len({group.bounding_box()["y"] for group in groups.locator(".group").all()}) == 1
     page.set_viewport_size({"width": 360, "height": 700})
     groups.get_by_role("link", name="Review it").click()
     expect(groups.get_by_role("listitem")).to_have_text(["Review", "Glossary"])

@@ -5,12 +5,56 @@ import re
 import openpyxl
 from playwright.sync_api import expect
 
-from support.browsing import PAIR, SLOW, assert_accessible, delayed, forgive_refusals, held, open_tab, visit, write
+from support.browsing import (
+    PAIR,
+    SLOW,
+    assert_accessible,
+    delayed,
+    fail_once,
+    forgive_refusals,
+    held,
+    open_tab,
+    visit,
+    write,
+)
 from support.running import serving
 
 
+def check_a_second_run_reads_anew_and_replaces_nothing(page):
+    sent = []
+    page.on("request", lambda request: "/uploads" in request.url and sent.append(request.url))
+    page.get_by_label("Text encoding").select_option("cp1252")
+    fail_once(page, "/jobs/extract")
+    with page.expect_request(re.compile("/jobs/extract")) as job:
+        page.get_by_role("button", name="Make the glossary").click()
+    assert job.value.post_data_json["replace"] is False and ["cp1252" in url for url in sent] == [True] * 5
+
+
+def check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, folder):
+    waiting = [one["word"] for one in server.get("/review?src=xa&tgt=xb&limit=3").json()["words"]]
+    open_tab(page, "Make a dictionary")
+    page.get_by_label("Or else the documents").fill("3"), page.get_by_label("Only unreviewed terms").check()
+    page.get_by_role("button", name="Translate").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    download.value.save_as(folder / "unreviewed.xlsx")
+    header, *rows = openpyxl.load_workbook(folder / "unreviewed.xlsx").active.values
+    assert "count" in header and [row[0] for row in rows] == waiting
+
+
+def check_more_documents_outdate_the_pair(page, subject):
+    view = open_tab(page, "Train")
+    text = "\n".join(f"{paragraph} again" for paragraph in subject.paragraphs[0][:50])
+    page.get_by_label("More documents").set_input_files(
+        {"name": "more.txt", "mimeType": "text/plain", "buffer": text.encode()}
+    )
+    page.get_by_role("button", name="Add the documents").click()
+    expect(view).to_contain_text("Train the pairs of xa again", timeout=SLOW)
+    expect(open_tab(page, "Look up")).to_contain_text(re.compile("xa changed after xa.xb was trained"))
+
+
 def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject, tmp_path):
-    with serving(store, "--rate-limit", 60) as server:
+    with serving(store, "--rate-limit", 120) as server:
         view = visit(page, server)
         page.get_by_label("First language").fill("xa"), page.get_by_label("Second language").fill("xb")
         page.get_by_label("First set").set_input_files(sorted(subject.folders[0].iterdir()))
@@ -26,6 +70,10 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
         with page.expect_download() as download:
             page.get_by_role("button", name="Download").click()
         download.value.save_as(tmp_path / "terms.xlsx")
+        check_a_second_run_reads_anew_and_replaces_nothing(page)
+        check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, tmp_path)
+        check_more_documents_outdate_the_pair(page, subject)
+    forgive_refusals(page)
     _, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
     found = {row[:2] for row in rows if row[-1] and row[-2]}
     assert len(found & set(subject.words[1::2])) > 50

@@ -5,6 +5,7 @@ import { action, badge, card, check, count, counted, el, field, fill, muted, per
 import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
 import { importCard } from "./importing.js";
 import { go, href } from "./state.js";
+import { cleaned, writeEntry } from "./writing.js";
 
 const [SHOWN_FINDINGS, SHOWN_USES, SHOWN_TERMS, NEW_TERMS] = [50, 3000, 50, 100];
 const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|csv|tsv|xlsx)(\.(gz|xz|bz2|zst))?$/i;
@@ -161,10 +162,9 @@ function finding(pair, one, approved) {
   };
   const translation = el("p", { dir: "auto", onpointerup }, one.target);
   const approve = async () => {
-    const target = variant.value.trim();
-    await ensureAccess("write");
-    await post("glossary", { ...pair, entries: [{ source: one.term, target, state: "approved" }] });
-    await approved(one.term, target);
+    const terms = { source: cleaned(one.term), target: cleaned(variant.value) };
+    const { change } = await writeEntry(pair, { ...terms, state: "approved" }, [{ ...terms, state: null }]);
+    if (change) await approved(one.term, terms.target);
   };
   const output = el("div", { role: "status" });
   const expected = one.expected.length ? ["expected ", word(one.expected.join(" or "))] : "it has no approved translation";

@@ -25,7 +25,7 @@ function maker(src, tgt, hasTerms) {
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
   const [mutual, distinct, unreviewed] = [0, 1, 2].map(() => el("input", { type: "checkbox" }));
   const [[encoding, encodingField], [guess, guessField]] = [encodingControl(), flagControl("guess")];
-  const preview = previewOf(src, tgt);
+  const preview = previewOf(src, tgt, hasTerms);
   let [file, fromFile, reading] = [null, null, null];
   const readFile = repeatable(notes, "Reading the file…", async (isLatest) => {
     if (!file) return (reading = null);
@@ -84,7 +84,7 @@ function exported(answer, entries, withUnanswered) {
 }
 
 // It is made once for a pair, so that its threshold and its format outlive each translation.
-function previewOf(src, tgt) {
+function previewOf(src, tgt, hasTerms) {
   const threshold = el("input", { type: "range", min: 0, max: 0.95, step: 0.05, value: 0, oninput: draw });
   const [format, [unanswered, unansweredField]] = [choice(FORMATS), flagControl("unanswered")];
   const [thresholdField, noThreshold] = [field("Minimum confidence", threshold), muted("These answers have no confidences, so there is no threshold to set.")];
@@ -123,7 +123,7 @@ function previewOf(src, tgt) {
       [word(entry.word), example(entry.example, entry.word)],
       meter(entry.confidence, "Confidence"),
     ]);
-    fill(rows, cells.length ? table("Preview", [src, tgt, "Confidence"], cells, "wrapping") : muted("Nothing is left. Lower the threshold, or give other words."));
+    fill(rows, cells.length ? table("Preview", [src, tgt, "Confidence"], cells, "wrapping preview") : muted("Nothing is left. Lower the threshold, or give other words."));
     if (shown.length > SHOWN_ROWS) rows.append(muted(`The first ${SHOWN_ROWS} are shown; the file has them all.`));
   }
 
@@ -138,10 +138,20 @@ function previewOf(src, tgt) {
   }
 
   const renew = repeatable(saved, "Checking that these answers still hold…", async () => (await refresh()) && muted("The glossary or the version has changed. These are the new answers."));
+
+  function writeFile() {
+    // The sheet for a client has counts, notes and documents' names, which the page does not hold.
+    if (hasTerms && format.value === "xlsx") {
+      const min_confidence = (isCalibrated && threshold.valueAsNumber) || null;
+      return download("dictionary", {}, { ...request, format: "xlsx", min_confidence, unanswered: unanswered.checked });
+    }
+    const entries = answers.flatMap((answer) => exported(answer, passing(answer), unanswered.checked));
+    return download("exports", { src, tgt, format: format.value }, entries);
+  }
+
   const save = action(saved, "Writing the file…", async () => {
     const hasChanged = await refresh();
-    const entries = answers.flatMap((answer) => exported(answer, passing(answer), unanswered.checked));
-    const name = await download("exports", { src, tgt, format: format.value }, entries);
+    const name = await writeFile();
     return muted(`Saved as ${name}.`, hasChanged && " The glossary or the version had changed, so the file and the preview have the new answers.");
   });
   const element = card(thresholdField, noThreshold, summary, missing, el("form", { class: "row", onsubmit: save }, field("Format", format), unansweredField, el("button", {}, "Download")), saved, rows);

@@ -233,8 +233,9 @@ class Review {
         "label",
         { class: "candidate" },
         el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === chosen, onchange: () => this.choose(place) }),
-        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry), example(entry.example, entry.word)),
+        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry)),
         meter(entry.confidence, "Confidence"),
+        example(entry.example, entry.word),
       );
     return [
       el("h2", { "aria-live": "polite" }, word(answer.word), answer.status !== "ok" && [" ", badge(answer.status)]),

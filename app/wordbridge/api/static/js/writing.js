@@ -54,7 +54,7 @@ function asFound(expected, found) {
 function choose(entry, found, rivals) {
   const message = [
     el("p", {}, el("strong", {}, "Not saved yet: "), entryText(entry), "."),
-    el("p", {}, "The glossary is not as this page showed it. Someone else may be at work. It now has: ", found.length ? found.map((one, place) => [place > 0 && "; ", entryText(one)]) : "no such entry", "."),
+    el("p", {}, "The glossary says otherwise, perhaps through someone else's work. It now has: ", found.length ? found.map((one, place) => [place > 0 && "; ", entryText(one)]) : "no such entry", "."),
     rivals.length > 0 && muted("To keep out of each other's way, each take a share of the words under “Review”."),
   ];
   const canJoin = entry.state === "approved" && rivals.length > 0 && rivals.every((one) => one.state === "approved");

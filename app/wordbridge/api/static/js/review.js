@@ -20,10 +20,16 @@ export async function render({ src, tgt, list, share }, pair, store) {
   const [part, parts] = Object.hasOwn(SHARES, share) && share ? share.split("-") : [];
   const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { word_list: list, share: part, shares: parts }));
   if (!review.element.isConnected) await review.reopen();
-  const shares = Object.assign(choice(SHARES), { id: "share", value: part ? share : "", onchange: () => go({ list, share: shares.value }) });
+  const shares = Object.assign(choice(SHARES), { value: part ? share : "", onchange: () => reviewOthers({ list, share: shares.value }) });
   const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
   const usual = store.withTerms.includes(src) ? "the documents' terms" : "the most frequent words";
   return [review.element, list && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt })), together)];
+}
+
+// The controls that choose the words are below the word, which must be in sight before a key can judge it.
+function reviewOthers(changes) {
+  go(changes);
+  scrollTo(0, 0);
 }
 
 function ownList(pair) {
@@ -34,7 +40,7 @@ function ownList(pair) {
     await ensureAccess("write");
     const { words, notes } = await sendFile("word-lists", chosen, { ...pair, encoding: codec });
     const list = await upload(chosen, codec);
-    if (sent.isConnected) go({ list, share: current().share });
+    if (sent.isConnected) reviewOthers({ list, share: current().share });
     return muted(`Read ${counted(words.length, "word")}. ${notes.join(" ")}`);
   };
   return card(el("h3", {}, "A list of your own"), form("Review these", "Sending…", [field("Your words", pasted), row(field("Or a word list", file), encodingField)], submit));
@@ -215,8 +221,10 @@ class Review {
     const { card: shown, queue } = this;
     // A save or a batch that ends must not disturb the word, or what is being typed for it.
     if (!shown || shown !== this.drawn) {
+      const isNextWord = shown && shown.word !== this.drawn?.word;
       this.drawn = shown;
       fill(this.word, shown ? this.candidates(shown) : this.withoutWord());
+      if (isNextWord) this.word.querySelector("h2").scrollIntoView({ block: "nearest" });
       Object.assign(this.typed, { value: shown?.draft ?? "", disabled: !shown });
       this.typed.classList.toggle("chosen", shown?.chosen === null);
     }

@@ -83,8 +83,10 @@ def propose_forms(
 
 def _made_forms(seen: list[Form], lemmas: Form, inflections: Inflections) -> dict[Form, float]:
     """Returns forms that the text may lack: with lemmas in the place of words, and by analogy, with its support."""
-    made = {lemmas: 0.0}
-    for form in seen if len(lemmas) > 1 else ():
+    if len(lemmas) == 1:
+        return {lemmas: 0.0}
+    made: dict[Form, float] = {}
+    for form in seen:
         found = {one: share for one, share in inflections.by_analogy(form, lemmas).items() if share >= LEAST_ANALOGY}
         # An inflected neighbour may have to agree, and only an analogy can tell.
         if form[1] == lemmas[1]:

@@ -1,5 +1,6 @@
 """A phrase in the aligned segments: its translations, how sure each is, and where each stands."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,8 @@ OWN_SHARE = 0.5
 # Both its ends must be linked to the phrase so strongly, and so little of it to other words.
 RIVAL_PULL, RIVAL_PUSH = 0.35, 0.5
 MOST_CONFIDENCE = 0.99
+# A span that opens a bracket and does not close it is the answer only if there is no other.
+OPEN_BRACKET_COST = 20
 EXAMPLE_TOKENS = 16
 
 
@@ -73,8 +76,10 @@ class Phrase:
         families, features = self.candidates()
         if not families:
             return
-        chances = softmax(scored(features, weights.SPANS))
+        is_open = np.array([self._has_open_bracket(one) for one in families])
+        chances = softmax(scored(features, weights.SPANS) - OPEN_BRACKET_COST * is_open)
         is_sound = (features["weaker edge"] >= RIVAL_PULL) & (features["words of other phrases"] < RIVAL_PUSH)
+        is_sound &= ~is_open
         is_taken, ceiling = np.zeros(len(self.segments), bool), MOST_CONFIDENCE
         earlier: list[tuple[int, ...]] = []
         for place in np.argsort(-chances, kind="stable").tolist():
@@ -146,6 +151,10 @@ class Phrase:
         asked = Asked(form, lemmas, not self.text[:1].isupper())
         exact = is_exact[opposite.occurrences] | (not is_exact.any())
         return propose_forms(self.target.text, self.inflections, families, opposite.starts, exact, asked)
+
+    def _has_open_bracket(self, families: tuple[int, ...]) -> bool:
+        kinds = [unicodedata.category(self.target.text.lemmas[family][0]) for family in families]
+        return kinds.count("Ps") != kinds.count("Pe")
 
     def _is_rival(
         self, families: tuple[int, ...], opposite: Opposite, earlier: list[tuple[int, ...]], is_taken: np.ndarray

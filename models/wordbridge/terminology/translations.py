@@ -76,8 +76,9 @@ class TranslatedText:
 
     def _of_phrase(self, words: list[Word], is_lenient: bool) -> Iterator[Use]:
         places = [self._places_of(word, is_lenient) for word in words]
+        dead_ends: set[tuple[int, int, int]] = set()
         for first, place in places[0].items():
-            yield from self._continued(words, places, [(first, place)], 0, is_lenient)
+            yield from self._continued(words, places, [(first, place)], 0, is_lenient, dead_ends)
         if self._language.code in grammar.COMPOUNDING or self._language.code == "ko":
             joined = self._language.word("".join(word.written for word in words))
             for span, distance in self._places_of(joined, is_lenient).values():
@@ -90,9 +91,15 @@ class TranslatedText:
         so_far: list[tuple[int, _Place]],
         inserted: int,
         is_lenient: bool,
+        dead_ends: set[tuple[int, int, int]],
     ) -> Iterator[Use]:
-        """Yields the first way in which the text goes on with the rest of the phrase."""
+        """Yields the first way in which the text goes on with the rest of the phrase.
+
+        Without `dead_ends`, a text that repeats a word would be tried in exponentially many ways.
+        """
         number, last = len(so_far), so_far[-1][0]
+        if (number, last, inserted) in dead_ends:
+            return
         if number == len(words):
             if not self._is_by_chance(so_far[0][0], last, is_lenient):
                 spans = tuple(place.span for _, place in so_far)
@@ -103,9 +110,10 @@ class TranslatedText:
             if place is None and is_lenient and number < len(words) - 1:
                 place = self._merged(following, words[number])
             if place is not None:
-                for use in self._continued(words, places, [*so_far, (following, place)], more, is_lenient):
+                for use in self._continued(words, places, [*so_far, (following, place)], more, is_lenient, dead_ends):
                     yield use
                     return
+        dead_ends.add((number, last, inserted))
 
     def _following(self, last: int, words: list[Word], number: int, inserted: int) -> Iterator[tuple[int, int]]:
         """Yields each token that may be the phrase's next word, with how much is then inserted in all."""

@@ -25,7 +25,7 @@ export const VIEWS = [
   { group: "review", name: "review", title: "Review", module: review, isOwn: true },
   { group: "review", name: "glossary", title: "Glossary", module: glossary, isOwn: true },
   { group: "use", title: "Look up", module: lookup, hasWord: true },
-  { group: "use", name: "check", title: "Check a text", module: checking, needsNoPair: true },
+  { group: "use", name: "check", title: "Check", module: checking, needsNoPair: true },
   { group: "use", name: "dictionary", title: "Make a dictionary", module: dictionary },
   { group: "model", name: "judge", title: "Judge", module: judge },
   { group: "model", name: "see", title: "See", module: see, hasWord: true },

@@ -32,6 +32,10 @@ PREFIXES = frozenset("auf aus bei ein ent für hin her mit ver vor zer dar kon p
 LINKS = ("", "s", "es", "n", "en", "e", "er", "o", "о", "е", "ο")
 # A verb's prefix may stand apart from it: "einschalten", "schalten Sie es ein".
 SEPARABLE_VERBS = frozenset({"af", "de", "hu", "lb", "nl"})
+# Forms that the dictionary lists as words of their own, with their bases: "Makros", "entfernt", "gewählten".
+REGULAR_FORMS = {
+    "de": [(regex.compile("(.{3,}[aiouy])s"), r"\1"), (regex.compile("(?:ge)?(.{4,}?)e?t(?:e[mnrs]?)?"), r"\1en")],
+}
 # A word changes at its beginning: "ugonjwa", "magonjwa".
 PREFIXING = frozenset({"lg", "ln", "ny", "rn", "rw", "sn", "st", "sw", "tn", "xh", "zu"})
 # A word has one form, so another ending makes another word.

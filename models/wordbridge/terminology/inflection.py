@@ -101,7 +101,14 @@ class Inflection:
             return Distance.FORM
         if any(lemma in used.lemmas for lemma in listed.lemmas) or used.folded in listed.lemmas:
             return Distance.BASE if not is_lenient and self._is_headword(listed.folded) else Distance.SIBLING
+        if is_lenient and listed.folded in self._regular_bases(used.folded):
+            return Distance.STEM
         return Distance.STEM if self._shares_stem(used, listed, is_lenient) else None
+
+    def _regular_bases(self, folded: str) -> list[str]:
+        """Returns what the word is a form of by rules that both the dictionaries and the stemmers miss."""
+        rules = grammar.REGULAR_FORMS.get(self.code, ())
+        return [found.expand(base) for form, base in rules if (found := form.fullmatch(folded))]
 
     def _shares_stem(self, used: Word, listed: Word, is_lenient: bool) -> bool:
         own, other = used.stems, listed.stems
@@ -133,7 +140,7 @@ class Inflection:
             return Word(token, folded, (), (), False, frozenset((folded, _bare(folded))))
         lemmas, is_known = self._lemmas(token, folded)
         own_stems = self._stems(folded)
-        keys = frozenset((folded, _bare(folded), *lemmas, *map(_bare, own_stems)))
+        keys = frozenset((folded, _bare(folded), *lemmas, *map(_bare, own_stems), *self._regular_bases(folded)))
         return Word(token, folded, lemmas, own_stems, is_known, keys)
 
     def _may_inflect(self, folded: str) -> bool:

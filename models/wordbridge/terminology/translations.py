@@ -168,10 +168,12 @@ class TranslatedText:
             for place in sorted({place for key in listed.keys for place in self._by_key.get(key, ())}):
                 if (distance := self._language.distance(self._words[place], listed, is_lenient)) is not None:
                     found[place] = _Place(self._span(place), distance)
-            for place in self._holding(listed):
-                if place not in found and (part := part_in(self._language, self._words[place], listed, is_lenient)):
-                    start, end = self._span(place)
-                    found[place] = _Place((start + part[0], min(end, start + part[1])), Distance.PART)
+            # A compound has a word's lemma: "Zellen" is in "Zellinhalte".
+            for base in dict.fromkeys([listed, *map(self._language.word, listed.lemmas if is_lenient else ())]):
+                for place in self._holding(base):
+                    if place not in found and (part := part_in(self._language, self._words[place], base, is_lenient)):
+                        start, end = self._span(place)
+                        found[place] = _Place((start + part[0], min(end, start + part[1])), Distance.PART)
             self._places[listed, is_lenient] = found
         return self._places[listed, is_lenient]
 

@@ -10,14 +10,14 @@ from wordbridge.store.corpus import BREAK
 from wordbridge.texts.candidates import Forms
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.termhood import Analysis
-from wordbridge.texts.words import SELDOM_DETERMINED, Flags, Words
+from wordbridge.texts.words import Flags, Words
 
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
 # Of two forms, one that is so much rarer is a slip: `human rights` is not listed as `human right`.
 STRAY_SHARE = 0.03
-# The same, where the two differ in an adjective.
-AGREEING_SHARE = 0.4
+# The same, where the two differ in an adjective: a word that follows determiners so much less than its noun does.
+AGREEING_SHARE, ADJECTIVE_RATIO = 0.4, 0.4
 # With so many of its words capitalised inside a clause, a language writes its nouns so.
 CAPITALISED_SHARE = 0.3
 _HASH = 1_000_003
@@ -50,14 +50,17 @@ def dictionary_forms(analysis: Analysis) -> tuple[Rows, Flags]:
 def _disagrees(analysis: Analysis) -> Flags:
     """Returns which forms are a rare phrase in which only an adjective differs, as `page suivant` does.
 
-    The word then belongs to another noun. An adjective that follows its noun is told by seldom following a determiner.
+    The word then belongs to another noun. It can agree if it has more forms than two, or if its noun is inflected.
     """
     words, candidates, forms = analysis.words, analysis.candidates, analysis.candidates.forms
     lemmas, commonest = words.lemma_rows(), candidates.commonest[candidates.owners]
     uses = np.maximum(1, np.bincount(lemmas, words.counts))
     determined = np.bincount(lemmas, words.after_determiner * words.counts) / uses
     differs = forms.words != forms.words[commonest]
-    is_adjective = (determined[lemmas] < SELDOM_DETERMINED)[forms.words]
+    shares, first = determined[lemmas][forms.words], forms.words[:, :1]
+    is_inflected = np.array([word != lemma for word, lemma in zip(analysis.corpus.words, words.lemmas, strict=True)])
+    can_agree = (np.bincount(lemmas)[lemmas] > 2)[forms.words] | is_inflected[first]
+    is_adjective = can_agree & (shares < ADJECTIVE_RATIO * shares[:, :1])
     is_rare = forms.counts < AGREEING_SHARE * forms.counts[commonest]
     return is_rare & (differs.sum(1) == 1) & (differs & is_adjective)[:, 1:].any(1)
 

@@ -137,17 +137,17 @@ def speed(folder: Path) -> None:
         start, length = draw.randrange(len(words)), draw.randint(1, 3)
         phrase = words[start : start + length] if draw.random() < 0.1 else draw.choices(vocabulary, k=length + 1)
         terms[" ".join(phrase)] = None
-    print_header("entries", "to start", "words", "uses", "words a second: first text", "later", "ten times the text")
+    print_header("entries", "to start", "words", "uses", "words a second: first text", "later", "four times the text")
     for count in (100_000, 10_000, 1000):
         started = time.process_time()
         termbase = Termbase([(term, "x", "approved") for term in list(terms)[:count]], "en", "fr")
         times = [time.process_time()]
-        for one in (text, text, text * 10):
+        for one in (text, text, text * 4):
             found = termbase.annotate(one)
             times.append(time.process_time())
         size = len(text.split())
-        rates = (f"{size * n / (times[at + 1] - times[at]):,.0f}" for at, n in enumerate((1, 1, 10)))
-        print_row(f"{count:,}", f"{times[0] - started:.1f} s", f"{size:,}", f"{len(found) // 10:,}", *rates)
+        rates = (f"{size * n / (times[at + 1] - times[at]):,.0f}" for at, n in enumerate((1, 1, 4)))
+        print_row(f"{count:,}", f"{times[0] - started:.1f} s", f"{size:,}", f"{len(found) // 4:,}", *rates)
 
 
 def main() -> None:

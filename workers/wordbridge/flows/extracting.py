@@ -9,7 +9,7 @@ from pathlib import Path
 from wordbridge import limits
 from wordbridge.errors import InputError, WordbridgeError
 from wordbridge.flows.adding import Addition
-from wordbridge.flows.extraction import Change, Extraction, Outcome, check_extraction
+from wordbridge.flows.extraction import ChangedTranslation, Extraction, Outcome, check_extraction
 from wordbridge.flows.inducing import Export, Words
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.selection import Selection
@@ -190,7 +190,7 @@ def _compare(before: dict[str, str], after: dict[str, str], outcome: Outcome, pr
     outcome.new_terms = [term for term in after if fold(term) not in old]
     outcome.gone_terms = [term for term in before if fold(term) not in new]
     outcome.changed = [
-        Change(term=term, before=old[fold(term)], after=translation)
+        ChangedTranslation(term=term, before=old[fold(term)], after=translation)
         for term, translation in after.items()
         if fold(old.get(fold(term), translation)) != fold(translation)
     ]

@@ -33,7 +33,7 @@ class Extraction:
     max_bytes: int = 2**62
 
 
-class Change(BaseModel):
+class ChangedTranslation(BaseModel):
     term: str
     before: str
     after: str
@@ -49,7 +49,7 @@ class Outcome(BaseModel):
     skipped: list[str] = Field(description="The files that could not be read, each with its reason.")
     new_terms: list[str] = []
     gone_terms: list[str] = []
-    changed: list[Change] = []
+    changed: list[ChangedTranslation] = []
     notes: list[str] = Field([], exclude=True)  # A job has them already.
 
 

@@ -58,6 +58,7 @@ def test_reviewing_by_keyboard(me, page, desk):
     page.get_by_label("Your words").fill(f"word\n{me.words[9]}")
     page.get_by_role("button", name="Review these").click()
     me.sees(9)
+    expect(me.view.get_by_role("heading").first).to_be_in_viewport()
     me.type("s")
     page.get_by_role("button", name="Go back to the 1 skipped word").click()
     me.sees(9)
@@ -140,9 +141,10 @@ def test_skipping_while_a_colleague_works_passes_over_no_word(me, page, desk):
     assert not shares[0] & shares[1] and shares[0] | shares[1] >= set(me.words[10:30])
 
 
-def test_a_colleagues_judgement_is_never_overwritten_unseen(me, desk):
+def test_a_colleagues_judgement_is_never_overwritten_unseen(me, page, desk):
     write(desk, *((word, "их") for word in me.words[:3]))
-    me.type("aaa")
+    with delayed(page, SAVE):
+        me.type("aaa")
     for place, choice in enumerate(["Keep theirs", "Use mine instead", "Keep both"]):
         expect(me.question).to_contain_text(f"It now has: {me.words[place]} → их: approved")
         me.answers(choice)

@@ -74,9 +74,9 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
         check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, tmp_path)
         check_more_documents_outdate_the_pair(page, subject)
     forgive_refusals(page)
-    _, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
-    found = {row[:2] for row in rows if row[-1] and row[-2]}
-    assert len(found & set(subject.words[1::2])) > 50
+    header, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
+    found = {row[:2] for row in rows if row[header.index("source_example")] and row[header.index("target_example")]}
+    assert len(found & set(subject.phrases)) > 0.7 * len(subject.phrases)
 
 
 def test_keeping_the_glossary(page, desk, world):

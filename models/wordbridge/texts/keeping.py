@@ -142,7 +142,8 @@ def _acronyms(spellings: list[str], tokens: NDArray[np.int32]) -> set[str]:
         is_counted = is_lower[chunk[1:]] | (is_upper[chunk[1:]] & is_lower[chunk[:-1]])
         counts += np.bincount(chunk[1:][is_counted], minlength=len(counts))
     recurring = {spellings[number] for number in np.flatnonzero(counts >= ACRONYM_USES).tolist()}
-    return {one for one in recurring if one.isupper() and one.lower() in recurring}
+    # `III` and `iii` are one Roman numeral.
+    return {one for one in recurring if one.isupper() and one.lower() in recurring and one.strip("IVX")}
 
 
 def _is_word(spelling: str) -> bool:

@@ -25,7 +25,7 @@ def test_a_change_needs_the_key_and_reaches_every_process_cache_and_etag(world, 
         assert server.get("/translate?src=ru&tgt=el&word=café").headers["etag"] != pivoted
         bulk = server.post("/induce", json=PAIR | {"words": [word] * 5000}).json()["results"]
         assert before[0] not in {entry["word"] for answer in bulk for entry in answer["translations"]}
-        (entry,) = server.get("/glossary?src=ru&tgt=en").json()["entries"]
+        (entry,) = server.get("/glossary?src=ru&tgt=en", headers=KEY).json()["entries"]
         assert (entry["source"], entry["target"], entry["state"], entry["note"]) == (before[0], word, "rejected", "no")
         assert server.post("/glossary/undo", json=PAIR | {"change": change["id"]}, headers=KEY).json()["removed"] == 1
         eventually(lambda: all(first()[0] == before[0] for _ in range(12)), 3)

@@ -33,6 +33,8 @@ SOME_LOOKALIKES = 0.01
 DOUBTFUL_WRONG_SHARE, DOUBTFUL_RUN_SHARE = 0.15, 0.05
 # The share of frequent words that share their vector with an earlier one.
 DOUBTFUL_TWINS, FAILED_TWINS = 0.5, 0.9
+# One run of self-learning may end near a few wrong pairs by chance.
+AGREEMENT_RUNS = 3
 TWIN_COSINE = 0.9999
 TWIN_WORDS = 2000
 
@@ -133,8 +135,12 @@ def _self_learning_agrees(problem: MappingProblem) -> bool:
     A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can.
     """
     x, z = problem.seed_vectors()
-    embeddings = normalize(x @ settle(problem, problem.seeds))
-    return bool(np.median(misfits_of(embeddings, normalize(z), problem.seeds)) < FITS + 1 / len(x))
+    runs = []
+    for _ in range(AGREEMENT_RUNS):
+        runs.append(misfits_of(normalize(x @ settle(problem, problem.seeds)), normalize(z), problem.seeds))
+        if np.median(np.median(runs, 0)) >= FITS + 1 / len(x):
+            return False
+    return True
 
 
 def from_structure(problem: MappingProblem, result: Map) -> Finding:

@@ -11,9 +11,11 @@ from pathlib import Path
 import numpy as np
 import openpyxl
 import pytest
+from anyascii import anyascii
 from click.testing import CliRunner
 
 from support import texts, worlds
+from support.memories import Memory, tmx
 from support.running import cli, serving, train
 from wordbridge.cli.main import commands
 from wordbridge.store.home import Store
@@ -59,6 +61,8 @@ def workspace(tmp_path_factory):
     for row in [("en", "fr"), *subject.words[::2]]:
         book.active.append(row)
     book.save(folder / "glossary.xlsx")
+    in_latin = [(source, anyascii(target)) for source, target in Memory(60, 10).pairs(200)]
+    (folder / "client.tmx").write_text(tmx(in_latin, "en", "fr"), encoding="utf-8")
     return folder, {"matrix": en.vectors, "words": en.words, "pairs": seeds}
 
 
@@ -70,7 +74,7 @@ def test_the_example_runs(workspace, tmp_path, monkeypatch, page, language, text
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("WORDBRIDGE_MAX_WORDS", "400")  # Keeps the training from documents short.
     monkeypatch.syspath_prepend(ROOT / "clients" / "python")
-    if re.search(r"""(?m)^(wordbridge (add|extract) |(add|extract)\(")en""", text):
+    if re.search(r"""(?m)^(wordbridge (add|extract) |(\w+ = )?(add|extract)\(")en""", text):
         shutil.rmtree(home)
     if "http://127.0.0.1:8000" in re.sub("#.*", "", text):
         with serving(Store(home)) as server:

@@ -25,7 +25,7 @@ from wordbridge.flows.terms import keep_documents, term_encoder
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Given
 from wordbridge.texts.termhood import Analysis, Encode
-from wordbridge.texts.terms import Terms
+from wordbridge.texts.terms import TextTerms
 
 DEPTHS = (100, 500)
 # Most candidates occur once, but most of a list's head is frequent, so a candidate weighs by its count up to this.
@@ -74,7 +74,7 @@ class Labelled:
 
     def precisions(self, scores: np.ndarray) -> list[float]:
         """Scores the list that the product would print."""
-        terms, unfound, hits = Terms.of(self.analysis, scores, limits.TEXT_TERMS), set(self.gold), []
+        terms, unfound, hits = TextTerms.of(self.analysis, scores, limits.TEXT_TERMS), set(self.gold), []
         for row in terms.listed[: max(DEPTHS)].tolist():
             key = key_of(terms.spellings[row], self.analysis.corpus.code)
             hits.append(key in unfound)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import numpy as np
 import openpyxl
 import pytest
@@ -52,8 +53,8 @@ def workspace(tmp_path_factory):
     train(store, "en", "ru", worlds.pairs(en, tongues["ru"], range(300)), method="vecmap")
     for _ in range(2):
         train(store, "en", "fr", seeds, method="vecmap")
-    cli(store, "induce", "en", "fr", "--top", 3, "-o", folder / "termbase.tbx")
     cli(store, "glossary", "approve", "en", "fr", "king", "roi")
+    cli(store, "glossary", "export", "en", "fr", "-o", folder / "termbase.tbx")
     subject, book = texts.subject(300, (worlds.LATIN, ("fhjqwxc", "aeiouy"))), openpyxl.Workbook()
     for name, paragraphs in zip(("en", "fr"), subject.paragraphs, strict=True):
         (folder / "docs" / name).mkdir(parents=True)
@@ -61,9 +62,29 @@ def workspace(tmp_path_factory):
     for row in [("en", "fr"), *subject.words[::2]]:
         book.active.append(row)
     book.save(folder / "glossary.xlsx")
+    write_files_to_check(folder)
+    book = openpyxl.Workbook()
+    for row in [("Anglais", "Français", "Statut"), ("king", "roi", "Validé"), ("cheap", "cher", "Interdit")]:
+        book.active.append(row)
+    book.save(folder / "terms.xlsx")
+    rows = [f"{number},{source},{target}\n" for number, (source, target) in enumerate(seeds)]
+    (folder / "terms.csv").write_text("".join(["ID,Terme,Équivalent\n", *rows]), encoding="utf-8")
     in_latin = [(source, anyascii(target)) for source, target in Memory(60, 10).pairs(200)]
     (folder / "client.tmx").write_text(tmx(in_latin, "en", "fr"), encoding="utf-8")
     return folder, {"matrix": en.vectors, "words": en.words, "pairs": seeds}
+
+
+def write_files_to_check(folder):
+    source, target = "The king visits the castle.", "Le roi visite le château."
+    (folder / "locale").mkdir()
+    for path in (folder / "fr.po", folder / "locale" / "fr.po"):
+        path.write_text(
+            f'msgid ""\nmsgstr "Language: fr\\n"\n\nmsgid "{source}"\nmsgstr "{target}"\n', encoding="utf-8"
+        )
+    for name, sentence in (("manual.docx", source), ("manuel.docx", target)):
+        document = docx.Document()
+        document.add_paragraph(sentence)
+        document.save(folder / name)
 
 
 @pytest.mark.parametrize(("page", "language", "text"), BLOCKS)

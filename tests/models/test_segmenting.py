@@ -4,8 +4,11 @@ from functools import cache
 
 import pytest
 
+from wordbridge.flows.terms import keep_documents
+from wordbridge.progress import SILENT
+from wordbridge.sources.documents import Paragraph
+from wordbridge.sources.documents.walking import ReadDocument
 from wordbridge.spelling import lemmas
-from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.segmenting import Segmenter
 
 
@@ -23,14 +26,20 @@ def test_an_abbreviation_ends_no_sentence(code, text):
     assert Segmenter(code).sentences(text.replace("|", "" if code == "ja" else " ")) == text.split("|")
 
 
+def words_of(text, code, scratch):
+    (scratch / "language").mkdir()
+    document = ReadDocument("text", "", [Paragraph(text, "text")])
+    return list(keep_documents(code, [document], scratch / "language", SILENT).words)
+
+
 def test_addresses_and_placeholders_are_no_words(tmp_path):
     text = "Empty %sbasket%s %1$stop {name} at https://a.org/help/start, www.b.de or help@c.org."
     text += " 50%sure 見るhttp://d.jp/e見る"
-    assert Corpus([text], "en", tmp_path).words == ["", "empty", "basket", "top", "at", "or", "sure", "見る"]
+    assert words_of(text, "en", tmp_path) == ["", "empty", "basket", "top", "at", "or", "sure", "見る"]
 
 
 def test_capitals_are_lowered_as_the_language_does(tmp_path):
-    assert Corpus(["Işık ışık İzin izin"], "tr", tmp_path).words == ["", "ışık", "izin"]
+    assert words_of("Işık ışık İzin izin", "tr", tmp_path) == ["", "ışık", "izin"]
     assert lemmas.lemmas_of(["Işık", "IŞIKLAR", "İzinler"], "tr") == ["ışık", "ışık", "izin"]
     assert lemmas.lemmas_of(["ΕΞΟΔΟΣ"], "el") == ["έξοδος"]
 

@@ -196,6 +196,8 @@ class VectorReader:
         expected = good + total if at_end else max(good + total, min(self._max_words, self._declared or 2**62))
         if total > max(TOLERATED_ROWS, TOLERATED_SHARE * expected) or (at_end and total > good):
             worst = max(bad, key=bad.__getitem__)
+            if worst == _UNDECODABLE:
+                raise not_text(f"{self._name}, {self._unit} {self._first_lines[worst][0]}", self._encoding)
             raise InputError(f"{self._name}: {self._describe(worst)}; that is too many to skip, so mend the file")
         if at_end and good < 2:
             raise InputError(f"{self._name}, line 1: fewer than two words; give a fastText, word2vec or GloVe file")

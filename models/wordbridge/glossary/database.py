@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
-from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, Terms
+from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import Expected, check_expected
 from wordbridge.glossary.moves import (
     Move,
@@ -55,7 +55,7 @@ _ENTRY = "first, second, state, note, time, fields"
 _IS_PAIR = "first != '' AND second != ''"
 
 # Gives the entry of two terms as it is now, or None.
-Lookup = Callable[[Terms], GlossaryEntry | None]
+Lookup = Callable[[TermPair], GlossaryEntry | None]
 
 
 class Revision(NamedTuple):
@@ -161,7 +161,7 @@ class Glossary:
         """
         with self.reading() if dry_run else self._writing() as db:
 
-            def lookup(terms: Terms) -> GlossaryEntry | None:
+            def lookup(terms: TermPair) -> GlossaryEntry | None:
                 value = value_of(db, self._turned(terms))
                 return value.state and GlossaryEntry(
                     *terms, value.state, value.note, value.time, unpacked(value.fields)
@@ -336,6 +336,6 @@ class Glossary:
         state, note, time, fields = row[2:]
         return GlossaryEntry(*self._turned(row), state, note, time, unpacked(fields))
 
-    def _turned(self, row: tuple[Any, ...]) -> Terms:
+    def _turned(self, row: tuple[Any, ...]) -> TermPair:
         """From the file's order of the two terms to the user's, or back."""
         return (row[0], row[1]) if self._way > 0 else (row[1], row[0])

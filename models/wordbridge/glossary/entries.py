@@ -13,7 +13,7 @@ from wordbridge.spelling.matching import composed
 # What is `ignored` is no pair: it is one language's term, marked as not a term, and its other side is empty.
 EntryState = Literal["approved", "rejected", "ignored"]
 Wanted = Literal["approved", "rejected", "ignored", "removed"]
-Terms = tuple[str, str]
+TermPair = tuple[str, str]
 # No spreadsheet or termbase could hold these.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # An export has these columns of its own.
@@ -43,7 +43,7 @@ class Edit(NamedTuple):
     state: Wanted
     note: str | None = None
     fields: Mapping[str, str] | None = None
-    replaces: Terms | None = None
+    replaces: TermPair | None = None
 
     def cleaned(self) -> "Edit":
         source, target = cleaned_terms(self.source, self.target)
@@ -62,7 +62,7 @@ class Edit(NamedTuple):
         return Edit(source, target, self.state, note, fields, self.replaces and cleaned_terms(*self.replaces))
 
 
-def cleaned_terms(source: str, target: str) -> Terms:
+def cleaned_terms(source: str, target: str) -> TermPair:
     """Returns two terms as a glossary spells them."""
     return composed(" ".join(source.split())), composed(" ".join(target.split()))
 

@@ -11,7 +11,7 @@ from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary, Lookup
-from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, Terms
+from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import GlossaryChangedError
 from wordbridge.glossary.merging import Merge
 from wordbridge.glossary.row_ids import exported_entries
@@ -137,6 +137,6 @@ def _cleaned(file: TableFile, listed: list[Listed], progress: Noting) -> tuple[l
     return rows, {one.id for one in unusable}
 
 
-def _named(pairs: list[Terms]) -> str:
+def _named(pairs: list[TermPair]) -> str:
     more = f"; and {len(pairs) - SHOWN_STEPS:,} more" if len(pairs) > SHOWN_STEPS else ""
     return "; ".join(" → ".join(pair) for pair in pairs[:SHOWN_STEPS]) + more

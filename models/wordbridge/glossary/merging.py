@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wordbridge.formats.dictionaries import Listed
 from wordbridge.formats.statuses import State
 from wordbridge.glossary.database import Lookup
-from wordbridge.glossary.entries import Edit, GlossaryEntry, Terms
+from wordbridge.glossary.entries import Edit, GlossaryEntry, TermPair
 
 _CONTRADICTED = "pairs that are both approved and rejected count as rejected"
 _STILL_REJECTED = "pairs that the glossary rejects stay so, since the file does not mark them as approved"
@@ -28,7 +28,7 @@ class Merge:
         # A row that has been given another entry's terms no longer stands for its own.
         self._ids = unusable_ids | {row.id for row in rows if _terms(row) not in self._before}
         self._present = {_terms(row) for row in rows}
-        self.held_back: dict[str, list[Terms]] = defaultdict(list)
+        self.held_back: dict[str, list[TermPair]] = defaultdict(list)
         self.deleted: list[GlossaryEntry] = []
         self.left_alone = 0
 
@@ -50,9 +50,9 @@ class Merge:
             else:
                 self.deleted.append(current)
 
-    def _one_row_each(self) -> dict[Terms, Listed]:
+    def _one_row_each(self) -> dict[TermPair, Listed]:
         """Joins the rows that have the same terms. Each gives what those before it leave empty."""
-        joined: dict[Terms, Listed] = {}
+        joined: dict[TermPair, Listed] = {}
         for row in self._rows:
             # A note can be edited in an exported row whose status decides nothing.
             if row.state is None and _terms(row) not in self._before:
@@ -98,7 +98,7 @@ class Merge:
         fields = {name: value for name, value in row.fields.items() if value}
         return Edit(row.source, row.target, state, row.note or None, fields, replaced)
 
-    def _replaced(self, origin: GlossaryEntry | None, state: State, lookup: Lookup) -> Terms | None:
+    def _replaced(self, origin: GlossaryEntry | None, state: State, lookup: Lookup) -> TermPair | None:
         """Returns the terms of the entry that a row corrects. A copied row corrects nothing."""
         if origin is None or _terms(origin) in self._present:
             return None
@@ -110,5 +110,5 @@ class Merge:
         return None if (origin.state, state) == ("rejected", "approved") else _terms(origin)
 
 
-def _terms(one: Listed | GlossaryEntry) -> Terms:
+def _terms(one: Listed | GlossaryEntry) -> TermPair:
     return one.source, one.target

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from wordbridge.glossary.entries import Change, Difference, Edit, Step, Terms
+from wordbridge.glossary.entries import Change, Difference, Edit, Step, TermPair
 from wordbridge.spelling.matching import skeleton
 
 # From the file's order of two terms to the user's, or back.
-Turn = Callable[[Terms], Terms]
+Turn = Callable[[TermPair], TermPair]
 
 
 class Value(NamedTuple):
@@ -36,7 +36,7 @@ ABSENT = Value(None, None)
 class Move(NamedTuple):
     """`terms` are in the file's order."""
 
-    terms: Terms
+    terms: TermPair
     old: Value
     new: Value
 
@@ -58,14 +58,14 @@ def unpacked(fields: str) -> dict[str, str]:
     return orjson.loads(fields) if fields else {}
 
 
-def value_of(db: sqlite3.Connection, terms: Terms) -> Value:
+def value_of(db: sqlite3.Connection, terms: TermPair) -> Value:
     query = "SELECT state, note, fields, time, rowid FROM entries WHERE first = ? AND second = ?"
     return Value(*row) if (row := db.execute(query, terms).fetchone()) else ABSENT
 
 
 def moves_of(db: sqlite3.Connection, edits: list[Edit], turned: Turn) -> list[Move]:
     """Returns what the edits would do, with one move for each entry that they name."""
-    time, moves = now(), dict[Terms, Move]()
+    time, moves = now(), dict[TermPair, Move]()
     wanted = {turned((edit.source, edit.target)): edit for edit in edits}
     for terms, edit in wanted.items():
         old = kept = value_of(db, terms)

@@ -8,14 +8,14 @@ import sqlite3
 from collections import defaultdict
 from typing import NamedTuple
 
-from wordbridge.glossary.entries import Terms
+from wordbridge.glossary.entries import TermPair
 
 
 class Obstacle(NamedTuple):
     """A later change, and one of the entries that it shares with the change to be undone."""
 
     change: int
-    terms: Terms
+    terms: TermPair
 
 
 class Chains:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import regex
 
 from wordbridge.errors import DamagedError, InputError
-from wordbridge.glossary.entries import Terms
+from wordbridge.glossary.entries import TermPair
 from wordbridge.spelling.codes import is_same_language
 from wordbridge.spelling.matching import fold
 from wordbridge.store.home import Store
@@ -22,7 +22,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}]{2,}|\p{Han}")
 _JAPANESE = {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
 
 
-def check_languages(store: Store, name: str, source: str, target: str, pairs: list[Terms]) -> None:
+def check_languages(store: Store, name: str, source: str, target: str, pairs: list[TermPair]) -> None:
     """Terms that the vocabularies lack are no evidence. Nor are names and loans, spelled alike on both sides."""
     sample = [pair for pair in pairs[:: len(pairs) // _SAMPLE + 1] if fold(pair[0]) != fold(pair[1])]
     vocabularies = _vocabularies(store)

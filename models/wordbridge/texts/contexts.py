@@ -6,7 +6,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from wordbridge.model.arrays import NO_ROW, Floats
 from wordbridge.store.corpus import BREAK
-from wordbridge.texts.terms import Terms
+from wordbridge.texts.terms import TextTerms
 
 # Two languages order their words differently, so a wide window matches better than a narrow one.
 WINDOW, DISTANCE_POWER = 10, -0.5
@@ -16,7 +16,7 @@ DIMENSIONS, CONTEXTS_PER_DIMENSION = 200, 6
 SMOOTHING = 0.75
 
 
-def count_contexts(terms: Terms) -> sparse.csr_array:
+def count_contexts(terms: TextTerms) -> sparse.csr_array:
     """Returns terms by terms. Only the columns of the most frequent single words are filled, in dictionary form."""
     rows = terms.word_rows()
     rows[rows > np.unique(rows[rows != NO_ROW])[:CONTEXT_WORDS][-1]] = NO_ROW

@@ -5,10 +5,10 @@ import numpy as np
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.model.lexicon import TERM_PARTS
 from wordbridge.spelling.parts import compound_parts
-from wordbridge.texts.terms import Terms
+from wordbridge.texts.terms import TextTerms
 
 
-def parts_of(terms: Terms) -> Rows:
+def parts_of(terms: TextTerms) -> Rows:
     """Returns each row's parts in dictionary form, padded with NO_ROW. A simple word is its own only part."""
     word_rows, words, is_function = terms.word_rows(), terms.analysis.corpus.words, terms.is_function.tolist()
     rows = {word: row for word, row in zip(words, word_rows.tolist(), strict=False) if row != NO_ROW}

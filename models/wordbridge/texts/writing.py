@@ -18,7 +18,7 @@ from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.examples import example_segments
 from wordbridge.texts.parts import parts_of
 from wordbridge.texts.termhood import Analysis, Encode
-from wordbridge.texts.terms import LIKELY, MIN_COUNT, Terms
+from wordbridge.texts.terms import LIKELY, MIN_COUNT, TextTerms
 
 MIN_RECURRING_WORDS = 50
 # A bilingual file says more of each word, so it needs only enough of them to give vectors.
@@ -34,7 +34,7 @@ def write_text_language(
     _check_size(corpus)
     progress.update("finding terms", 0.0)
     analysis, most = Analysis.of(corpus), min(most, limits.TEXT_TERMS)
-    terms = Terms.of(analysis, analysis.termhood(encode), most)
+    terms = TextTerms.of(analysis, analysis.termhood(encode), most)
     if terms.cut:
         progress.note(
             f"A language from documents holds up to {most:,} words and phrases, so {terms.cut:,} were left out: those "
@@ -52,7 +52,7 @@ def write_text_language(
     return shape
 
 
-def write_terms(folder: Path, terms: Terms) -> None:
+def write_terms(folder: Path, terms: TextTerms) -> None:
     """Writes what `TermFiles` reads."""
     entries, files = np.zeros(len(terms), ENTRY), terms.analysis.corpus.files
     entries["head"], entries["long_form"] = terms.heads[: len(terms)], terms.long_forms()
@@ -98,7 +98,7 @@ def _check_size(corpus: Corpus) -> None:
         )
 
 
-def _write_uses(terms: Terms) -> None:
+def _write_uses(terms: TextTerms) -> None:
     """Adds to the corpus's files where each row occurs, and what is known of each word."""
     folder, words = terms.analysis.corpus.folder, terms.analysis.words
     offsets = np.concatenate([[0], terms.counts.cumsum()])

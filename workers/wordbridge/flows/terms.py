@@ -17,7 +17,7 @@ from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.keeping import CorpusWriter
 from wordbridge.texts.termhood import Analysis, Encode
-from wordbridge.texts.terms import Terms
+from wordbridge.texts.terms import TextTerms
 from wordbridge.texts.writing import write_terms
 
 # A short text says little for any term, and with no vocabulary to fill, a doubtful one only stands late in the list.
@@ -105,7 +105,9 @@ def _best_terms(
         if not corpus.counts.any():
             return []
         analysis = Analysis.of(corpus)
-        terms = Terms.of(analysis, analysis.termhood(term_encoder(encoder, progress)), limits.TEXT_TERMS, LISTED_CHANCE)
+        terms = TextTerms.of(
+            analysis, analysis.termhood(term_encoder(encoder, progress)), limits.TEXT_TERMS, LISTED_CHANCE
+        )
         if not len(terms.listed):
             return []
         write_terms(folder, terms)

@@ -36,7 +36,8 @@ def as_named_today(entry, answer, is_in_a_space):
 
 
 @pytest.mark.parametrize(
-    ("name", "count", "tolerance"), [("format-1", 30, 2e-6), ("format-2", 28, 3e-4), ("format-2-full", 21, 3e-4)]
+    ("name", "count", "tolerance"),
+    [("format-1", 30, 2e-6), ("format-2", 28, 3e-4), ("format-2-full", 21, 3e-4), ("format-3", 15, 3e-4)],
 )
 def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
     """Format 2 ranks some words when they are asked, so the last place of a confidence may differ."""

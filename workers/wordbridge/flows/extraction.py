@@ -1,18 +1,21 @@
 """What `extract` is asked to do, and what it reports. Nothing here needs the libraries that training does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
 from wordbridge import limits
 from wordbridge.errors import ConflictError, InputError
-from wordbridge.flows.reading import Cap
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.scores import SegmentSummary, Verdict
-from wordbridge.sources.documents import Given
 from wordbridge.store.corpus import FOLDER
 from wordbridge.store.home import Store, check_name
+
+if TYPE_CHECKING:  # A server imports this module, and must not load the readers of documents.
+    from wordbridge.flows.reading import Cap
+    from wordbridge.sources.documents import Given
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,15 @@ class Extraction:
 
     source: str
     target: str
-    files: Sequence[Given] = ()
-    texts: tuple[Sequence[Given], Sequence[Given]] = ((), ())
+    files: "Sequence[Given]" = ()
+    texts: "tuple[Sequence[Given], Sequence[Given]]" = ((), ())
     dictionary: Dictionary | None = None
     encoder: bool = False
     top: int = limits.EXTRACTED_TERMS
     replace: bool = False
     force: bool = False
     made_by: str | None = None
-    cap: Cap = field(default_factory=Cap)
+    cap: "Cap | None" = None
     max_bytes: int = 2**62
 
 

@@ -65,7 +65,11 @@ def test_the_papers_global_correction_equals_brute_force(world, pivots):
 
 def test_own_pairs_do_not_count_and_overlap_is_told(world, own_store, tmp_path):
     odd = [(world.en.word(meaning), world.ru.word(meaning + 50)) for meaning in range(500, 505)]
-    train(own_store, "en", "ru", world.seeds + odd, method="procrustes")
+    # Apart from one another, since a run of them would be withheld.
+    scattered = [
+        row for place, pair in enumerate(odd) for row in (*world.seeds[place::5], pair, *world.test[place:50:5])
+    ]
+    train(own_store, "en", "ru", scattered, method="procrustes")
     (tmp_path / "odd.tsv").write_text("".join(f"{left}\t{right}\n" for left, right in odd))
     assert Translator.open("en", "ru", own_store.home).translate(odd[0][0]).translations[0].word == odd[0][1]
     assert cli_json(own_store, "evaluate", "en", "ru", tmp_path / "odd.tsv")["p_at_1"] == 0

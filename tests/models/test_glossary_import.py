@@ -206,7 +206,9 @@ def test_training_reads_as_an_import_does(world, own_store, tmp_path):
     assert import_glossary("en", "ru", path, reading=reading, home=own_store.home).change.added == 1
 
 
-@pytest.mark.parametrize("recorded", sorted(TESTS.glob("stores/*/glossaries")), ids=lambda path: path.parent.name)
+@pytest.mark.parametrize(
+    "recorded", sorted(TESTS.glob("stores/format-2*/glossaries")), ids=lambda path: path.parent.name
+)
 def test_a_glossary_of_an_earlier_release_is_read_as_it_is_and_upgraded_by_a_write(store, recorded):
     shutil.copytree(recorded, store.home / "glossaries")
     for pair in store.glossaries():

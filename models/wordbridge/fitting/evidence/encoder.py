@@ -20,7 +20,7 @@ from wordbridge.spelling.letters import likeness
 # Single words use about this many of an encoder's dimensions; the rest would only slow every pass.
 DIMENSIONS = 384
 # The encoder knows a language if it puts this share of translations above a rival from the same list.
-KNOWN_SHARE = 0.7
+KNOWN_SHARE, MIN_PAIRS = 0.7, 8
 # Pairs that share more of their letters are no test of an encoder, since any one matches equal strings.
 ALIKE_LETTERS = 0.6
 _AXES_WORDS = 20_000
@@ -36,9 +36,10 @@ class Encoder(Source):
         if data.run_encoder is None:
             return None
         vectors, encode = data.run_encoder()
-        space, data = self._reduced(vectors), with_first_pairs(data)
+        space, data, given = self._reduced(vectors), with_first_pairs(data), data.seeds_with(data.trusted)
         assert data.first_pairs is not None
-        if not _knows(data, space, data.seeds_with(data.trusted) + Seeds.of(data.first_pairs)):
+        # Poor vectors give wrong first pairs, which must not outvote a small dictionary.
+        if not (_knows(data, space, given) or _knows(data, space, given + Seeds.of(data.first_pairs))):
             data.progress.note("auto leaves the encoder out: it does not know these languages well enough.")
             return None
         data.progress.note("auto uses the encoder.")
@@ -64,6 +65,10 @@ def _knows(data: TrainingData, space: InputSpace, seeds: Seeds) -> bool:
     rows = pairs.cpu().numpy()
     shared, _ = likeness(source.lexicon.latin[rows[:, 0]], target.lexicon.latin[rows[:, 1:]])
     pairs = pairs[torch.from_numpy(shared[:, 0] < ALIKE_LETTERS).to(pairs.device)]
-    rivals = torch.stack([pairs[:, 1], pairs[torch.randperm(len(pairs), device=pairs.device), 1]], 1)
-    cosines = listed_dots(space.vectors[0][pairs[:, 0]], space.vectors[1], rivals)
-    return len(pairs) > 0 and float((cosines[:, 0] > cosines[:, 1]).float().mean()) >= KNOWN_SHARE
+    if len(pairs) < MIN_PAIRS:
+        return False
+    # Each pair's own word, and then its rivals. The order is random, since a list may be sorted by subject.
+    pairs = pairs[torch.randperm(len(pairs), generator=torch.Generator().manual_seed(0)).to(pairs.device)]
+    words = torch.stack([pairs[:, 1].roll(step) for step in range(MIN_PAIRS)], 1)
+    cosines = listed_dots(space.vectors[0][pairs[:, 0]], space.vectors[1], words)
+    return float((cosines[:, :1] > cosines[:, 1:]).float().mean()) >= KNOWN_SHARE

@@ -11,7 +11,8 @@ run: .venv/.product
 	$(BIN)/wordbridge demo
 
 # One thread for each test process: two pools that spin while they wait starve one another.
-test: lint clients
+test: .venv/.dev
+	$(MAKE) --jobs 2 lint clients
 	scripts/system-tools redis-server chromium curl jq
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 

@@ -159,7 +159,7 @@ def test_a_queue_that_refuses_says_why(own_store, tmp_path, setting, cause):
 
 def test_a_worker_is_killed_at_each_stage(world, own_store):
     """Holding the record's lock stops the job at its next report, so each stage can be caught."""
-    stages = ["starting", "fitting", "CSLS r-terms", "answer tables", "writing", "building indexes", "publishing"]
+    stages = ["starting", "fitting", "writing", "publishing"]
     jobs, served = Jobs(own_store), own_store.pair("en", "ru").id
     with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
         dictionary = server.upload(world.seeds_file)

@@ -86,14 +86,28 @@ assert "auto" in [one.word for one in answer.translations] and "torch" not in sy
     assert not list(store.home.glob("encodings/model-*"))
 
 
-def test_an_encoder_that_knows_nothing_does_no_harm_and_encodes_once(world, own_store, monkeypatch):
+def random_encoder(folder):
+    """Saves a tiny model that knows only letters, with other weights each time, and returns its name."""
+    from sentence_transformers import SentenceTransformer
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *ascii_lowercase, *(f"##{letter}" for letter in ascii_lowercase)]
+    BertTokenizerFast({piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder / "bert")
+    config = BertConfig(vocab_size=len(pieces), hidden_size=16, num_hidden_layers=1, num_attention_heads=2)
+    BertModel(config).save_pretrained(folder / "bert")
+    SentenceTransformer(str(folder / "bert")).save(str(folder / "model"))
+    return str(folder / "model")
+
+
+def test_an_encoder_that_knows_nothing_does_no_harm_and_encodes_once(world, own_store, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoding, "SMALL_ENCODER", random_encoder(tmp_path))
     monkeypatch.setattr(encoding, "LARGE_ENCODER", str(own_store.home))
     manifest = PairManifest.of(train(own_store, "en", "ru", world.seeds, world.test, machine=Machine(), encoder=True))
     assert any("took its place" in note for note in manifest.notes)
     assert any("leaves the encoder out" in note for note in manifest.notes)
     assert manifest.test[0].p_at_1 == PairManifest.of(world.store.pair("en", "ru")).test[0].p_at_1
     monkeypatch.delattr(encoder, "encode")
-    assert train(own_store, "en", "ru", world.seeds, encoder=True).id.startswith("v3-")
+    assert train(own_store, "en", "ru", world.seeds, machine=Machine(), encoder=True).id.startswith("v3-")
 
 
 def test_what_is_missing_is_named(own_store, tmp_path, monkeypatch):
@@ -127,19 +141,10 @@ def test_tuning_the_whole_encoder_teaches_it_the_seeds(monkeypatch):
 
 
 def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, store, tmp_path):
-    from sentence_transformers import SentenceTransformer
-    from transformers import BertConfig, BertModel, BertTokenizerFast
-
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *ascii_lowercase, *(f"##{letter}" for letter in ascii_lowercase)]
-    BertTokenizerFast({piece: number for number, piece in enumerate(pieces)}).save_pretrained(tmp_path / "bert")
-    language, name, kept = Language(world.store.language("en")), str(tmp_path / "model"), []
+    language, kept = Language(world.store.language("en")), []
     words = language.words.first(20)
-    for _ in range(2):  # Each time with other weights.
-        BertModel(
-            BertConfig(vocab_size=len(pieces), hidden_size=16, num_hidden_layers=1, num_attention_heads=2)
-        ).save_pretrained(tmp_path / "bert")
-        SentenceTransformer(str(tmp_path / "bert")).save(name)
-        source = encoder.Source.named(name, SILENT)
+    for _ in range(2):
+        source = encoder.Source.named(name := random_encoder(tmp_path), SILENT)
         vectors = unit(encoder.kept_encodings(store, language, words, source, torch.device("cpu"), SILENT).numpy())
         assert (unit(Encoder(kept_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99
         kept.append(vectors)

@@ -1,5 +1,6 @@
 """These use the real encoder, which the first run downloads."""
 
+import shutil
 import subprocess
 import sys
 from string import ascii_lowercase
@@ -80,8 +81,9 @@ assert "auto" in [one.word for one in answer.translations] and "torch" not in sy
     served = Encoder(store.pair("en-noisy", "de-noisy").folder / "encoder")(words := language.words.first(20))
     assert (unit(served) * language.unit_vectors[: len(words)]).sum(1).min() > 0.99
 
-    train(store, "en-noisy", "de-noisy", gold, method="procrustes")
+    cli(store, "prune", "--keep", 1)
     assert list(store.home.glob("encodings/model-*"))
+    shutil.rmtree(store.pair_shelf("en-noisy", "de-noisy").folder)
     cli(store, "prune", "--keep", 1)
     assert not list(store.home.glob("encodings/model-*"))
 

@@ -32,7 +32,7 @@ _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,15})[ \t]+(\d{1,15})[ \t\r]*\n
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _REPEATED = "a repeated word (the first stays)"
 _FOREIGN = "a key of another language"
-_UNDECODABLE = "a word in another encoding than the one that was named"
+_UNDECODABLE = "a word in another encoding"
 _MALFORMED = "too few, too many or unreadable values (each row needs a word and {} numbers, written like 0.25)"
 
 
@@ -197,7 +197,7 @@ class VectorReader:
         if total > max(TOLERATED_ROWS, TOLERATED_SHARE * expected) or (at_end and total > good):
             worst = max(bad, key=bad.__getitem__)
             if worst == _UNDECODABLE:
-                raise not_text(f"{self._name}, {self._unit} {self._first_lines[worst][0]}", self._encoding)
+                raise not_text(f"{self._name}: {self._describe(worst)}", self._encoding)
             raise InputError(f"{self._name}: {self._describe(worst)}; that is too many to skip, so mend the file")
         if at_end and good < 2:
             raise InputError(f"{self._name}, line 1: fewer than two words; give a fastText, word2vec or GloVe file")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import worlds
-from support.running import cli, train
+from support.running import cli, eventually, train
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
 from wordbridge.spelling.surroundings import barer_spellings
@@ -114,3 +114,11 @@ def test_synonyms_are_the_own_pairs_or_else_the_first_answer(world, own_store, s
     assert [line.count(",") for line in cli(own_store, *command, "solr", "-k", 10).stdout.splitlines()] == [9, 9]
     assert cli(own_store, *command, "tbx").stdout.count("<term>") == 5
     assert "," not in server.post("/dictionary", json={"src": "en", "tgt": "ru", "top": 50, "format": "solr"}).text
+
+
+def test_a_number_is_answered_at_once_when_the_model_is_open(planted):
+    route = Catalog(planted).route("xa", "xb")
+    assert not route.is_instant("2020", 10)
+    expected = Translator(route).translate("2020")
+    assert eventually(lambda: route.tag is not None and route.is_instant("2020", 10), 5)
+    assert route.answer(["2020"], 10) == [expected] and not route.is_instant("mp3", 10)

@@ -64,7 +64,10 @@ class Direct(Route):
         return translations
 
     def is_instant(self, word: str, k: int) -> bool:
-        if has_digits(word) or not self.overrides.is_quick(word) or (row := self.source_words.find(word)) is None:
+        # A number's confidence comes from the model, which the first one has to open. A code needs more than that.
+        if has_digits(word) and not (self.pair.is_model_open and shape_of(word) == "number"):
+            return False
+        if not self.overrides.is_quick(word) or (row := self.source_words.find(word)) is None:
             return False
         if names.may_be_name(word) and (
             row >= self._table_rows or self.source.table[row, 0, 3] < names.SURE_OF_NAME * UNIT

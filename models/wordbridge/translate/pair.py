@@ -46,6 +46,10 @@ class Pair:
         assert self.bitext_bundle is not None
         return self.bitext_bundle.read(Bitext, {})
 
+    @property
+    def is_model_open(self) -> bool:
+        return "live" in vars(self)
+
     @cached_property
     def live(self) -> "LiveModel":
         """Most lookups are answered by the table, so the model is opened only when one is not."""

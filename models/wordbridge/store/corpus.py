@@ -132,11 +132,6 @@ class CorpusFiles:
         """Returns the distinct segments that hold a row of the vocabulary, in rising order."""
         return np.unique(self.segments_at(self.term_tokens(row)[0]))
 
-    def term_occurrences(self) -> tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.uint8]]:
-        """Returns the row, the first token and the length of every occurrence of every term, ordered by row."""
-        counts = np.diff(self._arrays[TERM_OFFSETS])
-        return np.repeat(np.arange(len(counts)), counts), self._arrays[TERM_STARTS], self._arrays[TERM_LENGTHS]
-
     def _lines(self, name: str) -> list[str]:
         return self._bytes[name][:].decode().split("\n")[:-1]
 

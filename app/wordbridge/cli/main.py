@@ -1,6 +1,7 @@
 """Gathers the commands, and turns errors into one line."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -73,6 +74,8 @@ for _module in (
 def main() -> None:
     # Huge pages for torch's large tensors: faulting them in 4 kB at a time is a tenth of a build.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    # By default the collector walks all of torch's modules and every word list, again and again, for a second or two.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale, as files are.
         sys.stdout.reconfigure(encoding="utf-8")
     commands(prog_name="wordbridge")

@@ -16,7 +16,7 @@ from wordbridge.compute.selection import ALIGNMENT, Best, BestOfColumns, best_of
 
 SPARE_CANDIDATES = 14
 MAX_COLUMNS = 2**18
-CACHED_STRIP_BYTES = 2**24
+STRIP_BYTES = 2**26
 MIN_STRIP_ROWS = 512
 STREAMED_KEYS = 2**15
 
@@ -103,7 +103,7 @@ def _scan_strips(
     row_bytes = len(keys) * dtype.itemsize
     height = room // row_bytes
     if left.is_cpu:
-        height = min(height, max(MIN_STRIP_ROWS, CACHED_STRIP_BYTES // row_bytes))
+        height = min(height, max(MIN_STRIP_ROWS, STRIP_BYTES // row_bytes))
     height = min(max(height, column_k), len(left))
     height += -height % ALIGNMENT
     buffer = keys.new_empty(height, len(keys))

@@ -6,6 +6,7 @@ largest entries can only lie in the k groups with the largest maxima.
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -33,14 +34,28 @@ def _as_integers(scores: Tensor) -> Tensor:
     return scores.view(torch.int16 if scores.itemsize == 2 else torch.int32)
 
 
+def _largest(bits: Tensor, k: int) -> tuple[Tensor, Tensor]:
+    """Returns each row's k largest integers in falling order, and their places."""
+    if not bits.is_cpu:
+        return bits.topk(k)
+    # NumPy partitions with vector instructions, several times as fast. Each value carries its place in its low half.
+    half = 2**16 if bits.itemsize == 2 and bits.shape[1] <= 2**16 else 2**32
+    places = torch.arange(half - 1, half - 1 - bits.shape[1], -1, dtype=torch.int32 if half == 2**16 else torch.int64)
+    keyed = torch.add(places, bits, alpha=half).numpy()
+    keyed.partition(-k)
+    best = torch.from_numpy(np.sort(keyed[:, -k:])).flip(1)
+    places = (~best & (half - 1)).long()
+    return bits.gather(1, places), places
+
+
 def best_of_rows(block: Tensor, k: int) -> Best:
     rows, columns = block.shape
     size = next((size for size in (64, 32, 16, 8, 4) if columns >= k * size**2 // 2), 1)
     if size == 1 or columns % size:
         return Best(*block.topk(min(k, columns)))
     groups = _as_integers(block).view(rows, size, -1)
-    chosen = groups.amax(1).topk(k, sorted=False).indices
-    bits, places = groups.gather(2, chosen[:, None].expand(-1, size, -1)).flatten(1).topk(k)
+    _, chosen = _largest(groups.amax(1), k)
+    bits, places = _largest(groups.gather(2, chosen[:, None].expand(-1, size, -1)).flatten(1), k)
     best = Best(bits.view(block.dtype), places // k * groups.shape[2] + chosen.gather(1, places % k))
     negative = (bits[:, -1] < 0).nonzero()[:, 0]
     if len(negative):

@@ -1,15 +1,19 @@
 """A blend's search for many words at once, in the coarse type. Serving does the same in `Blend.search`."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import top_k
+from wordbridge.compute.threads import side_by_side
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.candidates import Blend
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import FORMS
+from wordbridge.progress import SILENT
 
 _BLOCK = 512
 
@@ -32,10 +36,13 @@ def blended_words(side: Side, rows: Rows, blend: Blend, number: int, device: tor
     """Returns the rows such that the inner product of a word of each side is their blended cosine plus both biases."""
     blended, spaces = _empty(len(rows), side, blend, device), {*blend.weights, *([FORMS] if blend.family_share else [])}
     step = _BLOCK if device.type == "cpu" else 32 * _BLOCK
-    for first in range(0, len(rows), step):
+
+    def fill(first: int) -> None:
         part = rows[first : first + step]
         embeddings = {name: side.embed(name, part) for name in spaces}
         _fill(blended[first : first + step], blend, embeddings, side.bias[part], number)
+
+    side_by_side([partial(fill, first) for first in range(0, len(rows), step)], SILENT, "blending")
     return blended
 
 

@@ -11,6 +11,7 @@ from torch import Tensor
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import top_k_both
 from wordbridge.compute.selection import Best
+from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting import passes
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.seeds.weighted import Seeds
@@ -18,6 +19,7 @@ from wordbridge.fitting.tensors import Both, as_array, followed_by
 from wordbridge.maps.problem import Map, project
 from wordbridge.model.side import Side, Tables
 from wordbridge.model.spaces import MAIN, Embeddings
+from wordbridge.progress import SILENT
 
 Maps = dict[str, Map]  # By the name of the space.
 
@@ -45,10 +47,11 @@ class Fit:
 
     def compact(self) -> None:
         """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
-        for name in [name for name in self.sides[0].spaces if name != MAIN]:
-            del self.embeddings[name]
-            for side in (0, 1):
-                self.set_space(side, name, self.sides[side].spaces[name].compact())
+        spaces = [(side, name) for name in self.sides[0].spaces if name != MAIN for side in (0, 1)]
+        tasks = [self.sides[side].spaces[name].compact for side, name in spaces]
+        for (side, name), compact in zip(spaces, side_by_side(tasks, SILENT, "compacting"), strict=True):
+            self.set_space(side, name, compact)
+        self.embeddings = {MAIN: self.embeddings[MAIN]}
 
     def of_lexicons(self, space: str) -> Both:
         """Returns a space's embeddings, without the words of a very large vocabulary that lie past its lexicon."""

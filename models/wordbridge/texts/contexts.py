@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from wordbridge.model.arrays import NO_ROW, Floats
 from wordbridge.store.corpus import BREAK
@@ -42,6 +41,8 @@ def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def vectors_of(counts: sparse.csr_array) -> Floats:
+    from sklearn.utils.extmath import randomized_svd  # A second to import, which training need not wait for.
+
     used = np.unique(counts.indices)
     size = max(2, min(DIMENSIONS, len(used) // CONTEXTS_PER_DIMENSION))
     axes, strengths, _ = randomized_svd(positive_pmi(counts)[:, used], size, n_iter=3, random_state=0)

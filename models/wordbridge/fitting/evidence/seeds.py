@@ -1,6 +1,7 @@
 """Counts in the seeds which word features go together."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,8 +49,12 @@ def count_seeds(source: Lexicon, target: Lexicon, z: Floats, seeds: Rows) -> See
     """Returns one direction's statistics. `z` are the target words in the main space."""
     seeds = seeds if len(seeds) else np.zeros((1, 2), np.int64)
     left, right = source.features[seeds[:, 0]], target.features[seeds[:, 1]]
+    # Many associations share a target feature, and finding every target word's kind is what takes the time.
+    kinds = {
+        other: _kinds(right[other], target.features[other]) for other in {other for _, other in ENDINGS + PREFIXES}
+    }
     associations = {
-        association_name(one, other): _association(one, left[one], right[other], target.features[other])
+        association_name(one, other): _association(one, left[one], kinds[other], seeds[:, 1])
         for one, other in ENDINGS + PREFIXES
     }
     listed = {feature: odds_of(right, target, feature).of(target.features[feature]) for feature in LISTED_FEATURES}
@@ -85,16 +90,26 @@ def odds_of(listed: WordFeatures, lexicon: Lexicon, feature: str) -> Odds:
     return Odds(keys, odds)
 
 
-def _association(source_feature: str, left: WordFeatures, right: WordFeatures, targets: WordFeatures) -> Association:
-    kinds = []
-    for values in (left, right):
-        keys, counts = np.unique(values, return_counts=True)
-        kinds.append(keys[counts >= MIN_SEEDS_OF_A_KIND])
-    together = np.zeros([len(keys) + 1 for keys in kinds], np.float32)
-    np.add.at(together, (place_among(kinds[0], left), place_among(kinds[1], right)), 1)
+class Kinds(NamedTuple):
+    """The values of a word feature that several seeds have, and each word's place among them."""
+
+    keys: WordFeatures
+    places: Rows
+
+
+def _kinds(listed: WordFeatures, words: WordFeatures) -> Kinds:
+    keys, counts = np.unique(listed, return_counts=True)
+    keys = keys[counts >= MIN_SEEDS_OF_A_KIND]
+    return Kinds(keys, narrowed(place_among(keys, words)))
+
+
+def _association(source_feature: str, left: WordFeatures, targets: Kinds, translations: Rows) -> Association:
+    sources = _kinds(left, left)
+    together = np.zeros((len(sources.keys) + 1, len(targets.keys) + 1), np.float32)
+    np.add.at(together, (sources.places, targets.places[translations]), 1)
     shares = (together.sum(0) + 1) / len(left)
     table = np.log((together / shares + ASSOCIATION_SMOOTHING) / (together.sum(1)[:, None] + ASSOCIATION_SMOOTHING))
-    return Association(source_feature, kinds[0], narrowed(place_among(kinds[1], targets)), table)
+    return Association(source_feature, sources.keys, targets.places, table)
 
 
 def _typicality(vectors: Floats, listed: Rows) -> Floats:

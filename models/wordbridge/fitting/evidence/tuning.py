@@ -1,6 +1,7 @@
 """A second opinion: a further linear map of a space, trained to put each seed's translation first."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -8,7 +9,7 @@ from torch.nn.functional import cross_entropy, normalize
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
-from wordbridge.compute.threads import own_generator
+from wordbridge.compute.threads import own_generator, side_by_side
 from wordbridge.fitting.adam import descend
 from wordbridge.fitting.evidence import Source
 from wordbridge.fitting.seeds.weighted import Seeds
@@ -16,6 +17,7 @@ from wordbridge.fitting.sides import Fit
 from wordbridge.fitting.tensors import Both, as_array
 from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.model.spaces import FORMS, MAIN, Tuning
+from wordbridge.progress import SILENT
 
 # On held-out pairs, four times as many smaller steps do no better.
 STEPS, RATE = 20, 4e-3
@@ -33,12 +35,22 @@ class Tunings(Source):
     spaces: tuple[str, ...] = (MAIN, FORMS, ENCODER)  # Those that are tuned, if the pair has them.
 
     def fit(self, fit: Fit) -> None:
-        for name in self.spaces:
-            if name in fit.embeddings:
-                both = fit.of_lexicons(name)
-                for side, matrix in enumerate(contrast(both, _of_families(fit) if name == FORMS else fit.seeds)):
-                    tuning = Tuning(as_array(matrix), as_array(_lengths(both[side], matrix)))
-                    fit.set_space(side, name, replace(fit.sides[side].spaces[name], tuning=tuning))
+        names = [name for name in self.spaces if name in fit.embeddings]
+        tuned = side_by_side(
+            [partial(_tuned, fit, name) for name in names], SILENT, "tuning", fit.data.device.type != "cpu"
+        )
+        for name, both in zip(names, tuned, strict=True):
+            for side, tuning in enumerate(both):
+                fit.set_space(side, name, replace(fit.sides[side].spaces[name], tuning=tuning))
+
+
+def _tuned(fit: Fit, space: str) -> list[Tuning]:
+    """Returns each side's tuning of a space."""
+    both = fit.of_lexicons(space)
+    matrices = contrast(both, _of_families(fit) if space == FORMS else fit.seeds)
+    return [
+        Tuning(as_array(matrix), as_array(_lengths(own, matrix))) for own, matrix in zip(both, matrices, strict=True)
+    ]
 
 
 def _of_families(fit: Fit) -> Seeds:

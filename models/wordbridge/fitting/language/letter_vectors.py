@@ -1,11 +1,14 @@
 """Learns to predict a word's vector from its letters, by ridge regression on its letter sequences."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from wordbridge.compute.device import coarse_dtype
 from wordbridge.model.arrays import quantized
 from wordbridge.model.guessing import LETTERS_POWER
 from wordbridge.model.lexicon import FAMILIAR_LETTERS, Subwords
@@ -32,13 +35,10 @@ def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
     weights = counts[owners].float() ** -LETTERS_POWER
     order = buckets.argsort(stable=True)
     firsts = torch.searchsorted(buckets[order], torch.arange(len(used), device=vectors.device))
-
-    def to_words(table: Tensor) -> Tensor:
-        return embedding_bag(buckets, table, bounds[:-1], mode="sum", per_sample_weights=weights)
-
-    def to_buckets(values: Tensor) -> Tensor:
-        return embedding_bag(owners[order], values, firsts, mode="sum", per_sample_weights=weights[order])
-
+    to_words, to_buckets = (
+        partial(_sums, buckets, weights, bounds[:-1]),
+        partial(_sums, owners[order], weights[order], firsts),
+    )
     diagonal = weights.new_full((len(used),), RIDGE).index_add(0, buckets, weights.square())[:, None]
     residual = to_buckets(vectors)
     table, direction = torch.zeros_like(residual), residual / diagonal
@@ -53,6 +53,12 @@ def learn_letter_vectors(words: list[str], vectors: Tensor) -> Subwords:
     codes, scales, rows = np.zeros((size, table.shape[1]), np.int8), np.zeros(size, np.float32), used.cpu().numpy()
     codes[rows], scales[rows] = quantized(table.cpu().numpy(), 1)
     return Subwords(codes, SHORTEST, LONGEST, scales)
+
+
+def _sums(rows: Tensor, weights: Tensor, firsts: Tensor, table: Tensor) -> Tensor:
+    """Returns weighted sums of runs of rows. The time goes into reading them, so they are read in the coarse type."""
+    coarse = coarse_dtype(table.device)
+    return embedding_bag(rows, table.to(coarse), firsts, mode="sum", per_sample_weights=weights.to(coarse)).float()
 
 
 def familiar_sequences(words: list[str]) -> NDArray[np.bool_]:

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
+from scipy.optimize import brentq, minimize
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from wordbridge.fitting.reranker.examples import Examples, Kind
 from wordbridge.fitting.reranker.network import weights_of
@@ -47,8 +46,11 @@ RAREST_QUANTILE = 0.95
 USUAL_SLOPE, PRIOR_WORDS = 0.8, 1000
 # Before any example, an answer that may be the opposite counts as right in so many of so many cases.
 OPPOSITE_PRIOR = 2, 8
+# A regression stops at this gradient, for each example.
+TOLERANCE = 1e-4
 
 Flags = NDArray[np.bool_]
+Doubles = NDArray[np.float64]
 
 # With an encoder, the fixed rule's shares mean much the same for every pair of languages, and so need no dictionary.
 # Fitted on the benchmark's training lists. Without an encoder, one pair's fit is up to 0.19 off on another.
@@ -113,7 +115,7 @@ def ranked(scores: Floats) -> Rows:
     return np.argsort(-scores, axis=1, kind="stable")
 
 
-def _steadied(odds: Floats, is_right: Flags, weights: NDArray[np.float64], groups: Rows) -> NDArray[np.float64]:
+def _steadied(odds: Floats, is_right: Flags, weights: Doubles, groups: Rows) -> Doubles:
     """Returns the first answers' labels, drawn towards the usual curve of chance against a share's log odds.
 
     A few examples can show how high that curve lies for each group of them, but not its shape.
@@ -128,13 +130,11 @@ def _steadied(odds: Floats, is_right: Flags, weights: NDArray[np.float64], group
         own = groups == group
         usual[own] = expit(USUAL_SLOPE * odds[own] + brentq(excess, -30, 30, (own,)))
     pull = PRIOR_WORDS / (PRIOR_WORDS + weights.sum())
-    steadied: NDArray[np.float64] = (1 - pull) * is_right + pull * usual
+    steadied: Doubles = (1 - pull) * is_right + pull * usual
     return steadied
 
 
-def _regression(
-    features: Features, right: NDArray[Any], weights: NDArray[np.float64], strength: float | None = None
-) -> Logistic:
+def _regression(features: Features, right: NDArray[Any], weights: Doubles, strength: float | None = None) -> Logistic:
     """Returns a logistic regression on the entries that have a weight. `right` is from 0 to 1."""
     chosen = weights > 0
     values = np.stack([np.broadcast_to(one, chosen.shape)[chosen] for one in features.values()], 1).astype(np.float64)
@@ -142,12 +142,27 @@ def _regression(
         return Logistic({}, 0.0)
     mean, spread = values.mean(0), values.std(0).clip(min=0.01)
     spread /= [SHARE_SCALE if name.startswith(DECISIVE) else 1 for name in features]
-    # A light example at the mean, both right and wrong, keeps the fit finite when all answers are alike.
-    design = np.pad((values - mean) / spread, ((0, 1), (0, 0)))
-    as_wrong, as_right = (np.append(weights[chosen] * share, 0.25) for share in (1.0 - right[chosen], right[chosen]))
-    rows = np.flatnonzero(as_wrong), np.flatnonzero(as_right)
-    fitted = LogisticRegression(C=strength or STRENGTH, solver="newton-cholesky")
-    labels = np.repeat([False, True], list(map(len, rows)))
-    fitted.fit(design[np.concatenate(rows)], labels, np.concatenate([as_wrong[rows[0]], as_right[rows[1]]]))
-    slopes = fitted.coef_[0] / spread
-    return Logistic(dict(zip(features, slopes.tolist(), strict=True)), float(fitted.intercept_[0] - slopes @ mean))
+    # A light example at the mean, half right, keeps the fit finite when all answers are alike.
+    design = np.pad(np.pad((values - mean) / spread, ((0, 1), (0, 0))), ((0, 0), (0, 1)), constant_values=1)
+    fitted = _likeliest(design, np.append(right[chosen], 0.5), np.append(weights[chosen], 0.5), strength or STRENGTH)
+    slopes = fitted[:-1] / spread
+    return Logistic(dict(zip(features, slopes.tolist(), strict=True)), float(fitted[-1] - slopes @ mean))
+
+
+def _likeliest(design: Doubles, right: Doubles, weights: Doubles, strength: float) -> Doubles:
+    """Returns the coefficients of a logistic regression whose labels are shares. The last is the free intercept."""
+    penalties = np.append(np.full(design.shape[1] - 1, 1 / strength), 0)
+
+    def loss(coefficients: Doubles) -> tuple[float, Doubles]:
+        odds, pull = design @ coefficients, penalties * coefficients
+        value = weights @ (np.logaddexp(0, odds) - right * odds) + pull @ coefficients / 2
+        return value, (weights * (expit(odds) - right)) @ design + pull
+
+    def curvature(coefficients: Doubles) -> Doubles:
+        chances = expit(design @ coefficients)
+        scaled = design * np.sqrt(weights * chances * (1 - chances))[:, None]
+        return scaled.T @ scaled + np.diag(penalties)
+
+    start, options = np.zeros(design.shape[1]), {"gtol": TOLERANCE * weights.sum(), "initial_trust_radius": 10}
+    found: Doubles = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", options=options).x
+    return found

@@ -75,8 +75,11 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
     base = features.new_tensor(ruled)
     level = base.logsumexp(1).mean() - ANSWERABLE_ODDS
     base -= level
-    mean, spread = features.mean((0, 1)), features.std((0, 1)).clamp(min=0.01)
-    features = (features - mean).div_(spread)
+    mean = features.mean((0, 1))
+    features = features - mean
+    spread = torch.stack([part.square().sum((0, 1)) for part in features.split(256)]).sum(0)
+    spread = (spread / base.numel()).sqrt().clamp(min=0.01)  # `std` takes several times as long.
+    features /= spread
     generator, bound = own_generator(device), len(prior) ** -0.5
     weight, bias = (
         nn.Parameter(features.new_empty(NETWORKS * HIDDEN, *shape).uniform_(-bound, bound, generator=generator))

@@ -115,3 +115,11 @@ def test_the_command_prints_a_line_for_each_query(home, translator, tmp_path):
     printed = cli(home, "expand", "en", "fr", "--queries", tmp_path / "queries").stdout.splitlines()
     expected = [translator.expand(query).lucene for query in ("vaccine", "", "side effects")]
     assert [json.loads(line)["lucene"] for line in printed] == expected
+
+
+@pytest.mark.parametrize("word", ["Pfizer", " Pfizer", "COVID-19", "covid-19", "Hungary", "Hungary ", "company"])
+def test_what_a_server_answers_at_once_is_the_translators_answer(translator, word):
+    route, expected = translator._route, translator.translate(word)
+    assert route.tag and expected.matched
+    assert not route.is_instant(word, 10) or route.answer([word], 10) == [expected]
+    assert route.is_instant(word, 10) or not word.islower()

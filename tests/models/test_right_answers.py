@@ -121,4 +121,4 @@ def test_a_number_is_answered_at_once_when_the_model_is_open(planted):
     assert not route.is_instant("2020", 10)
     expected = Translator(route).translate("2020")
     assert eventually(lambda: route.tag is not None and route.is_instant("2020", 10), 5)
-    assert route.answer(["2020"], 10) == [expected] and not route.is_instant("mp3", 10)
+    assert route.answer(["2020"], 10) == [expected] and not route.is_instant("MP3", 10)

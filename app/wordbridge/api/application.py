@@ -51,9 +51,12 @@ def create_app(config: ServerConfig) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
+        # Its spans would hold users' words, and looking for a collector takes a twentieth of a lookup.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
-    for routes in (translating, bulk, texts, exploring, glossary, review, store, jobs):
+    translating.add_route(app, strict)
+    for routes in (bulk, texts, exploring, glossary, review, store, jobs):
         app.include_router(routes.router, dependencies=strict, responses=problems.documented(401, 404, 422, 429, 503))
     app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)

@@ -23,7 +23,7 @@ RETRY_SECONDS = 5
 SPOOLED_BYTES = 2**32
 # A client is dropped once it is this far behind the slowest pace that is served.
 STALLED_SECONDS, SLOWEST_BYTES_A_SECOND = 60, 2**13
-_BLOCK_BYTES = 2**18
+_BLOCK_BYTES = 2**20
 
 
 class Spool:

@@ -18,7 +18,7 @@ from wordbridge.progress import Progress
 
 # So many of the most frequent words, not counting punctuation, are ranked in training.
 TABLE_WORDS = 10_000
-_BLOCK = 2048
+_BLOCK = 1024
 
 
 def with_candidates(model: PairModel, embeddings: tuple[Tensor, Tensor], progress: Progress) -> PairModel:

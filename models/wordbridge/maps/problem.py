@@ -79,11 +79,11 @@ def project(projection: nn.Module, vectors: Tensor, coarse: bool = False, dtype:
     given.
     """
     step = 2048 if vectors.is_cpu else 2**16
-    dtype = dtype or (coarse_dtype(vectors.device) if coarse else vectors.dtype)
-    images = vectors.new_empty(len(vectors), projection(vectors[:1]).shape[1], dtype=dtype)
+    dtype = dtype or (coarse_dtype(vectors.device) if coarse else torch.float32)
+    images = vectors.new_empty(len(vectors), projection(vectors[:1].float()).shape[1], dtype=dtype)
     with mixed_precision(vectors.device) if coarse else nullcontext():
         for block, out in zip(vectors.split(step), images.split(step), strict=True):
-            mapped = projection(block).float()
+            mapped = projection(block.float()).float()
             torch.mul(mapped, mapped.norm(dim=1, keepdim=True).clamp(min=1e-12).reciprocal(), out=out)
     return images
 

@@ -110,7 +110,8 @@ def calibration_features(
     # "None of these" has the score 0.
     share, families = picked(softmax(np.pad(scores, ((0, 0), (0, 1)))), order), picked(families, order)
     together = (share[:, None] @ (families[:, :, None] == families[:, None]).astype(np.float32))[:, 0]
-    features = {name: picked(np.broadcast_to(values, scores.shape), order[:, :1]) for name, values in features.items()}
+    firsts = picked(stacked(features, list(features), scores.shape).mT, order[:, :1])
+    features = {name: firsts[..., place] for place, name in enumerate(features)}
     for name, part in ((SHARE, share), ("share of its lemma", together)):
         features |= {name: part, f"{name}, as odds": _odds(part)}
     features |= {FORM_ODDS: _odds(share / (together + 1e-30)), "score": picked(scores, order)}

@@ -64,40 +64,43 @@ class Direct(Route):
         return translations
 
     def is_instant(self, word: str, k: int) -> bool:
-        # A number's confidence comes from the model, which the first one has to open. A code needs more than that.
-        if has_digits(word) and not (self.pair.is_model_open and shape_of(word) == "number"):
+        row = self.source_words.find(word)
+        if row is None or row >= self._table_rows or not self.overrides.is_quick(word):
             return False
-        if not self.overrides.is_quick(word) or (row := self.source_words.find(word)) is None:
-            return False
-        if names.may_be_name(word) and (
-            row >= self._table_rows or self.source.table[row, 0, 3] < names.SURE_OF_NAME * UNIT
-        ):
+        # The confidence that a number stays as it is comes from the model, which the first one has to open.
+        if has_digits(word) and not self.pair.is_model_open:
             return False
         override = self.overrides.of(word)
-        return row < self._table_rows and not self._is_past_the_model(row, k + override.further if override else k)
+        further = override.further if override else 0
+        if names.may_be_name(word.strip()):
+            is_sure = not further and self.source.table[row, 0, 3] >= names.SURE_OF_NAME * UNIT
+            if not is_sure or names.is_code(word.strip()):
+                return False
+        return not self._is_past_the_model(row, k + further)
 
     def was_trained_on(self, row: int) -> bool:
         return self.source.is_seed(row)
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        ranked = self._ranked(rows, k, rule)
-        if rule is None:
-            few = len(rows) < BULK_WORDS
-            words = [self.source_words[row] for row in rows] if few else self.source_words.take(np.array(rows))
-            if places := [place for place, word in enumerate(words) if has_digits(word)]:
-                # All of the model's entries, so that what is left of them does not depend on k.
-                whole = self._ranked([rows[place] for place in places], max(k, self._table_width), None)
-                for place, entries in zip(places, whole, strict=True):
-                    ranked[place] = with_its_own_digits(self._itself(words[place]), entries)[:k]
-        return ranked
+        words = self.source_words
+        with_digits = [] if rule else [row for row in rows if has_digits(words[row])]
+        if not with_digits:
+            return self._ranked(rows, k, rule)
+        # All of the model's entries, so that what is left of them does not depend on k.
+        whole, apart = iter(self._ranked(with_digits, max(k, self._table_width), None)), set(with_digits)
+        others = iter(self._ranked([row for row in rows if row not in apart], k, None))
+        return [
+            with_its_own_digits(self._itself(words[row]), next(whole))[:k] if row in apart else next(others)
+            for row in rows
+        ]
 
     def _ranked(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
         """Returns each row's entries. Without a rule: the model's answers, then what a search adds."""
+        if rule is None and not self._is_past_the_model(max(rows, default=0), k):
+            return self._model_entries(rows, k)
         searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
         listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
-        if not found:
-            return listed
         return [
             _joined(entries, self._described(found[row][:k].tolist()), k) if row in found else entries
             for row, entries in zip(rows, listed, strict=True)

@@ -18,7 +18,7 @@ def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list
     A number or a code comes first as it is. A phrase, or a number with an ending such as `1st`, is left to the
     model, and stays as it is only if the model has nothing likely with its digits.
     """
-    word = itself.word
+    word, numbers = itself.word, _numbers(itself.word)
     is_number, is_phrase = not any(map(str.isalpha, word)), " " in word
     is_code = not (is_number or is_phrase or word[0].isdecimal())
     twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
@@ -26,9 +26,7 @@ def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list
     def may_stand(entry: Translation) -> bool:
         if not has_digits(entry.word):
             return not is_number  # It may be another number in words.
-        if is_code:
-            return skeleton(word) in skeleton(entry.word) and _numbers(entry.word) == _numbers(word)
-        return _numbers(entry.word) == _numbers(word)
+        return _numbers(entry.word) == numbers and (not is_code or skeleton(word) in skeleton(entry.word))
 
     kept = [entry for entry in entries if may_stand(entry)]
     if kept and not (is_number or is_code) and _is_translated(kept[0], is_phrase):

@@ -88,10 +88,12 @@ class Overrides:
         """Returns whether `of` will answer at once."""
         if self._glossary and not self._glossary.is_fresh:
             return False
-        tag, remembered = self._remembered
-        if word in remembered and tag == self.tag:
+        if word in (known := self._known()):
             return True
-        return sum(len(index.sides[side].get(key, ())) for index, side, key in self._buckets(word)) <= QUICK_ENTRIES
+        entries = sum(len(index.sides[side].get(key, ())) for index, side, key in self._buckets(word))
+        if not entries:
+            known[word] = None
+        return entries <= QUICK_ENTRIES
 
     def accent_variants(self, word: str) -> list[str]:
         """Returns the user's own terms that differ from the word only by their accents."""
@@ -100,19 +102,22 @@ class Overrides:
 
     def of(self, word: str) -> Override | None:
         """Returns all that the user has said of the word, or None."""
-        return self._of_each((word,))[0]
+        known = self._known()
+        return known[word] if word in known else known.setdefault(word, self._rule_on(word))
 
-    def _of_each(self, words: Sequence[str]) -> list[Override | None]:
+    def _known(self) -> dict[str, Override | None]:
+        """Returns the rulings that have been made since the glossary last changed."""
         tag, remembered = self.tag, self._remembered
         if remembered[0] != tag or len(remembered[1]) > REMEMBERED_WORDS:
             remembered = self._remembered = tag, {}
-        known = remembered[1]
-        return [known[word] if word in known else known.setdefault(word, self._rule_on(word)) for word in words]
+        return remembered[1]
 
     def over(self, model: ModelAnswers, words: Sequence[str], k: int) -> list[Answer]:
         """Returns the model's answers, with approved translations first and rejected ones gone."""
         answers, deeper = model(words, k), defaultdict(list)
-        ruled = [(place, override) for place, override in enumerate(self._of_each(words)) if override]
+        known = self._known()
+        overrides = (known[word] if word in known else self.of(word) for word in words)
+        ruled = [(place, override) for place, override in enumerate(overrides) if override]
         for place, override in ruled:
             if override.further and len(override.approved) < k:
                 deeper[min(limits.K, k + override.further)].append(place)
@@ -157,7 +162,8 @@ class Overrides:
 
     def _buckets(self, word: str) -> list[tuple[PairIndex, int, str]]:
         """Returns where the word's entries may be: each level's index and side, with each of the word's keys."""
-        return [(latest(), side, key) for latest, side in self._levels for key in _keys(word)]
+        keys = _keys(word)
+        return [(latest(), side, key) for latest, side in self._levels for key in keys]
 
     def _rule_on(self, word: str) -> Override | None:
         keys = _keys(word)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import FastAPI, Query, Request, Response, params
 from fastapi.concurrency import run_in_threadpool
 
 from wordbridge.api import schemas, tasks
@@ -14,10 +14,20 @@ from wordbridge.api.service import service_of
 from wordbridge.budget import OverBudgetError
 from wordbridge.translate import Translator
 
-router = APIRouter(tags=["translating"], route_class=QuickRoute)
+
+def add_route(app: FastAPI, dependencies: list[params.Depends]) -> None:
+    """Puts the route on the application itself, since FastAPI matches an included router's routes twice."""
+    app.router.add_api_route(
+        "/translate",
+        translate,
+        tags=["translating"],
+        response_model=schemas.Translated,
+        responses=documented(401, 404, 422, 429, 503) | NOT_MODIFIED | documented(409, 413),
+        dependencies=dependencies,
+        route_class_override=QuickRoute,
+    )
 
 
-@router.get("/translate", response_model=schemas.Translated, responses=NOT_MODIFIED | documented(409, 413))
 async def translate(
     request: Request,
     src: Source,
@@ -35,10 +45,9 @@ async def translate(
     """The best translations of a word. An unknown word is an answer, not an error."""
     service = service_of(request)
     route = service.catalog.open_routes.get((src, tgt)) or await run_in_threadpool(service.catalog.route, src, tgt)
+    is_plain = not (retrieval or back_translations or distinct or examples or min_confidence or mutual)
     # Reading a table row takes less time than handing over to a thread.
-    if not (retrieval or back_translations or distinct or examples or min_confidence or mutual) and route.is_instant(
-        word, k
-    ):
+    if is_plain and route.is_instant(word, k):
         tag = route.tag
         return versioned(request, route.version, {**vars(route.answer((word,), k)[0]), "via": route.via}, tag)
     if examples:

@@ -24,4 +24,6 @@ class Letters(Source):
             centered(torch.from_numpy(gram_vectors(language.lexicon.latin)).to(data.device))
             for language in data.languages
         )
-        return data.with_space(self.name, InputSpace((x, z), self.weights, (source, target), SHRINKAGE)), self
+        # These are held for the whole run, and counts of letters need no more than half precision.
+        space = InputSpace((x.half(), z.half()), self.weights, (source, target), SHRINKAGE)
+        return data.with_space(self.name, space), self

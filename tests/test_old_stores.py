@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from support.running import cli, cli_json, refusal, serving, train
+from wordbridge.errors import DamagedError
+from wordbridge.store.manifests import PairManifest
 from wordbridge.translate import Translator
 
 STORES = Path(__file__).parent / "stores"
@@ -130,3 +132,14 @@ def test_what_format_1_cannot_do_says_train_again(format_1):
     assert cli(format_1, "translate", "en", "ru", word, "--guess").stdout
     for asked in (("unknowable", "--guess"), (word, "--distinct")):
         assert "train again" in refusal(format_1, "translate", "en", "ru", *asked)
+
+
+@pytest.mark.parametrize("key", ["glossary_pairs", "table_words", "overlap"])
+def test_a_manifest_with_a_renamed_key_is_refused(store, key):
+    shutil.copytree(STORES / "format-3", store.home)
+    version = store.pair_shelf(*store.pairs()[0]).versions()[-1]
+    text = (version.folder / "manifest.json").read_text()
+    assert PairManifest.of(version) and f'"{key}":' in text
+    (version.folder / "manifest.json").write_text(text.replace(f'"{key}":', f'"{key}_now": 1, "{key}":'))
+    with pytest.raises(DamagedError):
+        PairManifest.of(version)

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from wordbridge.scores import Report, SegmentSummary, Succession, SuspectRows, Verdict
+from wordbridge.store.migrations.manifests import as_today
 from wordbridge.store.shelf import FORMAT_VERSION, MANIFEST, Version
 
 
@@ -25,8 +26,13 @@ class Manifest(BaseModel):
 
     @classmethod
     def of(cls, version: Version) -> Self:
+        """Reads a version's manifest. This class reads only what all kinds share.
+
+        Any other refuses a key that it does not know, since a renamed field would silently get its default.
+        """
         try:
-            return cls.model_validate_json(version.manifest_text())
+            extra: Literal["ignore", "forbid"] = "ignore" if cls is Manifest else "forbid"
+            return cls.model_validate_json(as_today(version.manifest_text()), extra=extra)
         except ValidationError:
             raise version.damaged(f"{MANIFEST} is not a manifest") from None
 

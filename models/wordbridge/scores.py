@@ -125,6 +125,7 @@ class SegmentSummary(BaseModel):
     mismatched_units: int
     runs: list[MismatchedRun]
     paired_documents: int = Field(description="Pairs of a document and its translation.")
+    documents: int = Field(0, description="In one language, on the side that has more of them.")
     unpaired_documents: list[str]
     share: float = Field(description="Of the segments of the language that has fewer of its own in pairs, from 0 to 1.")
 
@@ -132,8 +133,7 @@ class SegmentSummary(BaseModel):
         def first_few(names: list[str]) -> str:
             return "; ".join(names[:shown]) + (f"; and {len(names) - shown:,} more" if len(names) > shown else "")
 
-        documents = 2 * self.paired_documents + len(self.unpaired_documents)
-        paired = f"{2 * self.paired_documents:,} of {documents:,} documents paired, " if documents else ""
+        paired = f"{self.paired_documents:,} of {self.documents:,} documents paired, " if self.documents else ""
         notes = [f"{paired}{self.segments:,} segments aligned."]
         if self.unpaired_documents:
             notes.append(f"No translation was found for: {first_few(self.unpaired_documents)}.")

@@ -131,7 +131,7 @@ def test_add_and_train_pair_documents_by_content_and_use_the_untranslated_rest(s
             (tmp_path / name / f"{place}.txt").write_text("\n\n".join(lines), encoding="utf-8")
         training.add(name, text=tmp_path / name, home=store.home)
     notes = " ".join(training.train("xa", "xb", home=store.home).notes)
-    assert "6 of 8 documents paired" in notes and "xa/3.txt" in notes and "xb/1.txt" in notes
+    assert "3 of 4 documents paired" in notes and "xa/3.txt" in notes and "xb/1.txt" in notes
     translator = Translator.open("xa", "xb", store.home)
     answers = [one for one in translator.induce(memory.phrases, 1, guess=True) if one.segments]
     assert sum(one.translations[0].word == memory.phrases[one.word] for one in answers) >= 13

@@ -94,3 +94,19 @@ def test_a_script_without_spaces_is_searched_and_marked_by_code_points():
     phrase = bitext_of(pairs, codes=("en", "zh")).phrase(1, "新型病毒")
     (start,), (length,), _ = phrase.occurrences
     assert phrase.source.text.marked(0, [(start, start + length)]) == (pairs[0][1], [(1, 5)])
+
+
+def test_a_translation_is_whole_although_its_head_also_translates_another_word():
+    memory, pairs = Memory(), []
+    inside = [("copyright", "droit de auteur")] * 60 + [("right", "droit")] * 120 + [("author", "auteur")] * 15
+    for term, translation in inside + [("of", "de")] * 200:
+        before, after = memory.pair(1, 3), memory.pair(1, 3)
+        pairs.append(
+            (f"{before[0][:-1]} {term} {after[0].lower()}", f"{before[1][:-1]} {translation} {after[1].lower()}")
+        )
+    bitext = bitext_of(memory.pairs(300) + pairs, {*memory.function_words, "de", "of"})
+    assert [first(bitext, term).text for term in ("copyright", "right", "author")] == [
+        "droit de auteur",
+        "droit",
+        "auteur",
+    ]

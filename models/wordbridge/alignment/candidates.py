@@ -143,9 +143,9 @@ def propose(source: Side, target: Side, found: Occurrences, repeats: Ints, units
     shares, starts = matching.sum(2), matching.argmax(2)
     features = _share_features(windows, shares, weights)
     features |= _link_features(windows, starts, starts + extras[:, None] + 1, weights * (shares > 0) * (shares + 0.05))
-    together = (shares > 0).mean(1) * len(found.starts)
-    features |= _wholeness_features(windows, families, together)
-    features |= _nesting_features(target.text, families, (shares > 0).sum(1), features["exclusive"])
+    located = [target.text.locate(one) for one in families]
+    features |= _wholeness_features(windows, families, located, (shares > 0).mean(1) * len(found.starts))
+    features |= _nesting_features(target.text, families, np.array(list(map(len, located))), shares > 0, features)
     spans = zip(windows.places[rows, firsts].tolist(), (extras + 1).tolist(), strict=True)
     features |= _spelling_features(windows, [target.text.written(start, start + size) for start, size in spans])
     return Candidates(families, features)
@@ -215,7 +215,12 @@ def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Featur
         share = (shares @ (weights * chosen) + overall / 2) / (weights @ chosen + 1 / 2)
         features[f"log share, {name}"] = np.log(share + 0.01)
     present = (shares > 0) @ weights / weights.sum()
-    return features | {"present": present, "log present": np.log(present)}
+    in_this_form = ((shares > 0) @ (weights * is_exact) + present / 2) / (weights @ is_exact + 1 / 2)
+    return features | {
+        "present": present,
+        "log present": np.log(present),
+        "log present, in this form": np.log(in_this_form),
+    }
 
 
 def _link_features(windows: Windows, starts: Ints, stops: Ints, weights: Floats) -> Features:
@@ -243,10 +248,11 @@ def _link_features(windows: Windows, starts: Ints, stops: Ints, weights: Floats)
     return {name: (value * weights).sum(1) for name, value in values.items()}
 
 
-def _wholeness_features(windows: Windows, families: list[tuple[int, ...]], together: Floats) -> Features:
+def _wholeness_features(
+    windows: Windows, families: list[tuple[int, ...]], located: list[Ints], together: Floats
+) -> Features:
     """How the candidate is used in the whole target text: how often elsewhere, and with what on its sides."""
     source, target, phrase = windows.source, windows.target, windows.phrase
-    located = [target.locate(one) for one in families]
     counts, sizes = np.array([len(one) for one in located]), np.array([len(one) for one in families])
     samples = [one[:: len(one) // _NEIGHBOR_SAMPLE + 1] for one in located]
     sampled = np.array([len(one) for one in samples])
@@ -280,16 +286,27 @@ def _wholeness_features(windows: Windows, families: list[tuple[int, ...]], toget
     }
 
 
-def _nesting_features(target: Text, families: list[tuple[int, ...]], present: Ints, exclusive: Floats) -> Features:
-    """Whether the candidate is a piece of a longer one that is there as often, or adds to a shorter one at a loss."""
+def _nesting_features(
+    target: Text, families: list[tuple[int, ...]], counts: Ints, is_present: np.ndarray, features: Features
+) -> Features:
+    """Whether the candidate is a piece of a longer one that is there as often, or adds to a shorter one at a loss.
+
+    `counts` are those in the whole text. Matrices are pieces by longer ones.
+    """
+    present, share, exclusive = is_present.sum(1), features["share"], features["exclusive"]
     is_within = np.array([[inner != outer and holds(outer, inner) for outer in families] for inner in families])
     ends_well = 1 - target.commonness[[(one[0], one[-1]) for one in families]].max(1)
-    kept = np.minimum((present - 1) / present[:, None], 1) * is_within
+    kept, kept_anywhere = (np.minimum((times - 1) / times[:, None], 1) * is_within for times in (present, counts))
     gained = np.log(exclusive / exclusive[:, None]).clip(0, 2)
+    is_piece = (kept**2 * ends_well).max(1)
     return {
-        "piece of a longer one": (kept**2 * ends_well).max(1),
+        "piece of a longer one": is_piece,
+        "piece of a longer one, by the occurrences": is_piece * np.log(is_present.shape[1]) / 4,
+        "piece of a longer one everywhere": (kept_anywhere**2 * kept * ends_well).max(1),
         "piece of a more exclusive one": (kept**2 * gained).max(1),
         "longer than a commoner one": (is_within * (1 - present / present[:, None])).max(0),
+        # Links often reach only a term's rarest word, as in `droit d'auteur`.
+        "log share, with its pieces": np.log(share + share @ kept**2 * ends_well + 0.01),
     }
 
 

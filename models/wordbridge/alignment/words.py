@@ -226,6 +226,8 @@ def _by_position(emissions: Floats, null: Floats, is_token: np.ndarray, is_partn
     return weights / (weights.sum(2) + null * (pull @ is_partner[:, :, None].astype(np.float32))[:, :, 0])[:, :, None]
 
 
+# Some BLAS kernels raise this flag for lanes that they never store.
+@np.errstate(invalid="ignore")
 def _forward_backward(emissions: Floats, null: Floats, is_partner: np.ndarray, jumps: Floats) -> tuple[Floats, Floats]:
     """Returns the chances of the partners, and how often each jump is expected.
 

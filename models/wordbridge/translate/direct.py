@@ -200,19 +200,21 @@ class Direct(Route):
             return Guess("itself", entries, []) if entries[0].word == word else Guess(basis, entries, parts)
         if guess := (basis != "lemma" and self._as_typo(word)) or self._as_name(word, basis, entries):
             return guess
-        if shape := shape_of(word):
-            itself = self._itself(word)
-            twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
-            if twin and itself.confidence is not None:
-                itself.confidence = max(itself.confidence, twin.confidence or 0)
-            entries = [entry for entry in entries if entry is not twin]
-            # Any word may begin with a capital, so a name is first only where the model has nothing better.
-            place = sum((entry.confidence or 0) > (itself.confidence or 0) for entry in entries)
-            if itself.confidence is None:
-                place = int(shape == "name" and basis in ("lemma", "compound"))
-            entries.insert(place, itself)
-            basis, parts = (basis, parts) if place else ("itself", [])
-        return Guess(basis, entries, parts)
+        guess = Guess(basis, entries, parts)
+        return self._with_itself(word, guess) if shape_of(word) else guess
+
+    def _with_itself(self, word: str, guess: Guess) -> Guess:
+        """Puts a word that only looks like a name or a code among its translations, by how often such words stay."""
+        itself = self._itself(word)
+        twin = next((entry for entry in guess.translations if entry.word.casefold() == word.casefold()), None)
+        if twin and itself.confidence is not None:
+            itself.confidence = max(itself.confidence, twin.confidence or 0)
+        entries = [entry for entry in guess.translations if entry is not twin]
+        place = sum((entry.confidence or 0) > (itself.confidence or 0) for entry in entries)
+        if itself.confidence is None:
+            place = int(shape_of(word) == "name" and guess.basis in ("lemma", "compound"))
+        entries.insert(place, itself)
+        return guess._replace(translations=entries) if place else Guess("itself", entries, [])
 
     def _itself(self, word: str) -> Translation:
         kept = None

@@ -53,6 +53,7 @@ def find_pairs(corpora: Corpora, progress: Progress) -> SegmentPairs | None:
         mismatched_units=len(units) - len(sound),
         runs=runs,
         paired_documents=paired,
+        documents=max(sum(not one.is_bilingual for one in corpus.documents) for corpus in corpora),
         unpaired_documents=unpaired,
         share=round(min(held), 3),
     )

@@ -108,9 +108,15 @@ def compare_serving(ours: Release, last: Release, first: Release, pair: str) -> 
     source, target = pair.split("-")
     listed = next(ours.home(pair, "auto").glob(f"languages/{source}/v*/words.txt"))
     query, words = f"src={source}&tgt={target}", listed.read_text(encoding="utf-8").split("\n")[:-1]
+
+    def wait_until_open(url: str) -> None:
+        httpx.get(f"{url}/translate?{query}&word=x&guess=true", trust_env=False, timeout=120).raise_for_status()
+
     with last.serve(pair, "auto") as running:
+        wait_until_open(running.url)
         theirs = load(running.url, query, words[:FREQUENT_WORDS])
     with ours.serve(pair, "auto") as running:
+        wait_until_open(running.url)
         frequent = load(running.url, query, words[:FREQUENT_WORDS])
         # From the end, so that no word is in the table, and none is asked twice.
         ranked = load(running.url, query, words[::-1], clients=1, during=lambda: time.sleep(4))

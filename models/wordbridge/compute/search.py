@@ -17,7 +17,7 @@ from wordbridge.compute.selection import ALIGNMENT, Best, BestOfColumns, best_of
 SPARE_CANDIDATES = 14
 MAX_COLUMNS = 2**18
 STRIP_BYTES = 2**26
-MIN_STRIP_ROWS = 512
+MIN_STRIP_ROWS, FEWEST_STRIPS = 512, 16
 STREAMED_KEYS = 2**15
 
 Report = Callable[[float], None]
@@ -103,7 +103,8 @@ def _scan_strips(
     row_bytes = len(keys) * dtype.itemsize
     height = room // row_bytes
     if left.is_cpu:
-        height = min(height, max(MIN_STRIP_ROWS, STRIP_BYTES // row_bytes))
+        # Each strip has a fixed cost, but only a long pass repays the memory of tall ones.
+        height = min(height, max(MIN_STRIP_ROWS, min(STRIP_BYTES // row_bytes, len(left) // FEWEST_STRIPS)))
     height = min(max(height, column_k), len(left))
     height += -height % ALIGNMENT
     buffer = keys.new_empty(height, len(keys))

@@ -1,6 +1,5 @@
 """A word's dictionary form, from simplemma."""
 
-import gc
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
@@ -51,17 +50,6 @@ def lemmatizer(code: str) -> Callable[[str], str]:
 
 def lemmas_of(words: list[str], code: str, many: int = MANY_WORDS) -> list[str]:
     return list(map(_lemmatizer(code, dictionaries(low_memory=len(words) < many)), words))
-
-
-def lemmas_of_vocabulary(words: list[str], code: str) -> list[str]:
-    """Does as `lemmas_of` does, but then lets go of a whole dictionary, which may take 400 MB."""
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    if len(words) < MANY_WORDS:
-        return lemmas_of(words, code)
-    lemmas = list(map(_lemmatizer(code, DefaultDictionaryFactory()), words))
-    gc.collect()  # The factory and its cache refer to each other.
-    return lemmas
 
 
 def _lemmatizer(code: str, factory: "DictionaryFactory") -> Callable[[str], str]:

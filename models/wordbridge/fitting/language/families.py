@@ -7,16 +7,15 @@ from rapidfuzz.distance import Prefix
 
 from wordbridge.model.arrays import Floats, Rows, unit
 from wordbridge.model.lexicon import Families, key_hashes
-from wordbridge.spelling.lemmas import ENDING_LETTERS, STEM_LETTERS, lemmas_of_vocabulary, stems
+from wordbridge.spelling.lemmas import ENDING_LETTERS, STEM_LETTERS, stems
 
 # Without a lemmatiser, two forms must be nearer than this share of random pairs of words are.
 CHANCE_QUANTILE = 0.99
 _RANDOM_PAIRS = 20_000
 
 
-def group_forms(words: list[str], vectors: Floats, lemmatizer: str | None) -> tuple[Families, list[str], Rows]:
-    """Returns the families, and each word's lemma and family."""
-    lemmas = lemmas_of_vocabulary(words, lemmatizer) if lemmatizer else _learned_lemmas(words, vectors)
+def group_forms(words: list[str], lemmas: list[str], lemmatizer: str | None) -> tuple[Families, Rows]:
+    """Returns the families, and each word's family."""
     numbers: dict[str, int] = {}
     family = np.array([numbers.setdefault(lemma, len(numbers)) for lemma in lemmas])
     members = family.argsort(kind="stable")
@@ -28,10 +27,10 @@ def group_forms(words: list[str], vectors: Floats, lemmatizer: str | None) -> tu
     keyed = [(key, number) for lemma, number in numbers.items() for key in ([lemma] if lemmatizer else stems(lemma))]
     keys, firsts = np.unique(key_hashes([key for key, _ in keyed]), return_index=True)
     owners = np.array([number for _, number in keyed], np.int32)[firsts]
-    return Families(lemmatizer, heads, members, bounds, keys, owners), lemmas, family
+    return Families(lemmatizer, heads, members, bounds, keys, owners), family
 
 
-def _learned_lemmas(words: list[str], vectors: Floats) -> list[str]:
+def learned_lemmas(words: list[str], vectors: Floats) -> list[str]:
     """Returns each word's lemma: the nearest more frequent word that differs only in its ending, if it is near
     enough.
     """

@@ -1,5 +1,6 @@
 """One language, prepared for fitting."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from wordbridge.fitting.language.families import group_forms
+from wordbridge.fitting.language.families import group_forms, learned_lemmas
 from wordbridge.fitting.language.letter_vectors import familiar_sequences, learn_letter_vectors
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.model.arrays import Rows, unit
@@ -16,6 +17,9 @@ from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.word_features import add_bases, rarity_of, word_features
 from wordbridge.spelling.letters import in_latin
 from wordbridge.spelling.tokens import is_word
+
+# Takes words and the code of their language, and returns their lemmas.
+Lemmatize = Callable[[list[str], str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -38,15 +42,18 @@ class LanguageFeatures:
         return replace(self.lexicon, letter_vectors=letter_vectors, familiar=familiar_sequences(words))
 
 
-def learn_lexicon(normalized: Normalized, vectors: Tensor, lemmatizer: str | None) -> Lexicon:
+def learn_lexicon(normalized: Normalized, vectors: Tensor, lemmatizer: str | None, lemmatize: Lemmatize) -> Lexicon:
     """Returns what the words' spellings and vectors show. Without a lemmatiser, their forms are learned too."""
     vocabulary, words = normalized.language.words, normalized.words[: normalized.frequent]
     own = vectors[: len(words)].cpu().numpy()
-    with ThreadPoolExecutor(1) as pool:  # Lemmas take one core in Python, which leaves another to torch.
-        letter_vectors = pool.submit(learn_letter_vectors, words, vectors[: len(words)])
-        families, lemmas, family = group_forms(words, own, lemmatizer)
-        features = word_features(words, lemmas, family, rarity_of(np.arange(len(words))))
-        rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
-        add_bases(features, words, rows.get, lambda one, other: (unit(own[one]) * unit(own[other])).sum(1))
-    are_words = np.fromiter(map(is_word, vocabulary.first(len(vocabulary))), bool)
-    return Lexicon(features, in_latin(words), are_words, families, letter_vectors.result(), familiar_sequences(words))
+    with ThreadPoolExecutor(1) as pool:  # Lemmas take one core, which leaves another for the rest.
+        finding = pool.submit(lemmatize, words, lemmatizer) if lemmatizer else pool.submit(learned_lemmas, words, own)
+        latin, familiar = in_latin(words), familiar_sequences(words)
+        are_words = np.fromiter(map(is_word, vocabulary.first(len(vocabulary))), bool)
+        letter_vectors = learn_letter_vectors(words, vectors[: len(words)])
+    lemmas = finding.result()
+    families, family = group_forms(words, lemmas, lemmatizer)
+    features = word_features(words, lemmas, family, rarity_of(np.arange(len(words))))
+    rows = {word.lower(): row for row, word in reversed(list(enumerate(words)))}
+    add_bases(features, words, rows.get, lambda one, other: (unit(own[one]) * unit(own[other])).sum(1))
+    return Lexicon(features, latin, are_words, families, letter_vectors, familiar)

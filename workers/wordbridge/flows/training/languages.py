@@ -11,11 +11,12 @@ from xxhash import xxh3_64_hexdigest
 
 from wordbridge.fitting.language.features import LanguageFeatures, learn_lexicon
 from wordbridge.fitting.language.normalization import Normalized
+from wordbridge.flows.child import Child
 from wordbridge.model.lexicon import Subwords
 from wordbridge.model.storing import read_lexicon, write_lexicon
 from wordbridge.settings import Settings
 from wordbridge.spelling.codes import language_code
-from wordbridge.spelling.lemmas import has_lemmatizer
+from wordbridge.spelling.lemmas import MANY_WORDS, has_lemmatizer, lemmas_of
 from wordbridge.store import terms
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.files import checksum, link_file
@@ -43,7 +44,7 @@ def language_features(
     cached = store.lexicons(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
     folder.mkdir(parents=True)
     if not (use_cache and _take(cached, folder)):
-        lexicon = learn_lexicon(normalized, vectors, lemmatizer)
+        lexicon = learn_lexicon(normalized, vectors, lemmatizer, _lemmas)
         if subwords is not None and language.manifest.subwords:
             lexicon = replace(lexicon, subwords=Subwords(subwords, *language.manifest.subwords))
         if language.terms:
@@ -52,6 +53,15 @@ def language_features(
         _keep(store, folder, cached, own)
     counts = sparse.csr_array(sparse.load_npz(own / terms.CONTEXTS)) if language.terms else None
     return LanguageFeatures(normalized, vectors, read_lexicon(Bundle(folder / LEXICON), subwords), counts)
+
+
+def _lemmas(words: list[str], code: str) -> list[str]:
+    """Returns the words' lemmas. Many need a whole dictionary of up to 400 MB, which only a process gives back."""
+    if len(words) < MANY_WORDS:
+        return lemmas_of(words, code)
+    with Child("lemmatising") as child:
+        lemmas: list[str] = child.call(lemmas_of.__module__, lemmas_of.__name__, words, code)
+    return lemmas
 
 
 def _take(cached: Path, folder: Path) -> bool:

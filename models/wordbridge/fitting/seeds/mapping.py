@@ -123,7 +123,9 @@ def with_first_pairs(data: TrainingData) -> TrainingData:
     if can_hold_out(seeds):
         return replace(data, first_pairs=seeds[:0])
     data.progress.note("auto chose self-learning to find the first pairs.")
-    return replace(data, first_pairs=self_learned_pairs(data.problem.with_seeds(seeds)))
+    # Its map has learned the seeds by heart, and would hand a fold its held-out pairs.
+    found = beside_seeds(data.problem.seeds, self_learned_pairs(data.problem.with_seeds(seeds)))
+    return replace(data, first_pairs=found)
 
 
 def self_learned_pairs(problem: MappingProblem) -> Tensor:

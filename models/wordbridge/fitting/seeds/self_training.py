@@ -40,11 +40,11 @@ class SelfTraining:
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         pairs = self.confident
         if len(held):
-            # A held-out word must have the same chance as any other of becoming a seed, rightly or wrongly.
+            # The first model had seen the held-out seeds, and its answers would give them away. So a fold has a
+            # first model of its own, which to save time is asked only for those answers' words and the held-out ones.
             unseen = fit_sides(self.first.data, *self.induction.fit(given, held), self.first)
-            pairs = torch.cat(
-                [pairs, beside_seeds(pairs, _confident_answers(unseen, held[:, 0].unique().cpu().numpy()))]
-            )
+            asked = torch.cat([pairs[:, 0], held[:, 0]]).unique().cpu().numpy()
+            pairs = beside_seeds(given, _confident_answers(unseen, asked))
         return replace(self.induction, first_pairs=pairs, rounds=0).fit(given, held)
 
 

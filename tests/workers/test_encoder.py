@@ -1,8 +1,10 @@
 """These use the real encoder, which the first run downloads."""
 
+import gc
 import shutil
 import subprocess
 import sys
+import weakref
 from string import ascii_lowercase
 
 import numpy as np
@@ -151,3 +153,17 @@ def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, stor
         assert (unit(Encoder(kept_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99
         kept.append(vectors)
     assert (kept[0] * kept[1]).sum(1).mean() < 0.9 and encoder.Source.named(name, SILENT) == source
+
+
+def test_a_model_is_let_go_before_the_next_is_loaded(tmp_path):
+    random_encoder(tmp_path / "model")
+    gc.disable()
+    try:
+        model = encoder.load(str(tmp_path / "model"), torch.device("cpu"), SILENT)
+        model.cycle, first = [model], weakref.ref(model)
+        del model
+        assert first() is not None
+        encoder.load(str(tmp_path / "model"), torch.device("cpu"), SILENT)
+        assert first() is None
+    finally:
+        gc.enable()

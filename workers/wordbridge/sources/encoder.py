@@ -1,5 +1,6 @@
 """Embeds single words with a multilingual sentence encoder."""
 
+import gc
 import os
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,7 @@ def load(name: str, device: torch.device, progress: Progress) -> Any:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     library = require("sentence_transformers", "encoder")
     require("transformers.utils.logging", "encoder").disable_progress_bar()
+    gc.collect()  # A model refers to itself, so one that was loaded earlier still holds its gigabytes.
     try:
         model = library.SentenceTransformer(name, device=str(device))
     except (OSError, ValueError) as error:

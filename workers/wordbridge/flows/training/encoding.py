@@ -1,5 +1,6 @@
 """Gives a run the encoder: its vectors for both vocabularies, and a copy that a server can run."""
 
+import gc
 from pathlib import Path
 
 import torch
@@ -59,4 +60,5 @@ def _with_model(
             encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress, use_cache)
             for one in languages
         )
+    gc.collect()  # The last model that was loaded would otherwise stay for the whole fit.
     return Encodings((source, target), Encoder(folder))

@@ -156,14 +156,14 @@ def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, stor
 
 
 def test_a_model_is_let_go_before_the_next_is_loaded(tmp_path):
-    random_encoder(tmp_path / "model")
+    name = random_encoder(tmp_path)
     gc.disable()
     try:
-        model = encoder.load(str(tmp_path / "model"), torch.device("cpu"), SILENT)
+        model = encoder.load(name, torch.device("cpu"), SILENT)
         model.cycle, first = [model], weakref.ref(model)
         del model
         assert first() is not None
-        encoder.load(str(tmp_path / "model"), torch.device("cpu"), SILENT)
+        encoder.load(name, torch.device("cpu"), SILENT)
         assert first() is None
     finally:
         gc.enable()

@@ -18,12 +18,15 @@ from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold, deal_queries
 from wordbridge.fitting.seeds.folds import oriented, unseen_words
-from wordbridge.fitting.seeds.mapping import MANY_WORDS, Mapper
+from wordbridge.fitting.seeds.mapping import Mapper
 from wordbridge.fitting.sides import Fit, fit_sides
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.spaces import MAIN
+
+# With more words in all, a fold is mostly large products, and several at once would only take more memory.
+MANY_WORDS = 80_000
 
 
 class HeldOut(NamedTuple):
@@ -50,7 +53,6 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
     if (confident := mapper.confident) is not None:
         golds = [replace(gold, confident=oriented(confident, side).cpu().numpy()) for side, gold in enumerate(golds)]
     dealt = [_dealt(data, side, golds[side], masks, rng) for side in (0, 1)]
-    # With many words, a fold is mostly large products, and several at once would only take more memory.
     in_turn = seeds.is_cuda or sum(data.sizes) > MANY_WORDS
     unlearning = [
         partial(language.lexicon_without, np.concatenate([fold.hidden for fold in own]))

@@ -18,10 +18,10 @@ from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
 from wordbridge.maps.problem import MappingProblem
 from wordbridge.model.spaces import MAIN
 
-# Each fold's maps then see three quarters of the seeds, which is near enough to the final ones.
+# Each fold's maps then see three quarters of the seeds, which is near enough to the final ones. Two thirds are not.
 FOLDS = 4
-# With more words in all, each fold costs passes over the vocabularies, and two thirds of the seeds must do.
-MANY_WORDS, FOLDS_OF_MANY = 80_000, 3
+# Where the sources find most of the seeds, two thirds of the dictionary will do.
+FOLDS_BESIDE_OWN_SEEDS = 3
 MAX_ROUNDS = 4
 # Below this many pairs the tuned maps overfit, unless induced pairs join the seeds.
 SMALL_DICTIONARY = 2000
@@ -63,7 +63,7 @@ class SeedsAlone:
     confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        return folds(seeds, FOLDS_OF_MANY)
+        return folds(seeds, FOLDS_BESIDE_OWN_SEEDS)
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         seeds = self.data.seeds_with(given)
@@ -82,7 +82,7 @@ class Induction:
     confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        return folds(seeds, FOLDS_OF_MANY if sum(self.data.sizes) > MANY_WORDS else FOLDS)
+        return folds(seeds, FOLDS)
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         seeds = self.data.seeds_with(given)

@@ -5,14 +5,17 @@ unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test lint clients openapi bench bench-scale bench-gpu accuracy
+.PHONY: run test pytest lint clients openapi bench bench-scale bench-gpu accuracy
 
 run: .venv/.product
 	$(BIN)/wordbridge demo
 
-# One thread for each test process: two pools that spin while they wait starve one another.
+# The linters use the time in which tests wait for servers.
 test: .venv/.dev
-	$(MAKE) --jobs 2 lint clients
+	$(MAKE) --jobs 2 lint pytest
+
+# One thread for each test process: two pools that spin while they wait starve one another.
+pytest: clients
 	scripts/system-tools redis-server chromium curl jq
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 

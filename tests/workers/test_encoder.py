@@ -45,8 +45,8 @@ def test_a_list_has_only_its_own_scripts_and_true_spellings(code, kept, dropped)
 
 
 def test_the_demo_is_built_once_and_served(store, monkeypatch):
-    monkeypatch.setattr(demo, "SOURCE_WORDS", 800)
-    monkeypatch.setattr(demo, "TARGET_WORDS", 1200)
+    monkeypatch.setattr(demo, "SOURCE_WORDS", 600)
+    monkeypatch.setattr(demo, "TARGET_WORDS", 800)
     demo.ensure_demo(store, "en", "de", Machine(), SILENT)
     with serving(store, command=(*WORDBRIDGE, "demo", "en", "de")) as server:
         answer = server.get("/translate", params={"src": "en", "tgt": "de", "word": "water"}).json()

@@ -15,14 +15,16 @@ class Batcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._waiting: dict[str, tuple[list[Asked], Future[list[Hits]]]] = {}
-        self._searching = ThreadPoolExecutor(1, "search")
+        self._searching, self._ranking = ThreadPoolExecutor(1, "search"), ThreadPoolExecutor(1, "ranking")
 
     def __call__(self, search: Search, rows: Sequence[Asked]) -> list[Hits]:
         if len(rows) > MAX_JOINED_WORDS:
             return search.run(rows)
         with self._lock:
             if search.key not in self._waiting:
-                self._waiting[search.key] = [], self._searching.submit(self._run, search)
+                # A word with stored candidates takes a tenth of a search's time, and must not wait behind searches.
+                worker = self._ranking if search.work == "rankings" else self._searching
+                self._waiting[search.key] = [], worker.submit(self._run, search)
             batch, results = self._waiting[search.key]
             start = len(batch)
             batch += rows

@@ -18,6 +18,8 @@ from wordbridge.progress import Progress
 
 # So many of the most frequent words, not counting punctuation, are ranked in training.
 TABLE_WORDS = 10_000
+# Ranking by CSLS alone costs a twentieth as much, so a named method's table has so many times the rows.
+PLAIN_TABLE_FACTOR = 5
 _BLOCK = 1024
 
 
@@ -54,9 +56,10 @@ def _table_rows(model: PairModel, number: int) -> int:
     side, other = model.sides[number], model.sides[1 - number]
     assert side.candidates is not None
     words = np.flatnonzero(side.is_word[: len(side.candidates)])
-    if side.lexicon.parts is not None or len(other.is_word) > len(other.lexicon) or len(words) <= TABLE_WORDS:
+    wanted = TABLE_WORDS * (PLAIN_TABLE_FACTOR if model.directions[number].words.reads_only_vectors else 1)
+    if side.lexicon.parts is not None or len(other.is_word) > len(other.lexicon) or len(words) <= wanted:
         return len(side.candidates)
-    return int(words[TABLE_WORDS])
+    return int(words[wanted])
 
 
 def _by_blend(model: PairModel, device: torch.device, progress: Progress) -> list[Rows]:

@@ -1,7 +1,7 @@
 """Chooses which words a person should judge next.
 
 The words of a dictionary's slipped rows come first, and then the frequent ones. Beginning with the least sure ones
-teaches the model no more, and skews its confidences.
+teaches the model hardly more, and settles words that fewer people meet.
 """
 
 import zlib

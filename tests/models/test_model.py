@@ -52,6 +52,7 @@ def test_the_stored_candidates_are_the_blends_best_but_for_the_rounding_of_the_c
 
 def test_a_word_past_the_table_gets_the_same_answer_and_is_charged_as_a_ranking(world, own_store, monkeypatch):
     monkeypatch.setattr("wordbridge.fitting.table.TABLE_WORDS", 100)
+    monkeypatch.setattr("wordbridge.fitting.table.PLAIN_TABLE_FACTOR", 1)
     whole, words = Translator.open("en", "el", world.store.home), world.en.words[::-1]
     train(own_store, "en", "el", worlds.pairs(world.en, world.el, range(400)), method="vecmap", pivots=300)
     route = Catalog(own_store).route("en", "el")

@@ -55,9 +55,10 @@ def create_app(config: ServerConfig) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
-    translating.add_route(app, strict)
+    refusals = problems.documented(401, 404, 422, 429, 503)
+    translating.add_route(app, strict, refusals)
     for routes in (bulk, texts, exploring, glossary, review, store, jobs):
-        app.include_router(routes.router, dependencies=strict, responses=problems.documented(401, 404, 422, 429, 503))
+        app.include_router(routes.router, dependencies=strict, responses=refusals)
     app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))

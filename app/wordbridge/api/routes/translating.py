@@ -15,14 +15,14 @@ from wordbridge.budget import OverBudgetError
 from wordbridge.translate import Translator
 
 
-def add_route(app: FastAPI, dependencies: list[params.Depends]) -> None:
+def add_route(app: FastAPI, dependencies: list[params.Depends], refusals: dict[int | str, dict[str, Any]]) -> None:
     """Puts the route on the application itself, since FastAPI matches an included router's routes twice."""
     app.router.add_api_route(
         "/translate",
         translate,
         tags=["translating"],
         response_model=schemas.Translated,
-        responses=documented(401, 404, 422, 429, 503) | NOT_MODIFIED | documented(409, 413),
+        responses=refusals | NOT_MODIFIED | documented(409, 413),
         dependencies=dependencies,
         route_class_override=QuickRoute,
     )

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from support import texts, worlds
+from wordbridge.compute import device
 from wordbridge.fitting.evidence import tuning
 from wordbridge.fitting.reranker import network
 from wordbridge.maps import margin_training
@@ -105,6 +106,12 @@ def subject(tmp_path_factory):
 def full_training(monkeypatch):
     for module, steps in FULL_STEPS.items():
         monkeypatch.setattr(module, "STEPS", steps)
+
+
+@pytest.fixture(params=["float32", "bfloat16"])
+def precision(request, monkeypatch):
+    """Runs a test in each precision, whatever the hardware has."""
+    monkeypatch.setattr(device, "has_native_bfloat16", lambda _: request.param == "bfloat16")
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def tongues():
         ("norma", {"orthogonality": 1.0, "margin": 0.2, "negatives": 3}),
     ],
 )
-def test_a_planted_map_is_recovered_in_both_directions(tongues, method, settings, full_training):
+def test_a_planted_map_is_recovered_in_both_directions(tongues, method, settings, full_training, precision):
     problem, gold = planted(*tongues, 200, method=method, **SMALL, **settings)
     assert accuracy(problem, fit(problem), gold) > 0.9
 

@@ -16,8 +16,8 @@ def planted(source, target, seeds, device="cpu", **settings):
 
 
 def accuracy(problem, result, gold):
-    """The worse of the two directions, by nearest neighbour."""
-    x, z = result.embed(problem.x, problem.z)
+    """The worse of the two directions, by nearest neighbour, on the coarse vectors that training selects with."""
+    x, z = (side.float() for side in result.embed(problem.x, problem.z, coarse=True))
     forward = (x[gold[:, 0]] @ z.T).argmax(1) == gold[:, 1]
     backward = (z[gold[:, 1]] @ x.T).argmax(1) == gold[:, 0]
     return min(float(forward.float().mean()), float(backward.float().mean()))

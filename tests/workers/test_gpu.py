@@ -12,7 +12,7 @@ from support.running import train
 from wordbridge.compute import csls, search
 from wordbridge.flows.machine import Machine
 from wordbridge.maps.problem import fit
-from wordbridge.methods import METHODS
+from wordbridge.methods import METHOD_NAMES, METHODS
 from wordbridge.retrieval import index
 from wordbridge.retrieval.rules import RULES
 from wordbridge.store.manifests import PairManifest
@@ -55,14 +55,14 @@ def test_a_nearly_full_card_gives_smaller_blocks():
 
 @needs_cuda
 @pytest.mark.parametrize("method", METHODS)
-def test_every_method(method):
+def test_every_method(method, precision):
     problem, gold = planted(*worlds.two_tongues(noise=0.05), 200, "cuda", method=method, neighborhood_count=30)
     result = fit(problem)
     assert result.embed(problem.x, problem.z)[0].is_cuda and accuracy(problem, result, gold) > 0.9
 
 
 @needs_cuda
-@pytest.mark.parametrize(("method", "seeds"), [("vecmap", 400), ("auto", 400), ("auto", 0), ("norma", 400)])
+@pytest.mark.parametrize(("method", "seeds"), [*((method, 400) for method in METHOD_NAMES), ("auto", 0)])
 def test_a_whole_build(world, own_store, method, seeds):
     scores, answers = [], []
     for device in ("cpu", "cuda"):

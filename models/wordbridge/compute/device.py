@@ -56,12 +56,16 @@ def _first_line(error: Exception) -> str:
 
 
 @cache
-def coarse_dtype(device: torch.device) -> torch.dtype:
-    """Returns the fastest type in which this hardware multiplies matrices natively."""
+def has_native_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
+        return torch.cuda.is_bf16_supported(False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def coarse_dtype(device: torch.device) -> torch.dtype:
+    """Returns the fastest type in which this hardware multiplies matrices."""
     # Emulated bfloat16 is far slower than float32.
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    return torch.bfloat16 if has_native_bfloat16(device) else torch.float32
 
 
 def block_bytes(device: torch.device) -> int:

@@ -18,7 +18,9 @@ class Highway(nn.Module):
         self.gate = Linear(zeros, zeros[0] - 2)
 
     def forward(self, vectors: Tensor) -> Tensor:
-        return torch.lerp(vectors, leaky_relu(self.transform(vectors), 0.2), self.gate(vectors).sigmoid())
+        # Under mixed precision the three terms differ in type. Arithmetic promotes them, and `torch.lerp` does not.
+        transformed, gate = leaky_relu(self.transform(vectors), 0.2), self.gate(vectors).sigmoid()
+        return vectors + gate * (transformed - vectors)
 
 
 def fit(problem: MappingProblem) -> Map:

@@ -36,7 +36,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         harness.add_generated(Path(scratch), 200_000)
         for method in ("vecmap", "auto"):
-            run, totals = Run("a", "b", Settings(method=method), Dictionary(pairs, Origin(name="generated"))), []
+            run, totals = (
+                Run("a", "b", settings=Settings(method=method), dictionary=Dictionary(pairs, Origin(name="generated"))),
+                [],
+            )
             for _ in range(2):
                 watch = Stopwatch()
                 version = train(Store(scratch), run, Machine("cuda"), watch)

@@ -19,9 +19,11 @@ from wordbridge.flows.training.building import training_data
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
+from wordbridge.glossary.database import Glossary
 from wordbridge.progress import SILENT
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store
+from wordbridge.store.language import Language
 
 
 def main() -> None:
@@ -31,7 +33,9 @@ def main() -> None:
     parser.add_argument("--encoder", action="store_true")
     args, device = parser.parse_args(), choose_device("auto")
     dictionary = Dictionary.read(TableFile.read(Path(args.dictionary)), args.src, args.tgt, SILENT)
-    inputs = Inputs.open(Store(), Run(args.src, args.tgt, Settings(encoder=args.encoder), dictionary), SILENT)
+    store, run = Store(), Run(args.src, args.tgt, settings=Settings(encoder=args.encoder), dictionary=dictionary)
+    source, target = (Language(store.language(name)) for name in (args.src, args.tgt))
+    inputs = Inputs.of(store, run, (source, target), Glossary(store, args.src, args.tgt), SILENT)
     with tempfile.TemporaryDirectory(dir=inputs.store.home) as folder:
         data = prepare(training_data(inputs, Machine(), Path(folder), SILENT)[0])
         mapper, rankers = data.profile.mapper(data), fixed_rankers(data.profile, data.sources)

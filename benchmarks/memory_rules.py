@@ -24,9 +24,10 @@ from benchmarks.harness import print_header, print_row
 from wordbridge.alignment import weights
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.phrases import scored
+from wordbridge.alignment.words import align_words
+from wordbridge.flows.memories.linking import text_of
+from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.flows.terms import keep_documents
-from wordbridge.flows.training.segment_pairs import find_pairs
-from wordbridge.flows.training.segments import text_of
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents.walking import Paragraph, ReadDocument
 from wordbridge.spelling.lemmas import has_lemmatizer
@@ -75,9 +76,9 @@ def aligned(pairs, code):
     codes = "en", code
     with tempfile.TemporaryDirectory() as scratch:
         corpora = [corpus_of([pair[side] for pair in pairs], codes[side], scratch) for side in (0, 1)]
-        provenance = find_pairs(corpora, SILENT).provenance
-        texts = [text_of(corpora[side], provenance.segment_ids[:, side], codes[side]) for side in (0, 1)]
-    return Bitext.aligned(texts, provenance, ("en", code if has_lemmatizer(code) else None))
+        found = find_pairs(corpora, SILENT)
+        texts = [text_of(corpora[side], found.ids[:, side], codes[side]) for side in (0, 1)]
+    return Bitext.of(texts, align_words(*texts), found.provenance, ("en", code if has_lemmatizer(code) else None))
 
 
 def gold_terms(root, code, bitext):

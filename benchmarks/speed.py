@@ -92,7 +92,7 @@ class Bench:
 
     @cached_property
     def _words(self) -> list[str]:
-        words = Vocabulary(Store(self.home).language(self.large[0]).folder).first(200_000)
+        words = Vocabulary.read(Store(self.home).language(self.large[0]).folder).first(200_000)
         return [words[row] for row in np.random.default_rng(0).permutation(len(words))[:10_000]]
 
     def gensim(self) -> None:
@@ -149,7 +149,7 @@ class Bench:
         self._served  # noqa: B018
         for names in (self.small, self.large):
             whole, store = self._train(names), Store(self.home)
-            bare = bare_product(*(len(Vocabulary(store.language(name).folder)) for name in names))
+            bare = bare_product(*(len(Vocabulary.read(store.language(name).folder)) for name in names))
             print_row(
                 f"`auto`, {'-'.join(names)}",
                 whole,
@@ -157,7 +157,7 @@ class Bench:
                 f"{whole.seconds / bare:.1f} times",
             )
             translator = Translator.open(*names, self.home)
-            words = Vocabulary(store.language(names[0]).folder).first(10_000)[6000:]
+            words = Vocabulary.read(store.language(names[0]).folder).first(10_000)[6000:]
             new = [one for one in translator.induce(words, 1) if one.translations[0].origin == "model"][:400]
             glossary = Glossary(store, *names)
             glossary.apply(Edit(one.word, one.translations[0].word, "approved") for one in new)

@@ -58,6 +58,18 @@ class OutdatedError(ConflictError):
     code = "outdated-version"
 
 
+def no_model(source: str, target: str, wanted: str) -> ConflictError:
+    """Returns the error for what needs vectors, from a pair that has only a memory."""
+    return ConflictError(
+        f"{source}/{target} has a memory but no model, and {wanted} needs one",
+        code="no-model",
+        command=f"`wordbridge train {source} {target}` adds one from the pair's own texts",
+        request="POST /jobs/train adds one from the pair's own texts",
+        src=source,
+        tgt=target,
+    )
+
+
 class DamagedError(WordbridgeError):
     """A stored version cannot be trusted or read."""
 

@@ -1,6 +1,6 @@
 """How long work tells a terminal or a job record what it is doing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -45,3 +45,13 @@ class Noting(Progress):
 
     def advise(self, advice: str) -> None:
         self._progress.advise(advice)
+
+
+def first_few(names: Iterable[str], shown: int = 8) -> str:
+    """Returns some names for a note, and how many more there are."""
+    listed = list(names)
+    return ", ".join(listed[:shown]) + (f" and {len(listed) - shown:,} more" if len(listed) > shown else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -75,6 +75,15 @@ class Verdict(BaseModel):
     reasons: list[str]
 
 
+# One reason for a verdict, with the status that it alone would give.
+Finding = tuple[Status, str]
+
+
+def concluded(found: list[Finding]) -> Verdict:
+    status = min((status for status, _ in found), key=WORST_FIRST.index, default="good")
+    return Verdict(status=status, reasons=[reason for _, reason in found])
+
+
 class SuspectRows(BaseModel):
     """A row of the training dictionary that looks wrong, or a run of them."""
 
@@ -117,6 +126,15 @@ class MismatchedRun(BaseModel):
     last_unit: int
 
 
+class LeftOutUnits(BaseModel):
+    """Units of a bilingual file that give no pair of segments, for one reason."""
+
+    document: str
+    reason: str = Field(examples=["in another language"])
+    count: int
+    first_units: list[int] = Field(description="The first few, counted from 1.")
+
+
 class SegmentSummary(BaseModel):
     """What was found of segments that translate each other."""
 
@@ -124,6 +142,8 @@ class SegmentSummary(BaseModel):
     units: int = Field(description="Translated units of bilingual files.")
     mismatched_units: int
     runs: list[MismatchedRun]
+    left_out: list[LeftOutUnits] = []
+    superseded: int = Field(0, description="Pairs that do not count, since a later run translates their source anew.")
     paired_documents: int = Field(description="Pairs of a document and its translation.")
     documents: int = Field(0, description="In one language, on the side that has more of them.")
     unpaired_documents: list[str]
@@ -137,6 +157,19 @@ class SegmentSummary(BaseModel):
         notes = [f"{paired}{self.segments:,} segments aligned."]
         if self.unpaired_documents:
             notes.append(f"No translation was found for: {first_few(self.unpaired_documents)}.")
+        for reason in dict.fromkeys(one.reason for one in self.left_out):
+            own = [one for one in self.left_out if one.reason == reason]
+            places = [
+                f"{one.document}, unit{'s' * (one.count > 1)} {', '.join(map(str, one.first_units))}"
+                + (" and more" if one.count > len(one.first_units) else "")
+                for one in own
+            ]
+            total = sum(one.count for one in own)
+            notes.append(f"Warning: left out {total:,} unit{'s' * (total > 1)} ({reason}): {first_few(places)}.")
+        if self.superseded:
+            notes.append(
+                f"{self.superseded:,} segments have a later translation in another file, and only that counts."
+            )
         if runs := [f"{run.document}, units {run.first_unit:,} to {run.last_unit:,}" for run in self.runs]:
             notes.append(
                 f"Warning: nothing is learned from {self.mismatched_units:,} units whose two sides do not "

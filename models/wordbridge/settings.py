@@ -1,13 +1,14 @@
 """What a training run can be told. The flags, the job request and the manifest all come from here."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from wordbridge.errors import InputError
 from wordbridge.methods import AUTO, METHOD_NAMES
 
+Options = TypeVar("Options", bound=BaseModel)
 _STEP = "(unit|center|centre)"
 
 
@@ -50,12 +51,17 @@ class Settings(BaseModel):
         return method
 
 
-def checked_settings(spelled: Callable[[str], str], /, **values: Any) -> Settings:
-    """`spelled` gives a setting's name as the user wrote it."""
+def checked(kind: type[Options], spelled: Callable[[str], str], /, **values: Any) -> Options:
+    """Returns settings or options of this kind. `spelled` gives the name of one as the user wrote it."""
     try:
-        return Settings(**values)
+        return kind(**values)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
-        reason = Settings.model_fields[name].description if first["type"] == "string_pattern_mismatch" else first["msg"]
+        reason = kind.model_fields[name].description if first["type"] == "string_pattern_mismatch" else first["msg"]
         raise InputError(f"{spelled(name)} cannot be {first['input']!r}. {reason}") from None
+
+
+def fields_of(kind: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
+    """Takes the values that are fields of this kind out of `values`, and returns them."""
+    return {name: values.pop(name) for name in kind.model_fields if name in values}

@@ -6,11 +6,9 @@ from types import SimpleNamespace
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect
 
-from support.browsing import SLOW, assert_accessible, fail_once, forgive_refusals, settled, visit
 from support.memories import Memory, tmx
-from support.running import cli, cli_json, serving
+from support.running import cli, cli_json
 from wordbridge import training
 from wordbridge.errors import FailedRunError, InputError
 from wordbridge.store.home import Store
@@ -137,40 +135,3 @@ def test_add_and_train_pair_documents_by_content_and_use_the_untranslated_rest(s
     assert sum(one.translations[0].word == memory.phrases[one.word] for one in answers) >= 13
     outside = translator.translate("gadget")
     assert outside.segments is None and outside.translations[0].confidence is not None
-
-
-def test_the_page_extracts_as_one_job_and_shows_the_segments(page, client, store, tmp_path):
-    (tmp_path / "broken.tmx").write_text("<tmx><body><tu>")
-    with serving(store) as server:
-        visit(page, server, "?view=documents")
-        page.get_by_label("First language").fill("xa"), page.get_by_label("Second language").fill("xb")
-        page.get_by_label("Translation memories").set_input_files(
-            [client.folder / "client.tmx", tmp_path / "broken.tmx"]
-        )
-        page.get_by_role("button", name="Make the glossary").click()
-        expect(page.get_by_text("extract xa xb")).to_be_visible()
-        page.reload()
-        view = settled(page)
-        expect(view.get_by_role("heading", name="terms, xa to xb good")).to_be_visible(timeout=SLOW)
-        left_out = view.get_by_role("list", name="What was left out")
-        expect(left_out).to_contain_text("skipped broken.tmx")
-        expect(left_out).to_contain_text("units 101 to 130")
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download").click()
-        assert download.value.suggested_filename == "xa-xb.xlsx"
-        assert [job["kind"] for job in server.get("/jobs").json()["jobs"]] == ["extract"]
-
-        assert server.stranger.get("/concordance?src=xa&tgt=xb&word=widget").status_code == 401
-        fail_once(page, "/concordance\\?")
-        view = visit(page, server, "?src=xa&tgt=xb&word=widget")
-        expect(view).to_contain_text("in 9 of 12 segments")
-        view.get_by_role("button", name="Try again").click()
-        view.get_by_role("button", name="Show more").click()
-        expect(view.locator(".concordance tbody tr")).to_have_count(12)
-        view.get_by_role("button", name="вещица (3)").click()
-        expect(view.locator(".concordance mark")).to_have_text(["widget", "вещица"] * 3)
-        assert_accessible(page)
-        forgive_refusals(page)
-        view = visit(page, server, "?src=xa&tgt=xb&view=review")
-        view.locator(".segments summary").click()
-        expect(view.locator(".concordance mark").first).to_be_visible()

@@ -121,5 +121,5 @@ def test_the_command_prints_a_line_for_each_query(home, translator, tmp_path):
 def test_what_a_server_answers_at_once_is_the_translators_answer(translator, word):
     route, expected = translator._route, translator.translate(word)
     assert route.tag and expected.matched
-    assert not route.is_instant(word, 10) or route.answer([word], 10) == [expected]
-    assert route.is_instant(word, 10) or not word.islower()
+    assert translator.translate_at_once(word, 10) in (None, expected)
+    assert translator.translate_at_once(word, 10) or not word.islower()

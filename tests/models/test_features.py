@@ -27,7 +27,7 @@ def softmax(scores):
 
 class Definitions:
     def __init__(self, route):
-        self.model, self.words = route.pair.live.model, (route.source_words, route.target_words)
+        self.model, self.words = route.model.files.live.model, (route.source_words, route.target_words)
         self.source, self.target = self.model.sides
         self.x, self.z = (side.spaces["vectors"].vectors for side in self.model.sides)
         self.cosines = self.x @ self.z.T

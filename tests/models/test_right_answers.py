@@ -66,7 +66,7 @@ def test_an_entry_in_capitals_is_neither_served_nor_learned_for_the_ordinary_wor
     assert [words(planted, word)[0] for word in ("who", "Who", "WHO")] == ["qui", "qui", "OMS"]
     assert words(planted, "WHO") == ["OMS"]
     route = Catalog(planted).route("xa", "xb")
-    assert not route.was_trained_on(route.source_words.find("who"))
+    assert not route.was_trained_on("who")
 
 
 def test_a_glossary_that_is_all_in_capitals_still_answers(world, own_store):
@@ -118,7 +118,7 @@ def test_synonyms_are_the_own_pairs_or_else_the_first_answer(world, own_store, s
 
 def test_a_number_is_answered_at_once_when_the_model_is_open(planted):
     route = Catalog(planted).route("xa", "xb")
-    assert not route.is_instant("2020", 10)
+    assert not Translator(route).translate_at_once("2020", 10)
     expected = Translator(route).translate("2020")
-    assert eventually(lambda: route.tag is not None and route.is_instant("2020", 10), 5)
-    assert route.answer(["2020"], 10) == [expected] and not route.is_instant("MP3", 10)
+    assert eventually(lambda: route.tag is not None and Translator(route).translate_at_once("2020", 10), 5)
+    assert route.answer(["2020"], 10) == [expected] and not Translator(route).translate_at_once("MP3", 10)

@@ -30,7 +30,7 @@ def test_table_and_index_equal_brute_force(world, direction, rule, k):
     x, z = shared_space(route)
     scores = rule_scores(rule or "csls", x, z, pivots=300)
     if rule is None:
-        scores[np.ix_(route.source.is_word, ~route.target.is_word)] = -9
+        scores[np.ix_(route.model.source.is_word, ~route.model.target.is_word)] = -9
     for row, entries in enumerate(route.rank(range(len(x)), k, rule)):
         ids = [route.target_words.find(entry.word) for entry in entries]
         assert len(set(ids)) == k

@@ -13,8 +13,8 @@ WORDS = ["US", DECOMPOSED, "us", "café", "Straße", "new york", "\u00a0", "cat"
 @pytest.fixture(scope="module")
 def vocabulary(tmp_path_factory):
     folder = tmp_path_factory.mktemp("words")
-    Vocabulary.write(folder, WORDS)
-    return Vocabulary(folder)
+    Vocabulary.of(WORDS).write(folder)
+    return Vocabulary.read(folder)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,6 @@ def test_completion_equals_a_scan(vocabulary, prefix, count):
     ],
 )
 def test_the_closest_spelling_wins(tmp_path, words, typed, stored):
-    Vocabulary.write(tmp_path, words)
-    row = Vocabulary(tmp_path).find(typed)
+    Vocabulary.of(words).write(tmp_path)
+    row = Vocabulary.read(tmp_path).find(typed)
     assert (None if row is None else words[row]) == stored

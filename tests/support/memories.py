@@ -7,6 +7,7 @@ import numpy as np
 
 from wordbridge.alignment.bitext import Bitext, Provenance
 from wordbridge.alignment.text import Text
+from wordbridge.alignment.words import align_words
 from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
 from wordbridge.texts.segmenting import Segmenter
 
@@ -60,7 +61,9 @@ def bitext_of(pairs, function_words=(), codes=("xa", "xb")):
 
         texts.append(Text.of(list(numbers), np.array(tokens), lemmatize, function_words))
     count = len(pairs)
-    return Bitext.aligned(texts, Provenance(None, np.ones(count), None, np.arange(count) + 1, []), lemmatizers)
+    return Bitext.of(
+        texts, align_words(*texts), Provenance(np.ones(count), None, np.arange(count) + 1, []), lemmatizers
+    )
 
 
 def tmx(pairs, source="xa", target="xb"):

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def shared_space(route):
-    return (side.space[:, :-2].astype(np.float64) for side in (route.source, route.target))
+    return (side.space[:, :-2].astype(np.float64) for side in (route.model.source, route.model.target))
 
 
 def rule_scores(rule, x, z, pivots):

@@ -16,9 +16,11 @@ from click.testing import CliRunner
 from wordbridge.cli.main import commands
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.training import train as flow
-from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
+from wordbridge.glossary.database import Glossary
 from wordbridge.progress import SILENT
 from wordbridge.settings import Settings
+from wordbridge.store.language import Language
 from wordbridge.store.manifests import Origin
 
 WORDBRIDGE = [sys.executable, "-m", "wordbridge.cli"]
@@ -42,10 +44,16 @@ def refusal(store, *arguments):
 
 def train(store, src, tgt, seeds=None, test=None, force=False, machine=None, if_better=False, **settings):
     dictionary, test = (Dictionary(rows, Origin(name="pairs")) if rows else None for rows in (seeds, test))
-    run = Run(
-        src, tgt, Settings(**settings), dictionary, test, force=force, if_better=if_better, no_dictionary=not seeds
-    )
+    options = TrainOptions(force=force, if_better=if_better, no_dictionary=not seeds)
+    run = Run(src, tgt, settings=Settings(**settings), options=options, dictionary=dictionary, test=test)
     return flow.train(store, run, machine or Machine(model=SMALL_ENCODER), SILENT)
+
+
+def inputs_of(store, run):
+    from wordbridge.flows.training.inputs import Inputs
+
+    languages = tuple(Language(store.language(name)) for name in (run.source, run.target))
+    return Inputs.of(store, run, languages, Glossary(store, run.source, run.target), SILENT)
 
 
 def free_port():

@@ -72,8 +72,10 @@ def test_appending_keeps_the_ids_and_equals_adding_at_once(subject, store, tmp_p
     corpus = appended.corpus
     for row in appended.terms.domain[:40].tolist():
         term = f" {appended.words[row].lower()} "
-        expected = [n for n in range(len(corpus)) if term in f" {corpus.text(n).lower().rstrip('.')} "]
-        assert corpus.term_segments(row).tolist() == expected
+        assert appended.terms.counts[row] == sum(
+            f" {corpus.text(n).lower().rstrip('.')} ".replace(" ", "  ").count(term.replace(" ", "  ")[1:-1])
+            for n in range(len(corpus))
+        )
     assert [document.stop - document.start for document in corpus.documents] == [5 * 130] * 2
 
     assert "xa/xb is older than its language xa" in cli(store, "pairs").stdout

@@ -70,7 +70,7 @@ def test_a_finished_fit_outlives_faiss_dying_on_the_card(world, monkeypatch):
 
     progress = Noting()
     with Aborting(True, progress) as faiss:
-        results = faiss.results(world.store.pair("en", "ru").folder, 0, world.test)
+        results = faiss.results(world.store.pair("en", "ru").folder, ("en", "ru"), "en", world.test)
     assert np.mean(list(results.values())) > 0.8 and "crashed on the GPU" in progress.notes[0]
 
 

@@ -6,16 +6,15 @@ import pytest
 import torch
 
 from support import worlds
+from support.running import inputs_of
 from wordbridge.fitting.pipeline import prepare
 from wordbridge.fitting.seeds.mapping import with_first_pairs
 from wordbridge.fitting.seeds.self_training import self_trained
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.building import training_data
-from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT
-from wordbridge.settings import Settings
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def data(store, tmp_path):
     source, target = worlds.two_tongues(400)
     source.add(store, "xa"), target.add(store, "xb")
     table = TableFile.read(worlds.write_pairs(tmp_path / "seeds.tsv", worlds.pairs(source, target, range(104))))
-    inputs = Inputs.open(store, Run("xa", "xb", Settings(), Dictionary.read(table, "xa", "xb", SILENT)), SILENT)
+    inputs = inputs_of(store, Run("xa", "xb", dictionary=Dictionary.read(table, "xa", "xb", SILENT)))
     return prepare(training_data(inputs, Machine(device="cpu"), tmp_path / "build", SILENT)[0])
 
 

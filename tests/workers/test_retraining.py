@@ -3,16 +3,16 @@
 import numpy as np
 
 from support import worlds
-from support.running import cli, train
+from support.running import cli, inputs_of, train
 from wordbridge.fitting.reranker import rankers
 from wordbridge.fitting.reranker.examples import Kind
 from wordbridge.flows.aligning.gathering import gather
 from wordbridge.flows.training import languages
-from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
 from wordbridge.progress import SILENT
+from wordbridge.store.language import lexicons_of
 from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
@@ -21,7 +21,7 @@ def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_
     def induced_and_confidence():
         route = Catalog(own_store).route("en", "ru")
         rows = [(route.source_words.find(source), route.target_words.find(target)) for source, target in world.test]
-        seeds = set(map(tuple, route.pair.live.model.sides[0].seed_statistics.seeds.tolist()))
+        seeds = set(map(tuple, route.model.files.live.model.sides[0].seed_statistics.seeds.tolist()))
         answers = zip(route.rank([row for row, _ in rows], 20, None), world.test, strict=True)
         confidences = [sum(one.confidence for one in entries if one.word == pair[1]) for entries, pair in answers]
         return len(seeds & set(rows)), np.mean(confidences)
@@ -58,7 +58,7 @@ def test_serving_guessing_training_and_aligning_agree_on_what_the_glossary_overr
     Glossary(store, "xa", "xb").apply(Edit(*edit) for edit in edits)
     assert "ice_cream" not in answers(loose) + answers(unknown)
     assert answers(cased)[0] == small.title() and small not in answers(cased)
-    inputs = Inputs.open(store, Run("xa", "xb", dictionary=Dictionary.of(pairs)), SILENT)
+    inputs = inputs_of(store, Run("xa", "xb", dictionary=Dictionary.of(pairs)))
     words = {"xa": inputs.source.words, "xb": inputs.target.words}
     rows = list(zip(source.rows[:60].tolist(), target.rows[:60].tolist(), strict=True))
     for seeds in (inputs.seeds, gather(store, words, [], None, [], SILENT)["xa", "xb"].seeds):
@@ -81,13 +81,13 @@ def test_a_lexicon_is_learned_once_unless_it_is_damaged_or_unwanted_and_goes_wit
     names, answer = trained()
     assert names == ["xa", "xb"] and trained() == ([], answer) and trained("--refit") == (names, answer)
     assert trained("--normalize", "unit")[0] == names
-    kept = store.lexicons(store.language("xa"))
+    kept = lexicons_of(store.language("xa"))
     for path in kept.glob("*/lexicon.bin"):
         path.unlink(), path.write_bytes(b"damaged")
     assert trained() == (["xa"], answer)
     source.add(store, "xa", replace=True), trained()
     cli(store, "prune", "--keep", 1)
-    assert not kept.exists() and store.lexicons(store.language("xa")).exists()
+    assert not kept.exists() and lexicons_of(store.language("xa")).exists()
 
 
 def test_the_lemmas_of_a_large_vocabulary_come_from_a_process_of_their_own(monkeypatch):

@@ -17,7 +17,7 @@ PUBLIC_PATHS = frozenset({"/", "/health", "/ready", "/docs", "/openapi.json"})
 # Open to all, but it tests a key, so it counts towards the rate limit.
 ACCESS_PATH = "/access"
 # The user's own material. A route that gives sentences only on request calls `require_key` itself.
-OWN_PREFIXES = ("/glossary", "/review", "/jobs", "/uploads", "/terms", "/concordance")
+OWN_PREFIXES = ("/glossary", "/review", "/jobs", "/uploads", "/terms", "/concordance", "/documents")
 WRITING_PREFIXES = ("/jobs", "/uploads", "/glossary", "/pairs", "/spaces")
 RATE_WINDOW_SECONDS = 60
 

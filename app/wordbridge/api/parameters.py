@@ -13,6 +13,9 @@ _NAME = f"^{NAME_PATTERN}$"
 Source = Annotated[str, Query(pattern=_NAME, description="The source language.", examples=["en"])]
 Target = Annotated[str, Query(pattern=_NAME, description="The target language.", examples=["ru"])]
 Lang = Annotated[str, Query(pattern=_NAME, examples=["en"])]
+Partner = Annotated[
+    str | None, Query(pattern=_NAME, description="The other language, where several pairs have documents in `lang`.")
+]
 QueryWord = Annotated[str, Query(max_length=limits.WORD_LENGTH, examples=["cat"])]
 OptionalWord = Annotated[str | None, Query(max_length=limits.WORD_LENGTH)]
 K = Annotated[int, Query(ge=1, le=limits.K, description="How many results.")]

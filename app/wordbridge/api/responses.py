@@ -7,7 +7,7 @@ from fastapi import Request, Response
 
 from wordbridge.api.parameters import BINARY
 from wordbridge.formats.exports import FORMATS
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.store.vocabulary import WordIndex
 
 NOT_MODIFIED: dict[int | str, dict[str, Any]] = {
     304: {"description": "The version in `If-None-Match` is still served."}
@@ -43,7 +43,7 @@ def download_headers(src: str, tgt: str, format_name: str, about: str = "") -> d
     return {"content-type": "application/octet-stream", "content-disposition": f'attachment; filename="{name}"'}
 
 
-def matched(word: str, vocabulary: Vocabulary, row: int | None) -> dict[str, object]:
+def matched(word: str, vocabulary: WordIndex, row: int | None) -> dict[str, object]:
     if row is None:
         return {"word": word, "matched": None, "status": "unknown"}
     return {"word": word, "matched": vocabulary[row], "status": "ok"}

@@ -11,7 +11,7 @@ from wordbridge.formats.exports import Entry, FormatName
 from wordbridge.jobs.records import Job
 from wordbridge.jobs.requests import LanguageName, Word
 from wordbridge.open_sets import open_set
-from wordbridge.scores import Report, Succession, SuspectRows
+from wordbridge.scores import Report, SegmentSummary, Succession, SuspectRows, Verdict
 from wordbridge.store.listing import (
     GlossarySummary,
     LanguageSummary,
@@ -21,6 +21,7 @@ from wordbridge.store.listing import (
     VersionSummary,
 )
 from wordbridge.store.manifests import Origin as InputOrigin
+from wordbridge.store.manifests import PairDocument
 from wordbridge.store.terms import Term
 from wordbridge.translate.answers import Origin
 from wordbridge.translate.concordance import Line, Rival
@@ -93,10 +94,12 @@ class WordSelection(Selection):
     words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
     top: int | None = Field(None, ge=1, le=limits.BATCH_WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    only_new: bool = Field(False, description="Only the terms that the pair's latest documents brought.")
     unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
 
     @model_validator(mode="after")
     def _is_one_batch(self) -> Self:
+        self.terms = self.terms or self.only_new
         if (self.words is None) == (self.top is None and not self.terms):
             raise ValueError("give either words, or top or terms")
         if (self.top or len(self.words or ())) * self.depth > limits.BATCH_TRANSLATIONS:
@@ -158,6 +161,12 @@ class Review(Versioned):
 class Terms(Versioned):
     total: int
     terms: list[Term]
+
+
+class Documents(Versioned):
+    documents: list[PairDocument]
+    segments: SegmentSummary | None = Field(description="Null if no document translates another.")
+    verdict: Verdict | None = Field(description="Of the documents' terms. Null if it has no documents.")
 
 
 class Spaces(BaseModel):

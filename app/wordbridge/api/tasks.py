@@ -27,7 +27,7 @@ PIECE_TRANSLATIONS = 5000
 def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
     """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
     top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
-    words = Words.chosen(catalog.route(body.src, body.tgt), body.words, top, body.terms, body.unreviewed)
+    words = Words.chosen(catalog.route(body.src, body.tgt), body.words, top, body.terms, body.unreviewed, body.only_new)
     if len(words) > limits.BATCH_SEARCHES:
         if body.retrieval:
             raise over_budget("searches", limits.BATCH_SEARCHES)

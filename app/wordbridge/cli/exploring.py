@@ -16,13 +16,15 @@ from wordbridge.store.home import Store
 @options.name_argument("lang")
 @click.argument("word", type=typed_word)
 @option("--space", help="Search every member of this space, and print each word's language too.")
-@options.together(options.k, options.as_json, options.store)
-def neighbors(lang: str, word: str, space: str | None, k: int, as_json: bool, store: Store) -> None:
+@options.together(options.partner, options.k, options.as_json, options.store)
+def neighbors(
+    lang: str, word: str, space: str | None, partner: str | None, k: int, as_json: bool, store: Store
+) -> None:
     """Print the nearest words of the same language, and their cosines."""
     from wordbridge.translate.catalog import Catalog
     from wordbridge.translate.neighbors import neighbors as nearest_words
 
-    _, vocabulary, found = nearest_words(Catalog(store), lang, word, k, space)
+    _, vocabulary, found = nearest_words(Catalog(store), lang, word, k, space, partner)
     if not vocabulary.has(word):
         click.echo(f"{word}: unknown word", err=True)
     if as_json:
@@ -57,7 +59,7 @@ def neighborhoods(
         return
     if word is None:
         found = [known.one(number) for number in range(len(known))]
-    elif (row := route.source_words.find(word)) is None:
+    elif (row := known.words.find(word)) is None:
         click.echo(f"{word}: unknown word", err=True)
         found = []
     else:

@@ -1,21 +1,24 @@
-"""`extract` and `concordance`."""
+"""`extract`, `documents` and `concordance`."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from wordbridge import limits
 from wordbridge.cli import options
 from wordbridge.cli.opening import open_route, typed_word
 from wordbridge.cli.options import option
-from wordbridge.cli.output import TerminalProgress, print_json
+from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.cli.saving import chosen_format, write_pieces
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.memories.requests import Extraction, ExtractOptions
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
+from wordbridge.progress import counted
+from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
@@ -26,12 +29,8 @@ if TYPE_CHECKING:
 @options.pair
 @click.argument("path", type=options.FILE)
 @click.argument("second", metavar="[PATH]", required=False, type=options.FILE)
-@option("--dictionary", type=options.FILE, help="A glossary that you have already. Its pairs come first.")
-@option("--encoder", is_flag=True, help="Also use the multilingual encoder, for terms that no segment has.")
-@option("--top", type=click.IntRange(1), default=limits.EXTRACTED_TERMS, help="How many terms.")
-@option("--replace", is_flag=True, help="Forget the documents that the two languages have, and begin anew.")
-@option("--force", is_flag=True, help="Write the terms even if the verdict is `failed`.")
-@options.together(options.output, options.document_cap, options.encoding, options.reading, options.machine)
+@option("--dictionary", type=options.FILE, help="A glossary that you have already. Its entries go into the pair's.")
+@options.together(options.flags(ExtractOptions), options.output, options.encoding, options.reading, options.machine)
 @options.store
 def extract(
     src: str,
@@ -39,46 +38,88 @@ def extract(
     path: Path,
     second: Path | None,
     dictionary: Path | None,
-    encoder: bool,
-    top: int,
-    replace: bool,
-    force: bool,
     output: Path | None,
     form: str | None,
-    document_seconds: float,
-    document_megabytes: int,
     encoding: str,
     reading: Reading,
     device: str,
     model: str,
     store: Store,
+    **flags: Any,
 ) -> None:
     """Make a glossary from bilingual files (one PATH), or from each language's documents (two).
 
-    A PATH is a file, a folder or a zip. Run it again with more files, and they join the earlier ones.
+    A PATH is a file, a folder or a zip. Run it again with more files, and they join the pair's earlier ones.
     """
-    from wordbridge.flows import extracting
-    from wordbridge.flows.extraction import Extraction
-    from wordbridge.flows.reading import Cap
+    from wordbridge.flows.memories import extracting
     from wordbridge.sources.documents import Given
 
-    form, progress = chosen_format(form, output), TerminalProgress()
+    chosen, progress = options.checked(ExtractOptions, **flags), TerminalProgress()
     if output and not output.parent.is_dir():
         raise InputError(f"{output}: there is no folder {output.parent}")
     first, other = ([Given(one, str(one), encoding)] if one else [] for one in (path, second))
-    pairs = (
-        Dictionary.read(TableFile.read(dictionary, encoding), src, tgt, progress, reading=reading)
-        if dictionary
-        else None
+    table = TableFile.read(dictionary, encoding) if dictionary else None
+    extraction = Extraction(
+        src,
+        tgt,
+        options=chosen,
+        files=[] if second else first,
+        texts=(first, other) if second else ([], []),
+        dictionary=Dictionary.read(table, src, tgt, progress, reading=reading) if table else None,
+        format=chosen_format(form, output),
     )
-    files, texts = ([], (first, other)) if second else (first, ([], []))
-    cap = Cap(document_seconds, document_megabytes)
-    extraction = Extraction(src, tgt, files, texts, pairs, encoder, top, replace, force, cap=cap)
-    outcome = extracting.extract(store, extraction, Machine(device, model), progress)
-    write_pieces(extracting.term_file(store, extraction, form, progress), output)
+    # Standard output waits for the end, since a reader that stops early must not stop the run.
+    printed: list[bytes] = []
+    is_file = output is not None and str(output) != "-"
+    deliver = partial(write_pieces, output=output) if is_file else printed.extend
+    outcome = extracting.extract(store, extraction, Machine(device, model), progress, deliver)
+    write_pieces(printed, None)
     progress.note("\n  ".join([f"Verdict: {outcome.verdict.status}", *outcome.verdict.reasons]))
-    written = f" to {output}" if output else ""
-    progress.note(f"Wrote {outcome.terms:,} terms{written}. {src}/{tgt} is at version {outcome.version}.")
+    written = f" to {output}" if is_file else ""
+    progress.note(f"Wrote {counted(outcome.terms, 'term')}{written}. {src}/{tgt} is at version {outcome.version}.")
+
+
+@click.command()
+@options.pair
+@click.option(
+    "--remove",
+    "removed",
+    metavar="NAME_OR_ID",
+    multiple=True,
+    help="Build the pair without this document, and erase its text. It cannot be undone. Repeatable.",
+)
+@options.together(options.as_json, options.machine, options.store)
+def documents(
+    src: str, tgt: str, removed: tuple[str, ...], as_json: bool, device: str, model: str, store: Store
+) -> None:
+    """List the documents of a pair, or take some out of it."""
+    if removed:
+        from wordbridge.jobs.erasing import remove_documents
+
+        removal = remove_documents(store, (src, tgt), removed, Machine(device, model), TerminalProgress())
+        if as_json:
+            print_json(removal)
+        elif removal.version:
+            click.echo(f"{src}/{tgt} is at version {removal.version}.")
+        return
+    listed = listed_documents(store.pair(src, tgt))
+    if as_json:
+        for one in listed:
+            click.echo(one.model_dump_json(include={"id", "name", "segments", "added", "languages"}))
+    elif listed:
+        rows = (
+            [
+                one.id,
+                " ".join(one.name.split()),
+                "+".join(one.languages),
+                one.segments,
+                f"{one.added:%Y-%m-%d %H:%M} UTC",
+            ]
+            for one in listed
+        )
+        print_table(("id", "name", "languages", "segments", "added"), rows)
+    else:
+        click.echo(f"{src}/{tgt} has no documents; `wordbridge extract {src} {tgt} PATH` adds some.", err=True)
 
 
 @click.command()
@@ -113,4 +154,4 @@ def _marked(text: str, marks: "list[Mark]") -> str:
     return text
 
 
-COMMANDS = [extract, concordance]
+COMMANDS = [extract, documents, concordance]

@@ -12,7 +12,6 @@ from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, InputError
 from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
-from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.listing import (
@@ -122,6 +121,7 @@ def read(
 @option("--text", "texts", type=options.FILE, multiple=True, help="List these documents' terms, with no store.")
 @option("--top", type=click.IntRange(1), default=100, help="How many.")
 @option("--encoder", is_flag=True, help="With --text, let the encoder help to rank them.")
+@options.partner
 @options.together(
     options.examples, options.as_json, options.document_cap, options.encoding, options.machine, options.store
 )
@@ -130,6 +130,7 @@ def terms(
     texts: tuple[Path, ...],
     top: int,
     encoder: bool,
+    partner: str | None,
     examples: bool,
     as_json: bool,
     document_seconds: float,
@@ -139,7 +140,7 @@ def terms(
     model: str,
     store: Store,
 ) -> None:
-    """Print the terms of a language's documents and their counts, the likeliest first."""
+    """Print the terms of a language's documents, or of its pair's, and their counts, the likeliest first."""
     if texts:
         from wordbridge.flows.reading import Cap
         from wordbridge.flows.terms import terms_in_documents
@@ -151,10 +152,10 @@ def terms(
     elif encoder:
         raise InputError("a stored language's terms are ranked already; give --encoder to `add --text`")
     else:
-        from wordbridge.store.language import Language
-        from wordbridge.translate.term_lists import terms_of
+        from wordbridge.translate.catalog import Catalog
+        from wordbridge.translate.term_lists import term_list
 
-        _, found = terms_of(Language(store.language(lang)), ignored_terms(store, lang), 0, top)
+        _, found = term_list(Catalog(store), lang, partner).page(0, top)
     if as_json:
         print_json({"terms": found})
         return
@@ -197,7 +198,14 @@ def pairs(as_json: bool, store: Store) -> None:
         print_json({"pairs": summaries, "pivots": pivots, "glossaries": glossaries})
     elif summaries or pivots or glossaries:
         rows: list[list[object]] = [
-            [one.src, one.tgt, one.version, one.method, one.p_at_1, one.problem or (one.verdict and one.verdict.status)]
+            [
+                one.src,
+                one.tgt,
+                one.version,
+                _parts(one),
+                one.p_at_1,
+                one.problem or (one.verdict and one.verdict.status),
+            ]
             for one in summaries
         ]
         rows += [[one.src, one.tgt, None, f"through {', '.join(one.via)}", None, None] for one in pivots]
@@ -211,6 +219,10 @@ def pairs(as_json: bool, store: Store) -> None:
                 )
     else:
         click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
+
+
+def _parts(pair: PairSummary) -> str | None:
+    return f"memory + {pair.method}" if pair.has_model and pair.segments else pair.method
 
 
 COMMANDS = [add, read, terms, languages, pairs]

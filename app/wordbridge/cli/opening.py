@@ -11,13 +11,12 @@ if TYPE_CHECKING:
 
 
 def open_route(store: Store, src: str, tgt: str) -> "Route":
-    from wordbridge.translate.catalog import Catalog
-    from wordbridge.translate.glossary_route import GlossaryRoute
+    from wordbridge.translate.catalog import GLOSSARY_ONLY, Catalog
 
     route = Catalog(store).route(src, tgt)
     if route.via:
         click.echo(through(src, tgt, route.via), err=True)
-    elif isinstance(route, GlossaryRoute):
+    elif route.version == GLOSSARY_ONLY:
         click.echo(f"{src}/{tgt} has only a glossary; `wordbridge train {src} {tgt}` makes a model.", err=True)
     return route
 

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
+from pydantic import BaseModel
 
-from wordbridge import limits
+from wordbridge import limits, settings
+from wordbridge.flows.body import CapOptions
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
+from wordbridge.flows.training.run import ServingOptions
 from wordbridge.formats.dictionaries.reading import Reading, Role, assignments
 from wordbridge.formats.exports import FORMATS
 from wordbridge.methods import METHOD_NAMES
 from wordbridge.retrieval.rules import RULES
-from wordbridge.settings import Settings
-from wordbridge.settings import checked_settings as checked
+from wordbridge.settings import Options
 from wordbridge.store.home import Store, check_name
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -65,28 +67,6 @@ def output_as(formats: Sequence[str]) -> Decorator:
 
 output_file = option("-o", "--output", type=FILE, help="Write to this file, whole or not at all.")
 output = output_as(list(FORMATS))
-if_better = together(
-    option("--force", is_flag=True, help="Serve the new version whatever its verdict and its scores."),
-    option(
-        "--if-better/--no-if-better",
-        default=True,
-        help="Only keep, and do not serve, a version that is clearly worse than the served one or has a lower verdict.",
-    ),
-)
-document_cap = together(
-    option(
-        "--document-seconds",
-        type=click.FloatRange(0, min_open=True),
-        default=limits.DOCUMENT_SECONDS,
-        help="Skip a document that takes longer to read.",
-    ),
-    option(
-        "--document-megabytes",
-        type=click.IntRange(1),
-        default=limits.DOCUMENT_MEGABYTES,
-        help="Skip a document that takes more memory to read.",
-    ),
-)
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 mirror = option("--mirror", default="https://dl.fbaipublicfiles.com", help="Where the fastText and MUSE files are.")
 machine = together(
@@ -134,21 +114,30 @@ def reading(command: Callable[..., Any]) -> Callable[..., Any]:
     )(with_reading)
 
 
-def settings(*left_out: str) -> Decorator:
-    """One flag for each field of `Settings`."""
-    flags = []
-    for name, field in Settings.model_fields.items():
-        choices = (
-            METHOD_NAMES if name == "method" else get_origin(field.annotation) is Literal and get_args(field.annotation)
-        )
-        kind = (
-            {"is_flag": True}
-            if field.annotation is bool
-            else {"type": click.Choice(choices) if choices else field.annotation}
-        )
+def flags(kind: type[BaseModel], *left_out: str) -> Decorator:
+    """Makes a flag of each field. One that is true by default also gets `--no-NAME`."""
+    made = []
+    for name, field in kind.model_fields.items():
+        flag = name.replace("_", "-")
+        details: dict[str, Any] = {"type": field.annotation}
+        if field.annotation is bool:
+            details, flag = {"is_flag": True}, f"{flag}/--no-{flag}" if field.default else flag
+        elif name == "method" or get_origin(field.annotation) is Literal:
+            details = {"type": click.Choice(METHOD_NAMES if name == "method" else get_args(field.annotation))}
         if name not in left_out:
-            flags.append(option(f"--{name.replace('_', '-')}", default=field.default, help=field.description, **kind))
-    return together(*flags)
+            made.append(option(f"--{flag}", default=field.default, help=field.description, **details))
+    return together(*made)
+
+
+if_better, document_cap = flags(ServingOptions), flags(CapOptions)
+only_new = option("--only-new", is_flag=True, help="Only the terms that the pair's latest documents brought.")
+partner = option(
+    "--tgt",
+    "partner",
+    metavar="LANG",
+    callback=lambda _, __, name: name and check_name(name),
+    help="The other language, where several pairs have documents in this one.",
+)
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
@@ -157,5 +146,5 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if source(name) != click.core.ParameterSource.DEFAULT}
 
 
-def checked_settings(**values: Any) -> Settings:
-    return checked(lambda name: f"--{name.replace('_', '-')}", **values)
+def checked(kind: type[Options], **values: Any) -> Options:
+    return settings.checked(kind, lambda name: f"--{name.replace('_', '-')}", **values)

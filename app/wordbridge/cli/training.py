@@ -13,11 +13,12 @@ from wordbridge.cli.output import TerminalProgress, print_calibration, print_sco
 from wordbridge.errors import InputError
 from wordbridge.extras import require
 from wordbridge.flows.machine import Machine
-from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
+from wordbridge.settings import Settings, fields_of
 from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
@@ -64,49 +65,32 @@ def _dictionaries(
     metavar="FILE",
     help="Word pairs to learn from, or `muse` to fetch the MUSE lists. By default, the served version's.",
 )
-@option("--no-dictionary", is_flag=True, help="Do not carry the served version's dictionary on.")
-@option("--again", is_flag=True, help="Take the served version's settings too, but for those that you give.")
 @option(
     "--test",
     metavar="FILE",
     help="Word pairs to be scored on, or `muse`. Nothing is learned from them, but they count in the verdict "
     "and in --if-better, and so can stop the version from being served.",
 )
-@options.if_better
-@option("--refit", is_flag=True, help="Use no lemmas, letter vectors or encodings that an earlier run has kept.")
-@options.together(options.settings(), options.encoding, options.reading, options.mirror, options.machine, options.store)
+@options.together(options.flags(TrainOptions), options.flags(Settings))
+@options.together(options.encoding, options.reading, options.mirror, options.machine, options.store)
 def train(
     src: str,
     tgt: str,
     dictionary: str | None,
-    no_dictionary: bool,
-    again: bool,
     test: str | None,
-    force: bool,
-    if_better: bool,
-    refit: bool,
     encoding: str,
     reading: Reading,
     mirror: str,
     device: str,
     model: str,
     store: Store,
-    **settings: Any,
+    **flags: Any,
 ) -> None:
     """Learn a pair in both directions, score it, and publish it as a new version."""
-    progress, checked = TerminalProgress(), options.checked_settings(**options.given(settings))
-    run = Run(
-        src,
-        tgt,
-        checked,
-        *_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress),
-        None,
-        force,
-        if_better,
-        refit,
-        no_dictionary,
-        again,
-    )
+    progress, chosen = TerminalProgress(), options.checked(TrainOptions, **fields_of(TrainOptions, flags))
+    settings = options.checked(Settings, **options.given(flags))
+    seeds, gold = _dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
+    run = Run(src, tgt, settings=settings, options=chosen, dictionary=seeds, test=gold)
     from wordbridge.flows.training import train as flow
 
     version = flow.train(store, run, Machine(device, model), progress)
@@ -144,7 +128,7 @@ def train(
 @option("--format", "style", type=click.Choice(["text", "markdown", "json"]), default="text")
 @option("--plot", type=options.FILE, help="Also draw P@1 into this .png, .svg or .pdf file.")
 @options.together(
-    options.settings("method", "normalize"), options.encoding, options.reading, options.mirror, options.machine
+    options.flags(Settings, "method", "normalize"), options.encoding, options.reading, options.mirror, options.machine
 )
 @options.store
 def compare(
@@ -174,7 +158,7 @@ def compare(
     progress, machine = TerminalProgress(), Machine(device, model)
     method_names, rule_names = ([name.strip() for name in names.split(",")] for names in (methods, rules))
     trials = [
-        options.checked_settings(method=method, **settings | ({"normalize": normalize} if normalize else {}))
+        options.checked(Settings, method=method, **settings | ({"normalize": normalize} if normalize else {}))
         for method in method_names
         for normalize in normalizations or [""]
     ]
@@ -184,27 +168,20 @@ def compare(
         require("matplotlib", "plot")
         if plot.suffix not in (".png", ".svg", ".pdf") or not plot.parent.is_dir():
             raise InputError(f"{plot}: --plot needs a .png, .svg or .pdf file in a folder that exists")
-    run = Run(
-        src,
-        tgt,
-        options.checked_settings(**settings),
-        *_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress),
-        with_glossary=False,
-    )
+    pairs, gold = _dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
+    run = Run(src, tgt, settings=options.checked(Settings, **settings), dictionary=pairs, test=gold)
     from wordbridge.flows.comparing import methods as comparing
     from wordbridge.flows.comparing.local_maps import compare_local_maps
-    from wordbridge.flows.training.inputs import Inputs
+    from wordbridge.flows.training.inputs import inputs_to_compare
 
-    inputs = Inputs.open(store, run, progress)
-    if local:
-        inputs = comparing.narrowed(inputs, rare, seeds)
-        found = (compare_local_maps(inputs.with_settings(trial), local, machine, progress) for trial in trials)
-        rows = [row.model_dump() for study in found for row in study]
-    else:
-        results = comparing.compare(
-            inputs, comparing.Study(trials, rule_names, list(paper_pivots), rare, seeds, repeats), machine, progress
-        )
-        rows = [row.model_dump() for row in results]
+    with inputs_to_compare(store, run, progress) as inputs:
+        if local:
+            inputs = comparing.narrowed(inputs, rare, seeds)
+            found = (compare_local_maps(inputs.with_settings(trial), local, machine, progress) for trial in trials)
+            rows = [row.model_dump() for study in found for row in study]
+        else:
+            study = comparing.Study(trials, rule_names, list(paper_pivots), rare, seeds, repeats)
+            rows = [row.model_dump() for row in comparing.compare(inputs, study, machine, progress)]
     print_comparison(rows, style)
     if plot:
         plot_comparison(rows, plot)

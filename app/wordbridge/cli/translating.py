@@ -78,6 +78,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
 @options.pair
 @option("--words", type=options.FILE, help="A word list. Without it, the whole vocabulary.")
 @option("--terms", is_flag=True, help="The terms of the source documents, the subject's own first.")
+@options.only_new
 @option("--unreviewed", is_flag=True, help="Only the words that you have not judged yet.")
 @option("--top", type=click.IntRange(1), help="Only the first N words.")
 @option(
@@ -94,6 +95,7 @@ def induce(
     tgt: str,
     words: Path | None,
     terms: bool,
+    only_new: bool,
     unreviewed: bool,
     top: int | None,
     unanswered: bool,
@@ -107,11 +109,11 @@ def induce(
     from wordbridge.flows.inducing import Export, Words
 
     form = chosen_format(form, output)
-    if words and terms:
+    if words and (terms or only_new):
         raise InputError("give either --words or --terms")
     route, progress = open_route(store, src, tgt), TerminalProgress()
     listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = Words.chosen(route, listed, top, terms, unreviewed)
+    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new)
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )
@@ -127,11 +129,10 @@ def export(src: str | None, tgt: str | None, space: str | None, output: Path, bi
     """Write the aligned vectors of a pair or a space in word2vec format, and their maps."""
     from wordbridge.flows import exporting
     from wordbridge.translate.catalog import Catalog
-    from wordbridge.translate.direct import direct
 
     if src and tgt:
-        route = direct(open_route(store, src, tgt), "a shared space")
-        sides = {src: route.source, tgt: route.target}
+        model = open_route(store, src, tgt).required_model("a shared space")
+        sides = {src: model.source, tgt: model.target}
     elif space and not src:
         sides = Catalog(store).space(space).members
     else:

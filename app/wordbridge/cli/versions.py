@@ -11,7 +11,9 @@ from wordbridge.cli import options
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.errors import DamagedError, NotFoundError, UnavailableError
+from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
+from wordbridge.progress import first_few
 from wordbridge.store import upkeep
 from wordbridge.store.home import Store
 from wordbridge.store.listing import version_summaries
@@ -53,11 +55,12 @@ def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> N
             one.method,
             one.verdict,
             one.p_at_1,
+            first_few(one.files, 3),
         ]
         for title, summaries in found.items()
         for one in summaries
     )
-    print_table(("of", "version", "served", "created", "method", "verdict", "P@1"), rows)
+    print_table(("of", "version", "served", "created", "method", "verdict", "P@1", "files"), rows)
 
 
 @click.command()
@@ -129,25 +132,25 @@ def prune(keep: int, job_days: int, dry_run: bool, store: Store) -> None:
 @click.argument("folder", type=options.FILE)
 @options.store
 def backup(folder: Path, store: Store) -> None:
-    """Copy every glossary, with its history, into a folder. It is safe while they are being written."""
+    """Copy every glossary with its history, and all documents, into a folder. It is safe while they are in use."""
     from wordbridge.flows.backing_up import back_up
 
     paths = back_up(store, folder, TerminalProgress())
     for path in paths:
         click.echo(path)
     if not paths:
-        click.echo(f"{store.home} has no glossary to copy.", err=True)
+        click.echo(f"{store.home} has no glossary and no documents to copy.", err=True)
 
 
 @click.command()
 @click.argument("path", type=options.FILE)
-@options.store
-def restore(path: Path, store: Store) -> None:
-    """Put back the glossaries of a backup's folder, or one of its files."""
+@options.together(options.machine, options.store)
+def restore(path: Path, device: str, model: str, store: Store) -> None:
+    """Put back the glossaries and the documents of a backup's folder, or one of its files."""
     from wordbridge.flows import backing_up
 
-    for glossary in backing_up.restore(store, path, TerminalProgress()):
-        click.echo(f"Restored {glossary.title}, with {glossary.verify():,} entries.")
+    for restored in backing_up.restore(store, path, Machine(device, model), TerminalProgress()):
+        click.echo(f"Restored {restored}.")
 
 
 COMMANDS = [versions, rollback, verify, prune, backup, restore]

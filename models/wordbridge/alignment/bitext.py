@@ -1,7 +1,7 @@
 """A pair's aligned segments: their words, the links between those, and where each segment came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
 from wordbridge.alignment.phrases import Phrase
 from wordbridge.alignment.text import Text
-from wordbridge.alignment.words import FULL_STRENGTH, align_words
-from wordbridge.progress import SILENT, Progress
+from wordbridge.alignment.weights import Rules, fitted_rules
+from wordbridge.alignment.words import FULL_STRENGTH, Links
 from wordbridge.store.bundle import Array, stored
 
 # A pair of words is sure from so many links on which both directions agree, and this share of the two words' uses.
@@ -19,19 +19,18 @@ SURE_LINKS, SURE_SHARE = 2, 0.3
 _PAIRED_TOKENS = 4_000_000
 
 
-@stored("segment_ids", "repeats", "documents", "units", "names")
+@stored("repeats", "documents", "units", "names")
 @dataclass(frozen=True)
 class Provenance:
     """Where each pair of segments is from. A pair that occurred several times is kept once, as it first stood."""
 
-    segment_ids: Array  # Pairs by sides by 3: the ids in the two corpora, padded with -1.
     repeats: Array
     documents: Array  # Pairs by sides: numbers among the `names`.
     units: Array  # Counted from 1 in a bilingual file, and 0 in any other.
     names: list[str]
 
 
-@stored("sides", "inflections", "provenance", "lemmatizers")
+@stored("sides", "inflections", "provenance", "lemmatizers", "rules")
 @dataclass(frozen=True)
 class Bitext:
     """Segment number n of one side translates segment number n of the other."""
@@ -40,18 +39,24 @@ class Bitext:
     inflections: tuple[Inflections, Inflections]
     provenance: Provenance
     lemmatizers: tuple[str | None, str | None]  # The language code of each side's, where one was used.
+    rules: Rules
 
     @classmethod
-    def aligned(
+    def of(
         cls,
         texts: tuple[Text, Text],
+        links: tuple[Links, Links],
         provenance: Provenance,
         lemmatizers: tuple[str | None, str | None] = (None, None),
-        progress: Progress = SILENT,
     ) -> "Bitext":
-        source, target = map(Side, texts, align_words(*texts, progress))
+        source, target = map(Side, texts, links)
         inflections = Inflections.of(source, target), Inflections.of(target, source)
-        return cls((source, target), inflections, provenance, lemmatizers)
+        return cls((source, target), inflections, provenance, lemmatizers, fitted_rules())
+
+    def turned(self) -> "Bitext":
+        """Returns the same segments, with the target as the source."""
+        provenance = replace(self.provenance, documents=self.provenance.documents[:, ::-1])
+        return Bitext(self.sides[::-1], self.inflections[::-1], provenance, self.lemmatizers[::-1], self.rules)
 
     def __len__(self) -> int:
         return len(self.provenance.repeats)
@@ -63,7 +68,7 @@ class Bitext:
             return None
         source, target = self.sides[side], self.sides[1 - side]
         repeats, units = self.provenance.repeats, self.provenance.units
-        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units)
+        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules)
 
     def lemmatizer(self, side: int) -> Callable[[str], str]:
         from wordbridge.spelling.lemmas import lemmatizer

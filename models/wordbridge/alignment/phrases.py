@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax
 
-from wordbridge.alignment import weights
 from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
 from wordbridge.alignment.forms import Asked, Forms, propose_forms
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints
 from wordbridge.alignment.text import Occurrences, ranges
+from wordbridge.alignment.weights import Rules
 from wordbridge.alignment.words import FULL_STRENGTH
 
 # A span stands opposite a phrase if some link between them has this chance.
@@ -58,6 +58,7 @@ class Phrase:
     inflections: Inflections  # The target's.
     repeats: Ints  # For each segment of the bitext, as are the units.
     units: Ints
+    rules: Rules
 
     @cached_property
     def segments(self) -> Ints:
@@ -77,7 +78,7 @@ class Phrase:
         if not families:
             return
         is_open = np.array([self._has_open_bracket(one) for one in families])
-        chances = softmax(scored(features, weights.SPANS) - OPEN_BRACKET_COST * is_open)
+        chances = softmax(scored(features, self.rules.spans) - OPEN_BRACKET_COST * is_open)
         is_sound = (features["weaker edge"] >= RIVAL_PULL) & (features["words of other phrases"] < RIVAL_PUSH)
         is_sound &= ~is_open
         is_taken, ceiling = np.zeros(len(self.segments), bool), MOST_CONFIDENCE
@@ -91,10 +92,10 @@ class Phrase:
                 continue
             opposite = opposite.take(~is_taken[opposite.occurrences])
             forms = self.forms(own, opposite)
-            form_chances = softmax(scored(forms.features, weights.FORMS))
+            form_chances = softmax(scored(forms.features, self.rules.forms))
             cues = self._cues({name: one[place] for name, one in features.items()}, chances[place], form_chances.max())
             cues["a further translation"] = float(bool(earlier))
-            confidence = float(expit(sum(weight * cues[name] for name, weight in weights.CONFIDENCE.items())))
+            confidence = float(expit(sum(weight * cues[name] for name, weight in self.rules.confidence.items())))
             ceiling = min(ceiling, confidence)
             yield Rendering(forms.written[int(form_chances.argmax())], round(ceiling, 4), opposite, cues)
             is_taken[opposite.occurrences] = True

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple
 
 import numpy as np
 import regex
+from scipy import sparse
 
 from wordbridge.alignment.likelihood import UNSPACED, Ints
 from wordbridge.spelling.matching import composed
@@ -26,6 +27,7 @@ _INSIDE_A_WORD = regex.compile(
 _HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])[-_‐‑](?=[\p{L}\p{N}])")
 _BEFORE_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])(?=[-_][\p{L}\p{N}])")
 
+_NONE = np.zeros(0, np.int32)
 Lemmatizer = Callable[[list[str]], list[str]]
 
 
@@ -77,17 +79,23 @@ class Text:
         is_word = np.array([any(map(str.isalnum, lemma)) for lemma in families])
         shares = (counts / (len(tokens) + 2000) / COMMON_SHARE) ** 2
         commonness = FREQUENCY_WEIGHT * shares / (1 + shares) + (1 - FREQUENCY_WEIGHT) * is_function
-        return cls(
-            spellings,
-            list(families),
-            form_of,
-            family_of,
-            tokens,
-            np.flatnonzero(tokens == END) + 1,
-            np.argsort(members, kind="stable").astype(np.int32),
-            np.concatenate([[0], counts.cumsum()]),
-            np.where(is_word, commonness, 1).astype(np.float32),
-        )
+        commonness = np.where(is_word, commonness, 1).astype(np.float32)
+        text = cls(spellings, list(families), form_of, family_of, _NONE, _NONE, _NONE, _NONE, commonness)
+        return text.with_tokens(tokens)
+
+    def with_tokens(self, tokens: Ints) -> "Text":
+        """Returns the text with these tokens, and with their index."""
+        families, places = self.spelling_families[tokens], np.arange(len(tokens), dtype=np.int32)
+        # Making a matrix's rows is a counting sort, which is several times quicker than NumPy's stable one.
+        shape = len(self.lemmas), len(tokens)
+        by_family = sparse.csr_array((np.ones(len(tokens), bool), (families, places)), shape)
+        starts = np.flatnonzero(tokens == END) + 1
+        bounds = by_family.indptr.astype(np.int64)
+        return replace(self, tokens=tokens, starts=starts, places=by_family.indices, place_bounds=bounds)
+
+    def without_tokens(self) -> "Text":
+        """Returns only what is known of the words."""
+        return replace(self, tokens=_NONE, starts=_NONE, places=_NONE, place_bounds=_NONE)
 
     def __len__(self) -> int:
         return len(self.starts) - 1

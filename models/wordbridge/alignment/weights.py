@@ -1,8 +1,21 @@
 """The weights of the three linear rules that turn the segments' evidence into answers.
 
 `python -m benchmarks.memory_rules` fits them. They are the same for every pair of languages. Features overlap, so no
-weight means much alone.
+weight means much alone. A memory stores those that it was made with, so a new fit changes no stored answer.
 """
+
+from dataclasses import dataclass
+
+from wordbridge.store.bundle import stored
+
+
+@stored("spans", "forms", "confidence")
+@dataclass(frozen=True)
+class Rules:
+    spans: dict[str, float]
+    forms: dict[str, float]
+    confidence: dict[str, float]
+
 
 # Which span translates the phrase: the features of `candidates.py`.
 SPANS = {
@@ -85,3 +98,7 @@ CONFIDENCE = {
     "log exclusive": 0.2,
     "a further translation": -0.63,
 }
+
+
+def fitted_rules() -> Rules:
+    return Rules(dict(SPANS), dict(FORMS), dict(CONFIDENCE))

@@ -42,6 +42,10 @@ class Links:
     partners: Array
     strengths: Array
 
+    @classmethod
+    def blank(cls, tokens: int) -> "Links":
+        return cls(np.zeros((tokens, PARTNERS), np.int16), np.zeros((tokens, PARTNERS), np.uint8))
+
 
 class Batch(NamedTuple):
     """Pairs of about one size. Each field has an entry for each side: pairs by tokens, padded."""
@@ -60,19 +64,21 @@ class Counts(NamedTuple):
 
 def align_words(source: Text, target: Text, progress: Progress = SILENT) -> tuple[Links, Links]:
     """Returns the links of the source's tokens and those of the target's."""
-    texts = source, target
-    first, second = (
-        Links(np.zeros((len(text.tokens), PARTNERS), np.int16), np.zeros((len(text.tokens), PARTNERS), np.uint8))
-        for text in texts
-    )
-    stems, cognates = _stems(source, target)
-    starts, lengths = _pieces(source, target)
+    links = Links.blank(len(source.tokens)), Links.blank(len(target.tokens))
+    complete_links((source, target), links, np.arange(len(source)), progress)
+    return links
+
+
+def complete_links(texts: tuple[Text, Text], links: tuple[Links, Links], segments: Ints, progress: Progress) -> None:
+    """Fills in the links of these segments. It begins with what the links of the other segments show."""
+    stems, cognates = _stems(*texts)
+    starts, lengths = _pieces(*texts, segments)
     cells = lengths.prod(1).cumsum()
     part_count = int(cells[-1]) // PART_CELLS + 1 if len(cells) else 0
     parts = np.split(
         np.arange(len(cells)), np.searchsorted(cells, np.linspace(0, cells[-1:].sum(), part_count + 1)[1:-1])
     )
-    learned = Counts(np.empty(0, np.int64), np.empty(0, np.float32))
+    learned = _linked_stems(texts, links, stems, len(cognates[1]))
     for number, part in enumerate(parts[:part_count]):
         model = _Model(list(_batches(texts, stems, starts[part], lengths[part])), cognates, learned)
         rounds = [False] * POSITION_ROUNDS + [True] * MARKOV_ROUNDS
@@ -80,11 +86,24 @@ def align_words(source: Text, target: Text, progress: Progress = SILENT) -> tupl
             progress.update("aligning words", (number + done / len(rounds)) / part_count)
             model.train(is_markov)
         for batch, chances in model.posteriors():
-            for side, links in enumerate((first, second)):
-                _keep(links, batch, side, chances[side], texts[1 - side])
+            for side in (0, 1):
+                _keep(links[side], batch, side, chances[side], texts[1 - side])
         learned = model.learned()
     progress.update("aligning words", 1.0)
-    return first, second
+
+
+def _linked_stems(texts: tuple[Text, Text], links: tuple[Links, Links], stems: list[Ints], width: int) -> Counts:
+    """Returns how often each two stems are linked, counted as the model counts them."""
+    (source, target), (forward, backward) = texts, links
+    places, ranks = np.nonzero(forward.strengths)
+    segments = source.segments_at(places)
+    partners = target.starts[segments] + forward.partners[places, ranks]
+    is_returned = backward.partners[partners] == (places - source.starts[segments])[:, None]
+    agreement = forward.strengths[places, ranks] * (backward.strengths[partners] * is_returned).sum(1, np.float32)
+    pairs = stems[0][source.tokens[places]] * width + stems[1][target.tokens[partners]]
+    keys, kinds = np.unique(pairs, return_inverse=True)
+    counts = np.bincount(kinds, (agreement / FULL_STRENGTH**2) ** AGREEMENT).astype(np.float32)
+    return Counts(keys[counts >= KEPT_COUNT], counts[counts >= KEPT_COUNT])
 
 
 def _stems(*texts: Text) -> tuple[list[Ints], list[Ints]]:
@@ -99,10 +118,10 @@ def _stems(*texts: Text) -> tuple[list[Ints], list[Ints]]:
     return stems, cognates
 
 
-def _pieces(source: Text, target: Text) -> tuple[Ints, Ints]:
-    """Returns where the pieces begin, and their lengths, as pieces by sides."""
-    starts = np.column_stack([source.starts[:-1], target.starts[:-1]])
-    lengths = np.column_stack([np.diff(source.starts), np.diff(target.starts)]) - 1
+def _pieces(source: Text, target: Text, segments: Ints) -> tuple[Ints, Ints]:
+    """Returns where these segments' pieces begin, and their lengths, as pieces by sides."""
+    starts = np.column_stack([source.starts[:-1], target.starts[:-1]])[segments]
+    lengths = np.column_stack([np.diff(source.starts), np.diff(target.starts)])[segments] - 1
     counts = np.minimum(-(-lengths.max(1) // PIECE_TOKENS), lengths.min(1))
     owners = np.repeat(np.arange(len(counts)), counts)
     numbers = (np.arange(len(owners)) - (counts.cumsum() - counts)[owners])[:, None]

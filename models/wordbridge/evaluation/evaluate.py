@@ -11,7 +11,7 @@ from wordbridge.evaluation.metrics import DEPTH, Outcome, report
 from wordbridge.retrieval.rules import TERMS, check_rule
 from wordbridge.scores import Report
 from wordbridge.spelling.matching import fold
-from wordbridge.translate.direct import Direct
+from wordbridge.translate.providers.model import ModelProvider
 from wordbridge.translate.routes import Route
 
 _BLOCK_COSINES = 2**23
@@ -40,8 +40,8 @@ def evaluate(
         ranked = route.rank(rows, DEPTH, rule)
         answers = [[entry.word for entry in entries] for entries in ranked]
         confidences = [entries[0].confidence if entries else None for entries in ranked]
-    elif rule == "gc" and isinstance(route, Direct):
-        answers = _corrected_among_test_words(route, rows, paper_pivots)
+    elif rule == "gc" and route.model and len(route.providers) == 1:
+        answers = _corrected_among_test_words(route.model, rows, paper_pivots)
     else:
         raise InputError("--paper-pivots goes with --retrieval gc, on a directly trained pair")
     outcomes = [
@@ -51,7 +51,7 @@ def evaluate(
             [route.target_words[target] for target in targets[row]],
             words,
             confidence,
-            route.was_trained_on(row),
+            route.was_trained_on(route.source_words[row]),
         )
         for row, words, confidence in zip(rows, answers, confidences, strict=True)
     ]
@@ -68,10 +68,13 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
     gold: dict[int, set[int]] = defaultdict(set)
     for source, target in pairs:
         row, wanted = route.source_words.find(source), route.target_words.find(target)
-        if row is not None and wanted is not None and not route.was_trained_on(row):
+        if row is not None and wanted is not None and not route.was_trained_on(source):
             gold[row].add(wanted)
     ranked = zip(gold.items(), route.rank(list(gold), 1, None), strict=True)
-    return {route.source_words[row]: route.target_words.find(first.word) in right for (row, right), (first,) in ranked}
+    return {
+        route.source_words[row]: any(route.target_words.find(first.word) in right for first in entries)
+        for (row, right), entries in ranked
+    }
 
 
 def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
@@ -91,14 +94,14 @@ def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
     return outcomes
 
 
-def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> list[list[str]]:
-    others = np.setdiff1d(np.arange(len(route.source_words)), rows)
+def _corrected_among_test_words(model: ModelProvider, rows: list[int], pivots: int) -> list[list[str]]:
+    others = np.setdiff1d(np.arange(len(model.source_words)), rows)
     extra = others[np.linspace(0, len(others), min(pivots, len(others)), endpoint=False).astype(int)]
-    queries = route.source.space[np.concatenate([rows, extra])][:, :-TERMS]
+    queries = model.source.space[np.concatenate([rows, extra])][:, :-TERMS]
     best_scores, best_ids = np.empty((len(rows), 0), np.float64), np.empty((len(rows), 0), np.int64)
     step = max(1, _BLOCK_COSINES // len(queries))
-    for first in range(0, len(route.target_words), step):
-        cosines = route.target.space[first : first + step, :-TERMS] @ queries.T
+    for first in range(0, len(model.target_words), step):
+        cosines = model.target.space[first : first + step, :-TERMS] @ queries.T
         ranks = np.empty(cosines.shape, np.int32)
         np.put_along_axis(ranks, np.argsort(-cosines, axis=1), np.arange(len(queries)), axis=1)
         scores = np.hstack([best_scores, (cosines - ranks)[:, : len(rows)].T])
@@ -106,4 +109,4 @@ def _corrected_among_test_words(route: Direct, rows: list[int], pivots: int) -> 
         kept = np.argpartition(-scores, min(DEPTH, scores.shape[1]) - 1, axis=1)[:, :DEPTH]
         best_scores, best_ids = np.take_along_axis(scores, kept, 1), np.take_along_axis(ids, kept, 1)
     ordered = np.take_along_axis(best_ids, np.argsort(-best_scores, axis=1), 1)
-    return [[route.target_words[target] for target in found] for found in ordered.tolist()]
+    return [[model.target_words[target] for target in found] for found in ordered.tolist()]

@@ -10,7 +10,7 @@ from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.spelling.capitals import is_in_capitals, only_spells
 from wordbridge.spelling.matching import fold
 from wordbridge.spelling.parts import Finder
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.store.vocabulary import WordIndex
 
 # A dictionary fits if this share of its pairs is usable, or so many of them.
 MIN_USABLE_SHARE, MIN_USABLE_PAIRS = 0.1, 200
@@ -49,7 +49,7 @@ class MatchedPairs:
 
 
 def match_pairs(
-    name: str, pairs: list[Pair], source: Vocabulary, target: Vocabulary, guess: bool = False
+    name: str, pairs: list[Pair], source: WordIndex, target: WordIndex, guess: bool = False
 ) -> MatchedPairs:
     """Refuses a dictionary whose columns are swapped, or that is for other languages.
 
@@ -70,12 +70,12 @@ def match_pairs(
     return matched
 
 
-def locate_pairs(pairs: list[Pair], source: Vocabulary, target: Vocabulary) -> MatchedPairs:
+def locate_pairs(pairs: list[Pair], source: WordIndex, target: WordIndex) -> MatchedPairs:
     return _located(pairs, source.find, target.find)
 
 
 def locate_seeds(
-    pairs: list[Pair], statements: Sequence[Statement], source: Vocabulary, target: Vocabulary
+    pairs: list[Pair], statements: Sequence[Statement], source: WordIndex, target: WordIndex
 ) -> MatchedPairs:
     """Locates the pairs to learn from: those of the list whose approval stands, and the rejected ones as `wrong`.
 
@@ -100,7 +100,7 @@ def locate_seeds(
     )
 
 
-def _seed_finder(vocabulary: Vocabulary, pairs: list[Pair], side: int) -> Finder:
+def _seed_finder(vocabulary: WordIndex, pairs: list[Pair], side: int) -> Finder:
     """Returns how a side's terms are found. `WHO` teaches nothing about the vocabulary's `who`."""
 
     def find(term: str) -> int | None:

@@ -73,6 +73,7 @@ VECTORS = Profile(
     (
         Vectors(weights=Weights(words=1, guesses=1)),
         Letters(weights=Weights(words=0.25, guesses=1, claims=0.5), guess_rule={"letters: cosine": 8}),
+        Segments(),
         Encoder(
             weights=Weights(words=0.6, guesses=2, claims=1.2),
             word_rule={"tuning: encoder": 5, "encoder: cosine": 4},

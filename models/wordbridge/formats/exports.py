@@ -16,7 +16,7 @@ UNANSWERED = "unanswered"
 MODEL_COLUMNS = ("score", "confidence", "origin")
 # A sheet of terms also has these, which are for its reader and no part of a glossary's entry.
 TERM_COLUMNS = ("segments", "other_candidates", "count", "forms", "also_written", "source_document", "target_document")
-ORIGINS = frozenset({"model", "dictionary", "pivot", "space", "guess"})
+ORIGINS = frozenset({"model", "memory", "dictionary", "pivot", "space", "guess"})
 
 
 class Entry(NamedTuple):

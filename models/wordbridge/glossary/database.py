@@ -81,13 +81,13 @@ class Glossary:
             raise InputError("the two languages are the same; a glossary is between two")
         if not store.glossary_path(source, target).exists():
             for name in (source, target):
-                store.language(name)
+                store.check_language_is_known(name)
         return cls(store, source, target)
 
     @classmethod
     def open_or_begin(cls, store: Store, source: str, target: str) -> "Glossary":
         """As `open`, but a name that the store lacks will do if it begins with a known language code."""
-        for name in {source, target} - set(store.languages()):
+        for name in {source, target} - store.known_languages():
             if not (is_known_code(name) or store.glossary_path(source, target).exists()):
                 raise NotFoundError(
                     f"{name} is no language of the store, and no known language code; use one such as en or pt-br",
@@ -121,6 +121,18 @@ class Glossary:
             latest = db.execute("SELECT id, tag FROM changes ORDER BY id DESC LIMIT 1").fetchone()
             rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE {_IS_PAIR} ORDER BY rowid")
             return latest and Revision(*latest), list(map(self._entry, rows))
+
+    def copy_into(self, store: Store) -> "Glossary":
+        """Returns a copy in another store, in which a change can be tried."""
+        copy = Glossary(store, self.source, self.target)
+        copy.path.parent.mkdir(parents=True, exist_ok=True)
+        copy.path.write_bytes(self.serialized())
+        return copy
+
+    def serialized(self) -> bytes:
+        """Returns the whole file, as it stands between two changes."""
+        with self.reading() as db:
+            return db.serialize()
 
     def has_revision(self, revision: Revision) -> bool:
         with self.reading() as db:

@@ -77,7 +77,7 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     is_new = not glossary.exists()
     edits = _ignoring(listing.ignored)
     change, preview = _revise(glossary, lambda lookup: [*merge.edits(lookup), *edits], action, options)
-    if is_new and change.added and not {glossary.source, glossary.target} <= set(glossary.store.languages()):
+    if is_new and change.added and not {glossary.source, glossary.target} <= glossary.store.known_languages():
         done = "This would open" if options.dry_run else "Opened"
         progress.note(f"{done} a new glossary, {glossary.source}/{glossary.target}. It works with no languages added.")
     change.unchanged += merge.left_alone

@@ -47,6 +47,10 @@ class KeptDictionary:
         """The approved and the rejected pairs."""
         return PairIndex().updated(one for one in self.records() if one[4] != WITHHELD)
 
+    def latest(self) -> PairIndex:
+        """Returns the `index`, as a glossary's follower gives its own."""
+        return self.index
+
     @cached_property
     def withheld(self) -> list[tuple[str, str]]:
         return [pair for pair, state in self.states().items() if state == WITHHELD]

@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import regex
 
-from wordbridge.errors import DamagedError, InputError
+from wordbridge.errors import DamagedError, InputError, WordbridgeError
 from wordbridge.glossary.entries import TermPair
 from wordbridge.spelling.codes import is_same_language
 from wordbridge.spelling.matching import fold
+from wordbridge.store.documents import memory_vocabularies
 from wordbridge.store.home import Store
 from wordbridge.store.vocabulary import Vocabulary
 
@@ -25,7 +26,7 @@ _JAPANESE = {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
 def check_languages(store: Store, name: str, source: str, target: str, pairs: list[TermPair]) -> None:
     """Terms that the vocabularies lack are no evidence. Nor are names and loans, spelled alike on both sides."""
     sample = [pair for pair in pairs[:: len(pairs) // _SAMPLE + 1] if fold(pair[0]) != fold(pair[1])]
-    vocabularies = _vocabularies(store)
+    vocabularies = _of_the_memory(store, source, target) | _vocabularies(store)
     if not sample or source not in vocabularies or target not in vocabularies:
         return
     columns = {source: [pair[0] for pair in sample], target: [pair[1] for pair in sample]}
@@ -64,8 +65,15 @@ def _vocabularies(store: Store) -> dict[str, Vocabulary]:
     found = {}
     for name in store.languages():
         with suppress(DamagedError, OSError, ValueError):  # That is for `verify` to report.
-            found[name] = Vocabulary(store.language(name).folder)
+            found[name] = Vocabulary.read(store.language(name).folder)
     return found
+
+
+def _of_the_memory(store: Store, source: str, target: str) -> dict[str, Vocabulary]:
+    with suppress(WordbridgeError, OSError, ValueError):
+        if (version := store.pair_shelf(source, target).current()) and version.is_sound():
+            return memory_vocabularies(version.folder)
+    return {}
 
 
 def _knows(words: Vocabulary, term: str) -> bool:

@@ -1,9 +1,12 @@
 """Keeps a tree of dataclasses as a JSON file and one memory-mapped file of its arrays. Nothing is pickled."""
 
+import io
+import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, BinaryIO, TypeVar
 
 import numpy as np
 import orjson
@@ -85,10 +88,7 @@ def stored(*keys: str, **renamed: str) -> Callable[[type[T]], type[T]]:
 def write_bundle(path: Path, tree: object, elsewhere: Mapping[str, object]) -> None:
     """Writes a tree of `stored` dataclasses. What is in `elsewhere` has a file of its own, and is only named."""
     with path.with_suffix(".bin").open("wb") as file:
-        file.write(bytes(_ALIGNMENT))  # An empty file cannot be mapped.
-        names = {id(array): name for name, array in elsewhere.items()}
-        plain = TypeAdapter(type(tree)).dump_python(tree, mode="json", by_alias=True, context=(file, names))
-    path.write_bytes(orjson.dumps({"format": FORMAT_VERSION, "tree": plain}))
+        path.write_bytes(_dumped(tree, file, elsewhere))
 
 
 class Bundle:
@@ -100,11 +100,46 @@ class Bundle:
 
     def read(self, kind: type[T], elsewhere: Mapping[str, object]) -> T:
         """Returns the tree, with its arrays mapped from the file or taken from `elsewhere`."""
-        try:
-            return TypeAdapter(kind).validate_python(read_tree(self._text), context=(self._data, elsewhere))
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise DamagedError(
-                f"{self._path.name} of {self._path.parent.name} is no model that this release can read "
-                f"({'.'.join(map(str, first['loc']))}: {first['msg']}); upgrade wordbridge, or train again"
-            ) from None
+        return _loaded(self._path, kind, self._text, self._data, elsewhere)
+
+
+def write_compressed(path: Path, tree: object) -> None:
+    """Writes a tree as one zip file. It is for what every version has anew, and is small enough to be read whole."""
+    arrays = io.BytesIO()
+    text = _dumped(tree, arrays, {})
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("tree.json", text)
+        archive.writestr("arrays.bin", arrays.getvalue())
+
+
+class CompressedBundle:
+    """Holds the file of `write_compressed` from the start, as a `Bundle` does."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._data = path, map_file(path)
+
+    def read(self, kind: type[T]) -> T:
+        with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
+            return _loaded(self._path, kind, archive.read("tree.json"), archive.read("arrays.bin"), {})
+
+
+def _dumped(tree: object, arrays: BinaryIO, elsewhere: Mapping[str, object]) -> bytes:
+    """Writes the tree's arrays into the file, and returns the rest as JSON."""
+    arrays.write(bytes(_ALIGNMENT))  # An empty file cannot be mapped.
+    names = {id(array): name for name, array in elsewhere.items()}
+    plain = TypeAdapter(type(tree)).dump_python(tree, mode="json", by_alias=True, context=(arrays, names))
+    return orjson.dumps({"format": FORMAT_VERSION, "tree": plain})
+
+
+def _loaded(path: Path, kind: type[T], text: bytes, arrays: object, elsewhere: Mapping[str, object]) -> T:
+    try:
+        return _adapter(kind).validate_python(read_tree(text), context=(arrays, elsewhere))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise DamagedError(
+            f"{path.name} of {path.parent.name} is no model that this release can read "
+            f"({'.'.join(map(str, first['loc']))}: {first['msg']}); upgrade wordbridge, or train again"
+        ) from None
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

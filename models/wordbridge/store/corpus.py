@@ -1,7 +1,7 @@
-"""The corpus that is kept with a language made from documents: `Language.corpus`. `docs/formats.md` has its files.
+"""Documents of one language, as a language or a pair keeps them. `docs/formats.md` has the files.
 
 A *segment* is a sentence of a document, or one side of a whole unit of a bilingual file. Each distinct text is kept
-once, and its id is its number from 0. Appending documents only adds segments, so an id holds in every later version.
+once, and its id is its number from 0.
 
 A *place* is a segment as it was read: `places[document.start : document.stop]` are a document's, in order and with
 its repeats. Where a paragraph was left out as foreign, its places have `NO_SEGMENT`. The two sides of a bilingual file
@@ -10,19 +10,18 @@ empty, untranslated or rejected has no place.
 
 `tokens` numbers the whole text's tokens by their `spellings`, with an `END` before and after each sentence. `word_of`
 turns those into `words`, which are in lower case but for an acronym beside its common word (`WHO`, `who`).
-Punctuation, numbers and `END` are all the word `BREAK`. The
-vocabulary's terms are sequences of words, which `term_tokens` and `term_segments` find. A term's dictionary form
-has the uses of all its forms, and any other row only its own: see `heads` in `store/terms.py`.
+Punctuation, numbers and `END` are all the word `BREAK`.
 """
 
-from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, TypeAdapter
+from xxhash import xxh3_64_intdigest
 
 from wordbridge.errors import ConflictError
 from wordbridge.store.mapping import map_array, map_file
@@ -32,7 +31,6 @@ DOCUMENTS, PLACES, UNIT_IDS = "documents.json", "places.npy", "unit_ids.txt"
 TEXT, SEGMENTS, TOKENS = "text.txt", "segments.npy", "tokens.bin"
 SPELLINGS, WORDS, WORD_OF = "spellings.txt", "words.txt", "word_of.npy"
 LEMMA_OF, IS_FUNCTION = "lemma_of.npy", "is_function.npy"
-TERM_OFFSETS, TERM_STARTS, TERM_LENGTHS = "term_offsets.npy", "term_starts.npy", "term_lengths.npy"
 
 END = BREAK = 0
 NO_SEGMENT = -1
@@ -44,13 +42,27 @@ TOKEN = np.dtype("<i4")
 
 
 class KeptDocument(BaseModel):
-    """`checksum` is that of the file's unpacked content. Its places are those from `start` to `stop`."""
+    """`checksum` is that of the file's unpacked content. Its places are those from `start` to `stop`.
+
+    `units` counts a bilingual file's units, the empty ones too. `tokenizer` is the version that cut its tokens.
+    """
 
     name: str
     checksum: str
     is_bilingual: bool
     start: int
     stop: int
+    units: int = 0
+    tokenizer: int = 1
+
+    @property
+    def id(self) -> str:
+        return document_id(self.checksum)
+
+
+def document_id(checksum: str) -> str:
+    """Returns what users call a document by. It follows from the content alone."""
+    return checksum[:12]
 
 
 DOCUMENT_LIST = TypeAdapter(list[KeptDocument])
@@ -60,6 +72,7 @@ class CorpusFiles:
     """Maps every file at once, so that they can still be read after their version has been pruned."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._arrays = {path.name: map_array(path) for path in folder.glob("*.npy")}
         self._bytes = {name: _mapped(folder / name) for name in (DOCUMENTS, UNIT_IDS, TEXT, SPELLINGS, WORDS)}
         self.places, self._segments, self.word_of = (self._arrays[name] for name in (PLACES, SEGMENTS, WORD_OF))
@@ -109,28 +122,25 @@ class CorpusFiles:
         first, last = self._segments["byte"][segment : segment + 2].tolist()
         return self._bytes[TEXT][first : last - 1].decode()
 
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """For each segment, a hash of its text."""
+        text, bounds = self._bytes[TEXT], self._segments["byte"].tolist()
+        return np.fromiter((xxh3_64_intdigest(text[first:last]) for first, last in pairwise(bounds)), np.uint64)
+
+    def segments_of(self, document: KeptDocument) -> NDArray[np.int32]:
+        """Returns a document's segments in order, with their repeats."""
+        ids = self.places["segment"][document.start : document.stop]
+        return ids[ids != NO_SEGMENT]
+
     def tokens_of(self, segment: int) -> NDArray[np.int32]:
         """Returns a segment's tokens without the last `END`. A unit of several sentences has one between them."""
         return self.tokens[self.token_offsets[segment] : self.token_offsets[segment + 1] - 1]
 
-    def first_place(self, segment: int) -> int:
-        return int(self._segments["place"][segment])
-
-    def document_of(self, place: int) -> KeptDocument:
-        return self.documents[bisect_right(self.documents, place, key=lambda document: document.stop)]
-
-    def segments_at(self, tokens: NDArray[np.integer]) -> NDArray[np.int64]:
-        """Returns the segment that holds each of these positions among the tokens."""
-        return np.searchsorted(self.token_offsets, tokens, side="right") - 1
-
-    def term_tokens(self, row: int) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
-        """Returns where each use of a vocabulary's row begins among the tokens, in rising order, and its length."""
-        first, last = self._arrays[TERM_OFFSETS][row : row + 2].tolist()
-        return self._arrays[TERM_STARTS][first:last], self._arrays[TERM_LENGTHS][first:last]
-
-    def term_segments(self, row: int) -> NDArray[np.int64]:
-        """Returns the distinct segments that hold a row of the vocabulary, in rising order."""
-        return np.unique(self.segments_at(self.term_tokens(row)[0]))
+    @cached_property
+    def first_documents(self) -> NDArray[np.int64]:
+        """For each segment, the number of the first document that has it."""
+        return np.searchsorted([one.stop for one in self.documents], self._segments["place"][:-1], side="right")
 
     def _lines(self, name: str) -> list[str]:
         return self._bytes[name][:].decode().split("\n")[:-1]

@@ -60,9 +60,9 @@ def link_file(existing: Path, new: Path) -> None:
 
 
 def link_folder(existing: Path, new: Path) -> None:
-    new.mkdir(exist_ok=True)
+    new.mkdir(parents=True, exist_ok=True)
     for path in existing.iterdir():
-        link_file(path, new / path.name)
+        (link_folder if path.is_dir() else link_file)(path, new / path.name)
 
 
 def checksum(path: Path) -> str:

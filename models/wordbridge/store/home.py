@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError
+from wordbridge.progress import SILENT, Progress
 from wordbridge.store.locks import is_held, locked
 from wordbridge.store.manifests import Manifest
 from wordbridge.store.shelf import Shelf, Version
@@ -49,16 +50,16 @@ class Store:
     def space_shelf(self, name: str) -> Shelf:
         return Shelf(f"space {name}", self.home / "spaces" / check_name(name))
 
-    def encodings(self, language: Version) -> Path:
-        """Where the encoder's vectors for one version of a language are kept. They can always be made again."""
-        return self.home / "encodings" / language.id
-
-    def lexicons(self, language: Version) -> Path:
-        """Where the lemmas and letter vectors of one version of a language are kept. They can be made again too."""
-        return self.home / "lexicons" / language.id
-
     def languages(self) -> list[str]:
         return self._names("languages")
+
+    def known_languages(self) -> set[str]:
+        """Those that have been added, and those that only a pair has."""
+        return {*self.languages(), *(name for pair in self.pairs() for name in pair)}
+
+    def check_language_is_known(self, name: str) -> None:
+        if name not in self.known_languages():
+            self.language(name)
 
     def spaces(self) -> list[str]:
         return self._names("spaces")
@@ -146,6 +147,17 @@ class Store:
         with locked(self.home / "store.lock"):
             yield
 
+    @contextmanager
+    def changing_pair(self, one: str, other: str, progress: Progress = SILENT) -> Iterator[None]:
+        """Held for a whole run, so that each run on a pair builds on the one before it, and none is lost."""
+        path = self.home / "locks" / self.pair_shelf(one, other).folder.name
+        with self.lock():
+            path.parent.mkdir(exist_ok=True)
+        if is_held(path):
+            progress.update("waiting for another run on this pair", 0.0)
+        with locked(path):
+            yield
+
     def _create(self) -> None:
         """Makes a store that only its owner can read. A folder with other things in it keeps its own mode."""
         self.home.mkdir(_PRIVATE, parents=True, exist_ok=True)
@@ -191,8 +203,8 @@ def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFound
     return NotFoundError(
         f"no pair {one}/{other} (the store has: {known})",
         code="unknown-pair",
-        command=f"make it with `wordbridge train {one} {other}`",
-        request="make it with POST /jobs/train",
+        command=f"make it with `wordbridge train {one} {other}`, or from documents with `wordbridge extract`",
+        request="make it with POST /jobs/train, or from documents with POST /jobs/extract",
         src=one,
         tgt=other,
     )

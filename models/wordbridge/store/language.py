@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from wordbridge.store.corpus import CorpusFiles, required_corpus
 from wordbridge.store.files import MatrixWriter, checksum, save_array
+from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import CHECKSUMS, Version
-from wordbridge.store.terms import TermFiles
+from wordbridge.store.terms import Terms
 from wordbridge.store.vocabulary import Vocabulary
 
 VECTORS = "vectors.npy"
@@ -25,11 +26,15 @@ class Language:
         self.name = version.folder.parent.name
         self.manifest = LanguageManifest.of(version)
         self.checksum = f"xxh3-128:{checksum(version.folder / CHECKSUMS)}"
-        self.words = Vocabulary(version.folder)
-        self.terms = TermFiles.find(version.folder)
+        self.words = Vocabulary.read(version.folder)
+        self.terms = Terms.find(version.folder, self.words)
         self.corpus = CorpusFiles.find(version.folder)
         self.unit_vectors = map_array(version.folder / VECTORS)
         self._lengths = map_array(version.folder / "lengths.npy")
+
+    def is_in(self, store: Store) -> bool:
+        """Returns False for one that was made from a pair's texts, for one run."""
+        return self.version.folder.parent == store.language_shelf(self.name).folder
 
     def required_corpus(self) -> CorpusFiles:
         """Returns the corpus, or asks for the language's documents."""
@@ -51,5 +56,15 @@ def write_language(folder: Path, batches: Iterable[tuple[list[str], NDArray[np.f
             lengths.append(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
             matrix.append(vectors / lengths[-1][:, None])
     save_array(folder / "lengths.npy", np.concatenate(lengths))
-    Vocabulary.write(folder, words)
+    Vocabulary.of(words).write(folder)
     return matrix.shape
+
+
+def encodings_of(language: Version) -> Path:
+    """Returns where the encoder's vectors for one version of a language are kept. They can always be made again."""
+    return language.folder.parents[2] / "encodings" / language.id
+
+
+def lexicons_of(language: Version) -> Path:
+    """Returns where the lemmas and letter vectors of one version of a language are kept. They can be made again too."""
+    return language.folder.parents[2] / "lexicons" / language.id

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from wordbridge.errors import DamagedError
 from wordbridge.scores import Verdict
+from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, Manifest, Member, PairManifest, SpaceManifest
 from wordbridge.store.pins import outdated_languages
@@ -31,7 +32,9 @@ class PairSummary(BaseModel):
     src: str = Field(examples=["en"])
     tgt: str = Field(examples=["ru"])
     version: str | None = Field(None, description="The version that is served.")
-    method: str | None = None
+    method: str | None = Field(None, description="The model's, or `memory` if it has no model.")
+    has_model: bool = Field(False, description="Without one, what needs vectors is refused with `no-model`.")
+    documents: int = Field(0, description="How many it has. `GET /documents` lists them.")
     created: datetime | None = None
     p_at_1: float | None = Field(None, description="On the test dictionary or, without one, on held-out pairs.")
     verdict: Verdict | None = None
@@ -59,6 +62,8 @@ class VersionSummary(BaseModel):
     verdict: str | None = None
     p_at_1: float | None = None
     scored_on: str | None = Field(None, description="`test` or `held-out`.")
+    documents: int = Field(0, description="How many documents it has.")
+    files: list[str] = Field([], description="The names of the first files that its run was given.")
 
 
 class SpaceSummary(BaseModel):
@@ -94,14 +99,16 @@ def pair_summary(version: Version, manifest: PairManifest, problem: str | None =
         src=manifest.source.language,
         tgt=manifest.target.language,
         version=version.id,
-        method=str(manifest.settings["method"]),
+        method=manifest.method,
+        has_model=manifest.has_model,
+        documents=len(listed_documents(version, manifest)),
         created=manifest.created,
         p_at_1=reports[0].p_at_1 if reports else None,
         verdict=manifest.verdict,
-        calibrated=manifest.calibrated,
+        calibrated=manifest.calibrated or bool(manifest.segments and manifest.segments.segments),
         segments=manifest.segments.segments if manifest.segments else 0,
         neighborhoods=manifest.neighborhoods,
-        with_terms=[side.language for side in (manifest.source, manifest.target) if side.has_terms],
+        with_terms=manifest.with_terms,
         older_than=outdated_languages(version, manifest.pins),
         problem=problem,
     )
@@ -118,7 +125,8 @@ def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSu
             summary.created = Manifest.of(version).created
             if shelf.folder.parent.name == "pairs":
                 manifest = PairManifest.of(version)
-                summary.method = str(manifest.settings["method"])
+                summary.method, summary.files = manifest.method, manifest.files
+                summary.documents = len(listed_documents(version, manifest))
                 summary.verdict = manifest.verdict.status if manifest.verdict else None
                 for report in (manifest.test or manifest.held_out)[:1]:
                     summary.p_at_1, summary.scored_on = report.p_at_1, report.name

@@ -55,7 +55,7 @@ class LanguageManifest(Manifest):
 
 class SideManifest(BaseModel):
     language: str
-    language_version: str
+    language_version: str | None = Field(description="Null if the side was made from the pair's own documents.")
     origin: Origin
     words: int
     table_words: int = Field(description="How many of the most frequent words have a row in the answer table.")
@@ -64,18 +64,43 @@ class SideManifest(BaseModel):
     recall: float = Field(1.0, description="How often this side's index finds the exact first answer.")
 
 
+class PairDocument(BaseModel):
+    """A file that a pair was given."""
+
+    id: str = Field(description="It follows from the content alone.", examples=["3f9a1c0b77de"])
+    name: str
+    segments: int = Field(description="Its units or its sentences.")
+    added: datetime
+    languages: list[str] = Field(description="Both for a bilingual file, and otherwise one.")
+    replaces: list[str] = Field([], description="The ids of its earlier editions.")
+    from_language: bool = Field(False, description="`train` took it from a language that was added from documents.")
+
+
+class MemoryManifest(BaseModel):
+    languages: tuple[str, str] = Field(description="The source of the first run comes first.")
+    documents: list[PairDocument]
+    dropped: list[str] = Field([], description="Documents that `train` must not take from a language again.")
+    verdict: Verdict
+
+
 class PairManifest(Manifest):
+    """A version has a `memory`, a model or both. The scores, and with a model the sides, are the model's."""
+
     source: SideManifest
     target: SideManifest
+    memory: MemoryManifest | None = None
+    has_model: bool = True
+    learned_from: list[str] = Field([], description="The ids of the documents that the model learned from.")
+    files: list[str] = Field([], description="The names of the files that this run was given.")
     # Not a Settings, so that a version stays readable whatever becomes of its method.
-    settings: dict[str, str | int | float | bool]
+    settings: dict[str, str | int | float | bool] = {}
     notes: list[str] = Field([], description="What the run chose, and why.")
-    dictionary: Origin | None
-    seed_pairs: int
+    dictionary: Origin | None = None
+    seed_pairs: int = 0
     glossary_pairs: int = Field(0, description="How many of the seeds the glossary had approved.")
-    calibrated: bool
-    neighborhoods: bool
-    held_out: list[Report] = Field(description="Scores on training pairs that were left out of a first fit.")
+    calibrated: bool = False
+    neighborhoods: bool = False
+    held_out: list[Report] = Field([], description="Scores on training pairs that were left out of a first fit.")
     test: list[Report] = []
     held_out_reverse: list[Report] = []
     test_reverse: list[Report] = []
@@ -88,7 +113,25 @@ class PairManifest(Manifest):
 
     @property
     def pins(self) -> set[tuple[str, str]]:
-        return {(side.language, side.language_version) for side in (self.source, self.target)}
+        return {(side.language, side.language_version) for side in (self.source, self.target) if side.language_version}
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source.language, self.target.language
+
+    @property
+    def method(self) -> str:
+        return str(self.settings["method"]) if self.has_model else "memory"
+
+    @property
+    def with_terms(self) -> list[str]:
+        """Its languages that have terms from documents."""
+        return [side.language for side in (self.source, self.target) if side.has_terms or self.memory]
+
+    @property
+    def has_text_model(self) -> bool:
+        """Whether its model was made from the documents of both languages, and not from vectors."""
+        return self.has_model and self.source.has_terms and self.target.has_terms
 
     @property
     def is_good(self) -> bool:
@@ -97,7 +140,7 @@ class PairManifest(Manifest):
 
 class Member(BaseModel):
     language: str
-    language_version: str
+    language_version: str | None = Field(description="Null if it was made from the documents of pairs.")
     words: int
     seed_pairs: int = Field(description="How many pairs with other members it was fitted on.")
     p_at_1: float | None = Field(description="From it and into it, on held-out pairs.")
@@ -107,11 +150,12 @@ class Member(BaseModel):
 class SpaceManifest(Manifest):
     dimensions: int
     members: list[Member]
+    learned_from: list[str] = Field([], description="The ids of the pairs' documents that it learned from.")
     notes: list[str] = []
 
     @property
     def pins(self) -> set[tuple[str, str]]:
-        return {(member.language, member.language_version) for member in self.members}
+        return {(member.language, member.language_version) for member in self.members if member.language_version}
 
     @property
     def is_good(self) -> bool:

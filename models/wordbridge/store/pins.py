@@ -17,6 +17,10 @@ class Pin(NamedTuple):
         """Returns the pin of one language of a published pair or space."""
         return cls(language, version, Shelf(f"language {language}", owner.folder.parents[2] / "languages" / language))
 
+    @property
+    def pinned(self) -> Version:
+        return Version(self.shelf.title, self.shelf.folder / self.version)
+
     def is_replaced(self) -> bool:
         """Whether the store now has another language under this name, which may be another client's.
 
@@ -25,8 +29,7 @@ class Pin(NamedTuple):
         current = self.shelf.current()
         if current is None or current.id == self.version:
             return False
-        pinned = Version(self.shelf.title, self.shelf.folder / self.version)
-        return _first_of(current) != _first_of(pinned)
+        return _first_of(current) != _first_of(self.pinned)
 
     def is_outdated(self) -> bool:
         """Whether the language has changed in any way since. A damaged one is reported as such elsewhere."""

@@ -12,7 +12,7 @@ from wordbridge.errors import ConflictError, DamagedError, NotFoundError
 from wordbridge.store.files import checksum, freeze, sync, write_atomically
 from wordbridge.store.migrations.shelves import read_served
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 _VERSION = re.compile(r"v(\d+)-[0-9a-f]{8}")
@@ -125,6 +125,17 @@ class Shelf:
             names = names[: names.index(current.id) + 1] if current.id in names else [*names, current.id]
         versions = (Version(self.title, self.folder / name) for name in names if _VERSION.fullmatch(name))
         return [version for version in versions if version.folder.exists()]
+
+    def rolled_back_from(self) -> list[Version]:
+        """Returns the kept versions that were served after the current one."""
+        names = read_served(self.folder / "served", lambda: [version.id for version in self.versions()])
+        served = self.served()
+        return [version for version in self.versions() if version.id in names and version not in served]
+
+    def withdraw(self) -> None:
+        """Serves no version any more."""
+        (self.folder / "current").unlink(missing_ok=True)
+        sync(self.folder)
 
     def keep(self, sealed: Path) -> Version:
         """Puts a staged folder on the shelf without serving it."""

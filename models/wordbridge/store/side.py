@@ -1,18 +1,14 @@
 """The files of one language inside a pair's version. `docs/formats.md` describes each."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from wordbridge.errors import ConflictError
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.language import SUBWORDS
 from wordbridge.store.mapping import map_array
 from wordbridge.store.migrations.versions import read_array
 from wordbridge.store.pins import Pin
-from wordbridge.store.terms import TermFiles
+from wordbridge.store.terms import Terms
 from wordbridge.store.vocabulary import Vocabulary
 
 SIDES = ("source", "target")
@@ -29,7 +25,7 @@ IS_WORD = "is_word.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
 DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
-MODEL, LEXICON, BITEXT = "model.json", "lexicon.json", "bitext.json"
+MODEL, LEXICON = "model.json", "lexicon.json"
 ENCODER = "encoder"
 
 # These belong to a space, beside its members' folders.
@@ -42,10 +38,10 @@ NO_CONFIDENCE = -1
 
 class SideFiles:
     def __init__(self, folder: Path, pin: Pin | None = None) -> None:
-        """A version that is still being built has no `pin`."""
-        self.folder, self._pin = folder, pin
-        self.words = Vocabulary(folder)
-        self.terms = TermFiles.find(folder)
+        """Only a side that was made from a language of the store has a `pin`."""
+        self.folder, self.pin = folder, pin
+        self.words = Vocabulary.read(folder)
+        self.terms = Terms.find(folder, self.words)
         self.space = map_array(folder / SPACE)
         self.table = map_array(folder / TABLE)
         self.own_pairs = map_array(folder / OWN_PAIRS)
@@ -56,23 +52,6 @@ class SideFiles:
         self.members, self.memberships, self.subwords = (
             map_array(folder / name) if (folder / name).exists() else None for name in (MEMBERS, MEMBERSHIPS, SUBWORDS)
         )
-
-    def frequent_rows(self, count: int) -> Sequence[int]:
-        """The most frequent, not counting punctuation and its like."""
-        return np.flatnonzero(self.is_word)[:count].data
-
-    def has_replaced_documents(self) -> bool:
-        return bool(self.terms and self._pin and self._pin.is_replaced())
-
-    def check_documents(self) -> None:
-        """Refuses to give out the terms and sentences of documents that have been replaced since."""
-        if self._pin and self.has_replaced_documents():
-            raise ConflictError(
-                f"the language {self._pin.language} has been replaced, and these would be the terms and sentences of "
-                "its earlier documents; train or align it again",
-                code="language-replaced",
-                language=self._pin.language,
-            )
 
     def is_seed(self, row: int) -> bool:
         place = bisect_left(self._own_sources, row)

@@ -1,14 +1,15 @@
-"""What a language that was made from text knows besides its vectors. `docs/formats.md` describes each file."""
+"""The terms of a text, as a language or a memory keeps them. `docs/formats.md` describes each file."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge.errors import ConflictError
+from wordbridge.store.bundle import Array, stored
 from wordbridge.store.files import link_file, save_array
 from wordbridge.store.mapping import map_array
 from wordbridge.store.vocabulary import Vocabulary
@@ -23,7 +24,7 @@ PARTS, CONTEXTS = "parts.npy", "contexts.npz"
 
 NONE = -1
 # `head` is the row of a form's dictionary form, and `long_form` that of what an abbreviation stands for. `forms` and
-# `documents` number texts among the sentences: a head's other forms with tabs between, and its examples' documents.
+# `documents` number labels: a head's other forms with tabs between, and its examples' documents.
 # A fragment begins or ends with a function word, and a likely row is probably a form of a term.
 ENTRY = np.dtype(
     [
@@ -36,11 +37,6 @@ ENTRY = np.dtype(
         ("is_likely", "?"),
     ]
 )
-
-
-class Example(NamedTuple):
-    sentence: str
-    document: str
 
 
 @dataclass
@@ -59,54 +55,86 @@ class Term:
     stands_for: str | None = None
 
 
-class TermFiles:
-    """`domain` has the rows of the subject's terms, best first."""
+@stored("words", "aliases", "alias_rows", "counts", "domain", "entries", "examples", "labels")
+@dataclass(frozen=True)
+class TermTable:
+    """A text's vocabulary and terms, without its sentences: `examples` are the numbers of segments.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.counts, self.domain = map_array(folder / COUNTS), map_array(folder / DOMAIN)
-        self._examples, self._text, self._offsets = (
-            map_array(folder / n) for n in (EXAMPLES, SENTENCES, SENTENCE_OFFSETS)
-        )
-        self.entries = map_array(folder / ENTRIES) if (folder / ENTRIES).exists() else None
+    An alias is a rare form, which has no row of its own. The entries' `forms` and `documents` number the `labels`.
+    """
+
+    words: list[str]
+    aliases: list[str]
+    alias_rows: Array
+    counts: Array
+    domain: Array
+    entries: Array
+    examples: Array
+    labels: list[str]
 
     @classmethod
-    def find(cls, folder: Path) -> "TermFiles | None":
-        return cls(folder) if (folder / COUNTS).exists() else None
+    def empty(cls) -> "TermTable":
+        rows, examples = np.zeros(0, np.int64), np.zeros((0, EXAMPLES_PER_TERM), np.int32)
+        return cls([], [], rows, rows, rows, np.zeros(0, ENTRY), examples, [])
 
-    @staticmethod
-    def write(
-        folder: Path,
-        counts: NDArray[np.int64],
-        domain: NDArray[np.int64],
-        entries: NDArray[np.void],
-        forms: list[list[str]],
-        examples: list[list[Example]],
-    ) -> None:
-        """Fills in the `forms` and `documents` of the entries."""
-        numbers: dict[str, int] = {}
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.words, self.aliases, self.alias_rows.tolist())
 
-        def numbered(texts: list[str], width: int) -> list[int]:
-            return [numbers.setdefault(text, len(numbers)) for text in texts] + [NONE] * (width - len(texts))
+    def opened(self, sentence: Callable[[int], str], new_rows: NDArray[np.int64] | None = None) -> "Terms":
+        """`sentence` gives the text of a segment."""
+        arrays = self.counts, self.domain, self.entries, self.examples
+        return Terms(self.vocabulary(), *arrays, self.labels.__getitem__, sentence, new_rows)
 
-        listed = [numbered([one.sentence for one in own], EXAMPLES_PER_TERM) for own in examples]
-        entries["documents"] = [numbered([one.document for one in own], EXAMPLES_PER_TERM) for own in examples]
-        entries["forms"] = [numbered(["\t".join(own)], 1)[0] for own in forms]
-        encoded = [text.encode() for text in numbers]
+    def write(self, folder: Path, sentence: Callable[[int], str]) -> None:
+        """Writes a language's files of terms, which hold the labels and then the sentences themselves."""
+        segments = np.unique(self.examples[self.examples != NONE])
+        examples = np.where(self.examples == NONE, NONE, len(self.labels) + np.searchsorted(segments, self.examples))
+        encoded = [text.encode() for text in (*self.labels, *map(sentence, segments.tolist()))]
         for name, array in (
-            (COUNTS, counts),
-            (DOMAIN, domain),
-            (ENTRIES, entries),
-            (EXAMPLES, np.array(listed, np.int32)),
+            (COUNTS, self.counts),
+            (DOMAIN, self.domain),
+            (ENTRIES, self.entries),
+            (EXAMPLES, examples.astype(np.int32)),
             (SENTENCES, np.frombuffer(b"".join(encoded), np.uint8)),
             (SENTENCE_OFFSETS, np.cumsum([0, *map(len, encoded)])),
         ):
             save_array(folder / name, array)
 
-    def link_into(self, folder: Path) -> None:
-        for name in (COUNTS, DOMAIN, ENTRIES, EXAMPLES, SENTENCES, SENTENCE_OFFSETS):
-            if name != ENTRIES or self.entries is not None:
-                link_file(self._folder / name, folder / name)
+
+def link_terms(language: Path, folder: Path) -> None:
+    """Gives a model's side the files of terms that its language has."""
+    for name in (COUNTS, DOMAIN, ENTRIES, EXAMPLES, SENTENCES, SENTENCE_OFFSETS):
+        if (language / name).exists():
+            link_file(language / name, folder / name)
+
+
+@dataclass(eq=False)
+class Terms:
+    """What is known of each row of a text's vocabulary. `domain` has the rows of the subject's terms, best first."""
+
+    words: Vocabulary
+    counts: NDArray[np.int64]
+    domain: NDArray[np.int64]
+    entries: NDArray[np.void] | None
+    example_numbers: NDArray[np.int32]
+    label: Callable[[int], str]
+    sentence: Callable[[int], str]
+    new_rows: NDArray[np.int64] | None = None  # Those of `domain` that the latest documents brought, if that is known.
+
+    @classmethod
+    def find(cls, folder: Path, words: Vocabulary) -> "Terms | None":
+        """Opens the terms of a language or of a model's side, if it was made from documents."""
+        if not (folder / COUNTS).exists():
+            return None
+        counts, domain, examples, encoded, offsets = (
+            map_array(folder / name) for name in (COUNTS, DOMAIN, EXAMPLES, SENTENCES, SENTENCE_OFFSETS)
+        )
+        entries = map_array(folder / ENTRIES) if (folder / ENTRIES).exists() else None
+
+        def text(number: int) -> str:
+            return encoded[offsets[number] : offsets[number + 1]].tobytes().decode()
+
+        return cls(words, counts, domain, entries, examples, text, text)
 
     @cached_property
     def heads(self) -> NDArray[np.int64]:
@@ -115,18 +143,29 @@ class TermFiles:
 
     def examples(self, row: int) -> list[str]:
         """Returns whole sentences, the best first."""
-        return self._texts(self._examples[row])
+        return _texts(self.sentence, self.example_numbers[row])
 
     def documents(self, row: int) -> list[str]:
         """Returns the names of the documents that its examples are from."""
-        return [] if self.entries is None else self._texts(self.entries["documents"][row])
+        return [] if self.entries is None else _texts(self.label, self.entries["documents"][row])
 
     def forms(self, row: int) -> list[str]:
         """Returns a dictionary form's other forms, the most frequent first."""
-        joined = "" if self.entries is None else self._texts(self.entries["forms"][row : row + 1])[0]
+        joined = "" if self.entries is None else self.label(int(self.entries["forms"][row]))
         return joined.split("\t") if joined else []
 
-    def describe(self, words: Vocabulary, row: int) -> Term:
+    def rows_of(self, words: Iterable[str]) -> NDArray[np.int64]:
+        """Returns the rows of these words, and those of all their forms."""
+        rows = np.array([row for row in map(self.words.find, words) if row is not None], np.int64)
+        return np.flatnonzero(np.isin(self.heads, self.heads[rows])) if len(rows) else rows
+
+    def listed(self, ignored: Iterable[str], only_new: bool = False) -> NDArray[np.int64]:
+        """Returns the rows of the terms, the likeliest first, less those that the user has marked as not terms."""
+        rows = self.new_rows if only_new and self.new_rows is not None else self.domain
+        return rows[~np.isin(rows, self.rows_of(ignored))]
+
+    def describe(self, row: int) -> Term:
+        words = self.words
         term = Term(words[row], int(self.counts[row]), self.examples(row), self.documents(row), self.forms(row))
         if self.entries is not None and (long_form := int(self.entries["long_form"][row])) != NONE:
             term.stands_for = words[long_form]
@@ -142,17 +181,17 @@ class TermFiles:
         rows = np.flatnonzero(self.entries["long_form"] != NONE)[::-1]
         return dict(zip(self.entries["long_form"][rows].tolist(), rows.tolist(), strict=True))
 
-    def _texts(self, numbers: NDArray[np.int32]) -> list[str]:
-        bounds = (self._offsets[number : number + 2] for number in numbers.tolist() if number != NONE)
-        return [self._text[first:last].tobytes().decode() for first, last in bounds]
+
+def _texts(text: Callable[[int], str], numbers: NDArray[np.int32]) -> list[str]:
+    return [text(number) for number in numbers.tolist() if number != NONE]
 
 
-def required(terms: TermFiles | None, title: str) -> TermFiles:
+def required(terms: Terms | None, title: str) -> Terms:
     if terms is None:
         raise ConflictError(
             f"{title} was made from vectors, and so has no terms",
             code="no-terms",
-            command="add it from documents, with --text",
-            request="add it from documents, as `texts`",
+            command="`wordbridge extract` gives a pair documents",
+            request="POST /jobs/extract gives a pair documents",
         )
     return terms

@@ -3,10 +3,13 @@
 import re
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 from wordbridge.errors import DamagedError
 from wordbridge.progress import SILENT, Progress
+from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
+from wordbridge.store.language import encodings_of, lexicons_of
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.shelf import Shelf, Version
 
@@ -19,17 +22,22 @@ def prune(store: Store, keep: int, progress: Progress = SILENT, dry_run: bool = 
         return surplus(store, keep, progress)
     with store.staging() as trash, store.lock():
         removed = surplus(store, keep, progress)
-        for number, version in enumerate(removed):
-            # Moved out first, so that a killed prune leaves no half-deleted version on a shelf.
-            shutil.move(version.folder, trash / str(number))
-            shutil.rmtree(trash / str(number))
-            for cache in (store.encodings(version), store.lexicons(version)):
-                shutil.rmtree(cache, ignore_errors=True)
+        delete_versions(removed, trash)
         for graph in list(store.home.glob("encodings/model-*/encoder.onnx")):
             # Versions link to an exported encoder's files, so one that has no other name is unused.
             if re.fullmatch("model-[0-9a-f]{16}", graph.parent.name) and graph.stat().st_nlink == 1:
                 shutil.rmtree(graph.parent)
     return removed
+
+
+def delete_versions(versions: list[Version], trash: Path) -> None:
+    """Deletes versions, and what was kept for them. The caller holds the store's lock; `trash` is a staging folder."""
+    for version in versions:
+        # Moved out first, so that a killed run leaves no half-deleted version on a shelf.
+        shutil.move(version.folder, trash / version.id)
+        shutil.rmtree(trash / version.id)
+        for cache in (encodings_of(version), lexicons_of(version)):
+            shutil.rmtree(cache, ignore_errors=True)
 
 
 def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:
@@ -56,7 +64,10 @@ def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:
 
 
 def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress) -> list[Version]:
-    """Spares the last `keep` that were served, as many that are newer, the last sound one and the last good one."""
+    """Spares the last `keep` that were served, as many that are newer, the last sound one and the last good one.
+
+    A newer one is not spared if a rollback has taken documents of it out of the pair.
+    """
     try:
         current = shelf.current()
     except DamagedError as error:
@@ -64,6 +75,9 @@ def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress
         return []
     versions, served = shelf.versions(), shelf.served()
     newer = versions[versions.index(current) + 1 :] if current in versions else []
+    if kind is PairManifest and current:
+        taken_back = [version for version in shelf.rolled_back_from() if _has_other_documents(version, current)]
+        newer = [version for version in newer if version not in taken_back]
     spared = {*served[-keep:], *newer[-keep:]}
     if spared >= set(versions):
         return []
@@ -71,6 +85,12 @@ def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress
     sound = next((version for version in latest_first if version.is_sound()), None)
     good = next((version for version in reversed(served) if _is_good(version, kind) and version.is_sound()), None)
     return [version for version in versions if version not in (*spared, sound, good)]
+
+
+def _has_other_documents(version: Version, current: Version) -> bool:
+    with suppress(DamagedError):
+        return not {one.id for one in listed_documents(version)} <= {one.id for one in listed_documents(current)}
+    return False
 
 
 def _is_good(version: Version, kind: Judged | None) -> bool:

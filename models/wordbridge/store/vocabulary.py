@@ -1,12 +1,13 @@
 """A language's words, and the one rule by which typed words are matched to them.
 
-Everything is memory-mapped, so that opening is instant and server processes share the pages.
+A stored one is memory-mapped, so that opening is instant and server processes share the pages.
 """
 
 import mmap
-import shutil
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +16,11 @@ from xxhash import xxh3_64_intdigest
 from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, letters, skeleton
 from wordbridge.store.files import save_array
-from wordbridge.store.mapping import map_array, map_file
+from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_array
 
-FILES = ("words.txt", "offsets.npy", "spellings.npy", "foldings.npy")
-SKELETONS = "skeletons.npy"
+WORDS, OFFSETS = "words.txt", "offsets.npy"
+SPELLINGS, FOLDINGS, SKELETONS = "spellings.npy", "foldings.npy", "skeletons.npy"
 # A mark is optional where most of the first words that have it are also there without it.
 MARK_SAMPLE, MARK_EVIDENCE, OPTIONAL_SHARE = 50, 3, 0.7
 REMEMBERED_LETTERS = 1024
@@ -29,46 +30,56 @@ def _spelling(word: str) -> bytes:
     return composed(word).encode("utf-8", "surrogatepass")
 
 
+class WordIndex(Protocol):
+    """What finds words: one `Vocabulary`, or several that are joined."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, row: int, /) -> str: ...
+    def take(self, rows: NDArray[np.integer]) -> list[str]: ...
+    def first(self, count: int) -> list[str]: ...
+    def find(self, word: str) -> int | None: ...
+    def find_folded(self, word: str) -> int | None: ...
+    def has(self, word: str) -> bool: ...
+    def rows_among(self, folded: list[str]) -> list[int]: ...
+    def accent_variants(self, word: str) -> list[str]: ...
+    def complete(self, prefix: str, count: int) -> list[str]: ...
+
+
 class Vocabulary:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._text = map_file(folder / "words.txt")
-        self._offsets = map_array(folder / "offsets.npy").data
+    def __init__(self, text: bytes | mmap.mmap, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._text, self._arrays = text, arrays
+        self._offsets = arrays[OFFSETS].data
         # Each table is sorted 64-bit hashes beside the most frequent row that has that hash.
-        self._spellings, self._foldings = ([part.data for part in map_array(folder / name)] for name in FILES[2:])
-        self._skeletons = [part.data for part in read_array(folder / SKELETONS)]
+        self._spellings, self._foldings, self._skeletons = (
+            [part.data for part in arrays[name]] for name in (SPELLINGS, FOLDINGS, SKELETONS)
+        )
         self._known_shares: dict[str, float | None] = {}
 
     @classmethod
-    def empty(cls) -> "Vocabulary":
-        words, nothing = cls.__new__(cls), [np.zeros(0, np.uint64).data] * 2
-        words._text, words._offsets, words._known_shares = mmap.mmap(-1, 1), np.zeros(1, np.int64).data, {}
-        words._spellings = words._foldings = words._skeletons = nothing
-        return words
+    def read(cls, folder: Path) -> "Vocabulary":
+        arrays = {name: read_array(folder / name) for name in (OFFSETS, SPELLINGS, FOLDINGS, SKELETONS)}
+        return cls(map_file(folder / WORDS), arrays)
 
-    @staticmethod
-    def write(folder: Path, words: list[str]) -> None:
-        text = ("\n".join(words) + "\n").encode()
-        (folder / "words.txt").write_bytes(text)
+    @classmethod
+    def of(cls, words: Sequence[str], aliases: Sequence[str] = (), alias_rows: Sequence[int] = ()) -> "Vocabulary":
+        """Makes a vocabulary in memory. An alias finds its row in any letter case, unless it finds a word already."""
+        text = "".join(f"{word}\n" for word in words).encode()
         ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
-        save_array(folder / "offsets.npy", np.concatenate([[0], ends]))
-        for name, keys in zip(FILES[2:], (map(_spelling, words), map(str.encode, map(fold, words))), strict=True):
-            hashes, rows = np.unique(np.fromiter(map(xxh3_64_intdigest, keys), np.uint64), return_index=True)
-            save_array(folder / name, np.stack([hashes, rows.astype(np.uint64)]))
-        _write_skeletons(folder, words)
+        arrays = {OFFSETS: np.concatenate([[0], ends]), SKELETONS: _skeleton_table(words)}
+        spelled = [*words, *aliases]
+        rows = np.concatenate([np.arange(len(words)), np.array(alias_rows, np.int64)]).astype(np.uint64)
+        for name, keys in ((SPELLINGS, map(_spelling, spelled)), (FOLDINGS, map(str.encode, map(fold, spelled)))):
+            hashes, firsts = np.unique(np.fromiter(map(xxh3_64_intdigest, keys), np.uint64), return_index=True)
+            arrays[name] = np.stack([hashes, rows[firsts]])
+        return cls(text, arrays)
 
-    @staticmethod
-    def add_aliases(folder: Path, aliases: list[str], rows: NDArray[np.int64]) -> None:
-        """Lets further spellings find these rows, in any letter case, unless they find a word already."""
-        for name, keys in zip(FILES[2:], (map(_spelling, aliases), map(str.encode, map(fold, aliases))), strict=True):
-            added = np.stack([np.fromiter(map(xxh3_64_intdigest, keys), np.uint64), rows.astype(np.uint64)])
-            table = np.hstack([np.load(folder / name), added])
-            save_array(folder / name, table[:, np.unique(table[0], return_index=True)[1]])
-
-    def copy_to(self, folder: Path) -> None:
-        for name in FILES:
-            shutil.copyfile(self._folder / name, folder / name)
-        _write_skeletons(folder, self.first(len(self)))
+    def write(self, folder: Path) -> None:
+        (folder / WORDS).write_bytes(self._text[:])
+        for name in (OFFSETS, SPELLINGS, FOLDINGS):
+            save_array(folder / name, self._arrays[name])
+        # An earlier format may lack this table.
+        skeletons = self._arrays[SKELETONS]
+        save_array(folder / SKELETONS, skeletons if skeletons.size else _skeleton_table(self.first(len(self))))
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -103,6 +114,8 @@ class Vocabulary:
     def rows_among(self, folded: list[str]) -> list[int]:
         """Returns the rows of those of many folded words that are entries, the most frequent first."""
         hashes, rows = map(np.asarray, self._foldings)
+        if not len(hashes):
+            return []
         wanted = np.fromiter((xxh3_64_intdigest(word.encode()) for word in folded), np.uint64, len(folded))
         places = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
         return sorted(set(rows[places[hashes[places] == wanted]].tolist()))
@@ -178,13 +191,13 @@ class Vocabulary:
         return self._text.find(b"\n" + start, place) + 1 or None
 
 
-def _write_skeletons(folder: Path, words: list[str]) -> None:
-    """Every word that is not its own skeleton, under that skeleton's hash. A marked key has its bare word's."""
-    keys = [bare_key(word) or word for word in words] if are_marked(words) else words
+def _skeleton_table(words: Sequence[str]) -> NDArray[np.uint64]:
+    """Returns every word that is not its own skeleton, under that skeleton's hash. A marked key has its bare word's."""
+    keys = [bare_key(word) or word for word in words] if are_marked(list(words)) else words
     bare = composed(skeleton("\n".join(keys))).split("\n")
     rows = np.array([row for row, word in enumerate(words) if word != bare[row]], np.uint64)
     hashes = np.fromiter((xxh3_64_intdigest(bare[row].encode()) for row in rows.tolist()), np.uint64)
-    save_array(folder / SKELETONS, np.stack([hashes, rows])[:, hashes.argsort(kind="stable")])
+    return np.ascontiguousarray(np.stack([hashes, rows])[:, hashes.argsort(kind="stable")])
 
 
 def _look_up(table: list[memoryview], key: bytes) -> int | None:

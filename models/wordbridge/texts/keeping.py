@@ -3,8 +3,9 @@
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Protocol, Self
@@ -21,7 +22,7 @@ from wordbridge.store.corpus import BREAK, END, NO_SEGMENT, CorpusFiles, KeptDoc
 from wordbridge.store.files import save_array
 from wordbridge.texts.corpus import CHUNK_TOKENS, Corpus
 from wordbridge.texts.foreign import ForeignText
-from wordbridge.texts.segmenting import Segmenter, cleaned
+from wordbridge.texts.segmenting import TOKENIZER_VERSION, Segmenter, cleaned
 
 # Longer strings are encoded data.
 MAX_WORD_LETTERS = 48
@@ -44,8 +45,8 @@ class Paragraph(Protocol):
 class CorpusWriter:
     """Use it in a `with`, and end with `finish`. `repeated` counts the segments that it had already."""
 
-    def __init__(self, folder: Path, language: str, scratch: Path) -> None:
-        folder.mkdir()
+    def __init__(self, folder: Path, language: str) -> None:
+        folder.mkdir(parents=True)
         self._folder, self._code = folder, language_code(language)
         self._segmenter, self.foreign = Segmenter(self._code), ForeignText(language)
         self._spellings = defaultdict(count(1).__next__, {"": END})
@@ -59,8 +60,8 @@ class CorpusWriter:
             self._open.enter_context((folder / name).open("wb")) for name in (files.TEXT, files.TOKENS, files.UNIT_IDS)
         )
         self._tokens.write(array("i", [END]))
-        # What has been seen is on disk too.
-        self._seen = self._open.enter_context(closing(sqlite3.connect(scratch / "seen.sqlite")))
+        # What has been seen is on disk too, in a file that SQLite removes itself.
+        self._seen = self._open.enter_context(closing(sqlite3.connect("")))
         self._seen.executescript("PRAGMA journal_mode = OFF; CREATE TABLE seen (hash INTEGER PRIMARY KEY, id INTEGER)")
 
     def __enter__(self) -> Self:
@@ -69,16 +70,38 @@ class CorpusWriter:
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def resume(self, earlier: CorpusFiles) -> None:
-        """Begins with an earlier version's corpus. Its segments keep their ids, and are cut into tokens anew."""
-        self.documents += earlier.documents
-        self._places.extend(np.stack([earlier.places[name] for name in files.PLACE.names or ()], 1).ravel().tolist())
-        self._unit_ids.write("".join(f"{own}\n" for own in earlier.unit_ids).encode())
-        for segment in range(len(earlier)):
-            place = earlier.first_place(segment)
-            self._keep(earlier.text(segment), bool(earlier.places["unit"][place]), place)
+    def take(self, corpus: CorpusFiles, documents: Iterable[KeptDocument]) -> NDArray[np.int32]:
+        """Adds documents of another corpus. Returns the id here of each of its segments, or `NO_SEGMENT`."""
+        ids = [NO_SEGMENT] * len(corpus)
+        # The spellings are numbered only as they are met, so that no word of a document that is left out stays.
+        numbers: list[int | None] = [None] * len(corpus.spellings)
 
-    def add(self, name: str, checksum: str, paragraphs: Iterable[Paragraph]) -> None:
+        def tokens_of(segment: int) -> "array[int]":
+            tokens = array("i")
+            for token in [*corpus.tokens_of(segment).tolist(), END]:
+                if (number := numbers[token]) is None:
+                    number = numbers[token] = self._spellings[corpus.spellings[token]]
+                tokens.append(number)
+            return tokens
+
+        for document in documents:
+            start = self._place_count
+            # The analyser of Japanese learns its words' classes while it cuts them.
+            has_usable_tokens = document.tokenizer == TOKENIZER_VERSION and not self._segmenter.analyser
+            for segment, paragraph, unit, is_fuzzy in corpus.places[document.start : document.stop].tolist():
+                if segment != NO_SEGMENT and ids[segment] == NO_SEGMENT:
+                    text = corpus.text(segment)
+                    cut = partial(tokens_of, segment) if has_usable_tokens else partial(self._cut, text, bool(unit))
+                    ids[segment] = self._keep(text, cut)
+                self._places.extend((NO_SEGMENT if segment == NO_SEGMENT else ids[segment], paragraph, unit, is_fuzzy))
+            self._unit_ids.write(
+                "".join(f"{own}\n" for own in corpus.unit_ids[document.start : document.stop]).encode()
+            )
+            moved = {"start": start, "stop": self._place_count, "tokenizer": TOKENIZER_VERSION}
+            self.documents.append(document.model_copy(update=moved))
+        return np.array(ids, np.int32)
+
+    def add(self, name: str, checksum: str, paragraphs: Iterable[Paragraph], units: int = 0) -> None:
         """Adds a document. Menus, footers and licences count once, but each time they get a place."""
         start, is_bilingual = self._place_count, False
         self.foreign.begin_document()
@@ -87,11 +110,19 @@ class CorpusWriter:
                 continue
             is_bilingual, is_foreign = paragraph.unit is not None, self.foreign.is_foreign(text)
             for piece in [text] if is_bilingual else self._segmenter.sentences(text):
-                segment = NO_SEGMENT if is_foreign else self._keep(piece, is_bilingual, self._place_count)
+                segment = NO_SEGMENT if is_foreign else self._keep(piece, partial(self._cut, piece, is_bilingual))
                 self._places.extend((segment, number, paragraph.unit or 0, paragraph.is_fuzzy))
                 self._unit_ids.write(f"{paragraph.id or ''}\n".encode(errors="replace"))
         self.documents.append(
-            KeptDocument(name=name, checksum=checksum, is_bilingual=is_bilingual, start=start, stop=self._place_count)
+            KeptDocument(
+                name=name,
+                checksum=checksum,
+                is_bilingual=is_bilingual or units > 0,
+                start=start,
+                stop=self._place_count,
+                units=units,
+                tokenizer=TOKENIZER_VERSION,
+            )
         )
 
     def finish(self) -> Corpus:
@@ -114,18 +145,23 @@ class CorpusWriter:
     def _place_count(self) -> int:
         return len(self._places) // _PLACE_FIELDS
 
-    def _keep(self, text: str, is_unit: bool, place: int) -> int:
-        """Returns the id of the segment with this text, which is written if it is new."""
+    def _cut(self, text: str, is_unit: bool) -> "array[int]":
+        """Returns a segment's tokens, with an `END` after each sentence."""
+        tokens = array("i")
+        for sentence in self._segmenter.sentences(text) if is_unit else [text]:
+            tokens.extend(map(self._spellings.__getitem__, self._segmenter.tokens(sentence)))
+            tokens.append(END)
+        return tokens
+
+    def _keep(self, text: str, cut: Callable[[], "array[int]"]) -> int:
+        """Returns the id of the segment with this text. If it is new, it is written with the tokens from `cut`."""
         line, segment = f"{text}\n".encode(), len(self._segments) // _SEGMENT_FIELDS
         key = xxh3_64_intdigest(line) >> 1
         if not self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", (key, segment)).rowcount:
             self.repeated += 1
             return int(self._seen.execute("SELECT id FROM seen WHERE hash = ?", (key,)).fetchone()[0])
-        tokens = array("i")
-        for sentence in self._segmenter.sentences(text) if is_unit else [text]:
-            tokens.extend(map(self._spellings.__getitem__, self._segmenter.tokens(sentence)))
-            tokens.append(END)
-        self._segments.extend((self._byte, self._token, place))
+        tokens = cut()
+        self._segments.extend((self._byte, self._token, self._place_count))
         self._byte += self._text.write(line)
         self._token += len(tokens)
         self._tokens.write(tokens)

@@ -10,6 +10,8 @@ from wordbridge.extras import require
 from wordbridge.spelling.literals import literal_spans
 from wordbridge.texts.japanese import JapaneseWords
 
+# Kept tokens and links are used again only if they have this number. Raise it when any text is cut otherwise.
+TOKENIZER_VERSION = 1
 # The scripts that Unicode marks as written without spaces between words.
 UNSPACED = regex.compile(r"[\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 _CUT = "\0"

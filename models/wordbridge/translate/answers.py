@@ -6,7 +6,7 @@ A field with `init=False` stays out of an instance, and so out of its JSON, unti
 from dataclasses import dataclass, field
 from typing import Literal
 
-Origin = Literal["dictionary", "model", "guess", "space", "pivot"]
+Origin = Literal["dictionary", "memory", "model", "guess", "space", "pivot"]
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Keeps a store's served versions open, and chooses the way between two languages."""
 
 import gc
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -12,17 +12,14 @@ from wordbridge.errors import DamagedError, WordbridgeError
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.retrieval.ranking import Asked, Hits, Search, Searcher, search_now
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store, unknown_pair
 from wordbridge.store.language import Language
 from wordbridge.store.listing import partners_of, pivots_between, space_summaries, spaces_between
 from wordbridge.store.shelf import Shelf, Version
-from wordbridge.translate.aligned import route_of
-from wordbridge.translate.direct import Direct
 from wordbridge.translate.following import Follower
-from wordbridge.translate.glossary_route import GlossaryRoute
-from wordbridge.translate.pair import TrainedPair
-from wordbridge.translate.pivoted import Pivoted
+from wordbridge.translate.overrides import Level
+from wordbridge.translate.pair import ServedPair
+from wordbridge.translate.providers.pivot import PivotProvider
 from wordbridge.translate.routes import Route
 from wordbridge.translate.space import Space
 from wordbridge.translate.termbases import TermbaseFollower
@@ -31,12 +28,14 @@ from wordbridge.translate.termbases import TermbaseFollower
 CHECKED_SHELVES = 30
 # Requests that are under way hold a version for a moment after it has been replaced.
 COLLECTIONS = 2
+# The version of a pair that has only a glossary.
+GLOSSARY_ONLY = "glossary"
 
 
 class Catalog:
     def __init__(self, store: Store, searcher: Searcher = search_now, gpu: bool = False) -> None:
         self.store, self.searcher, self._gpu = store, partial(_charged, searcher), gpu
-        self._pairs: dict[tuple[str, ...], Follower[TrainedPair]] = {}
+        self._pairs: dict[tuple[str, ...], Follower[ServedPair]] = {}
         self._spaces: dict[str, Follower[Space]] = {}
         self._glossaries: dict[tuple[str, ...], GlossaryFollower] = {}
         self._languages: dict[str, Follower[Language]] = {}
@@ -91,20 +90,24 @@ class Catalog:
     def route(self, source: str, target: str) -> Route:
         routes = self.open_routes
         if (source, target) not in routes:
-            trained = self.store.pair_shelf(source, target).folder.joinpath("current").exists()
-            route = self._direct(source, target) if trained else self._indirect(source, target)
-            route.languages = language_code(source), language_code(target)
-            routes[source, target] = route
+            routes[source, target] = self._route(source, target, self._glossary)
         return routes[source, target]
+
+    def route_for_scoring(self, source: str, target: str) -> Route:
+        """Returns the route with neither a glossary nor a training dictionary on any of its steps."""
+        return self._route(source, target, lambda *_: None)
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
         """Returns the pair's glossary for finding in texts. Refuses a pair of which the store knows nothing."""
         if (source, target) not in self._termbases:
             if source == target or not Glossary(self.store, source, target).exists():
                 self.route(source, target)
-            follower = TermbaseFollower(*self._glossary(source, target), source, target)
+            follower = TermbaseFollower(self._glossary(source, target), int(source > target), source, target)
             self._termbases.setdefault((source, target), follower)
         return self._termbases[source, target]
+
+    def has_language(self, name: str) -> bool:
+        return self.store.language_shelf(name).folder.joinpath("current").exists()
 
     def language(self, name: str) -> Language:
         if name not in self._languages:
@@ -120,7 +123,7 @@ class Catalog:
     def count_served(self) -> int:
         return sum(follower.opened is not None for follower in list(self._pairs.values()))
 
-    def pair_state(self, one: str, other: str) -> tuple[TrainedPair | None, WordbridgeError | None]:
+    def pair_state(self, one: str, other: str) -> tuple[ServedPair | None, WordbridgeError | None]:
         """Returns what is served, and why the current version or the glossary is refused."""
         follower = self._follower(one, other)
         if follower.opened is None:
@@ -136,10 +139,10 @@ class Catalog:
         elif shelf.folder.parent.name == "spaces":
             self._space_follower(shelf.folder.name)
 
-    def _follower(self, *names: str) -> Follower[TrainedPair]:
+    def _follower(self, *names: str) -> Follower[ServedPair]:
         key = tuple(sorted(names))
         if key not in self._pairs:
-            opening = partial(TrainedPair.verified, searcher=self.searcher, gpu=self._gpu)
+            opening = partial(ServedPair, searcher=self.searcher, gpu=self._gpu)
             self._pairs.setdefault(key, Follower(self.store.pair_shelf(*names), opening, self._forget_routes))
         return self._pairs[key]
 
@@ -150,36 +153,38 @@ class Catalog:
     def _forget_routes(self) -> None:
         self.open_routes = {}
 
-    def _direct(self, source: str, target: str) -> Direct:
-        pair = self._follower(source, target).get()
-        route = route_of(pair, int(source != pair.manifest.source.language), self._glossary(source, target))
-        route.languages = language_code(source), language_code(target)
-        return route
-
-    def _glossary(self, source: str, target: str) -> tuple[GlossaryFollower, int]:
+    def _glossary(self, source: str, target: str) -> GlossaryFollower:
         follower = GlossaryFollower(Glossary(self.store, source, target))
-        return self._glossaries.setdefault(tuple(sorted((source, target))), follower), int(source > target)
+        return self._glossaries.setdefault(tuple(sorted((source, target))), follower)
 
-    def _indirect(self, source: str, target: str) -> Route:
-        """Tries a space, a pivot, then the glossary alone. A damaged space is refused, since those answer otherwise."""
+    def _route(self, source: str, target: str, glossary_of: Callable[[str, str], GlossaryFollower | None]) -> Route:
+        """Tries the pair itself, a space, a pivot, and then the glossary alone.
+
+        A damaged space is refused, since the later ways answer otherwise.
+        """
+        if self.store.pair_shelf(source, target).folder.joinpath("current").exists():
+            return self._follower(source, target).get().route(source, glossary_of(source, target))
         summaries, damage = space_summaries(self.store), None
         unread = [one.name for one in summaries if one.problem and self._may_have(one.name, source, target)]
         for name in [*spaces_between(source, target, summaries), *unread]:
             try:
                 if {source, target} <= (space := self.space(name)).members.keys():
-                    return space.route(source, target, self._glossary(source, target))
+                    return space.route(source, target, glossary_of(source, target))
             except DamagedError as error:
                 damage = error
         if damage:
             raise damage
         pairs = self.store.pairs()
         middles = pivots_between(source, target, partners_of(pairs))
-        if not middles:
-            if source != target and Glossary(self.store, source, target).exists():
-                return GlossaryRoute(self._glossary(source, target))
+        if not middles and (source == target or not Glossary(self.store, source, target).exists()):
             raise unknown_pair(source, target, pairs)
+        levels = [Level(glossary, int(source > target))] if (glossary := glossary_of(source, target)) else []
+        if not middles:
+            return Route((source, target), GLOSSARY_ONLY, levels=levels)
         via = max(middles, key=lambda via: self._quality(source, via) * self._quality(via, target))
-        return Pivoted(self._direct(source, via), via, self._direct(via, target), self._glossary(source, target))
+        first, second = self._route(source, via, glossary_of), self._route(via, target, glossary_of)
+        version = f"{first.version}+{second.version}"
+        return Route((source, target), version, models=[PivotProvider(first, second)], levels=levels, via=via)
 
     def _may_have(self, space: str, *members: str) -> bool:
         """Tells by the folders, for a space whose manifest cannot be read."""

@@ -9,7 +9,8 @@ import numpy as np
 from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
-from wordbridge.translate.aligned import Aligned, Found
+from wordbridge.memory.memory import Found
+from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.routes import Route
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ class Concordance:
 
 def concordance(route: Route, word: str, translation: str | None, offset: int, limit: int) -> Concordance:
     """Returns the word's segments in the documents' order. Any form of either term counts."""
-    if not isinstance(route, Aligned):
+    if route.memory is None:
         raise ConflictError(
             "this pair has no aligned segments",
             code="no-segments",
@@ -75,21 +76,22 @@ def concordance(route: Route, word: str, translation: str | None, offset: int, l
         raise InputError("the offset and the limit cannot be negative")
     route.source.check_documents()
     route.target.check_documents()
-    if (found := route.find(word)) is None:
+    memory = next((one for one in route.memories if one.find(word)), route.memory)
+    if (found := memory.find(word)) is None:
         return Concordance(word, 0, [], 0, [])
     phrase, opposites = found.phrase, {one.text: one.opposite for one in found.renderings[::-1]}
     rivals = sorted((Rival(text, phrase.count(own)) for text, own in opposites.items()), key=lambda one: -one.segments)
     segments = np.unique(phrase.segments)
     if translation is not None:
-        opposites = {translation: route.opposite(found, translation)}
+        opposites = {translation: memory.opposite(found, translation)}
         segments = np.unique(phrase.segments[opposites[translation].occurrences])
     shown = segments[offset : offset + limit]
     charge("translations", 10 * len(shown))
-    return Concordance(word, phrase.count(), rivals, len(segments), _lines(route, found, opposites, shown))
+    return Concordance(word, phrase.count(), rivals, len(segments), _lines(memory, found, opposites, shown))
 
 
-def _lines(route: Aligned, found: Found, opposites: "dict[str, Opposite]", segments: np.ndarray) -> list[Line]:
-    phrase, provenance = found.phrase, route.pair.bitext.provenance
+def _lines(memory: MemoryProvider, found: Found, opposites: "dict[str, Opposite]", segments: np.ndarray) -> list[Line]:
+    phrase, provenance = found.phrase, memory.bitext.provenance
     is_shown, (starts, lengths, _) = np.isin(phrase.segments, segments), phrase.occurrences
     names, spans = dict[int, str](), dict[int, tuple[int, int]]()
     for text, opposite in opposites.items():
@@ -105,7 +107,7 @@ def _lines(route: Aligned, found: Found, opposites: "dict[str, Opposite]", segme
     for segment in segments.tolist():
         source, own = phrase.source.text.marked(segment, sources[segment])
         target, other = phrase.target.text.marked(segment, targets[segment])
-        document, unit = provenance.names[provenance.documents[segment, route.side]], int(provenance.units[segment])
+        document, unit = provenance.names[provenance.documents[segment, 0]], int(provenance.units[segment])
         repeats = int(provenance.repeats[segment])
         lines.append(
             Line(source, target, _marks(own), _marks(other), names.get(segment), document, unit or None, repeats)

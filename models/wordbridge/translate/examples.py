@@ -1,8 +1,8 @@
 """Sentences from the documents that let a reader judge a pair."""
 
-from wordbridge.store.side import SideFiles
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.routes import Route
+from wordbridge.translate.sides import RouteSide
 
 
 def add_examples(route: Route, answers: list[Answer]) -> None:
@@ -14,7 +14,7 @@ def add_examples(route: Route, answers: list[Answer]) -> None:
 def can_give_examples(route: Route) -> bool:
     """Whether a language of the route was made from documents, and none of those has been replaced."""
     sides = route.source, route.target
-    return any(side.terms for side in sides) and not any(side.has_replaced_documents() for side in sides)
+    return any(side.terms for side in sides) and not any(side.replaced_language() for side in sides)
 
 
 def _add(route: Route, answers: list[Answer]) -> None:
@@ -27,7 +27,7 @@ def _add(route: Route, answers: list[Answer]) -> None:
         _add(route, answer.parts or [])
 
 
-def _example(side: SideFiles, term: str) -> str | None:
-    if side.terms is None or (row := side.words.find(term)) is None:
+def _example(side: RouteSide, term: str) -> str | None:
+    if side.terms is None or (row := side.terms.words.find(term)) is None:
         return None
     return next(iter(side.terms.examples(row)), None)

@@ -14,6 +14,7 @@ from wordbridge.terminology.headwords import without_remarks
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate import names
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
+from wordbridge.translate.known_names import without_unrelated
 from wordbridge.translate.query_terms import QueryCutter
 from wordbridge.translate.routes import Route
 from wordbridge.translate.termbases import TermbaseFollower
@@ -76,7 +77,7 @@ class Expander:
         (answer,) = self._translator.induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
         entries = answer.translations
         if is_name := self._is_name(word, answer):
-            entries = names.without_unrelated(route, answer)
+            entries = without_unrelated(route, answer)
         if answer.basis == "letters":
             weights = _weights(entries, LETTERS_WEIGHT, MIN_INDIRECT_CONFIDENCE)
         else:
@@ -112,8 +113,9 @@ class Expander:
 
 def expander(route: Route, termbase: TermbaseFollower) -> Expander:
     tag = route.tag
-    if (made := route.expander) is None or made.tag != tag:
-        made = route.expander = Expander(route, termbase.latest(), tag)
+    made = route.kept.get("expander")
+    if not isinstance(made, Expander) or made.tag != tag:
+        made = route.kept["expander"] = Expander(route, termbase.latest(), tag)
     return made
 
 

@@ -10,7 +10,6 @@ from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.spelling.matching import fold
 from wordbridge.store.side import UNIT
 from wordbridge.translate.answers import Answer
-from wordbridge.translate.direct import direct
 from wordbridge.translate.routes import Route
 from wordbridge.translate.translator import Translator
 
@@ -40,7 +39,7 @@ class Neighborhoods:
     """Those of a route's source language."""
 
     def __init__(self, route: Route) -> None:
-        source = direct(route, "neighbourhoods").source
+        source = route.required_model("neighbourhoods").source
         if source.members is None or source.memberships is None:
             raise NotFoundError(
                 "this pair has no neighbourhoods",
@@ -49,6 +48,7 @@ class Neighborhoods:
                 request="train it again with `neighborhoods`, or with the method norma",
             )
         self._route, self._members, self._memberships = route, source.members, source.memberships
+        self.words = source.words
 
     def __len__(self) -> int:
         return len(self._members)
@@ -56,7 +56,7 @@ class Neighborhoods:
     def one(self, number: int, weight: float | None = None) -> Neighborhood:
         if not 0 <= number < len(self):
             raise NotFoundError(f"no neighbourhood {number}; this pair's are numbered from 0 to {len(self) - 1}")
-        return Neighborhood(number, weight, [self._route.source_words[row] for row in self._members[number].tolist()])
+        return Neighborhood(number, weight, [self.words[row] for row in self._members[number].tolist()])
 
     def of_word(self, row: int) -> list[Neighborhood]:
         return [self.one(number, weight / UNIT) for number, weight in self._memberships[row].tolist() if weight > 0]
@@ -64,7 +64,7 @@ class Neighborhoods:
     def containing(self, prefix: str) -> list[int]:
         """The numbers of those with a member that begins so, the most central member first."""
         rows, start = np.unique(self._members), fold(prefix)
-        begins = [fold(word).startswith(start) for word in self._route.source_words.take(rows)]
+        begins = [fold(word).startswith(start) for word in self.words.take(rows)]
         matches = np.isin(self._members, rows[begins])
         numbers = np.flatnonzero(matches.any(1))
         ordered: list[int] = numbers[matches[numbers].argmax(1).argsort(kind="stable")].tolist()
@@ -75,12 +75,15 @@ class Neighborhoods:
 
 
 def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
-    """The word, its k neighbours and their first translations, on their two main axes in the shared space."""
-    trained = direct(route, "a shared space")
+    """The word, its k neighbours and their first translations, on their two main axes in the shared space.
+
+    `row` is the word's in the model's vocabulary.
+    """
+    trained = route.required_model("a shared space")
     source, target = trained.source, trained.target
-    (near,) = trained.reverse.index.search(query_vectors("nn", source.space[[row]]), k + 1)
+    (near,) = trained.turned().index.search(query_vectors("nn", source.space[[row]]), k + 1)
     rows = list(dict.fromkeys([row, *near.tolist()]))[: k + 1]
-    answers = trained.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
+    answers = route.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
     # The user's own translation has a place only if the vocabulary knows it.
     placed = [next((one.word for one in answer.translations if target.words.has(one.word)), None) for answer in answers]
     firsts = [word or trained.rank([one], 1, rule or "csls")[0][0].word for word, one in zip(placed, rows, strict=True)]

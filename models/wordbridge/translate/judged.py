@@ -1,14 +1,10 @@
 """Tells which words the user has not judged yet: by a translation of any of their forms, or as not terms."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from wordbridge.budget import charge
 from wordbridge.model.arrays import Rows
 from wordbridge.spelling.matching import fold
+from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.routes import Route
-from wordbridge.translate.term_lists import ignored_rows
 
 _CHUNK = 2000
 
@@ -21,9 +17,10 @@ class Unjudged:
 
     def __init__(self, route: Route, rejection_settles: bool = True) -> None:
         self._rejection_settles = rejection_settles
-        self._route, source, ignored = route, route.source, route.overrides.ignored
+        self._route, terms, ignored = route, route.source.terms, route.overrides.ignored
         self._ignored = set(map(fold, ignored))
-        self._ignored_rows = set(ignored_rows(source.words, source.terms, ignored).tolist())
+        self._ignored_rows = {route.source_words.find(word) for word in ignored} - {None}
+        self._ignored_terms = set(terms.rows_of(ignored).tolist()) if terms else set()
 
     def __call__(self, words: list[str]) -> list[str]:
         charge("translations", len(words))
@@ -34,21 +31,20 @@ class Unjudged:
         return override is not None and (self._rejection_settles or bool(override.approved))
 
     def _is_settled(self, word: str) -> bool:
-        source = self._route.source
-        if not (self._ignored or source.terms):
+        if self._ignored and (fold(word) in self._ignored or self._route.source_words.find(word) in self._ignored_rows):
+            return True
+        terms = self._route.source.terms
+        if terms is None or (row := terms.words.find(word)) is None:
             return False
-        if (row := source.words.find(word)) is None:
-            return fold(word) in self._ignored
         # More documents may bring a term's dictionary form, after the user has judged another.
-        forms = source.terms.forms(row) if source.terms else []
-        return row in self._ignored_rows or any(map(self._is_judged, forms))
+        return row in self._ignored_terms or any(map(self._is_judged, terms.forms(row)))
 
 
-def first_unjudged(route: Route, rows: Sequence[int] | Rows, count: int | None) -> list[str]:
+def first_unjudged(route: Route, words: WordIndex, rows: Rows, count: int | None) -> list[str]:
     """Returns the first so many of these rows' words that wait for a judgement, or all."""
     unjudged, found = Unjudged(route), list[str]()
     for first in range(0, len(rows), _CHUNK):
         if count is not None and len(found) >= count:
             break
-        found += unjudged(route.source_words.take(np.asarray(rows[first : first + _CHUNK], np.int64)))
+        found += unjudged(words.take(rows[first : first + _CHUNK]))
     return found[:count]

@@ -5,11 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from wordbridge.errors import NotFoundError
+from wordbridge.model.arrays import Floats
 from wordbridge.retrieval import ranking
 from wordbridge.retrieval.ranking import Search, depth_for
+from wordbridge.retrieval.rules import TERMS
+from wordbridge.store.holdings import partners_with_terms
 from wordbridge.store.side import UNIT
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.term_lists import only_pair
 
 
 @dataclass
@@ -27,16 +31,30 @@ class Neighbors(NamedTuple):
     found: list[Neighbor]
 
 
-def neighbors(catalog: Catalog, lang: str, word: str, k: int, space: str | None = None) -> Neighbors:
+def neighbors(
+    catalog: Catalog, lang: str, word: str, k: int, space: str | None = None, partner: str | None = None
+) -> Neighbors:
+    """A language that only pairs have is searched in the model of the one with `partner`, or of the only one."""
     if space:
         return _in_space(catalog, lang, word, k, space)
-    language, depth = catalog.language(lang), depth_for(k)
-    found = []
-    if (row := language.words.find(word)) is not None:
-        run = partial(ranking.neighbors, language.unit_vectors, depth)
-        (hits,) = catalog.searcher(Search(f"{language.version.id}:neighbors:{depth}", run), [row])
-        found = [Neighbor(language.words[other], score / UNIT) for other, score, _, _ in hits[:k].tolist()]
-    return Neighbors(language.version.id, language.words, found)
+    if not catalog.has_language(lang) and (
+        partner := partner or only_pair(lang, partners_with_terms(catalog.store, lang))
+    ):
+        model = catalog.route(lang, partner).required_model("a list of neighbours")
+        return _nearest(catalog, model.tag, model.source_words, model.source.space[:, :-TERMS], lang, word, k)
+    language = catalog.language(lang)
+    return _nearest(catalog, language.version.id, language.words, language.unit_vectors, lang, word, k)
+
+
+def _nearest(
+    catalog: Catalog, version: str, words: Vocabulary, vectors: Floats, lang: str, word: str, k: int
+) -> Neighbors:
+    found, depth = [], depth_for(k)
+    if (row := words.find(word)) is not None:
+        run = partial(ranking.neighbors, vectors, depth)
+        (hits,) = catalog.searcher(Search(f"{version}:{lang}:neighbors:{depth}", run), [row])
+        found = [Neighbor(words[other], score / UNIT) for other, score, _, _ in hits[:k].tolist()]
+    return Neighbors(version, words, found)
 
 
 def _in_space(catalog: Catalog, lang: str, word: str, k: int, name: str) -> Neighbors:

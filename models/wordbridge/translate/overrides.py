@@ -1,38 +1,51 @@
 """The overrides of one direction: the glossary and, under it, the training dictionary."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from wordbridge import limits
-from wordbridge.budget import charge
 from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.glossary.pair_index import PairIndex
 from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.spelling.capitals import only_spells
 from wordbridge.spelling.marked_keys import bare_key
 from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, skeleton
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.merge import is_sure
 
 REMEMBERED_WORDS = 2**17
 # A word with more entries than this takes too long to rule on in a server's event loop.
 QUICK_ENTRIES = 50
-
-# A score and a cosine, for rows of the two vocabularies.
-Measure = Callable[[int, int], tuple[float | None, float | None]]
-ModelAnswers = Callable[[Sequence[str], int], list[Answer]]
 
 
 class Override(NamedTuple):
     """All that the user has said of one word."""
 
     term: str  # In the user's spelling.
-    approved: list[tuple[str, float | None, float | None]]
+    approved: list[str]
+    in_glossary: int  # How many of the first `approved` are the glossary's, and not the training dictionary's.
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
     rejected: frozenset[str]  # Folded, in the user's spelling and in the vocabulary's.
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
+
+    def apply(self, answer: Answer, k: int) -> None:
+        """Puts the approved translations first, and takes the rejected ones out.
+
+        Where a memory is sure, its translations stand between the glossary's and the training dictionary's.
+        """
+        own = [Translation(word, None, None, 1.0, "dictionary") for word in self.approved[:k]]
+        entries = own + self.rest_of(answer.translations)
+        if sure := [fold(entry.word) for entry in answer.translations[:k] if is_sure(entry)]:
+            rest = sorted(entries[self.in_glossary :], key=lambda entry: fold(entry.word) not in sure)
+            entries[self.in_glossary :] = rest
+        answer.translations = entries[:k]
+        if own and answer.matched is None:
+            answer.matched, answer.status = self.term, "ok"
+        elif own and answer.matched != self.term:
+            answer.term = self.term
 
     def allows(self, translation: str) -> bool:
         return bool(self.rest_of([Translation(translation, None, None, None, "model")]))
@@ -40,7 +53,9 @@ class Override(NamedTuple):
     def rest_of(self, translations: list[Translation]) -> list[Translation]:
         """Returns the model's translations that the user has neither rejected nor given already."""
         hidden, rejected = self.hidden, self.rejected
-        kept = [] if self.is_abbreviation else [one for one in translations if one.word not in hidden]
+        if self.is_abbreviation:
+            translations = [one for one in translations if one.origin == "memory"]
+        kept = [one for one in translations if one.word not in hidden]
         return [one for one in kept if fold(one.word) not in rejected] if rejected else kept
 
     @property
@@ -50,24 +65,24 @@ class Override(NamedTuple):
 
 
 class Level(NamedTuple):
-    """`side` says which of the index's two terms is the source."""
+    """A glossary or a training dictionary. `side` says which of its two terms is the source."""
 
-    latest: Callable[[], PairIndex]
+    pairs: GlossaryFollower | KeptDictionary
     side: int
+
+    def turned(self) -> "Level":
+        return Level(self.pairs, 1 - self.side)
 
 
 class Overrides:
-    def __init__(
-        self,
-        words: tuple[Vocabulary, Vocabulary],
-        glossary: tuple[GlossaryFollower, int] | None,
-        dictionary: Level | None = None,
-        measure: Measure = lambda row, other: (None, None),
-    ) -> None:
+    def __init__(self, words: tuple[WordIndex, WordIndex], levels: Sequence[Level]) -> None:
+        """`levels` has the lowest first."""
         self._sources, self._targets = words
-        self._glossary, self._measure = glossary and glossary[0], measure
-        self._side = glossary[1] if glossary else 0
-        self._levels = [level for level in (dictionary, glossary and Level(glossary[0].latest, glossary[1])) if level]
+        self._levels = [(level.pairs.latest, level.side) for level in levels]
+        self._dictionaries = [(pairs, side) for pairs, side in levels if isinstance(pairs, KeptDictionary)]
+        self._glossaries = [(pairs, side) for pairs, side in levels if isinstance(pairs, GlossaryFollower)]
+        self._glossary: GlossaryFollower | None
+        self._glossary, self._side = self._glossaries[-1] if self._glossaries else (None, 0)
         self._remembered: tuple[str, dict[str, Override | None]] = "", {}
 
     @property
@@ -84,9 +99,22 @@ class Overrides:
         """Returns the glossary's approved pairs, each with its note."""
         return self._glossary.notes(self._side) if self._glossary else {}
 
+    def withheld(self) -> dict[str, list[str]]:
+        """Returns, by source term, the translations of the training dictionary that wait for review."""
+        translations: dict[str, list[str]] = {}
+        for dictionary, side in self._dictionaries:
+            for pair in dictionary.withheld:
+                translations.setdefault(pair[side], []).append(pair[1 - side])
+        return translations
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether no glossary has to be read first."""
+        return self._glossary is None or self._glossary.is_fresh
+
     def is_quick(self, word: str) -> bool:
         """Returns whether `of` will answer at once."""
-        if self._glossary and not self._glossary.is_fresh:
+        if not self.is_fresh:
             return False
         if word in (known := self._known()):
             return True
@@ -112,28 +140,11 @@ class Overrides:
             remembered = self._remembered = tag, {}
         return remembered[1]
 
-    def over(self, model: ModelAnswers, words: Sequence[str], k: int) -> list[Answer]:
-        """Returns the model's answers, with approved translations first and rejected ones gone."""
-        answers, deeper = model(words, k), defaultdict(list)
+    def ruled(self, words: Sequence[str]) -> list[tuple[int, Override]]:
+        """Returns the places of the words that the user has said something of, each with what was said."""
         known = self._known()
         overrides = (known[word] if word in known else self.of(word) for word in words)
-        ruled = [(place, override) for place, override in enumerate(overrides) if override]
-        for place, override in ruled:
-            if override.further and len(override.approved) < k:
-                deeper[min(limits.K, k + override.further)].append(place)
-        for depth, places in deeper.items():
-            charge("translations", depth * len(places))
-            for place, answer in zip(places, model([words[place] for place in places], depth), strict=True):
-                answers[place] = answer
-        for place, override in ruled:
-            answer = answers[place]
-            own = [Translation(word, score, cosine, 1.0, "dictionary") for word, score, cosine in override.approved[:k]]
-            answer.translations = (own + override.rest_of(answer.translations))[:k]
-            if own and answer.matched is None:
-                answer.matched, answer.status = override.term, "ok"
-            elif own and answer.matched != override.term:
-                answer.term = override.term
-        return answers
+        return [(place, override) for place, override in enumerate(overrides) if override]
 
     def allowed(self, word: str, translations: list[Translation]) -> list[Translation]:
         """Returns a guess's translations, without the rejected ones."""
@@ -189,7 +200,7 @@ class Overrides:
         # What a level says of the very spelling that was typed overrules what it says of the others.
         exact = {(one.level, one.translation) for one in said if one.term == typed}
         said = [one for one in said if one.term == typed or (one.level, one.translation) not in exact]
-        return self._override(row, typed, said)._replace(is_abbreviation=is_abbreviation) if said else None
+        return self._override(typed, said)._replace(is_abbreviation=is_abbreviation) if said else None
 
     def _by_capitals(self, said: list[Statement], typed: str, entry: str) -> tuple[list[Statement], bool]:
         """Keeps `WHO` apart from the vocabulary's `who`. Returns what counts, and whether an abbreviation was typed."""
@@ -203,7 +214,7 @@ class Overrides:
             return said, False
         return [one for one in said if is_abbreviation(one) == typed.isupper()], typed.isupper()
 
-    def _override(self, row: int | None, typed: str, said: list[Statement]) -> Override:
+    def _override(self, typed: str, said: list[Statement]) -> Override:
         rows = {one.translation: self._targets.find(one.translation) for one in said}
         entries = {word: word if found is None else self._targets[found] for word, found in rows.items()}
         approved = standing_approvals(said, lambda one: fold(entries[one.translation]))
@@ -211,11 +222,9 @@ class Overrides:
         rejected = [one.translation for one in said if one.state == "rejected"]
         return Override(
             approved[0].term if approved else typed,
-            [
-                (word, *((None, None) if row is None or (at := rows[word]) is None else self._measure(row, at)))
-                for word in list({one.translation: None for one in approved})[: limits.K]
-            ],
-            frozenset(entries.values()),
+            list({one.translation: None for one in approved})[: limits.K],
+            len({one.translation for one in approved if one.level >= len(self._dictionaries)}),
+            frozenset([*entries, *entries.values()]),
             frozenset(fold(spelling) for word in rejected for spelling in (word, entries[word])),
         )
 

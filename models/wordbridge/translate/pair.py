@@ -1,95 +1,64 @@
-"""One opened version of a pair."""
+"""One opened version of a pair: its memory, its model and its training dictionary."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
-from wordbridge.model.encoder import Encoder
-from wordbridge.retrieval.index import Index
+from wordbridge.memory.memory import Memory
 from wordbridge.retrieval.ranking import Searcher, search_now
-from wordbridge.store.bundle import Bundle
+from wordbridge.spelling.codes import language_code
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.migrations.versions import no_model
 from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
-from wordbridge.store.side import BITEXT, ENCODER, INDEX, MODEL, SIDES, SideFiles
-
-if TYPE_CHECKING:
-    from wordbridge.alignment.bitext import Bitext
-    from wordbridge.model.pair_model import PairModel
-    from wordbridge.translate.live import LiveModel
-
-
-@dataclass
-class Pair:
-    """Two sides that share a space: those of a trained pair, or two members of a space."""
-
-    version: Version
-    sides: list[SideFiles]
-    indexes: list[Index]
-    dictionary: KeptDictionary
-    read_model: Callable[[], "PairModel"] | None
-    searcher: Searcher
-    encoder: Encoder | None
-    bitext_bundle: Bundle | None = field(default=None, kw_only=True)
-
-    @property
-    def has_model(self) -> bool:
-        return self.read_model is not None
-
-    @cached_property
-    def bitext(self) -> "Bitext":
-        from wordbridge.alignment.bitext import Bitext
-
-        assert self.bitext_bundle is not None
-        return self.bitext_bundle.read(Bitext, {})
-
-    @property
-    def is_model_open(self) -> bool:
-        return "live" in vars(self)
-
-    @cached_property
-    def live(self) -> "LiveModel":
-        """Most lookups are answered by the table, so the model is opened only when one is not."""
-        from wordbridge.translate.live import LiveModel
-
-        if self.read_model is None:
-            raise no_model(self.version.title)
-        return LiveModel(self.read_model(), self.sides, self.indexes, self.encoder)
+from wordbridge.store.side import SIDES
+from wordbridge.translate.model_files import ModelFiles
+from wordbridge.translate.overrides import Level
+from wordbridge.translate.providers.memory import MemoryProvider
+from wordbridge.translate.providers.model import ModelProvider
+from wordbridge.translate.routes import Route
 
 
-@dataclass
-class TrainedPair(Pair):
-    manifest: PairManifest
+class OpenPair:
+    """It is not checked here, since a version that is still being built has no checksums or manifest."""
 
-    @classmethod
-    def verified(cls, version: Version, searcher: Searcher, gpu: bool) -> "TrainedPair":
+    def __init__(
+        self,
+        version: Version,
+        languages: tuple[str, str],
+        searcher: Searcher = search_now,
+        gpu: bool = False,
+        pins: Sequence[Pin | None] = (None, None),
+        memory: Memory | None = None,
+    ) -> None:
+        """`languages` are in the order of the version's sides. `memory` is its own, if that is open already."""
+        self.version, self._languages, folder = version, languages, version.folder
+        self.model = ModelFiles.of_pair(version, searcher, gpu, pins) if (folder / SIDES[0]).exists() else None
+        model_terms = dict(zip(languages, (side.terms for side in self.model.sides), strict=True)) if self.model else {}
+        self.memory = memory or (Memory(folder, languages, model_terms) if Memory.is_in(folder) else None)
+        self._dictionary = KeptDictionary.of_pair(folder)
+
+    def route(self, source: str, glossary: GlossaryFollower | None = None) -> Route:
+        """Returns the direction from this language. Without a `glossary`, the dictionary does not answer either."""
+        side = self._languages.index(source)
+        target = self._languages[1 - side]
+        codes = language_code(source), language_code(target)
+        return Route(
+            (source, target),
+            self.version.id,
+            [MemoryProvider(self.memory, source, target, self.version.id)] if self.memory else [],
+            [ModelProvider(self.model, side, codes)] if self.model else [],
+            [Level(self._dictionary, side), Level(glossary, int(source > target))] if glossary else [],
+        )
+
+
+class ServedPair(OpenPair):
+    """A published version, which has been verified."""
+
+    def __init__(self, version: Version, searcher: Searcher = search_now, gpu: bool = False) -> None:
         version.verify()
-        manifest = PairManifest.of(version)
-        pins = [Pin.of(version, one.language, one.language_version) for one in (manifest.source, manifest.target)]
-        return cls(**vars(open_pair(version, searcher, gpu, pins)), manifest=manifest)
-
-
-def open_pair(
-    version: Version, searcher: Searcher = search_now, gpu: bool = False, pins: Sequence[Pin | None] = (None, None)
-) -> Pair:
-    """Opens a version without checking it, since one that is still being built has no checksums or manifest."""
-    sides = [SideFiles(version.folder / name, pin) for name, pin in zip(SIDES, pins, strict=True)]
-    bundle = Bundle(version.folder / MODEL) if (version.folder / MODEL).exists() else None
-
-    def read_model() -> "PairModel":
-        from wordbridge.model import storing
-
-        assert bundle is not None
-        return storing.read_model(bundle, sides)
-
-    indexes = [
-        Index(side.space, side.folder / INDEX if (side.folder / INDEX).exists() else None, gpu) for side in sides
-    ]
-    dictionary = KeptDictionary.of_pair(version.folder)
-    encoder = Encoder(version.folder / ENCODER) if (version.folder / ENCODER).exists() else None
-    bitext = Bundle(version.folder / BITEXT) if (version.folder / BITEXT).exists() else None
-    model = read_model if bundle else None
-    return Pair(version, sides, indexes, dictionary, model, searcher, encoder, bitext_bundle=bitext)
+        self.manifest = PairManifest.of(version)
+        pins = [
+            Pin.of(version, side.language, side.language_version) if side.language_version else None
+            for side in (self.manifest.source, self.manifest.target)
+        ]
+        super().__init__(version, self.manifest.languages, searcher, gpu, pins)

@@ -36,8 +36,8 @@ class QueryCutter:
 
         self._route, self._termbase = route, termbase
         frequent = {word.lower() for word in route.source_words.first(STOP_WORD_ROWS)}
-        if route.source.terms:
-            frequent -= {word.lower() for word in route.source_words.take(route.source.terms.domain[:STOP_WORD_ROWS])}
+        if terms := route.source.terms:
+            frequent -= {word.lower() for word in terms.words.take(terms.domain[:STOP_WORD_ROWS])}
         self._stop_words = frequent & stopwords(route.languages[0].replace("nb", "no"))
         self._is_known = lru_cache(REMEMBERED_PHRASES)(self._has)
 

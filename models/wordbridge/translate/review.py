@@ -56,20 +56,21 @@ def _in_order(route: Route, words: list[str] | None) -> Iterator[str]:
     if words is not None:
         yield from _by_frequency(route, list(dict.fromkeys(words)))
         return
-    source, withheld = route.source, route.withheld()
+    source, withheld = route.source, route.overrides.withheld()
     source.check_documents()
     yield from withheld
-    listed = set(map(source.words.find, withheld))
-    rows = source.terms.domain if source.terms else source.frequent_rows(len(source.words))
+    vocabulary = source.terms.words if source.terms else source.words
+    listed = set(map(vocabulary.find, withheld))
+    rows = source.terms.domain if source.terms else source.frequent_rows()
     for first in range(0, len(rows), _CHUNK):
-        chunk = [row for row in rows[first : first + _CHUNK] if row not in listed]
-        yield from source.words.take(np.array(chunk, np.int64))
+        chunk = [row for row in rows[first : first + _CHUNK].tolist() if row not in listed]
+        yield from vocabulary.take(np.array(chunk, np.int64))
 
 
 def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
     """Returns the words' candidates, with examples, and what the dictionary's slipped rows gave for each."""
     answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
-    withheld = route.withheld()
+    withheld = route.overrides.withheld()
     for answer in answers:
         override = route.overrides.of(answer.word)
         if unsettled := [word for word in withheld.get(answer.word, ()) if not override or override.allows(word)]:

@@ -1,108 +1,187 @@
-"""What every way from one language to another can do."""
+"""One direction between two languages: its providers, whose lists are merged, and the overrides on top of them."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
 
+import numpy as np
+
+from wordbridge import limits
 from wordbridge.budget import charge
-from wordbridge.store.side import SideFiles
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.errors import ConflictError, no_model
+from wordbridge.spelling.codes import language_code
+from wordbridge.spelling.tokens import is_word
 from wordbridge.translate.answers import Answer, Translation
-from wordbridge.translate.overrides import Overrides
+from wordbridge.translate.merge import merge
+from wordbridge.translate.misspellings import Speller
+from wordbridge.translate.overrides import Level, Overrides
+from wordbridge.translate.providers import Guess, Provider
+from wordbridge.translate.providers.memory import MemoryProvider
+from wordbridge.translate.providers.model import ModelProvider
+from wordbridge.translate.sides import RouteSide
 
-if TYPE_CHECKING:
-    from wordbridge.translate.expanding import Expander
+# How many translations a guess takes from a known word, where no model's table sets the number.
+GUESSED_DEPTH = 20
 
 
-class Guess(NamedTuple):
-    basis: str
-    translations: list[Translation]
-    parts: list[str]
+@dataclass(eq=False)
+class Route:
+    """`names` are the store's for the source and the target. A route with no provider has only a glossary.
 
+    `levels` are the training dictionary and the glossary, the lowest first. `via` names a space or a middle language.
+    """
 
-class Route(ABC):
+    names: tuple[str, str]
     version: str
-    via: str | None
-    calibrated: bool
-    can_guess: bool
-    source: SideFiles
-    target: SideFiles
-    source_words: Vocabulary
-    target_words: Vocabulary
-    overrides: Overrides
-    has_segments = False
-    # The codes of the two languages, where a store has named them.
-    languages = "", ""
-    # Kept here, so that it goes when the version does.
-    expander: "Expander | None" = None
+    memories: Sequence[MemoryProvider] = ()
+    models: Sequence[Provider] = ()
+    levels: Sequence[Level] = ()
+    via: str | None = None
+    # What other modules make for this route is kept here, so that it goes when the version does.
+    kept: dict[str, object] = field(default_factory=dict, init=False)
 
-    @abstractmethod
-    def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
-        """Returns the model's answers for rows of the vocabulary, without any overrides."""
+    def __post_init__(self) -> None:
+        self.languages = language_code(self.names[0]), language_code(self.names[1])
+        self.providers: list[Provider] = [*self.models, *self.memories]
+        self.source, self.target = (
+            RouteSide([words for one in self.providers for words in one.word_lists[side]]) for side in (0, 1)
+        )
+        self.source_words, self.target_words = self.source.words, self.target.words
+        self.overrides = Overrides((self.source_words, self.target_words), self.levels)
+        self.model = next((one for one in self.models if isinstance(one, ModelProvider)), None)
+        self.memory = next((one for one in self.memories if one.has_segments), None)
+        self.calibrated = any(one.calibrated for one in self.providers)
+        self.can_guess = any(one.can_guess for one in self.providers)
 
-    @abstractmethod
-    def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
-        """Returns a guess for each word outside the vocabulary, or None where there is nothing to go on."""
-
-    @abstractmethod
-    def lemma_of(self, translation: str) -> Hashable:
-        """Returns something that is equal for the forms of one target word."""
-
-    @abstractmethod
-    def was_trained_on(self, row: int) -> bool: ...
-
-    @property
-    @abstractmethod
-    def reverse(self) -> "Route": ...
+    @cached_property
+    def reverse(self) -> "Route":
+        return replace(
+            self,
+            names=self.names[::-1],
+            memories=[one.turned() for one in self.memories],
+            models=[one.turned() for one in self.models],
+            levels=[level.turned() for level in self.levels],
+        )
 
     @property
     def tag(self) -> str:
         """Changes whenever a default answer may."""
-        return f"{self.version}.{self.overrides.tag}".removesuffix(".")
+        version = "+".join(dict.fromkeys([one.tag for one in self.providers])) or self.version
+        return f"{version}.{self.overrides.tag}".removesuffix(".")
 
-    def withheld(self) -> dict[str, list[str]]:
-        """Returns, by source term, the translations of the training dictionary that wait for review."""
-        return {}
-
-    def is_in_segments(self, word: str) -> bool:
-        return False
-
-    def add_segments(self, answers: list[Answer], examples: bool) -> None:  # noqa: B027
-        """Adds in how many aligned segments each word and translation stands, and one such segment as the example."""
-
-    def is_instant(self, word: str, k: int) -> bool:
-        """Returns whether the default answer only has to be read from memory."""
-        return False
+    def required_model(self, wanted: str) -> ModelProvider:
+        """Returns the pair's own model, or says how it gets one. `wanted` is what the model is needed for."""
+        if self.model:
+            return self.model
+        if self.memories:
+            raise no_model(*self.names, wanted)
+        how = f"is answered through {self.via}; train it directly" if self.via else "has only a glossary; train it"
+        raise ConflictError(f"this pair {how} to get {wanted}", code="not-trained-directly")
 
     def answer(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:
-        """Returns each word's answer. A named rule shows the model alone."""
-        return self.model_answer(words, k, rule) if rule else self.overrides.over(self._before_overrides, words, k)
+        """Returns each word's answer, with approved translations first and rejected ones gone.
 
-    def _before_overrides(self, words: Sequence[str], k: int) -> list[Answer]:
-        return self.model_answer(words, k, None)
+        A named rule shows the model alone.
+        """
+        answers = self.ranked(words, k, rule)
+        ruled = [] if rule else self.overrides.ruled(words)
+        deeper = defaultdict(list)
+        for place, override in ruled:
+            if override.further and len(override.approved) < k:
+                deeper[min(limits.K, k + override.further)].append(place)
+        for depth, places in deeper.items():
+            for place, answer in zip(places, self.ranked([words[place] for place in places], depth), strict=True):
+                answers[place] = answer
+        for place, override in ruled:
+            answer = answers[place]
+            override.apply(answer, k)
+            self._add_scores(answer.word, [one for one in answer.translations if one.origin == "dictionary"])
+        return answers
 
-    def model_answer(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
+    def ranked(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:
+        """Returns what the providers say of each word, before any overrides."""
         charge("translations", len(words) * k)
-        vocabulary = self.source_words
-        rows = list(map(vocabulary.find, words))
-        ranked = iter(self.rank([row for row in rows if row is not None], k, rule))
+        if rule and self.memories:
+            return self.required_model(f"the retrieval rule {rule}").answers(words, k, rule)
+        if not self.providers:
+            return [Answer(word, None, "unknown", []) for word in words]
+        if rule or (len(self.models) == 1 and not self.memories):
+            return self.models[0].answers(words, k, rule)
+        remembered = [one.answers(words, k, None) for one in self.memories]
+        learned = [one.answers(words, k, None) for one in self.models]
+        is_text_model = bool(self.model and self.model.source.terms and self.model.target.terms)
+        for answer in chain.from_iterable(remembered):
+            self._add_scores(answer.word, answer.translations)
         return [
-            Answer(word, None, "unknown", []) if row is None else Answer(word, vocabulary[row], "ok", next(ranked))
-            for word, row in zip(words, rows, strict=True)
+            merge([own[place] for own in remembered], [own[place] for own in learned], k, is_text_model)
+            for place in range(len(words))
         ]
 
-    def _finished(
-        self, words: Sequence[str], guesses: list[Guess | None], k: int, with_overrides: bool
-    ) -> list[Guess | None]:
-        """Returns the guesses, cut to k and under any overrides.
+    def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        """Returns what the providers say of rows of the source words."""
+        return [one.translations for one in self.ranked(self.source_words.take(np.array(rows, np.int64)), k, rule)]
 
-        Such a word as "l'école" is answered as its part is, and so must not get what that may not.
-        """
+    def guess(self, words: Sequence[str], k: int) -> list[Guess | None]:
+        """Returns a guess for each word, without what the user has rejected, or None if there is nothing to go on."""
+        guesses: dict[str, Guess | None] = dict.fromkeys(words)
 
-        def finished(word: str, guess: Guess) -> Guess:
-            entries = guess.translations
-            for asked in [word, *guess.parts * (guess.basis == "parts")] * with_overrides:
-                entries = self.overrides.allowed(asked, entries)
-            return guess._replace(translations=entries[:k])
+        def ask(guesser: Callable[[Sequence[str]], list[Guess | None]], only_words: bool = True) -> None:
+            asked = [word for word, guess in guesses.items() if guess is None and (is_word(word) or not only_words)]
+            if asked:
+                guesses.update(zip(asked, guesser(asked), strict=True))
 
-        return [guess and finished(word, guess) for word, guess in zip(words, guesses, strict=True)]
+        if not self.providers:
+            return [None] * len(words)
+        for memory in self.memories:
+            ask(memory.guesses, only_words=False)
+        ask(lambda asked: list(map(self._speller.evident, asked)))
+        for model in self.models:
+            ask(model.guesses)
+        for word, guess in guesses.items():
+            if guess.is_weak if guess else is_word(word):
+                charge("guesses", int(guess is None))
+                guesses[word] = self._speller.misspelled(word) or guess or self._speller.without_model(word)
+        return [(guess := guesses[word]) and self._allowed(word, guess, k) for word in words]
+
+    def lemma_of(self, translation: str) -> Hashable:
+        """Returns something that is equal for the forms of one target word."""
+        return self.providers[0].lemma_of(translation) if self.providers else translation
+
+    def was_trained_on(self, word: str) -> bool:
+        return any(one.was_trained_on(word) for one in self.providers)
+
+    def is_in_segments(self, word: str) -> bool:
+        return any(one.find(word) for one in self.memories)
+
+    def add_segments(self, answers: list[Answer], examples: bool) -> None:
+        """Adds in how many aligned segments each word and translation stands, and one such segment as the example."""
+        for answer in answers if self.memory else ():
+            self.add_segments(answer.parts or [], examples)
+            for memory in self.memories:
+                if memory.add_segments(answer, examples):
+                    break
+
+    def _add_scores(self, word: str, entries: list[Translation]) -> None:
+        """Gives a memory's or the user's translations the score that the model has for them."""
+        if self.model:
+            for entry in entries:
+                entry.score, entry.cosine = self.model.measure(word, entry.word)
+
+    def _allowed(self, word: str, guess: Guess, k: int) -> Guess:
+        """Such a word as "l'école" is answered as its part is, and so must not get what that may not."""
+        entries = self.overrides.allowed(word, guess.translations)
+        for part in guess.parts if guess.basis == "parts" else ():
+            entries = self.overrides.allowed(part, entries)
+        return guess._replace(translations=entries[:k])
+
+    @cached_property
+    def _speller(self) -> Speller:
+        depth = self.model.table_width if self.model else GUESSED_DEPTH
+        return Speller(
+            self.source_words,
+            self.overrides,
+            self.languages[0],
+            lambda word: self.ranked([word], depth)[0].translations,
+        )

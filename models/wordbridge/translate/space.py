@@ -6,13 +6,16 @@ from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Searcher
+from wordbridge.spelling.codes import language_code
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.manifests import SpaceManifest
 from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
 from wordbridge.store.side import DICTIONARIES, MODEL, RANKERS, SideFiles
-from wordbridge.translate.direct import Direct
-from wordbridge.translate.pair import Pair
+from wordbridge.translate.model_files import ModelFiles
+from wordbridge.translate.overrides import Level
+from wordbridge.translate.providers.model import ModelProvider
+from wordbridge.translate.routes import Route
 
 if TYPE_CHECKING:
     from wordbridge.model.pair_model import PairModel
@@ -25,7 +28,10 @@ class Space:
         version.verify()
         self.version, self.manifest, self._searcher = version, SpaceManifest.of(version), searcher
         self.members = {
-            one.language: SideFiles(version.folder / one.language, Pin.of(version, one.language, one.language_version))
+            one.language: SideFiles(
+                version.folder / one.language,
+                Pin.of(version, one.language, one.language_version) if one.language_version else None,
+            )
             for one in self.manifest.members
         }
         self.indexes = {name: Index(member.space, None, gpu) for name, member in self.members.items()}
@@ -35,7 +41,8 @@ class Space:
             path.stem: KeptDictionary.at(path) for path in (version.folder / DICTIONARIES).glob("*.json")
         }
 
-    def route(self, source: str, target: str, glossary: tuple[GlossaryFollower, int]) -> Direct:
+    def route(self, source: str, target: str, glossary: GlossaryFollower | None) -> Route:
+        """Without a `glossary`, the space's dictionary does not answer either."""
         names = sorted((source, target))
         sides = [self.members[name] for name in names]
 
@@ -45,7 +52,14 @@ class Space:
             return read_members([self._bundles[name] for name in names], sides, self._rankers)
 
         dictionary = self._dictionaries.get("+".join(names)) or KeptDictionary()
-        pair = Pair(
-            self.version, sides, [self.indexes[name] for name in names], dictionary, read_model, self._searcher, None
+        files = ModelFiles(
+            self.version, sides, [self.indexes[name] for name in names], read_model, self._searcher, None
         )
-        return Direct(pair, names.index(source), glossary, via=self.version.folder.parent.name)
+        side, codes = names.index(source), (language_code(source), language_code(target))
+        return Route(
+            (source, target),
+            self.version.id,
+            models=[ModelProvider(files, side, codes, "space")],
+            levels=[Level(dictionary, side), Level(glossary, side)] if glossary else [],
+            via=self.version.folder.parent.name,
+        )

@@ -30,7 +30,7 @@ def suggest(word: str, route: Route) -> list[str]:
 
 def complete(prefix: str, route: Route, count: int) -> list[str]:
     """Returns the user's own terms that begin so, and then the frequent words, which keep half the places."""
-    words = [] if route.source.has_replaced_documents() else route.source_words.complete(prefix, count)
+    words = [] if route.source.replaced_language() else route.source_words.complete(prefix, count)
     if not (start := skeleton(prefix)):
         return words
     keys, typed = route.overrides.keys(), fold(prefix)

@@ -1,28 +1,62 @@
-"""A language's terms, less those that the user has marked as not terms."""
+"""Finds the terms that are meant when only a language is named."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
-import numpy as np
-
-from wordbridge.model.arrays import Rows
-from wordbridge.store.language import Language
-from wordbridge.store.terms import Term, TermFiles, required
-from wordbridge.store.vocabulary import Vocabulary
-
-
-def ignored_rows(words: Vocabulary, terms: TermFiles | None, ignored: Iterable[str]) -> Rows:
-    """Returns the rows of these words, and those of all their forms."""
-    rows = np.array([row for row in map(words.find, ignored) if row is not None], np.int64)
-    return np.flatnonzero(np.isin(terms.heads, terms.heads[rows])) if terms and len(rows) else rows
+from wordbridge.errors import ConflictError
+from wordbridge.glossary.ignoring import ignored_terms
+from wordbridge.store.holdings import partners_with_terms
+from wordbridge.store.manifests import PairManifest
+from wordbridge.store.migrations.documents import is_left_over
+from wordbridge.store.terms import Term, Terms, required
+from wordbridge.translate.catalog import Catalog
 
 
-def term_rows(words: Vocabulary, terms: TermFiles, ignored: Iterable[str]) -> Rows:
-    """Returns the rows of the terms, the likeliest first."""
-    return terms.domain[~np.isin(terms.domain, ignored_rows(words, terms, ignored))]
+class TermList(NamedTuple):
+    """The terms of one version, and the words that the user has marked as not terms."""
+
+    version: str
+    terms: Terms
+    ignored: list[str]
+
+    def page(self, offset: int, limit: int, only_new: bool = False) -> tuple[int, list[Term]]:
+        """Returns how many there are, and a page of them."""
+        rows = self.terms.listed(self.ignored, only_new)
+        return len(rows), [self.terms.describe(row) for row in rows[offset : offset + limit].tolist()]
 
 
-def terms_of(language: Language, ignored: Iterable[str], offset: int, limit: int) -> tuple[int, list[Term]]:
-    """Returns how many there are, and a page of them."""
-    terms = required(language.terms, f"the language {language.name}")
-    rows = term_rows(language.words, terms, ignored)
-    return len(rows), [terms.describe(language.words, row) for row in rows[offset : offset + limit].tolist()]
+def term_list(catalog: Catalog, language: str, partner: str | None = None) -> TermList:
+    """Returns the terms of the pair with `partner`. Without one: the language's own, or its only pair's."""
+    partner = partner or _only_partner(catalog, language)
+    if partner is None:
+        own = catalog.language(language)
+        terms = required(own.terms, f"the language {language}")
+        return TermList(own.version.id, terms, ignored_terms(catalog.store, language))
+    route = catalog.route(language, partner)
+    route.source.check_documents()
+    terms = required(route.source.terms, f"{language} in {language}/{partner}")
+    return TermList(route.version, terms, sorted(route.overrides.ignored))
+
+
+def _only_partner(catalog: Catalog, language: str) -> str | None:
+    """Returns None where the language itself is to be asked."""
+    store = catalog.store
+    partners = partners_with_terms(store, language)
+    if catalog.has_language(language) and (own := catalog.language(language)).terms:
+        has_moved_on = any(PairManifest.of(store.pair(language, one)).memory for one in partners)
+        if not (is_left_over(own.version) and has_moved_on):
+            return None
+    return only_pair(language, partners)
+
+
+def only_pair(language: str, partners: list[str]) -> str | None:
+    """Returns the one partner, or None if there is none. Asks which if there are several."""
+    if len(partners) > 1:
+        raise ConflictError(
+            f"several pairs have documents in {language}: {', '.join(f'{language}/{one}' for one in partners)}",
+            code="which-pair",
+            command=f"name one, as in --tgt {partners[0]}",
+            request=f"name one, as in `tgt={partners[0]}`",
+            language=language,
+            targets=partners,
+        )
+    return partners[0] if partners else None

@@ -22,14 +22,13 @@ from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Answer, Expansion, Translation
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
-from wordbridge.translate.direct import direct
 from wordbridge.translate.examples import add_examples
 from wordbridge.translate.judged import first_unjudged
-from wordbridge.translate.names import is_doubtful_name, without_unrelated
+from wordbridge.translate.known_names import is_doubtful_name, without_unrelated
+from wordbridge.translate.names import SURE_OF_NAME, is_code, may_be_name
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
 from wordbridge.translate.suggestions import suggest
-from wordbridge.translate.term_lists import term_rows
 from wordbridge.translate.termbases import TermbaseFollower
 
 BACK_TRANSLATIONS = 3
@@ -56,7 +55,7 @@ class Translator:
     def open(cls, src: str, tgt: str, home: str | os.PathLike[str] | None = None) -> "Translator":
         """`home` is the store's folder; by default, the one that the command line uses."""
         catalog = Catalog(Store(home))
-        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src), catalog.termbase(src, tgt))
+        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src, partner=tgt), catalog.termbase(src, tgt))
 
     @property
     def version(self) -> str:
@@ -95,6 +94,22 @@ class Translator:
         if answer.matched is None:
             answer.suggestions = suggest(word, self._route)
         return answer
+
+    def translate_at_once(self, word: str, k: int) -> Answer | None:
+        """Returns the default answer if it only has to be read from a table, and otherwise None.
+
+        A server calls this in its event loop.
+        """
+        route = self._route
+        if route.model is None or len(route.providers) > 1 or not route.overrides.is_quick(word):
+            return None
+        override = route.overrides.of(word)
+        further = override.further if override else 0
+        if (confidence := route.model.tabled_confidence(word, k + further)) is None:
+            return None
+        if may_be_name(name := word.strip()) and (further or confidence < SURE_OF_NAME or is_code(name)):
+            return None
+        return route.answer((word,), k)[0]
 
     def induce(
         self,
@@ -179,24 +194,26 @@ class Translator:
         The translator of the other direction gives those of the target words. An unknown word raises, unless `guess`.
         """
         asked = [words] if isinstance(words, str) else list(words)
-        vectors = direct(self._route, "a shared space").embed(asked, guess)
+        vectors = self._route.required_model("a shared space").embed(asked, guess)
         return vectors[0] if isinstance(words, str) else vectors
 
-    def terms(self, top: int | None = None, *, unreviewed: bool = False) -> list[str]:
+    def terms(self, top: int | None = None, *, unreviewed: bool = False, only_new: bool = False) -> list[str]:
         """Returns the source documents' terms, the likeliest first, less those that the glossary ignores.
 
-        `unreviewed` also leaves out those that have an approved or a rejected translation.
+        `unreviewed` also leaves out those that have an approved or a rejected translation. `only_new` gives those
+        that the pair's latest documents brought.
         """
-        source = self._route.source
-        source.check_documents()
-        rows = term_rows(source.words, required(source.terms, "the source language"), self._route.overrides.ignored)
-        return first_unjudged(self._route, rows, top) if unreviewed else source.words.take(rows[:top])
+        route = self._route
+        route.source.check_documents()
+        terms = required(route.source.terms, "the source language")
+        rows = terms.listed(route.overrides.ignored, only_new)
+        return first_unjudged(route, terms.words, rows, top) if unreviewed else terms.words.take(rows[:top])
 
     def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:
         if max(map(len, words), default=0) > limits.WORD_LENGTH:
             raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
         answers = self._distinct(words, k, retrieval) if distinct else self._route.answer(words, k, retrieval)
-        if guess and (unknown := [place for place, answer in enumerate(answers) if answer.matched is None]):
+        if guess and (unknown := [place for place, answer in enumerate(answers) if self._needs_a_guess(answer)]):
             bare = {place: spelling for place in unknown if (spelling := self._without_surroundings(words[place]))}
             for place, answer in zip(bare, self._answers(list(bare.values()), k, None, True, distinct), strict=True):
                 answer.word, answers[place] = words[place], answer
@@ -208,6 +225,13 @@ class Translator:
                     answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
         return answers
 
+    def _needs_a_guess(self, answer: Answer) -> bool:
+        """A term of a memory may stand in no segment, and be unknown to the model too."""
+        if answer.matched is None:
+            return True
+        model = self._route.model
+        return not answer.translations and model is not None and not model.source_words.has(answer.word)
+
     def _without_surroundings(self, word: str) -> str | None:
         """Returns the fullest spelling that is known or else the barest, or None if nothing surrounds the word."""
         spellings, route = barer_spellings(word), self._route
@@ -217,9 +241,7 @@ class Translator:
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
         if not answers:
             return
-        guesses = self._route.guess(
-            [composed(answer.word.strip()) for answer in answers], limits.K if distinct else k, True
-        )
+        guesses = self._route.guess([composed(answer.word.strip()) for answer in answers], limits.K if distinct else k)
         # A part that has parts itself would never end, so only those shorter than their whole are looked into.
         parts = {
             part: None
@@ -274,6 +296,8 @@ class Translator:
         if not 1 <= k <= limits.K:
             raise InputError(f"k must be from 1 to {limits.K}")
         check_rule(retrieval)
+        if retrieval and self._route.memories:
+            self._route.required_model(f"the retrieval rule {retrieval}")
         if guess and retrieval is not None:
             raise ConflictError("only the default ranking guesses; leave out the retrieval rule")
         if not min_confidence:
@@ -292,7 +316,7 @@ class Translator:
     def _look_back(self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool) -> None:
         words = list({entry.word: None for one in answers for entry in one.translations})
         # A translation from the segments need not be in the vocabulary.
-        if self._route.has_segments and retrieval is None:
+        if self._route.memory and retrieval is None:
             returning = Translator(self._route.reverse).induce(words, BACK_TRANSLATIONS, guess=True)
         else:
             returning = self._route.reverse.answer(words, BACK_TRANSLATIONS, retrieval)

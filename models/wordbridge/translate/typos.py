@@ -5,7 +5,7 @@ from functools import cached_property
 
 from wordbridge.spelling.lemmas import listed_lemma
 from wordbridge.spelling.matching import fold
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.store.vocabulary import WordIndex
 
 # Nearly any shorter string is one slip from some word, and a name with a capital is so up to a greater length.
 MIN_LETTERS, MIN_NAME_LETTERS, MAX_LETTERS = 4, 8, 40
@@ -15,7 +15,7 @@ _ALPHABET_WORDS, _ALPHABET_LETTERS = 5000, 60
 
 
 class Corrector:
-    def __init__(self, words: Vocabulary, language: str) -> None:
+    def __init__(self, words: WordIndex, language: str) -> None:
         self._words, self._language = words, language
 
     def corrections(self, word: str) -> list[str]:

@@ -1,24 +1,28 @@
 """Adds a language to the store from vectors, documents, a download or the encoder."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wordbridge.errors import ConflictError, InputError
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
-from wordbridge.progress import SILENT, Progress
+from wordbridge.progress import SILENT, Progress, counted
 from wordbridge.sources.documents import Given
-from wordbridge.sources.documents.walking import Documents, ReadDocument
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.marked_keys import are_marked, bare_key
+from wordbridge.store.corpus import FOLDER
+from wordbridge.store.files import link_folder
 from wordbridge.store.home import Store, check_name
 from wordbridge.store.language import SUBWORDS, Language, write_language
 from wordbridge.store.manifests import LanguageManifest, Origin
 from wordbridge.store.shelf import Version, seal
+
+if TYPE_CHECKING:
+    from wordbridge.texts.terms import TextTerms
 
 
 @dataclass(frozen=True)
@@ -55,15 +59,14 @@ class Addition:
         cap: Cap | None = None,
         append: bool = False,
         encoder: Machine | None = None,
-        read: Callable[[Documents], Iterable[ReadDocument]] | None = None,
     ) -> Version:
         """`append` adds the documents to the language's own, if it exists. With an `encoder`, that helps rank terms.
 
         A document that the language has is skipped. If it has them all, its present version is returned.
-        `read` stands in for reading all that is given.
+
         """
         from wordbridge.flows.terms import keep_documents, term_encoder
-        from wordbridge.texts.writing import write_text_language
+        from wordbridge.texts.writing import check_size, find_terms, write_text_language
 
         earlier = self._appended_to() if append else None
         if earlier is None:
@@ -71,13 +74,12 @@ class Addition:
         with self.store.staging() as folder:
             with open_documents(self.name, folder.parent, self.progress, cap or Cap(), max_bytes) as documents:
                 kept = earlier.required_corpus() if earlier else None
-                corpus = keep_documents(
-                    self.name, read(documents) if read else documents.read(given), folder, self.progress, kept
-                )
+                corpus = keep_documents(self.name, documents.read(given), folder, self.progress, kept)
             if earlier and kept and len(corpus.files.documents) == len(kept.documents):
                 return earlier.version
-            encode = term_encoder(encoder, self.progress)
-            shape = write_text_language(folder, corpus, self.max_words, self.progress, encode)
+            check_size(corpus)
+            terms = find_terms(corpus, self.max_words, self.progress, term_encoder(encoder, self.progress))
+            shape = write_text_language(folder, terms, self.progress)
             first = PurePath(given[0].name).name.encode(errors="replace").decode()
             origin = Origin(name=first + f" and {len(given) - 1:,} more" * (len(given) > 1))
             if earlier:
@@ -91,6 +93,19 @@ class Addition:
                 documents=len(corpus.files.documents),
                 continues=[*earlier.manifest.continues, earlier.version.id] if earlier else [],
             )
+
+    def from_terms(self, terms: "TextTerms", keeps_text: bool = False) -> Version:
+        """Adds the language of a text whose terms have been found."""
+        from wordbridge.texts.writing import check_size, write_text_language
+
+        corpus = terms.analysis.corpus
+        check_size(corpus)
+        with self.store.staging() as folder:
+            shape, count = write_text_language(folder, terms, self.progress), len(corpus.files.documents)
+            if keeps_text:
+                link_folder(corpus.folder, folder / FOLDER)
+            origin = Origin(name=counted(count, "document"))
+            return self._publish(folder, shape, origin, text_words=int(corpus.counts.sum()), documents=count)
 
     def _appended_to(self) -> Language | None:
         if self.replace:

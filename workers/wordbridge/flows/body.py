@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from wordbridge import limits
 
 MAX_KEYS = 100
 
@@ -17,3 +19,14 @@ class Body(BaseModel):
         if isinstance(given, dict) and len(given) > MAX_KEYS:
             raise ValueError(f"{len(given):,} keys, where at most {len(cls.model_fields)} are known")
         return given
+
+
+class CapOptions(Body):
+    """What the reading of one document may take."""
+
+    document_seconds: float = Field(
+        limits.DOCUMENT_SECONDS, gt=0, description="Skip a document that takes longer to read."
+    )
+    document_megabytes: int = Field(
+        limits.DOCUMENT_MEGABYTES, ge=1, description="Skip a document that takes more memory to read."
+    )

@@ -8,7 +8,7 @@ from wordbridge.settings import Settings
 from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.translate.catalog import Catalog
 
 MAKER = "demo"
 SOURCE_WORDS, TARGET_WORDS = 10_000, 20_000
@@ -19,8 +19,9 @@ def ensure_demo(store: Store, source: str, target: str, machine: Machine, progre
     check_run(source, target, Settings(), has_dictionary=False)
     if not store.pair_shelf(source, target).current():
         _build(store, source, target, machine, progress)
-    words = Vocabulary(store.language(source).folder)
-    return "cat" if language_code(source) == "en" else words[min(500, len(words) - 1)]
+    if language_code(source) == "en":
+        return "cat"
+    return Catalog(store).route(source, target).source.frequent_words(500)[-1]
 
 
 def _build(store: Store, source: str, target: str, machine: Machine, progress: Progress) -> None:
@@ -38,4 +39,4 @@ def _build(store: Store, source: str, target: str, machine: Machine, progress: P
         if not present[name]:
             Addition(store, name, words, progress=progress, made_by=MAKER).from_encoder(machine.model, machine.device)
     settings = Settings(start="identity", neighborhoods=True, neighborhood_count=1000)
-    train(store, Run(source, target, settings, made_by=MAKER), machine, progress)
+    train(store, Run(source, target, settings=settings, made_by=MAKER), machine, progress)

@@ -13,6 +13,7 @@ from wordbridge.flows.term_sheets import term_rows
 from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
 from wordbridge.formats.term_sheets import term_sheet
 from wordbridge.formats.writers import Output
+from wordbridge.model.arrays import Rows
 from wordbridge.progress import SILENT, Progress
 from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
@@ -29,12 +30,18 @@ class Words:
     """Rows of the vocabulary, then further words. A whole vocabulary is never spelled out at once."""
 
     route: Route
-    rows: Sequence[int]
+    rows: Sequence[int] | Rows
     listed: list[str]
 
     @classmethod
     def chosen(
-        cls, route: Route, words: list[str] | None, top: int | None, terms: bool, unreviewed: bool = False
+        cls,
+        route: Route,
+        words: list[str] | None,
+        top: int | None,
+        terms: bool,
+        unreviewed: bool = False,
+        only_new: bool = False,
     ) -> "Words":
         """With no choice, the whole vocabulary, and the user's own terms that it lacks.
 
@@ -42,14 +49,14 @@ class Words:
         """
         if words is not None:
             return cls(route, (), (Unjudged(route)(words) if unreviewed else words)[:top])
-        if terms:
-            return cls(route, (), Translator(route).terms(top, unreviewed=unreviewed))
+        if terms or only_new:
+            return cls(route, (), Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new))
         route.source.check_documents()
         if unreviewed:
-            return cls(route, (), first_unjudged(route, route.source.frequent_rows(len(route.source_words)), top))
+            return cls(route, (), first_unjudged(route, route.source_words, route.source.frequent_rows(), top))
         if top:
             return cls(route, route.source.frequent_rows(top), [])
-        return cls(route, range(len(route.source_words)), list(route.overrides.terms_outside()))
+        return cls(route, route.source.frequent_rows(only_words=False), list(route.overrides.terms_outside()))
 
     def __len__(self) -> int:
         return len(self.rows) + len(self.listed)
@@ -99,7 +106,7 @@ class Export:
         )
         output = Output(self.source, self.target, examples, self.scratch)
         if self.format == "xlsx" and has_examples and words.route.source.terms:
-            return term_sheet(term_rows(words.route, entries), output, words.route.has_segments)
+            return term_sheet(term_rows(words.route, entries), output, words.route.memory is not None)
         return FORMATS[self.format].write(entries, output)
 
     def _entries(

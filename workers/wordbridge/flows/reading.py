@@ -33,11 +33,11 @@ class Cap:
 
 @contextmanager
 def open_documents(
-    language: str, scratch: Path, progress: Progress, cap: Cap, max_bytes: int = 2**62
+    language: str, scratch: Path, progress: Progress, cap: Cap, max_bytes: int = 2**62, target: str | None = None
 ) -> Iterator[Documents]:
     """Gives a reader of documents. Those that are not streamed are read in a child process, which can be killed."""
     with Child("reading") as child:
-        yield Documents(language, scratch, progress, partial(_spool_capped, child, cap), max_bytes)
+        yield Documents(language, scratch, progress, partial(_spool_capped, child, cap), max_bytes, target)
 
 
 def read_paragraphs(language: str, given: Sequence[Given], progress: Progress, cap: Cap) -> Iterator[Paragraph]:

@@ -7,6 +7,7 @@ import os
 import secrets
 import signal
 import stat
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -94,7 +95,9 @@ def _record(store: Store, path: Path) -> Path:
 def _uninterrupted() -> Iterator[None]:
     """Holds Ctrl-C and its like back until the block has ended."""
     arrived: list[int] = []
-    numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+    # Only the main thread gets signals.
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if is_main else ()
     handlers = {number: signal.signal(number, lambda number, _: arrived.append(number)) for number in numbers}
     try:
         yield

@@ -18,7 +18,7 @@ def score(
     groups: list[tuple[str, str]] | None = None,
     paper_pivots: int | None = None,
 ) -> Report:
-    route = Catalog(store).route(src, tgt)
+    route = Catalog(store).route_for_scoring(src, tgt)
     gold = match_pairs(dictionary.origin.name, dictionary.pairs, route.source_words, route.target_words, guess)
     by_row = {row: group for word, group in groups or () if (row := route.source_words.find(word)) is not None}
     return evaluate(route, gold, rule, groups=by_row, paper_pivots=paper_pivots, guess=guess).model_copy(

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from wordbridge.formats.exports import Entry
 from wordbridge.formats.term_sheets import TermRow
-from wordbridge.store.side import SideFiles
 from wordbridge.store.terms import Term
-from wordbridge.translate.aligned import Aligned
+from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.routes import Route
+from wordbridge.translate.sides import RouteSide
 
 OTHER_CANDIDATES = 4
 
@@ -32,34 +32,34 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
                 _document(term, entry.source_example),
                 _document(translation, entry.target_example),
             )
-            yield _with_segments(route, row) if isinstance(route, Aligned) else row
+            yield _with_segments(route.memory, row) if route.memory else row
 
 
-def _with_segments(route: Aligned, row: TermRow) -> TermRow:
+def _with_segments(memory: MemoryProvider, row: TermRow) -> TermRow:
     """Adds in how many segments the translation and each of its rivals stand, and where the examples are from."""
     source = row.entry.source
-    if (own := route.support(source, row.entry.target)) is None:
+    if (own := memory.support(source, row.entry.target)) is None:
         return row
-    rivals = [(word, route.support(source, word)) for word in row.other_candidates]
+    rivals = [(word, memory.support(source, word)) for word in row.other_candidates]
     counted = [f"{word} ({one.together})" if one and one.together else word for word, one in rivals]
     row = row._replace(segments=f"{own.together} of {own.total}", other_candidates=counted)
     return row._replace(source_document=own.documents[0], target_document=own.documents[1]) if own.documents else row
 
 
-def _other_candidates(target: SideFiles, chosen: list[Entry], found: list[Entry]) -> list[str]:
+def _other_candidates(target: RouteSide, chosen: list[Entry], found: list[Entry]) -> list[str]:
     """Another form of a translation that is shown already is no other candidate."""
     by_head: dict[int | str, str] = {}
     for entry in chosen + found:
-        row = target.words.find(entry.target)
+        row = target.terms.words.find(entry.target) if target.terms else None
         head = entry.target if row is None or target.terms is None else int(target.terms.heads[row])
         by_head.setdefault(head, entry.target)
     shown = {entry.target for entry in chosen}
     return [word for word in by_head.values() if word not in shown][:OTHER_CANDIDATES]
 
 
-def _described(side: SideFiles, text: str) -> Term | None:
-    row = side.words.find(text) if text else None
-    return None if row is None or side.terms is None else side.terms.describe(side.words, row)
+def _described(side: RouteSide, text: str) -> Term | None:
+    row = side.terms.words.find(text) if text and side.terms else None
+    return None if row is None or side.terms is None else side.terms.describe(row)
 
 
 def _document(term: Term | None, example: str | None) -> str | None:

@@ -8,21 +8,19 @@ from pathlib import Path
 from wordbridge import limits
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.reading import Cap, open_documents
-from wordbridge.progress import SILENT, Progress
+from wordbridge.progress import SILENT, Progress, counted, first_few
 from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.sources.documents.walking import ReadDocument
 from wordbridge.store.corpus import FOLDER, CorpusFiles
-from wordbridge.store.terms import Term, TermFiles
-from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.store.terms import Term
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.keeping import CorpusWriter
 from wordbridge.texts.termhood import Analysis, Encode
 from wordbridge.texts.terms import TextTerms
-from wordbridge.texts.writing import write_terms
+from wordbridge.texts.writing import term_table
 
 # A short text says little for any term, and with no vocabulary to fill, a doubtful one only stands late in the list.
 LISTED_CHANCE = 0.03
-_NAMED_REPEATS = 3
 
 
 def keep_documents(
@@ -32,33 +30,37 @@ def keep_documents(
     progress: Progress,
     earlier: CorpusFiles | None = None,
 ) -> Corpus:
-    """Writes a corpus into a language's folder, beside which scratch files may go, and says what was read."""
-    with CorpusWriter(folder / FOLDER, language, folder.parent) as writer:
+    """Writes a corpus into a language's folder, and says what was read."""
+    with CorpusWriter(folder / FOLDER, language) as writer:
         if earlier:
-            writer.resume(earlier)
+            writer.take(earlier, earlier.documents)
         known, repeats = {document.checksum for document in writer.documents}, []
         for document in documents:
             if document.checksum in known:
                 repeats.append(document.name)
             else:
                 known.add(document.checksum)
-                writer.add(*document)
+                writer.add(document.name, document.checksum, document.paragraphs, document.units)
         writer.foreign.check()
         corpus = writer.finish()
-    if repeats:
-        names = ", ".join(repeats[:_NAMED_REPEATS]) + " and more" * (len(repeats) > _NAMED_REPEATS)
-        progress.note(f"Skipped {_documents(len(repeats))} that had been read before: {names}.")
+    note_repeats(repeats, progress)
     if note := writer.foreign.note():
         progress.note(note)
     words, count = int(corpus.counts.sum()), len(writer.documents)
     if earlier:
-        added = _documents(count - len(earlier.documents))
+        added = counted(count - len(earlier.documents), "document")
         progress.note(f"Added {added} to {len(earlier.documents):,}; {language} now has {words:,} words.")
     else:
         progress.note(
-            f"Read {words:,} words from {_documents(count)}, not counting {writer.repeated:,} repeated sentences."
+            f"Read {words:,} words from {counted(count, 'document')}, not counting {writer.repeated:,} repeated "
+            "sentences."
         )
     return corpus
+
+
+def note_repeats(names: list[str], progress: Progress) -> None:
+    if names:
+        progress.note(f"Skipped {counted(len(names), 'document')} that had been read before: {first_few(names, 3)}.")
 
 
 def terms_in_documents(
@@ -110,11 +112,5 @@ def _best_terms(
         )
         if not len(terms.listed):
             return []
-        write_terms(folder, terms)
-        Vocabulary.write(folder, terms.spellings[: len(terms)])
-        files, words = TermFiles(folder), Vocabulary(folder)
-        return [files.describe(words, row) for row in files.domain[:top].tolist()]
-
-
-def _documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"
+        found = term_table(terms).opened(corpus.files.text)
+        return [found.describe(row) for row in found.domain[:top].tolist()]

@@ -21,7 +21,14 @@ from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.word_lists import read_words
 from wordbridge.jobs.progress import RecordedProgress
 from wordbridge.jobs.records import Job, Jobs, finish
-from wordbridge.jobs.requests import AddRequest, AlignRequest, ExtractRequest, InduceJobRequest, TrainRequest
+from wordbridge.jobs.requests import (
+    AddRequest,
+    AlignRequest,
+    ExtractRequest,
+    InduceJobRequest,
+    RemoveRequest,
+    TrainRequest,
+)
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Progress
 from wordbridge.store.files import sync
@@ -45,6 +52,8 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
                 version = _align(jobs.store, job, request, machine, progress)
             case ExtractRequest() as request:
                 version = _extract(jobs, job, request, machine, progress)
+            case RemoveRequest() as request:
+                version = _remove(jobs, job, request, machine, progress)
             case InduceJobRequest() as request:
                 version = _induce(jobs, job, request, progress)
     except NotServedError as problem:
@@ -56,6 +65,8 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
     except Exception as problem:
         traceback.print_exc()
         error = WordbridgeError(f"an unexpected {type(problem).__name__}; the worker's log has the details")
+    if error:
+        jobs.result_path(job.id).unlink(missing_ok=True)
     with jobs.changing(job.id) as record:
         record.version = version
         finish(record, "failed" if error else "succeeded", error)
@@ -63,6 +74,7 @@ def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
 
 def _add(store: Store, job: Job, request: AddRequest, machine: Machine, progress: Progress) -> str:
     from wordbridge.flows.adding import Addition
+    from wordbridge.flows.reading import Cap
     from wordbridge.sources.documents import Given
 
     uploads = list(map(Uploads(store).get, [request.vectors] if request.vectors else request.texts))
@@ -72,7 +84,8 @@ def _add(store: Store, job: Job, request: AddRequest, machine: Machine, progress
     )
     if request.texts:
         given = [Given(path, upload.name, upload.encoding) for upload, path in uploads]
-        return addition.from_texts(given, max_bytes, None, request.append, machine if request.encoder else None).id
+        cap = Cap(request.document_seconds, request.document_megabytes)
+        return addition.from_texts(given, max_bytes, cap, request.append, machine if request.encoder else None).id
     ((upload, path),) = uploads
     return addition.from_file(path, upload.encoding, Origin(name=upload.name), max_bytes).id
 
@@ -86,18 +99,9 @@ def _train(store: Store, job: Job, request: TrainRequest, machine: Machine, prog
         else None
         for upload, reading in ((request.dictionary, request.reading), (request.test, None))
     )
+    settings, options = request.settings(), request.options()
     run = Run(
-        request.src,
-        request.tgt,
-        request.settings(),
-        dictionary,
-        test,
-        job.id,
-        request.force,
-        request.if_better,
-        request.refit,
-        request.no_dictionary,
-        request.again,
+        request.src, request.tgt, settings=settings, options=options, dictionary=dictionary, test=test, made_by=job.id
     )
     return train(store, run, machine, progress).id
 
@@ -128,15 +132,15 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
-    chosen = Words.chosen(route, words, request.top, request.terms, request.unreviewed)
+    chosen = Words.chosen(route, words, request.top, request.terms, request.unreviewed, request.only_new)
     export = partial(Export, request.src, request.tgt, request.format, request.unanswered)
     _keep_result(jobs, job, lambda staged: export(staged).pieces(chosen, request, progress))
     return route.version
 
 
 def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, progress: Progress) -> str:
-    from wordbridge.flows.extracting import extract, term_file
-    from wordbridge.flows.extraction import Extraction
+    from wordbridge.flows.memories.extracting import extract
+    from wordbridge.flows.memories.requests import Extraction
     from wordbridge.sources.documents import Given
 
     store, src, tgt = jobs.store, request.src, request.tgt
@@ -146,21 +150,27 @@ def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, pr
     extraction = Extraction(
         src,
         tgt,
-        files,
-        (texts[0], texts[1]),
-        Dictionary.read(table, src, tgt, progress, reading=request.reading) if table else None,
-        request.encoder,
-        request.top,
-        request.replace,
-        request.force,
-        job.id,
+        options=request,
+        files=files,
+        texts=(texts[0], texts[1]),
+        dictionary=Dictionary.read(table, src, tgt, progress, reading=request.reading) if table else None,
+        format=request.format,
+        made_by=job.id,
         max_bytes=limits.unpacked_bytes(sum(upload.size for own in uploads for upload, _ in own)),
     )
-    outcome = extract(store, extraction, machine, progress)
+    outcome = extract(store, extraction, machine, progress, lambda pieces: _keep_result(jobs, job, lambda _: pieces))
     with jobs.changing(job.id) as record:
         record.outcome = outcome
-    _keep_result(jobs, job, lambda staged: term_file(store, extraction, request.format, progress, staged))
     return outcome.version
+
+
+def _remove(jobs: Jobs, job: Job, request: RemoveRequest, machine: Machine, progress: Progress) -> str | None:
+    from wordbridge.jobs.erasing import remove_documents
+
+    removal = remove_documents(jobs.store, (request.src, request.tgt), request.documents, machine, progress, job.id)
+    with jobs.changing(job.id) as record:
+        record.removal = removal
+    return removal.version
 
 
 def _keep_result(jobs: Jobs, job: Job, pieces: Callable[[Path], Iterable[bytes]]) -> None:

@@ -39,15 +39,16 @@ _PLANS: dict[Kind, dict[str, float]] = {
         "pivot terms": 1,
     },
 }
-_SEGMENTS = {"checking the segments": 2, "pairing documents": 6, "aligning words": 12}
-_PLANS["extract"] = {
-    **{
-        f"{stage} of the {side}": 2 * length for side in ("source", "target") for stage, length in _PLANS["add"].items()
-    },
-    **_SEGMENTS,
-    **_PLANS["train"],
-    "inducing": 10,
+_MEMORY = {
+    **{f"finding {found} of the {side}": 6 for side in ("source", "target") for found in ("terms", "examples")},
+    "checking the segments": 4,
+    "pairing documents": 8,
+    "aligning words": 30,
 }
+# Most memories need no model, so its stages count for little.
+_MODEL = {stage: length / 5 for stage, length in _PLANS["train"].items() if stage != "publishing"}
+_PLANS["extract"] = {"reading documents": 12, **_MEMORY, **_MODEL, "inducing": 10, "publishing": 1}
+_PLANS["remove"] = {**_MEMORY, **_MODEL, "publishing": 1}
 # Each of these is all that its job does.
 _WHOLE_JOBS = ("reading vectors", "inducing")
 

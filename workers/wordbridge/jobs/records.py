@@ -8,7 +8,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Annotated, Any, BinaryIO, Literal
 from pydantic import BaseModel, Field
 
 from wordbridge.errors import BusyError, DamagedError, NotFoundError, WordbridgeError
-from wordbridge.flows.extraction import Outcome
+from wordbridge.flows.memories.requests import Outcome, Removal
 from wordbridge.jobs.requests import ID_PATTERN, JobRequest, read_request
 from wordbridge.open_sets import open_set
 from wordbridge.store.files import write_atomically
@@ -25,7 +25,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
 from wordbridge.store.migrations.jobs import read_record
 
-Kind = Literal["add", "train", "align", "induce", "extract"]
+Kind = Literal["add", "train", "align", "induce", "extract", "remove"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
@@ -52,6 +52,8 @@ class Job(BaseModel):
     cause: Cause | None = None
     version: str | None = Field(None, description="The version that it made, or read.")
     outcome: Outcome | None = Field(None, description="What an `extract` job has found.")
+    removal: Removal | None = Field(None, description="What a `remove` job has erased.")
+    files: list[str] = Field([], description="The names of the first files that it was given.")
     created: datetime
     finished: datetime | None = None
 
@@ -71,10 +73,10 @@ class Jobs:
             raise NotFoundError(f"no job {job_id[:40]}", code="unknown-job", request="GET /jobs lists them")
         return self.root / job_id
 
-    def create(self, kind: Kind, title: str, request: JobRequest, max_queued: int) -> Job:
+    def create(self, kind: Kind, title: str, request: JobRequest, max_queued: int, files: Sequence[str] = ()) -> Job:
         # Ids begin with the time, so that they sort oldest first.
         job_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
-        job = Job(id=job_id, kind=kind, title=title, created=datetime.now(UTC))
+        job = Job(id=job_id, kind=kind, title=title, files=list(files), created=datetime.now(UTC))
         with self.store.staging() as staged:
             write_atomically(staged / "request.json", request.model_dump_json(exclude_unset=True).encode())
             write_atomically(staged / "job.json", job.model_dump_json().encode())
@@ -176,13 +178,16 @@ class Jobs:
     def _close_dead(self, job: Job) -> None:
         # It may have died between doing its work and saying so.
         published = self.store.served_version_made_by(job.id)
-        if (published and job.kind != "extract") or self.result_path(job.id).exists():
+        is_done = self.result_path(job.id).exists() if job.kind == "induce" else published and job.kind != "remove"
+        if is_done:
             job.version = published.id if published else None
             finish(job, "succeeded")
-        elif self.is_cancelled(job.id):
+            return
+        self.result_path(job.id).unlink(missing_ok=True)
+        if self.is_cancelled(job.id) and not published:
             finish(job, "cancelled")
         else:
-            state = "what it added is kept" if published else "nothing changed"
+            state = "it is only partly done" if published else "nothing changed"
             reason = f"its worker stopped while at the stage '{job.stage}'; {state}, so submit it again"
             finish(job, "failed", WordbridgeError(reason, code="worker-stopped"))
 

@@ -5,8 +5,10 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, TypeAdapter, model_validator
 
 from wordbridge import limits
-from wordbridge.flows.body import Body
+from wordbridge.flows.body import Body, CapOptions
+from wordbridge.flows.memories.requests import ExtractOptions
 from wordbridge.flows.selection import Selection
+from wordbridge.flows.training.run import ServingOptions, TrainOptions
 from wordbridge.formats.dictionaries.reading import Reading
 from wordbridge.formats.exports import FormatName
 from wordbridge.settings import Settings
@@ -18,13 +20,9 @@ Id = Annotated[str, StringConstraints(pattern=f"^{ID_PATTERN}$")]
 LanguageName = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 Word = Annotated[str, StringConstraints(max_length=limits.WORD_LENGTH)]
 Uploaded = Annotated[list[Id], Field(max_length=limits.TEXT_UPLOADS, fail_fast=True)]
-Force = Annotated[bool, Field(description="Serve the new version whatever its verdict and its scores.")]
-IfBetter = Annotated[
-    bool, Field(description="Only keep a version that is clearly worse than the served one, or has a lower verdict.")
-]
 
 
-class AddRequest(Body):
+class AddRequest(CapOptions):
     lang: LanguageName = Field(examples=["en"])
     vectors: Id | None = Field(None, description="The id of an uploaded vector file.")
     texts: list[Id] = Field(
@@ -53,23 +51,21 @@ class AddRequest(Body):
         return self
 
 
-class TrainRequest(Settings, Body):
+class TrainRequest(Settings, TrainOptions):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
     dictionary: Id | None = Field(
         None, description="The id of an uploaded dictionary to learn from. By default, the served version's."
     )
-    no_dictionary: bool = Field(False, description="Do not carry the served version's dictionary on.")
-    again: bool = Field(False, description="Take the served version's settings for those that are at their defaults.")
     reading: Reading | None = Field(None, description="How to read that dictionary, if it does not speak for itself.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
-    force: Force = False
-    if_better: IfBetter = True
-    refit: bool = Field(False, description="Use no lemmas, letter vectors or encodings that an earlier run has kept.")
 
     def settings(self) -> Settings:
         """Generated clients send every default, so only the other values count as set."""
         return Settings(**self.model_dump(include=set(Settings.model_fields), exclude_defaults=True))
+
+    def options(self) -> TrainOptions:
+        return TrainOptions(**self.model_dump(include=set(TrainOptions.model_fields)))
 
 
 class InduceJobRequest(Selection):
@@ -81,6 +77,7 @@ class InduceJobRequest(Selection):
     word_list: Id | None = Field(None, description="The id of an uploaded word list.")
     top: int | None = Field(None, ge=1, le=limits.WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    only_new: bool = Field(False, description="Only the terms that the pair's latest documents brought.")
     unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
     format: FormatName = "tsv"
     unanswered: bool = Field(False, description="Also list the words that got no answer.")
@@ -89,32 +86,36 @@ class InduceJobRequest(Selection):
     def _has_one_source(self) -> Self:
         if sum(source is not None for source in (self.words, self.word_list, self.top)) > 1:
             raise ValueError("give only one of words, word_list and top")
-        if self.terms and (self.words is not None or self.word_list):
+        if (self.terms or self.only_new) and (self.words is not None or self.word_list):
             raise ValueError("give either terms or words of your own")
         return self
 
 
-class ExtractRequest(Body):
-    """The files join any that the languages have. Uploads' names tell their kinds."""
+class ExtractRequest(ExtractOptions):
+    """The files join any that the pair has. Uploads' names tell their kinds."""
 
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["fr"])
     files: Uploaded = Field([], description="Uploaded bilingual files: TMX, XLIFF, PO, tables, or zips of them.")
     src_texts: Uploaded = Field([], description="Uploaded documents in the source language.")
     tgt_texts: Uploaded = Field([], description="Those in the target language, whether translations of them or not.")
-    dictionary: Id | None = Field(None, description="The id of an uploaded glossary. Its pairs come first.")
+    dictionary: Id | None = Field(None, description="The id of an uploaded glossary. Its entries go into the pair's.")
     reading: Reading | None = Field(None, description="How to read that glossary, if it does not speak for itself.")
-    encoder: bool = Field(False, description="Also use the encoder, for terms that no segment has.")
-    top: int = Field(limits.EXTRACTED_TERMS, ge=1, le=limits.TEXT_TERMS, description="How many terms.")
     format: FormatName = "xlsx"
-    replace: bool = Field(False, description="Forget the languages' earlier documents. Otherwise these join them.")
-    force: bool = Field(False, description="Give the terms even if the verdict is `failed`.")
 
     @model_validator(mode="after")
     def _has_files(self) -> Self:
         if not (self.files or self.src_texts or self.tgt_texts):
             raise ValueError("give files, or src_texts and tgt_texts")
         return self
+
+
+class RemoveRequest(Body):
+    src: LanguageName = Field(examples=["en"])
+    tgt: LanguageName = Field(examples=["fr"])
+    documents: list[Annotated[str, StringConstraints(max_length=4096)]] = Field(
+        min_length=1, max_length=limits.TEXT_UPLOADS, fail_fast=True, description="Their ids, or their names."
+    )
 
 
 class PairDictionary(Body):
@@ -124,23 +125,22 @@ class PairDictionary(Body):
     reading: Reading | None = Field(None, description="How to read it, if it does not speak for itself.")
 
 
-class AlignRequest(Body):
+class AlignRequest(ServingOptions):
     name: LanguageName = Field(description="Of the space.", examples=["europe"])
     languages: list[LanguageName] = Field(min_length=1, max_length=limits.SPACE_MEMBERS, fail_fast=True)
     dictionaries: list[PairDictionary] = Field(
         [], max_length=1000, fail_fast=True, description="Besides those of the trained pairs, and the glossaries."
     )
     refit: bool = Field(False, description="Move the maps of the languages that are in the space already.")
-    force: Force = False
-    if_better: IfBetter = True
 
 
-JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest | ExtractRequest
+JobRequest = AddRequest | TrainRequest | InduceJobRequest | AlignRequest | ExtractRequest | RemoveRequest
 _REQUESTS: dict[str, TypeAdapter[JobRequest]] = {
     "add": TypeAdapter(AddRequest),
     "train": TypeAdapter(TrainRequest),
     "align": TypeAdapter(AlignRequest),
     "extract": TypeAdapter(ExtractRequest),
+    "remove": TypeAdapter(RemoveRequest),
     "induce": TypeAdapter(InduceJobRequest),
 }
 

@@ -15,7 +15,7 @@ from wordbridge.store.locks import locked
 
 log = logging.getLogger("wordbridge.jobs")
 
-_NEEDED_MODULES = {"train": "torch", "align": "torch", "extract": "torch", "add": "pyarrow"}
+_NEEDED_MODULES = {"train": "torch", "align": "torch", "extract": "sklearn", "remove": "sklearn", "add": "pyarrow"}
 
 
 class Runner(Protocol):

@@ -17,7 +17,7 @@ from wordbridge.extras import require
 from wordbridge.progress import Progress
 from wordbridge.store.files import save_array, sync
 from wordbridge.store.home import Store
-from wordbridge.store.language import Language
+from wordbridge.store.language import Language, encodings_of
 
 MAX_TOKENS = 16
 CHUNK_WORDS = 8192
@@ -96,7 +96,7 @@ def kept_encodings(
     if language.manifest.encoder_digest == source.digest and len(words) == len(language.words):
         return torch.tensor(language.unit_vectors, device=device)
     key = xxh3_64_hexdigest("\n".join([source.digest, *words]).encode())
-    path = store.encodings(language.version) / f"{key}.npy"
+    path = encodings_of(language.version) / f"{key}.npy"
     if not (use_cache and path.exists()):
         _save(store, path, encode(words, load(source.name, device, progress), progress).astype(np.float16))
     return torch.from_numpy(np.load(path)).to(device).float()

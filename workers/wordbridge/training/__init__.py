@@ -1,12 +1,14 @@
 """The public Python API for adding, training, aligning and scoring. It runs what the command line and the jobs run."""
 
 from wordbridge.errors import WordbridgeError
+from wordbridge.flows.memories.requests import Removal
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
 from wordbridge.sources.documents import Paragraph
+from wordbridge.store.manifests import PairDocument
 from wordbridge.store.terms import Term
 from wordbridge.terminology.findings import NewTerm
-from wordbridge.training.functions import add, align, evaluate, extract, read, terms, train
+from wordbridge.training.functions import add, align, documents, evaluate, extract, read, remove_documents, terms, train
 from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary, new_terms
 from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained
 
@@ -16,14 +18,17 @@ __all__ = [
     "Extracted",
     "Imported",
     "NewTerm",
+    "PairDocument",
     "Paragraph",
     "Reading",
+    "Removal",
     "Scores",
     "Term",
     "Trained",
     "WordbridgeError",
     "add",
     "align",
+    "documents",
     "evaluate",
     "export_glossary",
     "extract",
@@ -31,6 +36,7 @@ __all__ = [
     "import_glossary",
     "new_terms",
     "read",
+    "remove_documents",
     "terms",
     "train",
 ]

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -16,15 +17,18 @@ from wordbridge.errors import InputError, describe_os_error
 from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.child import Child
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.memories.requests import Extraction, ExtractOptions, Removal
 from wordbridge.flows.reading import Cap, read_paragraphs
-from wordbridge.flows.training.run import Dictionary, Run
+from wordbridge.flows.saving import save
+from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Noting, Progress
-from wordbridge.settings import checked_settings
+from wordbridge.settings import Settings, checked, fields_of
 from wordbridge.sources.documents import Given, Paragraph
+from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
-from wordbridge.store.manifests import LanguageManifest, PairManifest, SpaceManifest
+from wordbridge.store.manifests import LanguageManifest, PairDocument, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
 from wordbridge.store.terms import Term
 from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained, scores_of
@@ -141,29 +145,25 @@ def train(
     dictionary: Pairs | None = None,
     *,
     test: Pairs | None = None,
-    no_dictionary: bool = False,
-    again: bool = False,
-    force: bool = False,
-    if_better: bool = True,
-    refit: bool = False,
     encoding: str = "utf-8",
     reading: Reading | None = None,
     device: str = "auto",
     model: str = "",
     home: File | None = None,
-    **settings: Any,
+    **options: Any,
 ) -> Trained:
     """Serves a new version of the pair. Raises if the run fails, or its version is worse than the served one.
 
-    With no `dictionary`, the served version's is carried on. `settings` are the command's other flags: `method`,
-    `seed` and so on.
+    With no `dictionary`, the served version's is carried on. `options` are the command's other flags: `again`,
+    `force`, `method`, `seed` and so on.
     """
-    checked, progress = checked_settings(str, **settings), Noting(_Logged())
+    chosen, progress = checked(TrainOptions, str, **fields_of(TrainOptions, options)), Noting(_Logged())
+    settings = checked(Settings, str, **options)
     seeds, gold = (
         None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress, own)
         for pairs, own in ((dictionary, reading), (test, None))
     )
-    run = Run(src, tgt, checked, seeds, gold, None, force, if_better, refit, no_dictionary, again)
+    run = Run(src, tgt, settings=settings, options=chosen, dictionary=seeds, test=gold)
     version = _fit("wordbridge.flows.training.train", "train", Store(home), run, Machine(device, model))
     manifest = PairManifest.of(version)
     assert manifest.verdict is not None
@@ -181,54 +181,74 @@ def extract(
     *,
     output: File | None = None,
     dictionary: Pairs | None = None,
-    encoder: bool = False,
-    top: int = limits.EXTRACTED_TERMS,
-    replace: bool = False,
-    force: bool = False,
     encoding: str = "utf-8",
     reading: Reading | None = None,
     device: str = "auto",
     model: str = "",
     home: File | None = None,
+    **options: Any,
 ) -> Extracted:
     """Makes a glossary from bilingual files or, with `translations`, from each language's documents.
 
-    They join any documents that the languages have, unless `replace`. The name of `output` tells its format.
+    They join any documents that the pair has. The name of `output` tells its format. `options` are the command's other
+    flags: `top`, `replace`, `only_new`, `encoder` and so on.
     """
-    from wordbridge.flows.extracting import WORKBOOK_ANSWERS, term_file
-    from wordbridge.flows.extraction import Extraction
-    from wordbridge.flows.saving import save
+    from wordbridge.flows.memories.extracting import term_selection
     from wordbridge.formats.exports import FORMATS
     from wordbridge.translate import Translator
 
-    if top < 1:
-        raise InputError("top must be at least 1")
     store, progress, given = Store(home), Noting(_Logged()), _given(text, encoding)
-    pairs = None if dictionary is None else _dictionary(dictionary, src, tgt, encoding, progress, reading)
-    files, texts = (given, ([], [])) if translations is None else ([], (given, _given(translations, encoding)))
-    extraction = Extraction(src, tgt, files, texts, pairs, encoder, top, replace, force)
+    chosen, suffix = checked(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
+    extraction = Extraction(
+        src,
+        tgt,
+        options=chosen,
+        files=given if translations is None else [],
+        texts=([], []) if translations is None else (given, _given(translations, encoding)),
+        dictionary=None if dictionary is None else _dictionary(dictionary, src, tgt, encoding, progress, reading),
+        format=suffix if suffix in FORMATS else "tsv",
+    )
+    deliver = None if output is None else partial(_save, store, Path(output))
     with _naming_files():
-        outcome = _call("wordbridge.flows.extracting", "extract", store, extraction, Machine(device, model), _Logged())
-        if output is not None:
-            suffix = Path(output).suffix.lower().removeprefix(".")
-            save(
-                store,
-                {Path(output): term_file(store, extraction, suffix if suffix in FORMATS else "tsv", progress)},
-                progress,
-            )
+        arguments = store, extraction, Machine(device, model), _Logged(), deliver
+        outcome = _call("wordbridge.flows.memories.extracting", "extract", *arguments)
     translator = Translator.open(src, tgt, home)
+    answers = translator.induce(
+        translator.terms(chosen.top, only_new=chosen.only_new), **term_selection("xlsx").options()
+    )
     return Extracted(
         outcome.version,
         outcome.verdict.status,
         outcome.verdict.reasons,
         outcome.segments.segments if outcome.segments else 0,
-        translator.induce(translator.terms(top), WORKBOOK_ANSWERS, distinct=True),
+        [answer for answer in answers if answer.translations],
         outcome.new_terms,
         outcome.gone_terms,
         {one.term: (one.before, one.after) for one in outcome.changed},
         outcome.skipped,
         progress.notes + outcome.notes,
+        outcome.replaced,
     )
+
+
+def _save(store: Store, path: Path, pieces: list[bytes]) -> None:
+    save(store, {path: pieces}, _Logged())
+
+
+def documents(src: str, tgt: str, *, home: File | None = None) -> list[PairDocument]:
+    """Returns the documents of the pair's served version, oldest first."""
+    return listed_documents(Store(home).pair(src, tgt))
+
+
+def remove_documents(
+    src: str, tgt: str, names: str | Iterable[str], *, device: str = "auto", model: str = "", home: File | None = None
+) -> Removal:
+    """Takes documents out of a pair by their names or ids, and erases their text. This cannot be undone."""
+    asked = [names] if isinstance(names, str) else list(names)
+    if not asked:
+        raise InputError("name a document to remove")
+    arguments = Store(home), (src, tgt), asked, Machine(device, model), _Logged()
+    return _call("wordbridge.jobs.erasing", "remove_documents", *arguments)
 
 
 def align(

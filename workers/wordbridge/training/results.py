@@ -53,6 +53,7 @@ class Extracted:
     changed: dict[str, tuple[str, str]]  # Each term's translation before and after.
     skipped: list[str]
     notes: list[str]
+    replaced: list[str]  # The earlier editions that the new files took the place of.
 
 
 @dataclass(frozen=True)

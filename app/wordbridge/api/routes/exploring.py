@@ -6,17 +6,16 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from xxhash import xxh3_64_hexdigest
 
 from wordbridge.api import schemas
-from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, QueryWord, Retrieval, Source, Target
+from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, Partner, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.api.service import service_of
 from wordbridge.errors import InputError
-from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import Translator, exploring
 from wordbridge.translate.neighbors import neighbors as nearest_words
 from wordbridge.translate.suggestions import complete
-from wordbridge.translate.term_lists import terms_of
+from wordbridge.translate.term_lists import term_list
 
 router = APIRouter(tags=["exploring"], responses=NOT_MODIFIED)
 
@@ -30,20 +29,20 @@ def neighbors(
     word: QueryWord,
     k: K = 10,
     space: Annotated[str | None, Query(pattern=f"^{NAME_PATTERN}$")] = None,
+    tgt: Partner = None,
 ) -> Response:
     """The nearest words of the same language, by cosine in its own space. With `space`, those of all its members."""
-    version, vocabulary, found = nearest_words(service_of(request).catalog, lang, word, k, space)
+    version, vocabulary, found = nearest_words(service_of(request).catalog, lang, word, k, space, tgt)
     return versioned(request, version, {**matched(word, vocabulary, vocabulary.find(word)), "neighbors": found})
 
 
 @router.get("/terms", response_model=schemas.Terms, responses=documented(409))
-def terms(request: Request, lang: Lang, offset: Offset = 0, limit: K = 100) -> Response:
-    """The terms of a language that was made from documents, the likeliest first, less those that a glossary ignores."""
-    language = service_of(request).catalog.language(lang)
-    ignored = ignored_terms(service_of(request).store, lang)
-    total, found = terms_of(language, ignored, offset, limit)
-    tag = language.version.id + (f"-{xxh3_64_hexdigest(repr(ignored).encode())}" if ignored else "")
-    return versioned(request, language.version.id, {"total": total, "terms": found}, tag)
+def terms(request: Request, lang: Lang, tgt: Partner = None, offset: Offset = 0, limit: K = 100) -> Response:
+    """The terms of a language's documents, or of its pair's, the likeliest first, less those that are ignored."""
+    listed = term_list(service_of(request).catalog, lang, tgt)
+    total, found = listed.page(offset, limit)
+    tag = listed.version + (f"-{xxh3_64_hexdigest(repr(listed.ignored).encode())}" if listed.ignored else "")
+    return versioned(request, listed.version, {"total": total, "terms": found}, tag)
 
 
 @router.get("/concordance", response_model=schemas.Concordance, responses=documented(409))
@@ -82,9 +81,9 @@ def neighborhoods(
         total, listed = len(numbers), [known.one(number) for number in numbers[offset : offset + limit]]
         about: dict[str, object] = {"word": None, "matched": None, "status": "ok"}
     else:
-        row = route.source_words.find(word)
+        row = known.words.find(word)
         found = [] if row is None else known.of_word(row)
-        total, listed, about = len(found), found[offset : offset + limit], matched(word, route.source_words, row)
+        total, listed, about = len(found), found[offset : offset + limit], matched(word, known.words, row)
     return versioned(request, route.version, {**about, "total": total, "neighborhoods": listed})
 
 
@@ -106,14 +105,15 @@ def projection(
 ) -> Response:
     """The word, its k neighbours and their first translations, laid flat."""
     route = service_of(request).catalog.route(src, tgt)
-    row = route.source_words.find(word)
+    words = route.required_model("a shared space").source_words
+    row = words.find(word)
     tag, points = route.tag, [] if row is None else exploring.picture(route, row, k, retrieval)
-    return versioned(request, route.version, {**matched(word, route.source_words, row), "points": points}, tag)
+    return versioned(request, route.version, {**matched(word, words, row), "points": points}, tag)
 
 
 @router.get("/completions", response_model=schemas.Completions)
 def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
     """Your own terms and the most frequent source words that begin with the prefix."""
     route = service_of(request).catalog.route(src, tgt)
-    tag = f"{route.tag}.replaced" if route.source.has_replaced_documents() else route.tag
+    tag = f"{route.tag}.replaced" if route.source.replaced_language() else route.tag
     return versioned(request, route.version, {"words": complete(prefix, route, k)}, tag)

@@ -1,5 +1,6 @@
 """Uploads, and work that outlasts a request."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Annotated
 
@@ -14,7 +15,9 @@ from wordbridge.api.responses import FILE_RESPONSE, download_headers
 from wordbridge.api.service import service_of
 from wordbridge.errors import ConflictError, InputError, NotFoundError, UnavailableError
 from wordbridge.flows.aligning.membership import members_after
-from wordbridge.flows.extraction import check_extraction
+from wordbridge.flows.memories.finding import find_documents
+from wordbridge.flows.memories.requests import check_extraction
+from wordbridge.flows.publishing import NAMED_FILES
 from wordbridge.flows.training.run import check_run
 from wordbridge.formats.text import codec_name
 from wordbridge.glossary.database import Glossary
@@ -26,6 +29,7 @@ from wordbridge.jobs.requests import (
     ExtractRequest,
     InduceJobRequest,
     JobRequest,
+    RemoveRequest,
     TrainRequest,
 )
 from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
@@ -67,7 +71,7 @@ def start_training(request: Request, response: Response, body: TrainRequest) -> 
     may_carry_on = not body.no_dictionary and bool(store.pair_shelf(body.src, body.tgt).served())
     check_run(body.src, body.tgt, body, body.dictionary is not None or has_glossary or may_carry_on)
     for name in (body.src, body.tgt):
-        store.language(name)
+        store.check_language_is_known(name)
     return _start(request, response, "train", f"train {body.src} {body.tgt}", body, body.dictionary, body.test)
 
 
@@ -85,16 +89,25 @@ def start_aligning(request: Request, response: Response, body: AlignRequest) -> 
 def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
     """Makes a dictionary file of any size."""
     translator = Translator(service_of(request).catalog.route(body.src, body.tgt))
-    translator.induce(translator.terms(0) if body.terms else [], **body.options())
+    translator.induce(translator.terms(0) if body.terms or body.only_new else [], **body.options())
     return _start(request, response, "induce", f"induce {body.src} {body.tgt}", body, body.word_list)
 
 
 @router.post("/jobs/extract", status_code=202)
 def start_extracting(request: Request, response: Response, body: ExtractRequest) -> Job:
-    """Makes a glossary from bilingual files or documents: adds both languages, trains, and writes the terms."""
-    check_extraction(service_of(request).store, body.src, body.tgt, body.replace)
+    """Gives a pair bilingual files or documents, and writes their terms with translations."""
+    check_extraction(service_of(request).store, body.src, body.tgt)
     uploads = *body.files, *body.src_texts, *body.tgt_texts, body.dictionary
     return _start(request, response, "extract", f"extract {body.src} {body.tgt}", body, *uploads)
+
+
+@router.post("/jobs/remove", status_code=202)
+def start_removing(request: Request, response: Response, body: RemoveRequest) -> Job:
+    """Builds a pair without some of its documents, and erases their text. It cannot be undone."""
+    found = find_documents(service_of(request).store, (body.src, body.tgt), body.documents)
+    return _start(
+        request, response, "remove", f"remove from {body.src} {body.tgt}", body, files=[one.name for one in found]
+    )
 
 
 @router.get("/jobs")
@@ -129,6 +142,10 @@ def download_result(request: Request, id: JobId) -> Response:
     asked = jobs.request(job)
     if isinstance(asked, InduceJobRequest | ExtractRequest):
         return FileResponse(jobs.result_path(id), headers=download_headers(asked.src, asked.tgt, asked.format))
+    if isinstance(asked, RemoveRequest):
+        raise ConflictError(
+            "a removal has no file; the job's `removal` says what went", code="no-result", state=job.state
+        )
     version = jobs.store.version_named(job.version or "")
     if version is None:
         raise NotFoundError(f"version {job.version} has been pruned", code="unknown-version", version=job.version)
@@ -142,12 +159,19 @@ def _serve_results(request: Request, jobs: list[Job]) -> None:
         service_of(request).catalog.refresh()
 
 
-def _start(request: Request, response: Response, kind: Kind, title: str, body: JobRequest, *uploads: str | None) -> Job:
+def _start(
+    request: Request,
+    response: Response,
+    kind: Kind,
+    title: str,
+    body: JobRequest,
+    *uploads: str | None,
+    files: Sequence[str] = (),
+) -> Job:
     service = service_of(request)
-    for upload_id in filter(None, uploads):
-        Uploads(service.store).get(upload_id)
+    names = [*files, *(Uploads(service.store).get(upload_id)[0].name for upload_id in filter(None, uploads))]
     service.runner.check(kind)
-    job = service.jobs.create(kind, title, body, service.config.max_queued_jobs)
+    job = service.jobs.create(kind, title, body, service.config.max_queued_jobs, names[:NAMED_FILES])
     try:
         service.runner.submit(job.id)
     except UnavailableError:

@@ -5,12 +5,15 @@ from copy import copy
 from fastapi import APIRouter, Request
 
 from wordbridge.api import schemas
-from wordbridge.api.parameters import Name
+from wordbridge.api.parameters import Name, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.service import service_of
+from wordbridge.errors import WordbridgeError
 from wordbridge.store import listing
+from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import unknown_pair
 from wordbridge.store.shelf import Shelf
+from wordbridge.translate.pair import ServedPair
 
 router = APIRouter(tags=["store"])
 
@@ -43,17 +46,36 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
     `notes` and `suspects` are empty for a caller without a key.
     """
     service = service_of(request)
-    if tuple(sorted((src, tgt))) not in (trained := service.store.pairs()):
-        raise unknown_pair(src, tgt, trained)
-    served, error = service.catalog.pair_state(src, tgt)
-    if served is None:
-        raise copy(error) or unknown_pair(src, tgt, trained)
+    served, error = _served_pair(request, src, tgt)
     details = served.manifest.model_dump(include=_FROM_MANIFEST)
     return schemas.PairDetail(
         **dict(listing.pair_summary(served.version, served.manifest, error.over_http if error else None)),
         **(details if service.access.has_key(request.scope) else details | _OWN_MATERIAL),
         versions=listing.version_summaries(service.store.pair_shelf(src, tgt), served.version.id),
     )
+
+
+@router.get("/documents")
+def documents(request: Request, src: Source, tgt: Target) -> schemas.Documents:
+    """The documents of a pair's served version, oldest first, with what was found in them."""
+    served, _ = _served_pair(request, src, tgt)
+    manifest = served.manifest
+    verdict = manifest.memory.verdict if manifest.memory and not manifest.has_text_model else manifest.verdict
+    listed = listed_documents(served.version, manifest)
+    return schemas.Documents(
+        version=served.version.id, documents=listed, segments=manifest.segments, verdict=verdict if listed else None
+    )
+
+
+def _served_pair(request: Request, src: str, tgt: str) -> tuple[ServedPair, WordbridgeError | None]:
+    """Returns what is served, and why the current version or the glossary is refused."""
+    service = service_of(request)
+    if tuple(sorted((src, tgt))) not in (trained := service.store.pairs()):
+        raise unknown_pair(src, tgt, trained)
+    served, error = service.catalog.pair_state(src, tgt)
+    if served is None:
+        raise copy(error) or unknown_pair(src, tgt, trained)
+    return served, error
 
 
 @router.post("/pairs/{src}/{tgt}/rollback", responses=documented(400, 403, 409, 413))

@@ -47,9 +47,10 @@ async def translate(
     route = service.catalog.open_routes.get((src, tgt)) or await run_in_threadpool(service.catalog.route, src, tgt)
     is_plain = not (retrieval or back_translations or distinct or examples or min_confidence or mutual)
     # Reading a table row takes less time than handing over to a thread.
-    if is_plain and route.is_instant(word, k):
+    if is_plain and route.overrides.is_fresh:
         tag = route.tag
-        return versioned(request, route.version, {**vars(route.answer((word,), k)[0]), "via": route.via}, tag)
+        if answer := Translator(route).translate_at_once(word, k):
+            return versioned(request, route.version, {**vars(answer), "via": route.via}, tag)
     if examples:
         service.access.require_key(request.scope)
     options: dict[str, Any] = {

@@ -80,16 +80,20 @@ class BilingualFile:
         return cls(partial(io.BytesIO, content), name, source, target, encoding)
 
     def __iter__(self) -> Iterator[Segment]:
-        for number, unit in enumerate(self._units(), 1):
-            # All sides are cleaned together, because each shows what in the others is markup.
-            texts = dict(zip(unit.sides, plain_texts([side.text for side in unit.sides.values()]), strict=True))
-            labels = [next((label for label in variant if texts.get(label)), None) for variant in self._variants]
-            sides = [_MISSING if label is None else Side(texts[label], unit.sides[label].state) for label in labels]
+        for number, (unit, sides) in enumerate(self.units_with_sides(), 1):
             if any(side.text for side in sides):
                 states = {side.state for side in sides}
                 state = min(states, key=("untranslated", "rejected", "fuzzy", "translated").index)
                 target = sides[1].text if len(sides) > 1 else ""
                 yield Segment(number, unit.id, unit.line, sides[0].text, target, state, unit.note)
+
+    def units_with_sides(self) -> Iterator[tuple[Unit, list[Side]]]:
+        """Yields every unit, the empty ones too, with its plain text and its state in each language."""
+        for unit in self._units():
+            # All sides are cleaned together, because each shows what in the others is markup.
+            texts = dict(zip(unit.sides, plain_texts([side.text for side in unit.sides.values()]), strict=True))
+            labels = [next((label for label in variant if texts.get(label)), None) for variant in self._variants]
+            yield unit, [_MISSING if label is None else Side(texts[label], unit.sides[label].state) for label in labels]
 
     def _units(self) -> Iterator[Unit]:
         if self.kind not in ("tmx", "xliff"):

@@ -1,6 +1,10 @@
-"""Reads the models of format 2, whose keys and features had other names, and whose rankers listed no sources."""
+"""Reads the models of format 2, whose keys and features had other names, and whose rankers listed no sources.
+
+It also reads the bitexts of format 3.
+"""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -42,6 +46,8 @@ _SUPPORT = {"letters": 0.5, "encoder": 1.2, "contexts": 3.0, "parts": 3.0}
 def read_tree(text: bytes) -> Any:
     """Returns the tree of a pair's model, a space's member or a space's rankers, as this release would write it."""
     tree = orjson.loads(text)
+    if tree.get("format") == 3 and "provenance" in tree["tree"]:
+        return _bitext(tree["tree"])
     if "format" in tree:
         return tree["tree"]
     if "lexicon" in tree:
@@ -67,6 +73,12 @@ def feature_name(name: str) -> str:
 def _renamed(tree: Tree, **names: str | None) -> Tree:
     """Returns the tree with new keys. Those that become None are dropped."""
     return {new: value for key, value in tree.items() if (new := names.get(key, key))}
+
+
+def _bitext(tree: Tree) -> Tree:
+    """Format 3 ranked a bitext's answers by the weights in its release's code."""
+    rules = orjson.loads(Path(__file__).with_name("format-3-weights.json").read_bytes())
+    return tree | {"rules": rules, "provenance": _renamed(tree["provenance"], segment_ids=None)}
 
 
 def _side(tree: Tree) -> Tree:

@@ -50,7 +50,7 @@ def read_held_out(path: Path) -> dict[str, bool]:
     return orjson.loads(path.read_bytes()) if path.exists() else {}
 
 
-def no_model(title: str) -> OutdatedError:
+def model_not_kept(title: str) -> OutdatedError:
     """Returns the error for what format 1 cannot do, since nothing can stand in for a model."""
     return OutdatedError(
         f"{title} was trained by an earlier release, which kept no model to guess words or to tell their forms "

@@ -18,8 +18,10 @@ from wordbridge.flows.aligning.linking import Linking, link
 from wordbridge.flows.aligning.membership import Alignment, members_after
 from wordbridge.flows.aligning.participants import Participants
 from wordbridge.flows.aligning.succession import compare_with_served
+from wordbridge.flows.aligning.texts import PairTexts
 from wordbridge.flows.machine import Machine
-from wordbridge.flows.training.succession import failed_run, not_served
+from wordbridge.flows.publishing import failed_run
+from wordbridge.flows.training.succession import not_served
 from wordbridge.flows.training.writing import write_space, write_words
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.storing import write_member
@@ -28,7 +30,6 @@ from wordbridge.settings import Settings
 from wordbridge.store.bundle import Bundle, write_bundle
 from wordbridge.store.files import link_folder, save_array
 from wordbridge.store.home import Store
-from wordbridge.store.language import Language
 from wordbridge.store.manifests import Member, SpaceManifest
 from wordbridge.store.migrations.versions import read_held_out
 from wordbridge.store.shelf import Version, seal
@@ -48,11 +49,12 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         progress.note(f"All of them are in {run.name} already, so nothing changed.")
         progress.advise("--refit moves their maps.")
         return served
-    moving = {name: Language(store.language(name)) for name in names if name not in staying}
     fixed = {name: SideFiles(served.folder / name) for name in staying} if served else {}
     with store.staging() as folder:
+        texts = PairTexts(store, names, folder.parent, progress)
+        moving = {name: texts.language(name) for name in names if name not in staying}
         words = {name: fixed[name].words if name in fixed else moving[name].words for name in names}
-        dictionaries = gather(store, words, run.dictionaries, served, moving, progress)
+        dictionaries = gather(store, words, run.dictionaries, served, moving, progress, texts)
         for name, files in fixed.items():
             link_folder(files.folder, folder / name)
         torch.manual_seed(0)
@@ -64,7 +66,7 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         results = read_held_out(served.folder / SPACE_HELD_OUT) if served and fixed else {}
         keep_dictionaries(folder, dictionaries, linking.slipped, progress)
         if moving:
-            rankers, joined, outcomes = _join(participants, linking, rankers, run, folder)
+            rankers, joined, outcomes = _join(store, participants, linking, rankers, run, folder)
             members += joined
             results |= {one.word: one.rank == 1 for own in outcomes.values() for one in own}
         else:
@@ -75,12 +77,18 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         succession = compare_with_served(shelf, members, results) if run.refit else None
         if succession:
             progress.note(succession.summary)
+        learned_from = texts.used.union(SpaceManifest.of(served).learned_from if served and fixed else ())
         SpaceManifest(
-            made_by=run.made_by, dimensions=participants.dimensions, members=members, notes=progress.notes
+            learned_from=sorted(learned_from),
+            made_by=run.made_by,
+            dimensions=participants.dimensions,
+            members=members,
+            notes=progress.notes,
         ).write_into(folder)
         seal(folder)
         with store.lock():
-            if shelf.current() != served or not all(one.version.folder.exists() for one in moving.values()):
+            are_there = texts.are_still_held() and all(one.version.folder.exists() for one in moving.values())
+            if shelf.current() != served or not are_there:
                 raise ConflictError("the space, or one of its languages, was changed during the run; align again")
             members_after(store, run.name, names, [])
             if succession and succession.worse and run.if_better and not run.force:
@@ -89,7 +97,7 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
 
 
 def _join(
-    participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
+    store: Store, participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
 ) -> tuple[Direction, list[Member], judging.Outcomes]:
     ranker, outcomes = judging.cross_validate(participants, linking, rankers.words, may_teach=not participants.fixed)
     matrices = judging.fitted(participants, linking, linking.trusted)
@@ -111,7 +119,7 @@ def _join(
         members.append(
             Member(
                 language=name,
-                language_version=language.version.id,
+                language_version=language.version.id if language.is_in(store) else None,
                 words=len(language.words),
                 seed_pairs=len(seeds),
                 p_at_1=p_at_1,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_seeds
 from wordbridge.flows.aligning.membership import Given
+from wordbridge.flows.aligning.texts import PairTexts
 from wordbridge.flows.training.teaching import checked
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary, write_records
@@ -39,6 +40,7 @@ def gather(
     earlier: Version | None,
     moving: Collection[str],
     progress: Progress,
+    texts: PairTexts | None = None,
 ) -> dict[Ends, Gathered]:
     """Returns the pairs of each two languages. Those that are given are merged into the `earlier` version's."""
     for source, target, dictionary in given:
@@ -52,7 +54,8 @@ def gather(
             own = {}
         own |= _of_the_given(given, one, other)
         glossary = {(entry.source, entry.target): entry.state for entry in Glossary(store, one, other).entries()[1]}
-        levels: list[States] = [_of_the_trained_pair(store, one, other), own, dict(glossary)]
+        linked = dict.fromkeys(texts.word_pairs(one, other, moving) if texts else (), "approved")
+        levels: list[States] = [linked, _of_the_trained_pair(store, one, other), own, dict(glossary)]
         statements = [Statement(*pair, states[pair], level) for level, states in enumerate(levels) for pair in states]
         approved = list({(said.term, said.translation): None for said in statements if said.state == "approved"})
         seeds = locate_seeds(approved, statements, words[one], words[other])

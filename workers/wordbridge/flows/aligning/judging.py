@@ -19,7 +19,7 @@ from wordbridge.flows.training import verdict
 from wordbridge.maps.problem import Linear, Map
 from wordbridge.model.arrays import picked
 from wordbridge.model.pair_model import Ranker
-from wordbridge.scores import Verdict
+from wordbridge.scores import Verdict, concluded
 
 # For each language, from it and into it. An outcome's word begins with the two languages of its direction.
 Outcomes = dict[str, list[Outcome]]
@@ -97,4 +97,4 @@ def judged(
                 participants.problem(one, other, []), Map(Linear(matrices[one]), Linear(matrices[other]))
             ),
         )
-    return verdict.concluded(found), figures.p_at_1 if figures else None
+    return concluded(found), figures.p_at_1 if figures else None

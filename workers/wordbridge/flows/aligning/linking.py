@@ -16,6 +16,7 @@ from wordbridge.flows.training import verdict
 from wordbridge.flows.training.withholding import slipped_pairs
 from wordbridge.maps.induction import beside_seeds
 from wordbridge.maps.self_learning import INDUCED_SEEDS
+from wordbridge.scores import Finding
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Linking:
     given: Links = field(default_factory=dict)
     trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
     learned: Links = field(default_factory=dict)
-    findings: dict[Ends, list[verdict.Finding]] = field(default_factory=dict)
+    findings: dict[Ends, list[Finding]] = field(default_factory=dict)
     slipped: dict[Ends, set[Pair]] = field(default_factory=dict)
 
 

@@ -27,7 +27,7 @@ def members_after(store: Store, name: str, languages: Sequence[str], linked: Seq
     """Returns the space's languages: those that it has, then the new. `linked` are the languages of the dictionaries
     that were given.
     """
-    if store.language_shelf(name).versions():
+    if store.language_shelf(name).versions() or name in store.known_languages():
         raise ConflictError(
             f"the store has a language {name}, and a space may not share its name; the space's name comes first"
         )
@@ -36,7 +36,7 @@ def members_after(store: Store, name: str, languages: Sequence[str], linked: Seq
         dict.fromkeys([*(one.language for one in (SpaceManifest.of(served).members if served else ())), *languages])
     )
     for language in members:
-        store.language(language)
+        store.check_language_is_known(language)
     if not 2 <= len(members) <= limits.SPACE_MEMBERS:
         raise InputError(f"a space has from 2 to {limits.SPACE_MEMBERS} languages; name them after it")
     for one, other in linked:

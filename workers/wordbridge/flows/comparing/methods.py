@@ -75,7 +75,11 @@ def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) 
                     build(drawn, machine, folder, faiss, progress, hold_out=False)
                     seconds = time.monotonic() - started
                     progress.update("scoring on the test words", 0.0)
-                    reports = faiss.score(folder, 0, drawn.test, [(None, None)] * (trial.method == AUTO) + scored)
+                    names, rules = (
+                        (drawn.run.source, drawn.run.target),
+                        [(None, None), *scored] if trial.method == AUTO else scored,
+                    )
+                    reports = faiss.score(folder, names, names[0], drawn.test, rules)
                 for report in reports:
                     results[trial, report.retrieval].append(_Result(report, len(drawn.seeds.rows), seconds))
     best = max(results.values(), key=lambda runs: fmean(run.report.p_at_1 for run in runs))

@@ -27,7 +27,6 @@ from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.progress import Progress
 from wordbridge.store import side
-from wordbridge.store.bundle import write_bundle
 from wordbridge.store.manifests import SideManifest
 
 
@@ -60,8 +59,6 @@ def build(
     tables = tabulate(pair.model, progress)
     has_neighborhoods = problem.settings.neighborhoods or pair.map.centers is not None
     writing.write_pair(folder, problem, languages, pair, tables, inputs.seeds.rows, has_neighborhoods)
-    if inputs.segments and inputs.segments.bitext:
-        write_bundle(folder / side.BITEXT, inputs.segments.bitext, {})
     withheld = _withheld(inputs, outliers)
     write_dictionary(folder, inputs.run.dictionary, withheld)
     fitted, held_out, calibrated = pair.map, pair.held_out, tables[0].confidence is not None
@@ -74,7 +71,7 @@ def build(
         sides.append(
             SideManifest(
                 language=language.name,
-                language_version=language.version.id,
+                language_version=language.version.id if language.is_in(inputs.store) else None,
                 origin=language.manifest.origin.model_copy(update={"checksum": language.checksum}),
                 words=len(language.words),
                 table_words=table_words[number],
@@ -105,7 +102,7 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
     outliers = find_outliers(problem, profile.judges_single_rows).trusting(inputs.approved)
     is_dropped = torch.from_numpy(outliers.is_suspect & profile.drops_outliers).to(seeds.device)
     progress.update("finding words' forms", 0.0)
-    store, use_cache = inputs.store, not inputs.run.refit
+    store, use_cache = inputs.store, not inputs.run.options.refit
     source, target = (
         language_features(store, language, vectors, settings, folder / name, use_cache)
         for language, vectors, name in zip(normalized, (problem.x, problem.z), side.SIDES, strict=True)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from wordbridge.errors import DamagedError, InputError, NotFoundError
+from wordbridge.flows.memories.inheriting import last_sound
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary
 from wordbridge.progress import Progress
-from wordbridge.settings import Settings, checked_settings
+from wordbridge.settings import Settings, checked
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.versions import read_array
@@ -17,23 +18,23 @@ from wordbridge.store.side import DICTIONARY_LINES
 
 def carried_on(store: Store, run: Run, progress: Progress) -> Run:
     """Returns the run with what it takes from the served version."""
-    if run.dictionary and run.no_dictionary:
+    if run.dictionary and run.options.no_dictionary:
         raise InputError("a dictionary is given, and none is asked for; leave out one of the two")
-    wants_dictionary = not (run.dictionary or run.no_dictionary)
-    if not (wants_dictionary or run.again):
+    wants_dictionary = not (run.dictionary or run.options.no_dictionary)
+    if not (wants_dictionary or run.options.again):
         return run
-    served = _last_sound(store.pair_shelf(run.source, run.target))
+    served = _required_sound(store.pair_shelf(run.source, run.target))
     if served is None:
-        if run.again:
+        if run.options.again:
             raise NotFoundError(f"{run.source}/{run.target} has not been trained, so there are no settings to take")
         return run
     manifest = PairManifest.of(served)
-    if run.again:
+    if run.options.again:
         earlier = {name: value for name, value in manifest.settings.items() if name in Settings.model_fields}
-        run = replace(run, settings=checked_settings(str, **earlier | run.settings.model_dump(exclude_unset=True)))
+        run = replace(run, settings=checked(Settings, str, **earlier | run.settings.model_dump(exclude_unset=True)))
     if not wants_dictionary or manifest.dictionary is None:
         return run
-    if (replaced := replaced_languages(served, manifest.pins)) and not run.again:
+    if (replaced := replaced_languages(served, manifest.pins)) and not run.options.again:
         progress.note(
             f"{' and '.join(replaced)} of {served.id} has been replaced since, so its dictionary "
             f"{manifest.dictionary.name} is not carried on."
@@ -45,10 +46,9 @@ def carried_on(store: Store, run: Run, progress: Progress) -> Run:
     return replace(run, dictionary=dictionary)
 
 
-def _last_sound(shelf: Shelf) -> Version | None:
-    served = shelf.served()
-    sound = next((version for version in reversed(served) if version.is_sound()), None)
-    if served and sound is None:
+def _required_sound(shelf: Shelf) -> Version | None:
+    sound = last_sound(shelf)
+    if sound is None and shelf.served():
         raise DamagedError(
             f"{shelf.title} is damaged, so nothing can be carried on from it",
             command="give --dictionary or --no-dictionary, without --again",

@@ -22,12 +22,19 @@ class FaissProcess(Child):
         return self._indexing("build_index", folder, side)
 
     def score(
-        self, folder: Path, side: int, gold: MatchedPairs, rules: list[tuple[str | None, int | None]]
+        self,
+        folder: Path,
+        languages: tuple[str, str],
+        source: str,
+        gold: MatchedPairs,
+        rules: list[tuple[str | None, int | None]],
     ) -> list[Report]:
-        return self._indexing("score", folder, side, gold, rules)
+        return self._indexing("score", folder, languages, source, gold, rules)
 
-    def results(self, folder: Path, side: int, pairs: list[tuple[str, str]]) -> dict[str, bool]:
-        return self._indexing("results", folder, side, pairs)
+    def results(
+        self, folder: Path, languages: tuple[str, str], source: str, pairs: list[tuple[str, str]]
+    ) -> dict[str, bool]:
+        return self._indexing("results", folder, languages, source, pairs)
 
     def _indexing(self, function: str, *arguments: object) -> Any:
         """Calls the function. If it takes its process down on a GPU, it is called again without one."""

@@ -12,8 +12,7 @@ from wordbridge.scores import Report
 from wordbridge.store import side
 from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import Version
-from wordbridge.translate.aligned import route_of
-from wordbridge.translate.pair import open_pair
+from wordbridge.translate.pair import OpenPair
 
 RECALL_WORDS = 2000
 
@@ -33,10 +32,15 @@ def build_index(folder: Path, number: int, gpu: bool) -> float:
     return index.build_compressed(map_array(own / side.SPACE), own / side.INDEX, queries, answers, on_gpu)
 
 
-def score(folder: Path, number: int, gold: MatchedPairs, rules: list[Scoring], gpu: bool) -> list[Report]:
-    route = route_of(open_pair(Version("the new pair", folder), gpu=gpu), number)
+def score(
+    folder: Path, languages: tuple[str, str], source: str, gold: MatchedPairs, rules: list[Scoring], gpu: bool
+) -> list[Report]:
+    """`languages` are in the order of the version's sides. `gold` has the rows of the model's vocabularies."""
+    route = OpenPair(Version("the new pair", folder), languages, gpu=gpu).route(source)
     return [evaluate(route, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
 
 
-def results(folder: Path, number: int, pairs: list[tuple[str, str]], gpu: bool) -> dict[str, bool]:
-    return unseen_results(route_of(open_pair(Version("the pair", folder), gpu=gpu), number), pairs)
+def results(
+    folder: Path, languages: tuple[str, str], source: str, pairs: list[tuple[str, str]], gpu: bool
+) -> dict[str, bool]:
+    return unseen_results(OpenPair(Version("the pair", folder), languages, gpu=gpu).route(source), pairs)

@@ -1,20 +1,23 @@
 """A run's languages, opened, and its dictionaries matched to them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import torch
 
 from wordbridge import limits
-from wordbridge.errors import InputError
-from wordbridge.evaluation.gold import FEW_USABLE, MatchedPairs, locate_pairs
+from wordbridge.evaluation.gold import MatchedPairs, locate_pairs
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.seeds.folds import MIN_WORDS
+from wordbridge.flows.memories.judging import SURE, Segments, sure_word_pairs
+from wordbridge.flows.training.material import gather_material
 from wordbridge.flows.training.run import Run, check_run
-from wordbridge.flows.training.segments import SURE, Segments, shared_segments
-from wordbridge.flows.training.strangers import admit_stranger
 from wordbridge.flows.training.teaching import checked, lessons
 from wordbridge.glossary.database import Glossary
 from wordbridge.maps.problem import MappingProblem
+from wordbridge.memory.memory import Memory
+from wordbridge.methods import AUTO
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store
@@ -32,53 +35,60 @@ class Inputs:
     seeds: MatchedPairs
     test: MatchedPairs | None
     vouched: frozenset[tuple[int, int]] = frozenset()
-    segments: Segments | None = None
+    segments: Segments | None = None  # Only for a model of their own texts.
     # The rows that the segments link, and how surely. `borrowed` of them are among the `seeds` instead.
     linked: dict[tuple[int, int], float] = field(default_factory=dict)
     borrowed: int = 0
 
     @classmethod
-    def open(cls, store: Store, run: Run, progress: Progress) -> "Inputs":
-        check_run(run.source, run.target, run.settings, has_dictionary=True)
-        source, target = (Language(store.language(name)) for name in (run.source, run.target))
-        glossary = Glossary(store, run.source, run.target).entries()[1] if run.with_glossary else []
-        try:
-            taught = lessons(run.dictionary, glossary, source.words, target.words, progress)
-        except InputError as error:
-            if error.code != FEW_USABLE or not (run.dictionary and run.dictionary_may_miss):
-                raise
-            admit_stranger(run.dictionary, (source, target), progress)
-            taught = lessons(replace(run.dictionary, is_carried=True), glossary, source.words, target.words, progress)
+    def of(
+        cls, store: Store, run: Run, languages: tuple[Language, Language], glossary: Glossary | None, progress: Progress
+    ) -> "Inputs":
+        source, target = languages
+        entries = glossary.entries()[1] if glossary else []
+        taught = lessons(run.dictionary, entries, source.words, target.words, progress)
         check_run(run.source, run.target, run.settings, bool(taught.seeds.rows))
         test = checked(run.test, source.words, target.words, progress) if run.test else None
         return cls(store, run, source, target, taught.seeds, test, taught.approved)
 
-    def with_segments(self, progress: Progress) -> "Inputs":
-        """Returns the inputs with the aligned segments, if the two languages have any.
+    def with_memory(self, memory: Memory | None, segments: Segments | None, progress: Progress) -> "Inputs":
+        """Returns the inputs with the memory's sure pairs of words, which only the method auto learns from.
 
-        Where much of the text is not translated, the model answers many terms. If the user's pairs are too few to
-        train and calibrate its reranker, the segments' sure pairs then join them.
+        Where the model will answer many words, and the user's pairs are too few to train and calibrate its reranker,
+        those pairs join the user's. They are never served as the user's own.
         """
-        segments = shared_segments(self.store, self.run, (self.source, self.target), progress)
-        if segments is None or segments.bitext is None:
-            return replace(self, segments=segments)
-        sure = {(source, target): share for source, target, share in segments.bitext.word_pairs()}
-        sure |= {(term, one.text): one.confidence for term, one in segments.terms.items() if one.confidence >= SURE}
+        if memory is None or segments is None or segments.bitext is None or self.run.settings.method != AUTO:
+            return replace(self, segments=segments if self.are_texts else None)
+        if self.are_texts:
+            sure = {(source, target): share for source, target, share in segments.bitext.word_pairs()}
+            sure |= {(term, one.text): one.confidence for term, one in segments.terms.items() if one.confidence >= SURE}
+        else:
+            progress.update("finding the memory's pairs", 0.0)
+            sure = sure_word_pairs(memory, self.run.source)
         shares, located = list(sure.values()), locate_pairs(list(sure), self.source.words, self.target.words)
-        linked = {pair: shares[place] for pair, place in located.places.items()}
+        linked = {pair: shares[place] for pair, place in located.places.items() if max(pair) < limits.EXACT_WORDS}
+        if not self.are_texts:
+            progress.note(f"The memory gives {len(linked):,} pairs of words to learn from.")
+        inputs = replace(self, segments=segments if self.are_texts else None)
         taken = {source for source, _ in self.seeds.rows}
-        if segments.hold_the_text or len(taken) >= MIN_WORDS:
-            return replace(self, segments=segments, linked=linked)
+        if (self.are_texts and segments.cover_the_text) or len(taken) >= MIN_WORDS:
+            return replace(inputs, linked=linked)
         added = [pair for pair in linked if pair[0] not in taken and pair not in self.seeds.wrong]
         # They stand after the dictionary's rows, as the glossary's do.
         places = self.seeds.places | dict.fromkeys(added, limits.TABLE_ROWS)
-        seeds = replace(self.seeds, rows=self.seeds.rows + added, places=places)
-        return replace(self, segments=segments, seeds=seeds, borrowed=len(added))
+        return replace(
+            inputs, seeds=replace(self.seeds, rows=self.seeds.rows + added, places=places), borrowed=len(added)
+        )
+
+    @property
+    def are_texts(self) -> bool:
+        """Whether both languages were made from documents."""
+        return self.source.terms is not None and self.target.terms is not None
 
     @property
     def is_translated(self) -> bool:
         """Whether aligned segments hold nearly all of both texts, and link enough words to fit maps on."""
-        return bool(self.segments and self.segments.hold_the_text and len(self.linked) >= LEAST_LINKED)
+        return bool(self.segments and self.segments.cover_the_text and len(self.linked) >= LEAST_LINKED)
 
     @property
     def approved(self) -> list[bool]:
@@ -104,3 +114,15 @@ class Inputs:
 
     def with_settings(self, settings: Settings) -> "Inputs":
         return replace(self, run=replace(self.run, settings=settings))
+
+
+@contextmanager
+def inputs_to_compare(store: Store, run: Run, progress: Progress) -> Iterator[Inputs]:
+    """Gives a run's inputs without the glossary or the memory's pairs, so that the dictionary alone is learned from."""
+    check_run(run.source, run.target, run.settings, has_dictionary=True)
+    if {run.source, run.target} <= set(store.languages()):
+        source, target = (Language(store.language(name)) for name in (run.source, run.target))
+        yield Inputs.of(store, run, (source, target), None, progress)
+        return
+    with store.staging() as folder:
+        yield Inputs.of(store, run, gather_material(store, run, folder, progress).languages, None, progress)

@@ -21,7 +21,7 @@ from wordbridge.store import terms
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.files import checksum, link_file
 from wordbridge.store.home import Store
-from wordbridge.store.language import SUBWORDS
+from wordbridge.store.language import SUBWORDS, lexicons_of
 from wordbridge.store.mapping import map_array
 from wordbridge.store.side import LEXICON
 
@@ -41,7 +41,7 @@ def language_features(
     lemmatizer = code if settings.lemmas == "auto" and has_lemmatizer(code) else None
     subwords = map_array(own / SUBWORDS) if language.manifest.subwords else None
     made_with = version("wordbridge"), version("simplemma"), lemmatizer, settings.normalize, normalized.frequent
-    cached = store.lexicons(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
+    cached = lexicons_of(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
     folder.mkdir(parents=True)
     if not (use_cache and _take(cached, folder)):
         lexicon = learn_lexicon(normalized, vectors, lemmatizer, _lemmas)

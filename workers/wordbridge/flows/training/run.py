@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+
+from pydantic import Field
 
 from wordbridge import limits
 from wordbridge.errors import InputError
+from wordbridge.flows.body import Body
 from wordbridge.formats.dictionaries import Reading, read_listing
 from wordbridge.formats.tables import TableFile
 from wordbridge.methods import AUTO, METHODS
@@ -22,6 +25,8 @@ class Dictionary:
     rejected: list[tuple[str, str]] = field(default_factory=list)
     withheld: frozenset[tuple[str, str]] = frozenset()  # Those of `pairs` that an earlier run found to have slipped.
     is_carried: bool = False  # From the served version.
+    file: TableFile | None = None
+    reading: Reading = field(default_factory=Reading)
 
     @classmethod
     def read(
@@ -49,7 +54,8 @@ class Dictionary:
             progress.note(f"{file.name}: {listing.columns_used(source, target, keeps=False)}")
         for note in listing.notes:
             progress.note(note)
-        return cls([(one.source, one.target) for one in kept], origin, [one.line for one in kept], list(rejected))
+        pairs, lines = [(one.source, one.target) for one in kept], [one.line for one in kept]
+        return cls(pairs, origin, lines, list(rejected), file=file, reading=reading or Reading())
 
     @classmethod
     def of(cls, pairs: Iterable[Sequence[str]]) -> "Dictionary":
@@ -72,26 +78,37 @@ class Dictionary:
         return self.lines[place] if self.lines else place + 1
 
 
+class ServingOptions(Body):
+    """When a new version is served."""
+
+    force: bool = Field(False, description="Serve the new version whatever its verdict and its scores.")
+    if_better: bool = Field(
+        True,
+        description="Do not serve a version that is clearly worse than the served one, or has a lower verdict.",
+    )
+
+
+class TrainOptions(ServingOptions):
+    """The command's flags, the job's fields and the Python function's keywords all come from here and `Settings`."""
+
+    no_dictionary: bool = Field(False, description="Do not carry the served version's dictionary on.")
+    again: bool = Field(False, description="Take the served version's settings too, but for those that you give.")
+    refit: bool = Field(False, description="Use no lemmas, letter vectors, links or encodings of an earlier run.")
+
+
 @dataclass(frozen=True)
 class Run:
-    """`made_by` marks the version as a job's or the demo's.
-
-    With `again`, the settings that were not set are the served version's.
-    """
+    """`made_by` marks the version as a job's or the demo's."""
 
     source: str
     target: str
+    _: KW_ONLY
     settings: Settings = field(default_factory=Settings)
+    options: TrainOptions = field(default_factory=TrainOptions)
     dictionary: Dictionary | None = None
     test: Dictionary | None = None
     made_by: str | None = None
-    force: bool = False
-    if_better: bool = True
-    refit: bool = False
-    no_dictionary: bool = False
-    again: bool = False
-    with_glossary: bool = True
-    dictionary_may_miss: bool = False  # A client's glossary may be right, and yet barely meet these texts.
+    glossary_may_miss: bool = False  # A client's glossary may be right, and yet barely meet these texts.
 
 
 def check_run(source: str, target: str, settings: Settings, has_dictionary: bool) -> None:

@@ -4,14 +4,14 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from wordbridge.errors import DamagedError, FailedRunError, NotServedError
+from wordbridge.errors import DamagedError, NotServedError
 from wordbridge.evaluation.paired import SIGNIFICANT, sign_test
 from wordbridge.flows.training import verdict
 from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.reporting import held_out_outcomes
-from wordbridge.scores import Status, Succession, is_lower
+from wordbridge.scores import Status, Succession, concluded, is_lower
 from wordbridge.store import side
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.migrations.versions import read_held_out
@@ -47,10 +47,13 @@ def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, fa
     if served is None:
         return None
     before = PairManifest.of(served)
+    if not before.has_model:
+        return None
     sides = (folder, 0), (served.folder, int(before.source.language != run.source))
     succession = None
     if run.test:
-        new, old = (faiss.results(*one, run.test.pairs) for one in sides)
+        new = faiss.results(folder, manifest.languages, run.source, run.test.pairs)
+        old = faiss.results(served.folder, before.languages, run.source, run.test.pairs)
         succession = compared(served.id, "test", new, old)
     if succession is None:
         new, old = (read_held_out(own / side.SIDES[number] / side.HELD_OUT) for own, number in sides)
@@ -109,15 +112,7 @@ def _gold_statuses(manifest: PairManifest) -> dict[str, Status]:
     }
     sizes = manifest.target.words, manifest.source.words
     found = {kind: verdict.from_reports(reports, *sizes) for kind, reports in kinds.items()}
-    return {kind: verdict.concluded(findings).status for kind, findings in found.items() if findings}
-
-
-def failed_run(reasons: list[str]) -> FailedRunError:
-    return FailedRunError(
-        " ".join(["the run failed, so nothing was published.", *reasons]).removesuffix("."),
-        command="--force publishes anyway",
-        request="`force` publishes anyway",
-    )
+    return {kind: concluded(findings).status for kind, findings in found.items() if findings}
 
 
 def not_served(version: Version, names: str, succession: Succession) -> NotServedError:

@@ -3,58 +3,78 @@
 from pathlib import Path
 
 from wordbridge.compute.device import naming_a_full_card
-from wordbridge.errors import ConflictError
 from wordbridge.evaluation.metrics import overlap_warning
 from wordbridge.flows.machine import Machine
+from wordbridge.flows.memories.judging import memory_manifest, memory_verdict
+from wordbridge.flows.publishing import publish_pair, served_now, stop_if_failed
 from wordbridge.flows.training import verdict
 from wordbridge.flows.training.building import build
 from wordbridge.flows.training.carrying import carried_on
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
+from wordbridge.flows.training.material import Material, gather_material
 from wordbridge.flows.training.reporting import held_out_reports, suspect_rows
-from wordbridge.flows.training.run import Run
-from wordbridge.flows.training.succession import compare_with_served, failed_run, not_served, write_held_out
+from wordbridge.flows.training.run import Run, check_run
+from wordbridge.flows.training.succession import compare_with_served, not_served, write_held_out
+from wordbridge.glossary.database import Glossary
 from wordbridge.progress import Noting, Progress
-from wordbridge.scores import Report, Verdict, describe_suspects
+from wordbridge.scores import Finding, Report, concluded, describe_suspects
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.shelf import Version, seal
+from wordbridge.store.shelf import Version
 
 # The served ranking, then the two rules that papers report.
 SCORED_RULES: list[tuple[str | None, int | None]] = [(None, None), ("nn", None), ("csls", None)]
 
 
-@naming_a_full_card()
 def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Version:
     """Trains a pair and serves the new version. Until the last step nothing outside the staging area changes."""
-    progress = Noting(progress)
-    run = carried_on(store, run, progress)
-    inputs = Inputs.open(store, run, progress).with_segments(progress)
-    if segments := inputs.segments:
-        doubts = segments.findings() + segments.of_dictionary(run.dictionary)
-    else:
-        doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
-    _stop_if_failed(run, verdict.concluded(doubts))
-    with store.staging() as folder, FaissProcess(machine.device != "cpu", progress) as faiss:
-        manifest = _built(inputs, doubts, machine, folder, faiss, progress)
-        _complete(manifest, inputs, folder, faiss, progress)
+    progress, shelf = Noting(progress), store.pair_shelf(run.source, run.target)
+    check_run(run.source, run.target, run.settings, has_dictionary=True)
+    for name in (run.source, run.target):
+        store.check_language_is_known(name)
+    with store.changing_pair(run.source, run.target, progress), store.staging() as folder:
+        began_at, run = served_now(shelf), carried_on(store, run, progress)
+        material = gather_material(store, run, folder, progress)
+        glossary = Glossary(store, run.source, run.target)
+        manifest = train_model(store, run, material, glossary, folder, machine, progress)
+        succession = manifest.succession
+        is_worse = bool(succession and succession.worse and run.options.if_better and not run.options.force)
         progress.update("publishing", 0.0)
-        manifest.write_into(folder)
-        seal(folder)
-        with store.lock():
-            if not all(language.version.folder.exists() for language in (inputs.source, inputs.target)):
-                raise ConflictError("a language was replaced and pruned during the run; train again")
-            shelf, succession = store.pair_shelf(run.source, run.target), manifest.succession
-            if succession and succession.worse and run.if_better and not run.force:
-                raise not_served(shelf.keep(folder), f"{run.source} {run.target}", succession)
-            version = shelf.publish(folder)
+        version = publish_pair(store, folder, manifest, began_at, serve=not is_worse)
+    if succession and is_worse:
+        raise not_served(version, f"{run.source} {run.target}", succession)
     progress.update("publishing", 1.0)
     return version
 
 
+@naming_a_full_card()
+def train_model(
+    store: Store, run: Run, material: Material, glossary: Glossary, folder: Path, machine: Machine, progress: Noting
+) -> PairManifest:
+    """Writes a model into a version's folder, beside its memory, and returns the manifest. Raises if it has failed."""
+    inputs = Inputs.of(store, run, material.languages, glossary, progress)
+    inputs = inputs.with_memory(material.memory, material.segments, progress)
+    if segments := inputs.segments:
+        doubts = segments.findings() + segments.of_dictionary(run.dictionary)
+    else:
+        doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
+    stop_if_failed(concluded(doubts), run.options.force)
+    with FaissProcess(machine.device != "cpu", progress) as faiss:
+        manifest = _built(inputs, doubts, machine, folder, faiss, progress)
+        _complete(manifest, inputs, folder, faiss, progress)
+    manifest.files = [*material.new_files, *(one.origin.name for one in [run.dictionary] if one)]
+    if material.documents.listed:
+        manifest.memory = memory_manifest(material.documents, memory_verdict(material.segments))
+        manifest.segments = material.segments.summary if material.segments else None
+        if inputs.are_texts or inputs.linked or inputs.borrowed:
+            manifest.learned_from = material.documents.ids
+    return manifest
+
+
 def _built(
     inputs: Inputs,
-    doubts: list[verdict.Finding],
+    doubts: list[Finding],
     machine: Machine,
     folder: Path,
     faiss: FaissProcess,
@@ -79,15 +99,12 @@ def _built(
         found = verdict.beside_segments(inputs, held_out, test)
     else:
         served_rankings = [own[:1] + tested[:1] for own, tested in zip(held_out, test, strict=True)]
-        found = verdict.findings(built, served_rankings, run.dictionary_may_miss)
+        found = verdict.findings(built, served_rankings, run.glossary_may_miss)
     return PairManifest(
         source=built.sides[0],
         target=built.sides[1],
         settings=run.settings.model_dump(),
-        dictionary=None,
-        seed_pairs=0,
-        calibrated=built.calibrated or has_segments,
-        segments=inputs.segments.summary if inputs.segments else None,
+        calibrated=built.calibrated,
         neighborhoods=built.has_neighborhoods,
         held_out=held_out[0],
         held_out_reverse=held_out[1],
@@ -95,7 +112,7 @@ def _built(
         test_reverse=test[1],
         suspects=suspects,
         withheld_pairs=built.withheld_pairs,
-        verdict=verdict.concluded(doubts + found),
+        verdict=concluded(doubts + found),
     )
 
 
@@ -103,7 +120,7 @@ def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: Faiss
     """Fills in the rest of the manifest. Raises if the run has failed."""
     run = inputs.run
     assert manifest.verdict is not None
-    _stop_if_failed(run, manifest.verdict)
+    stop_if_failed(manifest.verdict, run.options.force)
     manifest.dictionary, manifest.test_dictionary = (one.origin if one else None for one in (run.dictionary, run.test))
     manifest.succession = compare_with_served(inputs, manifest, folder, faiss)
     if manifest.succession:
@@ -118,12 +135,10 @@ def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: P
     if inputs.test is None:
         return [[], []]
     golds = progress.track("scoring on the test words", (inputs.test, inputs.test.reversed()))
-    reports = [faiss.score(folder, number, gold, SCORED_RULES) for number, gold in enumerate(golds)]
+    names = inputs.run.source, inputs.run.target
+    reports = [
+        faiss.score(folder, names, source, gold, SCORED_RULES) for gold, source in zip(golds, names, strict=True)
+    ]
     if reports[0][0].overlap:
         progress.note(overlap_warning(reports[0][0]))
     return reports
-
-
-def _stop_if_failed(run: Run, judged: Verdict) -> None:
-    if judged.status == "failed" and not run.force:
-        raise failed_run(judged.reasons)

@@ -16,11 +16,9 @@ from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.self_learning import settle
 from wordbridge.progress import SILENT
-from wordbridge.scores import WORST_FIRST, Accuracy, Report, Status, Verdict
+from wordbridge.scores import Accuracy, Finding, Report
 from wordbridge.spelling.letters import in_latin, likeness
 from wordbridge.store.language import Language
-
-Finding = tuple[Status, str]
 
 # On fewer words, even a P@1 of 0 could be bad luck.
 MIN_TEST_WORDS = 20
@@ -39,12 +37,7 @@ TWIN_COSINE = 0.9999
 TWIN_WORDS = 2000
 
 
-def concluded(found: list[Finding]) -> Verdict:
-    status = min((status for status, _ in found), key=WORST_FIRST.index, default="good")
-    return Verdict(status=status, reasons=[reason for _, reason in found])
-
-
-def findings(build: Build, reports: list[list[Report]], dictionary_may_miss: bool = False) -> list[Finding]:
+def findings(build: Build, reports: list[list[Report]], glossary_may_miss: bool = False) -> list[Finding]:
     """Returns all that speaks for or against a build.
 
     `reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary.
@@ -55,7 +48,7 @@ def findings(build: Build, reports: list[list[Report]], dictionary_may_miss: boo
     if not found:
         problem.progress.update("checking the result", 0.0)
         found.append(from_structure(problem, build.map))
-    if dictionary_may_miss and not can_hold_out(problem.seeds):
+    if glossary_may_miss and not can_hold_out(problem.seeds):
         return found  # The vectors of a text are too poor to convict so few pairs.
     return found + from_rows(build.outliers, problem)
 
@@ -65,7 +58,7 @@ def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[lis
     assert inputs.segments is not None
     sizes = len(inputs.target.words), len(inputs.source.words)
     found = from_reports([reports[:1] for reports in test], *sizes)
-    if inputs.segments.hold_the_text:
+    if inputs.segments.cover_the_text:
         return found
     opening = (
         f"The segments hold {inputs.segments.summary.share:.0%} of the text, and other terms are matched by their use."

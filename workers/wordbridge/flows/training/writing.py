@@ -25,6 +25,7 @@ from wordbridge.progress import Progress
 from wordbridge.store import side
 from wordbridge.store.files import MatrixWriter, link_file, save_array
 from wordbridge.store.language import SUBWORDS, Language
+from wordbridge.store.terms import link_terms
 
 MEMBERS = 20
 _BLOCK = 2**14
@@ -65,11 +66,10 @@ def write_pair(
 
 def write_words(folder: Path, language: Language, model: Side, own_pairs: Rows) -> None:
     """Writes what a side has that does not depend on the other side's vectors."""
-    language.words.copy_to(folder)
+    language.words.write(folder)
     if language.manifest.subwords:
         link_file(language.version.folder / SUBWORDS, folder / SUBWORDS)
-    if language.terms:
-        language.terms.link_into(folder)
+    link_terms(language.version.folder, folder)
     _write_map(folder / side.MAP, model.spaces[MAIN].projection)
     save_array(folder / side.IS_WORD, model.is_word)
     write_own_pairs(folder, own_pairs)

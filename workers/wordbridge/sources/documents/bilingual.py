@@ -1,4 +1,4 @@
-"""Reads one language's side of a bilingual file or a table."""
+"""Reads one side, or both, of a bilingual file or a table."""
 
 import re
 from collections.abc import Iterator
@@ -46,17 +46,19 @@ def has_language_header(document: Document) -> bool:
 
 
 def _side(document: Document, kind: Kind) -> Iterator[UnitText]:
-    file = BilingualFile(document.open, document.name, document.language, None, document.encoding, kind)
+    file = BilingualFile(document.open, document.name, document.language, document.target, document.encoding, kind)
     document.notes.extend(file.notes)
     # What gettext calls fuzzy is a copy of another message's translation. In XLIFF it is a draft of this one's.
     states = ("translated",) if file.kind == "po" else ("translated", "fuzzy")
-    has_text = False
-    for segment in file:
-        if segment.state in states:
-            has_text = True
-            yield UnitText(_without_placeholders(segment.source), segment.number, segment.id, segment.state == "fuzzy")
-    if not has_text:
-        raise InputError(f"none of its segments is translated into {document.language}")
+    lacking = dict(enumerate(filter(None, [document.language, document.target])))
+    for number, (unit, sides) in enumerate(file.units_with_sides(), 1):
+        for place, side in enumerate(sides):
+            text = _without_placeholders(side.text) if side.state in states else ""
+            if text:
+                lacking.pop(place, None)
+            yield UnitText(text, number, unit.id, side.state == "fuzzy", place)
+    if lacking:
+        raise InputError(f"none of its segments is translated into {' or '.join(lacking.values())}")
 
 
 def _without_placeholders(text: str) -> str:

@@ -13,7 +13,8 @@ LEFT_OUT = "…"
 
 @dataclass(frozen=True)
 class Document:
-    """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file.
+    """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file, and
+    `target` its other side, if that is wanted too.
 
     A reader adds to `notes` what the user should know of its choices.
     """
@@ -22,6 +23,7 @@ class Document:
     name: str
     language: str
     encoding: str
+    target: str | None = None
     notes: list[str] = field(default_factory=list)
 
     def open(self) -> IO[bytes]:
@@ -32,12 +34,13 @@ class Document:
 
 
 class UnitText(NamedTuple):
-    """One side of a bilingual file's segment, with the segment's number and id."""
+    """One side of a bilingual file's unit, with the unit's number and id. Side 1 is the document's `target`."""
 
     text: str
     number: int
     id: str
     is_fuzzy: bool = False
+    side: int = 0
 
 
 Reader = Callable[[Document], Iterator[str] | Iterator[UnitText]]

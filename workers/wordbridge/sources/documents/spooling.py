@@ -12,10 +12,11 @@ _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 class Outcome(NamedTuple):
-    """`problem` says why the document was not read, and is empty if it was."""
+    """`problem` says why the document was not read, and is empty if it was. `units` are a bilingual file's."""
 
     problem: str
     notes: tuple[str, ...] = ()
+    units: int = 0
 
 
 Spooler = Callable[[Reader, Document, Path], Outcome]
@@ -23,18 +24,30 @@ Spooler = Callable[[Reader, Document, Path], Outcome]
 
 def spool(reader: Reader, document: Document, path: Path) -> Outcome:
     """Writes a line for each paragraph. That of a bilingual file ends with its unit's other fields, after tabs."""
+    units = 0
     try:
-        with path.open("w", encoding="utf-8", errors="replace") as file:
+        with (
+            path.open("w", encoding="utf-8", errors="replace") as file,
+            target_spool(path).open("w", encoding="utf-8", errors="replace") as target_file,
+        ):
             for paragraph in reader(document):
                 if isinstance(paragraph, str):
                     if text := _single_spaced(paragraph):
                         file.write(text + "\n")
-                elif text := _single_spaced(paragraph.text):
-                    file.write(f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\t{paragraph.is_fuzzy:d}\n")
+                    continue
+                units = paragraph.number
+                if text := _single_spaced(paragraph.text):
+                    line = f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\t{paragraph.is_fuzzy:d}\n"
+                    (target_file if paragraph.side else file).write(line)
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return Outcome(problem_of(error, document.name))
-    return Outcome("" if has_text else "it has no text", tuple(document.notes))
+    return Outcome("" if has_text else "it has no text", tuple(document.notes), units)
+
+
+def target_spool(path: Path) -> Path:
+    """Returns where the target side of a spooled bilingual file lies."""
+    return path.with_suffix(".target")
 
 
 def get_ready() -> None:

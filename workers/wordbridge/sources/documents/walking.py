@@ -1,7 +1,7 @@
 """Walks files, folders and zip archives, and gives the paragraphs of every document that can be read."""
 
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -12,7 +12,7 @@ from wordbridge.formats.text import codec_name
 from wordbridge.progress import Progress
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.kinds import STREAMED, check_suffix, is_asset, reader_of
-from wordbridge.sources.documents.spooling import Outcome, Spooler, problem_of, spool
+from wordbridge.sources.documents.spooling import Outcome, Spooler, problem_of, spool, target_spool
 from wordbridge.store.files import checksum
 
 NAMED_WARNINGS = 50
@@ -41,21 +41,35 @@ class Paragraph(NamedTuple):
 
 
 class ReadDocument(NamedTuple):
-    """`checksum` is that of its unpacked content. Its paragraphs can be read until the next document is asked for."""
+    """`checksum` is that of its unpacked content. Its paragraphs can be read until the next document is asked for.
+
+    A bilingual file has `units`, and `translations` if its target side was asked for.
+    """
 
     name: str
     checksum: str
-    paragraphs: Iterator[Paragraph]
+    paragraphs: Iterable[Paragraph]
+    units: int = 0
+    translations: Iterable[Paragraph] = ()
 
 
 class Documents:
-    """Reads documents of one language. `capped` spools those that are not streamed, under a cap."""
+    """Reads documents of one language, and of a bilingual file the `target` side too.
+
+    `capped` spools those that are not streamed, under a cap.
+    """
 
     def __init__(
-        self, language: str, scratch: Path, progress: Progress, capped: Spooler, max_bytes: int = 2**62
+        self,
+        language: str,
+        scratch: Path,
+        progress: Progress,
+        capped: Spooler,
+        max_bytes: int = 2**62,
+        target: str | None = None,
     ) -> None:
         self._language, self._scratch, self._progress = language, scratch, progress
-        self._capped, self._max_bytes = capped, max_bytes
+        self._capped, self._max_bytes, self._target = capped, max_bytes, target
         self._bytes = self.count = 0
         self.skipped: list[str] = []
         self._notes: list[str] = []
@@ -108,7 +122,7 @@ class Documents:
     def _document(
         self, opened: Callable[[], IO[bytes]], name: str, encoding: str, is_named: bool
     ) -> Iterator[ReadDocument]:
-        document = Document(self._scratch / "document", _printable(name), self._language, encoding)
+        document = Document(self._scratch / "document", _printable(name), self._language, encoding, self._target)
         spooled = self._scratch / "paragraphs"
         outcome = self._spool(opened, document, spooled, is_named)
         if outcome.problem:
@@ -117,7 +131,8 @@ class Documents:
             return
         self.count += 1
         self._notes += outcome.notes
-        yield ReadDocument(document.name, checksum(document.path), _spooled(spooled, document.name))
+        paragraphs, translations = (_spooled(path, document.name) for path in (spooled, target_spool(spooled)))
+        yield ReadDocument(document.name, checksum(document.path), paragraphs, outcome.units, translations)
 
     def _spool(self, opened: Callable[[], IO[bytes]], document: Document, spooled: Path, is_named: bool) -> Outcome:
         """A file of an unknown kind is tried as plain text only if the user named it."""

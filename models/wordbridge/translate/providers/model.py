@@ -1,9 +1,9 @@
-"""One direction of a trained pair, or of two members of a space."""
+"""Translations from a model: that of a trained pair, or that of two members of a space."""
 
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import lru_cache, partial
 from itertools import repeat
 
 import numpy as np
@@ -11,83 +11,73 @@ from numpy.typing import NDArray
 
 from wordbridge import limits
 from wordbridge.budget import charge
-from wordbridge.errors import ConflictError, NotFoundError
-from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.errors import NotFoundError
 from wordbridge.retrieval import ranking, rules
 from wordbridge.retrieval.ranking import Hits, Search, depth_for
 from wordbridge.spelling.matching import composed
 from wordbridge.spelling.parts import written_parts
-from wordbridge.spelling.tokens import is_word, shape_of
+from wordbridge.spelling.tokens import shape_of
 from wordbridge.store.side import NO_CONFIDENCE, UNIT
 from wordbridge.translate import names
-from wordbridge.translate.answers import Origin, Translation
+from wordbridge.translate.answers import Answer, Origin, Translation
+from wordbridge.translate.model_files import ModelFiles
 from wordbridge.translate.numbers import has_digits, with_its_own_digits
-from wordbridge.translate.overrides import Level, Overrides
-from wordbridge.translate.pair import Pair
-from wordbridge.translate.routes import Guess, Route
-from wordbridge.translate.typos import Corrector
+from wordbridge.translate.providers import Guess
+from wordbridge.translate.sides import word_list_of
 
 # From here on, reading the table a column at a time is quicker than a row at a time.
 BULK_WORDS = 8
+REMEMBERED_PAIRS = 2**17
 
 
-class Direct(Route):
-    def __init__(
-        self, pair: Pair, side: int, glossary: tuple[GlossaryFollower, int] | None = None, via: str | None = None
-    ) -> None:
-        """The glossary comes with the number of its side that is the source. `via` names a space."""
-        self.pair, self._side, self._glossary = pair, side, glossary
-        self.version = pair.version.id
-        self.via, self.can_guess = via, pair.has_model
-        self._origin: Origin = "space" if via else "model"
-        self.source, self.target = pair.sides[side], pair.sides[1 - side]
-        self.index = pair.indexes[1 - side]
+class ModelProvider:
+    def __init__(self, files: ModelFiles, side: int, languages: tuple[str, str], origin: Origin = "model") -> None:
+        """`side` is the number of the model's side that is the source. `languages` are the two codes."""
+        self.files, self._side, self._languages, self._origin = files, side, languages, origin
+        self.tag, self.can_guess = files.version.id, files.has_model
+        self.source, self.target = files.sides[side], files.sides[1 - side]
+        self.word_lists = [word_list_of(self.source)], [word_list_of(self.target)]
+        self.index = files.indexes[1 - side]
         self.source_words, self.target_words = self.source.words, self.target.words
         self.calibrated = bool((self.source.table[:1, 0, 3] != NO_CONFIDENCE).any())
-        self._table_rows, self._table_width = self.source.table.shape[:2]
-        self._table_is_whole = self._table_width == len(self.target_words)
-        dictionary = pair.dictionary.index
-        self.overrides = Overrides(
-            (self.source_words, self.target_words), glossary, Level(lambda: dictionary, side), self._measure
-        )
+        self._table_rows, self.table_width = self.source.table.shape[:2]
+        self._table_is_whole = self.table_width == len(self.target_words)
+        self.measure = lru_cache(REMEMBERED_PAIRS)(self._measure)
 
-    @cached_property
-    def reverse(self) -> "Direct":
-        return Direct(
-            self.pair, 1 - self._side, self._glossary and (self._glossary[0], 1 - self._glossary[1]), self.via
-        )
+    def turned(self) -> "ModelProvider":
+        return ModelProvider(self.files, 1 - self._side, self._languages[::-1], self._origin)
 
-    def withheld(self) -> dict[str, list[str]]:
-        translations: dict[str, list[str]] = {}
-        for pair in self.pair.dictionary.withheld:
-            translations.setdefault(pair[self._side], []).append(pair[1 - self._side])
-        return translations
-
-    def is_instant(self, word: str, k: int) -> bool:
+    def tabled_confidence(self, word: str, k: int) -> float | None:
+        """Returns the first answer's confidence, or 0 if it has none. None unless the table has the whole answer."""
         row = self.source_words.find(word)
-        if row is None or row >= self._table_rows or not self.overrides.is_quick(word):
-            return False
+        if row is None or row >= self._table_rows or self._is_past_the_model(row, k):
+            return None
         # The confidence that a number stays as it is comes from the model, which the first one has to open.
-        if has_digits(word) and not self.pair.is_model_open:
-            return False
-        override = self.overrides.of(word)
-        further = override.further if override else 0
-        if names.may_be_name(word.strip()):
-            is_sure = not further and self.source.table[row, 0, 3] >= names.SURE_OF_NAME * UNIT
-            if not is_sure or names.is_code(word.strip()):
-                return False
-        return not self._is_past_the_model(row, k + further)
+        if has_digits(word) and not self.files.is_model_open:
+            return None
+        return max(0, self.source.table.item(row, 0, 3)) / UNIT
 
-    def was_trained_on(self, row: int) -> bool:
-        return self.source.is_seed(row)
+    def was_trained_on(self, word: str) -> bool:
+        row = self.source_words.find(word)
+        return row is not None and self.source.is_seed(row)
+
+    def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
+        vocabulary = self.source_words
+        rows = list(map(vocabulary.find, words))
+        ranked = iter(self.rank([row for row in rows if row is not None], k, rule))
+        return [
+            Answer(word, None, "unknown", []) if row is None else Answer(word, vocabulary[row], "ok", next(ranked))
+            for word, row in zip(words, rows, strict=True)
+        ]
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
+        """Returns the translations of rows of the vocabulary."""
         words = self.source_words
         with_digits = [] if rule else [row for row in rows if has_digits(words[row])]
         if not with_digits:
             return self._ranked(rows, k, rule)
         # All of the model's entries, so that what is left of them does not depend on k.
-        whole, apart = iter(self._ranked(with_digits, max(k, self._table_width), None)), set(with_digits)
+        whole, apart = iter(self._ranked(with_digits, max(k, self.table_width), None)), set(with_digits)
         others = iter(self._ranked([row for row in rows if row not in apart], k, None))
         return [
             with_its_own_digits(self._itself(words[row]), next(whole))[:k] if row in apart else next(others)
@@ -106,17 +96,17 @@ class Direct(Route):
             for row, entries in zip(rows, listed, strict=True)
         ]
 
-    def guess(self, words: Sequence[str], k: int, with_overrides: bool = False) -> list[Guess | None]:
-        distinct = list(filter(is_word, dict.fromkeys(words)))
-        charge("guesses", len(distinct))
-        charge("translations", sum(map(len, distinct)))  # Taking a word apart costs about one for each letter.
-        guesses = {word: self._without_ranking(word) for word in distinct}
+    def guesses(self, words: Sequence[str]) -> list[Guess | None]:
+        charge("guesses", len(words))
+        charge("translations", sum(map(len, words)))  # Taking a word apart costs about one for each letter.
+        guesses = {word: self._without_ranking(word) for word in words}
         ranked = [word for word, guess in guesses.items() if guess is None]
         if ranked:
-            search = Search(self._key("guess"), partial(self.pair.live.rank_guesses, self._side))
-            for word, hits in zip(ranked, self.pair.searcher(search, ranked), strict=True):
-                guesses[word] = self._ranked_guess(word, self._described(hits.tolist()))
-        return self._finished(words, list(map(guesses.get, words)), k, with_overrides)
+            search = Search(self._key("guess"), partial(self.files.live.rank_guesses, self._side))
+            for word, hits in zip(ranked, self.files.searcher(search, ranked), strict=True):
+                is_weak = self.files.live.analyze(self._side, word).basis != "lemma"
+                guesses[word] = self._ranked_guess(word, self._described(hits.tolist()))._replace(is_weak=is_weak)
+        return list(map(guesses.get, words))
 
     def embed(self, words: list[str], guess: bool) -> NDArray[np.float32]:
         rows = list(map(self.source_words.find, words))
@@ -127,54 +117,32 @@ class Direct(Route):
                     f"{words[unknown[0]][:40]!r} is not in the vocabulary; guess=True gives it a vector"
                 )
             asked = [composed(words[place].strip()[: limits.WORD_LENGTH]) for place in unknown]
-            vectors[unknown] = self.pair.live.guessed_vectors(self._side, asked)
+            vectors[unknown] = self.files.live.guessed_vectors(self._side, asked)
         return vectors
 
-    def _measure(self, row: int, other: int) -> tuple[float, float]:
+    def _measure(self, word: str, translation: str) -> tuple[float | None, float | None]:
+        """Returns the CSLS score and the cosine of two words, if the vocabularies have them."""
+        row, other = self.source_words.find(word), self.target_words.find(translation)
+        if row is None or other is None:
+            return None, None
         score, cosine = rules.scores("csls", self.source.space[row], self.target.space[other : other + 1], None)
         return round(score[0] * UNIT) / UNIT, round(cosine[0] * UNIT) / UNIT
 
     def lemma_of(self, translation: str) -> Hashable:
-        families, row = self.pair.live.model.sides[1 - self._side].lexicon.family, self.target_words.find(translation)
+        families, row = self.files.live.model.sides[1 - self._side].lexicon.family, self.target_words.find(translation)
         return int(families[row]) if row is not None and row < len(families) else translation
 
     def _without_ranking(self, word: str) -> Guess | None:
         """Numbers stay as they are, and no single word translates a phrase."""
         if shape_of(word) == "number":
             return Guess("itself", [self._itself(word)], [])
-        if word.isascii() and (guess := self._by_accents(word)):
-            return guess
-        parts = written_parts(word, self.source_words.find) if not word.isalnum() else []
-        words = [part for part in parts if is_word(part)]
-        if len(parts) > len(words) == 1 and (row := self.source_words.find(words[0])) is not None:
-            return Guess("parts", self.rank([row], self._table_width, None)[0], parts)  # Such as "l'école".
-        return (
-            Guess("parts", [], parts)
-            if len(word.split()) > 1 and not self.pair.live.has_phrases(1 - self._side)
-            else None
-        )
-
-    def _by_accents(self, word: str) -> Guess | None:
-        """Answers a word as the known one that differs from it only by accents. Its `parts` are all such words."""
-        variants = self.source_words.accent_variants(word) or self.overrides.accent_variants(word)
-        if not variants:
-            return None
-        row = self.source_words.find(variants[0])
-        return Guess("accents", [] if row is None else self.rank([row], self._table_width, None)[0], variants)
-
-    def _as_typo(self, word: str) -> Guess | None:
-        """Answers a word as the known one that it is one slip away from. Its `parts` are all such words."""
-        if not (meant := self._corrector.corrections(word)):
-            return None
-        return Guess("typo", self.model_answer(meant[:1], self._table_width, None)[0].translations, meant)
-
-    @cached_property
-    def _corrector(self) -> Corrector:
-        return Corrector(self.source_words, self.languages[0])
+        if len(word.split()) > 1 and not self.files.live.has_phrases(1 - self._side):
+            return Guess("parts", [], written_parts(word, self.source_words.find))
+        return None
 
     def _as_name(self, word: str, basis: str, entries: list[Translation]) -> Guess | None:
         """Leaves a name as it is but for its transliterations, and so too an unlisted word with no sure guess."""
-        source, target = self.languages
+        source, target = self._languages
         if names.is_name(word, None, source):
             # By letters alone, the model is as sure of `moderne` for `Moderna` as of any real translation.
             sure = math.inf if basis == "letters" else names.SURE_OF_NAME
@@ -190,15 +158,12 @@ class Direct(Route):
         return Guess("itself", [replace(entries[0], word=word), *entries[1:]], [])
 
     def _ranked_guess(self, word: str, entries: list[Translation]) -> Guess:
-        analysis = self.pair.live.analyze(self._side, word)
+        analysis = self.files.live.analyze(self._side, word)
         basis, parts = analysis.basis, analysis.parts
-        # A word that has accents of its own, and is a form of a known lemma, is no misspelling.
-        if basis != "lemma" and not word.isascii() and (guess := self._by_accents(word)):
-            return guess
         if has_digits(word):
             entries = with_its_own_digits(self._itself(word), entries)
             return Guess("itself", entries, []) if entries[0].word == word else Guess(basis, entries, parts)
-        if guess := (basis != "lemma" and self._as_typo(word)) or self._as_name(word, basis, entries):
+        if guess := self._as_name(word, basis, entries):
             return guess
         guess = Guess(basis, entries, parts)
         return self._with_itself(word, guess) if shape_of(word) else guess
@@ -218,13 +183,13 @@ class Direct(Route):
 
     def _itself(self, word: str) -> Translation:
         kept = None
-        if self.pair.has_model and (direction := self.pair.live.model.directions[self._side]).guesses.calibration:
+        if self.files.has_model and (direction := self.files.live.model.directions[self._side]).guesses.calibration:
             kept = round(direction.kept[shape_of(word) or "name"], 4)
         return Translation(word, None, None, kept, self._origin)
 
     def _is_past_the_model(self, row: int, k: int) -> bool:
-        is_short = k > self._table_width and not self._table_is_whole
-        return is_short or (row >= self._table_rows and not self.pair.has_model)
+        is_short = k > self.table_width and not self._table_is_whole
+        return is_short or (row >= self._table_rows and not self.files.has_model)
 
     def _model_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
         """Returns the model's answers: from the table, or else ranked now."""
@@ -241,9 +206,9 @@ class Direct(Route):
 
     def _ranked_now(self, rows: list[int]) -> dict[int, Hits]:
         """Returns the answers of words that the table lacks. Those with stored candidates cost no search."""
-        if not self.pair.has_model:
+        if not self.files.has_model:
             return dict.fromkeys(rows, self.source.table[0, :0])
-        live, hits = self.pair.live, dict[int, Hits]()
+        live, hits = self.files.live, dict[int, Hits]()
         stored = live.stored_words(self._side)
         for work, own in (
             ("rankings", [row for row in rows if row < stored]),
@@ -251,7 +216,7 @@ class Direct(Route):
         ):
             if own:
                 search = Search(self._key(f"model:{work}"), partial(live.rank_rows, self._side), work)
-                hits.update(zip(own, self.pair.searcher(search, own), strict=True))
+                hits.update(zip(own, self.files.searcher(search, own), strict=True))
         return hits
 
     def _described_together(self, hits: Hits) -> list[list[Translation]]:
@@ -268,14 +233,14 @@ class Direct(Route):
         """Returns each row's hits by a rule. The default answer goes on by CSLS, but offers a word only words."""
         is_word_at, depth = self.target.is_word, depth_for(k if rule else 2 * k)
         run = partial(ranking.translations, self.source, self.target, self.index, rule or "csls", depth)
-        found = self.pair.searcher(Search(self._key(f"{rule or 'csls'}:{depth}"), run), rows)
+        found = self.files.searcher(Search(self._key(f"{rule or 'csls'}:{depth}"), run), rows)
         if rule:
             return found
         asked = self.source.is_word[rows]
         return [hits[is_word_at[hits[:, 0]]] if word else hits for word, hits in zip(asked, found, strict=True)]
 
     def _key(self, kind: str) -> str:
-        return f"{self.version}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
+        return f"{self.tag}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
 
     def _described(self, hits: list[list[int]]) -> list[Translation]:
         words = self.target_words
@@ -290,10 +255,3 @@ class Direct(Route):
 def _joined(first: list[Translation], more: list[Translation], k: int) -> list[Translation]:
     listed = {entry.word for entry in first}
     return (first + [entry for entry in more if entry.word not in listed])[:k]
-
-
-def direct(route: Route, wanted: str) -> Direct:
-    if not isinstance(route, Direct):
-        how = f"is answered through {route.via}; train it directly" if route.via else "has only a glossary; train it"
-        raise ConflictError(f"this pair {how} to get {wanted}", code="not-trained-directly")
-    return route

@@ -1,6 +1,6 @@
 """Finds the segments of two corpora that translate each other: by a bilingual file's units, or by their content."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.mismatches import find_mismatches
 from wordbridge.alignment.sentences import SHAPES
 from wordbridge.progress import Progress
-from wordbridge.scores import MismatchedRun, SegmentSummary
+from wordbridge.scores import LeftOutUnits, MismatchedRun, SegmentSummary
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
 
 Corpora = tuple[CorpusFiles, CorpusFiles]
@@ -24,71 +24,120 @@ KEPT_TOKENS = 4
 MOST_TOKENS = 4000
 # Sentences that fit worse than this are aligned only because their neighbours are.
 LEAST_SCORE = -2.0
+NAMED_UNITS = 5
 
 
 @dataclass(frozen=True)
 class SegmentPairs:
+    ids: Ints  # Pairs by sides by 3: the segments in the two corpora, padded with `NO_SEGMENT`.
     provenance: Provenance
     summary: SegmentSummary
 
 
-def find_pairs(corpora: Corpora, progress: Progress) -> SegmentPairs | None:
-    """Returns None if the corpora share no bilingual file and no translated document."""
+class _LeftOut:
+    """Counts the units that give no pair, by their document and the reason."""
+
+    def __init__(self, corpus: CorpusFiles) -> None:
+        self._documents, self.found = corpus.documents, list[LeftOutUnits]()
+
+    def add(self, document: int, units: Ints, reason: str) -> None:
+        if len(units):
+            name, first = self._documents[document].name, units[:NAMED_UNITS].tolist()
+            self.found.append(LeftOutUnits(document=name, reason=reason, count=len(units), first_units=first))
+
+    def add_pairs(self, pairs: np.ndarray, reason: str) -> None:
+        for document in np.unique(pairs["documents"][:, 0]).tolist():
+            self.add(document, pairs["unit"][pairs["documents"][:, 0] == document], reason)
+
+
+def find_pairs(corpora: Corpora, progress: Progress, runs: Mapping[str, int] | None = None) -> SegmentPairs | None:
+    """Returns None if the corpora share no bilingual file and no translated document.
+
+    `runs` numbers, by a document's id, the run that added it. Only the latest run's translations of a segment count.
+    """
     progress.update("checking the segments", 0.0)
-    units = _distinct_sides(corpora, np.concatenate([np.empty(0, PAIR), *_units(corpora)]))
-    sound, runs = _without_mismatches(corpora, units)
+    left_out = _LeftOut(corpora[0])
+    units = np.concatenate([np.empty(0, PAIR), *_units(corpora, left_out)])
+    is_long, is_copy = _faults(corpora, units)
+    left_out.add_pairs(units[is_long], f"over {MOST_TOKENS:,} tokens")
+    left_out.add_pairs(units[is_copy & ~is_long], "the translation is a copy of the source")
+    units = units[~is_long & ~is_copy]
+    sound, mismatched = _without_mismatches(corpora, units)
     beads, unpaired, paired = _beads(corpora, progress)
-    if not len(units) and not len(beads):
+    if not len(units) and not len(beads) and not left_out.found:
         return None
-    pairs = np.concatenate([sound, _distinct_sides(corpora, beads)])
-    _, firsts, repeats = np.unique(pairs["ids"].reshape(len(pairs), -1 if len(pairs) else 1), True, False, True, axis=0)
+    pairs = np.concatenate([sound, beads[~np.logical_or(*_faults(corpora, beads))]])
+    held = [
+        np.count_nonzero(np.unique(pairs["ids"][:, side]) != NO_SEGMENT) / max(1, len(corpora[side])) for side in (0, 1)
+    ]
+    _, firsts, kinds, repeats = np.unique(pairs["ids"].reshape(-1, 2 * _WIDEST), True, True, True, axis=0)
+    is_latest = _is_latest(corpora, pairs, kinds.ravel(), runs or {})[firsts]
     order = np.argsort(firsts)
+    order = order[is_latest[order]]
     pairs, names = pairs[firsts[order]], [one.name for corpus in corpora for one in corpus.documents]
     documents = pairs["documents"] + [0, len(corpora[0].documents)]
-    provenance = Provenance(pairs["ids"], repeats[order].astype(np.int32), documents, pairs["unit"], names)
-    held = [np.count_nonzero(np.unique(pairs["ids"][:, side]) != NO_SEGMENT) / len(corpora[side]) for side in (0, 1)]
     summary = SegmentSummary(
         segments=len(pairs),
         units=len(units),
         mismatched_units=len(units) - len(sound),
-        runs=runs,
+        runs=mismatched,
+        left_out=left_out.found,
+        superseded=int(np.count_nonzero(~is_latest)),
         paired_documents=paired,
         documents=max(sum(not one.is_bilingual for one in corpus.documents) for corpus in corpora),
         unpaired_documents=unpaired,
         share=round(min(held), 3),
     )
-    return SegmentPairs(provenance, summary)
+    provenance = Provenance(repeats[order].astype(np.int32), documents, pairs["unit"], names)
+    return SegmentPairs(pairs["ids"], provenance, summary)
 
 
-def _units(corpora: Corpora) -> Iterator[np.ndarray]:
+def _is_latest(corpora: Corpora, pairs: np.ndarray, kinds: Ints, runs: Mapping[str, int]) -> np.ndarray:
+    """Returns for each pair whether the last run that translated its source has it. Equal pairs have one `kind`."""
+    of_documents = [np.array([runs.get(one.id, 0) for one in corpus.documents], np.int64) for corpus in corpora]
+    own = np.maximum(*(of_documents[side][pairs["documents"][:, side]] for side in (0, 1)))
+    sources = np.unique(pairs["ids"][:, 0], return_inverse=True, axis=0)[1].ravel()
+    of_kinds, of_sources = np.zeros((2, len(pairs)), np.int64)
+    np.maximum.at(of_kinds, kinds, own)
+    np.maximum.at(of_sources, sources, own)
+    return of_kinds[kinds] == of_sources[sources]
+
+
+def _units(corpora: Corpora, left_out: _LeftOut) -> Iterator[np.ndarray]:
     """Yields the pairs of each bilingual file that both corpora have."""
     others = {one.checksum: number for number, one in enumerate(corpora[1].documents) if one.is_bilingual}
     for number, document in enumerate(corpora[0].documents):
         if not document.is_bilingual or (other := others.get(document.checksum)) is None:
             continue
-        sides = []
-        for corpus, own in zip(corpora, (document, corpora[1].documents[other]), strict=True):
-            places = corpus.places[own.start : own.stop]
-            sides.append(places[(places["segment"] != NO_SEGMENT) & ~places["is_fuzzy"]])
-        units, sources, targets = np.intersect1d(sides[0]["unit"], sides[1]["unit"], return_indices=True)
+        translated = corpora[1].documents[other]
+        own, opposite = (
+            corpora[0].places[document.start : document.stop],
+            corpora[1].places[translated.start : translated.stop],
+        )
+        units, in_own, in_opposite = np.intersect1d(own["unit"], opposite["unit"], return_indices=True)
+        every = np.arange(1, max(document.units, own["unit"].max(initial=0)) + 1)
+        left_out.add(number, np.setdiff1d(every, units), "empty or not translated")
+        sources, targets = own[in_own], opposite[in_opposite]
+        is_foreign = (sources["segment"] == NO_SEGMENT) | (targets["segment"] == NO_SEGMENT)
+        is_fuzzy = sources["is_fuzzy"] | targets["is_fuzzy"]
+        left_out.add(number, units[is_foreign], "in another language")
+        left_out.add(number, units[is_fuzzy & ~is_foreign], "marked as a draft")
         pairs = np.zeros(len(units), PAIR)
         pairs["ids"], pairs["documents"], pairs["unit"] = NO_SEGMENT, (number, other), units
-        pairs["ids"][:, 0, 0], pairs["ids"][:, 1, 0] = sides[0]["segment"][sources], sides[1]["segment"][targets]
-        yield pairs
+        pairs["ids"][:, 0, 0], pairs["ids"][:, 1, 0] = sources["segment"], targets["segment"]
+        yield pairs[~is_foreign & ~is_fuzzy]
 
 
 def _texts(corpus: CorpusFiles, ids: Ints) -> Iterator[str]:
     return map(corpus.text, ids.tolist())
 
 
-def _distinct_sides(corpora: Corpora, pairs: np.ndarray) -> np.ndarray:
-    """Returns the pairs without those whose target is a copy of their source, and without overlong ones."""
+def _faults(corpora: Corpora, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Returns which pairs are too long, and which have only a copy of their source."""
     sizes = [np.diff(corpus.token_offsets)[pairs["ids"][:, side, 0]] - 1 for side, corpus in enumerate(corpora)]
-    is_kept = (np.maximum(*sizes) <= MOST_TOKENS) & (np.minimum(*sizes) > 0)
-    places = np.flatnonzero((sizes[0] == sizes[1]) & (sizes[0] > KEPT_TOKENS))
-    sources, targets = (_texts(corpus, pairs["ids"][places, side, 0]) for side, corpus in enumerate(corpora))
-    is_kept[places] &= np.fromiter(map(str.__ne__, sources, targets), bool)
-    return pairs[is_kept]
+    sources, targets = (corpus.hashes[pairs["ids"][:, side, 0]] for side, corpus in enumerate(corpora))
+    is_copy = ((sources == targets) & (sizes[0] > KEPT_TOKENS)) | (np.minimum(*sizes) == 0)
+    return np.maximum(*sizes) > MOST_TOKENS, is_copy
 
 
 def _without_mismatches(corpora: Corpora, units: np.ndarray) -> tuple[np.ndarray, list[MismatchedRun]]:
@@ -117,7 +166,10 @@ def _beads(corpora: Corpora, progress: Progress) -> tuple[np.ndarray, list[str],
             [corpus.documents[one].name for corpus, own in zip(corpora, numbers, strict=True) for one in own],
             0,
         )
-    ids = [[_sentences(corpus, number) for number in own] for corpus, own in zip(corpora, numbers, strict=True)]
+    ids = [
+        [corpus.segments_of(corpus.documents[number]) for number in own]
+        for corpus, own in zip(corpora, numbers, strict=True)
+    ]
     sources, targets = ([list(_texts(corpus, one)) for one in own] for corpus, own in zip(corpora, ids, strict=True))
     paired, rows = pair_documents(sources, targets, progress), []
     for source, target, beads in paired:
@@ -135,10 +187,3 @@ def _beads(corpora: Corpora, progress: Progress) -> tuple[np.ndarray, list[str],
         if place not in taken[side]
     ]
     return np.array(rows, PAIR), unpaired, len(paired)
-
-
-def _sentences(corpus: CorpusFiles, number: int) -> Ints:
-    """Returns a document's segments in order, with their repeats."""
-    document = corpus.documents[number]
-    ids = corpus.places["segment"][document.start : document.stop]
-    return ids[ids != NO_SEGMENT]

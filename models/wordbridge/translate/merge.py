@@ -1,0 +1,42 @@
+"""Makes one list of what the memories and the models say of a word."""
+
+import heapq
+from collections.abc import Sequence
+
+from wordbridge.spelling.matching import fold
+from wordbridge.translate.answers import Answer, Translation
+
+# From this confidence on, a memory's translation comes before the training dictionary's and the model's.
+SURE = 0.8
+# A model of the memory's own texts knows less than their segments do. It is heard only where few segments have the
+# word, and only with its likelier answers.
+FEW_SEGMENTS, JOINING_CONFIDENCE = 3, 0.05
+
+
+def is_sure(entry: Translation) -> bool:
+    return entry.origin == "memory" and (entry.confidence or 0) >= SURE
+
+
+def merge(memories: Sequence[Answer], models: Sequence[Answer], k: int, is_text_model: bool) -> Answer:
+    """Returns one word's answer: the memories where they are sure, and then all the rest by confidence.
+
+    Of two memories or two models, the first keeps its place before the second.
+    """
+    known = next((answer for answer in (*memories, *models) if answer.matched is not None), None)
+    if known is None:
+        return Answer((*memories, *models)[0].word, None, "unknown", [])
+    remembered = [entry for answer in memories for entry in answer.translations]
+    learned = [entry for answer in models for entry in answer.translations]
+    if remembered and is_text_model:
+        is_heard = max(answer.segments or 0 for answer in memories) < FEW_SEGMENTS
+        learned = [entry for entry in learned if is_heard and (entry.confidence or 0) >= JOINING_CONFIDENCE]
+    unsure = [entry for entry in remembered if not is_sure(entry)]
+    by_confidence = heapq.merge(unsure, learned, key=lambda entry: -(entry.confidence or 0))
+    entries: dict[str, Translation] = {}
+    for entry in (*filter(is_sure, remembered), *by_confidence):
+        # A model alone may list two spellings of a word.
+        entries.setdefault(fold(entry.word) if remembered else entry.word, entry)
+    merged = Answer(known.word, known.matched, "ok", list(entries.values())[:k])
+    if known.term:
+        merged.term = known.term
+    return merged

@@ -1,0 +1,58 @@
+"""Guesses that need only a vocabulary: a known word with other accents, with one slip, or after an apostrophe."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from wordbridge.spelling.parts import written_parts
+from wordbridge.spelling.tokens import is_word, shape_of
+from wordbridge.store.vocabulary import WordIndex
+from wordbridge.translate.answers import Translation
+from wordbridge.translate.overrides import Overrides
+from wordbridge.translate.providers import Guess
+from wordbridge.translate.typos import Corrector
+
+
+class Speller:
+    """A guess's `parts` are all the known words that may have been meant. It has the translations of the first."""
+
+    def __init__(
+        self, words: WordIndex, overrides: Overrides, language: str, translations: Callable[[str], list[Translation]]
+    ) -> None:
+        self._words, self._overrides, self._language, self._translations = words, overrides, language, translations
+
+    def evident(self, word: str) -> Guess | None:
+        """Returns a guess that needs no model: for a word typed without its accents, or one such as "l'école"."""
+        if shape_of(word) == "number":
+            return None
+        if word.isascii() and (guess := self._by_accents(word)):
+            return guess
+        parts = [] if word.isalnum() else written_parts(word, self._words.find)
+        words = [part for part in parts if is_word(part)]
+        if len(parts) > len(words) == 1 and self._words.has(words[0]):
+            return Guess("parts", self._translations(words[0]), parts)
+        return None
+
+    def misspelled(self, word: str) -> Guess | None:
+        """Returns a guess for a word that has the wrong accents, or is one slip away from a known one."""
+        if not word.isascii() and (guess := self._by_accents(word)):
+            return guess
+        meant = [] if self._words.has(word) else self._corrector.corrections(word)
+        return Guess("typo", self._translations(meant[0]), meant) if meant else None
+
+    def without_model(self, word: str) -> Guess | None:
+        """Leaves a number or a code as it is, and takes a phrase apart."""
+        if len(word.split()) > 1:
+            return Guess("parts", [], written_parts(word, self._words.find))
+        if shape_of(word) in ("number", "code"):
+            return Guess("itself", [Translation(word, None, None, None, "guess")], [])
+        return None
+
+    def _by_accents(self, word: str) -> Guess | None:
+        if self._words.has(word):
+            return None
+        variants = self._words.accent_variants(word) or self._overrides.accent_variants(word)
+        return Guess("accents", self._translations(variants[0]), variants) if variants else None
+
+    @cached_property
+    def _corrector(self) -> Corrector:
+        return Corrector(self._words, self._language)

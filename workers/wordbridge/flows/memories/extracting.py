@@ -1,0 +1,189 @@
+"""From a memory, or from documents and their translations, to a glossary."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from wordbridge.errors import InputError
+from wordbridge.flows.inducing import Export, Words
+from wordbridge.flows.machine import Machine
+from wordbridge.flows.memories.editions import without_earlier_editions
+from wordbridge.flows.memories.glossaries import import_dictionary
+from wordbridge.flows.memories.inheriting import base_version, inherited_documents
+from wordbridge.flows.memories.judging import MOSTLY, judge_segments
+from wordbridge.flows.memories.reading import GivenDocuments, read_given
+from wordbridge.flows.memories.requests import ChangedTranslation, Extraction, Outcome, check_extraction
+from wordbridge.flows.memories.staging import NextVersion, judge_dictionary, stage_version
+from wordbridge.flows.publishing import publish_pair, served_now
+from wordbridge.flows.selection import Selection
+from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.following import GlossaryFollower
+from wordbridge.progress import Noting, Progress, first_few
+from wordbridge.scores import Verdict
+from wordbridge.spelling.matching import fold
+from wordbridge.store.documents import PairDocuments
+from wordbridge.store.home import Store
+from wordbridge.store.shelf import Version
+from wordbridge.translate import Translator
+from wordbridge.translate.pair import OpenPair, ServedPair
+from wordbridge.translate.routes import Route
+
+# A workbook shows a term's rivals beside it. Any other format gets the first answer alone.
+WORKBOOK_ANSWERS = 4
+# Takes the file of terms, in pieces.
+Deliver = Callable[[list[bytes]], None]
+
+
+def extract(
+    store: Store, extraction: Extraction, machine: Machine, progress: Progress, deliver: Deliver | None
+) -> Outcome:
+    """Gives the pair these documents, beside those that it has.
+
+    The file of terms is delivered before the version is published, so that a run that ends early leaves nothing.
+    """
+    names, options, progress = (extraction.source, extraction.target), extraction.options, Noting(progress)
+    check_extraction(store, *names)
+    with store.changing_pair(*names, progress), store.staging() as folder:
+        shelf, glossary = store.pair_shelf(*names), Glossary(store, *names)
+        began_at, base = served_now(shelf), base_version(shelf, progress)
+        served = ServedPair(base) if base else None
+        # The run sees the glossary as it will be. The real one changes only if the run succeeds.
+        draft, is_glossary_new = glossary.copy_into(Store(folder.parent / "draft")), False
+        if extraction.dictionary:
+            import_dictionary(glossary, extraction.dictionary, dry_run=True)
+            is_glossary_new = import_dictionary(draft, extraction.dictionary).id is not None
+        inherited = inherited_documents(store, base, names, progress)
+        documents, given = _next_documents(extraction, inherited, folder.parent, progress)
+        plan = NextVersion(
+            store,
+            names,
+            documents,
+            served,
+            draft,
+            dictionary=extraction.dictionary,
+            encoder=options.encoder,
+            begins_anew=options.replace,
+            force=options.force,
+            made_by=extraction.made_by,
+        )
+        staged = None
+        pair: OpenPair | None = served
+        if served and served.version == began_at and not given.corpora and _is_up_to_date(plan, is_glossary_new):
+            progress.note(f"Nothing is new, so the pair stays at version {served.version.id}.")
+            manifest, verdict = served.manifest, _served_verdict(plan, served, progress)
+        else:
+            staged = stage_version(plan, folder, machine, progress)
+            manifest, verdict = staged.manifest, staged.verdict
+            manifest.files = [one.name for one in documents.listed if one.id in given.ids]
+            # The notes that follow name terms of the earlier documents, which this version must not keep.
+            manifest.notes = list(progress.notes)
+            pair = OpenPair(Version(shelf.title, folder), manifest.languages, memory=staged.memory)
+        assert pair is not None
+        route = pair.route(extraction.source, GlossaryFollower(draft))
+        outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
+        outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
+        progress.update("inducing", 0.0)
+        outcome.terms = len(_first_answers(route, options.top, options.only_new))
+        if staged and served and inherited.listed and not options.replace:
+            _compare(served.route(extraction.source, GlossaryFollower(draft)), route, options.top, outcome, progress)
+        if deliver:
+            deliver(_term_file(route, extraction, folder.parent, progress))
+        progress.update("publishing", 0.0)
+        outcome.version = (publish_pair(store, folder, manifest, began_at) if staged else pair.version).id
+        if extraction.dictionary:
+            _take_dictionary(glossary, extraction, progress)
+    outcome.notes = progress.notes
+    return outcome
+
+
+def term_selection(form: str) -> Selection:
+    """Returns which translations each extracted term gets in a file of this format."""
+    return Selection(k=WORKBOOK_ANSWERS if form == "xlsx" else 1, guess=True, distinct=True)
+
+
+def _next_documents(
+    extraction: Extraction, inherited: PairDocuments, scratch: Path, progress: Progress
+) -> tuple[PairDocuments, GivenDocuments]:
+    """Reads the files, and returns the documents that the pair will have, with what was read."""
+    kept = inherited
+    if extraction.options.replace:
+        kept = PairDocuments((extraction.source, extraction.target), dropped=inherited.dropped.union(inherited.ids))
+    given = read_given(extraction, kept, scratch, progress)
+    documents = without_earlier_editions(kept.joined_by(given.corpora, datetime.now(UTC)), given.ids, progress)
+    for language in documents.languages:
+        if not documents.ids_in(language):
+            raise InputError(
+                f"there are no documents in {language}; give bilingual files, or documents in both languages"
+            )
+    if given.corpora and (earlier := documents.without(given.ids).listed):
+        progress.note(f"They join {first_few(one.name for one in earlier)}.")
+    return documents, given
+
+
+def _is_up_to_date(plan: NextVersion, is_glossary_new: bool) -> bool:
+    """Returns whether the base is what this run would make of the same documents."""
+    base = plan.base
+    if base is None or base.memory is None or base.manifest.memory is None:
+        return False
+    if plan.carries_model:
+        return True
+    has_encoder = plan.has_own_text_model and base.manifest.settings["encoder"]
+    is_translated = bool(base.manifest.segments and base.manifest.segments.share >= MOSTLY)
+    return bool(has_encoder or not plan.encoder) and (is_translated or not is_glossary_new)
+
+
+def _served_verdict(plan: NextVersion, served: ServedPair, progress: Noting) -> Verdict:
+    assert served.memory is not None
+    segments = judge_segments(served.memory, plan.names[0], served.manifest.segments)
+    # A version that was served with the verdict `failed` is no reason to stop now, but a dictionary may be.
+    verdict = judge_dictionary(replace(plan, is_judged=bool(plan.dictionary)), served.memory, segments, progress)
+    return (served.manifest.verdict if plan.has_own_text_model else None) or verdict
+
+
+def _take_dictionary(glossary: Glossary, extraction: Extraction, progress: Progress) -> None:
+    assert extraction.dictionary is not None
+    change, name = import_dictionary(glossary, extraction.dictionary), extraction.dictionary.origin.name
+    if change.id is None:
+        progress.note(f"The glossary has all the entries of {name} already.")
+        return
+    progress.note(
+        f"{name} went into the glossary as change {change.id}: {change.added:,} added, {change.changed:,} changed."
+    )
+    progress.advise(f"`wordbridge glossary undo {extraction.source} {extraction.target}` takes it back.")
+
+
+def _term_file(route: Route, extraction: Extraction, scratch: Path, progress: Progress) -> list[bytes]:
+    options, export = extraction.options, Export(*route.names, extraction.format, scratch=scratch)
+    words = Words.chosen(route, None, options.top, terms=True, only_new=options.only_new)
+    return list(export.pieces(words, term_selection(extraction.format), progress))
+
+
+def _first_answers(route: Route, top: int, only_new: bool = False) -> dict[str, str]:
+    """Returns those of the best terms that have a translation, each with its first."""
+    translator = Translator(route)
+    answers = translator.induce(translator.terms(top, only_new=only_new), 1, guess=True)
+    return {one.word: one.translations[0].word for one in answers if one.translations}
+
+
+def _compare(earlier: Route, route: Route, top: int, outcome: Outcome, progress: Progress) -> None:
+    before, after = _first_answers(earlier, top), _first_answers(route, top)
+    old = {fold(term): translation for term, translation in before.items()}
+    outcome.new_terms = Translator(route).terms(top, only_new=True)
+    listed = set(map(fold, Translator(route).terms(top)))
+    outcome.gone_terms = [term for term in before if fold(term) not in listed]
+    outcome.changed = [
+        ChangedTranslation(term=term, before=old[fold(term)], after=translation)
+        for term, translation in after.items()
+        if fold(old.get(fold(term), translation)) != fold(translation)
+    ]
+    for title, names in (
+        ("New terms", outcome.new_terms),
+        ("Terms that left the list", outcome.gone_terms),
+        ("Changed translations", [f"{one.term} ({one.before} → {one.after})" for one in outcome.changed]),
+    ):
+        progress.note(f"{title} ({len(names):,}): {first_few(names)}." if names else f"{title}: none.")
+    if outcome.new_terms:
+        progress.advise(
+            f"`wordbridge induce {' '.join(route.names)} --only-new -o new.xlsx` writes the new terms alone."
+        )

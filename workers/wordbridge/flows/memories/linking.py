@@ -1,0 +1,105 @@
+"""Links the words of a pair's segments. Those that an earlier version has linked are not aligned again."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordbridge.alignment.bitext import Bitext
+from wordbridge.alignment.likelihood import Ints
+from wordbridge.alignment.text import END, Text, ranges
+from wordbridge.alignment.words import Links, complete_links
+from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs
+from wordbridge.memory.links import LinkPack, StoredBitext, gathered, link_bundles, links_folder
+from wordbridge.progress import Progress
+from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
+from wordbridge.store.bundle import write_compressed
+from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
+from wordbridge.store.documents import BITEXT, MEMORY, MOST_PACKS
+from wordbridge.store.files import link_folder
+from wordbridge.texts.segmenting import TOKENIZER_VERSION
+
+# Links are kept if they are of this share of the segments. Fewer were made with much less to learn from.
+KEPT_SHARE = 0.5
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def write_bitext(
+    folder: Path,
+    languages: tuple[str, str],
+    codes: tuple[str | None, str | None],
+    corpora: Corpora,
+    pairs: SegmentPairs,
+    earlier: Path | None,
+    may_share: bool,
+    progress: Progress,
+) -> None:
+    """Writes the aligned segments into a version's folder. Without a code, a side has no lemmas.
+
+    `earlier` is a version whose links may be used. Its files are shared only if `may_share`, since they hold its text.
+    """
+    progress.update("aligning words", 0.0)
+    texts = text_of(corpora[0], pairs.ids[:, 0], codes[0]), text_of(corpora[1], pairs.ids[:, 1], codes[1])
+    keys = _keys(corpora, pairs.ids)
+    packs = [bundle.read(LinkPack, {}) for bundle in link_bundles(earlier)] if earlier else []
+    rows = _rows_of(keys, packs)
+    if np.mean(rows >= 0) < KEPT_SHARE:
+        packs, rows = [], np.full(len(keys), -1)
+    known, new = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
+    links = Links.blank(len(texts[0].tokens)), Links.blank(len(texts[1].tokens))
+    for side, text in enumerate(texts) if packs else ():
+        _, kept = gathered(packs, rows[known], side, text.spellings)
+        places = ranges(text.starts[known], np.diff(text.starts)[known])
+        links[side].partners[places], links[side].strengths[places] = kept.partners, kept.strengths
+    complete_links(texts, links, new, progress)
+    first, second = (code if code and has_lemmatizer(code) else None for code in codes)
+    bitext = Bitext.of(texts, links, pairs.provenance, (first, second))
+    if earlier and may_share and 0 < len(packs) < MOST_PACKS:
+        link_folder(links_folder(earlier), links_folder(folder))
+    else:
+        packs, new = [], np.arange(len(keys))
+    if len(new):
+        rows[new] = sum(len(pack.keys) for pack in packs) + np.arange(len(new))
+        LinkPack.of(bitext, new, keys[new]).write(folder, len(packs))
+    write_compressed(folder / MEMORY / BITEXT, StoredBitext.of(languages, bitext, rows.astype(np.int32)))
+
+
+def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> Text:
+    """Returns the tokens of each row of segments as one segment."""
+    is_used = ids != NO_SEGMENT
+    sizes = np.where(is_used, np.diff(corpus.token_offsets)[ids], 0)
+    tokens = corpus.tokens[ranges(corpus.token_offsets[ids[is_used]], sizes[is_used])]
+    # The corpus ends each sentence, and here only the last of a row is ended.
+    is_kept = tokens != END
+    is_kept[sizes.sum(1).cumsum() - 1] = True
+
+    def lemmatize(words: list[str]) -> list[str]:
+        if code and has_lemmatizer(code):
+            # Finding the terms has loaded the whole dictionary already.
+            return lemmas_of(words, code, many=0)
+        heads = (corpus.words[head] for head in corpus.lemma_of.tolist())
+        lemmas = dict(zip(corpus.words, heads, strict=True)) if code else {}
+        return [lemmas.get(word.lower(), word).lower() for word in words]
+
+    function_words = {corpus.words[word] for word in np.flatnonzero(corpus.is_function).tolist()}
+    return Text.of(corpus.spellings, np.insert(tokens[is_kept], 0, END), lemmatize, function_words)
+
+
+def _keys(corpora: Corpora, ids: Ints) -> NDArray[np.uint64]:
+    """Returns for each pair a hash of its texts, and of the way in which they were cut into tokens."""
+    keys = np.full(len(ids), TOKENIZER_VERSION, np.uint64)
+    for side, corpus in enumerate(corpora):
+        sizes = np.diff(corpus.token_offsets).astype(np.uint64)
+        for column in ids[:, side].T:
+            keys = (keys + np.where(column == NO_SEGMENT, 0, corpus.hashes[column] + sizes[column])) * _MIXER
+            keys ^= keys >> np.uint64(29)
+    return keys
+
+
+def _rows_of(keys: NDArray[np.uint64], packs: list[LinkPack]) -> Ints:
+    """Returns where each key stands in the packs, or -1."""
+    rows = np.full(len(keys), -1)
+    if packs:
+        _, own, kept = np.intersect1d(keys, np.concatenate([pack.keys for pack in packs]), return_indices=True)
+        rows[own] = kept
+    return rows

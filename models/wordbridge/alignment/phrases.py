@@ -70,7 +70,9 @@ class Phrase:
 
     def count(self, opposite: Opposite | None = None) -> int:
         """Returns how many segments have the phrase, or have it opposite a translation."""
-        return len(np.unique(self.segments if opposite is None else self.segments[opposite.occurrences]))
+        segments = self.segments if opposite is None else self.segments[opposite.occurrences]
+        # The occurrences are in the text's order.
+        return int(np.count_nonzero(np.diff(segments, prepend=-1)))
 
     def renderings(self) -> Iterator[Rendering]:
         """Yields the translations, best first. Each occurrence of the phrase belongs to one of them at most."""

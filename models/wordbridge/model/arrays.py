@@ -9,6 +9,7 @@ Floats = NDArray[np.float32]
 Rows = NDArray[np.int64]
 
 NO_ROW = -1
+_SORTED_FIRST = 10_000
 # Gathered vectors are multiplied while they are still in the processor's cache.
 _GATHERED_BYTES = 2**19
 _GROUP = 16
@@ -62,9 +63,20 @@ def listed_dots(probes: Floats, vectors: NDArray[Any], rows: Rows) -> Floats:
 
 def place_among(keys: NDArray[Any], wanted: NDArray[Any]) -> Rows:
     """Returns where each wanted key stands among the sorted keys. One that is absent gets the place after the last."""
-    places = np.searchsorted(keys, wanted)
+    if wanted.ndim == 1 and len(wanted) > _SORTED_FIRST:
+        # Searching in order stays in the processor's cache, which more than pays for the sorting.
+        order, places = np.argsort(wanted), np.empty(len(wanted), np.int64)
+        places[order] = np.searchsorted(keys, wanted[order])
+    else:
+        places = np.searchsorted(keys, wanted)
     is_there = keys[np.minimum(places, len(keys) - 1)] == wanted if len(keys) else False
     return np.where(is_there, places, len(keys))
+
+
+def distinct(values: Rows) -> Rows:
+    """Returns the sorted values without repeats. `numpy.unique` hashes them, which is ten times as slow."""
+    ordered = np.sort(values)
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
 
 
 def each_times(vectors: Floats, matrix: Floats) -> Floats:

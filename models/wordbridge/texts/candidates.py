@@ -1,6 +1,6 @@
 """Collects the sequences of words that may be terms. A candidate is one such sequence in all its forms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -38,10 +38,10 @@ class Forms:
     def taken(self, numbers: Rows) -> "Forms":
         return Forms(self.hasher, self.keys[numbers], self.counts[numbers], self.words[numbers])
 
-    def occurrences(self, corpus: Corpus) -> Iterator[tuple[Chunk, list["Occurrences"]]]:
+    def occurrences(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, list["Occurrences"]]]:
         """Yields each chunk with the occurrences of each length in it, shortest first."""
         index = Index(self.keys)
-        for chunk in corpus:
+        for chunk in chunks:
             found = [(length, places, *index.find(keys)) for length, places, keys in self.hasher.ngrams(chunk.words)]
             yield chunk, [Occurrences(length, places[hits], numbers) for length, places, hits, numbers in found]
 
@@ -131,7 +131,6 @@ def _worth_counting(corpus: Corpus, words: Words, by_lemma: Hasher, by_root: Has
                 is_delimited = is_edge[places - 1] & is_edge[places + length]
                 is_apart = is_set_apart(corpus, words, chunk, length, places)
                 votes += [keys[is_delimited & ~is_open], np.repeat(keys[is_apart & is_open], 2)]
-        keys = np.concatenate(votes)
-        tally.add(keys, np.zeros(len(keys), np.int64))
+        tally.add(np.concatenate(votes))
     tally.keep(MAX_CANDIDATES, 2)
     return tally.keys

@@ -43,7 +43,11 @@ class Corpus:
         self.counts[BREAK] = 0
 
     def __iter__(self) -> Iterator[Chunk]:
-        offsets, first = self.files.token_offsets, 0
+        return self.chunks(0)
+
+    def chunks(self, first: int) -> Iterator[Chunk]:
+        """Yields the text from this segment on."""
+        offsets = self.files.token_offsets
         while first < len(self.files):
             last = min(len(self.files), int(np.searchsorted(offsets, offsets[first] + CHUNK_TOKENS)))
             start = int(offsets[first]) - 1

@@ -73,25 +73,27 @@ class CorpusWriter:
     def take(self, corpus: CorpusFiles, documents: Iterable[KeptDocument]) -> NDArray[np.int32]:
         """Adds documents of another corpus. Returns the id here of each of its segments, or `NO_SEGMENT`."""
         ids = [NO_SEGMENT] * len(corpus)
-        # The spellings are numbered only as they are met, so that no word of a document that is left out stays.
-        numbers: list[int | None] = [None] * len(corpus.spellings)
+        # Only the spellings that these documents use are taken, so that no word of a document that is left out stays.
+        used = np.zeros(len(corpus.spellings), bool)
+        documents, offsets = list(documents), corpus.token_offsets
+        # The analyser of Japanese learns its words' classes while it cuts them.
+        usable = [one for one in documents if one.tokenizer == TOKENIZER_VERSION and not self._segmenter.analyser]
+        is_wanted = np.zeros(len(corpus), bool)
+        for document in usable:
+            is_wanted[corpus.segments_of(document)] = True
+        used[corpus.tokens[1:][np.repeat(is_wanted, np.diff(offsets))]] = True
+        numbers = np.zeros(len(used), np.int32)
+        numbers[used] = [self._spellings[corpus.spellings[token]] for token in np.flatnonzero(used).tolist()]
 
-        def tokens_of(segment: int) -> "array[int]":
-            tokens = array("i")
-            for token in [*corpus.tokens_of(segment).tolist(), END]:
-                if (number := numbers[token]) is None:
-                    number = numbers[token] = self._spellings[corpus.spellings[token]]
-                tokens.append(number)
-            return tokens
+        def tokens_of(segment: int) -> NDArray[np.int32]:
+            return numbers[corpus.tokens[offsets[segment] : offsets[segment + 1]]]
 
         for document in documents:
             start = self._place_count
-            # The analyser of Japanese learns its words' classes while it cuts them.
-            has_usable_tokens = document.tokenizer == TOKENIZER_VERSION and not self._segmenter.analyser
             for segment, paragraph, unit, is_fuzzy in corpus.places[document.start : document.stop].tolist():
                 if segment != NO_SEGMENT and ids[segment] == NO_SEGMENT:
                     text = corpus.text(segment)
-                    cut = partial(tokens_of, segment) if has_usable_tokens else partial(self._cut, text, bool(unit))
+                    cut = partial(tokens_of, segment) if is_wanted[segment] else partial(self._cut, text, bool(unit))
                     ids[segment] = self._keep(text, cut)
                 self._places.extend((NO_SEGMENT if segment == NO_SEGMENT else ids[segment], paragraph, unit, is_fuzzy))
             self._unit_ids.write(
@@ -145,15 +147,15 @@ class CorpusWriter:
     def _place_count(self) -> int:
         return len(self._places) // _PLACE_FIELDS
 
-    def _cut(self, text: str, is_unit: bool) -> "array[int]":
+    def _cut(self, text: str, is_unit: bool) -> NDArray[np.int32]:
         """Returns a segment's tokens, with an `END` after each sentence."""
         tokens = array("i")
         for sentence in self._segmenter.sentences(text) if is_unit else [text]:
             tokens.extend(map(self._spellings.__getitem__, self._segmenter.tokens(sentence)))
             tokens.append(END)
-        return tokens
+        return np.asarray(tokens)
 
-    def _keep(self, text: str, cut: Callable[[], "array[int]"]) -> int:
+    def _keep(self, text: str, cut: Callable[[], NDArray[np.int32]]) -> int:
         """Returns the id of the segment with this text. If it is new, it is written with the tokens from `cut`."""
         line, segment = f"{text}\n".encode(), len(self._segments) // _SEGMENT_FIELDS
         key = xxh3_64_intdigest(line) >> 1
@@ -164,7 +166,7 @@ class CorpusWriter:
         self._segments.extend((self._byte, self._token, self._place_count))
         self._byte += self._text.write(line)
         self._token += len(tokens)
-        self._tokens.write(tokens)
+        self._tokens.write(tokens.data)
         return segment
 
 

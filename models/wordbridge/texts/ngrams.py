@@ -68,15 +68,21 @@ class Tally:
     def __init__(self) -> None:
         self.keys, self.counts, self.values = np.empty(0, np.uint64), np.empty(0, np.int64), np.empty(0, np.int64)
 
-    def add(self, keys: Keys, values: Rows) -> None:
-        new, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    def add(self, keys: Keys, values: Rows | None = None) -> None:
+        if values is None:
+            # Finding each key's first place needs a stable sort, which takes several times as long.
+            new, counts = np.unique(keys, return_counts=True)
+            first_values = np.zeros(len(new), np.int64)
+        else:
+            new, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+            first_values = values[firsts]
         places = place_among(self.keys, new)
         is_new = places == len(self.keys)
         self.counts[places[~is_new]] += counts[~is_new]
         gaps = np.searchsorted(self.keys, new[is_new])
         self.keys = np.insert(self.keys, gaps, new[is_new])
         self.counts = np.insert(self.counts, gaps, counts[is_new])
-        self.values = np.insert(self.values, gaps, values[firsts[is_new]])
+        self.values = np.insert(self.values, gaps, first_values[is_new])
         if len(self.keys) > MAX_TALLIED:
             self.keep(MAX_TALLIED // 2, 1)
 

@@ -124,9 +124,9 @@ class TextTerms:
         rows[self.forms.lengths[rows] > 1] = NO_ROW
         return rows
 
-    def uses(self) -> Iterator[tuple[Chunk, Uses]]:
+    def uses(self, first_segment: int = 0) -> Iterator[tuple[Chunk, Uses]]:
         lengths = self.forms.lengths
-        for chunk, found in self.forms.occurrences(self.analysis.corpus):
+        for chunk, found in self.forms.occurrences(self.analysis.corpus.chunks(first_segment)):
             places, forms = np.concatenate([one.places for one in found]), np.concatenate([one.forms for one in found])
             has_row, is_other = forms < len(self), self.heads[forms] != forms
             rows = np.concatenate([forms[has_row], self.heads[forms[is_other]]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from wordbridge.model.arrays import Rows
+from wordbridge.model.arrays import Rows, distinct
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.candidates import Candidates, Occurrences, is_set_apart
 from wordbridge.texts.corpus import Corpus
@@ -41,7 +41,7 @@ class Usage:
             ends = places + candidates.forms.lengths[forms]
             owners, is_inner = candidates.owners[forms], chunk.words[places - 1] != BREAK
             page = (chunk.start + places) // PAGE_TOKENS
-            pages += np.bincount(np.unique(page * size + owners) % size, minlength=size)
+            pages += np.bincount(distinct(page * size + owners) % size, minlength=size)
             is_apart = np.concatenate([is_set_apart(corpus, words, chunk, one.length, one.places) for one in found])
             first, last = corpus.is_capital[chunk.spellings[places]], corpus.is_capital[chunk.spellings[ends - 1]]
             around = _containers(candidates, found, len(chunk.words))

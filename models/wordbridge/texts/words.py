@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wordbridge.model.arrays import Rows
+from wordbridge.model.arrays import Rows, distinct
 from wordbridge.spelling.tokens import is_word
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.corpus import Corpus
@@ -108,7 +108,7 @@ def _count(corpus: Corpus) -> tuple[sparse.csr_array, Values, Flags, Values]:
         words = chunk.words
         following += sparse.coo_array((np.ones(len(words) - 1, np.float32), (words[:-1], words[1:])), (size, size))
         page = (chunk.start + np.arange(len(words))) // PAGE_TOKENS
-        pages += np.bincount(np.unique(page * size + words) % size, minlength=size)
+        pages += np.bincount(distinct(page * size + words) % size, minlength=size)
         places = np.flatnonzero(words[:-1] != BREAK) + 1
         inside += np.bincount(words[places], minlength=size)
         capitals += np.bincount(words[places], corpus.is_capital[chunk.spellings[places]], size)

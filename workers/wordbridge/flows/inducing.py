@@ -139,4 +139,4 @@ class Export:
                 progress.advise("--guess answers such words too.")
         if (unknown or filtered) and not self.unanswered:
             progress.note(f"{len(unknown) + filtered:,} of {count:,} words got no answer.")
-            progress.advise("--unanswered lists them in the file.")
+            progress.advise("`induce --unanswered` lists them in the file.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from wordbridge import limits
-from wordbridge.flows.memories.linking import write_bitext
+from wordbridge.flows.memories.linking import linked_keys, write_bitext
 from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.memory.memory import Memory
 from wordbridge.model.arrays import Rows
@@ -89,13 +89,14 @@ def build_memory(
         corpora = written[0], written[1]
     times = sorted({one.added for one in documents.listed})
     runs = {time: number for number, time in enumerate(times)}
-    pairs = find_pairs(corpora, progress, {one.id: runs[one.added] for one in documents.listed})
+    kept = PairManifest.of(earlier).memory if earlier else None
+    linked = earlier.folder if earlier and kept and kept.languages == names else None
+    run_of = {one.id: runs[one.added] for one in documents.listed}
+    pairs = find_pairs(corpora, progress, run_of, linked_keys(linked) if linked else None)
     for note in pairs.summary.notes() if pairs else ["No document is a translation of another."]:
         progress.note(note)
     if pairs and pairs.summary.segments:
         first, second = (language_code(name) if with_lemmas else None for name in names)
-        kept = PairManifest.of(earlier).memory if earlier else None
-        linked = earlier.folder if earlier and kept and kept.languages == names else None
         may_share = earlier_ids <= set(documents.ids)
         write_bitext(folder, names, (first, second), corpora, pairs, linked, may_share, progress)
     return BuiltMemory(pairs.summary if pairs else None, texts)
@@ -141,7 +142,7 @@ def _new_terms(terms: TextTerms, earlier_ids: Collection[str], earlier: Terms | 
     files = terms.analysis.corpus.files
     is_new = np.array([one.id not in earlier_ids for one in files.documents])[files.first_documents]
     is_new_token, uses_in_new = np.repeat(is_new, np.diff(files.token_offsets)), np.zeros(len(terms))
-    for chunk, uses in terms.uses() if is_new.any() else ():
+    for chunk, uses in terms.uses(int(is_new.argmax())) if is_new.any() else ():
         # The tokens begin with an `END` that is in no segment.
         uses_in_new += np.bincount(uses.rows, is_new_token[chunk.start + uses.places - 1], len(terms))
     rows = terms.listed[2 * uses_in_new[terms.listed] > terms.counts[terms.listed]]

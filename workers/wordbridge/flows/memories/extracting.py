@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+import numpy as np
+
 from wordbridge.errors import InputError
 from wordbridge.flows.inducing import Export, Words
 from wordbridge.flows.machine import Machine
@@ -84,9 +86,11 @@ def extract(
         outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
         outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
         progress.update("inducing", 0.0)
-        outcome.terms = len(_first_answers(route, options.top, options.only_new))
+        outcome.terms = len(_first_answers(route, Translator(route).terms(options.top, only_new=options.only_new)))
         if staged and served and inherited.listed and not options.replace:
-            _compare(served.route(extraction.source, GlossaryFollower(draft)), route, options.top, outcome, progress)
+            only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
+            earlier = served.route(extraction.source, GlossaryFollower(draft))
+            _compare(earlier, route, options.top, only_adds, outcome, progress)
         if deliver:
             deliver(_term_file(route, extraction, folder.parent, progress))
         progress.update("publishing", 0.0)
@@ -159,23 +163,33 @@ def _term_file(route: Route, extraction: Extraction, scratch: Path, progress: Pr
     return list(export.pieces(words, term_selection(extraction.format), progress))
 
 
-def _first_answers(route: Route, top: int, only_new: bool = False) -> dict[str, str]:
-    """Returns those of the best terms that have a translation, each with its first."""
-    translator = Translator(route)
-    answers = translator.induce(translator.terms(top, only_new=only_new), 1, guess=True)
+def _first_answers(route: Route, terms: list[str]) -> dict[str, str]:
+    """Returns those of the terms that have a translation, each with its first."""
+    answers = Translator(route).induce(terms, 1, guess=True)
     return {one.word: one.translations[0].word for one in answers if one.translations}
 
 
-def _compare(earlier: Route, route: Route, top: int, outcome: Outcome, progress: Progress) -> None:
-    before, after = _first_answers(earlier, top), _first_answers(route, top)
-    old = {fold(term): translation for term, translation in before.items()}
+def _has_same_segments(earlier: Route, route: Route, term: str) -> bool:
+    """Returns whether just the same segments have the term, in two versions of which the later only adds some."""
+    if earlier.memory is None or route.memory is None:
+        return False
+    old, new = (memory.bitext.phrase(0, term) for memory in (earlier.memory, route.memory))
+    return bool(old and new and np.array_equal(old.segments, new.segments))
+
+
+def _compare(earlier: Route, route: Route, top: int, only_adds: bool, outcome: Outcome, progress: Progress) -> None:
+    """Notes the new terms, those that are gone, and the translations that the new documents have changed."""
+    before, listed = Translator(earlier).terms(top), Translator(route).terms(top)
     outcome.new_terms = Translator(route).terms(top, only_new=True)
-    listed = set(map(fold, Translator(route).terms(top)))
-    outcome.gone_terms = [term for term in before if fold(term) not in listed]
+    folded_before, folded_now = set(map(fold, before)), set(map(fold, listed))
+    outcome.gone_terms = [term for term in before if fold(term) not in folded_now]
+    asked = [term for term in listed if fold(term) in folded_before]
+    asked = [term for term in asked if not (only_adds and _has_same_segments(earlier, route, term))]
+    old, new = _first_answers(earlier, asked), _first_answers(route, asked)
     outcome.changed = [
-        ChangedTranslation(term=term, before=old[fold(term)], after=translation)
-        for term, translation in after.items()
-        if fold(old.get(fold(term), translation)) != fold(translation)
+        ChangedTranslation(term=term, before=old[term], after=translation)
+        for term, translation in new.items()
+        if fold(old.get(term, translation)) != fold(translation)
     ]
     for title, names in (
         ("New terms", outcome.new_terms),

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.text import END, Text, ranges
 from wordbridge.alignment.words import Links, complete_links
-from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs
+from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs, pair_keys
 from wordbridge.memory.links import LinkPack, StoredBitext, gathered, link_bundles, links_folder
 from wordbridge.progress import Progress
 from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
@@ -17,11 +16,10 @@ from wordbridge.store.bundle import write_compressed
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
 from wordbridge.store.documents import BITEXT, MEMORY, MOST_PACKS
 from wordbridge.store.files import link_folder
-from wordbridge.texts.segmenting import TOKENIZER_VERSION
+from wordbridge.texts.ngrams import Keys
 
 # Links are kept if they are of this share of the segments. Fewer were made with much less to learn from.
 KEPT_SHARE = 0.5
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def write_bitext(
@@ -40,7 +38,7 @@ def write_bitext(
     """
     progress.update("aligning words", 0.0)
     texts = text_of(corpora[0], pairs.ids[:, 0], codes[0]), text_of(corpora[1], pairs.ids[:, 1], codes[1])
-    keys = _keys(corpora, pairs.ids)
+    keys = pair_keys(corpora, pairs.ids)
     packs = [bundle.read(LinkPack, {}) for bundle in link_bundles(earlier)] if earlier else []
     rows = _rows_of(keys, packs)
     if np.mean(rows >= 0) < KEPT_SHARE:
@@ -85,18 +83,13 @@ def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> Text:
     return Text.of(corpus.spellings, np.insert(tokens[is_kept], 0, END), lemmatize, function_words)
 
 
-def _keys(corpora: Corpora, ids: Ints) -> NDArray[np.uint64]:
-    """Returns for each pair a hash of its texts, and of the way in which they were cut into tokens."""
-    keys = np.full(len(ids), TOKENIZER_VERSION, np.uint64)
-    for side, corpus in enumerate(corpora):
-        sizes = np.diff(corpus.token_offsets).astype(np.uint64)
-        for column in ids[:, side].T:
-            keys = (keys + np.where(column == NO_SEGMENT, 0, corpus.hashes[column] + sizes[column])) * _MIXER
-            keys ^= keys >> np.uint64(29)
-    return keys
+def linked_keys(version_folder: Path) -> Keys:
+    return np.concatenate(
+        [np.zeros(0, np.uint64), *(one.read(LinkPack, {}).keys for one in link_bundles(version_folder))]
+    )
 
 
-def _rows_of(keys: NDArray[np.uint64], packs: list[LinkPack]) -> Ints:
+def _rows_of(keys: Keys, packs: list[LinkPack]) -> Ints:
     """Returns where each key stands in the packs, or -1."""
     rows = np.full(len(keys), -1)
     if packs:

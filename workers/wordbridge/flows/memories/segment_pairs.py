@@ -14,6 +14,8 @@ from wordbridge.alignment.sentences import SHAPES
 from wordbridge.progress import Progress
 from wordbridge.scores import LeftOutUnits, MismatchedRun, SegmentSummary
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
+from wordbridge.texts.ngrams import Keys
+from wordbridge.texts.segmenting import TOKENIZER_VERSION
 
 Corpora = tuple[CorpusFiles, CorpusFiles]
 _WIDEST = max(max(shape) for shape in SHAPES)
@@ -24,7 +26,8 @@ KEPT_TOKENS = 4
 MOST_TOKENS = 4000
 # Sentences that fit worse than this are aligned only because their neighbours are.
 LEAST_SCORE = -2.0
-NAMED_UNITS = 5
+NAMED_UNITS, TEACHING_UNITS = 5, 3000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,13 @@ class _LeftOut:
             self.add(document, pairs["unit"][pairs["documents"][:, 0] == document], reason)
 
 
-def find_pairs(corpora: Corpora, progress: Progress, runs: Mapping[str, int] | None = None) -> SegmentPairs | None:
+def find_pairs(
+    corpora: Corpora, progress: Progress, runs: Mapping[str, int] | None = None, linked: Keys | None = None
+) -> SegmentPairs | None:
     """Returns None if the corpora share no bilingual file and no translated document.
 
     `runs` numbers, by a document's id, the run that added it. Only the latest run's translations of a segment count.
+    `linked` are the keys of the pairs that an earlier run found sound.
     """
     progress.update("checking the segments", 0.0)
     left_out = _LeftOut(corpora[0])
@@ -62,7 +68,10 @@ def find_pairs(corpora: Corpora, progress: Progress, runs: Mapping[str, int] | N
     left_out.add_pairs(units[is_long], f"over {MOST_TOKENS:,} tokens")
     left_out.add_pairs(units[is_copy & ~is_long], "the translation is a copy of the source")
     units = units[~is_long & ~is_copy]
-    sound, mismatched = _without_mismatches(corpora, units)
+    is_checked = _is_to_be_checked(corpora, units, linked)
+    is_sound = np.ones(len(units), bool)
+    is_sound[is_checked], mismatched = _mismatches(corpora, units[is_checked])
+    sound = units[is_sound]
     beads, unpaired, paired = _beads(corpora, progress)
     if not len(units) and not len(beads) and not left_out.found:
         return None
@@ -140,9 +149,31 @@ def _faults(corpora: Corpora, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray
     return np.maximum(*sizes) > MOST_TOKENS, is_copy
 
 
-def _without_mismatches(corpora: Corpora, units: np.ndarray) -> tuple[np.ndarray, list[MismatchedRun]]:
+def pair_keys(corpora: Corpora, ids: Ints) -> Keys:
+    """Returns for each pair a hash of its texts, and of the way in which they were cut into tokens."""
+    keys = np.full(len(ids), TOKENIZER_VERSION, np.uint64)
+    for side, corpus in enumerate(corpora):
+        sizes = np.diff(corpus.token_offsets).astype(np.uint64)
+        for column in ids[:, side].T:
+            keys = (keys + np.where(column == NO_SEGMENT, 0, corpus.hashes[column] + sizes[column])) * _MIXER
+            keys ^= keys >> np.uint64(29)
+    return keys
+
+
+def _is_to_be_checked(corpora: Corpora, units: np.ndarray, linked: Keys | None) -> np.ndarray:
+    """A file whose units were all found sound is not checked again. Some are, to teach the check the languages."""
+    if linked is None:
+        return np.ones(len(units), bool)
+    documents = units["documents"][:, 0]
+    is_checked = np.isin(documents, documents[~np.isin(pair_keys(corpora, units["ids"]), linked)])
+    is_checked[np.flatnonzero(~is_checked)[:TEACHING_UNITS]] = True
+    return is_checked
+
+
+def _mismatches(corpora: Corpora, units: np.ndarray) -> tuple[np.ndarray, list[MismatchedRun]]:
+    """Returns which units are sound, and the runs of the others."""
     if not len(units):
-        return units, []
+        return np.ones(0, bool), []
     # A pair that is repeated would vouch for itself.
     keys = units["ids"][:, 0, 0].astype(np.int64) * len(corpora[1]) + units["ids"][:, 1, 0]
     _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
@@ -154,7 +185,7 @@ def _without_mismatches(corpora: Corpora, units: np.ndarray) -> tuple[np.ndarray
         for number, group in groupby(distinct[run.start : run.stop], lambda pair: pair["documents"][0]):
             numbers, name = [int(pair["unit"]) for pair in group], corpora[0].documents[number].name
             runs.append(MismatchedRun(document=name, first_unit=numbers[0], last_unit=numbers[-1]))
-    return units[found.is_sound[np.argsort(order)][kinds]], runs
+    return found.is_sound[np.argsort(order)][kinds], runs
 
 
 def _beads(corpora: Corpora, progress: Progress) -> tuple[np.ndarray, list[str], int]:

@@ -36,6 +36,24 @@ export function example(sentence, term) {
 
 export const when = (time) => time && new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
+const isWarning = (note) => note.startsWith("Warning:");
+
+export function noteList(notes, label = "Notes") {
+  const ordered = [...notes.filter(isWarning), ...notes.filter((note) => !isWarning(note))];
+  return notes.length > 0 && el("ul", { class: "notes", "aria-label": label }, ordered.map((note) => el("li", { class: isWarning(note) && "warning" }, note)));
+}
+
+// The server names only so many of the files of a job or a version.
+const NAMED_FILES = 20;
+
+export const fileNames = (names) => [names.map((name, place) => [place > 0 && ", ", word(name)]), names.length >= NAMED_FILES && ", …"];
+
+// Says what a translation comes from. `via` is the space or the third language that the answer went through.
+export function originBadge({ origin }, via) {
+  const names = { dictionary: "your dictionary", memory: "your memory", space: `in ${via}`, pivot: `via ${via}` };
+  return origin && badge(origin, names[origin] ?? origin);
+}
+
 let fields = 0;
 
 // The label stands beside its control, since round a list it would take in the text of every option.

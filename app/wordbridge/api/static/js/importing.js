@@ -1,7 +1,7 @@
 // Imports a file into the glossary, after a preview of all that it would do.
 
 import { ensureAccess, sendFile } from "./api.js";
-import { action, card, check, count, el, field, fill, list, muted, table, word } from "./dom.js";
+import { action, card, check, count, el, field, fill, list, muted, noteList, table, word } from "./dom.js";
 import { encodingControl, fileInput, form, row } from "./forms.js";
 import { asQuery, readingControl } from "./reading.js";
 import { redraw } from "./state.js";
@@ -59,7 +59,7 @@ export function importCard(pair, imported = redraw) {
     };
     return [
       el("p", {}, `It will add ${count(change.added)}, change ${count(change.changed)}${removing} and skip ${count(change.unchanged)} that ${is_edited_export ? "were not edited" : "the glossary already has"}.`),
-      notes.map((note) => muted(word(note))),
+      noteList(notes),
       change.steps.length > 0 && table("What the import will do", [pair.src, pair.tgt, "Now", "After the import"], change.steps.map(stepRow)),
       hidden > 0 && muted(`And ${count(hidden)} more, which are not listed. `, shown < MOST_SHOWN && el("button", { type: "button", class: "quiet", onclick: showMore }, "List more")),
       deleted > 0 && [

@@ -1,7 +1,7 @@
 // The list of jobs. It asks less and less often, so that watching a job does not use up a rate limit.
 
 import { ensureAccess, getQuietly, hasAccess, isAboutKey, patiently, post, remove } from "./api.js";
-import { action, badge, card, el, fill, muted, percent, problem } from "./dom.js";
+import { action, badge, card, el, fileNames, fill, muted, noteList, percent, problem, when } from "./dom.js";
 import { failureOf } from "./messages.js";
 
 const [FIRST_POLL, LAST_POLL, SLOWING] = [1000, 5000, 1.2];
@@ -65,9 +65,10 @@ const row = (job) =>
       job.state === "running" ? `${percent(job.progress)}: ${job.stage}` : job.version,
       isActive(job) && el("button", { id: `cancel-${job.id}`, class: "quiet", onclick: cancel(job) }, "Cancel"),
     ),
+    muted(`Submitted ${when(job.created)}.`, job.finished && ` Ended ${when(job.finished)}.`, job.files.length > 0 && [" Files: ", fileNames(job.files)]),
     job.state === "running" && el("progress", { value: job.progress, "aria-label": job.stage }),
     job.error && el("p", { class: "error" }, failureOf(job)),
-    job.notes.length > 0 && muted(job.notes.join(" ")),
+    noteList(job.notes),
   );
 
 async function newest() {
@@ -91,7 +92,8 @@ async function refresh() {
   if (focused) document.getElementById(focused)?.focus();
   const ended = jobs.filter((job) => !isActive(job) && watched.has(job.id));
   for (const job of jobs) watched[isActive(job) ? "add" : "delete"](job.id);
-  if (ended.some((job) => job.state === "succeeded" || job.version)) dispatchEvent(new CustomEvent("store-changed", { detail: ended.map((job) => job.kind) }));
+  // A removal that was stopped may be partly done.
+  if (ended.some((job) => job.state === "succeeded" || job.version || job.kind === "remove")) dispatchEvent(new CustomEvent("store-changed", { detail: ended.map((job) => job.kind) }));
   for (const job of ended) {
     waiting.get(job.id)?.(job);
     waiting.delete(job.id);

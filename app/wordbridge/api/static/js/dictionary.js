@@ -1,7 +1,7 @@
 // Make a dictionary: choose words, set a confidence threshold, download what is shown.
 
 import { download, guessing, post, sendFile } from "./api.js";
-import { action, badge, card, check, count, counted, el, example, field, fill, meter, muted, percent, repeatable, table, word } from "./dom.js";
+import { action, badge, card, check, count, counted, el, example, field, fill, meter, muted, originBadge, percent, repeatable, table, word } from "./dom.js";
 import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
 import { CONTROLS } from "./messages.js";
 
@@ -10,7 +10,7 @@ const SHOWN_ROWS = 30;
 const MAX_ENTRIES = 200_000;
 
 export function render({ src, tgt, terms }, pair, store) {
-  const hasTerms = store.withTerms.includes(src);
+  const hasTerms = store.hasTerms(src, pair);
   const { chooser, results, translate, preview } = kept(`dictionary ${src} ${tgt} ${hasTerms}`, () => maker(src, tgt, hasTerms));
   // The glossary or the version may have changed since the answers were given.
   if (preview.hasAnswers()) preview.renew();
@@ -89,11 +89,11 @@ function previewOf(src, tgt, hasTerms) {
   const [format, [unanswered, unansweredField]] = [choice(FORMATS), flagControl("unanswered")];
   const [thresholdField, noThreshold] = [field("Minimum confidence", threshold), muted("These answers have no confidences, so there is no threshold to set.")];
   const [summary, missing, rows, saved] = [el("p", { class: "figure", role: "status" }), el("div"), el("div"), el("div", { role: "status" })];
-  let [request, answers, refusal, isCalibrated] = [null, [], null, false];
+  let [request, answers, via, refusal, isCalibrated] = [null, [], null, null, false];
   const passing = (answer) => answer.translations.filter((entry) => !isCalibrated || (entry.confidence ?? 0) >= threshold.valueAsNumber);
 
   function take(found) {
-    ({ results: answers, refusal } = found);
+    ({ results: answers, via, refusal } = found);
     isCalibrated = answers.some((answer) => answer.translations.some((entry) => entry.origin !== "dictionary" && entry.confidence != null));
     [thresholdField.hidden, noThreshold.hidden] = [!isCalibrated, isCalibrated];
     draw();
@@ -112,7 +112,7 @@ function previewOf(src, tgt, hasTerms) {
       el("strong", {}, counted(shown.length, "pair")),
       ` for ${count(answers.length - without.length)} of ${counted(answers.length, "word")}`,
       guesses > 0 && `, with ${counted(guesses, "guess", "guesses")}`,
-      rated.length > 0 && [`. The model's ${count(rated.length)} have an expected precision of `, el("strong", {}, percent(precision))],
+      rated.length > 0 && [`. The ${count(rated.length)} that are not from your dictionary have an expected precision of `, el("strong", {}, percent(precision))],
     );
     const named = el("p", { class: "unanswered", dir: "auto", tabindex: 0 }, without.map(sourceOf).join(", "));
     const unknown = request.guess ? 0 : without.filter((answer) => answer.status === "unknown").length;
@@ -122,8 +122,9 @@ function previewOf(src, tgt, hasTerms) {
       [word(sourceOf(answer)), answer.status === "guessed" && [" ", badge("guessed")], example(answer.example, sourceOf(answer))],
       [word(entry.word), example(entry.example, entry.word)],
       meter(entry.confidence, "Confidence"),
+      originBadge(entry, via),
     ]);
-    fill(rows, cells.length ? table("Preview", [src, tgt, "Confidence"], cells, "wrapping preview") : muted("Nothing is left. Lower the threshold, or give other words."));
+    fill(rows, cells.length ? table("Preview", [src, tgt, "Confidence", "Origin"], cells, "wrapping preview") : muted("Nothing is left. Lower the threshold, or give other words."));
     if (shown.length > SHOWN_ROWS) rows.append(muted(`The first ${SHOWN_ROWS} are shown; the file has them all.`));
   }
 

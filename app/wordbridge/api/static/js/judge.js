@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { axis, chart } from "./charts.js";
-import { badge, card, count, el, list, muted, table, word } from "./dom.js";
+import { badge, card, count, el, list, muted, noteList, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
 import { spaceCard } from "./spaces.js";
 import { link } from "./state.js";
@@ -44,9 +44,9 @@ async function judgement(pair) {
       pair.problem && el("p", { class: "error" }, pair.problem),
       pair.verdict.reasons.map((reason) => el("p", {}, reason)),
       pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
-      muted(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary)).join(" ")),
-      report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted("Train it with a dictionary to get accuracy and calibration."),
-      el("p", {}, link({ view: "train" }, "Train again")),
+      noteList(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary))),
+      report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted(pair.has_model ? "Train it with a dictionary to get accuracy and calibration." : "This pair answers from its memory, and has no model."),
+      el("p", {}, link({ view: "train" }, pair.has_model ? "Train again" : "Add a model")),
     ),
     pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),

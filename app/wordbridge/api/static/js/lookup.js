@@ -2,7 +2,7 @@
 
 import { get, guessing, hasAccess } from "./api.js";
 import { concordance, support } from "./concordance.js";
-import { badge, card, check, el, example, list, meter, muted, table, word } from "./dom.js";
+import { badge, card, check, el, example, list, meter, muted, originBadge, table, word } from "./dom.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
 
 const MAX_SHOWN = 1000;
@@ -30,6 +30,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
   const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
   const space = store.languages.includes(answer.via) ? null : answer.via;
   const isGuess = answer.status === "guessed";
+  const hasRules = !isGuess && !lacksModel(pair);
   return [
     card(
       el("h2", {}, word(answer.term ?? answer.matched ?? asked), isGuess && [" ", badge("guessed")]),
@@ -38,29 +39,32 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
       isGuess && muted(`It is not in the ${src} vocabulary. This is a guess from ${BASES[answer.basis] ?? answer.basis}.`),
       answer.suggestions?.length > 0 && el("div", { class: "row" }, "Did you mean:", list(answer.suggestions.map((text) => sourceLink(text)))),
       answer.refusal && muted(answer.refusal),
-      answer.translations.length > 0 && translations(answer),
+      answer.translations.length > 0 ? translations(answer) : !answer.parts?.length && el("p", {}, "No translation was found."),
       answer.parts?.length > 0 && parts(answer.parts),
       answer.via && muted(`There is no ${src}–${tgt} pair, so these go through ${answer.via} and have no confidence.`),
       pair && !pair.calibrated && muted("Confidences need a dictionary of a few hundred pairs to be checked against."),
       check("Hide other forms", toggle("distinct", distinct)),
-      !isGuess && check("Set the retrieval rules side by side", toggle("rules", rules)),
+      hasRules && check("Set the retrieval rules side by side", toggle("rules", rules)),
     ),
     answer.segments && !answer.refusal && card(concordance({ src, tgt }, answer, await hasAccess("own"))),
     space && !isGuess && (await acrossTheSpace(src, asked, space)),
-    rules && !isGuess && (await sideBySide(src, tgt, asked, pair)),
+    rules && hasRules && (await sideBySide(src, tgt, asked, pair).catch(withoutModel)),
   ];
 }
 
+// One of the two pairs that a pivot goes through may have only a memory.
+const withoutModel = (error) => (error.code === "no-model" ? card(el("p", {}, error.message)) : Promise.reject(error));
+
 function translations(answer) {
-  const origin = (entry) => ({ dictionary: "your dictionary", model: "model", guess: "guess", space: `in ${answer.via}`, pivot: `via ${answer.via}` })[entry.origin] ?? entry.origin;
+  const hasScores = answer.translations.some((entry) => entry.score != null);
   const rows = answer.translations.map((entry) => [
     [targetLink(entry.word), " ", support(answer, entry), example(entry.example, entry.word)],
     meter(entry.confidence, "Confidence"),
-    badge(entry.origin, origin(entry)),
+    originBadge(entry, answer.via),
     list(entry.back_translations.map((text) => sourceLink(text))),
-    el("span", { class: "muted" }, entry.score?.toFixed(3) ?? "–"),
+    ...(hasScores ? [el("span", { class: "muted" }, entry.score?.toFixed(3) ?? "–")] : []),
   ]);
-  return table("Translations", ["Translation", "Confidence", "Origin", "Translates back to", "Score"], rows, "translations");
+  return table("Translations", ["Translation", "Confidence", "Origin", "Translates back to", ...(hasScores ? ["Score"] : [])], rows, "translations");
 }
 
 function parts(answers) {
@@ -110,6 +114,10 @@ async function swapOffer(src, tgt, asked, view = null) {
   return status === "ok" && el("p", {}, `It is a word of ${tgt}. `, link({ src: tgt, tgt: src, word: asked, view }, `Swap to ${tgt} → ${src}`));
 }
 
-export function needsTraining(src, tgt, what) {
+export const lacksModel = (pair) => pair?.method === "memory";
+
+// `pair` is given if it exists, and has only a memory.
+export function needsTraining(src, tgt, what, pair) {
+  if (pair) return card(el("p", {}, `${src}–${tgt} has a memory but no model. To get ${what}, `, link({ view: "train" }, "add a model"), ". It learns from the pair's own texts."));
   return card(el("p", {}, `${src}–${tgt} has no model of its own. To get ${what}, `, link({ view: "train" }, "train it"), "."));
 }

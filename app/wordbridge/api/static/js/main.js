@@ -19,7 +19,11 @@ async function loadStore() {
   const [{ pairs, pivots, glossaries }, { languages }] = await Promise.all([get("pairs"), get("languages")]);
   const ways = [...pairs, ...pivots, ...glossaries].flatMap(({ src, tgt }) => [[src, tgt], [tgt, src]]);
   const names = (listed) => listed.map((language) => language.name);
-  return { pairs, pivots, ways, languages: names(languages), withTerms: names(languages.filter((language) => language.text_words)), withDocuments: names(languages.filter((language) => language.documents)) };
+  // A pair that was made from documents has languages that were never added.
+  const known = [...new Set([...names(languages), ...pairs.flatMap(({ src, tgt }) => [src, tgt])])].sort();
+  const withTerms = [...names(languages.filter((language) => language.text_words)), ...pairs.flatMap((pair) => pair.with_terms)];
+  const hasTerms = (language, pair) => (pair?.with_terms ?? withTerms).includes(language);
+  return { pairs, pivots, ways, languages: known, hasTerms, withDocuments: names(languages.filter((language) => language.documents)) };
 }
 
 async function freshStore() {

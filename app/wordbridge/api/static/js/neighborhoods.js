@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { card, counted, el, field, list, muted, table, word } from "./dom.js";
-import { needsTraining, unknown } from "./lookup.js";
+import { lacksModel, needsTraining, unknown } from "./lookup.js";
 import { pageOf, pager } from "./paging.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
 
@@ -11,7 +11,7 @@ const PAGE = 12;
 
 export async function render(state, pair) {
   const { src, tgt } = state;
-  if (!pair) return needsTraining(src, tgt, "neighbourhoods");
+  if (!pair || lacksModel(pair)) return needsTraining(src, tgt, "neighbourhoods", pair);
   if (!pair.neighborhoods) {
     return card(
       el("h2", {}, "This pair has no neighbourhoods"),

@@ -59,10 +59,10 @@ export class ReviewQueue {
     return loading;
   }
 
-  take({ version, words, waiting }, limit) {
+  take({ version, via, words, waiting }, limit) {
     // Another version has another order.
     const isReordered = this.after && version !== this.version;
-    this.version = version;
+    Object.assign(this, { version, via });
     if (isReordered) return (this.after = null);
     const held = new Set(this.cards.map((card) => card.word));
     this.cards.push(...words.filter(({ word }) => !held.has(word) && !this.passed.has(word)).map(cardOf));

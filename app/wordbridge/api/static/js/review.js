@@ -2,7 +2,7 @@
 
 import { ensureAccess, sendFile, upload } from "./api.js";
 import { concordance, support } from "./concordance.js";
-import { badge, card, count, counted, el, example, field, fill, meter, muted, problem, word } from "./dom.js";
+import { badge, card, count, counted, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
 import { openQuestion } from "./questions.js";
 import { ReviewQueue } from "./review-queue.js";
@@ -22,7 +22,7 @@ export async function render({ src, tgt, list, share }, pair, store) {
   if (!review.element.isConnected) await review.reopen();
   const shares = Object.assign(choice(SHARES), { value: part ? share : "", onchange: () => reviewOthers({ list, share: shares.value }) });
   const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
-  const usual = store.withTerms.includes(src) ? "the documents' terms" : "the most frequent words";
+  const usual = store.hasTerms(src, pair) ? "the documents' terms" : "the most frequent words";
   return [review.element, list && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt })), together)];
 }
 
@@ -241,7 +241,7 @@ class Review {
         "label",
         { class: "candidate" },
         el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === chosen, onchange: () => this.choose(place) }),
-        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry)),
+        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry), " ", originBadge(entry, this.queue.via)),
         meter(entry.confidence, "Confidence"),
         example(entry.example, entry.word),
       );
@@ -273,7 +273,7 @@ class Review {
     return [
       el("h2", {}, "No words are left"),
       queue.skipped.size > 0 && el("p", {}, button(`Go back to the ${counted(queue.skipped.size, "skipped word")}`, takeUpSkipped)),
-      el("p", {}, link({ view: "train" }, "Train again"), " to let the model learn from the glossary."),
+      el("p", {}, link({ view: "train" }, "Train the pair"), " to let a model learn from the glossary."),
     ];
   }
 }

@@ -4,6 +4,7 @@ import { ensureAccess, get, upload } from "./api.js";
 import { card, check, el, field, fill, muted, options, problem, word } from "./dom.js";
 import { clearing, encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
 import { jobList, jobNote, start } from "./jobs.js";
+import { lacksModel } from "./lookup.js";
 import { CONTROLS } from "./messages.js";
 import { readingControl } from "./reading.js";
 import { link } from "./state.js";
@@ -34,7 +35,9 @@ function servedSettings(controls) {
     [others, keep.checked] = [Object.fromEntries(unusual), true];
     fill(
       element,
-      pair && muted(`The settings are filled in from the served version, ${pair.version}.`, dictionary && [" It learned from ", word(dictionary.name), "."]),
+      lacksModel(pair)
+        ? muted("This pair has a memory but no model. Training adds a model from the pair's own texts, and needs no dictionary.")
+        : pair && muted(`The settings are filled in from the served version, ${pair.version}.`, dictionary && [" It learned from ", word(dictionary.name), "."]),
       unusual.length > 0 && check(`Keep its other settings: ${unusual.map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`).join("; ")}`, keep),
     );
   }

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.browsing import PAIR, SLOW, assert_accessible, fail_once, forgive_refusals, open_tab, settled, visit
+from support.browsing import PAIR, SLOW, assert_accessible, drop, fail_once, forgive_refusals, open_tab, settled, visit
 from support.running import serving
 from wordbridge.translate import Translator
 
@@ -100,11 +100,7 @@ def test_browsing_neighbourhoods(page, server):
 
 def test_making_a_dictionary(page, server, world):
     view = visit(page, server, "?src=en&tgt=ru&view=dictionary")
-    dropped = page.evaluate_handle(
-        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'w.tsv')); return data; }",
-        world.test_file.read_text(),
-    )
-    page.get_by_label("Your words").dispatch_event("drop", {"dataTransfer": dropped})
+    drop(page.get_by_label("Your words"), {"w.tsv": world.test_file.read_text()})
     expect(view).to_contain_text("Read 300 words")
     page.get_by_role("button", name="Translate").click()
     page.get_by_label("Minimum confidence").fill("0.8")

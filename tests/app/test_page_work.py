@@ -10,6 +10,7 @@ from support.browsing import (
     SLOW,
     assert_accessible,
     delayed,
+    drop,
     fail_once,
     forgive_refusals,
     held,
@@ -17,17 +18,18 @@ from support.browsing import (
     visit,
     write,
 )
-from support.running import serving
+from support.running import cli, serving
 
 
-def check_a_second_run_reads_anew_and_replaces_nothing(page):
+def check_a_second_run_sends_only_its_own_files_and_replaces_nothing(page):
     sent = []
+    drop(page.locator(".drop").last, {"more.txt": "More text."})
     page.on("request", lambda request: "/uploads" in request.url and sent.append(request.url))
     page.get_by_label("Text encoding").select_option("cp1252")
     fail_once(page, "/jobs/extract")
     with page.expect_request(re.compile("/jobs/extract")) as job:
         page.get_by_role("button", name="Make the glossary").click()
-    assert job.value.post_data_json["replace"] is False and ["cp1252" in url for url in sent] == [True] * 5
+    assert job.value.post_data_json["replace"] is False and ["cp1252" in url for url in sent] == [True]
 
 
 def check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, folder):
@@ -42,8 +44,8 @@ def check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, folder):
     assert "count" in header and [row[0] for row in rows] == waiting
 
 
-def check_more_documents_outdate_the_pair(page, subject):
-    view = open_tab(page, "Train")
+def check_more_documents_outdate_the_pair(page, server, subject):
+    view = visit(page, server, "?view=train")
     text = "\n".join(f"{paragraph} again" for paragraph in subject.paragraphs[0][:50])
     page.get_by_label("More documents").set_input_files(
         {"name": "more.txt", "mimeType": "text/plain", "buffer": text.encode()}
@@ -58,25 +60,28 @@ def test_from_two_sets_of_files_to_a_workbook_with_examples(page, store, subject
         view = visit(page, server)
         page.get_by_label("First language").fill("xa"), page.get_by_label("Second language").fill("xb")
         page.get_by_label("First set").set_input_files(sorted(subject.folders[0].iterdir()))
-        dropped = page.evaluate_handle(
-            "files => { const data = new DataTransfer(); "
-            "for (const [name, text] of files) data.items.add(new File([text], name)); return data; }",
-            [[path.name, path.read_text()] for path in subject.folders[1].iterdir()],
-        )
-        page.locator(".drop").last.dispatch_event("drop", {"dataTransfer": dropped})
+        drop(page.locator(".drop").last, {path.name: path.read_text() for path in subject.folders[1].iterdir()})
         page.get_by_label("Terms that you have").set_input_files(subject.glossary)
+        page.get_by_label("Forget the pair's earlier documents").check()
         page.get_by_role("button", name="Make the glossary").click()
         expect(view.get_by_role("heading", name="terms, xa to xb good")).to_be_visible(timeout=SLOW)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download").click()
         download.value.save_as(tmp_path / "terms.xlsx")
-        check_a_second_run_reads_anew_and_replaces_nothing(page)
+        check_a_second_run_sends_only_its_own_files_and_replaces_nothing(page)
         check_the_unreviewed_terms_go_into_a_clients_sheet(page, server, tmp_path)
-        check_more_documents_outdate_the_pair(page, subject)
     forgive_refusals(page)
     header, *rows = openpyxl.load_workbook(tmp_path / "terms.xlsx").active.values
     found = {row[:2] for row in rows if row[header.index("source_example")] and row[header.index("target_example")]}
     assert len(found & set(subject.phrases)) > 0.7 * len(subject.phrases)
+
+
+def test_languages_that_were_added_from_documents_take_more(page, store, subject):
+    for name, folder in zip(("xa", "xb"), subject.folders, strict=True):
+        cli(store, "add", name, "--text", folder)
+    cli(store, "train", "xa", "xb", "--dictionary", subject.glossary, "--method", "procrustes", "--force")
+    with serving(store) as server:
+        check_more_documents_outdate_the_pair(page, server, subject)
 
 
 def test_keeping_the_glossary(page, desk, world):

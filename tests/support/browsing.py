@@ -35,6 +35,16 @@ def open_tab(page, title):
     return settled(page)
 
 
+def drop(target, texts):
+    """Drops files, given as a text for each name, on an element."""
+    dropped = target.page.evaluate_handle(
+        "files => { const data = new DataTransfer(); "
+        "for (const [name, text] of files) data.items.add(new File([text], name)); return data; }",
+        [list(file) for file in texts.items()],
+    )
+    target.dispatch_event("drop", {"dataTransfer": dropped})
+
+
 @contextmanager
 def delayed(page, pattern):
     """Holds the requests whose address has the pattern until the block ends, and then lets them go on."""

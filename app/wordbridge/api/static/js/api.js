@@ -87,11 +87,11 @@ export async function guessing(ask, wanted = { guess: true }) {
 }
 
 // Through a blob, because a plain link could not carry the key.
-export async function download(path, query, body) {
+export async function download(path, query, body, namePrefix = "") {
   const response = await request(path, query, body && asJson(body));
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());
-  link.download = response.headers.get("content-disposition").split('"')[1];
+  link.download = namePrefix + response.headers.get("content-disposition").split('"')[1];
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   return link.download;

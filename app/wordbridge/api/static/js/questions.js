@@ -7,8 +7,8 @@ const region = document.getElementById("questions");
 
 export const openQuestion = () => region.firstElementChild;
 
-// `choices` has a label for each answer. The focus stays where it is, since the user may be typing.
-export function ask(message, choices) {
+// `choices` has a label for each answer. The user may be typing, so only a question that they asked for `takesFocus`.
+export function ask(message, choices, { takesFocus = false } = {}) {
   return new Promise((resolve) => {
     const button = ([answer, label], place) => {
       const onclick = () => {
@@ -19,5 +19,6 @@ export function ask(message, choices) {
     };
     const box = el("div", { class: "notice question", role: "alert", tabindex: -1 }, message, row(Object.entries(choices).map(button)));
     region.append(box);
+    if (takesFocus) box.focus({ preventScroll: true });
   });
 }

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from support.memories import Memory, files_with, written
 from support.running import cli, cli_json, refusal, serving, train
+from wordbridge import training
+from wordbridge.alignment import weights
 from wordbridge.errors import DamagedError
 from wordbridge.store.manifests import PairManifest
 from wordbridge.translate import Translator
@@ -39,7 +42,13 @@ def as_named_today(entry, answer, is_in_a_space):
 
 @pytest.mark.parametrize(
     ("name", "count", "tolerance"),
-    [("format-1", 30, 2e-6), ("format-2", 28, 3e-4), ("format-2-full", 21, 3e-4), ("format-3", 15, 3e-4)],
+    [
+        ("format-1", 30, 2e-6),
+        ("format-2", 28, 3e-4),
+        ("format-2-full", 21, 3e-4),
+        ("format-3", 15, 3e-4),
+        ("format-3-shared", 10, 3e-4),
+    ],
 )
 def test_each_format_gives_its_recorded_answers(store, name, count, tolerance):
     """Format 2 ranks some words when they are asked, so the last place of a confidence may differ."""
@@ -143,3 +152,50 @@ def test_a_manifest_with_a_renamed_key_is_refused(store, key):
     (version.folder / "manifest.json").write_text(text.replace(f'"{key}":', f'"{key}_now": 1, "{key}":'))
     with pytest.raises(DamagedError):
         PairManifest.of(version)
+
+
+@pytest.fixture
+def shared(store):
+    """`extract xa xb acme.tmx`, and then `extract xa xc zenith.tmx`, which left both files in the language xa."""
+    shutil.copytree(STORES / "format-3-shared", store.home)
+    return store
+
+
+def names_of(store, *pair):
+    return [one.name for one in training.documents(*pair, home=store.home)]
+
+
+def test_format_3_keeps_the_weights_that_its_release_had(shared, monkeypatch):
+    expected = Translator.open("xa", "xc", shared.home).translate("patient")
+    monkeypatch.setitem(weights.CONFIDENCE, "constant", -9.0)
+    assert Translator.open("xa", "xc", shared.home).translate("patient") == expected
+
+
+@pytest.mark.parametrize("run", ["extract", "train"])
+def test_a_shared_languages_other_documents_leave_with_the_next_run(shared, tmp_path, run):
+    assert names_of(shared, "xa", "xc") == ["acme.tmx", "zenith.tmx"]
+    more = [written(tmp_path / "more.tmx", Memory(24, 4, seed=2).pairs(30), "xa", "xc")] if run == "extract" else []
+    said = cli(shared, run, "xa", "xc", *more, "--force").stderr
+    assert "left out acme.tmx, which belonged to another pair" in said
+    assert names_of(shared, "xa", "xc") == ["zenith.tmx", *map(str, more)]
+    translator = Translator.open("xa", "xc", shared.home)
+    assert translator.translate("turbine").status == "unknown"
+    assert translator.translate("patient").translations[0].word == "пациент"
+    assert not files_with(shared.pair("xa", "xc").folder, "turbine")
+    # The first pair does not take in what its language has got since.
+    cli(shared, "train", "xa", "xb", "--force")
+    assert names_of(shared, "xa", "xb") == ["acme.tmx"]
+
+
+def test_format_3_hands_its_dictionary_on_to_a_memory_alone(shared, tmp_path):
+    cli(shared, "extract", "xb", "xa", written(tmp_path / "more.tmx", Memory(24, 4, seed=1).pairs(150)))
+    found = Translator.open("xa", "xb", shared.home).translate("turbine").translations
+    assert [(one.word, one.origin) for one in found] == [("турбина", "memory"), ("колесо", "dictionary")]
+
+
+def test_a_removal_reaches_the_languages_that_format_3_made(shared):
+    first = training.remove_documents("xa", "xb", "acme.tmx", home=shared.home)
+    assert (first.other_pairs, first.languages) == (["xa/xc"], ["xa"]) and "xb" not in shared.languages()
+    training.remove_documents("xa", "xc", "acme.tmx", home=shared.home)
+    assert not files_with(shared.home, "turbine.") and names_of(shared, "xa", "xc") == ["zenith.tmx"]
+    cli(shared, "verify")

@@ -1,4 +1,4 @@
-"""From a memory or from translated documents to a glossary: on the command line, in Python, over HTTP, on the page."""
+"""From a memory or from translated documents to a glossary: on the command line and in Python."""
 
 import random
 import shutil
@@ -7,21 +7,12 @@ from types import SimpleNamespace
 import openpyxl
 import pytest
 
-from support.memories import Memory, tmx
+from support.memories import Memory, files_with, within, written
 from support.running import cli, cli_json
 from wordbridge import training
 from wordbridge.errors import FailedRunError, InputError
 from wordbridge.store.home import Store
 from wordbridge.translate import Translator
-
-
-def written(path, pairs):
-    path.write_text(tmx(pairs), encoding="utf-8")
-    return path
-
-
-def within(memory, term, translation, times):
-    return [(f"{one[:-1]} {term}.", f"{other[:-1]} {translation}.") for one, other in memory.pairs(times)]
 
 
 @pytest.fixture(scope="module")
@@ -97,22 +88,21 @@ def test_a_swapped_or_foreign_glossary_is_refused_and_nothing_is_added(client, a
     for glossary in ([pair[::-1] for pair in words.items()], [(word, f"ξένο{word}") for word in words]):
         with pytest.raises(InputError, match="swap"):
             training.extract("xa", "xb", more, dictionary=glossary, home=again.home)
-    assert again.language_shelf("xa").versions() == [again.language("xa")]
-    assert again.language("xa").id == client.store.language("xa").id
+    assert [one.id for one in again.pair_shelf("xa", "xb").versions()] == [client.store.pair("xa", "xb").id]
+    assert again.glossaries() == []
 
 
 @pytest.mark.parametrize("spoil", [lambda own: own[1:] + own[:1], lambda own: random.Random(0).sample(own, len(own))])
-def test_a_slipped_or_shuffled_memory_fails_and_leaves_no_language(client, store, tmp_path, spoil):
+def test_a_slipped_or_shuffled_memory_fails_and_leaves_nothing(client, store, tmp_path, spoil):
     sources, targets = map(list, zip(*client.memory.pairs(200), strict=True))
     with pytest.raises(FailedRunError, match="do not translate each other"):
         training.extract(
             "xa", "xb", written(tmp_path / "bad.tmx", zip(sources, spoil(targets), strict=True)), home=store.home
         )
-    assert store.languages() == []
+    assert store.pairs() == [] and not files_with(store.home, sources[0][:-1])
 
 
-def test_no_language_is_replaced_unasked_and_one_path_must_be_bilingual(client, own_store, tmp_path):
-    assert "--replace" in cli(own_store, "extract", "en", "ru", client.folder / "client.tmx", code=1).stderr
+def test_one_path_must_be_bilingual(client, own_store, tmp_path):
     (tmp_path / "plain.txt").write_text("One language only.")
     assert "give two paths" in cli(own_store, "extract", "xa", "xb", tmp_path / "plain.txt", code=1).stderr
     assert "wordbridge extract" in cli(own_store, "concordance", "en", "ru", "cat", code=1).stderr

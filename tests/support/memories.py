@@ -1,6 +1,7 @@
 """Generated translations, whose right alignments and terms are known."""
 
 import random
+import zipfile
 from itertools import accumulate
 
 import numpy as np
@@ -31,6 +32,11 @@ class Memory:
         self._terms = list((self.words | self.phrases).items())
         self.random.shuffle(self._terms)
         self._weights = list(accumulate(1 / (rank + 8) for rank in range(len(self._terms))))
+
+    def use(self, terms):
+        """Makes its segments of these pairs, the most frequent first."""
+        self._terms = terms
+        self._weights = list(accumulate(1 / (rank % 60 + 8) for rank in range(len(terms))))
 
     def _words(self, syllables, count):
         found = {}
@@ -72,3 +78,25 @@ def tmx(pairs, source="xa", target="xb"):
         for one, other in pairs
     )
     return f'<tmx version="1.4"><header srclang="{source}"/><body>\n{units}</body></tmx>'
+
+
+def written(path, pairs, source="xa", target="xb"):
+    path.write_text(tmx(pairs, source, target), encoding="utf-8")
+    return path
+
+
+def within(memory, term, translation, times):
+    """Segments that each end in the term."""
+    return [(f"{one[:-1]} {term}.", f"{other[:-1]} {translation}.") for one, other in memory.pairs(times)]
+
+
+def files_with(folder, text):
+    """The files under a folder that hold the text, plainly or in a zip archive."""
+
+    def holds(path):
+        if not zipfile.is_zipfile(path):
+            return text.encode() in path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            return any(text.encode() in archive.read(name) for name in archive.namelist())
+
+    return [path for path in folder.rglob("*") if path.is_file() and holds(path)]

@@ -7,7 +7,10 @@ from wordbridge.spelling.matching import fold
 from wordbridge.translate.answers import Answer, Translation
 
 # From this confidence on, a memory's translation comes before the training dictionary's and the model's.
-SURE = 0.8
+SURE = 0.9
+# A memory's confidence is measured on its own terms. For an everyday word that it has by chance, a general model is
+# right more often, so below `SURE` the memory's confidence counts this much.
+UNSURE_WEIGHT = 0.75
 # A model of the memory's own texts knows less than their segments do. It is heard only where few segments have the
 # word, and only with its likelier answers.
 FEW_SEGMENTS, JOINING_CONFIDENCE = 3, 0.05
@@ -31,7 +34,10 @@ def merge(memories: Sequence[Answer], models: Sequence[Answer], k: int, is_text_
         is_heard = max(answer.segments or 0 for answer in memories) < FEW_SEGMENTS
         learned = [entry for entry in learned if is_heard and (entry.confidence or 0) >= JOINING_CONFIDENCE]
     unsure = [entry for entry in remembered if not is_sure(entry)]
-    by_confidence = heapq.merge(unsure, learned, key=lambda entry: -(entry.confidence or 0))
+    weights = {"memory": 1 if is_text_model else UNSURE_WEIGHT}
+    by_confidence = heapq.merge(
+        unsure, learned, key=lambda entry: -(entry.confidence or 0) * weights.get(entry.origin, 1)
+    )
     entries: dict[str, Translation] = {}
     for entry in (*filter(is_sure, remembered), *by_confidence):
         # A model alone may list two spellings of a word.

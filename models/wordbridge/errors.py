@@ -70,6 +70,18 @@ def no_model(source: str, target: str, wanted: str) -> ConflictError:
     )
 
 
+class KeyNeededError(WordbridgeError):
+    """The caller has sent no key, or one that does not open what is asked for."""
+
+    code = "key-needed"
+
+
+class RoleError(WordbridgeError):
+    """The caller's key has too low a role."""
+
+    code = "role-too-low"
+
+
 class DamagedError(WordbridgeError):
     """A stored version cannot be trusted or read."""
 

@@ -2,20 +2,16 @@ import stat
 
 import pytest
 
-from support.running import cli, eventually, free_port, refusal, serving
-from wordbridge.api.access import Access
+from support.running import bearer, cli, eventually, free_port, refusal, serving
 from wordbridge.api.application import create_app
 from wordbridge.api.callers import Proxies
 from wordbridge.api.config import ServerConfig
+from wordbridge.api.service import Service
 from wordbridge.store.home import Store
 
 LOOKUP = "/translate?src=en&tgt=ru&word=café"
 JOB = {"src": "en", "tgt": "ru", "top": 1}
 READ, OTHER_READ, WRITE = "the-first-secret", "the-second-secret", "a long pass-secret"
-
-
-def bearer(key):
-    return {"authorization": f"Bearer {key}"}
 
 
 def scope(client, **headers):
@@ -87,8 +83,10 @@ def test_a_request_through_a_proxy_or_under_another_name_is_not_local(server, na
     ],
 )
 def test_who_may_look_up_without_a_key(tmp_path, config, client, read):
-    rights = Access(ServerConfig(home=tmp_path, **config)).rights(scope(client, host="localhost:8000"))
-    assert dict(rights) == {"read": read, "own": "needs-key", "write": "needs-key"}
+    request = scope(client, host="localhost:8000") | {"method": "GET", "path": "/access"}
+    access = Service(ServerConfig(home=tmp_path, **config)).access
+    rights = access.admit(request, dict(request["headers"]), "default").rights()
+    assert (rights.read, rights.own, rights.write) == (read, "needs-key", "needs-key")
 
 
 @pytest.mark.parametrize("flag", ["--read-key", "--write-key"])

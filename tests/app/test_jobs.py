@@ -10,6 +10,7 @@ from wordbridge.flows.machine import Machine
 from wordbridge.jobs import runners
 from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.requests import InduceJobRequest
+from wordbridge.jobs.turns import Turns
 
 PAIR = {"src": "en", "tgt": "ru"}
 SLOW = PAIR | {"method": "adversarial", "no_dictionary": True}
@@ -85,7 +86,7 @@ def test_one_at_a_time_a_full_queue_and_cancelling(world, own_store):
 def test_without_torch_the_local_runner_says_why_not(store, monkeypatch):
     monkeypatch.setattr(runners, "find_spec", lambda name: None)
     with pytest.raises(ConflictError, match="torch is not installed"):
-        runners.LocalRunner(Jobs(store), Machine()).check("train")
+        runners.LocalRunner(Turns(store), Machine()).check("train")
 
 
 def test_a_damaged_record_is_named_and_the_rest_go_on(own_store):

@@ -56,6 +56,10 @@ def inputs_of(store, run):
     return Inputs.of(store, run, languages, Glossary(store, run.source, run.target), SILENT)
 
 
+def bearer(key):
+    return {"authorization": f"Bearer {key}"}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]

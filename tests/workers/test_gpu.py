@@ -18,6 +18,7 @@ from wordbridge.retrieval.rules import RULES
 from wordbridge.store.manifests import PairManifest
 from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.served import ServedVersions
 
 needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="torch sees no CUDA device")
 needs_faiss_gpu = pytest.mark.skipif(not faiss.get_num_gpus(), reason="FAISS sees no GPU (needs faiss-gpu and a card)")
@@ -83,7 +84,10 @@ def test_a_whole_build(world, own_store, method, seeds):
 
 @needs_faiss_gpu
 def test_indexes_on_the_gpu(world, tmp_path):
-    on_cpu, on_gpu = (Translator(Catalog(world.store, gpu=gpu).route("en", "ru")) for gpu in (False, True))
+    on_cpu, on_gpu = (
+        Translator(Catalog(world.store, ServedVersions(world.store, gpu=gpu)).route("en", "ru"))
+        for gpu in (False, True)
+    )
     assert on_gpu.induce(world.en.words, 20, "csls") == on_cpu.induce(world.en.words, 20, "csls")
     space = np.pad(next(two_clouds(20_000)).numpy(), ((0, 0), (0, 2)))
     assert index.build_compressed(space, tmp_path / "index", space[:500], np.arange(500), gpu=True) >= 0.99

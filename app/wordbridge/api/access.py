@@ -1,97 +1,143 @@
-"""Decides whether a request may go on: its key, where it comes from, and the request rate."""
+"""Decides who a caller is, whether its request may go on, and which catalog the request gets."""
 
-import hashlib
-import hmac
+import os
+import re
 import time
 from collections import Counter
-from typing import Literal
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from fastapi import Request
 from pydantic import BaseModel, Field
 from starlette.types import Scope
 
 from wordbridge.api.callers import Proxies, is_local
+from wordbridge.api.catalogs import Catalogs
 from wordbridge.api.config import ServerConfig
-from wordbridge.errors import BusyError, WordbridgeError
+from wordbridge.api.needs import RANKS, Need, need_of
+from wordbridge.errors import BusyError, KeyNeededError, RoleError, WordbridgeError
+from wordbridge.projects.keys import OWNER, digest_of
+from wordbridge.projects.records import ProjectRecord, read_record
+from wordbridge.store.home import DEFAULT_PROJECT, NAME_PATTERN, PROJECT_RECORD, Store, unknown_project
+from wordbridge.translate.catalog import Catalog
 
-PUBLIC_PATHS = frozenset({"/", "/health", "/ready", "/docs", "/openapi.json"})
-# Open to all, but it tests a key, so it counts towards the rate limit.
-ACCESS_PATH = "/access"
-# The user's own material. A route that gives sentences only on request calls `require_key` itself.
-OWN_PREFIXES = ("/glossary", "/review", "/jobs", "/uploads", "/terms", "/concordance", "/documents")
-WRITING_PREFIXES = ("/jobs", "/uploads", "/glossary", "/pairs", "/spaces")
 RATE_WINDOW_SECONDS = 60
+# A file's status shows a change at once, but on a network file system it may be old.
+RECORD_SECONDS = 1.5
+# What `need` says in an error, as `GET /access` names it.
+_RIGHTS: dict[Need, str] = {"stranger": "read", "reader": "own"}
 
-Need = Literal["read", "own", "write"]
 Permission = Literal["allowed", "needs-key"]
 
 
-class KeyNeededError(WordbridgeError):
-    code = "key-needed"
-
-
-class ReadOnlyKeyError(WordbridgeError):
-    code = "read-only-key"
-
-
 class Rights(BaseModel):
-    read: Permission = Field(description="Lookups.")
-    own: Permission = Field(description="Reading the glossary, the jobs, and the documents' terms and sentences.")
-    write: Permission
+    read: Permission = Field(description="Lookups. With no key, only in what was made without documents.")
+    own: Permission = Field(description="Reading the glossary, the jobs, and the pairs that have documents.")
+    review: Permission = Field(description="Changing the glossary.")
+    write: Permission = Field(description="Uploads, jobs, removing documents, and rollback.")
+    role: Literal["reader", "reviewer", "manager", "owner"] | None = Field(description="Null without a valid key.")
+    name: str | None = Field(description="The key's name.")
+    project: str = Field(description="The project that the address names.", examples=[DEFAULT_PROJECT])
+    base: str | None = Field(description="The project that it builds on. Null without a valid key.")
 
 
-def need_of(method: str, path: str) -> Need | None:
-    """Returns the right that a request needs, or None if it is open to all."""
-    if path in PUBLIC_PATHS or path == ACCESS_PATH or path.startswith("/static/"):
-        return None
-    if method not in ("GET", "HEAD", "OPTIONS") and path.startswith(WRITING_PREFIXES):
-        return "write"
-    return "own" if path.startswith(OWN_PREFIXES) else "read"
+@dataclass
+class Caller:
+    """`name` is that of its key. `catalog` is all that it can open, and is None if it may open nothing."""
+
+    project: str
+    role: Need
+    name: str | None = None
+    catalog: Catalog | None = None
+    has_wrong_key: bool = False
+
+    def may(self, need: Need) -> bool:
+        return RANKS[self.role] >= RANKS[need]
+
+    def require(self, need: Need) -> None:
+        """Raises unless it has the role. No answer here depends on whether the project exists."""
+        if self.may(need):
+            return
+        right = _RIGHTS.get(need, "write")
+        if self.role == "reader":
+            raise RoleError("this key may only read", code="read-only-key", role=need)
+        if self.may("reader"):
+            raise RoleError(f"this needs the role {need}, and this key is a {self.role}'s", role=need)
+        if self.has_wrong_key:
+            raise KeyNeededError("this key is not one of this project's", code="wrong-key", need=right)
+        raise KeyNeededError("this needs a key", request="send it as `Authorization: Bearer KEY`", need=right)
+
+    def rights(self) -> Rights:
+        base = self.catalog and self.catalog.base
+        needs: dict[str, Need] = {"read": "stranger", "own": "reader", "review": "reviewer", "write": "manager"}
+        return Rights.model_validate(
+            {right: "allowed" if self.may(need) else "needs-key" for right, need in needs.items()}
+            | {"role": self.role if self.may("reader") else None, "name": self.name}
+            | {"project": self.project, "base": base.store.project if base else None}
+        )
+
+
+class _ReadRecord(NamedTuple):
+    record: ProjectRecord
+    status: object
+    good_until: float
 
 
 class Access:
-    def __init__(self, config: ServerConfig) -> None:
-        self._config, self._proxies = config, Proxies(config.trusted_proxies)
-        self._read_keys = [_digest(key.encode()) for key in config.read_keys]
-        self._write_keys = [_digest(key.encode()) for key in config.write_keys]
+    def __init__(self, config: ServerConfig, catalogs: Catalogs) -> None:
+        self._config, self._catalogs, self._proxies = config, catalogs, Proxies(config.trusted_proxies)
+        # Keys are compared by their digests, so the time that it takes tells nothing of them.
+        self._server_keys: dict[str, Need] = {digest_of(key.encode()): "reader" for key in config.read_keys}
+        self._server_keys |= {digest_of(key.encode()): "owner" for key in config.write_keys}
+        self._records: dict[str, _ReadRecord] = {}
         self._window, self._requests = 0, Counter[object]()
 
-    def check(self, scope: Scope, headers: dict[bytes, bytes]) -> None:
+    def admit(self, scope: Scope, headers: dict[bytes, bytes], project: str) -> Caller:
         """Raises unless the request may go on. A browser never adds a key by itself, so no other site can forge one."""
-        need = need_of(scope["method"], scope["path"])
-        if self._config.rate_limit and (need or scope["path"] == ACCESS_PATH):
-            key = _key_of(headers)
-            self._count(key if self._is_known(key) else self._proxies.caller(scope), self._config.rate_limit)
-        if need and not (need == "read" and self._may_look_up(scope, headers)):
-            self._check_key(_key_of(headers), need)
+        need, digest = need_of(scope["method"], scope["path"]), _digest_in(headers)
+        # `/access` is open to all, but it tests a key.
+        if need == "anyone" and scope["path"] != "/access":
+            return Caller(project, "anyone")
+        caller = self._with_key(digest, project) if digest else None
+        if self._config.rate_limit:
+            self._count(digest if caller else self._proxies.caller(scope), self._config.rate_limit)
+        if caller is None:
+            caller = Caller(project, "anyone", has_wrong_key=digest is not None)
+            if project == DEFAULT_PROJECT and self._lets_strangers_in(scope, headers):
+                caller.role, caller.catalog = "stranger", self._catalogs.public
+        caller.require(need)
+        return caller
 
-    def require_key(self, scope: Scope) -> None:
-        """Raises unless the caller may read the user's own material."""
-        self._check_key(_key_of(dict(scope["headers"])), "own")
+    def _with_key(self, digest: str, project: str) -> Caller | None:
+        """Returns None unless the key is the server's, or the project's own."""
+        if role := self._server_keys.get(digest):
+            record = None if project == DEFAULT_PROJECT else self._record(project)
+            return Caller(project, role, OWNER if role == "owner" else None, self._catalogs.of(project, record))
+        record = None
+        with suppress(WordbridgeError, OSError):
+            record = self._record(project)
+        if record and (key := record.keys.get(digest)):
+            return Caller(project, key.role, key.name, self._catalogs.of(project, record))
+        return None
 
-    def has_key(self, scope: Scope) -> bool:
-        return self._is_known(_key_of(dict(scope["headers"])))
+    def _record(self, project: str) -> ProjectRecord:
+        known = self._records.get(project)
+        if known is None and not re.fullmatch(NAME_PATTERN, project):
+            raise unknown_project(project)
+        folder = "" if project == DEFAULT_PROJECT else f"/projects/{project}"
+        try:
+            found = os.stat(f"{self._config.home}{folder}/{PROJECT_RECORD}")  # noqa: PTH116
+            status: object = found.st_ino, found.st_mtime_ns, found.st_size
+        except OSError:
+            status = None
+        if known is None or known.status != status or time.monotonic() > known.good_until:
+            record = read_record(Store(self._config.home, project))
+            known = self._records[project] = _ReadRecord(record, status, time.monotonic() + RECORD_SECONDS)
+        return known.record
 
-    def rights(self, scope: Scope) -> Rights:
-        headers, has_key = dict(scope["headers"]), self.has_key(scope)
-        return Rights(
-            read=_permission(has_key or self._may_look_up(scope, headers)),
-            own=_permission(has_key),
-            write=_permission(_is_among(_key_of(headers), self._write_keys)),
-        )
-
-    def _may_look_up(self, scope: Scope, headers: dict[bytes, bytes]) -> bool:
-        return not self._read_keys and (self._config.public or is_local(scope, headers))
-
-    def _is_known(self, key: bytes | None) -> bool:
-        return _is_among(key, self._read_keys + self._write_keys)
-
-    def _check_key(self, key: bytes | None, need: Need) -> None:
-        if key is None:
-            raise KeyNeededError("this needs a key", request="send it as `Authorization: Bearer KEY`", need=need)
-        if not self._is_known(key):
-            raise KeyNeededError("this key is not one of the server's", code="wrong-key", need=need)
-        if need == "write" and not _is_among(key, self._write_keys):
-            raise ReadOnlyKeyError("this key may only read")
+    def _lets_strangers_in(self, scope: Scope, headers: dict[bytes, bytes]) -> bool:
+        return not self._config.read_keys and (self._config.public or is_local(scope, headers))
 
     def _count(self, client: object, limit: int) -> None:
         window, elapsed = divmod(int(time.monotonic()), RATE_WINDOW_SECONDS)
@@ -102,19 +148,25 @@ class Access:
             raise BusyError(f"over {limit} requests a minute; slow down", RATE_WINDOW_SECONDS - elapsed)
 
 
-def _permission(is_allowed: bool) -> Permission:
-    return "allowed" if is_allowed else "needs-key"
-
-
-def _key_of(headers: dict[bytes, bytes]) -> bytes | None:
+def _digest_in(headers: dict[bytes, bytes]) -> str | None:
     scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
-    return _digest(token.strip()) if scheme.lower() == b"bearer" and token.strip() else None
+    return digest_of(token.strip()) if scheme.lower() == b"bearer" and token.strip() else None
 
 
-def _digest(key: bytes) -> bytes:
-    """Digests have one length, so comparing them does not tell a key's."""
-    return hashlib.sha256(key).digest()
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.scope["caller"]
+    return caller
 
 
-def _is_among(key: bytes | None, keys: list[bytes]) -> bool:
-    return key is not None and sum(hmac.compare_digest(key, known) for known in keys) > 0
+def catalog_of(request: Request) -> Catalog:
+    """Returns all that the caller can open. A route has no other way to a project."""
+    caller = caller_of(request)
+    if caller.catalog is None:
+        raise KeyNeededError("this needs a key")
+    return caller.catalog
+
+
+def store_of(request: Request) -> Store:
+    """Returns the project's files, which are never for a caller with no key."""
+    caller_of(request).require("reader")
+    return catalog_of(request).store

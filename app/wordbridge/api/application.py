@@ -13,15 +13,27 @@ from fastapi.staticfiles import StaticFiles
 
 from wordbridge import logs
 from wordbridge.api import problems, schemas
-from wordbridge.api.access import Need, need_of
 from wordbridge.api.bulk_work import collect_rarely
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.api.gate import Gate
-from wordbridge.api.routes import bulk, exploring, glossary, jobs, operations, pages, review, store, texts, translating
+from wordbridge.api.needs import Need, need_of
+from wordbridge.api.routes import (
+    bulk,
+    exploring,
+    glossary,
+    jobs,
+    operations,
+    pages,
+    projects,
+    review,
+    store,
+    texts,
+    translating,
+)
 from wordbridge.api.service import Service
 from wordbridge.api.strict_query import refuse_unused_parameters
 
-_SECURITY: dict[Need | None, list[dict[str, list[str]]]] = {None: [], "read": [{}, {"key": []}]}
+_SECURITY: dict[Need, list[dict[str, list[str]]]] = {"anyone": [], "stranger": [{}, {"key": []}]}
 
 
 class _Application(FastAPI):
@@ -57,7 +69,7 @@ def create_app(config: ServerConfig) -> FastAPI:
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
     refusals = problems.documented(401, 404, 422, 429, 503)
     translating.add_route(app, strict, refusals)
-    for routes in (bulk, texts, exploring, glossary, review, store, jobs):
+    for routes in (bulk, texts, exploring, glossary, review, store, jobs, projects):
         app.include_router(routes.router, dependencies=strict, responses=refusals)
     app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)

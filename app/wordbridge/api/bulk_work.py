@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordbridge import budget, limits
+from wordbridge.api.catalogs import Catalogs
 from wordbridge.retrieval.ranking import Asked, Hits, Search
 from wordbridge.store.home import Store
 from wordbridge.store.shelf import Shelf, Version
-from wordbridge.translate.catalog import Catalog
 
 LOOK_SECONDS = 0.05
 SEARCHES_AT_ONCE = 1024
@@ -31,7 +31,8 @@ Task = Callable[..., Iterable[bytes]]
 
 
 class Order(NamedTuple):
-    home: Path
+    store: Store
+    is_public: bool
     gpu: bool
     stand_ins: dict[Shelf, Version]
     task: Task
@@ -57,11 +58,11 @@ def collect_rarely() -> None:
 
 
 @cache
-def _opened(home: Path, gpu: bool) -> Catalog:
+def _opened(home: Path, gpu: bool) -> Catalogs:
     with suppress(PermissionError):
         os.nice(10)  # Lookups come first.
     collect_rarely()
-    return Catalog(Store(home), _search_in_steps, gpu)
+    return Catalogs(Store(home), _search_in_steps, gpu)
 
 
 def perform(order: Order, reply: int, wanted: int) -> None:
@@ -75,9 +76,10 @@ def perform(order: Order, reply: int, wanted: int) -> None:
             if select.select([wanted], [], [], 0)[0]:
                 raise _UnwantedError
 
-    catalog = _opened(order.home, order.gpu)
-    catalog.refresh(only_open=True, stand_ins=order.stand_ins)
-    catalog.refresh_glossaries()
+    catalogs = _opened(order.store.root, order.gpu)
+    catalogs.forget_deleted()
+    catalog = catalogs.public if order.is_public else catalogs.of(order.store.project)
+    catalogs.refresh_now(catalog, order.stand_ins)
     budget.CURRENT.set(budget.Budget(BULK_WORK, check_is_wanted))
     with open(reply, "wb", closefd=False) as file, suppress(_UnwantedError):
         for piece in order.task(catalog, *order.arguments):

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from wordbridge.api.access import catalog_of
 from wordbridge.api.bulk_work import Task
 from wordbridge.api.service import service_of
 from wordbridge.api.spooling import naming_a_full_temporary_folder
@@ -21,7 +22,7 @@ async def respond(
     if not is_large:
         try:
             with naming_a_full_temporary_folder(service.config.home):
-                reply = await run_in_threadpool(lambda: b"".join(task(service.catalog, *arguments)))
+                reply = await run_in_threadpool(lambda: b"".join(task(catalog_of(request), *arguments)))
             return Response(reply, headers=headers)
         except OverBudgetError:
             pass

@@ -1,4 +1,4 @@
-"""What every request passes through: its id, access, its budget, the body limit, metrics and the log."""
+"""What every request passes through: its project, its id, access, its budget, the body limit, metrics and the log."""
 
 import random
 import re
@@ -15,10 +15,12 @@ from wordbridge.api.access import Access
 from wordbridge.api.config import ServerConfig
 from wordbridge.api.problems import as_problem, problem
 from wordbridge.errors import WordbridgeError
+from wordbridge.store.home import DEFAULT_PROJECT
 
 CLIENT_GONE = 499
 # What any request may do in the server's own process. A route that may need more goes through `dispatch`.
 LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=256, rankings=512)
+_IN_PROJECT = re.compile("/projects/([^/]+)(/.*)", re.DOTALL)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 
 
@@ -42,6 +44,9 @@ class Gate:
         started, status = time.perf_counter(), CLIENT_GONE
         if scope["method"] == "HEAD":  # The server keeps its own scope, by which it leaves the body out.
             scope = {**scope, "method": "GET"}
+        project = DEFAULT_PROJECT
+        if prefixed := _IN_PROJECT.fullmatch(scope["path"]):
+            project, scope = prefixed[1], {**scope, "path": prefixed[2]}
         headers = dict(scope["headers"])
         request_id = headers.get(b"x-request-id")
         if not (request_id and _SAFE_ID.fullmatch(request_id)):
@@ -56,7 +61,7 @@ class Gate:
             await send(message)
 
         try:
-            self._access.check(scope, headers)
+            scope["caller"] = self._access.admit(scope, headers, project)
             budget.CURRENT.set(budget.Budget(LIGHT_WORK))
             if scope["method"] != "GET":
                 receive = self._limited(scope, headers, receive)

@@ -13,10 +13,10 @@ from wordbridge.translate.catalog import Catalog
 
 
 def import_glossary(
-    catalog: Catalog, src: str, tgt: str, name: str, encoding: str, options: ImportOptions, body: bytes
+    catalog: Catalog, src: str, tgt: str, author: str, name: str, encoding: str, options: ImportOptions, body: bytes
 ) -> Iterator[bytes]:
     file = TableFile(name, body, encoding, served=True)
-    yield orjson.dumps(import_file(Glossary.open_or_begin(catalog.store, src, tgt), file, options))
+    yield orjson.dumps(import_file(Glossary.open_or_begin(catalog.store, src, tgt, author), file, options))
 
 
 def list_columns(

@@ -10,6 +10,7 @@ from typing import Any
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
+from wordbridge.api.access import catalog_of
 from wordbridge.api.bulk_work import Order, Task
 from wordbridge.api.config import ServerConfig
 from wordbridge.api.spooling import (
@@ -22,11 +23,12 @@ from wordbridge.api.spooling import (
 from wordbridge.errors import BusyError
 from wordbridge.flows.child import Child
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.public import PublicCatalog
 
 
 class Heavy:
-    def __init__(self, config: ServerConfig, catalog: Catalog) -> None:
-        self._config, self._catalog, self._admitted, self._spool = config, catalog, 0, Spool()
+    def __init__(self, config: ServerConfig) -> None:
+        self._config, self._admitted, self._spool = config, 0, Spool()
         self._threads = ThreadPoolExecutor(config.bulk_workers, "bulk")
         # Last in, first out, so that a further process starts only when requests overlap.
         self._children = LifoQueue[Child]()
@@ -73,7 +75,7 @@ class Heavy:
     ) -> None:
         # The thread has descriptors of its own, since it may outlast this request.
         (wanted, wanting), written = os.pipe(), os.dup(reply.file.fileno())
-        started = self._threads.submit(self._call, task, arguments, body, [written, wanted])
+        started = self._threads.submit(self._call, catalog_of(request), task, arguments, body, [written, wanted])
         started.add_done_callback(lambda _: list(map(os.close, (written, wanted))))
         work: asyncio.Future[Any] = asyncio.wrap_future(started)
         # The body has been read, so all that can still come is the end of the connection.
@@ -88,9 +90,14 @@ class Heavy:
             work.cancel()
             gone.cancel()
 
-    def _call(self, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, files: list[int]) -> None:
+    def _call(
+        self, catalog: Catalog, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, files: list[int]
+    ) -> None:
         arguments = (*arguments, body.read()) if body else arguments
-        order = Order(self._config.home, self._config.gpu_indexes, self._catalog.stand_ins(), task, arguments)
+        stand_ins = {shelf: version for one in catalog.with_base() for shelf, version in one.served.stand_ins().items()}
+        order = Order(
+            catalog.store, isinstance(catalog, PublicCatalog), self._config.gpu_indexes, stand_ins, task, arguments
+        )
         child = self._children.get()
         try:
             child.call("wordbridge.api.bulk_work", "perform", order, descriptors=files)

@@ -16,8 +16,8 @@ from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, d
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.parser import text_string_to_metric_families
 
-from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.runners import Runner
+from wordbridge.jobs.turns import Turns
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 _COUNTS = CollectorRegistry()
@@ -55,11 +55,11 @@ def share(folder: Path) -> bytes:
     return counts
 
 
-def exposition(folder: Path | None, jobs: Jobs, runner: Runner) -> bytes:
+def exposition(folder: Path | None, turns: Turns, runner: Runner) -> bytes:
     """Returns the text of `/metrics`."""
     families: list[Metric] = [
         GaugeMetricFamily("wordbridge_workers", "Workers that are alive to take jobs.", runner.count_workers()),
-        GaugeMetricFamily("wordbridge_queued_jobs", "Jobs that wait for a worker.", len(jobs.queued())),
+        GaugeMetricFamily("wordbridge_queued_jobs", "Jobs that wait for a worker.", len(turns.queued())),
     ]
     if folder is None:
         families += [*_COUNTS.collect(), *REGISTRY.collect()]

@@ -11,7 +11,6 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from wordbridge import errors
-from wordbridge.api.access import KeyNeededError, ReadOnlyKeyError
 from wordbridge.jobs.records import Cause
 from wordbridge.store.home import NAME_PATTERN, NAME_RULE
 
@@ -20,8 +19,8 @@ MEDIA_TYPE = "application/problem+json"
 # Python 3.13 renamed these, and a client must see the same whichever Python the server has.
 _TITLES = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _STATUSES: dict[type[Exception], int] = {
-    KeyNeededError: 401,
-    ReadOnlyKeyError: 403,
+    errors.KeyNeededError: 401,
+    errors.RoleError: 403,
     errors.TooLargeError: 413,
     errors.InputError: 422,
     errors.NotFoundError: 404,

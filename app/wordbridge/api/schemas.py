@@ -42,6 +42,7 @@ class Translation(BaseModel):
     example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
     source_example: str | None = Field(None, description="The segment that `example` translates, if it is aligned.")
     segments: int | None = Field(None, description="How many of the answer's segments have it opposite the word.")
+    project: str | None = Field(None, description="Which project it is from. Present in a project that has a base.")
 
 
 class Matched(BaseModel):
@@ -216,10 +217,15 @@ class Words(BaseModel):
     notes: list[str] = []
 
 
-class Pairs(BaseModel):
+class ProjectPairs(BaseModel):
+    project: str = Field(examples=["default"])
     pairs: list[PairSummary] = Field(description="Each serves both directions.")
     pivots: list[PivotSummary]
     glossaries: list[GlossarySummary] = Field(description="The pairs that have only a glossary.")
+
+
+class Pairs(ProjectPairs):
+    base: ProjectPairs | None = Field(description="Those of the project that this one builds on. They answer here too.")
 
 
 class PairDetail(PairSummary):

@@ -12,7 +12,7 @@ from wordbridge import logs
 from wordbridge.api.callers import Proxies
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
 from wordbridge.errors import ConflictError, InputError, UnavailableError
-from wordbridge.store.keys import SHORTEST_KEY
+from wordbridge.projects.keys import SHORTEST_KEY
 
 SHUTDOWN_SECONDS = 20
 

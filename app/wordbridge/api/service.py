@@ -12,13 +12,15 @@ from wordbridge.api import metrics
 from wordbridge.api.access import Access
 from wordbridge.api.batching import Batcher
 from wordbridge.api.cache import MemoryCache, RedisCache, cached
+from wordbridge.api.catalogs import Catalogs
 from wordbridge.api.config import ServerConfig
 from wordbridge.api.heavy import Heavy
+from wordbridge.errors import WordbridgeError
 from wordbridge.glossary.following import STALE_SECONDS
-from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.runners import LocalRunner, Runner
+from wordbridge.jobs.turns import Turns
+from wordbridge.projects.records import all_projects
 from wordbridge.store.home import Store
-from wordbridge.translate.catalog import Catalog
 
 log = logging.getLogger("wordbridge.server")
 
@@ -27,17 +29,17 @@ REFRESH_SECONDS = 1.0
 
 class Service:
     def __init__(self, config: ServerConfig) -> None:
-        self.config, self.store = config, Store(config.home)
+        self.config, self._store = config, Store(config.home)
         cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
-        self.catalog = Catalog(self.store, cached(cache, Batcher()), config.gpu_indexes)
-        self.access = Access(config)
-        self.heavy = Heavy(config, self.catalog)
-        self.jobs = Jobs(self.store)
-        self.runner: Runner = LocalRunner(self.jobs, config.machine)
+        self.catalogs = Catalogs(self._store, cached(cache, Batcher()), config.gpu_indexes)
+        self.access = Access(config, self.catalogs)
+        self.heavy = Heavy(config)
+        self.turns = Turns(self._store)
+        self.runner: Runner = LocalRunner(self.turns, config.machine)
         if config.queue_url:
             from wordbridge.jobs.queue import QueueRunner
 
-            self.runner = QueueRunner(self.jobs, config.queue_url)
+            self.runner = QueueRunner(self.turns, config.queue_url)
         self.store_error: str | None = None
         self._stopping, self._logged = threading.Event(), set[str]()
 
@@ -57,9 +59,10 @@ class Service:
             await run_in_threadpool(thread.join, 5)
 
     def _follow_store(self) -> None:
-        with suppress(OSError):  # The store may be read-only.
-            self.store.sweep()  # A server that was killed may have left half an upload.
         self._refresh()
+        with suppress(OSError, WordbridgeError):  # The store may be read-only.
+            for project in all_projects(self._store):
+                project.sweep()  # A server that was killed may have left half an upload.
         while not self._stopping.wait(REFRESH_SECONDS):
             self._refresh()
             if self.config.metrics_folder:
@@ -68,12 +71,11 @@ class Service:
     def _follow_glossaries(self) -> None:
         """Often enough that a lookup seldom has to. Apart from the versions, whose checking can take seconds."""
         while not self._stopping.wait(STALE_SECONDS / 2):
-            self.catalog.refresh_glossaries()
+            self.catalogs.refresh_glossaries()
 
     def _refresh(self) -> None:
         try:
-            self.catalog.refresh()
-            problems = {problem.message for problem in self.catalog.problems()}
+            problems = {problem.message for problem in self.catalogs.refresh()}
             for problem in sorted(problems - self._logged):
                 log.error("%s", problem)
             self.store_error, self._logged = None, problems

@@ -90,7 +90,7 @@ def next_to_review(
     route = catalog.route(src, tgt)
     if word_list:
         words = read_words(Uploads(catalog.store).table(word_list, served=True), src, route.source_words.has)
-    found = review.waiting(route, words, page.stop, portion)
+    found = review.waiting(route.own, words, page.stop, portion)
     answers = review.answers_to_judge(route, found[page], k)
     yield orjson.dumps({**_about(route), "waiting": None if words is None else len(found), "words": answers})
 

@@ -153,8 +153,8 @@ def history(src: str, tgt: str, top: int, as_json: bool, store: Store) -> None:
     if as_json:
         print_json({"changes": changes})
         return
-    rows = ([one.id, one.time, one.action, _summary(one), "yes" * one.undone] for one in changes)
-    print_table(("change", "time", "action", "what it did", "undone"), rows)
+    rows = ([one.id, one.time, one.author, one.action, _summary(one), "yes" * one.undone] for one in changes)
+    print_table(("change", "time", "author", "action", "what it did", "undone"), rows)
 
 
 @glossary.command()

@@ -13,6 +13,7 @@ from wordbridge.errors import DamagedError, InputError
 from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import Progress
+from wordbridge.projects.records import base_of
 from wordbridge.store.home import Store
 from wordbridge.store.listing import (
     PairSummary,
@@ -193,7 +194,7 @@ def pairs(as_json: bool, store: Store) -> None:
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))
     pivots = pivot_summaries(store.pairs(), space_summaries(store))
-    glossaries = lone_glossaries(store, pivots)
+    glossaries = lone_glossaries(store.glossaries(), store.pairs(), pivots)
     if as_json:
         print_json({"pairs": summaries, "pivots": pivots, "glossaries": glossaries})
     elif summaries or pivots or glossaries:
@@ -219,6 +220,8 @@ def pairs(as_json: bool, store: Store) -> None:
                 )
     else:
         click.echo(f"{store.home} has no pairs; make one with `wordbridge train SRC TGT`.", err=True)
+    if base := base_of(store):
+        click.echo(f"It also answers from its base; see `wordbridge pairs --project {base.project}`.", err=True)
 
 
 def _parts(pair: PairSummary) -> str | None:

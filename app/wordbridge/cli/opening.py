@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from wordbridge.translate.routes import Route
 
 
-def open_route(store: Store, src: str, tgt: str) -> "Route":
-    from wordbridge.translate.catalog import GLOSSARY_ONLY, Catalog
+def open_route(store: Store, src: str, tgt: str, with_base: bool = True) -> "Route":
+    from wordbridge.translate.catalog import Catalog
+    from wordbridge.translate.routes import GLOSSARY_ONLY
+    from wordbridge.translate.served import ServedVersions
 
-    route = Catalog(store).route(src, tgt)
+    route = Catalog(store, None if with_base else ServedVersions(store)).route(src, tgt)
     if route.via:
         click.echo(through(src, tgt, route.via), err=True)
     elif route.version == GLOSSARY_ONLY:

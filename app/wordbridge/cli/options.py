@@ -15,9 +15,10 @@ from wordbridge.flows.training.run import ServingOptions
 from wordbridge.formats.dictionaries.reading import Reading, Role, assignments
 from wordbridge.formats.exports import FORMATS
 from wordbridge.methods import METHOD_NAMES
+from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import RULES
 from wordbridge.settings import Options
-from wordbridge.store.home import Store, check_name
+from wordbridge.store.home import DEFAULT_PROJECT, check_name
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -50,7 +51,8 @@ def name_argument(name: str, **details: Any) -> Decorator:
 
 
 pair = together(name_argument("src"), name_argument("tgt"))
-store = option("--home", "store", metavar="FOLDER", callback=lambda _, __, home: Store(home), help="The store.")
+home = option("--home", metavar="FOLDER", help="The store.")
+any_project = together(home, option("--project", metavar="NAME", help="Only this project. By default, all."))
 encoding = option("--encoding", default="utf-8", help="The text encoding of the input files.")
 k = option("-k", type=click.IntRange(1, limits.K), default=10, help="How many results per word.")
 retrieval = option("--retrieval", type=click.Choice(RULES), help="A rule's plain ranking, in place of the default.")
@@ -78,6 +80,17 @@ machine = together(
         f"By default, {LARGE_ENCODER} to train with and {SMALL_ENCODER} to add a language.",
     ),
 )
+
+
+def store(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds `--home` and `--project`. The command gets them as one `store`."""
+
+    @wraps(command)
+    def with_store(*, home: str | None, project: str, **given: Any) -> Any:
+        return command(**given, store=open_project(home, project))
+
+    project = option("--project", metavar="NAME", default=DEFAULT_PROJECT, help="The project, such as one client's.")
+    return together(home, project)(with_store)
 
 
 def reading(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -15,8 +15,8 @@ from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import Machine
+from wordbridge.projects.keys import new_key, owners_key, page_path
 from wordbridge.store.home import Store
-from wordbridge.store.keys import kept_key, new_key
 
 _DEFAULTS = {name: field.default for name, field in ServerConfig.model_fields.items()}
 
@@ -65,13 +65,13 @@ def _listed(*names: str, help: str, between: str = ",") -> options.Decorator:
 @option("--gpu-indexes", is_flag=True, help="Move the FAISS indexes to a GPU; needs faiss-gpu.")
 @options.together(options.machine, options.store)
 def serve(port: int, workers: int, device: str, model: str, store: Store, **settings: Any) -> None:
-    """Serve the store's pairs over HTTP, with a web page at /."""
+    """Serve all the store's projects over HTTP, each with its web page. --project only chooses the printed link."""
     from wordbridge.api import server
 
-    config = ServerConfig(home=store.home.resolve(), machine=Machine(device, model), **settings)
+    config = ServerConfig(home=store.root.resolve(), machine=Machine(device, model), **settings)
     server.check_config(config)
     server.check_address(config.host, port)
-    link = f"{_base_address(config.host, port)}/"
+    link = f"{_base_address(config.host, port)}{page_path(store)}"
     if not config.write_keys:
         config.write_keys = [_own_key(store)]
         # After the #, it is never sent in a request or a Referer.
@@ -87,17 +87,10 @@ def _base_address(host: str, port: int) -> str:
 
 def _own_key(store: Store) -> str:
     try:
-        return kept_key(store)
+        return owners_key(store)
     except OSError as error:
         click.echo(f"The store cannot keep a key ({error.strerror}), so this one lasts until the server stops.")
         return new_key()
-
-
-@click.command()
-@options.store
-def key(store: Store) -> None:
-    """Print the key that a server of this store takes when it is given no write key."""
-    click.echo(kept_key(store))
 
 
 @click.command()
@@ -111,25 +104,27 @@ def demo(src: str, tgt: str, host: str, port: int, device: str, model: str, stor
 
     check_address(host, port)
     word = ensure_demo(store, src, tgt, Machine(device, model), TerminalProgress())
-    click.echo(f"Try {_base_address(host, port)}/translate?{urlencode({'src': src, 'tgt': tgt, 'word': word})}")
+    query = urlencode({"src": src, "tgt": tgt, "word": word})
+    click.echo(f"Try {_base_address(host, port)}{page_path(store)}translate?{query}")
     # A fresh process, so that the server holds no torch.
-    flags = {"host": host, "port": port, "home": store.home, "device": device, "model": model}
+    flags = {"host": host, "port": port, "device": device, "model": model}
+    flags |= {"home": store.root, "project": store.project}
     os.execv(
         sys.executable, [sys.executable, "-m", "wordbridge.cli", "serve", *(f"--{k}={v}" for k, v in flags.items())]
     )
 
 
 @click.command()
-@options.together(queue_url, options.machine, options.store)
-def worker(queue_url: str | None, device: str, model: str, store: Store) -> None:
-    """Do the jobs of the queue, one at a time."""
+@options.together(queue_url, options.machine, options.home)
+def worker(queue_url: str | None, device: str, model: str, home: str | None) -> None:
+    """Do the jobs of all the store's projects, one at a time."""
     if not queue_url:
         raise InputError("a worker needs WORDBRIDGE_QUEUE_URL; without a queue, `wordbridge serve` runs jobs itself")
     from wordbridge.jobs.queue import work
-    from wordbridge.jobs.records import Jobs
+    from wordbridge.jobs.turns import Turns
 
     logs.configure()
-    work(Jobs(store), queue_url, Machine(device, model))
+    work(Turns(Store(home)), queue_url, Machine(device, model))
 
 
-COMMANDS = [serve, key, demo, worker]
+COMMANDS = [serve, demo, worker]

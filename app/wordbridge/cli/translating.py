@@ -68,6 +68,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
         ]
         cells += [] if entry.back_translations is None else [", ".join(entry.back_translations)]
         cells += [entry.source_example or answer.example, entry.example] * examples
+        cells += [entry.project] if entry.project else []
         click.echo("\t".join("" if cell is None else str(cell) for cell in cells))
     if not answer.translations:
         for part in answer.parts or ():
@@ -131,7 +132,7 @@ def export(src: str | None, tgt: str | None, space: str | None, output: Path, bi
     from wordbridge.translate.catalog import Catalog
 
     if src and tgt:
-        model = open_route(store, src, tgt).required_model("a shared space")
+        model = open_route(store, src, tgt, with_base=False).required_model("a shared space")
         sides = {src: model.source, tgt: model.target}
     elif space and not src:
         sides = Catalog(store).space(space).members

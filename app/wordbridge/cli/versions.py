@@ -14,6 +14,7 @@ from wordbridge.errors import DamagedError, NotFoundError, UnavailableError
 from wordbridge.flows.machine import Machine
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import first_few
+from wordbridge.projects.records import all_projects, open_project, read_record
 from wordbridge.store import upkeep
 from wordbridge.store.home import Store
 from wordbridge.store.listing import version_summaries
@@ -76,11 +77,35 @@ def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
     click.echo(f"{shelf.title} is now at version {version.id}.")
 
 
-@click.command()
-@options.together(any_names, options.store)
-def verify(src: str | None, tgt: str | None, store: Store) -> None:
-    """Check every kept version against its checksums, and every glossary against its history."""
+def _covered(home: str | None, project: str | None) -> Iterator[Store]:
+    """Yields the project that is named, or all. Where there are several, each is named before its results."""
+    store = open_project(home, project)
     store.check_exists()
+    projects = [store] if project else all_projects(store)
+    for one in projects:
+        if len(projects) > 1:
+            click.echo(f"Project {one.project}:")
+        yield one
+
+
+@click.command()
+@options.together(any_names, options.any_project)
+def verify(src: str | None, tgt: str | None, home: str | None, project: str | None) -> None:
+    """Check every kept version against its checksums, and every glossary against its history."""
+    damaged, has_found, missing = 0, False, None
+    for store in _covered(home, project):
+        try:
+            damaged, has_found = damaged + _verify(store, src, tgt), True
+        except NotFoundError as error:
+            missing = error
+    if missing and not has_found:
+        raise missing
+    if damaged:
+        raise DamagedError(f"{damaged} of these cannot be used")
+
+
+def _verify(store: Store, src: str | None, tgt: str | None) -> int:
+    """Returns how many things of one project are damaged."""
     glossaries = [pair for pair in store.glossaries() if src is None or set(pair) == {src, tgt}]
     shelves = (
         [] if src and tgt and glossaries and not store.pair_shelf(src, tgt).versions() else _shelves(store, src, tgt)
@@ -92,10 +117,13 @@ def verify(src: str | None, tgt: str | None, store: Store) -> None:
         nonlocal damaged
         try:
             yield
-        except (DamagedError, UnavailableError, OSError) as error:
+        except (DamagedError, NotFoundError, UnavailableError, OSError) as error:
             click.echo(str(error))
             damaged += 1
 
+    with going_on():
+        if base := read_record(store).base:
+            read_record(store.of_project(base))
     for shelf in shelves:
         kept = shelf.versions()
         with going_on():
@@ -107,35 +135,35 @@ def verify(src: str | None, tgt: str | None, store: Store) -> None:
     for glossary in (Glossary(store, *pair) for pair in glossaries):
         with going_on():
             click.echo(f"{glossary.title}, with {glossary.verify():,} entries, is whole")
-    if damaged:
-        raise DamagedError(f"{damaged} of these cannot be used")
+    return damaged
 
 
 @click.command()
 @option("--keep", type=click.IntRange(1), default=3, help="How many of the last served versions to keep.")
 @option("--job-days", type=click.IntRange(0, 36500), default=7, help="Days to keep finished jobs and uploads.")
 @option("--dry-run", is_flag=True, help="Only say what would go.")
-@options.store
-def prune(keep: int, job_days: int, dry_run: bool, store: Store) -> None:
+@options.any_project
+def prune(keep: int, job_days: int, dry_run: bool, home: str | None, project: str | None) -> None:
     """Remove old versions, jobs and uploads. The served, the last sound and the last good version always stay."""
     from wordbridge.jobs.records import Jobs
     from wordbridge.jobs.upkeep import prune_jobs
 
-    store.check_exists()
     done = "Would remove" if dry_run else "Removed"
-    for version in upkeep.prune(store, keep, TerminalProgress(), dry_run):
-        click.echo(f"{done} {version.title}, version {version.id}.")
-    click.echo(f"{done} {prune_jobs(Jobs(store), timedelta(days=job_days), dry_run)} old jobs and uploads.")
+    for store in _covered(home, project):
+        for version in upkeep.prune(store, keep, TerminalProgress(), dry_run):
+            click.echo(f"{done} {version.title}, version {version.id}.")
+        click.echo(f"{done} {prune_jobs(Jobs(store), timedelta(days=job_days), dry_run)} old jobs and uploads.")
 
 
 @click.command()
 @click.argument("folder", type=options.FILE)
-@options.store
-def backup(folder: Path, store: Store) -> None:
+@options.any_project
+def backup(folder: Path, home: str | None, project: str | None) -> None:
     """Copy every glossary with its history, and all documents, into a folder. It is safe while they are in use."""
     from wordbridge.flows.backing_up import back_up
 
-    paths = back_up(store, folder, TerminalProgress())
+    store = open_project(home, project)
+    paths = back_up([store] if project else all_projects(store), folder, TerminalProgress())
     for path in paths:
         click.echo(path)
     if not paths:
@@ -144,12 +172,12 @@ def backup(folder: Path, store: Store) -> None:
 
 @click.command()
 @click.argument("path", type=options.FILE)
-@options.together(options.machine, options.store)
-def restore(path: Path, device: str, model: str, store: Store) -> None:
+@options.together(options.machine, options.any_project)
+def restore(path: Path, device: str, model: str, home: str | None, project: str | None) -> None:
     """Put back the glossaries and the documents of a backup's folder, or one of its files."""
     from wordbridge.flows import backing_up
 
-    for restored in backing_up.restore(store, path, Machine(device, model), TerminalProgress()):
+    for restored in backing_up.restore(Store(home), path, project, Machine(device, model), TerminalProgress()):
         click.echo(f"Restored {restored}.")
 
 

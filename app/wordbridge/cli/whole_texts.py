@@ -183,6 +183,7 @@ def _uses(termbase: "Termbase", texts: Iterable["Text"], has_documents: bool) ->
                     "term": one.term,
                     "approved": one.approved,
                     "rejected": one.rejected,
+                    **({"projects": one.projects} if one.projects else {}),
                 }
             line, offset = line + paragraph.count("\n", counted) + 1, offset + len(paragraph) + 1
 
@@ -193,6 +194,8 @@ def _row(use: dict[str, Any]) -> bytes:
         "approved": "; ".join(use["approved"]),
         "rejected": "; ".join(use["rejected"]),
     }
+    if "projects" in use:
+        use["projects"] = "; ".join(use["projects"].values())
     return "\t".join(map(str, use.values())).encode(errors="replace") + b"\n"
 
 

@@ -1,5 +1,7 @@
 """One pair's glossary, in SQLite. Its rollback journal, unlike WAL, works when machines share a store."""
 
+import getpass
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -21,6 +23,7 @@ from wordbridge.glossary.moves import (
     write,
 )
 from wordbridge.glossary.undoing import Chains
+from wordbridge.projects.records import base_of
 from wordbridge.spelling.codes import is_known_code
 from wordbridge.spelling.matching import skeleton
 from wordbridge.store.files import sync, write_atomically
@@ -29,6 +32,8 @@ from wordbridge.store.migrations.glossary import SCHEMA_VERSION, upgrade, view_a
 
 WAIT_SECONDS = 60.0
 SHOWN_STEPS = 20
+# The header of a SQLite file counts its changes.
+_HEADER_BYTES = 100
 # `first` is the term of the language whose name sorts first. The keys are skeletons, and `fields` is JSON or empty.
 # An entry's place is its rowid. A change `reorders` if it puts an entry anywhere but at the end.
 # A word that is not a term has the state `ignored`, and an empty string for the other language.
@@ -40,7 +45,7 @@ CREATE TABLE entries (
 );
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY, tag TEXT NOT NULL, time TEXT NOT NULL, action TEXT NOT NULL, undoes INTEGER UNIQUE,
-    reorders INTEGER NOT NULL DEFAULT 0
+    reorders INTEGER NOT NULL DEFAULT 0, author TEXT
 );
 CREATE TABLE steps (
     change INTEGER NOT NULL REFERENCES changes, first TEXT NOT NULL, second TEXT NOT NULL,
@@ -66,35 +71,37 @@ class Revision(NamedTuple):
 
 
 class Glossary:
-    """Seen from `source` to `target`. Each call has a connection of its own, so threads may share it."""
+    """Seen from `source` to `target`. Each call has a connection of its own, so threads may share it.
 
-    def __init__(self, store: Store, source: str, target: str) -> None:
-        self.store, self.source, self.target = store, source, target
+    Changes are recorded under the name of the `author`, and by default under that of the process's account.
+    """
+
+    def __init__(self, store: Store, source: str, target: str, author: str | None = None) -> None:
+        self.store, self.source, self.target, self._author = store, source, target, author
         self.path, self._way = store.glossary_path(source, target), 1 if source < target else -1
         self._mark = store.glossary_mark(source, target)
         self.title = "the glossary of {}/{}".format(*sorted((source, target)))
 
     @classmethod
-    def open(cls, store: Store, source: str, target: str) -> "Glossary":
+    def open(cls, store: Store, source: str, target: str, author: str | None = None) -> "Glossary":
         """Refuses a mistyped name, under which the user's work would never be used."""
         if source == target:
             raise InputError("the two languages are the same; a glossary is between two")
-        if not store.glossary_path(source, target).exists():
-            for name in (source, target):
-                store.check_language_is_known(name)
-        return cls(store, source, target)
+        for name in _unknown_languages(store, source, target):
+            store.check_language_is_known(name)
+        return cls(store, source, target, author)
 
     @classmethod
-    def open_or_begin(cls, store: Store, source: str, target: str) -> "Glossary":
+    def open_or_begin(cls, store: Store, source: str, target: str, author: str | None = None) -> "Glossary":
         """As `open`, but a name that the store lacks will do if it begins with a known language code."""
-        for name in {source, target} - store.known_languages():
-            if not (is_known_code(name) or store.glossary_path(source, target).exists()):
+        for name in _unknown_languages(store, source, target):
+            if not is_known_code(name):
                 raise NotFoundError(
                     f"{name} is no language of the store, and no known language code; use one such as en or pt-br",
                     code="unknown-language",
                     language=name,
                 )
-        return cls.open(store, source, target) if source == target else cls(store, source, target)
+        return cls.open(store, source, target) if source == target else cls(store, source, target, author)
 
     def entries(
         self, offset: int = 0, limit: int = -1, state: EntryState | None = None, search: str = "", newest: bool = False
@@ -171,6 +178,7 @@ class Glossary:
 
         The result has the first `shown` steps of each kind.
         """
+        author = self._author or _account_name()
         with self.reading() if dry_run else self._writing() as db:
 
             def lookup(terms: TermPair) -> GlossaryEntry | None:
@@ -180,12 +188,13 @@ class Glossary:
                 )
 
             if expected:
-                check_expected(expected, self._entries_of(db, [one.source for one in expected]))
+                entries = self._entries_of(db, [one.source for one in expected])
+                check_expected(expected, entries, lambda sources: self._last_authors(db, sources))
             confirmed = {self._turned((one.source, one.target)) for one in expected if one.state}
             moves = moves_of(db, list(plan(lookup)), self._turned)
             real = [move for move in moves if move.is_real or move.terms in confirmed]
-            number = write(db, real, action) if real and not dry_run else None
-        return described(real, self._turned, number, now(), action, shown, unchanged=len(moves) - len(real))
+            number = write(db, real, action, author) if real and not dry_run else None
+        return described(real, self._turned, number, now(), action, author, shown, unchanged=len(moves) - len(real))
 
     def undo(self, change: int | None = None) -> Change:
         """Takes a change back: by default, the latest that stands. An undoing is itself a change, and can be undone."""
@@ -197,19 +206,24 @@ class Glossary:
                 raise NotFoundError(f"{self.title} has no change {change} that still stands; see its history")
             if obstacle := chains.obstacle(change):
                 named = " / ".join(filter(None, self._turned(obstacle.terms)))
+                (other,) = db.execute("SELECT author FROM changes WHERE id = ?", [obstacle.change]).fetchone()
+                by = f" ({other})" if other else ""
                 raise ConflictError(
-                    f"the entry {named} has been changed since, by change {obstacle.change}; undo that first",
+                    f"the entry {named} has been changed since, by change {obstacle.change}{by}; undo that first",
                     code="changed-since",
                     change=obstacle.change,
+                    author=other,
                 )
             last, action = chains.last_link(change), f"undo {change}"
             moves = [Move(terms, value_of(db, terms), old) for terms, old, _ in list(recorded_moves(db, last))]
-            return described(moves, self._turned, write(db, moves, action, last), now(), action, SHOWN_STEPS)
+            author = self._author or _account_name()
+            number = write(db, moves, action, author, last)
+            return described(moves, self._turned, number, now(), action, author, SHOWN_STEPS)
 
     def history(self, offset: int = 0, limit: int = 20) -> list[Change]:
         """Returns a page of the changes, newest first."""
         with self.reading() as db:
-            query, chains = "SELECT id, time, action FROM changes ORDER BY id DESC LIMIT ? OFFSET ?", Chains(db)
+            query, chains = "SELECT id, time, action, author FROM changes ORDER BY id DESC LIMIT ? OFFSET ?", Chains(db)
             return [
                 described(
                     recorded_moves(db, number),
@@ -217,10 +231,11 @@ class Glossary:
                     number,
                     time,
                     action,
+                    author,
                     SHOWN_STEPS,
                     not chains.stands(number),
                 )
-                for number, time, action in db.execute(query, [limit, offset]).fetchall()
+                for number, time, action, author in db.execute(query, [limit, offset]).fetchall()
             ]
 
     def count_changes(self) -> int:
@@ -251,6 +266,15 @@ class Glossary:
         if is_marked:
             raise self.missing()
         return False
+
+    def change_mark(self) -> object:
+        """Returns something that changes with every write, and is far cheaper to read than the database."""
+        try:
+            with self.path.open("rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                return status.st_ino, status.st_mtime_ns, file.read(_HEADER_BYTES)
+        except OSError:
+            return None
 
     def absence(self) -> DamagedError | None:
         """Returns the error that `exists` would raise."""
@@ -317,7 +341,7 @@ class Glossary:
             if not version:
                 raise self._damaged("the file is empty, or not a glossary")
             if version < SCHEMA_VERSION:
-                (view_as_upgraded if begin == "BEGIN" else upgrade)(db)
+                (view_as_upgraded if begin == "BEGIN" else upgrade)(db, version)
             yield db
             db.execute("COMMIT")
 
@@ -344,6 +368,16 @@ class Glossary:
         query = f"SELECT {_ENTRY} FROM entries WHERE {column} IN (SELECT value FROM json_each(?)) ORDER BY rowid"
         return list(map(self._entry, db.execute(query, [orjson.dumps(sources).decode()])))
 
+    def _last_authors(self, db: sqlite3.Connection, sources: list[str]) -> dict[TermPair, str | None]:
+        """Returns who last changed or removed each entry of these terms. The latest change comes last."""
+        column = "first" if self._way > 0 else "second"
+        rows = db.execute(
+            "SELECT first, second, author, max(change) FROM steps JOIN changes ON change = id "
+            f"WHERE {column} IN (SELECT value FROM json_each(?)) GROUP BY first, second ORDER BY max(change)",
+            [orjson.dumps(sources).decode()],
+        )
+        return {self._turned(row): row[2] for row in rows}
+
     def _entry(self, row: tuple[Any, ...]) -> GlossaryEntry:
         state, note, time, fields = row[2:]
         return GlossaryEntry(*self._turned(row), state, note, time, unpacked(fields))
@@ -351,3 +385,19 @@ class Glossary:
     def _turned(self, row: tuple[Any, ...]) -> TermPair:
         """From the file's order of the two terms to the user's, or back."""
         return (row[0], row[1]) if self._way > 0 else (row[1], row[0])
+
+
+def _unknown_languages(store: Store, source: str, target: str) -> list[str]:
+    """Returns those of the two names that neither the project nor its base has used."""
+    unknown = [source, target]
+    for project in filter(None, (store, base_of(store))):
+        if project.glossary_path(source, target).exists():
+            return []
+        unknown = [name for name in unknown if name not in project.known_languages()]
+    return unknown
+
+
+def _account_name() -> str | None:
+    with suppress(KeyError, OSError):  # In a container, the account may have no name.
+        return getpass.getuser().encode(errors="replace").decode()
+    return None

@@ -108,7 +108,10 @@ class Step:
 
 @dataclass
 class Change:
-    """`id` is null if nothing was written. `steps` are the first few of each kind, and the counts are of all."""
+    """`id` is null if nothing was written. `steps` are the first few of each kind, and the counts are of all.
+
+    `author` is the name of the key, or on the command line that of the account. An earlier release recorded none.
+    """
 
     id: int | None
     time: str
@@ -119,3 +122,4 @@ class Change:
     unchanged: int
     undone: bool
     steps: list[Step]
+    author: str | None = None

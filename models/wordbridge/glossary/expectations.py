@@ -1,14 +1,16 @@
 """What a writer expects to find, so that no one's work is overwritten unseen."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
 from wordbridge.errors import ConflictError
-from wordbridge.glossary.entries import EntryState, GlossaryEntry, cleaned_terms
+from wordbridge.glossary.entries import EntryState, GlossaryEntry, TermPair, cleaned_terms
 
 REPORTED_ENTRIES = 1000
+# Gives who last changed each entry of some source terms, with the latest change last.
+Authors = Callable[[list[str]], dict[TermPair, str | None]]
 
 
 class Expected(NamedTuple):
@@ -37,7 +39,7 @@ class GlossaryChangedError(ConflictError):
     code = "glossary-changed"
 
 
-def check_expected(expected: Sequence[Expected], entries: Sequence[GlossaryEntry]) -> None:
+def check_expected(expected: Sequence[Expected], entries: Sequence[GlossaryEntry], last_authors: Authors) -> None:
     """Raises, with what there is now, unless all is as expected. `entries` are all those of the source terms."""
     held, approved = {(one.source, one.target): one for one in entries}, defaultdict[str, set[str]](set)
     for entry in entries:
@@ -46,10 +48,15 @@ def check_expected(expected: Sequence[Expected], entries: Sequence[GlossaryEntry
     for one in expected:
         has_rivals = one.approved is not None and set(one.approved) != approved[one.source]
         if has_rivals or not _fits(one, held.get((one.source, one.target))):
+            found = _spoken_of(expected, entries)[:REPORTED_ENTRIES]
+            authors = last_authors([one.source, *(entry.source for entry in found)])
+            author = next((name for (source, _), name in reversed(authors.items()) if source == one.source), None)
+            by = f", since {author} has changed them" if author else ""
             raise GlossaryChangedError(
-                f"the entries of {one.source[:40]!r} are not as expected; nothing was changed",
+                f"the entries of {one.source[:40]!r} are not as expected{by}; nothing was changed",
                 request="look at `found`, and send what you expect now",
-                found=list(map(asdict, _spoken_of(expected, entries)[:REPORTED_ENTRIES])),
+                author=author,
+                found=[asdict(entry) | {"author": authors.get((entry.source, entry.target))} for entry in found],
             )
 
 

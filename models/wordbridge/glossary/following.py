@@ -19,6 +19,7 @@ class GlossaryFollower:
         self._glossary, self._lock = glossary, threading.Lock()
         self._index: PairIndex | None = None
         self._stale_at = self._used_at = 0.0
+        self._read_at: object = None
 
     @property
     def is_fresh(self) -> bool:
@@ -49,11 +50,13 @@ class GlossaryFollower:
         with self._lock:
             if if_stale and self.is_fresh:
                 return
-            if absence := self._glossary.absence():
+            mark = self._glossary.change_mark()
+            if mark is None and (absence := self._glossary.absence()):
                 self._stale_at = 0.0
                 raise absence
             try:
-                self._index = self._read(self._index or PairIndex())
+                if mark is None or mark != self._read_at:
+                    self._index, self._read_at = self._read(self._index or PairIndex()), mark
             except (DamagedError, UnavailableError):
                 if self._index is None:
                     raise

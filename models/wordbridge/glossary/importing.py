@@ -17,6 +17,7 @@ from wordbridge.glossary.merging import Merge
 from wordbridge.glossary.row_ids import exported_entries
 from wordbridge.glossary.vocabulary_check import check_languages
 from wordbridge.progress import Noting
+from wordbridge.projects.records import base_of
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,12 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     is_new = not glossary.exists()
     edits = _ignoring(listing.ignored)
     change, preview = _revise(glossary, lambda lookup: [*merge.edits(lookup), *edits], action, options)
-    if is_new and change.added and not {glossary.source, glossary.target} <= glossary.store.known_languages():
+    if (
+        is_new
+        and change.added
+        and base_of(glossary.store) is None
+        and not {glossary.source, glossary.target} <= glossary.store.known_languages()
+    ):
         done = "This would open" if options.dry_run else "Opened"
         progress.note(f"{done} a new glossary, {glossary.source}/{glossary.target}. It works with no languages added.")
     change.unchanged += merge.left_alone

@@ -79,11 +79,13 @@ def moves_of(db: sqlite3.Connection, edits: list[Edit], turned: Turn) -> list[Mo
     return list(moves.values())
 
 
-def write(db: sqlite3.Connection, moves: list[Move], action: str, undoes: int | None = None) -> int | None:
+def write(
+    db: sqlite3.Connection, moves: list[Move], action: str, author: str | None, undoes: int | None = None
+) -> int | None:
     """Makes the moves, and records them as a change. Returns its number."""
     number = db.execute(
-        "INSERT INTO changes (tag, time, action, undoes, reorders) VALUES (?, ?, ?, ?, ?)",
-        [secrets.token_hex(4), now(), action, undoes, any(move.is_placed for move in moves)],
+        "INSERT INTO changes (tag, time, action, author, undoes, reorders) VALUES (?, ?, ?, ?, ?, ?)",
+        [secrets.token_hex(4), now(), action, author, undoes, any(move.is_placed for move in moves)],
     ).lastrowid
     # Places are freed first, and given to their heirs before any other entry can take one.
     for terms, old, new in sorted(moves, key=lambda move: (move.new.state is not None, not move.is_placed)):
@@ -136,6 +138,7 @@ def described(
     number: int | None,
     time: str,
     action: str,
+    author: str | None,
     shown: int,
     undone: bool = False,
     unchanged: int = 0,
@@ -147,7 +150,9 @@ def described(
         counts[kind] += 1
         if counts[kind] <= shown:
             steps.append(Step(*turned(terms), old.state, new.state, _differences(old, new)))
-    return Change(number, time, action, counts["added"], counts["changed"], counts["removed"], unchanged, undone, steps)
+    return Change(
+        number, time, action, counts["added"], counts["changed"], counts["removed"], unchanged, undone, steps, author
+    )
 
 
 def _merged(fields: str, given: Mapping[str, str] | None) -> str:

@@ -18,19 +18,42 @@ from wordbridge.store.shelf import Shelf, Version
 
 NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
 NAME_RULE = "use up to 32 of a-z, 0-9, - and _, starting with a letter"
-_FOLDERS = ("languages", "pairs", "spaces", "glossaries", "encodings", "lexicons", "jobs", "uploads", "staging")
+DEFAULT_PROJECT = "default"
+PROJECT_RECORD = "project.json"
+_FOLDERS = (
+    *("languages", "pairs", "spaces", "glossaries", "encodings", "lexicons"),
+    *("jobs", "uploads", "staging", "projects"),
+)
 _PRIVATE = 0o700
 
 
-def check_name(name: str) -> str:
+def check_name(name: str, kind: str = "language") -> str:
     if not re.fullmatch(NAME_PATTERN, name):
-        raise InputError(f"{name[:40]!r} is not a language name; {NAME_RULE}", code="invalid-name")
+        raise InputError(f"{name[:40]!r} is not a {kind} name; {NAME_RULE}", code="invalid-name")
     return name
 
 
+def unknown_project(name: str) -> NotFoundError:
+    return NotFoundError(
+        f"no project {name[:40]}",
+        code="unknown-project",
+        command="`wordbridge project list` lists them, and `wordbridge project create` makes one",
+        request="GET /projects lists them",
+        project=name[:40],
+    )
+
+
 class Store:
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        self.home = Path(home or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge")).expanduser()
+    """The files of one project, in the folder `home`. The default project's is the store's own folder, `root`."""
+
+    def __init__(self, root: str | os.PathLike[str] | None = None, project: str = DEFAULT_PROJECT) -> None:
+        self.root = Path(root or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge")).expanduser()
+        self.project, self.is_default = check_name(project, "project"), project == DEFAULT_PROJECT
+        self.home = self.root if self.is_default else self.root / "projects" / project
+
+    def of_project(self, name: str) -> "Store":
+        """Returns another project of the same store, which need not exist."""
+        return Store(self.root, name)
 
     def language_shelf(self, name: str) -> Shelf:
         return Shelf(f"language {name}", self.home / "languages" / check_name(name))
@@ -83,13 +106,7 @@ class Store:
     def language(self, name: str) -> Version:
         if version := self.language_shelf(name).current():
             return version
-        raise NotFoundError(
-            f"no language {name} (the store has: {', '.join(self.languages()) or 'none'})",
-            code="unknown-language",
-            command=f"add it with `wordbridge add {name} FILE`",
-            request="add it with POST /jobs/add",
-            language=name,
-        )
+        raise unknown_language(name, self.languages())
 
     def check_language_is_free(self, name: str, replace: bool) -> None:
         if self.space_shelf(name).versions():
@@ -99,22 +116,16 @@ class Store:
                 f"the store already has a language {name}",
                 code="language-exists",
                 command=f"add more of the same client's documents with --append; for another client, use another "
-                f"--home; for another subject, a name such as {name}-law; or put this in its place with --replace",
+                f"--project; for another subject, a name such as {name}-law; or put this in its place with --replace",
                 request=f"add more of the same client's documents with `append`; for another client, use another "
-                f"store; for another subject, a name such as {name}-law; or put this in its place with `replace`",
+                f"project; for another subject, a name such as {name}-law; or put this in its place with `replace`",
                 language=name,
             )
 
     def space(self, name: str) -> Version:
         if version := self.space_shelf(name).current():
             return version
-        raise NotFoundError(
-            f"no space {name} (the store has: {', '.join(self.spaces()) or 'none'})",
-            code="unknown-space",
-            command=f"make it with `wordbridge align {name} LANG...`",
-            request="make it with POST /jobs/align",
-            space=name,
-        )
+        raise unknown_space(name, self.spaces())
 
     def pair(self, one: str, other: str) -> Version:
         if version := self.pair_shelf(one, other).current():
@@ -133,19 +144,39 @@ class Store:
         return None
 
     def exists(self) -> bool:
+        if not self.is_default:
+            return (self.home / PROJECT_RECORD).exists()
         return (self.home / "store.lock").exists() or bool(self.shelves() or self.glossaries())
 
     def check_exists(self) -> None:
-        if not self.exists():
-            raise NotFoundError(f"{self.home} is not a store", code="no-store", command="check --home")
+        if self.exists():
+            return
+        if not self.is_default:
+            raise unknown_project(self.project)
+        raise NotFoundError(f"{self.home} is not a store", code="no-store", command="check --home")
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Held briefly, to change pointers or the set of folders. It creates the store if there is none."""
+        """Held briefly, to change pointers or the set of folders. It creates a store, but never another project."""
         if not self.exists():
+            if not self.is_default:
+                raise unknown_project(self.project)
             self._create()
-        with locked(self.home / "store.lock"):
-            yield
+        with locked(self.home / "store.lock") as file:
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # On a full disk, servers find the change a little later.
+                    file.truncate(0)
+                    os.write(file.fileno(), secrets.token_bytes(8))
+
+    def change_mark(self) -> bytes:
+        """Returns something that changes whenever a pointer may have, and is far cheaper to read than they are."""
+        try:
+            with open(f"{self.home}/store.lock", "rb", buffering=0) as file:  # noqa: PTH123
+                return file.read(8)
+        except FileNotFoundError:
+            return b""
 
     @contextmanager
     def changing_pair(self, one: str, other: str, progress: Progress = SILENT) -> Iterator[None]:
@@ -183,6 +214,10 @@ class Store:
         finally:
             shutil.rmtree(area, ignore_errors=True)
 
+    def has_runs(self) -> bool:
+        """Returns whether any process is building something here."""
+        return any(map(is_held, [*self.home.glob("staging/*/owner.lock"), *self.home.glob("locks/*")]))
+
     def sweep(self) -> None:
         """Removes what killed runs left in the staging area. The folder may also hold things of the user's."""
         with self.lock():
@@ -207,4 +242,24 @@ def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFound
         request="make it with POST /jobs/train, or from documents with POST /jobs/extract",
         src=one,
         tgt=other,
+    )
+
+
+def unknown_language(name: str, languages: list[str]) -> NotFoundError:
+    return NotFoundError(
+        f"no language {name} (the store has: {', '.join(languages) or 'none'})",
+        code="unknown-language",
+        command=f"add it with `wordbridge add {name} FILE`",
+        request="add it with POST /jobs/add",
+        language=name,
+    )
+
+
+def unknown_space(name: str, spaces: list[str]) -> NotFoundError:
+    return NotFoundError(
+        f"no space {name} (the store has: {', '.join(spaces) or 'none'})",
+        code="unknown-space",
+        command=f"make it with `wordbridge align {name} LANG...`",
+        request="make it with POST /jobs/align",
+        space=name,
     )

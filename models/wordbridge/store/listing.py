@@ -177,12 +177,12 @@ class GlossarySummary(BaseModel):
     tgt: str
 
 
-def lone_glossaries(store: Store, pivots: list[PivotSummary]) -> list[GlossarySummary]:
+def lone_glossaries(
+    glossaries: list[tuple[str, str]], pairs: list[tuple[str, str]], pivots: list[PivotSummary]
+) -> list[GlossarySummary]:
     """Returns the pairs that have a glossary, and no model that answers them."""
-    answered = {frozenset(names) for names in (*store.pairs(), *((one.src, one.tgt) for one in pivots))}
-    return [
-        GlossarySummary(src=src, tgt=tgt) for src, tgt in store.glossaries() if frozenset((src, tgt)) not in answered
-    ]
+    answered = {frozenset(names) for names in (*pairs, *((one.src, one.tgt) for one in pivots))}
+    return [GlossarySummary(src=src, tgt=tgt) for src, tgt in glossaries if frozenset((src, tgt)) not in answered]
 
 
 def pivot_summaries(pairs: list[tuple[str, str]], spaces: list[SpaceSummary]) -> list[PivotSummary]:

@@ -70,6 +70,8 @@ class Check:
                 )
                 if file:
                     finding.file = file
+                if one.projects:
+                    finding.projects = one.projects
                 yield finding
 
 

@@ -10,13 +10,17 @@ Problem = Literal["missing", "forbidden"]
 
 @dataclass
 class Annotation:
-    """A use of a term, which is given in the glossary's spelling. `start` and `end` count code points."""
+    """A use of a term, which is given in the glossary's spelling. `start` and `end` count code points.
+
+    In a project that has a base, `projects` says which of the two each translation is from.
+    """
 
     start: int
     end: int
     term: str
     approved: list[str]
     rejected: list[str]
+    projects: dict[str, str] | None = field(default=None, init=False)
 
 
 class SegmentPair(NamedTuple):
@@ -33,7 +37,8 @@ class SegmentPair(NamedTuple):
 class Finding:
     """`expected` are the term's approved translations, and `found` is the rejected one that was used.
 
-    `start` and `end` are the term's place in `source`, in code points. `file` is set where several are checked.
+    `start` and `end` are the term's place in `source`, in code points. `file` is set where several are checked,
+    and `projects` as in an annotation.
     """
 
     segment: int
@@ -47,6 +52,7 @@ class Finding:
     start: int
     end: int
     file: str | None = field(default=None, init=False)
+    projects: dict[str, str] | None = field(default=None, init=False)
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """One direction of a glossary, ready to be found in texts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 
 from wordbridge.terminology.findings import Annotation
 from wordbridge.terminology.inflection import Inflection, inflection
@@ -14,8 +14,15 @@ _SAMPLE = 500
 class Termbase:
     """Never changed once made. `entries` are a term, a translation and its state, the preferred translation first."""
 
-    def __init__(self, entries: Iterable[tuple[str, str, str]], source: str, target: str) -> None:
-        self.source, self.target = source, target
+    def __init__(
+        self,
+        entries: Iterable[tuple[str, str, str]],
+        source: str,
+        target: str,
+        projects: Mapping[tuple[str, str], str] | None = None,
+    ) -> None:
+        """In a project that has a base, `projects` says which of the two each term and translation is from."""
+        self.source, self.target, self._projects = source, target, projects
         lists: dict[str, tuple[list[str], list[str]]] = {}
         for term, translation, state in entries:
             if state in ("approved", "rejected"):
@@ -39,7 +46,15 @@ class Termbase:
         """Yields the uses of the terms in order. Where several entries fit one place, their translations are joined."""
         for start, end, terms in self.matcher.find(text):
             approved, rejected = self._translations[terms[0]] if len(terms) == 1 else self._joined(terms)
-            yield Annotation(start, end, terms[0], [*approved], [*rejected])
+            use = Annotation(start, end, terms[0], [*approved], [*rejected])
+            if projects := self._projects:
+                pairs = product(reversed(terms), (*approved, *rejected))
+                use.projects = {
+                    translation: projects[term, translation]
+                    for term, translation in pairs
+                    if (term, translation) in projects
+                }
+            yield use
 
     def _joined(self, terms: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         approved = dict.fromkeys(one for term in terms for one in self._translations[term][0])

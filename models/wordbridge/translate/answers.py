@@ -3,8 +3,9 @@
 A field with `init=False` stays out of an instance, and so out of its JSON, until it is set.
 """
 
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 Origin = Literal["dictionary", "memory", "model", "guess", "space", "pivot"]
 
@@ -22,6 +23,19 @@ class Translation:
     example: str | None = field(default=None, init=False)
     segments: int | None = field(default=None, init=False)  # How many of the answer's have it opposite the word.
     source_example: str | None = field(default=None, init=False)  # What `example` translates.
+    project: str | None = field(default=None, init=False)  # Set in a project that has a base.
+
+    def changed(self, **fields: Any) -> "Translation":
+        """Returns a copy with other values. Unlike `dataclasses.replace`, it keeps the fields that were set later."""
+        other = copy(self)
+        vars(other).update(fields)
+        return other
+
+
+def name_project(translations: list[Translation], project: str) -> None:
+    """Says which project the translations are from, unless they say so already."""
+    for entry in translations:
+        entry.project = entry.project or project
 
 
 @dataclass
@@ -44,12 +58,13 @@ class Answer:
     parts: "list[Answer] | None" = field(default=None, init=False)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Alternative:
     """`weight` is from 0 to 1, and is made for ranking documents: it is no probability."""
 
     word: str
     weight: float
+    project: str | None = field(default=None, init=False)  # Set in a project that has a base.
 
 
 @dataclass

@@ -1,170 +1,134 @@
-"""Keeps a store's served versions open, and chooses the way between two languages."""
+"""Chooses the way between two languages, in a project and in its base."""
 
-import gc
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import count
-from typing import Any
 
-from wordbridge.budget import charge
-from wordbridge.errors import DamagedError, WordbridgeError
+from wordbridge.errors import DamagedError, NotFoundError, WordbridgeError
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
-from wordbridge.retrieval.ranking import Asked, Hits, Search, Searcher, search_now
-from wordbridge.store.home import Store, unknown_pair
+from wordbridge.projects.records import base_of
+from wordbridge.store.holdings import partners_with_terms
+from wordbridge.store.home import Store, unknown_language, unknown_pair, unknown_space
 from wordbridge.store.language import Language
-from wordbridge.store.listing import partners_of, pivots_between, space_summaries, spaces_between
-from wordbridge.store.shelf import Shelf, Version
-from wordbridge.translate.following import Follower
+from wordbridge.store.listing import SpaceSummary, partners_of, pivots_between, space_summaries, spaces_between
 from wordbridge.translate.overrides import Level
 from wordbridge.translate.pair import ServedPair
 from wordbridge.translate.providers.pivot import PivotProvider
-from wordbridge.translate.routes import Route
+from wordbridge.translate.routes import GLOSSARY_ONLY, Route
+from wordbridge.translate.served import ServedVersions
 from wordbridge.translate.space import Space
 from wordbridge.translate.termbases import TermbaseFollower
 
-# Looking at every file of a version takes a millisecond, so in a large store the shelves take turns.
-CHECKED_SHELVES = 30
-# Requests that are under way hold a version for a moment after it has been replaced.
-COLLECTIONS = 2
-# The version of a pair that has only a glossary.
-GLOSSARY_ONLY = "glossary"
+GlossaryOf = Callable[[str, str], GlossaryFollower | None]
 
 
 class Catalog:
-    def __init__(self, store: Store, searcher: Searcher = search_now, gpu: bool = False) -> None:
-        self.store, self.searcher, self._gpu = store, partial(_charged, searcher), gpu
-        self._pairs: dict[tuple[str, ...], Follower[ServedPair]] = {}
-        self._spaces: dict[str, Follower[Space]] = {}
-        self._glossaries: dict[tuple[str, ...], GlossaryFollower] = {}
-        self._languages: dict[str, Follower[Language]] = {}
+    """`route` and `termbase` answer from the project and its `base`. All else is the project's own."""
+
+    def __init__(self, store: Store, served: ServedVersions | None = None, base: "Catalog | None" = None) -> None:
+        """A server gives the open versions and the base's catalog, which it shares between projects."""
+        self.store, self.served, self.base = store, served or ServedVersions(store), base
+        if served is None and (base_store := base_of(store)):
+            self.base = Catalog(base_store)
         self._termbases: dict[tuple[str, str], TermbaseFollower] = {}
-        self._listing: object = None
-        self._turns, self._collections_due = count(), 0
-        # Emptied when any pair or space changes. A request takes one route from it, and so sees one version.
+        # A request takes one route from here, and so sees one version.
         self.open_routes: dict[tuple[str, str], Route] = {}
+        for catalog in self.with_base():
+            catalog.served.listeners.add(self)
 
-    def refresh(self, only_open: bool = False, stand_ins: Mapping[Shelf, Version] | None = None) -> None:
-        """Follows every pointer, and lets go of what is no longer served."""
-        pairs, spaces = self.store.pairs(), self.store.spaces()
-        # A new pair, or a new member of any space, may be a better way between two languages.
-        listing = pairs, [(self.store.space_shelf(name).folder / "current").read_bytes() for name in spaces]
-        if listing != self._listing:
-            self._listing, self.open_routes = listing, {}
-        for names in () if only_open else pairs:
-            self._follower(*names)
-        for name in () if only_open else spaces:
-            self._space_follower(name)
-        stand_ins = stand_ins or {}
-        for shelf in stand_ins:
-            self._follow_shelf(shelf)
-        followers = self._followers()
-        rounds, turn = len(followers) // CHECKED_SHELVES + 1, next(self._turns)
-        for number, follower in enumerate(followers):
-            was_open = follower.opened
-            follower.refresh((number + turn) % rounds == 0, stand_ins.get(follower.shelf))
-            if was_open is not None and follower.opened is not was_open:
-                self._collections_due = COLLECTIONS
-        if self._collections_due:
-            # A route refers to itself, so only the collector unmaps an old version's files.
-            self._collections_due, was_open = self._collections_due - 1, None
-            gc.collect()
+    def with_base(self) -> "list[Catalog]":
+        """Returns this catalog, and then the base's if there is one."""
+        return [self, self.base] if self.base else [self]
 
-    def stand_ins(self) -> dict[Shelf, Version]:
-        """Returns the versions that are in use in place of damaged ones."""
-        return {follower.shelf: version for follower in self._followers() if (version := follower.stand_in)}
-
-    def problems(self) -> list[WordbridgeError]:
-        """Returns why each refused version, or missing glossary, cannot be used."""
-        found = [follower.problem for follower in self._followers()]
-        found += [Glossary(self.store, *names).absence() for names in self.store.glossaries()]
-        return [problem for problem in found if problem]
-
-    def refresh_glossaries(self) -> None:
-        """Whoever asks for an answer is told if a glossary cannot be read."""
-        for follower in list(self._glossaries.values()):
-            with suppress(WordbridgeError):
-                follower.refresh_if_in_use()
+    def forget_routes(self) -> None:
+        self.open_routes = {}
 
     def route(self, source: str, target: str) -> Route:
         routes = self.open_routes
         if (source, target) not in routes:
-            routes[source, target] = self._route(source, target, self._glossary)
+            routes[source, target] = self._route(source, target)
         return routes[source, target]
 
     def route_for_scoring(self, source: str, target: str) -> Route:
-        """Returns the route with neither a glossary nor a training dictionary on any of its steps."""
-        return self._route(source, target, lambda *_: None)
+        """Returns the project's own route, with neither a glossary nor a training dictionary on any of its steps."""
+        return self._own_route(source, target, lambda *_: None)
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
-        """Returns the pair's glossary for finding in texts. Refuses a pair of which the store knows nothing."""
+        """Returns the pair's glossaries for finding in texts. Refuses a pair of which the store knows nothing."""
         if (source, target) not in self._termbases:
-            if source == target or not Glossary(self.store, source, target).exists():
+            catalogs = self.with_base()
+            if source == target or not any(Glossary(one.store, source, target).exists() for one in catalogs):
                 self.route(source, target)
-            follower = TermbaseFollower(self._glossary(source, target), int(source > target), source, target)
-            self._termbases.setdefault((source, target), follower)
+            glossaries = {one.store.project: one.served.glossary(source, target) for one in catalogs}
+            self._termbases.setdefault((source, target), TermbaseFollower(glossaries, source, target))
         return self._termbases[source, target]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        return self.store.pairs()
+
+    def glossaries(self) -> list[tuple[str, str]]:
+        return self.store.glossaries()
+
+    def languages(self) -> list[str]:
+        return self.store.languages()
+
+    def spaces(self) -> list[SpaceSummary]:
+        return space_summaries(self.store)
+
+    def partners_with_terms(self, language: str) -> list[str]:
+        return partners_with_terms(self.store, language)
+
+    def has_pair(self, one: str, other: str) -> bool:
+        return self.store.pair_shelf(one, other).folder.joinpath("current").exists()
 
     def has_language(self, name: str) -> bool:
         return self.store.language_shelf(name).folder.joinpath("current").exists()
 
+    def has_space(self, name: str) -> bool:
+        return self.store.space_shelf(name).folder.joinpath("current").exists()
+
+    def pair(self, one: str, other: str) -> ServedPair:
+        if not self.has_pair(one, other):
+            raise unknown_pair(one, other, self.pairs())
+        return self.served.pair(one, other).get()
+
+    def pair_problem(self, one: str, other: str) -> WordbridgeError | None:
+        """Returns why the pair's current version, or its glossary, is refused."""
+        return self.served.pair(one, other).problem or Glossary(self.store, one, other).absence()
+
     def language(self, name: str) -> Language:
-        if name not in self._languages:
-            self.store.language(name)
-            self._languages[name] = Follower(self.store.language_shelf(name), Language, lambda: None)
-        return self._languages[name].get()
+        if not self.has_language(name):
+            raise unknown_language(name, self.languages())
+        return self.served.language(name).get()
 
     def space(self, name: str) -> Space:
-        if name not in self._spaces and name not in self.store.spaces():
-            self.store.space(name)
-        return self._space_follower(name).get()
+        if not self.has_space(name):
+            raise unknown_space(name, [one.name for one in self.spaces()])
+        return self.served.space(name).get()
 
-    def count_served(self) -> int:
-        return sum(follower.opened is not None for follower in list(self._pairs.values()))
+    def _route(self, source: str, target: str) -> Route:
+        if self.base is None:
+            return self._own_route(source, target, self.served.glossary)
+        own = base = None
+        with suppress(NotFoundError):
+            own = self._own_route(source, target, self.served.glossary)
+        with suppress(NotFoundError):
+            base = self.base.route(source, target)
+        if own is None and base is None:
+            raise unknown_pair(source, target, sorted({*self.pairs(), *self.base.pairs()}))
+        # Either side may get a glossary at any time, which moves no pointer.
+        own = own or _glossary_route(source, target, self.served.glossary)
+        base = base or _glossary_route(source, target, self.base.served.glossary)
+        return own.over(base, self.store.project, self.base.store.project)
 
-    def pair_state(self, one: str, other: str) -> tuple[ServedPair | None, WordbridgeError | None]:
-        """Returns what is served, and why the current version or the glossary is refused."""
-        follower = self._follower(one, other)
-        if follower.opened is None:
-            follower.refresh()
-        return follower.opened, follower.problem or Glossary(self.store, one, other).absence()
-
-    def _followers(self) -> list[Follower[Any]]:
-        return [*self._pairs.values(), *self._spaces.values(), *self._languages.values()]
-
-    def _follow_shelf(self, shelf: Shelf) -> None:
-        if shelf.folder.parent.name == "pairs":
-            self._follower(*shelf.folder.name.split("+"))
-        elif shelf.folder.parent.name == "spaces":
-            self._space_follower(shelf.folder.name)
-
-    def _follower(self, *names: str) -> Follower[ServedPair]:
-        key = tuple(sorted(names))
-        if key not in self._pairs:
-            opening = partial(ServedPair, searcher=self.searcher, gpu=self._gpu)
-            self._pairs.setdefault(key, Follower(self.store.pair_shelf(*names), opening, self._forget_routes))
-        return self._pairs[key]
-
-    def _space_follower(self, name: str) -> Follower[Space]:
-        opening = partial(Space, searcher=self.searcher, gpu=self._gpu)
-        return self._spaces.setdefault(name, Follower(self.store.space_shelf(name), opening, self._forget_routes))
-
-    def _forget_routes(self) -> None:
-        self.open_routes = {}
-
-    def _glossary(self, source: str, target: str) -> GlossaryFollower:
-        follower = GlossaryFollower(Glossary(self.store, source, target))
-        return self._glossaries.setdefault(tuple(sorted((source, target))), follower)
-
-    def _route(self, source: str, target: str, glossary_of: Callable[[str, str], GlossaryFollower | None]) -> Route:
+    def _own_route(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
         """Tries the pair itself, a space, a pivot, and then the glossary alone.
 
         A damaged space is refused, since the later ways answer otherwise.
         """
-        if self.store.pair_shelf(source, target).folder.joinpath("current").exists():
-            return self._follower(source, target).get().route(source, glossary_of(source, target))
-        summaries, damage = space_summaries(self.store), None
+        if self.has_pair(source, target):
+            return self.pair(source, target).route(source, glossary_of(source, target))
+        summaries, damage = self.spaces(), None
         unread = [one.name for one in summaries if one.problem and self._may_have(one.name, source, target)]
         for name in [*spaces_between(source, target, summaries), *unread]:
             try:
@@ -174,17 +138,18 @@ class Catalog:
                 damage = error
         if damage:
             raise damage
-        pairs = self.store.pairs()
-        middles = pivots_between(source, target, partners_of(pairs))
-        if not middles and (source == target or not Glossary(self.store, source, target).exists()):
-            raise unknown_pair(source, target, pairs)
-        levels = [Level(glossary, int(source > target))] if (glossary := glossary_of(source, target)) else []
+        middles = pivots_between(source, target, partners_of(self.pairs()))
         if not middles:
-            return Route((source, target), GLOSSARY_ONLY, levels=levels)
+            return self._route_without_providers(source, target, glossary_of)
         via = max(middles, key=lambda via: self._quality(source, via) * self._quality(via, target))
-        first, second = self._route(source, via, glossary_of), self._route(via, target, glossary_of)
-        version = f"{first.version}+{second.version}"
+        first, second = self._own_route(source, via, glossary_of), self._own_route(via, target, glossary_of)
+        version, levels = f"{first.version}+{second.version}", _levels(source, target, glossary_of)
         return Route((source, target), version, models=[PivotProvider(first, second)], levels=levels, via=via)
+
+    def _route_without_providers(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
+        if source == target or not Glossary(self.store, source, target).exists():
+            raise unknown_pair(source, target, self.pairs())
+        return _glossary_route(source, target, glossary_of)
 
     def _may_have(self, space: str, *members: str) -> bool:
         """Tells by the folders, for a space whose manifest cannot be read."""
@@ -192,13 +157,17 @@ class Catalog:
         return any(all((version.folder / name).is_dir() for name in members) for version in versions)
 
     def _quality(self, one: str, other: str) -> float:
-        pair, _ = self.pair_state(one, other)
-        if pair is None:
+        try:
+            held_out = self.pair(one, other).manifest.held_out
+        except WordbridgeError:
             return 0.0
-        return max(1.0, pair.manifest.held_out[0].p_at_1) if pair.manifest.held_out else 1.0
+        return max(1.0, held_out[0].p_at_1) if held_out else 1.0
 
 
-def _charged(searcher: Searcher, search: Search, asked: Sequence[Asked]) -> list[Hits]:
-    """Charges a search before any cache is asked, so that what is refused does not depend on who came before."""
-    charge(search.work, len(asked))
-    return searcher(search, asked)
+def _levels(source: str, target: str, glossary_of: GlossaryOf) -> list[Level]:
+    glossary = glossary_of(source, target)
+    return [Level(glossary, int(source > target))] if glossary else []
+
+
+def _glossary_route(source: str, target: str, glossary_of: GlossaryOf) -> Route:
+    return Route((source, target), GLOSSARY_ONLY, levels=_levels(source, target, glossary_of))

@@ -53,16 +53,18 @@ class Expander:
         terms, groups = [], []
         for span in self._cutter.spans(query):
             text = query[span.start : span.end]
-            weighted = self._weighted(text, span.approved, span.rejected)
+            weighted = self._weighted(text, span.approved, span.rejected, span.projects)
             terms.append(QueryTerm(span.start, span.end, text, list(weighted.alternatives)))
             groups.append(weighted.lucene)
         return Expansion(terms, " ".join(filter(None, groups)))
 
-    def _weigh(self, text: str, approved: tuple[str, ...], rejected: tuple[str, ...]) -> _Weighted:
+    def _weigh(
+        self, text: str, approved: tuple[str, ...], rejected: tuple[str, ...], projects: tuple[tuple[str, str], ...]
+    ) -> _Weighted:
         word = " ".join(text.split())
-        weights = [(without_remarks(one), 1.0) for one in approved]
+        weights, entries = [(without_remarks(one), 1.0) for one in approved], list[Translation]()
         if len(word) <= limits.WORD_LENGTH and not self._cutter.spells_a_stop_word(word):
-            weights += self._of_model(word, has_approved=bool(approved))
+            weights += self._of_model(word, bool(approved), entries)
         weights.append((word, OWN_WEIGHT if weights else 1.0))
         override = self._route.overrides.of(word)
         banned = {*map(fold, rejected), *(override.rejected if override else ())} - set(map(fold, approved))
@@ -70,14 +72,21 @@ class Expander:
         for spelling, weight in sorted(weights, key=lambda one: -one[1]):
             if (key := fold(spelling)) not in best and key not in banned:
                 best[key] = Alternative(spelling, round(weight, 3))
+        if stack := self._route.stack:
+            named = {one.word: one.project for one in reversed(entries)}
+            named |= {without_remarks(translation): project for translation, project in projects}
+            for alternative in best.values():
+                alternative.project = named.get(alternative.word) or stack.project
         return _Weighted(tuple(best.values()), lucene_group((one.word, one.weight) for one in best.values()))
 
-    def _of_model(self, word: str, has_approved: bool) -> list[tuple[str, float]]:
+    def _of_model(self, word: str, has_approved: bool, used: list[Translation]) -> list[tuple[str, float]]:
+        """Returns weighted words, and adds the translations that they come from to `used`."""
         route, (source, target) = self._route, self._route.languages
         (answer,) = self._translator.induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
         entries = answer.translations
         if is_name := self._is_name(word, answer):
             entries = without_unrelated(route, answer)
+        used += entries
         if answer.basis == "letters":
             weights = _weights(entries, LETTERS_WEIGHT, MIN_INDIRECT_CONFIDENCE)
         else:
@@ -89,6 +98,7 @@ class Expander:
         lemma = listed_lemma(word.lower(), source) or word
         if not is_name and lemma.lower() != word.lower():
             (base,) = route.answer([lemma], LEMMA_TRANSLATIONS)
+            used += base.translations
             weights += _weights(base.translations, LEMMA_WEIGHT, MIN_INDIRECT_CONFIDENCE)
         if word.isupper() or (entries and (entries[0].confidence or 0) >= SURE_CONFIDENCE):
             return weights

@@ -20,7 +20,7 @@ def is_sure(entry: Translation) -> bool:
     return entry.origin == "memory" and (entry.confidence or 0) >= SURE
 
 
-def merge(memories: Sequence[Answer], models: Sequence[Answer], k: int, is_text_model: bool) -> Answer:
+def merge(memories: Sequence[Answer], models: Sequence[Answer], k: int, are_text_models: Sequence[bool]) -> Answer:
     """Returns one word's answer: the memories where they are sure, and then all the rest by confidence.
 
     Of two memories or two models, the first keeps its place before the second.
@@ -29,12 +29,15 @@ def merge(memories: Sequence[Answer], models: Sequence[Answer], k: int, is_text_
     if known is None:
         return Answer((*memories, *models)[0].word, None, "unknown", [])
     remembered = [entry for answer in memories for entry in answer.translations]
-    learned = [entry for answer in models for entry in answer.translations]
-    if remembered and is_text_model:
-        is_heard = max(answer.segments or 0 for answer in memories) < FEW_SEGMENTS
-        learned = [entry for entry in learned if is_heard and (entry.confidence or 0) >= JOINING_CONFIDENCE]
+    has_many_segments = max((answer.segments or 0 for answer in memories), default=0) >= FEW_SEGMENTS
+    learned = []
+    for answer, is_text_model in zip(models, are_text_models, strict=True):
+        if not (remembered and is_text_model):
+            learned += answer.translations
+        elif not has_many_segments:
+            learned += [entry for entry in answer.translations if (entry.confidence or 0) >= JOINING_CONFIDENCE]
     unsure = [entry for entry in remembered if not is_sure(entry)]
-    weights = {"memory": 1 if is_text_model else UNSURE_WEIGHT}
+    weights = {"memory": 1 if all(are_text_models) else UNSURE_WEIGHT}
     by_confidence = heapq.merge(
         unsure, learned, key=lambda entry: -(entry.confidence or 0) * weights.get(entry.origin, 1)
     )

@@ -9,7 +9,6 @@ from wordbridge.model.arrays import Floats
 from wordbridge.retrieval import ranking
 from wordbridge.retrieval.ranking import Search, depth_for
 from wordbridge.retrieval.rules import TERMS
-from wordbridge.store.holdings import partners_with_terms
 from wordbridge.store.side import UNIT
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.catalog import Catalog
@@ -35,15 +34,27 @@ def neighbors(
     catalog: Catalog, lang: str, word: str, k: int, space: str | None = None, partner: str | None = None
 ) -> Neighbors:
     """A language that only pairs have is searched in the model of the one with `partner`, or of the only one."""
+    if (
+        catalog.base
+        and not _can_search(catalog, lang, space, partner)
+        and _can_search(catalog.base, lang, space, partner)
+    ):
+        catalog = catalog.base
     if space:
         return _in_space(catalog, lang, word, k, space)
-    if not catalog.has_language(lang) and (
-        partner := partner or only_pair(lang, partners_with_terms(catalog.store, lang))
-    ):
+    if not catalog.has_language(lang) and (partner := partner or only_pair(lang, catalog.partners_with_terms(lang))):
         model = catalog.route(lang, partner).required_model("a list of neighbours")
         return _nearest(catalog, model.tag, model.source_words, model.source.space[:, :-TERMS], lang, word, k)
     language = catalog.language(lang)
     return _nearest(catalog, language.version.id, language.words, language.unit_vectors, lang, word, k)
+
+
+def _can_search(catalog: Catalog, lang: str, space: str | None, partner: str | None) -> bool:
+    """Returns whether the project itself has vectors for the search."""
+    if space:
+        return catalog.has_space(space)
+    partners = [one for one in catalog.partners_with_terms(lang) if partner in (None, one)]
+    return catalog.has_language(lang) or any(catalog.pair(lang, one).model for one in partners)
 
 
 def _nearest(
@@ -52,7 +63,7 @@ def _nearest(
     found, depth = [], depth_for(k)
     if (row := words.find(word)) is not None:
         run = partial(ranking.neighbors, vectors, depth)
-        (hits,) = catalog.searcher(Search(f"{version}:{lang}:neighbors:{depth}", run), [row])
+        (hits,) = catalog.served.searcher(Search(f"{version}:{lang}:neighbors:{depth}", run), [row])
         found = [Neighbor(words[other], score / UNIT) for other, score, _, _ in hits[:k].tolist()]
     return Neighbors(version, words, found)
 
@@ -71,7 +82,7 @@ def _in_space(catalog: Catalog, lang: str, word: str, k: int, name: str) -> Neig
     for other, member in space.members.items() if row is not None else ():
         assert row is not None
         run = partial(ranking.translations, own, member, space.indexes[other], "nn", depth + 1)
-        (hits,) = catalog.searcher(Search(f"{space.version.id}:{lang}:{other}:neighbors:{depth}", run), [row])
+        (hits,) = catalog.served.searcher(Search(f"{space.version.id}:{lang}:{other}:neighbors:{depth}", run), [row])
         for place, _, cosine, _ in hits[: k + 1].tolist():
             if (other, place) != (lang, row):
                 found.append(Neighbor(member.words[place], cosine / UNIT))

@@ -1,6 +1,6 @@
 """The overrides of one direction: the glossary and, under it, the training dictionary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ class Override(NamedTuple):
     in_glossary: int  # How many of the first `approved` are the glossary's, and not the training dictionary's.
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
     rejected: frozenset[str]  # Folded, in the user's spelling and in the vocabulary's.
+    projects: Mapping[str, str]  # In a project that has a base, that of each approved translation.
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
     def apply(self, answer: Answer, k: int) -> None:
@@ -37,6 +38,8 @@ class Override(NamedTuple):
         Where a memory is sure, its translations stand between the glossary's and the training dictionary's.
         """
         own = [Translation(word, None, None, 1.0, "dictionary") for word in self.approved[:k]]
+        for entry in own if self.projects else ():
+            entry.project = self.projects[entry.word]
         entries = own + self.rest_of(answer.translations)
         if sure := [fold(entry.word) for entry in answer.translations[:k] if is_sure(entry)]:
             rest = sorted(entries[self.in_glossary :], key=lambda entry: fold(entry.word) not in sure)
@@ -69,26 +72,35 @@ class Level(NamedTuple):
 
     pairs: GlossaryFollower | KeptDictionary
     side: int
+    project: str | None = None
+
+    @property
+    def is_glossary(self) -> bool:
+        return isinstance(self.pairs, GlossaryFollower)
 
     def turned(self) -> "Level":
-        return Level(self.pairs, 1 - self.side)
+        return self._replace(side=1 - self.side)
 
 
 class Overrides:
-    def __init__(self, words: tuple[WordIndex, WordIndex], levels: Sequence[Level]) -> None:
-        """`levels` has the lowest first."""
+    def __init__(self, words: tuple[WordIndex, WordIndex], levels: Sequence[Level], is_public: bool = False) -> None:
+        """`levels` has the lowest first. If it `is_public`, it rules on words, but never lists or suggests a term."""
         self._sources, self._targets = words
         self._levels = [(level.pairs.latest, level.side) for level in levels]
-        self._dictionaries = [(pairs, side) for pairs, side in levels if isinstance(pairs, KeptDictionary)]
-        self._glossaries = [(pairs, side) for pairs, side in levels if isinstance(pairs, GlossaryFollower)]
+        self._listed_levels = [] if is_public else self._levels
+        self._projects, self._is_public = [level.project for level in levels], is_public
+        self._dictionaries = [(pairs, side) for pairs, side, _ in levels if isinstance(pairs, KeptDictionary)]
+        self._glossaries = [(pairs, side) for pairs, side, _ in levels if isinstance(pairs, GlossaryFollower)]
         self._glossary: GlossaryFollower | None
         self._glossary, self._side = self._glossaries[-1] if self._glossaries else (None, 0)
         self._remembered: tuple[str, dict[str, Override | None]] = "", {}
 
     @property
     def tag(self) -> str:
-        """Changes with the glossary."""
-        return self._glossary.latest().tag if self._glossary else ""
+        """Changes with the glossaries."""
+        if len(self._glossaries) == 1:
+            return self._glossaries[0][0].latest().tag
+        return "-".join([glossary.latest().tag for glossary, _ in self._glossaries])
 
     @property
     def ignored(self) -> frozenset[str]:
@@ -110,7 +122,7 @@ class Overrides:
     @property
     def is_fresh(self) -> bool:
         """Whether no glossary has to be read first."""
-        return self._glossary is None or self._glossary.is_fresh
+        return all(glossary.is_fresh for glossary, _ in self._glossaries)
 
     def is_quick(self, word: str) -> bool:
         """Returns whether `of` will answer at once."""
@@ -125,6 +137,8 @@ class Overrides:
 
     def accent_variants(self, word: str) -> list[str]:
         """Returns the user's own terms that differ from the word only by their accents."""
+        if self._is_public:
+            return []
         terms = {one[side]: None for index, side, key in self._buckets(word) for one in index.sides[side].get(key, ())}
         return [term for term in terms if differ_by_accents(word, term) and (own := self.of(term)) and own.approved]
 
@@ -154,7 +168,10 @@ class Overrides:
     def terms_outside(self) -> Iterator[str]:
         """Yields the terms with an approved translation that the vocabulary lacks, or has only as another word."""
         terms = {
-            one[side]: None for index, side in self._levels for bucket in index().sides[side].values() for one in bucket
+            one[side]: None
+            for index, side in self._listed_levels
+            for bucket in index().sides[side].values()
+            for one in bucket
         }
         for term in terms:
             is_known = self._sources.has(term)
@@ -164,7 +181,7 @@ class Overrides:
 
     def keys(self) -> list[str]:
         """Returns the skeletons of the user's terms, which can be searched without ruling on each."""
-        return list(chain.from_iterable(index().sides[side] for index, side in self._levels))
+        return list(chain.from_iterable(index().sides[side] for index, side in self._listed_levels))
 
     def outside_at(self, key: str) -> list[str]:
         """Returns those of `terms_outside` that have this skeleton."""
@@ -226,6 +243,7 @@ class Overrides:
             len({one.translation for one in approved if one.level >= len(self._dictionaries)}),
             frozenset([*entries, *entries.values()]),
             frozenset(fold(spelling) for word in rejected for spelling in (word, entries[word])),
+            {one.translation: project for one in reversed(approved) if (project := self._projects[one.level])},
         )
 
 

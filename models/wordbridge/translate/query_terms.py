@@ -26,6 +26,7 @@ class Span(NamedTuple):
     end: int
     approved: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
+    projects: tuple[tuple[str, str], ...] = ()
 
 
 class QueryCutter:
@@ -44,7 +45,10 @@ class QueryCutter:
     def spans(self, query: str) -> list[Span]:
         """Returns the terms in order. Stop words are left out, unless the query has nothing else."""
         tokens = Tokens(query)
-        own = [Span(one.start, one.end, tuple(one.approved), tuple(one.rejected)) for one in self._termbase.uses(query)]
+        own = [
+            Span(one.start, one.end, tuple(one.approved), tuple(one.rejected), tuple((one.projects or {}).items()))
+            for one in self._termbase.uses(query)
+        ]
         words = self._words(tokens, own)
         edges = {word[:2] for word in words}
         own = [span for span in own if span.approved or span[:2] in edges]

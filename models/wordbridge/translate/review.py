@@ -70,7 +70,7 @@ def _in_order(route: Route, words: list[str] | None) -> Iterator[str]:
 def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
     """Returns the words' candidates, with examples, and what the dictionary's slipped rows gave for each."""
     answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
-    withheld = route.overrides.withheld()
+    withheld = route.own.overrides.withheld()
     for answer in answers:
         override = route.overrides.of(answer.word)
         if unsettled := [word for word in withheld.get(answer.word, ()) if not override or override.allows(word)]:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, no_model
 from wordbridge.spelling.codes import language_code
 from wordbridge.spelling.tokens import is_word
-from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.answers import Answer, Translation, name_project
 from wordbridge.translate.merge import merge
 from wordbridge.translate.misspellings import Speller
 from wordbridge.translate.overrides import Level, Overrides
@@ -24,6 +25,16 @@ from wordbridge.translate.sides import RouteSide
 
 # How many translations a guess takes from a known word, where no model's table sets the number.
 GUESSED_DEPTH = 20
+# The version of a pair that has only a glossary.
+GLOSSARY_ONLY = "glossary"
+
+
+class Stack(NamedTuple):
+    """How a route joins a project to its base. `projects` name that of each memory, and then that of each model."""
+
+    project: str
+    own: "Route"
+    projects: list[str]
 
 
 @dataclass(eq=False)
@@ -31,6 +42,7 @@ class Route:
     """`names` are the store's for the source and the target. A route with no provider has only a glossary.
 
     `levels` are the training dictionary and the glossary, the lowest first. `via` names a space or a middle language.
+    A route that `is_public` serves callers with no key, and suggests none of the user's own terms to them.
     """
 
     names: tuple[str, str]
@@ -39,17 +51,23 @@ class Route:
     models: Sequence[Provider] = ()
     levels: Sequence[Level] = ()
     via: str | None = None
+    is_public: bool = False
+    stack: Stack | None = None
     # What other modules make for this route is kept here, so that it goes when the version does.
     kept: dict[str, object] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.languages = language_code(self.names[0]), language_code(self.names[1])
-        self.providers: list[Provider] = [*self.models, *self.memories]
+        # The last of them gives the route its terms.
+        self.providers: list[Provider] = [*self.models, *reversed(self.memories)]
+        self._projects = (
+            dict(zip([*self.memories, *self.models], self.stack.projects, strict=True)) if self.stack else {}
+        )
         self.source, self.target = (
             RouteSide([words for one in self.providers for words in one.word_lists[side]]) for side in (0, 1)
         )
         self.source_words, self.target_words = self.source.words, self.target.words
-        self.overrides = Overrides((self.source_words, self.target_words), self.levels)
+        self.overrides = Overrides((self.source_words, self.target_words), self.levels, self.is_public)
         self.model = next((one for one in self.models if isinstance(one, ModelProvider)), None)
         self.memory = next((one for one in self.memories if one.has_segments), None)
         self.calibrated = any(one.calibrated for one in self.providers)
@@ -63,13 +81,38 @@ class Route:
             memories=[one.turned() for one in self.memories],
             models=[one.turned() for one in self.models],
             levels=[level.turned() for level in self.levels],
+            stack=self.stack and self.stack._replace(own=self.stack.own.reverse),
+        )
+
+    @property
+    def own(self) -> "Route":
+        """The route without the project's base."""
+        return self.stack.own if self.stack else self
+
+    def over(self, base: "Route", project: str, base_project: str) -> "Route":
+        """Returns this route over its base's. Each of the base's parts stands after the project's own of its kind."""
+        routes = {project: self, base_project: base}
+        levels = [level._replace(project=name) for name in reversed(routes) for level in routes[name].levels]
+        projects = [name for name, route in routes.items() for _ in route.memories]
+        projects += [name for name, route in routes.items() for _ in route.models]
+        answering = [route for route in routes.values() if route.providers]
+        return Route(
+            self.names,
+            "+".join(route.version for route in answering) or GLOSSARY_ONLY,
+            [*self.memories, *base.memories],
+            [*self.models, *base.models],
+            sorted(levels, key=lambda level: level.is_glossary),
+            answering[0].via if answering else None,
+            stack=Stack(project, self, projects),
         )
 
     @property
     def tag(self) -> str:
         """Changes whenever a default answer may."""
         version = "+".join(dict.fromkeys([one.tag for one in self.providers])) or self.version
-        return f"{version}.{self.overrides.tag}".removesuffix(".")
+        tag = f"{version}.{self.overrides.tag}".removesuffix(".")
+        # A cache must not give a caller with no key the suggestions that it holds for another.
+        return f"{tag}.public" if self.is_public else tag
 
     def required_model(self, wanted: str) -> ModelProvider:
         """Returns the pair's own model, or says how it gets one. `wanted` is what the model is needed for."""
@@ -104,18 +147,18 @@ class Route:
         """Returns what the providers say of each word, before any overrides."""
         charge("translations", len(words) * k)
         if rule and self.memories:
-            return self.required_model(f"the retrieval rule {rule}").answers(words, k, rule)
+            return self._ask(self.required_model(f"the retrieval rule {rule}"), words, k, rule)
         if not self.providers:
             return [Answer(word, None, "unknown", []) for word in words]
         if rule or (len(self.models) == 1 and not self.memories):
-            return self.models[0].answers(words, k, rule)
-        remembered = [one.answers(words, k, None) for one in self.memories]
-        learned = [one.answers(words, k, None) for one in self.models]
-        is_text_model = bool(self.model and self.model.source.terms and self.model.target.terms)
+            return self._ask(self.models[0], words, k, rule)
+        remembered = [self._ask(one, words, k, None) for one in self.memories]
+        learned = [self._ask(one, words, k, None) for one in self.models]
+        are_text_models = [isinstance(one, ModelProvider) and one.is_text_model for one in self.models]
         for answer in chain.from_iterable(remembered):
             self._add_scores(answer.word, answer.translations)
         return [
-            merge([own[place] for own in remembered], [own[place] for own in learned], k, is_text_model)
+            merge([own[place] for own in remembered], [own[place] for own in learned], k, are_text_models)
             for place in range(len(words))
         ]
 
@@ -135,10 +178,10 @@ class Route:
         if not self.providers:
             return [None] * len(words)
         for memory in self.memories:
-            ask(memory.guesses, only_words=False)
+            ask(partial(self._ask_to_guess, memory), only_words=False)
         ask(lambda asked: list(map(self._speller.evident, asked)))
         for model in self.models:
-            ask(model.guesses)
+            ask(partial(self._ask_to_guess, model))
         for word, guess in guesses.items():
             if guess.is_weak if guess else is_word(word):
                 charge("guesses", int(guess is None))
@@ -162,6 +205,18 @@ class Route:
             for memory in self.memories:
                 if memory.add_segments(answer, examples):
                     break
+
+    def _ask(self, provider: Provider, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
+        answers = provider.answers(words, k, rule)
+        for answer in answers if self.stack else ():
+            name_project(answer.translations, self._projects[provider])
+        return answers
+
+    def _ask_to_guess(self, provider: Provider, words: Sequence[str]) -> list[Guess | None]:
+        guesses = provider.guesses(words)
+        for guess in filter(None, guesses if self.stack else ()):
+            name_project(guess.translations, self._projects[provider])
+        return guesses
 
     def _add_scores(self, word: str, entries: list[Translation]) -> None:
         """Gives a memory's or the user's translations the score that the model has for them."""

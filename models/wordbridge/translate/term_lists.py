@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from wordbridge.errors import ConflictError
 from wordbridge.glossary.ignoring import ignored_terms
-from wordbridge.store.holdings import partners_with_terms
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.documents import is_left_over
 from wordbridge.store.terms import Term, Terms, required
@@ -31,7 +30,7 @@ def term_list(catalog: Catalog, language: str, partner: str | None = None) -> Te
         own = catalog.language(language)
         terms = required(own.terms, f"the language {language}")
         return TermList(own.version.id, terms, ignored_terms(catalog.store, language))
-    route = catalog.route(language, partner)
+    route = catalog.route(language, partner).own
     route.source.check_documents()
     terms = required(route.source.terms, f"{language} in {language}/{partner}")
     return TermList(route.version, terms, sorted(route.overrides.ignored))
@@ -40,7 +39,7 @@ def term_list(catalog: Catalog, language: str, partner: str | None = None) -> Te
 def _only_partner(catalog: Catalog, language: str) -> str | None:
     """Returns None where the language itself is to be asked."""
     store = catalog.store
-    partners = partners_with_terms(store, language)
+    partners = catalog.partners_with_terms(language)
     if catalog.has_language(language) and (own := catalog.language(language)).terms:
         has_moved_on = any(PairManifest.of(store.pair(language, one)).memory for one in partners)
         if not (is_left_over(own.version) and has_moved_on):

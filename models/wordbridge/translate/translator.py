@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,13 +12,13 @@ from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.progress import SILENT
+from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.spelling.matching import composed
 from wordbridge.spelling.surroundings import barer_spellings
-from wordbridge.store.home import Store
 from wordbridge.store.terms import required
 from wordbridge.terminology.findings import Annotation, Finding
-from wordbridge.translate.answers import Answer, Expansion, Translation
+from wordbridge.translate.answers import Answer, Expansion, Translation, name_project
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
 from wordbridge.translate.examples import add_examples
@@ -52,9 +51,11 @@ class Translator:
         self._route, self._neighbors, self._termbase = route, neighbors, termbase
 
     @classmethod
-    def open(cls, src: str, tgt: str, home: str | os.PathLike[str] | None = None) -> "Translator":
-        """`home` is the store's folder; by default, the one that the command line uses."""
-        catalog = Catalog(Store(home))
+    def open(
+        cls, src: str, tgt: str, home: str | os.PathLike[str] | None = None, *, project: str | None = None
+    ) -> "Translator":
+        """Opens a pair. By default, the store's folder and the project are those that the command line uses."""
+        catalog = Catalog(open_project(home, project))
         return cls(catalog.route(src, tgt), partial(neighbors, catalog, src, partner=tgt), catalog.termbase(src, tgt))
 
     @property
@@ -203,7 +204,7 @@ class Translator:
         `unreviewed` also leaves out those that have an approved or a rejected translation. `only_new` gives those
         that the pair's latest documents brought.
         """
-        route = self._route
+        route = self._route.own
         route.source.check_documents()
         terms = required(route.source.terms, "the source language")
         rows = terms.listed(route.overrides.ignored, only_new)
@@ -223,6 +224,9 @@ class Translator:
                 if is_doubtful_name(self._route, answer) and not self._route.is_in_segments(answer.word):
                     entries = without_unrelated(self._route, answer)
                     answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
+        if stack := self._route.stack:
+            for answer in answers:  # A name that stays as it is has come from no provider.
+                name_project(answer.translations, stack.project)
         return answers
 
     def _needs_a_guess(self, answer: Answer) -> bool:
@@ -259,7 +263,7 @@ class Translator:
                     entries = self._route.overrides.allowed(answer.word, _as_a_guess(answer.parts))
                 charge("translations", sum(len(part.translations) for part in answer.parts))
                 # Copies, since equal words share a guess, and filters must not change one through the other.
-                answer.translations = [replace(entry, origin="guess") for entry in entries]
+                answer.translations = [entry.changed(origin="guess") for entry in entries]
 
     def _distinct(self, words: list[str], k: int, retrieval: str | None) -> list[Answer]:
         """Looks further down only for the words that have too few lemmas so far."""
@@ -337,6 +341,6 @@ class Translator:
 def _as_a_guess(variants: list[Answer]) -> list[Translation]:
     """Returns the translations of the first word that may have been meant. The others take their share of the doubt."""
     return [
-        replace(one, confidence=one.confidence and round(min(one.confidence, SUREST_GUESS) / len(variants), 4))
+        one.changed(confidence=one.confidence and round(min(one.confidence, SUREST_GUESS) / len(variants), 4))
         for one in variants[0].translations
     ]

@@ -1,67 +1,136 @@
-"""Copies a store's glossaries and documents while they are in use, and puts such copies back."""
+"""Copies a store's glossaries and documents while they are in use, and puts such copies back.
+
+A backup is laid out as the store is: the default project's files are in its folder, and another's in `projects/NAME`.
+"""
 
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import ValidationError
 
 from wordbridge.errors import DamagedError, NotFoundError
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.memories.archives import document_archives, is_archive, restore_documents, unpack_archive
+from wordbridge.flows.projects import create_project
 from wordbridge.flows.saving import numbered, save, set_aside
 from wordbridge.glossary.database import WAIT_SECONDS, Glossary
-from wordbridge.progress import Progress
+from wordbridge.progress import Progress, first_few
+from wordbridge.projects.records import ProjectRecord, project_names, read_record
 from wordbridge.store.files import write_atomically
-from wordbridge.store.home import Store, pair_names
+from wordbridge.store.home import DEFAULT_PROJECT, PROJECT_RECORD, Store, check_name, pair_names
 
 
-def back_up(store: Store, folder: Path, progress: Progress) -> list[Path]:
-    """Writes each glossary with its history, and the documents of each pair. Returns the paths.
+class _Copies(NamedTuple):
+    """What a backup has of one project, once it has been found sound."""
+
+    glossaries: dict[tuple[str, str], Glossary]
+    documents: list[Path]
+
+
+def back_up(projects: list[Store], folder: Path, progress: Progress) -> list[Path]:
+    """Writes each project's glossaries with their history, and the documents of its pairs. Returns the paths.
 
     What is damaged is refused, so that it cannot take the place of a sound copy.
     """
-    store.check_exists()
-    glossaries = [Glossary(store, *names) for names in store.glossaries()]
-    for glossary in glossaries:
-        glossary.verify()
-    files: dict[Path, Iterable[bytes]] = {folder / one.path.name: [one.serialized()] for one in glossaries}
-    files |= {folder / name: pieces for name, pieces in document_archives(store).items()}
+    files: dict[Path, Iterable[bytes]] = {}
+    for store in projects:
+        store.check_exists()
+        own = Store(folder, store.project).home
+        for glossary in (Glossary(store, *names) for names in store.glossaries()):
+            glossary.verify()
+            files[own / glossary.path.name] = [glossary.serialized()]
+        files |= {own / name: pieces for name, pieces in document_archives(store).items()}
+        if not store.is_default:
+            # Without the keys, so that restoring cannot bring back one that was revoked.
+            files[own / PROJECT_RECORD] = [read_record(store).model_copy(update={"keys": {}}).as_bytes()]
     folder.mkdir(0o700, parents=True, exist_ok=True)
-    save(store, files, progress)
+    for path in files:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    save(Store(projects[0].root), files, progress)
     return list(files)
 
 
-def restore(store: Store, path: Path, machine: Machine, progress: Progress) -> list[str]:
-    """Puts back one copy, or a folder of them, and returns what was restored.
+def restore(store: Store, path: Path, project: str | None, machine: Machine, progress: Progress) -> list[str]:
+    """Puts back one copy, or a folder of them, and returns what was restored. A missing project is made again.
 
     A glossary that is replaced is kept under a numbered name, and a pair's documents in its earlier version.
     """
+    places, restored = _places_by_project(path, project), []
+    bases = {name: _base_in(place) for name, place in places.items()}
+    with Store(store.root).staging() as scratch:
+        copies = {name: _sound_copies(place, scratch / name) for name, place in places.items()}
+        if not any(own.glossaries or own.documents or _record_of(places[name]) for name, own in copies.items()):
+            raise NotFoundError(f"{path} has no copy with a name such as en+fr.sqlite or en+fr.documents.zip")
+        for name in sorted(places, key=lambda name: bases[name] is not None):
+            own = store.of_project(name)
+            _make_if_missing(own, bases[name], progress)
+            where = "" if own.is_default else f", in the project {name}"
+            for names, copy in copies[name].glossaries.items():
+                _replace(glossary := Glossary(own, *names), copy.path, progress)
+                restored.append(f"{glossary.title}, with {glossary.verify():,} entries{where}")
+            restored += [restore_documents(own, one, machine, progress) + where for one in copies[name].documents]
+    return restored
+
+
+def _places_by_project(path: Path, project: str | None) -> dict[str, Path]:
+    """Returns the file or the folder to restore into each project.
+
+    A project's copies go back to that project, unless just they are given, and another is named.
+    """
+    if record := _record_of(path):
+        return {project or check_name(record.absolute().parent.name, "project"): path}
+    others = project_names(Store(path))[1:]
+    if not others:
+        return {project or DEFAULT_PROJECT: path}
+    places = {name: Store(path, name).home for name in (DEFAULT_PROJECT, *others)}
+    if project and project not in places:
+        raise NotFoundError(f"{path} has no copy of the project {project}; it has {first_few(places, 10)}")
+    return {project: places[project]} if project else places
+
+
+def _record_of(place: Path) -> Path | None:
+    record = (place if place.is_dir() else place.parent) / PROJECT_RECORD
+    return record if record.exists() else None
+
+
+def _base_in(place: Path) -> str | None:
+    record = _record_of(place)
+    try:
+        return ProjectRecord.model_validate_json(record.read_bytes()).base if record else None
+    except ValidationError:
+        raise DamagedError(f"{record} is damaged, so nothing was restored") from None
+
+
+def _make_if_missing(store: Store, base: str | None, progress: Progress) -> None:
+    if store.is_default or store.exists():
+        return
+    if base:
+        _make_if_missing(store.of_project(base), None, progress)
+    create_project(store, base, progress=progress)
+    progress.note(f"Made the project {store.project} again. It has no keys yet.")
+
+
+def _sound_copies(path: Path, scratch: Path) -> _Copies:
+    """Checks a file, or those of a folder, and unpacks them into `scratch`."""
     # A numbered file is an earlier copy, and is taken only if it is named.
-    paths = [one for one in path.glob("*.sqlite") if "." not in one.stem] if path.is_dir() else [path]
-    archives = sorted(
-        one for one in (path.glob("*") if path.is_dir() else [path]) if is_archive(one, not path.is_dir())
-    )
-    copies = {
-        names: one for one in sorted(paths) if one not in archives for names in pair_names([one.name.partition(".")[0]])
-    }
-    if not copies and not archives:
-        raise NotFoundError(f"{path} has no copy with a name such as en+fr.sqlite or en+fr.documents.zip")
-    restored = []
-    with store.staging() as scratch:
-        sound = {names: Glossary(Store(scratch), *names) for names in copies}
-        for names, copy in sound.items():
-            copy.path.parent.mkdir(exist_ok=True)
-            copy.path.write_bytes(copies[names].read_bytes())
+    files = sorted(path.glob("*")) if path.is_dir() else [path]
+    archives = [one for one in files if is_archive(one, not path.is_dir())]
+    if path.is_dir():
+        files = [one for one in files if one.suffix == ".sqlite" and "." not in one.stem]
+    glossaries = {}
+    for file in (one for one in files if one not in archives):
+        for names in pair_names([file.name.partition(".")[0]]):
+            copy = glossaries[names] = Glossary(Store(scratch), *names)
+            copy.path.parent.mkdir(parents=True, exist_ok=True)
+            copy.path.write_bytes(file.read_bytes())
             try:
                 copy.verify()
             except DamagedError:
-                raise DamagedError(f"{copies[names]} is damaged, so nothing was restored") from None
-        unpacked = [unpack_archive(archive, scratch / archive.name) for archive in archives]
-        for names, copy in sound.items():
-            _replace(glossary := Glossary(store, *names), copy.path, progress)
-            restored.append(f"{glossary.title}, with {glossary.verify():,} entries")
-        restored += [restore_documents(store, one, machine, progress) for one in unpacked]
-    return restored
+                raise DamagedError(f"{file} is damaged, so nothing was restored") from None
+    return _Copies(glossaries, [unpack_archive(archive, scratch / archive.name) for archive in archives])
 
 
 def _replace(glossary: Glossary, copy: Path, progress: Progress) -> None:

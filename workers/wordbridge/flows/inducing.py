@@ -45,10 +45,13 @@ class Words:
     ) -> "Words":
         """With no choice, the whole vocabulary, and the user's own terms that it lacks.
 
-        `unreviewed` leaves out the words that the user has judged, and `top` then counts the others.
+        `unreviewed` leaves out the words that the user has judged, and `top` then counts the others. A sheet of terms
+        or of words to review covers only the project, and not its base.
         """
         if words is not None:
-            return cls(route, (), (Unjudged(route)(words) if unreviewed else words)[:top])
+            return cls(route, (), (Unjudged(route.own)(words) if unreviewed else words)[:top])
+        if terms or only_new or unreviewed:
+            route = route.own
         if terms or only_new:
             return cls(route, (), Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new))
         route.source.check_documents()

@@ -1,4 +1,4 @@
-"""The process that does one job: `python -m wordbridge.jobs.execution HOME JOB DEVICE MODEL`.
+"""The process that does one job: `python -m wordbridge.jobs.execution HOME PROJECT JOB DEVICE MODEL`.
 
 It exits as soon as its standard input closes, so it never outlives the worker that started it.
 """
@@ -135,7 +135,7 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     chosen = Words.chosen(route, words, request.top, request.terms, request.unreviewed, request.only_new)
     export = partial(Export, request.src, request.tgt, request.format, request.unanswered)
     _keep_result(jobs, job, lambda staged: export(staged).pieces(chosen, request, progress))
-    return route.version
+    return chosen.route.version
 
 
 def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, progress: Progress) -> str:
@@ -156,6 +156,7 @@ def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, pr
         dictionary=Dictionary.read(table, src, tgt, progress, reading=request.reading) if table else None,
         format=request.format,
         made_by=job.id,
+        author=job.author,
         max_bytes=limits.unpacked_bytes(sum(upload.size for own in uploads for upload, _ in own)),
     )
     outcome = extract(store, extraction, machine, progress, lambda pieces: _keep_result(jobs, job, lambda _: pieces))
@@ -188,8 +189,8 @@ def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:
     os._exit(1)
 
 
-def main(home: str, job_id: str, device: str, model: str) -> None:
-    jobs = Jobs(Store(home))
+def main(home: str, project: str, job_id: str, device: str, model: str) -> None:
+    jobs = Jobs(Store(home, project))
     threading.Thread(target=_exit_when_unwanted, args=(jobs, job_id), daemon=True).start()
     with suppress(PermissionError):
         os.nice(10)  # Lookups on the same machine come first.

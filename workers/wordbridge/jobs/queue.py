@@ -1,4 +1,7 @@
-"""Carries job ids to workers through RQ. The queue holds nothing else, so losing it loses no job."""
+"""Wakes a worker for each job, through RQ. The queue holds only ids, so losing it loses no job.
+
+A worker that is woken takes the job whose turn it is, which need not be the one whose id it got.
+"""
 
 import logging
 import signal
@@ -16,9 +19,10 @@ from rq.worker import WorkerStatus
 
 from wordbridge.errors import UnavailableError
 from wordbridge.flows.machine import Machine
-from wordbridge.jobs.records import Jobs, Kind
+from wordbridge.jobs.records import Kind
 from wordbridge.jobs.redis_client import cause, connect
-from wordbridge.jobs.runners import run_job
+from wordbridge.jobs.runners import run_next_job
+from wordbridge.jobs.turns import Turns
 from wordbridge.jobs.workforce import at_work, count_workers, queue_name
 
 log = logging.getLogger("wordbridge.jobs")
@@ -28,15 +32,15 @@ RETRY_SECONDS = 2
 
 
 class QueueRunner:
-    def __init__(self, jobs: Jobs, url: str) -> None:
-        self._jobs, self._connection = jobs, connect(url, 1.0)
+    def __init__(self, turns: Turns, url: str) -> None:
+        self._turns, self._connection = turns, connect(url, 1.0)
 
     @property
     def _queue(self) -> Queue:
-        return Queue(queue_name(self._jobs.store), self._connection, serializer=JSONSerializer)
+        return Queue(queue_name(self._turns.store), self._connection, serializer=JSONSerializer)
 
     def count_workers(self) -> int:
-        return count_workers(self._jobs.store)
+        return count_workers(self._turns.store)
 
     def check(self, kind: Kind) -> None:
         with self._reaching():
@@ -54,7 +58,7 @@ class QueueRunner:
         missing: set[str] = set()
         while not stopping.wait(REDELIVERY_SECONDS):
             with suppress(UnavailableError, OSError), self._reaching():
-                before, missing = missing, set(self._jobs.queued()) - set(self._queue.get_job_ids())
+                before, missing = missing, set(self._turns.queued()) - set(self._queue.get_job_ids())
                 for job_id in sorted(before & missing):
                     self.submit(job_id)
 
@@ -68,13 +72,12 @@ class QueueRunner:
             ) from error
 
 
-_assignment: list[tuple[Jobs, Machine]] = []
+_assignment: list[tuple[Turns, Machine]] = []
 
 
 def deliver(job_id: str) -> None:
     """What RQ calls in a worker."""
-    jobs, machine = _assignment[0]
-    run_job(jobs, job_id, machine)
+    run_next_job(*_assignment[0])
 
 
 class _Worker(SimpleWorker):
@@ -107,13 +110,13 @@ def _stop_after_this_job(number: int, frame: object) -> None:
     log.info("stopping once the job in hand is done; a second signal stops at once")
 
 
-def work(jobs: Jobs, url: str, machine: Machine) -> None:
+def work(turns: Turns, url: str, machine: Machine) -> None:
     """Runs until it is told to stop, and waits for a queue that is down."""
-    _assignment[:] = [(jobs, machine)]
+    _assignment[:] = [(turns, machine)]
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop_after_this_job)
-    with at_work(jobs.store):
-        _take_jobs(queue_name(jobs.store), url)
+    with at_work(turns.store):
+        _take_jobs(queue_name(turns.store), url)
 
 
 def _take_jobs(name: str, url: str) -> None:

@@ -54,29 +54,34 @@ class Job(BaseModel):
     outcome: Outcome | None = Field(None, description="What an `extract` job has found.")
     removal: Removal | None = Field(None, description="What a `remove` job has erased.")
     files: list[str] = Field([], description="The names of the first files that it was given.")
+    author: str | None = Field(None, description="The name of the key that started it.")
     created: datetime
     finished: datetime | None = None
 
 
 class Jobs:
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.root = store, store.home / "jobs"
         # When the folder last changed, the ids that it then had, and which of those were queued.
         self._listed: tuple[int, set[str], set[str]] = 0, set(), set()
-
-    @property
-    def root(self) -> Path:
-        return self.store.home / "jobs"
 
     def folder(self, job_id: str) -> Path:
         if not re.fullmatch(ID_PATTERN, job_id) or not (self.root / job_id).is_dir():
             raise NotFoundError(f"no job {job_id[:40]}", code="unknown-job", request="GET /jobs lists them")
         return self.root / job_id
 
-    def create(self, kind: Kind, title: str, request: JobRequest, max_queued: int, files: Sequence[str] = ()) -> Job:
+    def create(
+        self,
+        kind: Kind,
+        title: str,
+        request: JobRequest,
+        max_queued: int,
+        files: Sequence[str] = (),
+        author: str | None = None,
+    ) -> Job:
         # Ids begin with the time, so that they sort oldest first.
         job_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
-        job = Job(id=job_id, kind=kind, title=title, files=list(files), created=datetime.now(UTC))
+        job = Job(id=job_id, kind=kind, title=title, files=list(files), author=author, created=datetime.now(UTC))
         with self.store.staging() as staged:
             write_atomically(staged / "request.json", request.model_dump_json(exclude_unset=True).encode())
             write_atomically(staged / "job.json", job.model_dump_json().encode())
@@ -91,7 +96,10 @@ class Jobs:
     def queued(self) -> list[str]:
         """Oldest first. No job goes back to the queue, so each settled one is looked at only once."""
         stamp, known, waiting = self._listed
-        changed = self.root.stat().st_mtime_ns if self.root.exists() else 0
+        try:
+            changed = self.root.stat().st_mtime_ns
+        except (FileNotFoundError, NotADirectoryError):
+            return []
         if changed != stamp:
             # File times are coarse, so a very recent one may yet stand for a further change.
             stamp, listed = changed * (abs(time.time_ns() - changed) > SETTLING_NANOSECONDS), set(self._ids())

@@ -10,7 +10,8 @@ from typing import Protocol
 
 from wordbridge.errors import ConflictError, NotFoundError
 from wordbridge.flows.machine import Machine
-from wordbridge.jobs.records import Jobs, Kind
+from wordbridge.jobs.records import Kind
+from wordbridge.jobs.turns import Turns
 from wordbridge.store.locks import locked
 
 log = logging.getLogger("wordbridge.jobs")
@@ -30,29 +31,36 @@ class Runner(Protocol):
         """Runs in a thread of the server until it stops."""
 
 
-def run_job(jobs: Jobs, job_id: str, machine: Machine, stopping: threading.Event | None = None) -> None:
-    """Does nothing unless the job is still queued, so it is safe to deliver a job twice."""
-    try:
-        claim = jobs.claim(job_id)
-    except NotFoundError:
-        log.warning("job %s is no longer in the store", job_id)
+def run_next_job(turns: Turns, machine: Machine, stopping: threading.Event | None = None) -> None:
+    """Runs the job whose turn it is, if any is waiting."""
+    if (claimed := turns.claim_next()) is None:
         return
-    if claim is None:
-        return
-    command = [sys.executable, "-P", "-m", "wordbridge.jobs.execution", str(jobs.store.home), job_id, *machine]
+    jobs, job_id, claim = claimed
+    store = jobs.store
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "wordbridge.jobs.execution",
+        str(store.root),
+        store.project,
+        job_id,
+        *machine,
+    ]
     # The child inherits the lock, which is so held for as long as either process lives.
     # In a group of its own, it does not get the terminal's Ctrl-C: the worker decides when it stops.
     with claim, subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[claim.fileno()], process_group=0) as child:
         while child.poll() is None and not (stopping and stopping.is_set()):
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.2)
-    log.info("job %s %s", job_id, jobs.get(job_id).state)
-    jobs.store.sweep()
+    with suppress(NotFoundError, FileNotFoundError):  # Its project may have been deleted.
+        log.info("job %s %s", job_id, jobs.get(job_id).state)
+        store.sweep()
 
 
 class LocalRunner:
-    def __init__(self, jobs: Jobs, machine: Machine) -> None:
-        self._jobs, self._machine = jobs, machine
+    def __init__(self, turns: Turns, machine: Machine) -> None:
+        self._turns, self._machine = turns, machine
 
     def check(self, kind: Kind) -> None:
         if kind in _NEEDED_MODULES and find_spec(_NEEDED_MODULES[kind]) is None:
@@ -71,11 +79,10 @@ class LocalRunner:
     def tend(self, stopping: threading.Event) -> None:
         while not stopping.wait(0.25):
             try:
-                if self._jobs.queued():
+                if self._turns.waiting():
                     # Every server process has a runner; the lock lets one work at a time.
-                    with locked(self._jobs.root / "runner.lock", wait=False):
-                        for job_id in self._jobs.queued()[:1]:
-                            run_job(self._jobs, job_id, self._machine, stopping)
+                    with locked(self._turns.store.home / "runner.lock", wait=False):
+                        run_next_job(self._turns, self._machine, stopping)
             except BlockingIOError:
                 pass
             except Exception as error:  # Whatever it is, later jobs must still be run.

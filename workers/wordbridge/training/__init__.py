@@ -10,6 +10,14 @@ from wordbridge.store.terms import Term
 from wordbridge.terminology.findings import NewTerm
 from wordbridge.training.functions import add, align, documents, evaluate, extract, read, remove_documents, terms, train
 from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary, new_terms
+from wordbridge.training.projects import (
+    create_key,
+    create_project,
+    delete_project,
+    list_keys,
+    list_projects,
+    revoke_key,
+)
 from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained
 
 __all__ = [
@@ -28,15 +36,21 @@ __all__ = [
     "WordbridgeError",
     "add",
     "align",
+    "create_key",
+    "create_project",
+    "delete_project",
     "documents",
     "evaluate",
     "export_glossary",
     "extract",
     "ignore_terms",
     "import_glossary",
+    "list_keys",
+    "list_projects",
     "new_terms",
     "read",
     "remove_documents",
+    "revoke_key",
     "terms",
     "train",
 ]

@@ -24,6 +24,7 @@ from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Noting, Progress
+from wordbridge.projects.records import open_project
 from wordbridge.settings import Settings, checked, fields_of
 from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.holdings import listed_documents
@@ -68,6 +69,7 @@ def add(
     document_seconds: float = limits.DOCUMENT_SECONDS,
     document_megabytes: int = limits.DOCUMENT_MEGABYTES,
     home: File | None = None,
+    project: str | None = None,
 ) -> Added:
     """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents.
 
@@ -82,7 +84,7 @@ def add(
     if not 2 <= max_words <= limits.WORDS:
         raise InputError(f"max_words must be from 2 to {limits.WORDS:,}")
     progress = Noting(_Logged())
-    addition = Addition(Store(home), lang, max_words, replace, progress, None, lowercase, bare_keys)
+    addition = Addition(open_project(home, project), lang, max_words, replace, progress, None, lowercase, bare_keys)
     with _naming_files():
         if text:
             cap, machine = Cap(document_seconds, document_megabytes), Machine() if encoder else None
@@ -150,6 +152,7 @@ def train(
     device: str = "auto",
     model: str = "",
     home: File | None = None,
+    project: str | None = None,
     **options: Any,
 ) -> Trained:
     """Serves a new version of the pair. Raises if the run fails, or its version is worse than the served one.
@@ -164,7 +167,7 @@ def train(
         for pairs, own in ((dictionary, reading), (test, None))
     )
     run = Run(src, tgt, settings=settings, options=chosen, dictionary=seeds, test=gold)
-    version = _fit("wordbridge.flows.training.train", "train", Store(home), run, Machine(device, model))
+    version = _fit("wordbridge.flows.training.train", "train", open_project(home, project), run, Machine(device, model))
     manifest = PairManifest.of(version)
     assert manifest.verdict is not None
     held_out, tested = (scores_of(reports[0]) if reports else None for reports in (manifest.held_out, manifest.test))
@@ -186,6 +189,7 @@ def extract(
     device: str = "auto",
     model: str = "",
     home: File | None = None,
+    project: str | None = None,
     **options: Any,
 ) -> Extracted:
     """Makes a glossary from bilingual files or, with `translations`, from each language's documents.
@@ -196,8 +200,9 @@ def extract(
     from wordbridge.flows.memories.extracting import term_selection
     from wordbridge.formats.exports import FORMATS
     from wordbridge.translate import Translator
+    from wordbridge.translate.catalog import Catalog
 
-    store, progress, given = Store(home), Noting(_Logged()), _given(text, encoding)
+    store, progress, given = open_project(home, project), Noting(_Logged()), _given(text, encoding)
     chosen, suffix = checked(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
     extraction = Extraction(
         src,
@@ -212,7 +217,7 @@ def extract(
     with _naming_files():
         arguments = store, extraction, Machine(device, model), _Logged(), deliver
         outcome = _call("wordbridge.flows.memories.extracting", "extract", *arguments)
-    translator = Translator.open(src, tgt, home)
+    translator = Translator(Catalog(store).route(src, tgt).own)
     answers = translator.induce(
         translator.terms(chosen.top, only_new=chosen.only_new), **term_selection("xlsx").options()
     )
@@ -235,19 +240,26 @@ def _save(store: Store, path: Path, pieces: list[bytes]) -> None:
     save(store, {path: pieces}, _Logged())
 
 
-def documents(src: str, tgt: str, *, home: File | None = None) -> list[PairDocument]:
+def documents(src: str, tgt: str, *, home: File | None = None, project: str | None = None) -> list[PairDocument]:
     """Returns the documents of the pair's served version, oldest first."""
-    return listed_documents(Store(home).pair(src, tgt))
+    return listed_documents(open_project(home, project).pair(src, tgt))
 
 
 def remove_documents(
-    src: str, tgt: str, names: str | Iterable[str], *, device: str = "auto", model: str = "", home: File | None = None
+    src: str,
+    tgt: str,
+    names: str | Iterable[str],
+    *,
+    device: str = "auto",
+    model: str = "",
+    home: File | None = None,
+    project: str | None = None,
 ) -> Removal:
     """Takes documents out of a pair by their names or ids, and erases their text. This cannot be undone."""
     asked = [names] if isinstance(names, str) else list(names)
     if not asked:
         raise InputError("name a document to remove")
-    arguments = Store(home), (src, tgt), asked, Machine(device, model), _Logged()
+    arguments = open_project(home, project), (src, tgt), asked, Machine(device, model), _Logged()
     return _call("wordbridge.jobs.erasing", "remove_documents", *arguments)
 
 
@@ -263,6 +275,7 @@ def align(
     reading: Reading | None = None,
     device: str = "auto",
     home: File | None = None,
+    project: str | None = None,
 ) -> Aligned:
     """Puts the languages into the space `name`. Those that are in it already keep their maps, unless `refit`."""
     if isinstance(languages, str):
@@ -273,7 +286,7 @@ def align(
         for (src, tgt), pairs in (dictionaries or {}).items()
     ]
     run = Alignment(name, list(languages), given, refit, force, if_better=if_better)
-    version = _fit("wordbridge.flows.aligning.align", "align", Store(home), run, Machine(device))
+    version = _fit("wordbridge.flows.aligning.align", "align", open_project(home, project), run, Machine(device))
     manifest = SpaceManifest.of(version)
     verdicts = {member.language: member.verdict.status for member in manifest.members}
     worst = max(verdicts.values(), key=["good", "doubtful", "failed"].index)
@@ -291,10 +304,13 @@ def evaluate(
     encoding: str = "utf-8",
     reading: Reading | None = None,
     home: File | None = None,
+    project: str | None = None,
 ) -> Scores:
     """Scores the served model alone: neither the glossary nor the training dictionary answers."""
     gold = _dictionary(dictionary, src, tgt, encoding, _Logged(), reading)
-    return scores_of(_call("wordbridge.flows.scoring", "score", Store(home), src, tgt, gold, retrieval, guess))
+    return scores_of(
+        _call("wordbridge.flows.scoring", "score", open_project(home, project), src, tgt, gold, retrieval, guess)
+    )
 
 
 def _dictionary(

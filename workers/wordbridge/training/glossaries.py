@@ -11,8 +11,8 @@ from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit
 from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
 from wordbridge.glossary.importing import Imported, ImportOptions, import_file
+from wordbridge.projects.records import open_project
 from wordbridge.store.files import replacing
-from wordbridge.store.home import Store
 from wordbridge.terminology.findings import NewTerm
 
 File = str | os.PathLike[str]
@@ -31,6 +31,7 @@ def import_glossary(
     shown: int = SHOWN_STEPS,
     encoding: str = "utf-8",
     home: File | None = None,
+    project: str | None = None,
 ) -> Imported:
     """Adds a dictionary file's pairs, or the edits in an export, to the glossary as one change."""
     try:
@@ -38,23 +39,33 @@ def import_glossary(
     except OSError as error:
         raise InputError(describe_os_error(error)) from error
     options = ImportOptions(reading or Reading(), dry_run, remove_deleted, every_row, shown, stop_list)
-    return import_file(Glossary.open_or_begin(Store(home), src, tgt), table, options)
+    return import_file(Glossary.open_or_begin(open_project(home, project), src, tgt), table, options)
 
 
-def ignore_terms(src: str, tgt: str, terms: Iterable[str], *, remove: bool = False, home: File | None = None) -> Change:
+def ignore_terms(
+    src: str,
+    tgt: str,
+    terms: Iterable[str],
+    *,
+    remove: bool = False,
+    home: File | None = None,
+    project: str | None = None,
+) -> Change:
     """Marks words of `src` as not terms, or with `remove` lets them be terms again, as one change of the glossary."""
     listed = [terms] if isinstance(terms, str) else terms
-    return Glossary.open(Store(home), src, tgt).apply(
+    return Glossary.open(open_project(home, project), src, tgt).apply(
         Edit(one, "", "removed" if remove else "ignored") for one in listed
     )
 
 
-def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None, home: File | None = None) -> None:
+def export_glossary(
+    src: str, tgt: str, file: File, *, format: str | None = None, home: File | None = None, project: str | None = None
+) -> None:
     """Writes the glossary to a file, whole or not at all. By default, the file's ending gives the format."""
     form = format or Path(file).suffix.lower().removeprefix(".")
     if form not in GLOSSARY_FORMATS:
         raise InputError(f"no format {form[:20]!r}; name one of {', '.join(GLOSSARY_FORMATS)}")
-    pieces = exported(Glossary.open(Store(home), src, tgt), form)
+    pieces = exported(Glossary.open(open_project(home, project), src, tgt), form)
     try:
         with replacing(Path(file).resolve()) as stream:
             stream.writelines(pieces)
@@ -62,11 +73,13 @@ def export_glossary(src: str, tgt: str, file: File, *, format: str | None = None
         raise InputError(describe_os_error(error)) from error
 
 
-def new_terms(src: str, tgt: str, text: str, top: int = 100, *, home: File | None = None) -> list[NewTerm]:
+def new_terms(
+    src: str, tgt: str, text: str, top: int = 100, *, home: File | None = None, project: str | None = None
+) -> list[NewTerm]:
     """Returns a text's terms that the glossary lacks, with the model's suggestions. Each line is a paragraph."""
     from wordbridge.flows import new_terms as listing
     from wordbridge.translate.catalog import Catalog
 
     if top < 1:
         raise InputError("top must be at least 1")
-    return listing.new_terms(Catalog(Store(home)), src, tgt, text, top)
+    return listing.new_terms(Catalog(open_project(home, project)), src, tgt, text, top)

@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Request, Response
 
 from wordbridge.api import schemas, tasks
+from wordbridge.api.access import caller_of
 from wordbridge.api.dispatch import LIGHT_TRANSLATIONS, respond, with_body
 from wordbridge.api.parameters import FILE_BODY, Encoding, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import FILE_RESPONSE, JSON, download_headers
-from wordbridge.api.service import service_of
 from wordbridge.formats.exports import FormatName
 from wordbridge.formats.writers import Output
 
@@ -26,21 +26,19 @@ _ENTRIES_BODY = {
 @router.post("/induce", response_model=schemas.Induced)
 async def induce(request: Request, body: schemas.InduceRequest) -> Response:
     """Translates a list of words, the most frequent ones or the documents' terms, from one version."""
-    if body.examples:
-        service_of(request).access.require_key(request.scope)
+    if body.examples or body.unreviewed:
+        caller_of(request).require("reader")
     return await respond(request, tasks.induce, (body,), JSON, _is_large(body))
 
 
 @router.post("/dictionary", response_class=Response, responses=FILE_RESPONSE)
 async def make_dictionary(request: Request, body: schemas.DictionaryRequest) -> Response:
     """The same as `/induce`, as a file. For more words than one request may have, start a job."""
-    access = service_of(request).access
-    if body.examples:
-        access.require_key(request.scope)
+    caller = caller_of(request)
+    if body.examples or body.unreviewed:
+        caller.require("reader")
     headers = download_headers(body.src, body.tgt, body.format)
-    return await respond(
-        request, tasks.make_dictionary, (body, access.has_key(request.scope)), headers, _is_large(body)
-    )
+    return await respond(request, tasks.make_dictionary, (body, caller.may("reader")), headers, _is_large(body))
 
 
 @router.post("/exports", response_class=Response, responses=FILE_RESPONSE, openapi_extra=_ENTRIES_BODY)

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from xxhash import xxh3_64_hexdigest
 
 from wordbridge.api import schemas
+from wordbridge.api.access import catalog_of
 from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, Partner, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
-from wordbridge.api.service import service_of
 from wordbridge.errors import InputError
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import Translator, exploring
@@ -32,14 +32,14 @@ def neighbors(
     tgt: Partner = None,
 ) -> Response:
     """The nearest words of the same language, by cosine in its own space. With `space`, those of all its members."""
-    version, vocabulary, found = nearest_words(service_of(request).catalog, lang, word, k, space, tgt)
+    version, vocabulary, found = nearest_words(catalog_of(request), lang, word, k, space, tgt)
     return versioned(request, version, {**matched(word, vocabulary, vocabulary.find(word)), "neighbors": found})
 
 
 @router.get("/terms", response_model=schemas.Terms, responses=documented(409))
 def terms(request: Request, lang: Lang, tgt: Partner = None, offset: Offset = 0, limit: K = 100) -> Response:
     """The terms of a language's documents, or of its pair's, the likeliest first, less those that are ignored."""
-    listed = term_list(service_of(request).catalog, lang, tgt)
+    listed = term_list(catalog_of(request), lang, tgt)
     total, found = listed.page(offset, limit)
     tag = listed.version + (f"-{xxh3_64_hexdigest(repr(listed.ignored).encode())}" if listed.ignored else "")
     return versioned(request, listed.version, {"total": total, "terms": found}, tag)
@@ -56,7 +56,7 @@ def concordance(
     limit: Count = 20,
 ) -> Response:
     """The aligned segments that have a term, or have it opposite `translation`, with both sides marked."""
-    route = service_of(request).catalog.route(src, tgt)
+    route = catalog_of(request).route(src, tgt)
     found = Translator(route).concordance(word, translation, offset=offset, limit=limit)
     return versioned(request, route.version, vars(found))
 
@@ -72,7 +72,7 @@ def neighborhoods(
     limit: Count = 20,
 ) -> Response:
     """A word's neighbourhoods, strongest first. Without `word`: all, or those with a member beginning with `search`."""
-    route = service_of(request).catalog.route(src, tgt)
+    route = catalog_of(request).route(src, tgt)
     known = exploring.Neighborhoods(route)
     if word is not None and search:
         raise InputError("give either word or search")
@@ -92,7 +92,7 @@ def neighborhood(
     request: Request, id: Annotated[int, Path(ge=0)], src: Source, tgt: Target, retrieval: Retrieval = None
 ) -> Response:
     """One neighbourhood, with its members' translations."""
-    route = service_of(request).catalog.route(src, tgt)
+    route = catalog_of(request).route(src, tgt)
     tag, members = route.tag, exploring.Neighborhoods(route).translated(id, retrieval)
     return versioned(
         request, route.version, {"id": id, "words": [one.word for one in members], "members": members}, tag
@@ -104,7 +104,7 @@ def projection(
     request: Request, src: Source, tgt: Target, word: QueryWord, k: Count = 10, retrieval: Retrieval = None
 ) -> Response:
     """The word, its k neighbours and their first translations, laid flat."""
-    route = service_of(request).catalog.route(src, tgt)
+    route = catalog_of(request).route(src, tgt)
     words = route.required_model("a shared space").source_words
     row = words.find(word)
     tag, points = route.tag, [] if row is None else exploring.picture(route, row, k, retrieval)
@@ -114,6 +114,6 @@ def projection(
 @router.get("/completions", response_model=schemas.Completions)
 def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
     """Your own terms and the most frequent source words that begin with the prefix."""
-    route = service_of(request).catalog.route(src, tgt)
+    route = catalog_of(request).route(src, tgt)
     tag = f"{route.tag}.replaced" if route.source.replaced_language() else route.tag
     return versioned(request, route.version, {"words": complete(prefix, route, k)}, tag)

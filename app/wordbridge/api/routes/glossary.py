@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from wordbridge import limits
 from wordbridge.api import glossary_schemas as schemas
 from wordbridge.api import glossary_tasks
+from wordbridge.api.access import caller_of, catalog_of, store_of
 from wordbridge.api.dispatch import with_body
 from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Offset, OptionalWord, Source, Target
 from wordbridge.api.problems import documented
@@ -43,28 +44,24 @@ def list_glossary(
 
     The source language's words that are not terms are listed only with `state=ignored`.
     """
-    total, entries = Glossary.open(service_of(request).store, src, tgt).entries(
-        offset, limit, state, search or "", newest
-    )
+    total, entries = _glossary(request, src, tgt).entries(offset, limit, state, search or "", newest)
     return json_response({"total": total, "entries": entries})
 
 
 @router.post("/glossary")
 def change_glossary(request: Request, body: schemas.GlossaryEdits) -> Change:
     """Approves, rejects, ignores or removes entries: all or none, as one change. It is on disk when this answers."""
-    service = service_of(request)
     edits, expected = (one.as_edit() for one in body.entries), (Expected(**dict(one)) for one in body.expected)
-    change = Glossary.open(service.store, body.src, body.tgt).apply(edits, expected=expected)
-    service.catalog.refresh_glossaries()
+    change = _glossary(request, body.src, body.tgt).apply(edits, expected=expected)
+    catalog_of(request).served.refresh_glossaries()
     return change
 
 
 @router.post("/glossary/undo")
 def undo_change(request: Request, body: schemas.Undoing) -> Change:
     """Takes a change back, unless a later one that still stands has touched the same entries."""
-    service = service_of(request)
-    change = Glossary.open(service.store, body.src, body.tgt).undo(body.change)
-    service.catalog.refresh_glossaries()
+    change = _glossary(request, body.src, body.tgt).undo(body.change)
+    catalog_of(request).served.refresh_glossaries()
     return change
 
 
@@ -73,7 +70,7 @@ def glossary_history(
     request: Request, src: Source, tgt: Target, offset: Offset = 0, limit: Annotated[int, Query(ge=1, le=100)] = 20
 ) -> schemas.History:
     """The changes, newest first."""
-    glossary = Glossary.open(service_of(request).store, src, tgt)
+    glossary = _glossary(request, src, tgt)
     return schemas.History(total=glossary.count_changes(), changes=glossary.history(offset, limit))
 
 
@@ -108,8 +105,9 @@ async def import_glossary(
 ) -> Response:
     """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
     options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list, preview)
-    response = await with_body(request, glossary_tasks.import_glossary, (src, tgt, name, encoding, options), JSON)
-    await run_in_threadpool(service_of(request).catalog.refresh_glossaries)
+    arguments = src, tgt, caller_of(request).name, name, encoding, options
+    response = await with_body(request, glossary_tasks.import_glossary, arguments, JSON)
+    await run_in_threadpool(catalog_of(request).served.refresh_glossaries)
     return response
 
 
@@ -131,3 +129,7 @@ async def export_glossary(request: Request, src: Source, tgt: Target, format: Gl
     """Every entry with its state and note. `muse` and `solr` have only the approved, and `pairs` one for each term."""
     headers = download_headers(src, tgt, "tsv" if format == "pairs" else format, "-glossary")
     return await service_of(request).heavy.respond(request, glossary_tasks.export_glossary, (src, tgt, format), headers)
+
+
+def _glossary(request: Request, src: str, tgt: str) -> Glossary:
+    return Glossary.open(store_of(request), src, tgt, caller_of(request).name)

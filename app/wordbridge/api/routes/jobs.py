@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from wordbridge.api import schemas
+from wordbridge.api.access import caller_of, catalog_of, store_of
 from wordbridge.api.parameters import FILE_BODY, Encoding, Label
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import FILE_RESPONSE, download_headers
@@ -21,7 +22,7 @@ from wordbridge.flows.publishing import NAMED_FILES
 from wordbridge.flows.training.run import check_run
 from wordbridge.formats.text import codec_name
 from wordbridge.glossary.database import Glossary
-from wordbridge.jobs.records import Job, Kind
+from wordbridge.jobs.records import Job, Jobs, Kind
 from wordbridge.jobs.requests import (
     ID_PATTERN,
     AddRequest,
@@ -33,6 +34,7 @@ from wordbridge.jobs.requests import (
     TrainRequest,
 )
 from wordbridge.jobs.uploads import CONTENT, Upload, Uploads
+from wordbridge.projects.keys import page_path
 from wordbridge.translate import Translator
 
 router = APIRouter(tags=["jobs"], responses=documented(400, 403, 409, 413))
@@ -43,7 +45,7 @@ JobId = Annotated[str, Path(pattern=f"^{ID_PATTERN}$")]
 @router.post("/uploads", status_code=201, openapi_extra=FILE_BODY)
 async def upload(request: Request, name: Label = "upload", encoding: Encoding = "utf-8") -> Upload:
     """Streams a dictionary, word list, document or vector file to the store. The body is the file itself."""
-    store, codec = service_of(request).store, codec_name(encoding)
+    store, codec = store_of(request), codec_name(encoding)
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise InputError(
             "send the file itself as the body, not a form", request="curl does so with `--data-binary @FILE`"
@@ -59,14 +61,14 @@ async def upload(request: Request, name: Label = "upload", encoding: Encoding = 
 @router.post("/jobs/add", status_code=202)
 def start_adding(request: Request, response: Response, body: AddRequest) -> Job:
     """Adds a language from uploaded documents, or from a vector file."""
-    service_of(request).store.check_language_is_free(body.lang, body.replace or body.append)
+    store_of(request).check_language_is_free(body.lang, body.replace or body.append)
     return _start(request, response, "add", f"add {body.lang}", body, body.vectors, *body.texts)
 
 
 @router.post("/jobs/train", status_code=202)
 def start_training(request: Request, response: Response, body: TrainRequest) -> Job:
     """Trains a pair, and serves it unless its verdict is `failed` or it is worse than the served version."""
-    store = service_of(request).store
+    store = store_of(request)
     has_glossary = Glossary(store, body.src, body.tgt).entries(0, 0, "approved")[0] > 0
     may_carry_on = not body.no_dictionary and bool(store.pair_shelf(body.src, body.tgt).served())
     check_run(body.src, body.tgt, body, body.dictionary is not None or has_glossary or may_carry_on)
@@ -78,9 +80,7 @@ def start_training(request: Request, response: Response, body: TrainRequest) -> 
 @router.post("/jobs/align", status_code=202)
 def start_aligning(request: Request, response: Response, body: AlignRequest) -> Job:
     """Puts languages into one space, or lets more join one."""
-    members_after(
-        service_of(request).store, body.name, body.languages, [(one.src, one.tgt) for one in body.dictionaries]
-    )
+    members_after(store_of(request), body.name, body.languages, [(one.src, one.tgt) for one in body.dictionaries])
     uploads = (one.dictionary for one in body.dictionaries)
     return _start(request, response, "align", f"align {body.name} {' '.join(body.languages)}", body, *uploads)
 
@@ -88,7 +88,7 @@ def start_aligning(request: Request, response: Response, body: AlignRequest) -> 
 @router.post("/jobs/induce", status_code=202)
 def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
     """Makes a dictionary file of any size."""
-    translator = Translator(service_of(request).catalog.route(body.src, body.tgt))
+    translator = Translator(catalog_of(request).route(body.src, body.tgt))
     translator.induce(translator.terms(0) if body.terms or body.only_new else [], **body.options())
     return _start(request, response, "induce", f"induce {body.src} {body.tgt}", body, body.word_list)
 
@@ -96,7 +96,7 @@ def start_inducing(request: Request, response: Response, body: InduceJobRequest)
 @router.post("/jobs/extract", status_code=202)
 def start_extracting(request: Request, response: Response, body: ExtractRequest) -> Job:
     """Gives a pair bilingual files or documents, and writes their terms with translations."""
-    check_extraction(service_of(request).store, body.src, body.tgt)
+    check_extraction(store_of(request), body.src, body.tgt)
     uploads = *body.files, *body.src_texts, *body.tgt_texts, body.dictionary
     return _start(request, response, "extract", f"extract {body.src} {body.tgt}", body, *uploads)
 
@@ -104,7 +104,7 @@ def start_extracting(request: Request, response: Response, body: ExtractRequest)
 @router.post("/jobs/remove", status_code=202)
 def start_removing(request: Request, response: Response, body: RemoveRequest) -> Job:
     """Builds a pair without some of its documents, and erases their text. It cannot be undone."""
-    found = find_documents(service_of(request).store, (body.src, body.tgt), body.documents)
+    found = find_documents(store_of(request), (body.src, body.tgt), body.documents)
     return _start(
         request, response, "remove", f"remove from {body.src} {body.tgt}", body, files=[one.name for one in found]
     )
@@ -113,7 +113,7 @@ def start_removing(request: Request, response: Response, body: RemoveRequest) ->
 @router.get("/jobs")
 def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> schemas.JobList:
     """The most recent jobs."""
-    jobs = service_of(request).jobs.newest(limit)
+    jobs = Jobs(store_of(request)).newest(limit)
     _serve_results(request, jobs)
     return schemas.JobList(jobs=jobs)
 
@@ -121,7 +121,7 @@ def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 10
 @router.get("/jobs/{id}")
 def get_job(request: Request, id: JobId) -> Job:
     """A job's state, stage, progress and error."""
-    job = service_of(request).jobs.get(id)
+    job = Jobs(store_of(request)).get(id)
     _serve_results(request, [job])
     return job
 
@@ -129,13 +129,13 @@ def get_job(request: Request, id: JobId) -> Job:
 @router.delete("/jobs/{id}")
 def cancel_job(request: Request, id: JobId) -> Job:
     """Cancels a queued or running job. One that has finished is left as it is."""
-    return service_of(request).jobs.cancel(id)
+    return Jobs(store_of(request)).cancel(id)
 
 
 @router.get("/jobs/{id}/result", response_class=Response, responses=FILE_RESPONSE)
 def download_result(request: Request, id: JobId) -> Response:
     """An induction or extraction job's dictionary, or the manifest of what another job published."""
-    jobs = service_of(request).jobs
+    jobs = Jobs(store_of(request))
     job = jobs.get(id)
     if job.state != "succeeded":
         raise ConflictError(f"the job has no result: its state is {job.state}", code="no-result", state=job.state)
@@ -156,7 +156,7 @@ def download_result(request: Request, id: JobId) -> Response:
 def _serve_results(request: Request, jobs: list[Job]) -> None:
     """Whoever is told that a job is done may use its version at once."""
     if any(job.state == "succeeded" and job.kind != "induce" for job in jobs):
-        service_of(request).catalog.refresh()
+        service_of(request).catalogs.refresh_now(catalog_of(request))
 
 
 def _start(
@@ -168,14 +168,14 @@ def _start(
     *uploads: str | None,
     files: Sequence[str] = (),
 ) -> Job:
-    service = service_of(request)
-    names = [*files, *(Uploads(service.store).get(upload_id)[0].name for upload_id in filter(None, uploads))]
+    service, jobs = service_of(request), Jobs(store_of(request))
+    names = [*files, *(Uploads(jobs.store).get(upload_id)[0].name for upload_id in filter(None, uploads))]
     service.runner.check(kind)
-    job = service.jobs.create(kind, title, body, service.config.max_queued_jobs, names[:NAMED_FILES])
+    job = jobs.create(kind, title, body, service.config.max_queued_jobs, names[:NAMED_FILES], caller_of(request).name)
     try:
         service.runner.submit(job.id)
     except UnavailableError:
-        service.jobs.remove(job.id)
+        jobs.remove(job.id)
         raise
-    response.headers["location"] = f"/jobs/{job.id}"
+    response.headers["location"] = f"{page_path(jobs.store)}jobs/{job.id}"
     return job

@@ -5,7 +5,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from wordbridge.api import schemas
-from wordbridge.api.access import ACCESS_PATH, Rights
+from wordbridge.api.access import Rights, caller_of
 from wordbridge.api.metrics import exposition
 from wordbridge.api.service import service_of
 from wordbridge.errors import UnavailableError
@@ -25,13 +25,13 @@ async def ready(request: Request) -> schemas.Readiness:
     service = service_of(request)
     if service.store_error:
         raise UnavailableError(f"the store cannot be read: {service.store_error}")
-    return schemas.Readiness(pairs=service.catalog.count_served())
+    return schemas.Readiness(pairs=service.catalogs.default.served.count_pairs())
 
 
-@router.get(ACCESS_PATH)
+@router.get("/access")
 async def access(request: Request) -> Rights:
     """What the caller may do with the key that it sent, or with none."""
-    return service_of(request).access.rights(request.scope)
+    return caller_of(request).rights()
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
@@ -39,5 +39,5 @@ def metrics(request: Request) -> PlainTextResponse:
     """Prometheus metrics, summed over the server's processes."""
     service = service_of(request)
     return PlainTextResponse(
-        exposition(service.config.metrics_folder, service.jobs, service.runner), media_type=CONTENT_TYPE_LATEST
+        exposition(service.config.metrics_folder, service.turns, service.runner), media_type=CONTENT_TYPE_LATEST
     )

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from fastapi import APIRouter
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, RedirectResponse
+
+from wordbridge.api.parameters import Name
 
 router = APIRouter(include_in_schema=False)
 
@@ -17,6 +19,11 @@ _POLICY = (
 @router.get("/")
 def page() -> FileResponse:
     return _html("index.html", _POLICY)
+
+
+@router.get("/projects/{name}")
+def page_without_its_slash(name: Name) -> RedirectResponse:
+    return RedirectResponse(f"./{name}/")
 
 
 @router.get("/docs")

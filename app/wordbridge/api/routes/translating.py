@@ -6,6 +6,7 @@ from fastapi import FastAPI, Query, Request, Response, params
 from fastapi.concurrency import run_in_threadpool
 
 from wordbridge.api import schemas, tasks
+from wordbridge.api.access import caller_of, catalog_of
 from wordbridge.api.parameters import K, QueryWord, Retrieval, Source, Target
 from wordbridge.api.problems import documented
 from wordbridge.api.quick_route import QuickRoute
@@ -43,8 +44,8 @@ async def translate(
     mutual: bool = False,
 ) -> Response:
     """The best translations of a word. An unknown word is an answer, not an error."""
-    service = service_of(request)
-    route = service.catalog.open_routes.get((src, tgt)) or await run_in_threadpool(service.catalog.route, src, tgt)
+    catalog = catalog_of(request)
+    route = catalog.open_routes.get((src, tgt)) or await run_in_threadpool(catalog.route, src, tgt)
     is_plain = not (retrieval or back_translations or distinct or examples or min_confidence or mutual)
     # Reading a table row takes less time than handing over to a thread.
     if is_plain and route.overrides.is_fresh:
@@ -52,7 +53,7 @@ async def translate(
         if answer := Translator(route).translate_at_once(word, k):
             return versioned(request, route.version, {**vars(answer), "via": route.via}, tag)
     if examples:
-        service.access.require_key(request.scope)
+        caller_of(request).require("reader")
     options: dict[str, Any] = {
         "min_confidence": min_confidence,
         "mutual": mutual,
@@ -65,10 +66,15 @@ async def translate(
     def look_up() -> Response:
         tag = route.tag
         answer = Translator(route).translate(word, k, retrieval, **options)
-        return versioned(request, route.version, {**vars(answer), "via": route.via}, None if retrieval else tag)
+        return versioned(
+            request,
+            route.version,
+            {**vars(answer), "via": route.via},
+            tag if retrieval is None or answer.suggestions is not None else None,
+        )
 
     try:
         return await run_in_threadpool(look_up)
     except OverBudgetError:
         body = schemas.InduceRequest(src=src, tgt=tgt, words=[word], k=k, retrieval=retrieval, **options)
-        return await service.heavy.respond(request, tasks.translate, (body,), JSON)
+        return await service_of(request).heavy.respond(request, tasks.translate, (body,), JSON)

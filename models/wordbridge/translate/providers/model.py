@@ -37,6 +37,7 @@ class ModelProvider:
         self.tag, self.can_guess = files.version.id, files.has_model
         self.source, self.target = files.sides[side], files.sides[1 - side]
         self.word_lists = [word_list_of(self.source)], [word_list_of(self.target)]
+        self.is_text_model = bool(self.source.terms and self.target.terms)
         self.index = files.indexes[1 - side]
         self.source_words, self.target_words = self.source.words, self.target.words
         self.calibrated = bool((self.source.table[:1, 0, 3] != NO_CONFIDENCE).any())

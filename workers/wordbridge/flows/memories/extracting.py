@@ -47,7 +47,7 @@ def extract(
     names, options, progress = (extraction.source, extraction.target), extraction.options, Noting(progress)
     check_extraction(store, *names)
     with store.changing_pair(*names, progress), store.staging() as folder:
-        shelf, glossary = store.pair_shelf(*names), Glossary(store, *names)
+        shelf, glossary = store.pair_shelf(*names), Glossary(store, *names, extraction.author)
         began_at, base = served_now(shelf), base_version(shelf, progress)
         served = ServedPair(base) if base else None
         # The run sees the glossary as it will be. The real one changes only if the run succeeds.

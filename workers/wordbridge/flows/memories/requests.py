@@ -43,6 +43,7 @@ class Extraction:
     dictionary: Dictionary | None = None
     format: str = "tsv"
     made_by: str | None = None
+    author: str | None = None
     max_bytes: int = 2**62
 
 

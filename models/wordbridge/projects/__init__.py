@@ -1,0 +1,1 @@
+"""Projects, their bases and their keys."""

@@ -25,6 +25,16 @@ from wordbridge.store.shelf import seal
 
 WORDBRIDGE = [sys.executable, "-m", "wordbridge.cli"]
 LOAD_SECONDS = 8
+_WRK_SCRIPT = """
+requests, n = {}, 0
+init = function()
+  for line in io.lines("LISTED") do
+    local path, key = line:match("(%S+) (.*)")
+    requests[#requests + 1] = wrk.format(nil, path, key ~= "" and {Authorization = "Bearer " .. key} or nil)
+  end
+end
+request = function() n = n % #requests + 1; return requests[n] end
+"""
 
 
 class Cost(NamedTuple):
@@ -106,10 +116,17 @@ class Load(NamedTuple):
 
 def load(url: str, query: str, words: list[str], clients: int = 32, during: Callable[[], object] | None = None) -> Load:
     """wrk asks for each word in turn, for a few seconds or for as long as `during` takes."""
-    paths = ",".join(f'"/translate?{query}&word={quote(word, safe="")}"' for word in words)
-    with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
-        script.write(f"paths = {{{paths}}}\nn = 0\n")
-        script.write("request = function() n = n % #paths + 1; return wrk.format(nil, paths[n]) end\n")
+    return load_of(url, [(f"/translate?{query}&word={quote(word, safe='')}", "") for word in words], clients, during)
+
+
+def load_of(
+    url: str, requests: list[tuple[str, str]], clients: int = 32, during: Callable[[], object] | None = None
+) -> Load:
+    """As `load`, for any paths. Each has a key beside it, which may be empty."""
+    with tempfile.NamedTemporaryFile("w", suffix=".lua") as script, tempfile.NamedTemporaryFile("w") as listed:
+        listed.writelines(f"{path} {key}\n" for path, key in requests)
+        listed.flush()
+        script.write(_WRK_SCRIPT.replace("LISTED", listed.name))
         script.flush()
         flags = ["-t1", f"-c{clients}", "-d1h", "--timeout", "30s", "--latency", "-s", script.name]
         with subprocess.Popen(["wrk", *flags, url], stdout=subprocess.PIPE, text=True) as process:

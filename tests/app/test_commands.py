@@ -56,13 +56,25 @@ def test_a_closed_pipe_is_no_error(world):
 
 
 def test_every_flag_is_a_variable_too(world, monkeypatch):
+    groups = [commands.commands[name] for name in ("glossary", "project", "key")]
     options = [
-        option
-        for command in [*commands.commands.values(), *commands.commands["glossary"].commands.values()]
+        (command.name, option)
+        for command in [*commands.commands.values(), *(one for group in groups for one in group.commands.values())]
         for option in command.params
         if option.opts[0].startswith("-")
     ]
-    assert all(option.envvar.startswith("WORDBRIDGE_") for option in options)
+    # A variable that was left set must not erase anything, or open one project to another.
+    assert {
+        (name, option.opts[0]) for name, option in options if not (option.envvar or "").startswith("WORDBRIDGE_")
+    } == {
+        *(
+            ("documents", "--remove"),
+            ("delete", "--confirm"),
+            ("create", "--base"),
+            ("create", "--from"),
+            ("key", "--project"),
+        )
+    }
     monkeypatch.setenv("WORDBRIDGE_K", "3")
     assert len(cli(world.store, "translate", "en", "ru", "café").stdout.splitlines()) == 3
 

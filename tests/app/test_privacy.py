@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from support.memories import Memory, within, written
+from support.memories import russian_memory, within, written
 from support.running import WORDBRIDGE, bearer, cli, redis_server, serving, spawned
 from wordbridge import training
 from wordbridge.api.needs import need_of
@@ -33,7 +33,7 @@ WRITES = {
 @pytest.fixture(scope="module")
 def site(world, tmp_path_factory):
     """The default project and `acme` are alike. The memory is in en/ru, under a pivot from el and a space."""
-    folder, memory = tmp_path_factory.mktemp("private"), Memory(60, 10)
+    folder, memory = tmp_path_factory.mktemp("private"), russian_memory()
     store = Store(folder / "store")
     shutil.copytree(world.store.home, store.home)
     pairs = memory.pairs(200) + within(memory, f"{SURNAME} quenfle", "зорблат квенфл", 12) + [SENTENCE]
@@ -68,7 +68,7 @@ def _greek_seeds(world, folder):
 
 
 def _text(pairs, folder):
-    more = Memory(60, 10).pairs(2000)
+    more = russian_memory().pairs(2000)
     (folder / "ward-nine.txt").write_text("\n".join(source for source, _ in pairs + more), encoding="utf-8")
     return folder / "ward-nine.txt"
 

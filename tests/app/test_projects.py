@@ -11,7 +11,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from support.memories import Memory, files_with, within, written
+from support.memories import files_with, russian_memory, within, written
 from support.running import bearer, cli, cli_json, eventually, refusal, serving
 from wordbridge import training
 from wordbridge.cli.main import commands
@@ -30,7 +30,7 @@ PAIR = {"src": "en", "tgt": "ru"}
 @pytest.fixture(scope="module")
 def made(world, tmp_path_factory):
     """`general` is a copy of the world. `acme` builds on it, and has a memory. `beta` builds on it, and is empty."""
-    folder, memory = tmp_path_factory.mktemp("agency"), Memory(60, 10)
+    folder, memory = tmp_path_factory.mktemp("agency"), russian_memory()
     store, (word, _) = Store(folder / "store"), world.test[0]
     pairs = memory.pairs(200) + within(memory, "widget", "штука", 12) + within(memory, word, "своё", 12)
     cli(store, "project", "create", "general", "--from", world.store.home)
@@ -257,7 +257,7 @@ def test_the_history_and_conflicts_name_the_author(agency, tmp_path):
         assert conflict["parameters"]["author"] == conflict["parameters"]["found"][0]["author"] == "Ärzte"
         send("desk", "/glossary/import", params=PAIR, content="fee\tплата\n".encode())
         send("Ärzte", "/glossary/undo", json=PAIR)
-        memory = written(tmp_path / "more.tmx", Memory(60, 10).pairs(20), "en", "ru").read_bytes()
+        memory = written(tmp_path / "more.tmx", russian_memory().pairs(20), "en", "ru").read_bytes()
         file = send("desk", "/uploads?name=more.tmx", content=memory).json()["id"]
         dictionary = send("desk", "/uploads?name=own.tsv", content="widget\tштука\n".encode()).json()["id"]
         job = send("desk", "/jobs/extract", json=PAIR | {"files": [file], "dictionary": dictionary, "force": True})

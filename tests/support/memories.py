@@ -55,6 +55,13 @@ class Memory:
         return [self.pair(**sizes) for _ in range(count)]
 
 
+def russian_memory():
+    """A memory that passes for English and Russian, by its function words."""
+    memory = Memory(60, 10)
+    memory._function = [("which", "который"), ("this", "это"), ("was", "были"), ("very", "очень"), ("if", "если")]
+    return memory
+
+
 def bitext_of(pairs, function_words=(), codes=("xa", "xb")):
     """Aligns pairs as the units of a bilingual file, with no store."""
     texts, lemmatizers = [], tuple(code if has_lemmatizer(code) else None for code in codes)

@@ -1,5 +1,6 @@
 """The corpus that a language keeps: its segments and their places, appending, and text in other languages."""
 
+import re
 import shutil
 
 import numpy as np
@@ -72,10 +73,8 @@ def test_appending_keeps_the_ids_and_equals_adding_at_once(subject, store, tmp_p
     corpus = appended.corpus
     for row in appended.terms.domain[:40].tolist():
         term = f" {appended.words[row].lower()} "
-        assert appended.terms.counts[row] == sum(
-            f" {corpus.text(n).lower().rstrip('.')} ".replace(" ", "  ").count(term.replace(" ", "  ")[1:-1])
-            for n in range(len(corpus))
-        )
+        texts = (f" {corpus.text(n).lower().rstrip('.')} " for n in range(len(corpus)))
+        assert appended.terms.counts[row] == sum(len(re.findall(f"(?={term})", text)) for text in texts)
     assert [document.stop - document.start for document in corpus.documents] == [5 * 130] * 2
 
     assert "xa/xb is older than its language xa" in cli(store, "pairs").stdout

@@ -191,7 +191,7 @@ def required(terms: Terms | None, title: str) -> Terms:
         raise ConflictError(
             f"{title} was made from vectors, and so has no terms",
             code="no-terms",
-            command="`wordbridge extract` gives a pair documents",
-            request="POST /jobs/extract gives a pair documents",
+            command="`wordbridge extract` gives a pair documents, and `wordbridge add --text` a language",
+            request="POST /jobs/extract gives a pair documents, and POST /jobs/add with `texts` a language",
         )
     return terms

@@ -1,6 +1,6 @@
 """What a job can be asked to do. Files are named by upload id, never by path or address."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, TypeAdapter, model_validator
 
@@ -22,7 +22,16 @@ Word = Annotated[str, StringConstraints(max_length=limits.WORD_LENGTH)]
 Uploaded = Annotated[list[Id], Field(max_length=limits.TEXT_UPLOADS, fail_fast=True)]
 
 
+def _options_last(schema: dict[str, Any]) -> None:
+    """Lists a request's inherited options after its own fields. Generated clients take them in that order."""
+    names = list(schema["properties"])
+    first_own = names.index(schema["required"][0])
+    schema["properties"] = {name: schema["properties"][name] for name in names[first_own:] + names[:first_own]}
+
+
 class AddRequest(CapOptions):
+    model_config = {"json_schema_extra": _options_last}
+
     lang: LanguageName = Field(examples=["en"])
     vectors: Id | None = Field(None, description="The id of an uploaded vector file.")
     texts: list[Id] = Field(
@@ -94,6 +103,8 @@ class InduceJobRequest(Selection):
 class ExtractRequest(ExtractOptions):
     """The files join any that the pair has. Uploads' names tell their kinds."""
 
+    model_config = {"json_schema_extra": _options_last}
+
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["fr"])
     files: Uploaded = Field([], description="Uploaded bilingual files: TMX, XLIFF, PO, tables, or zips of them.")
@@ -126,6 +137,8 @@ class PairDictionary(Body):
 
 
 class AlignRequest(ServingOptions):
+    model_config = {"json_schema_extra": _options_last}
+
     name: LanguageName = Field(description="Of the space.", examples=["europe"])
     languages: list[LanguageName] = Field(min_length=1, max_length=limits.SPACE_MEMBERS, fail_fast=True)
     dictionaries: list[PairDictionary] = Field(

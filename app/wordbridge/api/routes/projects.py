@@ -58,7 +58,7 @@ def create_project(request: Request, body: NewProject) -> CreatedProject:
     """Makes an empty project, which is served at once."""
     progress = Noting()
     summary = projects.create_project(store_of(request).of_project(body.name), body.base, progress=progress)
-    return CreatedProject(**dict(summary), notes=progress.notes)
+    return CreatedProject(**summary.model_dump(), notes=progress.notes)
 
 
 @router.delete("/projects/{name}")

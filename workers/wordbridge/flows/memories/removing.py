@@ -72,8 +72,9 @@ def remove_documents(
             if any(ids & _ids_of(one) for one in store.language_shelf(name).versions())
         ],
     )
+    of_the_rebuild = len(progress.notes)
     _tell(removal, names, shelf, progress)
-    removal.notes = progress.notes
+    removal.notes = progress.notes[of_the_rebuild:] + progress.notes[:of_the_rebuild]
     return removal
 
 

@@ -25,12 +25,12 @@ from wordbridge.alignment import weights
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.phrases import scored
 from wordbridge.alignment.words import align_words
+from wordbridge.analysis.lemmas import has_lemmatizer
 from wordbridge.flows.memories.linking import text_of
 from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.flows.terms import keep_documents
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents.walking import Paragraph, ReadDocument
-from wordbridge.spelling.lemmas import has_lemmatizer
 from wordbridge.store import corpus as kept
 from wordbridge.store.files import save_array
 from wordbridge.texts.general import general_shares

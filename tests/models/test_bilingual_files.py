@@ -6,10 +6,10 @@ import openpyxl
 import polib
 import pytest
 
+from wordbridge.analysis.codes import closeness
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile, bilingual_kind
 from wordbridge.formats.bilingual.inline import plain_texts
-from wordbridge.spelling.codes import closeness
 
 
 def opened(content, source="en", target="fr"):

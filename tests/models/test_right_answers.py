@@ -7,9 +7,9 @@ import pytest
 
 from support import worlds
 from support.running import cli, eventually, train
+from wordbridge.analysis.surroundings import barer_spellings
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
-from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.home import Store
 from wordbridge.translate import Translation, Translator
 from wordbridge.translate.catalog import Catalog

@@ -4,11 +4,11 @@ from functools import cache
 
 import pytest
 
+from wordbridge.analysis import lemmas
 from wordbridge.flows.terms import keep_documents
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Paragraph
 from wordbridge.sources.documents.walking import ReadDocument
-from wordbridge.spelling import lemmas
 from wordbridge.texts.segmenting import Segmenter
 
 

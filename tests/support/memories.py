@@ -9,7 +9,7 @@ import numpy as np
 from wordbridge.alignment.bitext import Bitext, Provenance
 from wordbridge.alignment.text import Text
 from wordbridge.alignment.words import align_words
-from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
+from wordbridge.analysis.lemmas import has_lemmatizer, lemmas_of
 from wordbridge.texts.segmenting import Segmenter
 
 SOURCE_SYLLABLES = [one + other for one in "bdfgklmnprst" for other in "aeiou"]

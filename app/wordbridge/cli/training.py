@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from wordbridge.analysis.codes import language_code
 from wordbridge.cli import options
 from wordbridge.cli.comparison import plot_comparison, print_comparison
 from wordbridge.cli.options import option
@@ -19,7 +20,6 @@ from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
 from wordbridge.settings import Settings, fields_of
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 

@@ -71,7 +71,7 @@ class Bitext:
         return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules)
 
     def lemmatizer(self, side: int) -> Callable[[str], str]:
-        from wordbridge.spelling.lemmas import lemmatizer
+        from wordbridge.analysis.lemmas import lemmatizer
 
         code = self.lemmatizers[side]
         return lambda word: lemmatizer(code)(word) if code else word

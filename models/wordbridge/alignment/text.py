@@ -12,7 +12,7 @@ import regex
 from scipy import sparse
 
 from wordbridge.alignment.likelihood import UNSPACED, Ints
-from wordbridge.spelling.matching import composed
+from wordbridge.analysis.matching import composed
 from wordbridge.store.bundle import Array, stored
 
 # Spelling, form and family 0 stand between the segments, so that no phrase reaches from one into the next.

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import DEPTH, Outcome, report
 from wordbridge.retrieval.rules import TERMS, check_rule
 from wordbridge.scores import Report
-from wordbridge.spelling.matching import fold
 from wordbridge.translate.providers.model import ModelProvider
 from wordbridge.translate.routes import Route
 

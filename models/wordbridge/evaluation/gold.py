@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from wordbridge.analysis.capitals import is_in_capitals, only_spells
+from wordbridge.analysis.matching import fold
+from wordbridge.analysis.parts import Finder
 from wordbridge.errors import InputError
 from wordbridge.glossary.precedence import Statement, standing_approvals
-from wordbridge.spelling.capitals import is_in_capitals, only_spells
-from wordbridge.spelling.matching import fold
-from wordbridge.spelling.parts import Finder
 from wordbridge.store.vocabulary import WordIndex
 
 # A dictionary fits if this share of its pairs is usable, or so many of them.

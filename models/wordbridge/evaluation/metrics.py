@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import fmean
 
+from wordbridge.analysis.matching import fold
 from wordbridge.scores import Accuracy, Calibration, CalibrationBin, Hub, Mistake, Report, Threshold
-from wordbridge.spelling.matching import fold
 
 DEPTH = 100
 HUB_NEIGHBORS = 20

@@ -6,7 +6,7 @@ from typing import Literal
 import regex
 from xxhash import xxh3_64_hexdigest
 
-from wordbridge.spelling.matching import composed
+from wordbridge.analysis.matching import composed
 
 Commas = Literal["list", "text"]
 

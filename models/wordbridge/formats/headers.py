@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
 
+from wordbridge.analysis.codes import closeness, language_code
 from wordbridge.formats.rows import Row
-from wordbridge.spelling.codes import closeness, language_code
 
 SEARCHED_ROWS = 6
 SOURCE_LABELS = {"source", "src", "word", "words", "term"}

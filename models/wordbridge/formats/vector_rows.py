@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from wordbridge import limits
+from wordbridge.analysis.subwords import sequences
 from wordbridge.errors import TooLargeError
 from wordbridge.formats.fasttext import END_OF_SENTENCE, FastTextFile
 from wordbridge.formats.vector_layout import with_plain_commas
-from wordbridge.spelling.subwords import sequences
 
 # Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
 _ENDS_IN_VALUE = re.compile(rb" -?\d*\.\d{3,}(e[-+]?\d+)?$", re.IGNORECASE)

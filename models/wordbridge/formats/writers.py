@@ -13,11 +13,11 @@ from xml.sax.saxutils import escape, quoteattr
 
 import orjson
 
+from wordbridge.analysis.codes import language_tag, private_tag
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import inert
 from wordbridge.formats.rows import ID_COLUMN
 from wordbridge.formats.statuses import CHOICES
-from wordbridge.spelling.codes import language_tag, private_tag
 
 XLSX_ROWS = 2**20
 MAKER = "Made with wordbridge"

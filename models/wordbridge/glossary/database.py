@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from wordbridge.analysis.codes import is_known_code
+from wordbridge.analysis.matching import skeleton
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
 from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import Expected, check_expected
@@ -24,8 +26,6 @@ from wordbridge.glossary.moves import (
 )
 from wordbridge.glossary.undoing import Chains
 from wordbridge.projects.records import base_of
-from wordbridge.spelling.codes import is_known_code
-from wordbridge.spelling.matching import skeleton
 from wordbridge.store.files import sync, write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.migrations.glossary import SCHEMA_VERSION, upgrade, view_as_upgraded

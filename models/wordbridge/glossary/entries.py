@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.matching import composed
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
-from wordbridge.spelling.matching import composed
 
 # What is `ignored` is no pair: it is one language's term, marked as not a term, and its other side is empty.
 EntryState = Literal["approved", "rejected", "ignored"]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import orjson
 
+from wordbridge.analysis.matching import composed
 from wordbridge.glossary.pair_index import PairIndex, Record, record
-from wordbridge.spelling.matching import composed
 from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_dictionary
 from wordbridge.store.side import DICTIONARY

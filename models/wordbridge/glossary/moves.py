@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from wordbridge.analysis.matching import skeleton
 from wordbridge.glossary.entries import Change, Difference, Edit, Step, TermPair
-from wordbridge.spelling.matching import skeleton
 
 # From the file's order of two terms to the user's, or back.
 Turn = Callable[[TermPair], TermPair]

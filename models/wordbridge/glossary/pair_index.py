@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from wordbridge.spelling.capitals import is_in_capitals
-from wordbridge.spelling.matching import skeleton
+from wordbridge.analysis.capitals import is_in_capitals
+from wordbridge.analysis.matching import skeleton
 
 # Two terms, their skeletons and a state. No state takes the pair out.
 Record = Sequence[Any]

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import regex
 
+from wordbridge.analysis.codes import is_same_language
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import DamagedError, InputError, WordbridgeError
 from wordbridge.glossary.entries import TermPair
-from wordbridge.spelling.codes import is_same_language
-from wordbridge.spelling.matching import fold
 from wordbridge.store.documents import memory_vocabularies
 from wordbridge.store.home import Store
 from wordbridge.store.vocabulary import Vocabulary

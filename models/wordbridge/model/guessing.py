@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wordbridge.analysis.letters import in_latin
+from wordbridge.analysis.parts import compound_parts, written_parts
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
 from wordbridge.model.evidence import evidence_of
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.unknown_words import Analysis, Encode, UnknownWords, find_in_lexicon
 from wordbridge.model.word_features import add_bases, rarity_of, word_features
-from wordbridge.spelling.letters import in_latin
-from wordbridge.spelling.parts import compound_parts, written_parts
 from wordbridge.store.vocabulary import Vocabulary
 
 # How much each kind of evidence counts in a guessed vector, strongest first.

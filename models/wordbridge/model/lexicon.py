@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from wordbridge.analysis.lemmas import lemmatizer, stems
+from wordbridge.analysis.subwords import sequences
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
-from wordbridge.spelling.lemmas import lemmatizer, stems
-from wordbridge.spelling.subwords import sequences
 from wordbridge.store.bundle import Array, stored
 
 # Long enough to be typical of a language, and short enough for its vocabulary to hold nearly all that it allows.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordbridge.analysis.tokens import Shape
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.candidates import Blend, as_terms, with_proposals
 from wordbridge.model.evidence import features_of
@@ -13,7 +14,6 @@ from wordbridge.model.scoring import Calibration, Scorer, calibration_features
 from wordbridge.model.shortlist import Features, Shortlist
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
-from wordbridge.spelling.tokens import Shape
 from wordbridge.store.bundle import stored
 
 # As many queries as keep a block's features in the processor's cache.

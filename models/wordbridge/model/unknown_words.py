@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordbridge.analysis.tokens import is_word
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
 from wordbridge.model.lexicon import TERM_PARTS
 from wordbridge.model.side import Side
-from wordbridge.spelling.tokens import is_word
 from wordbridge.store.vocabulary import Vocabulary
 
 Encode = Callable[[Sequence[str]], Floats]

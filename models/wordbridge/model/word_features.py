@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Prefix
 
+from wordbridge.analysis.lemmas import STEM_LETTERS
+from wordbridge.analysis.tokens import is_word
 from wordbridge.model.arrays import NO_ROW, Floats, Rows
-from wordbridge.spelling.lemmas import STEM_LETTERS
-from wordbridge.spelling.tokens import is_word
 
 WordFeatures = NDArray[Any]
 

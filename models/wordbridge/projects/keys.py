@@ -4,9 +4,9 @@ import hashlib
 import re
 import secrets
 
+from wordbridge.analysis.matching import composed
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError
 from wordbridge.projects.records import Key, Role, changing_record, read_record
-from wordbridge.spelling.matching import composed
 from wordbridge.store.files import write_atomically
 from wordbridge.store.home import Store
 

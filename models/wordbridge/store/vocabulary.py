@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from wordbridge.spelling.marked_keys import are_marked, bare_key
-from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, letters, skeleton
+from wordbridge.analysis.marked_keys import are_marked, bare_key
+from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, letters, skeleton
 from wordbridge.store.files import save_array
 from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_array

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wordbridge.spelling.parts import MAX_COMPOUND_LETTERS
+from wordbridge.analysis.parts import MAX_COMPOUND_LETTERS
 from wordbridge.terminology import grammar
 from wordbridge.terminology.inflection import Distance, Inflection, Word
 

@@ -16,9 +16,9 @@ import regex
 from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from wordbridge import limits
-from wordbridge.spelling.cases import lowered, small_spellings
-from wordbridge.spelling.codes import standard_code
-from wordbridge.spelling.lemmas import dictionaries, dictionary_code, stems
+from wordbridge.analysis.cases import lowered, small_spellings
+from wordbridge.analysis.codes import standard_code
+from wordbridge.analysis.lemmas import dictionaries, dictionary_code, stems
 from wordbridge.terminology import grammar
 from wordbridge.terminology.tokens import is_unspaced
 

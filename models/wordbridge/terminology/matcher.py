@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from wordbridge.spelling.capitals import is_in_capitals
-from wordbridge.spelling.lemmas import MANY_WORDS
+from wordbridge.analysis.capitals import is_in_capitals
+from wordbridge.analysis.lemmas import MANY_WORDS
 from wordbridge.terminology.headwords import spellings
 from wordbridge.terminology.inflection import REMEMBERED_WORDS, Distance, Word, inflection
 from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import regex
 
-from wordbridge.spelling.literals import LITERAL
+from wordbridge.analysis.literals import LITERAL
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Line_Break=Complex_Context}"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--[{_UNSPACED}\p{{Hangul}}ʼ]]"

@@ -4,9 +4,9 @@ from collections import Counter
 
 import regex
 
+from wordbridge.analysis.codes import covering_code, is_same_language, language_code
 from wordbridge.errors import InputError
 from wordbridge.extras import require
-from wordbridge.spelling.codes import covering_code, is_same_language, language_code
 
 # CLD2 takes a heading of a few words for many a language, so a paragraph is foreign by itself only from this length.
 CLEAR_BYTES = 60

@@ -1,7 +1,7 @@
 """How frequent words are in a language at large."""
 
+from wordbridge.analysis.codes import covering_code
 from wordbridge.extras import require
-from wordbridge.spelling.codes import covering_code
 
 
 def general_shares(language: str, size: str = "small") -> dict[str, float]:

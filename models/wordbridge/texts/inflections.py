@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.spelling.lemmas import STEM_LETTERS, has_lemmatizer, is_listed, lemmas_of
-from wordbridge.spelling.matching import skeleton
+from wordbridge.analysis.lemmas import STEM_LETTERS, has_lemmatizer, is_listed, lemmas_of
+from wordbridge.analysis.matching import skeleton
 from wordbridge.texts.corpus import Corpus
 
 Flags = NDArray[np.bool_]

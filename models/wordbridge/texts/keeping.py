@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from wordbridge.spelling.cases import lowered
-from wordbridge.spelling.codes import language_code
-from wordbridge.spelling.literals import is_literal
+from wordbridge.analysis.cases import lowered
+from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.literals import is_literal
 from wordbridge.store import corpus as files
 from wordbridge.store.corpus import BREAK, END, NO_SEGMENT, CorpusFiles, KeptDocument
 from wordbridge.store.files import save_array

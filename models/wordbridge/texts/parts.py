@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from wordbridge.analysis.parts import compound_parts
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.model.lexicon import TERM_PARTS
-from wordbridge.spelling.parts import compound_parts
 from wordbridge.texts.terms import TextTerms
 
 

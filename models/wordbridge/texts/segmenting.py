@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 
 import regex
 
+from wordbridge.analysis.literals import literal_spans
 from wordbridge.extras import require
-from wordbridge.spelling.literals import literal_spans
 from wordbridge.texts.japanese import JapaneseWords
 
 # Kept tokens and links are used again only if they have this number. Raise it when any text is cut otherwise.

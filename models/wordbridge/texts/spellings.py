@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from wordbridge.analysis.cases import lowered
 from wordbridge.model.arrays import NO_ROW, Rows
-from wordbridge.spelling.cases import lowered
 from wordbridge.store.corpus import BREAK
 from wordbridge.texts.candidates import Forms
 from wordbridge.texts.corpus import Corpus

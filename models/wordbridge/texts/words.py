@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wordbridge.analysis.tokens import is_word
 from wordbridge.model.arrays import Rows, distinct
-from wordbridge.spelling.tokens import is_word
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.inflections import lemmas_and_roots

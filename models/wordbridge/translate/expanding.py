@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.cognates import cognates_in
+from wordbridge.analysis.lemmas import listed_lemma
+from wordbridge.analysis.matching import fold
+from wordbridge.analysis.tokens import shape_of
 from wordbridge.errors import TooLargeError
 from wordbridge.formats.lucene import lucene_group
-from wordbridge.spelling.cognates import cognates_in
-from wordbridge.spelling.lemmas import listed_lemma
-from wordbridge.spelling.matching import fold
-from wordbridge.spelling.tokens import shape_of
 from wordbridge.terminology.headwords import without_remarks
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate import names

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import NotFoundError
 from wordbridge.retrieval.rules import TERMS, query_vectors
-from wordbridge.spelling.matching import fold
 from wordbridge.store.side import UNIT
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.routes import Route

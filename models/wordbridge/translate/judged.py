@@ -1,8 +1,8 @@
 """Tells which words the user has not judged yet: by a translation of any of their forms, or as not terms."""
 
+from wordbridge.analysis.matching import fold
 from wordbridge.budget import charge
 from wordbridge.model.arrays import Rows
-from wordbridge.spelling.matching import fold
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.routes import Route
 

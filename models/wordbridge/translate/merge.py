@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Sequence
 
-from wordbridge.spelling.matching import fold
+from wordbridge.analysis.matching import fold
 from wordbridge.translate.answers import Answer, Translation
 
 # From this confidence on, a memory's translation comes before the training dictionary's and the model's.

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from wordbridge.spelling.parts import written_parts
-from wordbridge.spelling.tokens import is_word, shape_of
+from wordbridge.analysis.parts import written_parts
+from wordbridge.analysis.tokens import is_word, shape_of
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.overrides import Overrides

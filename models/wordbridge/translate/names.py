@@ -3,7 +3,7 @@
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
-from wordbridge.spelling.lemmas import has_lemmatizer, listed_lemma
+from wordbridge.analysis.lemmas import has_lemmatizer, listed_lemma
 from wordbridge.terminology.grammar import CAPITAL_NOUNS
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.numbers import has_digits

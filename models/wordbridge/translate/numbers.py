@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from wordbridge.spelling.matching import skeleton
+from wordbridge.analysis.matching import skeleton
 from wordbridge.translate.answers import Translation
 
 _DIGITS = re.compile(r"\d+")

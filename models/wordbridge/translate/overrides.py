@@ -5,13 +5,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.capitals import only_spells
+from wordbridge.analysis.marked_keys import bare_key
+from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, skeleton
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.glossary.pair_index import PairIndex
 from wordbridge.glossary.precedence import Statement, standing_approvals
-from wordbridge.spelling.capitals import only_spells
-from wordbridge.spelling.marked_keys import bare_key
-from wordbridge.spelling.matching import composed, differ_by_accents, distance, fold, skeleton
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.merge import is_sure

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from wordbridge.analysis.codes import language_code
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.memory.memory import Memory
 from wordbridge.retrieval.ranking import Searcher, search_now
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wordbridge import limits
-from wordbridge.spelling.tokens import shape_of
+from wordbridge.analysis.tokens import shape_of
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced, is_word
 from wordbridge.terminology.word_breaks import unspaced_words

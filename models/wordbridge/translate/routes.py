@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordbridge import limits
+from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.tokens import is_word
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, no_model
-from wordbridge.spelling.codes import language_code
-from wordbridge.spelling.tokens import is_word
 from wordbridge.translate.answers import Answer, Translation, name_project
 from wordbridge.translate.merge import merge
 from wordbridge.translate.misspellings import Speller

@@ -60,7 +60,7 @@ def unpacked_content(stream: io.BufferedIOBase, name: str, max_bytes: int) -> by
 
 
 def sentences_of(paragraphs: Iterable[str], language: str) -> list[Sentence]:
-    from wordbridge.spelling.codes import standard_code
+    from wordbridge.analysis.codes import standard_code
     from wordbridge.texts.segmenting import Segmenter
 
     segmenter = Segmenter(standard_code(language))

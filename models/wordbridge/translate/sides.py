@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordbridge.analysis.matching import composed, fold
 from wordbridge.errors import ConflictError
 from wordbridge.model.arrays import Rows
-from wordbridge.spelling.matching import composed, fold
 from wordbridge.store.pins import Pin
 from wordbridge.store.side import SideFiles
 from wordbridge.store.terms import Terms

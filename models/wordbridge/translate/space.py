@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from wordbridge.analysis.codes import language_code
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Searcher
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.manifests import SpaceManifest
 from wordbridge.store.pins import Pin

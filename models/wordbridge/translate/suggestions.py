@@ -5,7 +5,7 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from wordbridge.spelling.matching import fold, skeleton
+from wordbridge.analysis.matching import fold, skeleton
 from wordbridge.translate.routes import Route
 
 SEARCHED_WORDS = 200_000

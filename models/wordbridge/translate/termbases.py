@@ -4,9 +4,9 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from wordbridge.analysis.matching import fold
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.pair_index import PairIndex
-from wordbridge.spelling.matching import fold
 from wordbridge.terminology.findings import Finding, SegmentPair
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
+from wordbridge.analysis.matching import composed
+from wordbridge.analysis.surroundings import barer_spellings
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.progress import SILENT
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import check_rule
-from wordbridge.spelling.matching import composed
-from wordbridge.spelling.surroundings import barer_spellings
 from wordbridge.store.terms import required
 from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Answer, Expansion, Translation, name_project

@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import cached_property
 
-from wordbridge.spelling.lemmas import listed_lemma
-from wordbridge.spelling.matching import fold
+from wordbridge.analysis.lemmas import listed_lemma
+from wordbridge.analysis.matching import fold
 from wordbridge.store.vocabulary import WordIndex
 
 # Nearly any shorter string is one slip from some word, and a name with a capital is so up to a greater length.

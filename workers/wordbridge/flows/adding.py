@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
+from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.marked_keys import are_marked, bare_key
 from wordbridge.errors import ConflictError, InputError
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.formats.vectors import Batch, MatrixReader, VectorReader
 from wordbridge.progress import SILENT, Progress, counted
 from wordbridge.sources.documents import Given
-from wordbridge.spelling.codes import language_code
-from wordbridge.spelling.marked_keys import are_marked, bare_key
 from wordbridge.store.corpus import FOLDER
 from wordbridge.store.files import link_folder
 from wordbridge.store.home import Store, check_name

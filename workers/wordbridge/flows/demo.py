@@ -1,11 +1,11 @@
 """Builds a pair from nothing but the encoder, and keeps it for next time."""
 
+from wordbridge.analysis.codes import language_code
 from wordbridge.errors import ConflictError
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Run, check_run
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.translate.catalog import Catalog

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from wordbridge import limits
+from wordbridge.analysis.codes import language_code
 from wordbridge.formats import writers
 from wordbridge.progress import SILENT, Progress
-from wordbridge.spelling.codes import language_code
 from wordbridge.terminology.findings import NewTerm
 from wordbridge.terminology.matcher import Matcher
 from wordbridge.translate import Translator

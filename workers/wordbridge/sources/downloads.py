@@ -8,9 +8,9 @@ from typing import Any
 import httpx
 
 from wordbridge import limits
+from wordbridge.analysis.codes import language_code
 from wordbridge.errors import InputError, UnavailableError
 from wordbridge.formats.tables import TableFile
-from wordbridge.spelling.codes import language_code
 
 FASTTEXT_LICENCE = "CC BY-SA 3.0"
 MUSE_LICENCE = "CC BY-NC 4.0 (non-commercial use only)"

@@ -6,10 +6,10 @@ from itertools import islice
 
 import regex
 
+from wordbridge.analysis.lemmas import has_lemmatizer, is_listed, lemmatizer
+from wordbridge.analysis.matching import composed
 from wordbridge.errors import InputError
 from wordbridge.extras import require
-from wordbridge.spelling.lemmas import has_lemmatizer, is_listed, lemmatizer
-from wordbridge.spelling.matching import composed
 
 WORDFREQ_LICENCE = "word list from wordfreq, CC BY-SA 4.0"
 # Japanese has three scripts; Latin words in a Russian list stay far below this share.

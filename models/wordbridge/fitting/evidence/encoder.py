@@ -6,6 +6,7 @@ from typing import Self
 import torch
 from torch.nn.functional import normalize
 
+from wordbridge.analysis.letters import likeness
 from wordbridge.compute.search import listed_dots
 from wordbridge.fitting.data import InputSpace, TrainingData
 from wordbridge.fitting.evidence import Source
@@ -15,7 +16,6 @@ from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both, followed_by
 from wordbridge.maps.problem import Linear
 from wordbridge.model.evidence.encoder import ENCODER
-from wordbridge.spelling.letters import likeness
 
 # Single words use about this many of an encoder's dimensions; the rest would only slow every pass.
 DIMENSIONS = 384

@@ -5,11 +5,11 @@ from typing import Self
 
 import torch
 
+from wordbridge.analysis.letters import gram_vectors
 from wordbridge.fitting.data import InputSpace, TrainingData
 from wordbridge.fitting.evidence import Source
 from wordbridge.fitting.language.normalization import centered
 from wordbridge.model.evidence.letters import LETTERS
-from wordbridge.spelling.letters import gram_vectors
 
 # Letter sequences are sparse, so their variances need far more shrinking than those of vectors.
 SHRINKAGE = 1.0

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 from rapidfuzz.distance import Prefix
 
+from wordbridge.analysis.lemmas import ENDING_LETTERS, STEM_LETTERS, stems
 from wordbridge.model.arrays import Floats, Rows, unit
 from wordbridge.model.lexicon import Families, key_hashes
-from wordbridge.spelling.lemmas import ENDING_LETTERS, STEM_LETTERS, stems
 
 # Without a lemmatiser, two forms must be nearer than this share of random pairs of words are.
 CHANCE_QUANTILE = 0.99

@@ -9,14 +9,14 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+from wordbridge.analysis.letters import in_latin
+from wordbridge.analysis.tokens import is_word
 from wordbridge.fitting.language.families import group_forms, learned_lemmas
 from wordbridge.fitting.language.letter_vectors import familiar_sequences, learn_letter_vectors
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.model.arrays import Rows, unit
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.word_features import add_bases, rarity_of, word_features
-from wordbridge.spelling.letters import in_latin
-from wordbridge.spelling.tokens import is_word
 
 # Takes words and the code of their language, and returns their lemmas.
 Lemmatize = Callable[[list[str], str], list[str]]

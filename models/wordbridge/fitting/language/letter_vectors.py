@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from wordbridge.analysis.subwords import sequences
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.model.arrays import quantized
 from wordbridge.model.guessing import LETTERS_POWER
 from wordbridge.model.lexicon import FAMILIAR_LETTERS, Subwords
-from wordbridge.spelling.subwords import sequences
 
 SHORTEST, LONGEST = 3, 6
 # Rarer words have noisy vectors, and add more time than knowledge.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
+from wordbridge.analysis.tokens import Shape, shape_of
 from wordbridge.compute.device import on_the_processor_if_need_be
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.evidence import Source
@@ -19,7 +20,6 @@ from wordbridge.model.arrays import picked
 from wordbridge.model.candidates import Blend
 from wordbridge.model.pair_model import Direction, Ranker
 from wordbridge.model.scoring import Scorer
-from wordbridge.spelling.tokens import Shape, shape_of
 
 if TYPE_CHECKING:
     from wordbridge.fitting.profiles import Profile

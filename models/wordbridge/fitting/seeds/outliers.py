@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from wordbridge.analysis.letters import in_latin, likeness
 from wordbridge.fitting.evidence.vectors import SHRINKAGE
 from wordbridge.fitting.seeds.folds import folds
 from wordbridge.fitting.tensors import as_array
 from wordbridge.maps.problem import MappingProblem
 from wordbridge.maps.vecmap import two_sided
 from wordbridge.model.arrays import Floats
-from wordbridge.spelling.letters import in_latin, likeness
 
 # A row's misfit is the share of other rows' words that suit it better than its own: even from 0 to 1 if it is wrong.
 FOLDS, MIN_ROWS = 5, 10

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from babel import Locale, UnknownLocaleError
 
+from wordbridge.analysis.codes import closeness, language_code, standard_code
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual.units import Side, Unit
 from wordbridge.formats.cells import revived
 from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
-from wordbridge.spelling.codes import closeness, language_code, standard_code
 
 HEADER_ROWS = 6
 # A longer cell is a segment that only mentions a language.

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import IO, Literal, NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.bilingual.catalogs import MO_MAGIC, catalog_units
 from wordbridge.formats.bilingual.inline import plain_texts
@@ -15,7 +16,6 @@ from wordbridge.formats.bilingual.tmx import tmx_labels, tmx_units
 from wordbridge.formats.bilingual.units import UNNAMED, Side, State, Unit
 from wordbridge.formats.bilingual.xliff import xliff_units
 from wordbridge.formats.xml_files import OPENING_BYTES, root_name
-from wordbridge.spelling.codes import closeness, variant_labels
 
 Kind = Literal["tmx", "xliff", "po", "mo", "table"]
 _PO_OPENING = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|#[^\r\n]*+)*+(?:msgid|msgctxt)[ \t]*"')

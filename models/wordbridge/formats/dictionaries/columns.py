@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
 from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, NOTE_WORDS, Label
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.statuses import Meaning, is_ticked, meaning, plain_meaning
-from wordbridge.spelling.matching import fold
 
 # A column with so few values sorts its rows into kinds, which may be statuses.
 FEW_VALUES = 4

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wordbridge.analysis.codes import is_same_language
 from wordbridge.formats.dictionaries.columns import says_what_it_holds
 from wordbridge.formats.dictionaries.labels import (
     SYNONYM_WORDS,
@@ -10,7 +11,6 @@ from wordbridge.formats.dictionaries.labels import (
     is_known_language,
     language_name,
 )
-from wordbridge.spelling.codes import is_same_language
 
 # Each is an everyday word, and may well be half of a real pair.
 _ONLY_TOGETHER = (("from", "to"), ("front", "back"))

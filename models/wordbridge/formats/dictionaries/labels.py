@@ -8,8 +8,8 @@ from typing import NamedTuple
 import regex
 from babel import Locale, UnknownLocaleError
 
-from wordbridge.spelling.codes import closeness, language_code, standard_code
-from wordbridge.spelling.matching import skeleton
+from wordbridge.analysis.codes import closeness, language_code, standard_code
+from wordbridge.analysis.matching import skeleton
 
 
 def _vocabulary(words: str) -> frozenset[str]:

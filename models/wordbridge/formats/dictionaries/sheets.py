@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
 
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import fingerprint, revived
 from wordbridge.formats.dictionaries.columns import (
@@ -27,7 +28,6 @@ from wordbridge.formats.rows import ID_COLUMN, MAX_COLUMNS, Row, is_glossary
 from wordbridge.formats.statuses import APPROVED_EARLIER, is_ticked, plain_meaning
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
-from wordbridge.spelling.matching import fold
 
 _SCORE = re.compile(r"-?\d+[.,]\d+(e-?\d+)?|-?\d+e-\d+")
 _MOST_LANGUAGES = 60

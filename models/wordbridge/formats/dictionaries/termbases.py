@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
 from wordbridge.formats.dictionaries.columns import Column, Pairing, check_named_columns, named_role, settle
 from wordbridge.formats.dictionaries.labels import Label, words_of
@@ -18,7 +19,6 @@ from wordbridge.formats.tables import TableFile
 from wordbridge.formats.writers import MAKER
 from wordbridge.formats.xml_files import XML_LANG, elements, tag_of
 from wordbridge.progress import Progress
-from wordbridge.spelling.codes import closeness, variant_labels
 
 _CONCEPTS, _LANGUAGES, _TERMS = {"termEntry", "conceptEntry"}, {"langSet", "langSec"}, {"tig", "ntig", "termSec"}
 _GROUPS = {"termGrp", "descripGrp", "adminGrp", "termNoteGrp"}

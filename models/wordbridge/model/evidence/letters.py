@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from wordbridge.analysis.letters import gram_vectors
 from wordbridge.model.evidence import Evidence
 from wordbridge.model.shortlist import space_features
 from wordbridge.model.side import Queries
 from wordbridge.model.unknown_words import UnknownWords
-from wordbridge.spelling.letters import gram_vectors
 
 LETTERS = "letters"
 

@@ -1,8 +1,8 @@
 """How alike the two words look, after transliteration."""
 
+from wordbridge.analysis import letters
 from wordbridge.model.evidence import Evidence
 from wordbridge.model.shortlist import Features, Shortlist, behind_the_best
-from wordbridge.spelling import letters
 
 
 def features(shortlist: Shortlist) -> Features:

@@ -11,8 +11,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from wordbridge.analysis.matching import skeleton
 from wordbridge.errors import OutdatedError
-from wordbridge.spelling.matching import skeleton
 from wordbridge.store.mapping import map_array, map_file
 
 _ARRAYS: dict[str, Callable[[Path], NDArray[Any]]] = {

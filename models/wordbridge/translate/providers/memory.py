@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
+from wordbridge.analysis.matching import fold, skeleton
 from wordbridge.budget import charge
 from wordbridge.memory.memory import Found, Memory
-from wordbridge.spelling.matching import fold, skeleton
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.providers import Guess
 from wordbridge.translate.sides import WordList

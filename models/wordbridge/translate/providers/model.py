@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
+from wordbridge.analysis.matching import composed
+from wordbridge.analysis.parts import written_parts
+from wordbridge.analysis.tokens import shape_of
 from wordbridge.budget import charge
 from wordbridge.errors import NotFoundError
 from wordbridge.retrieval import ranking, rules
 from wordbridge.retrieval.ranking import Hits, Search, depth_for
-from wordbridge.spelling.matching import composed
-from wordbridge.spelling.parts import written_parts
-from wordbridge.spelling.tokens import shape_of
 from wordbridge.store.side import NO_CONFIDENCE, UNIT
 from wordbridge.translate import names
 from wordbridge.translate.answers import Answer, Origin, Translation

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from wordbridge import limits
+from wordbridge.analysis.codes import language_code
 from wordbridge.flows.memories.linking import linked_keys, write_bitext
 from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.memory.memory import Memory
 from wordbridge.model.arrays import Rows
 from wordbridge.progress import Progress
 from wordbridge.scores import SegmentSummary
-from wordbridge.spelling.codes import language_code
 from wordbridge.store.bundle import write_compressed
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles, KeptDocument
 from wordbridge.store.documents import MEMORY, MOST_PACKS, TERMS, PairDocuments, StoredTerms, open_packs, packs_folder

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
 from wordbridge.flows.inducing import Export, Words
 from wordbridge.flows.machine import Machine
@@ -23,7 +24,6 @@ from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.progress import Noting, Progress, first_few
 from wordbridge.scores import Verdict
-from wordbridge.spelling.matching import fold
 from wordbridge.store.documents import PairDocuments
 from wordbridge.store.home import Store
 from wordbridge.store.shelf import Version

@@ -8,10 +8,10 @@ from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.text import END, Text, ranges
 from wordbridge.alignment.words import Links, complete_links
+from wordbridge.analysis.lemmas import has_lemmatizer, lemmas_of
 from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs, pair_keys
 from wordbridge.memory.links import LinkPack, StoredBitext, gathered, link_bundles, links_folder
 from wordbridge.progress import Progress
-from wordbridge.spelling.lemmas import has_lemmatizer, lemmas_of
 from wordbridge.store.bundle import write_compressed
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
 from wordbridge.store.documents import BITEXT, MEMORY, MOST_PACKS

@@ -9,14 +9,14 @@ from scipy import sparse
 from torch import Tensor
 from xxhash import xxh3_64_hexdigest
 
+from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.lemmas import MANY_WORDS, has_lemmatizer, lemmas_of
 from wordbridge.fitting.language.features import LanguageFeatures, learn_lexicon
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.flows.child import Child
 from wordbridge.model.lexicon import Subwords
 from wordbridge.model.storing import read_lexicon, write_lexicon
 from wordbridge.settings import Settings
-from wordbridge.spelling.codes import language_code
-from wordbridge.spelling.lemmas import MANY_WORDS, has_lemmatizer, lemmas_of
 from wordbridge.store import terms
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.files import checksum, link_file

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from wordbridge.analysis.letters import in_latin, likeness
 from wordbridge.evaluation.metrics import UNSEEN, wilson_interval
 from wordbridge.fitting.seeds.folds import can_hold_out
 from wordbridge.fitting.seeds.outliers import FITS, Outliers, misfits_of
@@ -17,7 +18,6 @@ from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.self_learning import settle
 from wordbridge.progress import SILENT
 from wordbridge.scores import Accuracy, Finding, Report
-from wordbridge.spelling.letters import in_latin, likeness
 from wordbridge.store.language import Language
 
 # On fewer words, even a P@1 of 0 could be bad luck.

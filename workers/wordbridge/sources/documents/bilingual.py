@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from wordbridge.analysis.literals import PLACEHOLDER
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile, Kind
 from wordbridge.formats.bilingual.columns import HEADER_ROWS, names_languages
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.text import text_stream
 from wordbridge.sources.documents.document import LEFT_OUT, Document, UnitText
-from wordbridge.spelling.literals import PLACEHOLDER
 
 # The keywords of ICU's `{count, plural, one {# file} other {# files}}`.
 _CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?\s*[\w=]+\s*\{")

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from wordbridge.spelling.cases import lowered, small_spellings
-from wordbridge.spelling.codes import covering_code
-from wordbridge.spelling.matching import composed
+from wordbridge.analysis.cases import lowered, small_spellings
+from wordbridge.analysis.codes import covering_code
+from wordbridge.analysis.matching import composed
 
 if TYPE_CHECKING:
     from simplemma.strategies import DictionaryFactory

@@ -2,7 +2,7 @@
 
 import re
 
-from wordbridge.spelling.codes import language_code
+from wordbridge.analysis.codes import language_code
 
 _MARKED = re.compile(
     r"(?:/c)?/(?P<code>[a-z]{2,3})/(?P<path>[^/]+)(?:/.*)?|(?P<prefix>[a-z]{2,3}):(?P<word>.+)|(?P<tagged>.+)[_|/][A-Z]{1,6}\$?"

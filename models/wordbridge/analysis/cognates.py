@@ -12,7 +12,7 @@ from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from wordbridge.spelling.lemmas import dictionaries, dictionary_code, listed_lemma
+from wordbridge.analysis.lemmas import dictionaries, dictionary_code, listed_lemma
 
 # A shorter word sounds like many others by chance.
 MIN_LETTERS, MIN_LIKENESS, COUNT = 6, 0.75, 4

@@ -10,6 +10,7 @@ from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
 from wordbridge.flows.saving import save
 from wordbridge.formats.exports import FORMATS
+from wordbridge.store.home import Store
 
 
 def chosen_format(form: str | None, output: Path | None) -> str:
@@ -29,4 +30,5 @@ def write_pieces(pieces: Iterable[bytes], output: Path | None) -> None:
         with output.open("wb") as stream:
             stream.writelines(pieces)
     else:
-        save(click.get_current_context().params["store"], {output: pieces}, TerminalProgress())
+        given = click.get_current_context().params
+    save(Store(given["home"], given["project"]), {output: pieces}, TerminalProgress())

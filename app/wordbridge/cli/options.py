@@ -83,11 +83,12 @@ machine = together(
 
 
 def store(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds `--home` and `--project`. The command gets them as one `store`."""
+    """Adds `--home` and `--project`. The command gets them as one `store`, which is also the context's `obj`."""
 
     @wraps(command)
     def with_store(*, home: str | None, project: str, **given: Any) -> Any:
-        return command(**given, store=open_project(home, project))
+        opened = click.get_current_context().obj = open_project(home, project)
+        return command(**given, store=opened)
 
     project = option("--project", metavar="NAME", default=DEFAULT_PROJECT, help="The project, such as one client's.")
     return together(home, project)(with_store)

@@ -10,7 +10,6 @@ from wordbridge.cli.output import TerminalProgress
 from wordbridge.errors import InputError
 from wordbridge.flows.saving import save
 from wordbridge.formats.exports import FORMATS
-from wordbridge.store.home import Store
 
 
 def chosen_format(form: str | None, output: Path | None) -> str:
@@ -30,5 +29,4 @@ def write_pieces(pieces: Iterable[bytes], output: Path | None) -> None:
         with output.open("wb") as stream:
             stream.writelines(pieces)
     else:
-        given = click.get_current_context().params
-    save(Store(given["home"], given["project"]), {output: pieces}, TerminalProgress())
+        save(click.get_current_context().obj, {output: pieces}, TerminalProgress())

@@ -1,30 +1,35 @@
 // Calls the public API, and asks for a key when the server wants one.
 
+import { askForKey, keyInLink, readKey } from "./key-dialog.js";
 import { explained } from "./messages.js";
+import { addressOf, DEFAULT, keepKey, keyInUse, PROJECT } from "./project.js";
 
-const KEY = "wordbridge-key";
+// For each right that `GET /access` names, and for the owner's: the key that has it.
+const WANTED = { read: "an API key", own: "an API key", review: "a key that may change the glossary", write: "a manager's key", owner: "the owner's key" };
+const RIGHT_OF_ROLE = { reader: "own", reviewer: "review", manager: "write", owner: "owner" };
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
-let [rights, asking] = [null, null];
+// `rights` is the server's latest answer, and `accepted` its latest about a key that it took.
+let [rights, accepted, checking, asking] = [null, null, null, null];
 
 // The link that the server prints carries its key. It must not stay in the address, which may be shared.
 function takeKeyFromLink() {
-  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  const key = keyInLink(location);
   if (!key) return;
-  sessionStorage.setItem(KEY, key);
-  rights = null;
+  keepKey(key);
+  checking = null;
   history.replaceState(null, "", location.pathname + location.search);
 }
 takeKeyFromLink();
 addEventListener("popstate", takeKeyFromLink);
 
-async function send(path, query = {}, init = {}, key = sessionStorage.getItem(KEY)) {
+async function send(path, query = {}, init = {}, key = keyInUse()) {
   const given = Object.entries(query).flatMap(([name, values]) => [values].flat().filter((value) => value != null).map((value) => [name, value]));
   const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...init, headers }).catch(() => {
     throw new Error("The server did not answer. Check that it is running, then try again.");
   });
   if (response.ok) return response;
-  if (isAboutKey(response)) rights = null;
+  if (isAboutKey(response)) checking = null;
   const body = await response.json().catch(() => ({}));
   const message = body.code ? explained(body) : `The server answered ${response.status}. Try again in a moment.`;
   throw Object.assign(new Error(message), { status: response.status, code: body.code, parameters: body.parameters, wait: Number(response.headers.get("retry-after")) });
@@ -38,7 +43,7 @@ async function request(path, query, init) {
     return await send(path, query, init);
   } catch (error) {
     if (!isAboutKey(error) || !error.code) throw error;
-    await ensureAccess(error.parameters.need ?? "write");
+    await ensureAccess(RIGHT_OF_ROLE[error.parameters?.role] ?? error.parameters?.need ?? "own");
     return send(path, query, init);
   }
 }
@@ -49,7 +54,7 @@ export const get = async (path, query) => (await request(path, query)).json();
 // For what the user has not asked for, and so must not be interrupted by.
 export const getQuietly = async (path, query) => (await send(path, query)).json();
 export const post = async (path, body) => (await request(path, {}, asJson(body))).json();
-export const remove = (path) => request(path, {}, { method: "DELETE" });
+export const remove = (path, query) => request(path, query, { method: "DELETE" });
 
 export async function sendFile(path, file, query) {
   const init = { method: "POST", headers: { "content-type": "application/octet-stream" }, body: file };
@@ -97,34 +102,71 @@ export async function download(path, query, body, namePrefix = "") {
   return link.download;
 }
 
-export const hasAccess = async (scope) => (rights ??= await getQuietly("access"))[scope] === "allowed";
+const allows = (given, scope) => (scope === "owner" ? given.role === "owner" : given[scope] === "allowed");
+const rightsOf = async (key, project = PROJECT) => (await send(`${addressOf(project)}access`, {}, {}, key)).json();
 
-// `scope` is "read", "own" or "write". Requests that are refused together share one question.
-export async function ensureAccess(scope) {
-  while (!(await hasAccess(scope))) await (asking ??= obtainKey(scope).finally(() => (asking = null)));
+function takeRights(key, given) {
+  if (given.role) keepKey(key, given.role);
+  const isOtherKey = rights !== null && (rights.role !== given.role || rights.name !== given.name);
+  [rights, accepted] = [given, given.role ? given : key && accepted];
+  dispatchEvent(new CustomEvent("rights-known", { detail: { isOtherKey } }));
+  return given;
 }
 
-// A key takes the place of the one in use only once it has been accepted.
-async function obtainKey(scope) {
-  const wanted = scope === "write" ? "a key that may write" : "an API key";
-  for (let tries = 0; ; tries++) {
-    const key = await askForKey(`${tries ? "That key was not accepted. " : ""}Enter ${wanted}. The link that the server printed as it started has one. It is kept until this tab closes.`);
-    if (!key) throw new Error(`This needs ${wanted}. Ask whoever runs the server for one, then try again.`);
-    const offered = await (await send("access", {}, {}, key)).json();
-    if (offered[scope] === "allowed") {
-      sessionStorage.setItem(KEY, key);
-      rights = offered;
-      return;
-    }
+// Asks the server anew what the key in use may do.
+export function checkKey() {
+  const key = keyInUse();
+  const asked = rightsOf(key).then(
+    (given) => (key === keyInUse() ? takeRights(key, given) : (checking !== asked && checking) || checkKey()),
+    (error) => {
+      if (checking === asked) checking = null;
+      throw error;
+    },
+  );
+  return (checking = asked);
+}
+
+export const knownRights = () => rights;
+export const hasAccess = async (scope) => allows(await (checking ?? checkKey()), scope);
+// With no key all is offered, and asks for one. What a revoked key could do stays, with all that has been typed into it.
+export const offers = (scope) => !accepted || allows(accepted, scope);
+
+const sharedQuestion = (scope) => (asking ??= obtainKey(scope).finally(() => (asking = null)));
+
+// `scope` is one of `WANTED`. Requests that are refused together share one question.
+export async function ensureAccess(scope) {
+  while (!(await hasAccess(scope))) {
+    if (!(await sharedQuestion(scope))) throw new Error(`This needs ${WANTED[scope]}. Ask whoever runs the server for one, then try again.`);
   }
 }
 
-function askForKey(reason) {
-  const [dialog, input] = ["key-dialog", "key"].map((id) => document.getElementById(id));
-  document.getElementById("key-reason").textContent = reason;
-  input.value = dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "use" && input.value.trim()), { once: true });
-  });
+export const changeKey = () => sharedQuestion("own");
+
+// Returns whether the user gave a key. It takes the place of the one in use only once it has been accepted.
+async function obtainKey(scope) {
+  const source = PROJECT === DEFAULT ? "The link that the server printed as it started has one." : `Whoever runs the server makes the keys of ${PROJECT}.`;
+  const isRefused = keyInUse() && rights && !rights.role;
+  const title = isRefused ? "Your key is not accepted" : rights?.role ? "Use another key" : "This server wants a key";
+  let refusal = isRefused ? "It may have been revoked. What you have not saved stays on this page." : "";
+  for (let text; (text = await askForKey(title, `${refusal} Enter ${WANTED[scope]}, or paste its link. ${source} The key is kept until this tab closes.`)); ) {
+    try {
+      return await tryKey(readKey(text), scope);
+    } catch (error) {
+      refusal = error.message.replace(/\.?$/, ".");
+    }
+  }
+  return false;
+}
+
+// A key is shown only to the project that its link names. The owner's is good in this one too.
+async function tryKey({ key, project }, scope) {
+  const given = await rightsOf(key, project);
+  if (!given.role) throw new Error("That key was not accepted.");
+  if (project !== PROJECT && given.role !== "owner") {
+    location.assign(`${addressOf(project)}#${new URLSearchParams({ key })}`);
+    return false;
+  }
+  if (!allows(given, scope)) throw new Error(`That key is a ${given.role}'s, and may not do this.`);
+  checking = Promise.resolve(takeRights(key, project === PROJECT ? given : await rightsOf(key)));
+  return true;
 }

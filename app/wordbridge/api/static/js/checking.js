@@ -1,9 +1,10 @@
 // Check a text: marks the glossary's terms in a text, and reports where its translation departs from the glossary.
 
-import { ensureAccess, post, sendFile, upload } from "./api.js";
-import { action, badge, card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
+import { offers, post, sendFile } from "./api.js";
+import { action, badge, baseBadge, card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
 import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
 import { importCard } from "./importing.js";
+import { keepList } from "./own-lists.js";
 import { go, href } from "./state.js";
 import { cleaned, writeEntry } from "./writing.js";
 
@@ -12,7 +13,8 @@ const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|csv|tsv|xlsx)(\.(gz|x
 
 export function render({ src, tgt }, pair, store) {
   const hasPair = store.ways.some(([one, other]) => one === src && other === tgt);
-  return [hasPair && kept(`check ${src} ${tgt}`, () => checker({ src, tgt })), kept("termbase", termbaseCard)];
+  const checking = hasPair && kept(`check ${src} ${tgt}`, () => checker({ src, tgt }));
+  return offers("review") ? [checking, kept("termbase", termbaseCard)] : checking || card(muted("There is no glossary to check a text against."));
 }
 
 function checker(pair) {
@@ -129,10 +131,13 @@ function marked(text, places, mark) {
   return [...parts, letters.slice(done).join("")];
 }
 
+// `projects` names the project of each translation, where there is a base.
+const named = (translations, projects, separator, tag = "span") => translations.map((text, place) => [place > 0 && separator, el(tag, {}, word(text)), baseBadge(projects?.[text])]);
+
 function markedCard(text, uses) {
-  const mark = (written, { approved, rejected }) => [
+  const mark = (written, { approved, rejected, projects }) => [
     el("mark", { class: "term" }, written),
-    el("span", { class: "gloss" }, approved.length > 0 && word(approved.join(", ")), rejected.length > 0 && [approved.length > 0 && " · ", "not ", el("s", {}, word(rejected.join(", ")))]),
+    el("span", { class: "gloss" }, named(approved, projects, ", "), rejected.length > 0 && [approved.length > 0 && " · ", "not ", named(rejected, projects, ", ", "s")]),
   ];
   return card(
     el("h3", {}, "The terms in the text"),
@@ -151,7 +156,7 @@ function findingsCard(pair, { findings }, approved) {
   };
   const more = el("button", { class: "quiet", onclick: showMore }, "Show more");
   showMore();
-  return card(el("h3", {}, "Findings"), muted("If the translator's wording is right, select it in the translation or type its dictionary form, and approve it."), listed, more);
+  return card(el("h3", {}, "Findings"), offers("review") && muted("If the translator's wording is right, select it in the translation or type its dictionary form, and approve it."), listed, more);
 }
 
 function finding(pair, one, approved) {
@@ -167,14 +172,14 @@ function finding(pair, one, approved) {
     if (change) await approved(one.term, terms.target);
   };
   const output = el("div", { role: "status" });
-  const expected = one.expected.length ? ["expected ", word(one.expected.join(" or "))] : "it has no approved translation";
+  const expected = one.expected.length ? ["expected ", named(one.expected, one.projects, " or ")] : "it has no approved translation";
   return el(
     "div",
     { class: "finding" },
-    el("p", {}, badge(one.problem), " ", el("strong", {}, word(one.term)), ": ", one.found && [word(one.found), " is used; "], expected, el("span", { class: "muted" }, ` · segment ${count(one.segment)}`)),
+    el("p", {}, badge(one.problem), " ", el("strong", {}, word(one.term)), ": ", one.found && [word(one.found), baseBadge(one.projects?.[one.found]), " is used; "], expected, el("span", { class: "muted" }, ` · segment ${count(one.segment)}`)),
     el("p", { class: "muted", dir: "auto" }, marked(one.source, [one], (written) => el("mark", { class: "term" }, written))),
     translation,
-    el("form", { class: "row", onsubmit: action(output, "Saving…", approve) }, field(["A variant for ", word(one.term)], variant), el("button", { class: "quiet" }, "Approve")),
+    offers("review") && el("form", { class: "row", onsubmit: action(output, "Saving…", approve) }, field(["A variant for ", word(one.term)], variant), el("button", { class: "quiet" }, "Approve")),
     output,
   );
 }
@@ -187,12 +192,12 @@ function sharesCard(terms) {
 
 function newTermsCard(pair, terms) {
   const review = async (sent) => {
-    await ensureAccess("write");
-    const list = await upload(new File([["term", ...terms.map(({ term }) => term)].join("\n")], "new terms.txt"));
+    const words = terms.map(({ term }) => term);
+    const list = await keepList(words, new File([["term", ...words].join("\n")], "new terms.txt"));
     if (sent.isConnected) go({ view: "review", list });
   };
   const rows = terms.map((one) => [word(one.term), count(one.count), word(one.suggestions.join(", "))]);
-  return card(el("h3", {}, "Terms that the glossary lacks"), rows.length ? [form("Review these", "Sending…", [], review), table("New terms", ["Term", "Uses", "Suggestions"], rows, "wrapping")] : muted("None."));
+  return card(el("h3", {}, "Terms that the glossary lacks"), rows.length ? [offers("review") && form("Review these", "Sending…", [], review), table("New terms", ["Term", "Uses", "Suggestions"], rows, "wrapping")] : muted("None."));
 }
 
 // For someone who has only a termbase, and no languages in the store.

@@ -10,7 +10,7 @@ const SHOWN_ROWS = 30;
 const MAX_ENTRIES = 200_000;
 
 export function render({ src, tgt, terms }, pair, store) {
-  const hasTerms = store.hasTerms(src, pair);
+  const hasTerms = store.hasTerms(src, tgt);
   const { chooser, results, translate, preview } = kept(`dictionary ${src} ${tgt} ${hasTerms}`, () => maker(src, tgt, hasTerms));
   // The glossary or the version may have changed since the answers were given.
   if (preview.hasAnswers()) preview.renew();

@@ -1,6 +1,6 @@
 // From documents: a memory, or two sets of files, in; the glossary of their terms out. One job does all of it.
 
-import { ensureAccess, upload } from "./api.js";
+import { ensureAccess, offers, upload } from "./api.js";
 import { card, el, field, fill, muted } from "./dom.js";
 import { dropZone } from "./drop-zone.js";
 import { encodingControl, fileInput, flagControl, form, kept, nameInput, row } from "./forms.js";
@@ -10,7 +10,11 @@ import { current, go, link } from "./state.js";
 
 const UPLOADS_AT_ONCE = 4;
 
-export const render = async (state, pair) => [await servedDocuments(state, pair), documents(), await jobList()];
+export async function render(state, pair) {
+  const served = await servedDocuments(state, pair);
+  if (offers("write")) return [served, documents(), await jobList()];
+  return [served, card(muted(!pair?.documents && "This pair has no documents in this project. ", "Adding and removing documents needs a manager's key."))];
+}
 
 export const documents = () => kept("documents", extractCard);
 

@@ -1,5 +1,7 @@
 // Builds elements. Strings always become text nodes, so a word that holds markup stays text.
 
+import { isFromBase } from "./project.js";
+
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -49,10 +51,13 @@ const NAMED_FILES = 20;
 export const fileNames = (names) => [names.map((name, place) => [place > 0 && ", ", word(name)]), names.length >= NAMED_FILES && ", …"];
 
 // Says what a translation comes from. `via` is the space or the third language that the answer went through.
-export function originBadge({ origin }, via) {
-  const names = { dictionary: "your dictionary", memory: "your memory", space: `in ${via}`, pivot: `via ${via}` };
-  return origin && badge(origin, names[origin] ?? origin);
+export function originBadge({ origin, project }, via) {
+  const own = !isFromBase(project) && { dictionary: "your dictionary", memory: "your memory" };
+  const names = { ...own, ...(via && { space: `in ${via}`, pivot: `via ${via}` }) };
+  return origin && [badge(origin, names[origin] ?? origin), baseBadge(project)];
 }
+
+export const baseBadge = (project) => isFromBase(project) && [" ", badge("base", `from ${project}`)];
 
 let fields = 0;
 

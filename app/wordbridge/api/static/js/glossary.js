@@ -1,6 +1,6 @@
 // Glossary: its entries, import and export, and the history.
 
-import { download, ensureAccess, get, post } from "./api.js";
+import { download, ensureAccess, get, offers, post } from "./api.js";
 import { action, badge, card, count, counted, el, field, fill, muted, table, when, word } from "./dom.js";
 import { choice, clearing, form, FORMATS, kept, row } from "./forms.js";
 import { importCard } from "./importing.js";
@@ -11,14 +11,22 @@ import { asExpected, cleaned, entryText, stateName, termsText, writeEntry } from
 const [ENTRIES_A_PAGE, CHANGES_A_PAGE] = [25, 10];
 const KINDS = { "": "All pairs", approved: "Approved", rejected: "Rejected", ignored: "Words that are not terms" };
 
-export async function render({ src, tgt, search, state, page, changes }) {
+export async function render({ src, tgt, search, state, page, changes }, _, store) {
   const pair = { src, tgt };
   const [found, past] = await Promise.all([
     pageOf(page, ENTRIES_A_PAGE, (part) => get("glossary", { ...pair, search, state, newest: true, ...part })),
     pageOf(changes, CHANGES_A_PAGE, (part) => get("glossary/history", { ...pair, ...part })),
   ]);
   const [editor, query] = [kept(`entry ${src} ${tgt}`, () => entryEditor(pair)), { search, state, page, changes }];
-  return [editor.element, entries(pair, found, query, editor), history(pair, past, query), kept(`files ${src} ${tgt}`, () => [importCard(pair), exportCard(pair)])];
+  const inherited = store.base && muted(`Only this project's entries are listed. The glossary of its base, ${store.base}, also answers in lookups and checks, unless an entry here says otherwise.`);
+  const mayChange = offers("review");
+  return [
+    mayChange ? editor.element : el("h2", {}, `The ${src}–${tgt} glossary`),
+    entries(pair, found, query, mayChange && editor, inherited),
+    history(pair, past, query, mayChange),
+    mayChange && kept(`import ${src} ${tgt}`, () => importCard(pair)),
+    kept(`export ${src} ${tgt}`, () => exportCard(pair)),
+  ];
 }
 
 // A write may end after the user has gone to another view, which is then left alone.
@@ -68,7 +76,8 @@ function entryEditor(pair) {
 
 const fieldsOf = (entry) => Object.entries(entry.fields).map(([name, value]) => muted(word(name), ": ", word(value)));
 
-function entries(pair, found, query, editor) {
+// There is no `editor` for a key that may only read.
+function entries(pair, found, query, editor, inherited) {
   const [input, failure] = [el("input", { id: "term", type: "search", dir: "auto", maxlength: 256, value: query.search }), el("div", { role: "status" })];
   const onsubmit = (event) => {
     event.preventDefault();
@@ -85,21 +94,22 @@ function entries(pair, found, query, editor) {
     entry.target && targetLink(entry.target),
     badge(entry.state, stateName(entry.state)),
     [entry.note && word(entry.note), fieldsOf(entry)],
-    el("div", { class: "actions" }, el("button", { class: "quiet", onclick: () => editor.edit(entry) }, "Edit"), el("button", { class: "quiet", onclick: removal(entry) }, "Remove")),
+    ...(editor ? [el("div", { class: "actions" }, el("button", { class: "quiet", onclick: () => editor.edit(entry) }, "Edit"), el("button", { class: "quiet", onclick: removal(entry) }, "Remove"))] : []),
   ]);
   return card(
     el("h3", {}, counted(found.total, "entry", "entries")),
+    inherited,
     el("form", { class: "row", onsubmit }, field("Show", kind), field("With a term that holds", input), el("button", { class: "quiet" }, "Search")),
     pager(found, "page", query),
     failure,
-    rows.length > 0 && table("Entries", [pair.src, pair.tgt, "State", "Note", "Action"], rows, "stacking"),
+    rows.length > 0 && table("Entries", [pair.src, pair.tgt, "State", "Note", ...(editor ? ["Action"] : [])], rows, editor ? "stacking" : "stacking plain"),
   );
 }
 
 function exportCard(pair) {
   const format = choice({ ...FORMATS, pairs: "Plain pairs (DeepL and other engines)" });
   const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, format: format.value })}.`);
-  return card(el("h3", {}, "To a file"), muted("Edit a workbook and import it again: only your edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
+  return card(el("h3", {}, "To a file"), muted("A workbook can be edited and imported again: only the edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
 }
 
 function effectOf({ added, changed, removed, steps }) {
@@ -108,11 +118,11 @@ function effectOf({ added, changed, removed, steps }) {
   return `${count(added)} added, ${count(changed)} changed, ${count(removed)} removed`;
 }
 
-function history(pair, past, query) {
+function history(pair, past, query, mayUndo) {
   const failure = el("div", { role: "status" });
   const undoing = (change) =>
     action(failure, "Undoing…", async () => {
-      await ensureAccess("write");
+      await ensureAccess("review");
       // If it has been undone elsewhere, the new history shows that.
       await post("glossary/undo", { ...pair, change: change.id }).catch((error) => error.status === 404 || Promise.reject(error));
       showChange();
@@ -120,8 +130,9 @@ function history(pair, past, query) {
   const rows = past.changes.map((change) => [
     [el("span", { class: "muted" }, `${change.id}. `), word(change.action)],
     effectOf(change),
+    change.author ? word(change.author) : "–",
     el("span", { class: "muted" }, when(change.time)),
-    el("div", { class: "actions" }, change.undone ? badge("count", "undone") : el("button", { class: "quiet", onclick: undoing(change) }, "Undo")),
+    el("div", { class: "actions" }, change.undone ? badge("count", "undone") : mayUndo && el("button", { class: "quiet", onclick: undoing(change) }, "Undo")),
   ]);
-  return card(el("h3", {}, "History"), pager(past, "changes", query), failure, rows.length ? table("History", ["Change", "Effect", "When", "Action"], rows, "stacking") : muted("No changes yet."));
+  return card(el("h3", {}, "History"), pager(past, "changes", query), failure, rows.length ? table("History", ["Change", "Effect", "Author", "When", mayUndo ? "Action" : "State"], rows, "stacking") : muted("No changes yet."));
 }

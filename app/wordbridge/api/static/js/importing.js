@@ -30,7 +30,7 @@ export function importCard(pair, imported = redraw) {
   }
 
   async function checkFile() {
-    await ensureAccess("write");
+    await ensureAccess("review");
     fill(preview);
     const [asked, chosen] = [choices, file.files[0]];
     if (!chosen) return;

@@ -1,7 +1,7 @@
 // The list of jobs. It asks less and less often, so that watching a job does not use up a rate limit.
 
 import { ensureAccess, getQuietly, hasAccess, isAboutKey, patiently, post, remove } from "./api.js";
-import { action, badge, card, el, fileNames, fill, muted, noteList, percent, problem, when } from "./dom.js";
+import { action, badge, card, el, fileNames, fill, muted, noteList, percent, problem, when, word } from "./dom.js";
 import { failureOf } from "./messages.js";
 
 const [FIRST_POLL, LAST_POLL, SLOWING] = [1000, 5000, 1.2];
@@ -65,7 +65,7 @@ const row = (job) =>
       job.state === "running" ? `${percent(job.progress)}: ${job.stage}` : job.version,
       isActive(job) && el("button", { id: `cancel-${job.id}`, class: "quiet", onclick: cancel(job) }, "Cancel"),
     ),
-    muted(`Submitted ${when(job.created)}.`, job.finished && ` Ended ${when(job.finished)}.`, job.files.length > 0 && [" Files: ", fileNames(job.files)]),
+    muted(`Submitted ${when(job.created)}`, job.author && [" by ", word(job.author)], ".", job.finished && ` Ended ${when(job.finished)}.`, job.files.length > 0 && [" Files: ", fileNames(job.files)]),
     job.state === "running" && el("progress", { value: job.progress, "aria-label": job.stage }),
     job.error && el("p", { class: "error" }, failureOf(job)),
     noteList(job.notes),

@@ -1,16 +1,17 @@
 // Judge: a pair's verdict, accuracy, calibration, hubs and versions.
 
+import { trainLink } from "./account.js";
 import { get } from "./api.js";
 import { axis, chart } from "./charts.js";
 import { badge, card, count, el, list, muted, noteList, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
 import { spaceCard } from "./spaces.js";
-import { link } from "./state.js";
 import { versions } from "./versions.js";
 
 const GRID = { left: 52, right: 16, top: 24, bottom: 48 };
 
-export async function render({ src, tgt }, pair) {
+export async function render({ src, tgt }, pair, store) {
+  if (store.leavesToBase(src, tgt)) return card(el("p", {}, `${src}–${tgt} is answered by the base, ${store.base}. Its verdict and its versions are shown in that project.`));
   if (!pair) return [needsTraining(src, tgt, "a verdict of its own"), await sharedSpaces(src, tgt)];
   return judgement(facing(await get(`pairs/${src}/${tgt}`), src));
 }
@@ -46,7 +47,7 @@ async function judgement(pair) {
       pair.succession?.worse && el("p", { class: "error" }, pair.succession.summary),
       noteList(pair.notes.filter((note) => !(pair.succession?.worse && note === pair.succession.summary))),
       report ? table("Scores", ["Direction", "Words, ranking", "Count", "First right", "In the first 5", "In the first 10"], rows) : muted(pair.has_model ? "Train it with a dictionary to get accuracy and calibration." : "This pair answers from its memory, and has no model."),
-      el("p", {}, link({ view: "train" }, pair.has_model ? "Train again" : "Add a model")),
+      el("p", {}, trainLink(pair.has_model ? "Train again" : "Add a model")),
     ),
     pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),

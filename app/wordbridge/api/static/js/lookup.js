@@ -1,9 +1,11 @@
 // Look up: a word's translations, and the retrieval rules side by side.
 
+import { trainLink } from "./account.js";
 import { get, guessing, hasAccess } from "./api.js";
 import { concordance, support } from "./concordance.js";
 import { badge, card, check, el, example, list, meter, muted, originBadge, table, word } from "./dom.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
+import { lacksModel } from "./store.js";
 
 const MAX_SHOWN = 1000;
 const RULES = { nn: "Nearest neighbour", csls: "CSLS", isf: "Inverted softmax", gc: "Global correction" };
@@ -28,7 +30,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
   const answer = await guessing((more) => get("translate", { src, tgt, word: asked, k, back_translations: true, distinct: distinct && true, ...more }));
   if (answer.status === "unknown") return [await unknown(src, tgt, asked), answer.refusal && muted(answer.refusal)];
   const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
-  const space = store.languages.includes(answer.via) ? null : answer.via;
+  const space = store.isOwnSpace(answer.via) && answer.via;
   const isGuess = answer.status === "guessed";
   const hasRules = !isGuess && !lacksModel(pair);
   return [
@@ -82,7 +84,7 @@ async function acrossTheSpace(lang, asked, space) {
 
 async function sideBySide(src, tgt, asked, pair) {
   const answers = await Promise.all(Object.keys(RULES).map((retrieval) => get("translate", { src, tgt, word: asked, retrieval })));
-  const detail = pair?.src === src ? await get(`pairs/${src}/${tgt}`) : { held_out: [], test: [] };
+  const detail = pair?.src === src && !pair.base ? await get(`pairs/${src}/${tgt}`) : { held_out: [], test: [] };
   const reports = [...detail.held_out, ...detail.test].filter((report) => report.retrieval === "nn");
   const hubs = new Set(reports.flatMap((report) => report.hubs.map((hub) => hub.word)));
   const corrected = new Set(answers.slice(1).flatMap((answer) => answer.translations.map((entry) => entry.word)));
@@ -114,10 +116,9 @@ async function swapOffer(src, tgt, asked, view = null) {
   return status === "ok" && el("p", {}, `It is a word of ${tgt}. `, link({ src: tgt, tgt: src, word: asked, view }, `Swap to ${tgt} → ${src}`));
 }
 
-export const lacksModel = (pair) => pair?.method === "memory";
-
 // `pair` is given if it exists, and has only a memory.
 export function needsTraining(src, tgt, what, pair) {
-  if (pair) return card(el("p", {}, `${src}–${tgt} has a memory but no model. To get ${what}, `, link({ view: "train" }, "add a model"), ". It learns from the pair's own texts."));
-  return card(el("p", {}, `${src}–${tgt} has no model of its own. To get ${what}, `, link({ view: "train" }, "train it"), "."));
+  if (pair?.base) return card(el("p", {}, `${src}–${tgt} is answered by the memory of the base, ${pair.base}. To get ${what}, it needs a model.`));
+  if (pair) return card(el("p", {}, `${src}–${tgt} has a memory but no model. `, trainLink("add a model", `To get ${what}, `, ". It learns from the pair's own texts.")));
+  return card(el("p", {}, `${src}–${tgt} has no model of its own. `, trainLink("train it", `To get ${what}, `, ".")));
 }

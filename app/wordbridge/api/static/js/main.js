@@ -1,29 +1,30 @@
 // Shows the view that the address names, and keeps the pair chooser and the search box in step with it.
 
-import { ensureAccess, get, getQuietly } from "./api.js";
+import { keyOffer, showAccount, trainLink } from "./account.js";
+import { checkKey, ensureAccess, get, getQuietly, hasAccess, knownRights, offers } from "./api.js";
 import * as documents from "./documents.js";
 import { card, el, fill, options, problem } from "./dom.js";
+import { addressOf, DEFAULT, keyInUse, PROJECT } from "./project.js";
 import { current, go, href, link, visit } from "./state.js";
+import { describeStore } from "./store.js";
 import { training } from "./training.js";
-import { tabs, viewNamed, VIEWS } from "./views.js";
+import { isOffered, tabs, viewNamed, VIEWS } from "./views.js";
 
 // Both keep the page's own requests few, since they count towards a rate limit.
 const [STORE_MILLISECONDS, TYPING_MILLISECONDS] = [60_000, 350];
 
 const $ = (id) => document.getElementById(id);
-let [store, loading, loaded] = [null, null, 0];
+let [store, loading, loaded, keyOnLeaving] = [null, null, 0, null];
 let [latest, shownWord, typing, swapping] = [0, "", null, null];
 
 async function loadStore() {
+  // A key that has been revoked would otherwise only make pairs vanish from the list.
+  await checkKey();
   await ensureAccess("read");
-  const [{ pairs, pivots, glossaries }, { languages }] = await Promise.all([get("pairs"), get("languages")]);
-  const ways = [...pairs, ...pivots, ...glossaries].flatMap(({ src, tgt }) => [[src, tgt], [tgt, src]]);
-  const names = (listed) => listed.map((language) => language.name);
-  // A pair that was made from documents has languages that were never added.
-  const known = [...new Set([...names(languages), ...pairs.flatMap(({ src, tgt }) => [src, tgt])])].sort();
-  const withTerms = [...names(languages.filter((language) => language.text_words)), ...pairs.flatMap((pair) => pair.with_terms)];
-  const hasTerms = (language, pair) => (pair?.with_terms ?? withTerms).includes(language);
-  return { pairs, pivots, ways, languages: known, hasTerms, withDocuments: names(languages.filter((language) => language.documents)) };
+  const projects = (await hasAccess("owner")) ? getQuietly("projects").catch(() => null) : { projects: [] };
+  const [pairs, { languages }, listed] = await Promise.all([get("pairs"), get("languages"), projects]);
+  showAccount(listed?.projects.map((one) => one.name));
+  return describeStore(pairs, languages);
 }
 
 async function freshStore() {
@@ -41,24 +42,37 @@ async function content(turn) {
   if (turn !== latest) return null;
   const view = viewNamed(current().view);
   $("pair").hidden = !store.ways.length;
-  if (!store.ways.length) {
+  document.title = [view.hasWord && current().word, view.title, PROJECT !== DEFAULT && PROJECT, "wordbridge"].filter(Boolean).join(" · ");
+  if (store.ways.length) {
+    const src = current().src ?? store.ways[0][0];
+    history.replaceState(null, "", `?${new URLSearchParams({ src, tgt: targetsOf(src)[0] ?? "", ...current() })}`);
+    showControls(current(), view);
+  } else {
+    $("search").hidden = true;
     fill($("views"), tabs(view, VIEWS.filter((one) => one.needsNoPair)));
-    return view.needsNoPair ? view.module.render(current(), null, store) : [welcome(), documents.documents(), await training(store)];
   }
-  const src = current().src ?? store.ways[0][0];
-  history.replaceState(null, "", `?${new URLSearchParams({ src, tgt: targetsOf(src)[0] ?? "", ...current() })}`);
-  const state = current();
-  showControls(state, view);
-  if (!view.needsNoPair && !targetsOf(src).includes(state.tgt)) {
-    return [card(el("p", {}, `There is no pair from ${src} to ${state.tgt || "any language"}. Choose another above, or train it here.`)), await training(store, src, state.tgt)];
-  }
-  if (view.isOwn) await ensureAccess("own");
-  const pair = store.pairs.find((one) => [one.src, one.tgt].every((name) => name === src || name === state.tgt));
-  return [!view.needsNoPair && pair?.older_than?.length > 0 && outdated(pair), await view.module.render(state, pair, store)];
+  if (!isOffered(view)) return keyOffer(el("p", {}, `A ${knownRights().role ?? "revoked"} key cannot use “${view.title}”.`));
+  if (view.isOwn) await ensureAccess(view.right);
+  const [state, hasKey] = [current(), await hasAccess("own")];
+  if (turn !== latest) return null;
+  if (!store.ways.length) return view.needsNoPair ? [!hasKey && closed(), await view.module.render(state, null, store)] : hasKey ? welcome() : closed();
+  if (!view.needsNoPair && !targetsOf(state.src).includes(state.tgt)) return missing(state, hasKey);
+  const pair = store.ownPair(state.src, state.tgt);
+  const shown = view.usesBase ? store.answeringPair(state.src, state.tgt) : pair;
+  return [!view.needsNoPair && pair?.older_than?.length > 0 && outdated(pair), await view.module.render(state, shown, store)];
+}
+
+const closed = () => keyOffer(el("h2", {}, "A key may show more"), el("p", {}, "No pair is open without a key. Pairs that have documents always need one."));
+
+async function missing({ src, tgt }, hasKey) {
+  const text = `There is no pair from ${src} to ${tgt || "any language"}`;
+  if (!hasKey) return keyOffer(el("p", {}, `${text} that is open without a key. A key may show more.`));
+  if (!offers("write")) return card(el("p", {}, `${text}. Choose another above.`));
+  return [card(el("p", {}, `${text}. Choose another above, or train it here.`)), await training(store, src, tgt)];
 }
 
 function outdated({ src, tgt, older_than: changed }) {
-  return el("p", { class: "notice" }, `${changed.join(" and ")} changed after ${src}–${tgt} was trained, so the pair does not know the new words yet. `, link({ view: "train" }, "Train again"));
+  return el("p", { class: "notice" }, `${changed.join(" and ")} changed after ${src}–${tgt} was trained, so the pair does not know the new words yet. `, trainLink("Train again"));
 }
 
 function showControls(state, view) {
@@ -67,15 +81,22 @@ function showControls(state, view) {
   [$("src").value, $("tgt").value] = [state.src, state.tgt];
   $("search").hidden = !view.hasWord;
   fill($("views"), tabs(view, VIEWS));
-  document.title = [view.hasWord && state.word, view.title, "wordbridge"].filter(Boolean).join(" · ");
 }
 
-function welcome() {
-  return card(
-    el("h2", {}, "No pairs yet"),
+async function welcome() {
+  const heading = el("h2", {}, "No pairs yet");
+  if (!offers("write")) return card(heading, el("p", {}, "Adding documents or languages needs a manager's key.", offers("review") && [" With a termbase, you can ", link({ view: "check" }, "import it and check texts"), "."]));
+  const about = card(
+    heading,
     el("p", {}, "Begin with a translation memory or two sets of documents, or add two languages from their vectors and train a pair. With only a termbase, ", link({ view: "check" }, "import it and check texts"), "."),
-    el("p", {}, "With no files at all, ", el("code", {}, "wordbridge demo"), " builds a small English–Russian pair."),
+    PROJECT === DEFAULT && el("p", {}, "With no files at all, ", el("code", {}, "wordbridge demo"), " builds a small English–Russian pair."),
   );
+  return [about, documents.documents(), await training(store)];
+}
+
+function failure(error) {
+  const wayOut = error.code === "unknown-project" && el("p", {}, el("a", { href: `${addressOf(DEFAULT)}?view=projects` }, "See all projects"));
+  return card(problem(error), wayOut, el("button", { onclick: show }, "Try again"));
 }
 
 // Text that has been typed but not yet looked up stays, unless the address brings a new word.
@@ -91,7 +112,7 @@ async function show() {
   showWord();
   $("status").textContent = "Loading…";
   $("view").ariaBusy = "true";
-  const shown = await content(turn).catch((error) => card(problem(error), el("button", { onclick: show }, "Try again")));
+  const shown = await content(turn).catch(failure);
   if (turn !== latest) return; // A later address has overtaken this one.
   const focused = document.activeElement === document.body ? before : document.activeElement;
   fill($("view"), shown);
@@ -152,4 +173,19 @@ addEventListener("store-changed", ({ detail }) => {
   loaded = 0;
   show();
 });
+addEventListener("rights-known", ({ detail }) => {
+  showAccount();
+  if (!detail.isOtherKey) return;
+  loaded = 0;
+  // A key that is refused leaves the view as it is, with the user's work in it.
+  if (knownRights().role) show();
+});
+addEventListener("projects-changed", () => {
+  loaded = 0;
+  if (current().view === "projects") show();
+});
+// The browser brings a page back as it was, but its key may have been forgotten on another page since.
+addEventListener("pageshow", ({ persisted }) => persisted && (keyInUse() === keyOnLeaving || location.reload()));
+addEventListener("pagehide", () => (keyOnLeaving = keyInUse()));
+showAccount();
 show();

@@ -40,6 +40,7 @@ const ADVICE = {
   "key-needed": () => "Try again, and enter one.",
   "wrong-key": () => "Try again, and enter another.",
   "read-only-key": () => "Try again, and enter one that may write.",
+  "role-too-low": () => "Try again, and enter another.",
 };
 
 // `cause` is a problem, or the cause of a job's failure.

@@ -1,10 +1,12 @@
 // Neighbourhoods: a word's, all of them, or one with its members' translations.
 
+import { trainLink } from "./account.js";
 import { get } from "./api.js";
 import { card, counted, el, field, list, muted, table, word } from "./dom.js";
-import { lacksModel, needsTraining, unknown } from "./lookup.js";
+import { needsTraining, unknown } from "./lookup.js";
 import { pageOf, pager } from "./paging.js";
 import { go, link, sourceLink, targetLink } from "./state.js";
+import { lacksModel } from "./store.js";
 
 const VIEW = "neighborhoods";
 const PAGE = 12;
@@ -15,7 +17,7 @@ export async function render(state, pair) {
   if (!pair.neighborhoods) {
     return card(
       el("h2", {}, "This pair has no neighbourhoods"),
-      el("p", {}, "Train it again under ", link({ view: "train" }, "Train"), " with “Find neighbourhoods” ticked."),
+      el("p", {}, pair.base ? `Its model is that of the base, ${pair.base}, which was trained without them.` : trainLink("Train", "Train it again under ", " with “Find neighbourhoods” ticked.")),
     );
   }
   if (state.id) return one(state);

@@ -3,6 +3,8 @@
 import { get, patiently } from "./api.js";
 
 const [BATCH, LARGEST_BATCH, FEW] = [20, 100, 5];
+// A list that is not uploaded goes in the address, and a proxy may refuse one that is much longer.
+const ADDRESS_BYTES = 4000;
 
 // A word as it is shown. What the dictionary's slipped rows gave comes last, since it is probably wrong.
 function cardOf(answer) {
@@ -20,8 +22,9 @@ export class ReviewQueue {
   // Of a list, how many words have not been fetched yet.
   unfetched = null;
 
-  constructor(query, onchange) {
-    Object.assign(this, { query, onchange });
+  // `words` are a list that only this page has. It is sent a part at a time, and `sent` counts its words.
+  constructor({ words, ...query }, onchange) {
+    Object.assign(this, { words, query, onchange, sent: 0 });
   }
 
   pass(isSkipped) {
@@ -37,7 +40,7 @@ export class ReviewQueue {
 
   // Reads the words anew, but for the `kept` cards, since the glossary has changed elsewhere.
   restart(kept) {
-    Object.assign(this, { cards: kept, after: null, isComplete: false, error: null, loading: null });
+    Object.assign(this, { cards: kept, after: null, sent: 0, isComplete: this.words?.length === 0, error: null, loading: null });
   }
 
   // Fetches ahead, so that the user seldom waits.
@@ -48,8 +51,9 @@ export class ReviewQueue {
   // Goes on after the last word that was fetched. An offset would pass over words as a colleague judges earlier ones.
   fetchBatch() {
     const limit = this.after ? BATCH : Math.min(LARGEST_BATCH, BATCH + this.skipped.size);
-    const loading = patiently(() => get("review", { ...this.query, after: this.after, limit }))
-      .then((found) => loading === this.loading && this.take(found, limit))
+    const words = this.words && this.nextWords();
+    const loading = patiently(() => get("review", words ? { ...this.query, words, limit: words.length } : { ...this.query, after: this.after, limit }))
+      .then((found) => loading === this.loading && (words ? this.takePart(found, words.length) : this.take(found, limit)))
       .catch((error) => loading === this.loading && (this.error = error))
       .then(() => {
         if (loading !== this.loading) return;
@@ -59,13 +63,29 @@ export class ReviewQueue {
     return loading;
   }
 
+  nextWords() {
+    let bytes = 0;
+    const fits = (text, place) => (bytes += `&${new URLSearchParams({ words: text })}`.length) <= ADDRESS_BYTES || place === 0;
+    return this.words.slice(this.sent, this.sent + LARGEST_BATCH).filter(fits);
+  }
+
+  takePart({ via, words }, asked) {
+    this.add(words);
+    this.sent += asked;
+    Object.assign(this, { via, isComplete: this.sent === this.words.length, unfetched: this.words.length - this.sent });
+  }
+
+  add(words) {
+    const held = new Set(this.cards.map((card) => card.word));
+    this.cards.push(...words.filter(({ word }) => !held.has(word) && !this.passed.has(word)).map(cardOf));
+  }
+
   take({ version, via, words, waiting }, limit) {
     // Another version has another order.
     const isReordered = this.after && version !== this.version;
     Object.assign(this, { version, via });
     if (isReordered) return (this.after = null);
-    const held = new Set(this.cards.map((card) => card.word));
-    this.cards.push(...words.filter(({ word }) => !held.has(word) && !this.passed.has(word)).map(cardOf));
+    this.add(words);
     Object.assign(this, { after: words.at(-1)?.word, isComplete: words.length < limit, unfetched: waiting && waiting - words.length });
   }
 }

@@ -3,7 +3,7 @@
 import { patiently, post } from "./api.js";
 import { el } from "./dom.js";
 import { ask } from "./questions.js";
-import { entryText, writeEntry } from "./writing.js";
+import { byAuthor, entryText, writeEntry } from "./writing.js";
 
 let [turns, unsaved] = [Promise.resolve(), 0];
 
@@ -44,7 +44,7 @@ export async function takeBack(pair, entry, change) {
     } catch (error) {
       if (error.status === 404) return "was undone already";
       if (error.status !== 409) throw error;
-      await ask(el("p", {}, el("strong", {}, "Not undone: "), entryText(entry), ". It has been changed or confirmed since, and that stands. See “Glossary”."), { seen: "Go on" });
+      await ask(el("p", {}, el("strong", {}, "Not undone: "), entryText(entry), ". It has been changed or confirmed since", byAuthor(error.parameters?.author), ", and that stands. See “Glossary”."), { seen: "Go on" });
       return null;
     }
   };

@@ -1,14 +1,16 @@
 // Review: one word at a time, one key for each judgement. A key acts at once, on the word that is on the screen.
 
-import { ensureAccess, sendFile, upload } from "./api.js";
+import { trainLink } from "./account.js";
+import { sendFile } from "./api.js";
 import { concordance, support } from "./concordance.js";
 import { badge, card, count, counted, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
+import { keepList, listQuery } from "./own-lists.js";
 import { openQuestion } from "./questions.js";
 import { ReviewQueue } from "./review-queue.js";
 import { inTurn, isSaving, save, takeBack } from "./review-steps.js";
 import { current, go, link } from "./state.js";
-import { cleaned, stateName, termsText } from "./writing.js";
+import { byAuthor, cleaned, stateName, termsText } from "./writing.js";
 
 const SHOWN_STEPS = 5;
 // Keys that follow an ignored one so closely are the rest of what was being typed.
@@ -18,12 +20,16 @@ const reviews = [];
 
 export async function render({ src, tgt, list, share }, pair, store) {
   const [part, parts] = Object.hasOwn(SHARES, share) && share ? share.split("-") : [];
-  const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { word_list: list, share: part, shares: parts }));
+  const [own, chooser] = [listQuery(list), kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt }))];
+  if (!own) return [card(el("p", {}, "The list of this link was kept in another tab. Give it again below, or ", link({ share }, "review without it"), ".")), chooser];
+  if (!list && store.leavesToBase(src, tgt)) return [card(el("p", {}, `Review goes through this project's own words, and ${src}–${tgt} has none: it is answered by the base, ${store.base}. Give a list of your own.`)), chooser];
+  const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { ...own, share: part, shares: parts }));
   if (!review.element.isConnected) await review.reopen();
   const shares = Object.assign(choice(SHARES), { value: part ? share : "", onchange: () => reviewOthers({ list, share: shares.value }) });
   const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
-  const usual = store.hasTerms(src, pair) ? "the documents' terms" : "the most frequent words";
-  return [review.element, list && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt })), together)];
+  const usual = store.hasTerms(src, tgt) ? "the documents' terms" : "the most frequent words";
+  const inherited = store.base && muted(`Judging a translation from ${store.base} makes an entry in this project. The base does not change.`);
+  return [review.element, inherited, list && !store.leavesToBase(src, tgt) && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, chooser, together)];
 }
 
 // The controls that choose the words are below the word, which must be in sight before a key can judge it.
@@ -37,9 +43,8 @@ function ownList(pair) {
   const [encoding, encodingField] = encodingControl();
   const submit = async (sent) => {
     const [chosen, codec] = file.files[0] ? [file.files[0], encoding.value] : [new File([pasted.value], "your list")];
-    await ensureAccess("write");
     const { words, notes } = await sendFile("word-lists", chosen, { ...pair, encoding: codec });
-    const list = await upload(chosen, codec);
+    const list = await keepList(words, chosen, codec);
     if (sent.isConnected) reviewOthers({ list, share: current().share });
     return muted(`Read ${counted(words.length, "word")}. ${notes.join(" ")}`);
   };
@@ -189,7 +194,7 @@ class Review {
     const saved = await save(this.pair, step.entry);
     if (!saved) return this.discard(step);
     Object.assign(step, { change: saved.change?.id, outcome: saved.change ? step.entry.state : "theirs kept", isConfirmation: saved.agreed });
-    if (saved.agreed) this.say(word(step.card.word), " had already been judged so. Someone else may be at the same words.");
+    if (saved.agreed) this.say(word(step.card.word), " had already been judged so", byAuthor(saved.author), ". Someone else may be at the same words.");
     // A colleague has probably judged the next words too. The word on the screen goes only after the user's own click.
     if (saved.wereAsked || saved.agreed) this.queue.restart(this.card && (saved.agreed || this.card.draft) ? [this.card] : []);
     this.draw();
@@ -230,7 +235,7 @@ class Review {
     }
     const line = ({ card: { word: source }, entry, outcome }) => el("li", {}, badge(entry?.state === outcome ? outcome : "count", stateName(outcome)), " ", termsText(entry ?? { source }));
     fill(this.trail, this.steps.slice(-SHOWN_STEPS).reverse().map(line));
-    const left = queue.unfetched != null && ` ${count(queue.unfetched + queue.cards.length)} of your list to go.`;
+    const left = queue.unfetched != null && ` ${queue.words && queue.unfetched ? "At most " : ""}${count(queue.unfetched + queue.cards.length)} of your list to go.`;
     fill(this.tally, `${count(this.steps.filter((step) => step.change).length)} judged so far.`, left);
     queue.refill();
   }
@@ -273,7 +278,7 @@ class Review {
     return [
       el("h2", {}, "No words are left"),
       queue.skipped.size > 0 && el("p", {}, button(`Go back to the ${counted(queue.skipped.size, "skipped word")}`, takeUpSkipped)),
-      el("p", {}, link({ view: "train" }, "Train the pair"), " to let a model learn from the glossary."),
+      el("p", {}, trainLink("Train the pair", "", " to let a model learn from the glossary.")),
     ];
   }
 }

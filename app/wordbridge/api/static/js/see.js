@@ -4,16 +4,15 @@ import { get } from "./api.js";
 import { chart } from "./charts.js";
 import { card, el, muted, table, word } from "./dom.js";
 import { placeLabels } from "./labels.js";
-import { begin, lacksModel, needsTraining, unknown } from "./lookup.js";
+import { begin, needsTraining, unknown } from "./lookup.js";
 import { go, sourceLink, targetLink } from "./state.js";
+import { lacksModel } from "./store.js";
 
 const [FONT_SIZE, LINE_HEIGHT, LEGEND_HEIGHT] = [14, 20, 28];
 const GRID = { left: 40, right: 40, top: 56, bottom: 28 };
 
 export async function render({ src, tgt, word: asked }, pair, store) {
-  const way = store.pivots.find((one) => [one.src, one.tgt].every((name) => name === src || name === tgt));
-  const isInSpace = way?.via.some((name) => !store.languages.includes(name));
-  if (lacksModel(pair) || (!pair && !isInSpace)) return needsTraining(src, tgt, "a shared space", pair);
+  if ((!pair || lacksModel(pair)) && !store.sharesSpace(src, tgt)) return needsTraining(src, tgt, "a shared space", pair);
   if (!asked) return begin(src, tgt, "Type a word to see it among its neighbours.", "see");
   const { status, matched, points } = await get("projection", { src, tgt, word: asked, k: innerWidth < 640 ? 6 : 11 });
   if (status === "unknown") return unknown(src, tgt, asked, "see");

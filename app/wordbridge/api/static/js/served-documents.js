@@ -1,6 +1,6 @@
 // The served version of a pair under "From documents": its terms to download, and its documents to remove.
 
-import { download, ensureAccess, get, getQuietly, hasAccess, post } from "./api.js";
+import { download, ensureAccess, get, getQuietly, hasAccess, offers, post } from "./api.js";
 import { action, badge, card, count, counted, el, field, fill, list, muted, noteList, problem, table, when, word } from "./dom.js";
 import { choice, FORMATS, kept, row } from "./forms.js";
 import { jobNote, start } from "./jobs.js";
@@ -22,17 +22,12 @@ export async function servedDocuments(state, pair) {
 }
 
 async function cards({ src, tgt, page }, pair) {
-  if (!(await hasAccess("own"))) return pair.documents > 0 && needsKey(src, tgt);
+  // With no key, only pairs without documents are listed.
+  if (!(await hasAccess("own"))) return null;
   const [served, { jobs }] = await Promise.all([get("documents", { src, tgt }), getQuietly("jobs", { limit: 50 }).catch(() => ({ jobs: [] }))]);
   if (!served.documents.length) return null;
   const outcomes = jobs.filter((job) => job.outcome?.version === served.version).map((job) => job.outcome);
   return [termsCard({ src, tgt }, served, outcomes), await documentsCard({ src, tgt }, served, page)];
-}
-
-function needsKey(src, tgt) {
-  const status = el("div", { role: "status" });
-  const signIn = action(status, "Waiting for a key…", () => ensureAccess("own").then(redraw));
-  return card(muted(`Seeing the documents of ${src}–${tgt} needs a key.`), el("button", { class: "quiet", onclick: signIn }, "Show the documents"), status);
 }
 
 // `outcomes` are those of the jobs that ended at this version, newest first. The oldest made it.
@@ -46,7 +41,7 @@ function termsCard(pair, { version, documents, segments, verdict }, outcomes) {
     warnings.length > 0 && [el("h3", {}, "What was left out"), noteList(shortened(warnings), "What was left out")],
     outcomes.length > 0 && changes(outcomes.at(-1)),
     downloads(pair, hasEarlier),
-    el("p", {}, link({ view: "review", word: null }, "Review the terms")),
+    offers("review") && el("p", {}, link({ view: "review", word: null }, "Review the terms")),
   );
 }
 
@@ -88,8 +83,9 @@ function downloads(pair, hasEarlier) {
 
 async function documentsCard(pair, { documents }, page) {
   const found = await pageOf(page, DOCUMENTS_A_PAGE, async ({ offset, limit }) => ({ total: documents.length, shown: documents.toReversed().slice(offset, offset + limit) }));
-  const cells = (one) => [word(one.name), one.languages.join(", "), counted(one.segments, "segment"), when(one.added), el("div", { class: "actions" }, removeButton(pair, one))];
-  return card(el("h2", {}, `${counted(documents.length, "document")} in ${pair.src}–${pair.tgt}`), table("Documents", ["Name", "Languages", "Size", "Added", "Action"], found.shown.map(cells), "stacking files"), pager(found, "page"));
+  const mayRemove = offers("write");
+  const cells = (one) => [word(one.name), one.languages.join(", "), counted(one.segments, "segment"), when(one.added), ...(mayRemove ? [el("div", { class: "actions" }, removeButton(pair, one))] : [])];
+  return card(el("h2", {}, `${counted(documents.length, "document")} in ${pair.src}–${pair.tgt}`), table("Documents", ["Name", "Languages", "Size", "Added", ...(mayRemove ? ["Action"] : [])], found.shown.map(cells), mayRemove ? "stacking files" : "stacking files plain"), pager(found, "page"));
 }
 
 function removeButton(pair, file) {

@@ -4,10 +4,10 @@ import { ensureAccess, get, upload } from "./api.js";
 import { card, check, el, field, fill, muted, options, problem, word } from "./dom.js";
 import { clearing, encodingControl, fileInput, flagControl, form, kept, nameInput, offer, row } from "./forms.js";
 import { jobList, jobNote, start } from "./jobs.js";
-import { lacksModel } from "./lookup.js";
 import { CONTROLS } from "./messages.js";
 import { readingControl } from "./reading.js";
 import { link } from "./state.js";
+import { lacksModel } from "./store.js";
 
 let parameters;
 
@@ -116,7 +116,7 @@ function appendCard() {
     return jobNote(ended, () => `Train the pairs of ${lang} again, so that they learn its new terms.`);
   };
   const inputs = row(field("Language", language), field("More documents", documents), encodingField);
-  const element = card(el("h2", {}, "Add documents to a language"), muted("They join those that it has, and the glossary stays. Keep another client's documents in a store of their own."), form("Add the documents", "Sending…", inputs, submit));
+  const element = card(el("h2", {}, "Add documents to a language"), muted("They join those that it has, and the glossary stays. Keep another client's documents in a project of their own."), form("Add the documents", "Sending…", inputs, submit));
   return (languages) => {
     offer(language, languages, languages[0]);
     return element;

@@ -1,6 +1,7 @@
 """Reads word lists as people save them."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -10,7 +11,17 @@ from wordbridge.formats import office
 from wordbridge.formats.bilingual import BilingualFile
 from wordbridge.formats.cells import alternatives, revived
 from wordbridge.formats.dictionaries.termbases import chosen_labels, read_concepts
-from wordbridge.formats.headers import SEARCHED_ROWS, SOURCE_LABELS, find_header, label, naming
+from wordbridge.formats.headers import (
+    SEARCHED_ROWS,
+    SOURCE_WORDS,
+    Label,
+    is_exact_name,
+    is_heading,
+    language_names,
+    named_languages,
+    parse_label,
+    word_columns,
+)
 from wordbridge.formats.layout import (
     checked,
     chosen_table,
@@ -30,7 +41,9 @@ _DOCUMENT_XML_BYTES = 2**23
 _TERM_WORDS = 8
 # With fewer cells, a line is more likely a term with its translation and a remark.
 _RUNNING_WORDS, _RUNNING_SHARE = 4, 0.75
-GROUP_LABELS = {"group", "pos", "tag", "category", "part of speech"}
+_GROUP_HEADINGS = {("group",), ("pos",), ("tag",), ("category",), ("part", "of", "speech")}
+# Only these make a header by themselves. Others, such as "mot" and "original", may be a list's first word.
+_SURE_HEADING = re.compile(r"(source|src|words?|term)( (word|term|language|lang)s?)?")
 
 
 def read_words(
@@ -42,21 +55,32 @@ def read_words(
     file = _as_lines(file)
     if file.kind == "termbase":
         return _of_entries(file, language)
-    names = naming(SOURCE_LABELS, language)
-    rows = chosen_table(file, 1, lambda rows: any(names(label(cell)) for cell in rows[0].cells), progress).rows
-    start, column = 0, None
+    rows = chosen_table(file, 1, lambda rows: _named_columns(rows, language, is_known), progress).rows
+    start, columns = 0, list[int]()
     for place, row in enumerate(rows[:-1][:SEARCHED_ROWS]):
-        fits = [names(label(cell)) for cell in row.cells]
-        if any(fits):
-            start, column = place + 1, fits.index(max(fits))
-        if any(fits) or len(row.filled) > 1 or " " not in row.filled[0] or is_known(row.filled[0]):
+        if columns := _named_columns(rows[place:], language, is_known):
+            start = place + 1
+            break
+        if tags := _other_languages(rows[place:], language, is_known):
+            raise InputError(
+                f"{file.name}, line {row.line}: its header names {language_names(tags)}, and not {language}; "
+                f"put {language} above the column of its words, or move this line down if it is no header",
+                code="other-languages",
+            )
+        if len(row.filled) > 1 or " " not in row.filled[0] or is_known(row.filled[0]):
             break
         if rows[place + 1].line > row.line + 1 or len(rows[place + 1].filled) > 1:
             start = place + 1
+    # A header of several languages leaves no doubt, even under a row of group names or with no row below it.
+    for place, row in enumerate(rows[:2]):
+        labels = _labels(row, language) if len(row.filled) > 1 and not columns else []
+        if len(named_languages(labels, (language,))) > 1 and not any(label.is_code for label in labels):
+            columns = word_columns(labels, language)
+            start = place + 1 if columns else start
     skipped = [row.line for row in rows[:start]]
     note_skipped(file, skipped, "a title or header (if it is a word, move it down)", progress)
     rows = rows[start:]
-    if column is None:
+    if not columns:
         if _is_running_list(rows, is_known):
             progress.note(f"{file.name}: has several words on a line, and all of them were read.")
             return [checked(file, row.line, revived(cell)) for row in rows for cell in row.filled]
@@ -65,21 +89,68 @@ def read_words(
                 f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own"
             )
         column = first_column(rows, 1)
+        columns = [column]
         if unread := sum(any(map(str.isalpha, cell)) for row in rows for cell in row.cells[column + 1 :]):
             progress.note(
                 f"{file.name}: read only column {column + 1}, and not the {unread:,} cells beside it. "
                 "If they are words too, put each on a line of its own."
             )
-    rows = [row for row in rows if row.cell(column)]
-    if not rows:
+    cells = [cell for column in columns for cell in _cells([row for row in rows if row.cell(column)], column)]
+    if not cells:
         raise InputError(f"{file.name}, line 1: no words; put one on each line")
-    words = [checked(file, row.line, word) for row, cell in _cells(rows, column) for word in cell.split("\n") if word]
+    if len(columns) > 1:
+        cells.sort(key=lambda cell: cell[0].line)
+    words = [checked(file, row.line, word) for row, cell in cells for word in cell.split("\n") if word]
     if len(words) > 2 and all(" " in word and not is_known(word) for word in words) and _are_columns(words, is_known):
         raise InputError(
-            f"{file.name}, line {rows[0].line}: every line has spaces, which may part columns or make phrases; "
+            f"{file.name}, line {cells[0][0].line}: every line has spaces, which may part columns or make phrases; "
             "put one word on each line, or part the columns with tabs"
         )
     return words
+
+
+def _labels(row: Row, language: str) -> list[Label]:
+    """Parses a row's cells, without a remark in brackets as in `Word (singular)`."""
+    whole = [parse_label(cell, (language,)) for cell in row.cells]
+    short = [parse_label(re.sub(r"\(.*\)", "", cell[:80]), (language,)) for cell in row.cells]
+    return [one if one.language == other.language else other for one, other in zip(short, whole, strict=True)]
+
+
+def _named_columns(rows: list[Row], language: str, is_known: Callable[[str], bool]) -> list[int]:
+    """Returns the language's columns if the first row is a header, and nothing if that row may as well be words."""
+    labels = _labels(rows[0], language)
+    columns = word_columns(labels, language)
+    if not columns or (columns[0] > 0 and _are_codes_words(rows, labels, is_known)):
+        return []
+    label, cell = labels[columns[0]], rows[0].cells[columns[0]]
+    # Another heading confirms the header, but in `mot, word` the other cell is a translation.
+    if any(one != label and is_heading(one, labels) for one in labels if one.language or not one.has(SOURCE_WORDS)):
+        return columns
+    if not label.language:
+        return columns if _SURE_HEADING.fullmatch(" ".join(label.words)) else []
+    is_word = cell.isalpha() and not label.words and not is_exact_name(cell, language) and is_known(cell)
+    return columns if label.is_term and label.fit(language) and not is_word else []
+
+
+def _other_languages(rows: list[Row], language: str, is_known: Callable[[str], bool]) -> list[str]:
+    """Returns the languages of the first row, if it is a header for other languages only."""
+    labels, first = _labels(rows[0], language), rows[0].filled[0]
+    is_title = len(rows[0].filled) == 1 < len(rows[1].filled)
+    if is_title or any(label.fit(language) for label in labels) or _are_codes_words(rows, labels, is_known):
+        return []
+    # One name alone may be a word, as "anglais" and "hi-fi" are.
+    if labels[0].language and labels[0].is_term and not (labels[0].is_code or first.islower() or is_known(first)):
+        return named_languages(labels, (language,)) or [labels[0].language]
+    return named_languages(labels, (language,))
+
+
+def _are_codes_words(rows: list[Row], labels: list[Label], is_known: Callable[[str], bool]) -> bool:
+    """Returns whether a first row such as `to, en` is a word and its translation, going by the words below it."""
+    if len(labels) < 2 or not (labels[0].is_code and labels[1].is_code):
+        return False
+    sample = rows[:50]
+    first, second = (sum(row.cell(n).isalpha() and is_known(row.cell(n)) for row in sample) for n in (0, 1))
+    return first > max(second, _RUNNING_SHARE * len(sample))
 
 
 def _is_running_list(rows: list[Row], is_known: Callable[[str], bool]) -> bool:
@@ -168,10 +239,10 @@ def _of_entries(file: TableFile, language: str) -> list[str]:
 
 def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> list[tuple[str, str]]:
     """Reads a list of words, each with the name of its group."""
-    names = naming(SOURCE_LABELS, language), naming(GROUP_LABELS)
-    rows, delimiter = pair_rows(file, lambda rows: find_header(rows, *names), progress)
-    if header := find_header(rows, *names):
-        rows, left, right = rows[header.place + 1 :], header.source, header.target
+    rows, delimiter = pair_rows(file, lambda rows: _group_header(rows, language), progress)
+    if header := _group_header(rows, language):
+        place, left, right = header
+        rows = rows[place + 1 :]
     else:
         left = first_column(rows, 2)
         right = left + 1
@@ -186,3 +257,13 @@ def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> 
     if not groups:
         raise InputError(f"{file.name}, line 1: no words with a group; put two columns on each line")
     return groups
+
+
+def _group_header(rows: list[Row], language: str) -> tuple[int, int, int] | None:
+    """Returns the place of the header among the rows, the column of the words, and that of the groups."""
+    for place, row in enumerate(rows[:SEARCHED_ROWS]):
+        labels = _labels(row, language)
+        groups = [column for column, label in enumerate(labels) if label.words in _GROUP_HEADINGS]
+        if groups and (words := word_columns(labels, language)):
+            return place, words[0], groups[0]
+    return None

@@ -9,18 +9,13 @@ from anyascii import anyascii
 
 from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
-from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, NOTE_WORDS, Label
 from wordbridge.formats.dictionaries.reading import Reading, Role
+from wordbridge.formats.headers import DESCRIBING_WORDS, NOTE_WORDS, Label, role_by_header
 from wordbridge.formats.statuses import Meaning, is_ticked, meaning, plain_meaning
 
 # A column with so few values sorts its rows into kinds, which may be statuses.
 FEW_VALUES = 4
 SHOWN_VALUES = 30
-_STATUS_HEADER = re.compile(
-    r"stat(us|ut|e|o)|e?stado|etat|sta[vn]|zustand|sostoyanie|zhuangtai|sangtae|approv(ed|al)|review|decision|verdict|"
-    r"authori[sz]ation|evaluation|validation"
-)
-_FLAG_HEADER = re.compile(r"info|flags?")
 # How such words begin in several languages. They only raise suspicion, and decide nothing.
 _SOUNDS_FORBIDDING = re.compile(
     r"\b(interdi|verbot|proh?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
@@ -93,7 +88,7 @@ def settle(column: Column, label: Label, values: Counter[str], rows: int, readin
     `values` counts the filled cells of `rows` rows.
     """
     meanings = {fold(value): one for value, one in reading.statuses.items()}
-    column.role = role or _role_by_header(label) or "field"
+    column.role = role or role_by_header(label) or "field"
     is_suspect = role is None and column.role in ("field", "note") and _looks_like_status(label, values, rows, meanings)
     if is_suspect:
         column.role = "status"
@@ -134,24 +129,6 @@ def check_understood(name: str, columns: list[Column]) -> None:
 def is_grammar(values: Counter[str]) -> bool:
     """Returns whether most cells are parts of speech or genders."""
     return 2 * sum(count for value, count in values.items() if _GRAMMAR.fullmatch(value.casefold())) > values.total()
-
-
-def says_what_it_holds(label: Label) -> bool:
-    """Returns whether a header names something other than terms."""
-    return label.has(DESCRIBING_WORDS) or _role_by_header(label) is not None
-
-
-def _role_by_header(label: Label) -> Role | None:
-    words = label.telling_words
-    if label.has(DESCRIBING_WORDS):
-        return None
-    if label.has(NOTE_WORDS):
-        return "note" if NOTE_WORDS.issuperset(words) else None
-    if ("term" in label.words and any(map(_FLAG_HEADER.fullmatch, words))) or words in (("flag",), ("flags",)):
-        return "flags"
-    if any(plain_meaning(word) == "rejected" for word in ("".join(words), *words)):
-        return "forbidden"
-    return "status" if any(_STATUS_HEADER.fullmatch(anyascii(word).lower()) for word in words) else None
 
 
 def _looks_like_status(label: Label, values: Counter[str], rows: int, meanings: dict[str, Meaning]) -> bool:

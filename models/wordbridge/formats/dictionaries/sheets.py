@@ -15,14 +15,21 @@ from wordbridge.formats.dictionaries.columns import (
     check_named_columns,
     is_grammar,
     named_role,
-    says_what_it_holds,
     settle,
 )
-from wordbridge.formats.dictionaries.header import TermColumns, other_languages, term_columns
-from wordbridge.formats.dictionaries.labels import DESCRIBING_WORDS, Label, parse_label
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.exports import MODEL_COLUMNS, ORIGINS, TERM_COLUMNS
-from wordbridge.formats.headers import SEARCHED_ROWS
+from wordbridge.formats.headers import (
+    DESCRIBING_WORDS,
+    SEARCHED_ROWS,
+    Label,
+    TermColumns,
+    language_names,
+    named_languages,
+    parse_label,
+    says_what_it_holds,
+    term_columns,
+)
 from wordbridge.formats.layout import first_column, note_skipped, pair_rows, without_ambiguous_spaces
 from wordbridge.formats.rows import ID_COLUMN, MAX_COLUMNS, Row, is_glossary
 from wordbridge.formats.statuses import APPROVED_EARLIER, is_ticked, plain_meaning
@@ -137,7 +144,7 @@ class Sheet:
         place = next((place for place, row in enumerate(rows[:SEARCHED_ROWS]) if len(row.filled) > 1), 0)
         cells, labels = rows[place].cells, self._labels_of(rows[place].cells)
         is_monolingual = len(labels) > 1 and labels[0].is_term and labels[1].has(DESCRIBING_WORDS)
-        if self._reading.header or is_monolingual or other_languages(labels, self._languages):
+        if self._reading.header or is_monolingual or named_languages(labels, self._languages):
             return place
         # A header in words that are not known still shows by what stands around its two terms.
         left = first_column(rows[place + 1 :], 2)
@@ -199,8 +206,8 @@ class Sheet:
         start = first_column(self._rows, 2)
         free = [place for place in range(start, len(self.columns)) if self._named[place] is None]
         chosen = free[:2]
-        if names := other_languages(self._labels, self._languages):
-            self._problem = f"its header names {' and '.join(names[:6])}, and not {' and '.join(self._languages)}"
+        if tags := named_languages(self._labels, self._languages):
+            self._problem = f"its header names {language_names(tags)}, and not {' and '.join(self._languages)}"
         elif len(chosen) < 2:
             self._problem = "two columns of terms are needed"
         elif self._labels[chosen[0]].is_term and says_what_it_holds(self._labels[chosen[1]]):

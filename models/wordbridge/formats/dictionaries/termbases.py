@@ -10,9 +10,9 @@ from xml.etree.ElementTree import Element
 from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
 from wordbridge.formats.dictionaries.columns import Column, Pairing, check_named_columns, named_role, settle
-from wordbridge.formats.dictionaries.labels import Label, words_of
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.exports import ORIGINS
+from wordbridge.formats.headers import Label, words_of
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.rows import too_many_rows
 from wordbridge.formats.tables import TableFile

@@ -7,7 +7,7 @@ from itertools import islice
 from wordbridge.analysis.literals import PLACEHOLDER
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile, Kind
-from wordbridge.formats.bilingual.columns import HEADER_ROWS, names_languages
+from wordbridge.formats.headers import SEARCHED_ROWS, named_languages, parse_label
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.text import text_stream
 from wordbridge.sources.documents.document import LEFT_OUT, Document, UnitText
@@ -32,7 +32,7 @@ def read_columns(document: Document) -> Iterator[UnitText]:
 def read_workbook(document: Document) -> Iterator[str] | Iterator[UnitText]:
     """Reads the language's column where a header names languages, and otherwise every cell that has words."""
     tables = TableFile.read(document.path, document.encoding, document.name).tables(spaces_separate=False)
-    if any(names_languages(row.cells, document.language) for table in tables for row in table.rows[:HEADER_ROWS]):
+    if any(_is_header(row.cells, document.language) for table in tables for row in table.rows[:SEARCHED_ROWS]):
         return read_columns(document)
     cells = (cell for table in tables for row in table.rows for cell in row.cells)
     return (cell for cell in cells if any(map(str.isalpha, cell)))
@@ -41,8 +41,15 @@ def read_workbook(document: Document) -> Iterator[str] | Iterator[UnitText]:
 def has_language_header(document: Document) -> bool:
     with text_stream(document.open(), document.encoding) as file:
         file.reconfigure(errors="replace")
-        lines = [line.replace('"', "") for line in islice(iter(lambda: file.readline(2**12), ""), HEADER_ROWS)]
-    return any(names_languages(re.split("[\t,;]", line.strip("\ufeff\n")), document.language) for line in lines)
+        lines = [line.replace('"', "") for line in islice(iter(lambda: file.readline(2**12), ""), SEARCHED_ROWS)]
+    return any(_is_header(re.split("[\t,;]", line.strip("\ufeff\n")), document.language) for line in lines)
+
+
+def _is_header(cells: list[str], language: str) -> bool:
+    labels = [parse_label(cell, (language,)) for cell in cells]
+    # Unlike a dictionary's first row, `English sentence, French text` is no pair of terms.
+    short = {one.language for one in labels if one.language and not one.is_code and len(one.words) < 2}
+    return len(short) > 1 or len(named_languages(labels, (language,))) > 1
 
 
 def _side(document: Document, kind: Kind) -> Iterator[UnitText]:

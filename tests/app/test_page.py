@@ -130,16 +130,16 @@ def test_from_an_empty_store_with_keys_to_a_judged_pair(page, store, world, tmp_
         assert_accessible(page)
         give_key(READER)
         view = settled(page)
-        expect(view).to_contain_text("No pairs yet")
+        expect(view).to_contain_text(re.compile("No pairs yet.*needs a manager's key"))
+        page.get_by_role("button", name="Change key").click()
+        give_key("wrong")
+        expect(page.get_by_role("dialog")).to_contain_text("not accepted")
+        assert page.evaluate("sessionStorage['wordbridge-key']") == READER
+        give_key(WRITER)
         for name in ("en", "ru"):
             page.get_by_label("Name").fill(name)
             page.get_by_label("Vectors").set_input_files(getattr(world, name).write(tmp_path / f"{name}.vec"))
             page.get_by_role("button", name="Add the language").click()
-            if name == "en":
-                give_key("wrong")
-                expect(page.get_by_role("dialog")).to_contain_text("not accepted")
-                assert page.evaluate("sessionStorage['wordbridge-key']") == READER
-                give_key(WRITER)
             expect(view.locator(".job").first).to_contain_text(f"add {name}succeeded")
             expect(page.get_by_label("Name")).to_have_value("")
             expect(view).to_contain_text("Finished.")
@@ -178,7 +178,7 @@ def test_the_links_key_leaves_the_address_and_a_visitor_without_it_only_looks_up
     expect(open_tab(page, "Train")).to_contain_text("Seeing the jobs needs a key")
     page.get_by_role("link", name="Review", exact=True).click()
     page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
-    expect(view.get_by_role("alert")).to_contain_text("This needs an API key")
+    expect(view.get_by_role("alert")).to_contain_text("This needs a key that may change the glossary")
     page.get_by_role("button", name="Try again").click()
     page.get_by_label("API key").fill(server.key), page.keyboard.press("Enter")
     expect(view.get_by_role("radio")).to_have_count(5)

@@ -149,8 +149,8 @@ def test_the_form_stays_when_the_documents_fail_to_load_or_need_a_key(page, memo
     expect(listed_names(page)).to_have_count(1)
 
     page.evaluate("sessionStorage.clear()"), page.reload()
-    expect(view).to_contain_text("Seeing the documents of xa–xb needs a key")
-    page.get_by_role("button", name="Show the documents").click()
+    expect(view).to_contain_text("A key may show more")
+    page.get_by_role("button", name="Enter a key").first.click()
     page.get_by_label("API key").fill(memories.key), page.keyboard.press("Enter")
     expect(listed_names(page)).to_have_count(1)
     forgive_refusals(page)
@@ -231,7 +231,7 @@ def test_the_served_version_is_shown_after_a_later_file_a_cancelled_run_and_a_ro
     expect(listed_names(page)).to_have_text([MARKUP, re.compile("client.tmx")], timeout=SLOW)
     expect(page.get_by_role("list", name="Chosen files")).to_have_count(0)
     job = view.locator(".job").first
-    expect(job).to_contain_text(re.compile(rf"Submitted {DATE}\. Ended {DATE}\. Files: <img"))
+    expect(job).to_contain_text(re.compile(rf"Submitted {DATE} by owner\. Ended {DATE}\. Files: <img"))
     expect(job.get_by_role("listitem").first).to_contain_text("Warning:")
     expect(view.locator("details", has_text="New terms")).to_contain_text("gadget")
     new = downloaded_rows(page, "Download only the new terms")

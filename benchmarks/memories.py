@@ -51,13 +51,13 @@ def peer_seconds(path, names, scratch):
     """Times eflomal with its default settings, in both directions, on words in lower case."""
     import eflomal
 
-    from wordbridge.texts.segmenting import Segmenter
+    from wordbridge.analysis.analyzer import analyzer_for
 
     segments = list(BilingualFile.of_bytes(lzma.decompress(path.read_bytes()), path.name, *names))
     sides = [
         [" ".join(map(str.strip, cut(text.lower()))) for text in texts]
         for cut, texts in zip(
-            (Segmenter(name).tokens for name in names), zip(*(one[3:5] for one in segments), strict=True), strict=True
+            (analyzer_for(name).words for name in names), zip(*(one[3:5] for one in segments), strict=True), strict=True
         )
     ]
     links = {"links_filename_fwd": f"{scratch}/forward", "links_filename_rev": f"{scratch}/backward"}

@@ -25,7 +25,7 @@ from wordbridge.alignment import weights
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.phrases import scored
 from wordbridge.alignment.words import align_words
-from wordbridge.analysis.lemmas import has_lemmatizer
+from wordbridge.analysis.tokens import cleaned
 from wordbridge.flows.memories.linking import text_of
 from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.flows.terms import keep_documents
@@ -33,8 +33,6 @@ from wordbridge.progress import SILENT
 from wordbridge.sources.documents.walking import Paragraph, ReadDocument
 from wordbridge.store import corpus as kept
 from wordbridge.store.files import save_array
-from wordbridge.texts.general import general_shares
-from wordbridge.texts.segmenting import cleaned
 from wordbridge.texts.words import Words
 
 LANGUAGES = {"fr": "fr", "ru": "ru", "zh": "zh-CN", "fi": "fi", "ja": "ja", "tr": "tr", "pl": "pl"}
@@ -66,7 +64,7 @@ def corpus_of(segments, code, scratch):
     folder.mkdir()
     units = (Paragraph(text, "memory", number) for number, text in enumerate(segments, 1))
     corpus = keep_documents(code, [ReadDocument("memory", "", units)], folder, SILENT)
-    words = Words.of(corpus, general_shares(code, "best"))
+    words = Words.of(corpus)
     save_array(corpus.folder / kept.LEMMA_OF, words.lemma_rows())
     save_array(corpus.folder / kept.IS_FUNCTION, words.is_function)
     return kept.CorpusFiles(corpus.folder)
@@ -78,7 +76,7 @@ def aligned(pairs, code):
         corpora = [corpus_of([pair[side] for pair in pairs], codes[side], scratch) for side in (0, 1)]
         found = find_pairs(corpora, SILENT)
         texts = [text_of(corpora[side], found.ids[:, side], codes[side]) for side in (0, 1)]
-    return Bitext.of(texts, align_words(*texts), found.provenance, ("en", code if has_lemmatizer(code) else None))
+    return Bitext.of(texts, align_words(*texts), found.provenance, codes)
 
 
 def gold_terms(root, code, bitext):
@@ -145,8 +143,11 @@ def accuracy(examples, rule):
 
 def fit_confidence(gold):
     found = [(one, right) for phrase, right in gold for one in islice(phrase.renderings(), 2)]
-    names = list(found[0][0].cues)
-    cues, is_right = [list(one.cues.values()) for one, _ in found], [letters(one.text) in right for one, right in found]
+    names = list(weights.CONFIDENCE)
+    cues, is_right = (
+        [[one.cues[name] for name in names] for one, _ in found],
+        [letters(one.text) in right for one, right in found],
+    )
     fitted = LogisticRegression(fit_intercept=False, max_iter=500).fit(cues, is_right)
     return dict(zip(names, fitted.coef_[0].round(2).tolist(), strict=True))
 

@@ -58,7 +58,7 @@ class Labelled:
             corpus = keep_documents(code, documents.read([Given(path, path.name)]), folder, SILENT)
         lines = path.with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
         gold = {key_of(line.split("\t")[0], code) for line in lines}
-        analysis = Analysis.of(corpus, None if has_general else {})
+        analysis = Analysis.of(corpus, has_general)
         members = analysis.candidates.forms.words[analysis.candidates.commonest].tolist()
         labels = ["".join(key_of(corpus.words[word], code) for word in row if word >= 0) in gold for row in members]
         features = dict(analysis.features())

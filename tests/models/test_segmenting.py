@@ -5,11 +5,11 @@ from functools import cache
 import pytest
 
 from wordbridge.analysis import lemmas
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.flows.terms import keep_documents
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Paragraph
 from wordbridge.sources.documents.walking import ReadDocument
-from wordbridge.texts.segmenting import Segmenter
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from wordbridge.texts.segmenting import Segmenter
     ],
 )
 def test_an_abbreviation_ends_no_sentence(code, text):
-    assert Segmenter(code).sentences(text.replace("|", "" if code == "ja" else " ")) == text.split("|")
+    assert analyzer_for(code).sentences(text.replace("|", "" if code == "ja" else " ")) == text.split("|")
 
 
 def words_of(text, code, scratch):
@@ -45,8 +45,8 @@ def test_capitals_are_lowered_as_the_language_does(tmp_path):
 
 
 def test_a_language_gets_the_lemmatizer_that_covers_it():
-    assert all(map(lemmas.has_lemmatizer, ["no", "hr", "sr", "bs", "iw", "fil"]))
-    assert not any(map(lemmas.has_lemmatizer, ["ja", "xa", "medical", "af"]))
+    assert all(map(lemmas.lemma_dictionary, ["no", "hr", "sr", "bs", "iw", "fil"]))
+    assert not any(map(lemmas.lemma_dictionary, ["ja", "xa", "medical", "af"]))
     assert lemmas.lemmas_of(["bilene"], "no") == ["bil"]
 
 
@@ -56,6 +56,7 @@ def test_a_dictionary_is_loaded_once_however_many_languages_take_turns(monkeypat
     loaded = []
     monkeypatch.setattr(stream_dictionary_factory, "StreamMap", lambda code: loaded.append(code) or {"a": "b"})
     monkeypatch.setattr(lemmas, "_small_dictionaries", cache(lemmas._small_dictionaries.__wrapped__))
+    monkeypatch.setattr(lemmas, "lemma_dictionary", lemmas.lemma_dictionary.__wrapped__)
     codes = ["en", "fr", "de", "es", "it", "pt", "nl", "sv", "da", "pl"]
     assert [lemmas.lemmas_of(["a"], code) for code in codes * 2] == [["b"]] * 20
     assert loaded == codes

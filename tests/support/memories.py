@@ -9,8 +9,8 @@ import numpy as np
 from wordbridge.alignment.bitext import Bitext, Provenance
 from wordbridge.alignment.text import Text
 from wordbridge.alignment.words import align_words
-from wordbridge.analysis.lemmas import has_lemmatizer, lemmas_of
-from wordbridge.texts.segmenting import Segmenter
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.flows.memories.linking import lemmatizer_of
 
 SOURCE_SYLLABLES = [one + other for one in "bdfgklmnprst" for other in "aeiou"]
 TARGET_SYLLABLES = [one + other for one in "бвгдклмнпрст" for other in "аеиоу"]
@@ -64,19 +64,14 @@ def russian_memory():
 
 def bitext_of(pairs, function_words=(), codes=("xa", "xb")):
     """Aligns pairs as the units of a bilingual file, with no store."""
-    texts, lemmatizers = [], tuple(code if has_lemmatizer(code) else None for code in codes)
+    texts = []
     for segments, code in zip(zip(*pairs, strict=True), codes, strict=True):
-        numbers, cut = {"": 0}, Segmenter(code).tokens
+        numbers, cut = {"": 0}, analyzer_for(code).words
         tokens = [0, *(numbers.setdefault(token, len(numbers)) for one in segments for token in (*cut(one), ""))]
 
-        def lemmatize(words, code=code):
-            return lemmas_of(words, code) if has_lemmatizer(code) else [word.lower() for word in words]
-
-        texts.append(Text.of(list(numbers), np.array(tokens), lemmatize, function_words))
+        texts.append(Text.of(list(numbers), np.array(tokens), lemmatizer_of(code, {}), function_words))
     count = len(pairs)
-    return Bitext.of(
-        texts, align_words(*texts), Provenance(np.ones(count), None, np.arange(count) + 1, []), lemmatizers
-    )
+    return Bitext.of(texts, align_words(*texts), Provenance(np.ones(count), None, np.arange(count) + 1, []), codes)
 
 
 def tmx(pairs, source="xa", target="xb"):

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 
 from support.running import cli, cli_json, refusal, serving
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.flows.terms import keep_documents
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import SILENT
@@ -17,7 +18,6 @@ from wordbridge.store.language import Language
 from wordbridge.texts import corpus
 from wordbridge.texts.contexts import DISTANCE_POWER, WINDOW, count_contexts
 from wordbridge.texts.examples import example_segments
-from wordbridge.texts.segmenting import Segmenter
 from wordbridge.texts.termhood import Analysis
 from wordbridge.texts.terms import TextTerms
 from wordbridge.translate import Translator
@@ -212,5 +212,5 @@ def test_counts_equal_brute_force_whatever_the_size_of_a_chunk(subject, tmp_path
     ],
 )
 def test_words_are_found_without_spaces(code, sentence, word):
-    tokens = Segmenter(code).tokens(sentence)
+    tokens = analyzer_for(code).words(sentence, analyzer_for(code).new_word_cutter())
     assert word in tokens and "".join(tokens).strip() == sentence

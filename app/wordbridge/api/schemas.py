@@ -66,7 +66,7 @@ class Answer(BaseModel):
     basis: str | None = Field(
         None,
         description="A guess's strongest evidence: segments, lemma, compound, "
-        "subwords, encoder, letters, accents, itself or parts. More will come.",
+        "subwords, encoder, letters, accents, affixes, typo, itself or parts. More will come.",
     )
     withheld: list[str] | None = Field(
         None, description="In review: what the training dictionary gave it, in rows that seem to have slipped."

@@ -1,6 +1,5 @@
 """A pair's aligned segments: their words, the links between those, and where each segment came from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +7,12 @@ import numpy as np
 from wordbridge.alignment.candidates import Side
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
+from wordbridge.alignment.paradigms import join_forms
 from wordbridge.alignment.phrases import Phrase
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import PossibleLemmas, Text
 from wordbridge.alignment.weights import Rules, fitted_rules
 from wordbridge.alignment.words import FULL_STRENGTH, Links
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.store.bundle import Array, stored
 
 # A pair of words is sure from so many links on which both directions agree, and this share of the two words' uses.
@@ -38,7 +39,7 @@ class Bitext:
     sides: tuple[Side, Side]
     inflections: tuple[Inflections, Inflections]
     provenance: Provenance
-    lemmatizers: tuple[str | None, str | None]  # The language code of each side's, where one was used.
+    lemmatizers: tuple[str | None, str | None]  # The language code of each side's analyser, where one was used.
     rules: Rules
 
     @classmethod
@@ -49,7 +50,9 @@ class Bitext:
         provenance: Provenance,
         lemmatizers: tuple[str | None, str | None] = (None, None),
     ) -> "Bitext":
-        source, target = map(Side, texts, links)
+        first, second = map(Side, texts, links)
+        source = Side(join_forms(first, second, lemmatizers[0]), links[0])
+        target = Side(join_forms(second, first, lemmatizers[1]), links[1])
         inflections = Inflections.of(source, target), Inflections.of(target, source)
         return cls((source, target), inflections, provenance, lemmatizers, fitted_rules())
 
@@ -67,14 +70,13 @@ class Bitext:
         if not len(found.starts):
             return None
         source, target = self.sides[side], self.sides[1 - side]
+        analyzer = analyzer_for(self.lemmatizers[1 - side] or "und")
         repeats, units = self.provenance.repeats, self.provenance.units
-        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules)
+        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules, analyzer)
 
-    def lemmatizer(self, side: int) -> Callable[[str], str]:
-        from wordbridge.analysis.lemmas import lemmatizer
-
+    def lemmatizer(self, side: int) -> PossibleLemmas:
         code = self.lemmatizers[side]
-        return lambda word: lemmatizer(code)(word) if code else word
+        return lambda word: analyzer_for(code).possible_lemmas(word) if code else ()
 
     def word_pairs(self) -> list[tuple[str, str, float]]:
         """Returns the words that are mostly linked to each other, with the share of their uses that are."""

@@ -14,21 +14,28 @@ from wordbridge.alignment.candidates import Features
 from wordbridge.alignment.inflections import Form, Inflections, ending, inflection
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.text import END, Text, bare
+from wordbridge.analysis.languages import Grammar
 
 # A translation's forms are taken from so many of its occurrences. Analogies begin with the commonest few.
 SAMPLE, MOST_FORMS, ANALOGY_FORMS = 120, 8, 3
 # An analogy with a smaller share is as likely an accident.
 LEAST_ANALOGY = 0.1
+# A marker is part of a translation that has it in this share of so many segments or more.
+FIXED_SHARE, FIXED_USES = 0.95, 8
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
 
 
 class Asked(NamedTuple):
-    """The phrase to translate: its words, their lemmas, and whether it was typed in lower case."""
+    """The phrase to translate: its words, their lemmas, and whether it was typed in lower case.
+
+    One that `has_function_word` at an edge, as `by name` does, needs the marker that its translation has.
+    """
 
     form: Form
     lemmas: Form
     is_lower: bool
+    has_function_word: bool
 
 
 class Forms(NamedTuple):
@@ -39,7 +46,13 @@ class Forms(NamedTuple):
 
 
 def propose_forms(
-    text: Text, inflections: Inflections, families: tuple[int, ...], opposite: Ints, is_exact: np.ndarray, asked: Asked
+    text: Text,
+    inflections: Inflections,
+    grammar: Grammar,
+    families: tuple[int, ...],
+    opposite: Ints,
+    is_exact: np.ndarray,
+    asked: Asked,
 ) -> Forms:
     """`opposite` are the places at which the translation stands opposite the phrase, and `is_exact` says at which of
     them the phrase has the very form that was asked for.
@@ -47,6 +60,10 @@ def propose_forms(
     lemmas = tuple(text.lemmas[family] for family in families)
     places = [_sample(one) for one in (opposite[is_exact], opposite[~is_exact], text.locate(families))]
     exact, inexact, anywhere = (_forms_at(text, one, len(families)) for one in places)
+    if text.unmarked and not asked.has_function_word and not _marker_belongs(text, grammar, exact + inexact):
+        exact, inexact, anywhere = (
+            [_unmarked(text, grammar, form) for form in own] for own in (exact, inexact, anywhere)
+        )
     ranked = [form for form, _ in Counter(5 * exact + inexact + anywhere).most_common()]
     # A name of several words is given as the text has it: `États-Unis` has no singular.
     is_name = len(families) > 1 and not asked.is_lower and text.is_name[list(families)].all()
@@ -68,7 +85,7 @@ def propose_forms(
         "unseen": is_unseen * 1.0,
         "unseen phrase": is_unseen * float(len(families) > 1),
     }
-    rows = [_grammar(form, lemmas, asked, inflections, text) for form in listed]
+    rows = [_grammar(_without_articles(form, lemmas, grammar), lemmas, asked, inflections, text) for form in listed]
     features |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
     cased = _usual_case(
         text, places[0] if len(places[0]) > 1 else np.concatenate(places), len(families), asked.is_lower
@@ -79,6 +96,30 @@ def propose_forms(
     keys = list(zip(exact + inexact + anywhere, joints, strict=True))
     where = {key[0]: int(every[keys.index(key)]) for key, _ in Counter(keys).most_common()[::-1]}
     return Forms([_written(text, form, cased, where.get(form)) for form in listed], features)
+
+
+def _unmarked(text: Text, grammar: Grammar, form: Form) -> Form:
+    """Returns a phrase without the marker that its sentence has put on its first or last word."""
+    if grammar.marks_first_word:
+        repeating = {
+            word for word in form[1:] if word in text.unmarked and grammar.repeated_marker + text.unmarked[word] == word
+        }
+        later = (text.unmarked[word] if word in repeating else word for word in form[1:])
+        return text.unmarked.get(form[0], form[0]), *later
+    return *form[:-1], text.unmarked.get(form[-1], form[-1])
+
+
+def _without_articles(form: Form, lemmas: Form, grammar: Grammar) -> Form:
+    """Where a term is listed with its article or without, the segments decide, and not its likeness to a lemma."""
+    return tuple(lemma if word == grammar.article + lemma else word for word, lemma in zip(form, lemmas, strict=True))
+
+
+def _marker_belongs(text: Text, grammar: Grammar, opposite: list[Form]) -> bool:
+    """Returns whether a translation has one and the same marker wherever it stands, as an adverb does."""
+    if len(opposite) < FIXED_USES:
+        return False
+    ((usual, uses),) = Counter(opposite).most_common(1)
+    return uses >= FIXED_SHARE * len(opposite) and _unmarked(text, grammar, usual) != usual
 
 
 def _made_forms(seen: list[Form], lemmas: Form, inflections: Inflections) -> dict[Form, float]:

@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import xlogy
 
+from wordbridge.analysis.tokens import UNSPACED
+
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 
@@ -39,7 +41,6 @@ LENGTH_VARIANCE, SHORT_VARIANCE = 0.025, 2.0
 FREE_SHARE = 0.03
 LEARNED_PAIRS = 30_000
 
-UNSPACED = r"\p{Line_Break=Complex_Context}\p{Han}\p{Hiragana}\p{Katakana}ー"
 _PIECE = regex.compile(rf"(?V1)[{UNSPACED}]+|\p{{N}}+|[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|[?!:;(%？！：；（]")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
 _LENGTH_BIN = 0.25

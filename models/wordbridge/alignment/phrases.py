@@ -1,7 +1,7 @@
 """A phrase in the aligned segments: its translations, how sure each is, and where each stands."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from wordbridge.alignment.candidates import Candidates, Features, Side, holds, p
 from wordbridge.alignment.forms import Asked, Forms, propose_forms
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints
-from wordbridge.alignment.text import Occurrences, ranges
+from wordbridge.alignment.text import Occurrences, PossibleLemmas, ranges
 from wordbridge.alignment.weights import Rules
 from wordbridge.alignment.words import FULL_STRENGTH
+from wordbridge.analysis.analyzer import Analyzer
 
 # A span stands opposite a phrase if some link between them has this chance.
 LINKED = 0.1
@@ -59,6 +60,7 @@ class Phrase:
     repeats: Ints  # For each segment of the bitext, as are the units.
     units: Ints
     rules: Rules
+    analyzer: Analyzer  # The target's.
 
     @cached_property
     def segments(self) -> Ints:
@@ -103,10 +105,10 @@ class Phrase:
             is_taken[opposite.occurrences] = True
             earlier.append(own)
 
-    def opposite_of(self, translation: str, lemma_of: Callable[[str], str]) -> Opposite:
+    def opposite_of(self, translation: str, lemmas_of: PossibleLemmas) -> Opposite:
         """Finds where a given translation, in any of its forms, stands opposite the phrase."""
         text, nothing = self.target.text, np.empty(0, np.int64)
-        starts, lengths, _ = text.find(translation, lemma_of)
+        starts, lengths, _ = text.find(translation, lemmas_of)
         if not len(starts):
             return Opposite(nothing, nothing, nothing)
         return self.opposite(tuple(text.families_at(starts[0] + np.arange(lengths[0])).tolist()), must_be_linked=False)
@@ -151,9 +153,12 @@ class Phrase:
         lemmas = tuple(text.lemmas[text.family_of[one]] for one in numbers)
         # A form that the text lacks is most likely the dictionary's.
         form = tuple(text.forms[one] for one in numbers) if is_exact.any() else lemmas
-        asked = Asked(form, lemmas, not self.text[:1].isupper())
+        edges = text.families_at(starts[first] + np.array([0, lengths[first] - 1]))
+        asked = Asked(form, lemmas, not self.text[:1].isupper(), bool(text.commonness[edges].max() > 0.5))
         exact = is_exact[opposite.occurrences] | (not is_exact.any())
-        return propose_forms(self.target.text, self.inflections, families, opposite.starts, exact, asked)
+        return propose_forms(
+            self.target.text, self.inflections, self.analyzer.grammar, families, opposite.starts, exact, asked
+        )
 
     def _has_open_bracket(self, families: tuple[int, ...]) -> bool:
         kinds = [unicodedata.category(self.target.text.lemmas[family][0]) for family in families]
@@ -173,8 +178,12 @@ class Phrase:
     def _cues(self, features: dict[str, float], chance: float, form_chance: float) -> dict[str, float]:
         """Returns what a confidence is made of."""
         count = len(self.occurrences.starts)
+        # Where the text shows that words inflect, a form is less sure the less is known of the language.
+        is_inflecting = bool(self.inflections.citation) and not self.analyzer.grammar.is_uninflected
         return {
             "constant": 1.0,
+            "no dictionary": float(is_inflecting and self.analyzer.dictionary is None),
+            "no rules": float(is_inflecting and not self.analyzer.has_lemmas),
             "odds of the span": _log_odds(chance),
             "odds of the form": _log_odds(form_chance),
             "few occurrences": 1 / count,

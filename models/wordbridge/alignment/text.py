@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple
@@ -11,8 +11,9 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from wordbridge.alignment.likelihood import UNSPACED, Ints
-from wordbridge.analysis.matching import composed
+from wordbridge.alignment.likelihood import Ints
+from wordbridge.analysis.matching import composed, spelling_key
+from wordbridge.analysis.tokens import UNSPACED
 from wordbridge.store.bundle import Array, stored
 
 # Spelling, form and family 0 stand between the segments, so that no phrase reaches from one into the next.
@@ -28,7 +29,10 @@ _HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])[-_‐‑](?=[\p{L}\p{N}])")
 _BEFORE_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])(?=[-_][\p{L}\p{N}])")
 
 _NONE = np.zeros(0, np.int32)
-Lemmatizer = Callable[[list[str]], list[str]]
+# Takes words as they are usually written, and the count of each form. Gives their lemmas, and `Text.unmarked`.
+Lemmatizer = Callable[[list[str], dict[str, int]], tuple[list[str], dict[str, str]]]
+# Gives what a word that the text lacks may be a form of.
+PossibleLemmas = Callable[[str], Sequence[str]]
 
 
 class Occurrences(NamedTuple):
@@ -42,7 +46,18 @@ class Occurrences(NamedTuple):
         return Occurrences(self.starts[places], self.lengths[places], self.is_exact[places])
 
 
-@stored("spellings", "lemmas", "form_of", "family_of", "tokens", "starts", "places", "place_bounds", "commonness")
+@stored(
+    "spellings",
+    "lemmas",
+    "form_of",
+    "family_of",
+    "tokens",
+    "starts",
+    "places",
+    "place_bounds",
+    "commonness",
+    "unmarked",
+)
 @dataclass(frozen=True)
 class Text:
     """A spelling is a token as it was written, with the space or hyphen before it. A form is that word in lower case,
@@ -58,6 +73,7 @@ class Text:
     places: Array  # The places of the tokens, sorted by family.
     place_bounds: Array  # Where each family's begin among them.
     commonness: Array  # For each family, from 0 for a word of the subject to 1 for a function word or punctuation.
+    unmarked: dict[str, str] = field(default_factory=dict)  # The forms that have a marker, each without it.
 
     @classmethod
     def of(cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]) -> "Text":
@@ -65,23 +81,32 @@ class Text:
         spellings, tokens = _cut_at_hyphens(spellings, tokens)
         forms = defaultdict(count(1).__next__, {"": END})
         form_of = np.array([forms[_form(spelling)] for spelling in spellings], np.int32)
-        families = defaultdict(count(1).__next__, {"": END})
-        usual = _usual_spellings(spellings, form_of, tokens)
+        uses = np.bincount(form_of[tokens])
+        usual = _usual_spellings(spellings, form_of, tokens)[1:]
+        found, unmarked = lemmatize(usual, dict(zip(forms, uses.tolist(), strict=True)))
         # An abbreviation is no form of the word that it spells: `MERS` is not the plural of `mer`.
         lemmas = [
-            _form(word) if len(word) > 1 and word.isupper() else lemma
-            for word, lemma in zip(usual[1:], lemmatize(usual[1:]), strict=True)
+            _form(word) if len(word) > 1 and word.isupper() else lemma for word, lemma in zip(usual, found, strict=True)
         ]
-        family_of = np.array([END, *map(families.__getitem__, lemmas)], np.int32)
-        members = family_of[form_of][tokens]
-        counts, is_listed = np.bincount(members), np.array([form in function_words for form in forms])
-        is_function = np.bincount(family_of, np.bincount(form_of[tokens]) * is_listed) > counts / 2
+        families, family_of = _families(["", *lemmas], uses)
+        is_listed = np.array([form in function_words for form in forms])
+        counts = np.bincount(family_of, uses)
+        is_function = np.bincount(family_of, uses * is_listed) > counts / 2
         is_word = np.array([any(map(str.isalnum, lemma)) for lemma in families])
         shares = (counts / (len(tokens) + 2000) / COMMON_SHARE) ** 2
         commonness = FREQUENCY_WEIGHT * shares / (1 + shares) + (1 - FREQUENCY_WEIGHT) * is_function
         commonness = np.where(is_word, commonness, 1).astype(np.float32)
-        text = cls(spellings, list(families), form_of, family_of, _NONE, _NONE, _NONE, _NONE, commonness)
+        text = cls(spellings, families, form_of, family_of, _NONE, _NONE, _NONE, _NONE, commonness, unmarked)
         return text.with_tokens(tokens)
+
+    def joined(self, heads: Ints) -> "Text":
+        """Returns the text in which each family has become part of the family that `heads` gives for it."""
+        kept, numbers = np.unique(heads, return_inverse=True)
+        lemmas = [self.lemmas[family] for family in kept.tolist()]
+        family_of = numbers[self.family_of].astype(np.int32)
+        return replace(self, lemmas=lemmas, family_of=family_of, commonness=self.commonness[kept]).with_tokens(
+            self.tokens
+        )
 
     def with_tokens(self, tokens: Ints) -> "Text":
         """Returns the text with these tokens, and with their index."""
@@ -179,10 +204,10 @@ class Text:
                 starts = starts[self.families_at(starts + shift) == family]
         return starts
 
-    def find(self, phrase: str, lemma_of: Callable[[str], str] = str) -> Occurrences:
+    def find(self, phrase: str, lemmas_of: PossibleLemmas = lambda _: ()) -> Occurrences:
         """Returns the occurrences of a phrase, in any letter case and any inflection."""
         found = [np.empty((3, 0), np.int64)]
-        for forms, families in self._readings(" ".join(_HYPHEN.sub(" ", _plain(phrase)).split()), lemma_of):
+        for forms, families in self._readings(" ".join(_HYPHEN.sub(" ", _plain(phrase)).split()), lemmas_of):
             starts = self.locate(families)
             is_exact = (self.form_of[self.tokens[starts[:, None] + np.arange(len(forms))]] == forms).all(1)
             found.append(np.stack([starts, np.full(len(starts), len(forms)), is_exact]))
@@ -206,7 +231,19 @@ class Text:
         is_wanted = is_upper == phrase.isupper()
         return found.take(is_wanted) if (is_wanted & found.is_exact).any() else found
 
-    def _readings(self, phrase: str, lemma_of: Callable[[str], str]) -> list[tuple[list[int], list[int]]]:
+    def _family_like(self, word: str, lemmas_of: PossibleLemmas) -> int:
+        """Returns the family of a word that the text has only in another spelling or another form."""
+        for spelling in (word, *lemmas_of(word)):
+            if family := self.family_numbers.get(spelling) or self._families_by_key.get(spelling_key(spelling)):
+                return family
+        return END
+
+    @cached_property
+    def _families_by_key(self) -> dict[str, int]:
+        families = dict(zip(map(spelling_key, self.forms), self.family_of.tolist(), strict=True))
+        return families | {spelling_key(lemma): number for number, lemma in enumerate(self.lemmas)}
+
+    def _readings(self, phrase: str, lemmas_of: PossibleLemmas) -> list[tuple[list[int], list[int]]]:
         """Returns each way to cut a phrase into tokens that follow one another in the text, as forms and families.
 
         The text's own tokens do the cutting, so scripts without spaces need no tokeniser here.
@@ -228,7 +265,7 @@ class Text:
                 else:
                     is_whole = phrase[cut : cut + 1] in ("", " ")
                     family = self.family_numbers.get(piece) or (
-                        (is_whole and self.family_numbers.get(lemma_of(piece))) or END
+                        self._family_like(piece, lemmas_of) if is_whole else END
                     )
                 if family != END and len(self.locate([*families, family])):
                     open_ends.append((cut, [*forms, -1 if form is None else form], [*families, family]))
@@ -241,11 +278,20 @@ def bare(spelling: str) -> str:
 
 
 def _plain(text: str) -> str:
+    """Stored texts number their forms by this."""
     return composed(text).replace("’", "'").replace("İ", "i").lower()
 
 
 def _form(spelling: str) -> str:
     return _plain(bare(spelling))
+
+
+def _families(lemmas: list[str], uses: Ints) -> tuple[list[str], Ints]:
+    """Groups forms by their lemmas, in any spelling. Returns each family's usual one, and each form's family."""
+    numbers = defaultdict(count(1).__next__, {"": END})
+    family_of = np.array([numbers[spelling_key(lemma)] for lemma in lemmas], np.int32)
+    usual = {int(family_of[form]): lemmas[form] for form in np.argsort(uses, kind="stable").tolist()}
+    return [usual[family] for family in range(len(numbers))], family_of
 
 
 def _cut_at_hyphens(spellings: list[str], tokens: Ints) -> tuple[list[str], Ints]:

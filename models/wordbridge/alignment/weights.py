@@ -98,7 +98,9 @@ CONFIDENCE = {
     "log exclusive": 0.2,
     "a further translation": -0.63,
 }
+# What is added to that. `python -m benchmarks.inflecting` fits these.
+UNKNOWN_FORMS = {"no dictionary": 0.0, "no rules": 0.0}
 
 
 def fitted_rules() -> Rules:
-    return Rules(dict(SPANS), dict(FORMS), dict(CONFIDENCE))
+    return Rules(dict(SPANS), dict(FORMS), CONFIDENCE | UNKNOWN_FORMS)

@@ -1,1 +1,1 @@
-"""How words are spelled, matched and taken apart."""
+"""All that is known of how languages are written. `analyzer.py` is the way in, and `languages.py` has the facts."""

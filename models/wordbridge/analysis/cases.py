@@ -3,15 +3,15 @@
 import re
 import unicodedata
 
-# In these, `I` is the capital of `ı`, and `İ` of `i`.
-_DOTLESS_I = ("tr", "az")
+from wordbridge.analysis.languages import grammar_of
+
 _GREEK_CAPITALS = re.compile("[Α-ΩΪΫ]{2,40}")
 _GREEK_VOWEL = re.compile("[αεηιουωϊϋ]")
 
 
 def lowered(text: str, code: str) -> str:
     """Returns the text in lower case, as this language writes it."""
-    return (text.replace("I", "ı").replace("İ", "i") if code in _DOTLESS_I else text).lower()
+    return (text.replace("I", "ı").replace("İ", "i") if grammar_of(code).has_dotless_i else text).lower()
 
 
 def small_spellings(word: str, code: str) -> list[str]:

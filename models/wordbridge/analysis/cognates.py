@@ -12,7 +12,7 @@ from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from wordbridge.analysis.lemmas import dictionaries, dictionary_code, listed_lemma
+from wordbridge.analysis.analyzer import analyzer_for
 
 # A shorter word sounds like many others by chance.
 MIN_LETTERS, MIN_LIKENESS, COUNT = 6, 0.75, 4
@@ -30,8 +30,8 @@ _ENDING_LETTERS = 2
 class Cognates:
     def __init__(self, language: str) -> None:
         self._language = language
-        code = dictionary_code(language)
-        words = list(_one_form_each(dictionaries(low_memory=True).get_dictionary(code))) if code else []
+        dictionary = analyzer_for(language).dictionary
+        words = list(_one_form_each(dictionary.forms)) if dictionary else []
         self._by_beginning: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for word, sounds in zip(words, _sounds("\n".join(words)).split("\n"), strict=False):
             spoken, written = self._by_beginning[sounds[:_FIRST_SOUNDS]]
@@ -51,7 +51,7 @@ class Cognates:
                 sounds, spoken, scorer=Indel.normalized_similarity, score_cutoff=MIN_LIKENESS, limit=COUNT
             )
             for _, likeness, place in near:
-                lemma = listed_lemma(written[place], self._language) or written[place]
+                lemma = analyzer_for(self._language).listed_lemma(written[place]) or written[place]
                 found[lemma] = max(likeness, found.get(lemma, 0.0))
         return sorted(found.items(), key=lambda one: (-one[1], one[0]))[:COUNT]
 

@@ -1,7 +1,6 @@
-"""A word's dictionary form, from simplemma."""
+"""simplemma's dictionaries of forms and their lemmas."""
 
-from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from wordbridge.analysis.cases import lowered, small_spellings
@@ -9,7 +8,9 @@ from wordbridge.analysis.codes import covering_code
 from wordbridge.analysis.matching import composed
 
 if TYPE_CHECKING:
-    from simplemma.strategies import DictionaryFactory
+    from collections.abc import Mapping
+
+    from simplemma.strategies import DefaultStrategy, DictionaryFactory
 
 # Forms of one word share at least so many first letters, and differ in at most so many last ones.
 STEM_LETTERS, ENDING_LETTERS = 4, 3
@@ -17,66 +18,71 @@ STEM_LETTERS, ENDING_LETTERS = 4, 3
 MANY_WORDS = 50_000
 
 
-def has_lemmatizer(code: str) -> bool:
-    return dictionary_code(code) is not None
+class LemmaDictionary:
+    """With `low_memory`, it takes a seventh of the memory, and ten times as long for each word."""
 
+    def __init__(self, code: str, low_memory: bool) -> None:
+        self.code, self._low_memory = code, low_memory
 
-def dictionaries(low_memory: bool) -> "DictionaryFactory":
-    """Returns simplemma's dictionaries of forms and lemmas, which are keyed by `dictionary_code`."""
-    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+    @cached_property
+    def forms(self) -> "Mapping[str, str]":
+        """Each form with its lemma, in sorted order. It takes up to two seconds to load."""
+        return self._factory.get_dictionary(self.code)
 
-    return _small_dictionaries() if low_memory else DEFAULT_DICTIONARY_FACTORY
+    @property
+    def is_loaded(self) -> bool:
+        return "forms" in vars(self)
 
+    def listed(self, spelling: str) -> str | None:
+        """Returns the lemma of exactly this spelling. A name's has its capital."""
+        return self.forms.get(spelling.encode(errors="replace").decode())
 
-def listed_lemma(spelling: str, code: str) -> str | None:
-    """Returns the dictionary's lemma for exactly this spelling, in little memory. A name's has its capital."""
-    language = dictionary_code(code)
-    if language is None:
-        return None
-    return _small_dictionaries().get_dictionary(language).get(spelling.encode(errors="replace").decode())
+    def has(self, word: str) -> bool:
+        """Returns whether the word is listed, with or without a capital."""
+        return any(map(self.listed, {word, word.lower(), word.capitalize()}))
 
+    def by_rules(self, word: str) -> str | None:
+        """Returns simplemma's lemma, for which it also tries its own rules."""
+        return self._strategy.get_lemma(word, self.code)
 
-def is_listed(word: str, code: str) -> bool:
-    from simplemma import is_known
-
-    return is_known(word, dictionary_code(code) or code)
-
-
-@cache
-def lemmatizer(code: str) -> Callable[[str], str]:
-    """Returns a lemmatiser for a server: a tenth of the speed, in a fraction of the memory."""
-    return _lemmatizer(code, dictionaries(low_memory=True))
-
-
-def lemmas_of(words: list[str], code: str, many: int = MANY_WORDS) -> list[str]:
-    return list(map(_lemmatizer(code, dictionaries(low_memory=len(words) < many)), words))
-
-
-def _lemmatizer(code: str, factory: "DictionaryFactory") -> Callable[[str], str]:
-    """Lemmas are in lower case, and a phrase's is that of its words."""
-    from simplemma.strategies import DefaultStrategy
-
-    strategy = DefaultStrategy(dictionary_factory=factory)
-    language = dictionary_code(code) or code
-
-    def of_word(word: str) -> str:
-        for spelling in small_spellings(word, language):
-            if strategy.is_dictionary_member(spelling, language):
-                return strategy.get_lemma(spelling, language) or spelling
-        return strategy.get_lemma(word, language) or word
-
-    def lemma(phrase: str) -> str:
+    def lemma(self, phrase: str) -> str:
+        """Returns the lemma in lower case. A phrase's is that of its words. Stored models depend on this."""
         readable = composed(phrase).encode(errors="replace").decode()
-        return lowered(" ".join(map(of_word, readable.split())), language)
+        return lowered(" ".join(map(self._of_word, readable.split())), self.code)
 
-    return lemma
+    def _of_word(self, word: str) -> str:
+        for spelling in small_spellings(word, self.code):
+            if self.listed(spelling):
+                return self.by_rules(spelling) or spelling
+        return self.by_rules(word) or word
+
+    @cached_property
+    def _strategy(self) -> "DefaultStrategy":
+        from simplemma.strategies import DefaultStrategy
+
+        return DefaultStrategy(dictionary_factory=self._factory)
+
+    @property
+    def _factory(self) -> "DictionaryFactory":
+        from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+        return _small_dictionaries() if self._low_memory else DEFAULT_DICTIONARY_FACTORY
 
 
 @cache
-def dictionary_code(code: str) -> str | None:
+def lemma_dictionary(language: str, low_memory: bool = True) -> LemmaDictionary | None:
+    """Returns None where simplemma lacks the language."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return covering_code(code, SUPPORTED_LANGUAGES)
+    code = covering_code(language, SUPPORTED_LANGUAGES)
+    return LemmaDictionary(code, low_memory) if code else None
+
+
+def lemmas_of(words: list[str], language: str) -> list[str]:
+    """Returns the lemmas by which a model groups a whole vocabulary."""
+    dictionary = lemma_dictionary(language, len(words) < MANY_WORDS)
+    assert dictionary is not None
+    return list(map(dictionary.lemma, words))
 
 
 @cache

@@ -23,14 +23,3 @@ _ADDRESS = rf"""
 """
 PLACEHOLDER = re.compile(_PLACEHOLDER, re.VERBOSE)
 LITERAL = regex.compile(f"{_ADDRESS}|{_PLACEHOLDER}", regex.VERBOSE)
-_SIGN = re.compile(r"[%@{$]|\.[a-zA-Z\d]|://")
-
-
-def literal_spans(text: str) -> list[tuple[int, int]]:
-    """Returns where the addresses and placeholders of a text begin and end."""
-    # Most text has no sign of either, and looking for a sign is many times quicker.
-    return [found.span() for found in LITERAL.finditer(text)] if _SIGN.search(text) else []
-
-
-def is_literal(token: str) -> bool:
-    return literal_spans(token) == [(0, len(token))]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from wordbridge.analysis.codes import is_known_code
-from wordbridge.analysis.matching import skeleton
+from wordbridge.analysis.matching import respellings, skeleton
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError, UnavailableError
 from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import Expected, check_expected
@@ -114,8 +114,10 @@ class Glossary:
             kind = f"{'second' if self._way > 0 else 'first'} = ''"
         else:
             kind = f"{_IS_PAIR} AND state = coalesce(:state, state)"
-        where = f"FROM entries WHERE {kind} AND (instr(first_key, :key) OR instr(second_key, :key))"
-        given = {"state": state, "key": skeleton(search), "offset": offset, "limit": limit}
+        keys = {f"key{number}": skeleton(one) for number, one in enumerate([search, *respellings(search)])}
+        has_key = " OR ".join(f"instr(first_key, :{name}) OR instr(second_key, :{name})" for name in keys)
+        where = f"FROM entries WHERE {kind} AND ({has_key})"
+        given = {"state": state, "offset": offset, "limit": limit, **keys}
         order = "time DESC, rowid DESC" if newest else "rowid"
         with self.reading() as db:
             rows = db.execute(f"SELECT {_ENTRY} {where} ORDER BY {order} LIMIT :limit OFFSET :offset", given)

@@ -24,6 +24,7 @@ class PairIndex:
     revision: int = 0
     tag: str = ""
     ignored: tuple[frozenset[str], ...] = (frozenset(), frozenset())  # For each side, the words that are not terms.
+    has_had_rejections: bool = False
 
     def updated(self, records: Iterable[Record], revision: int = 0, tag: str = "") -> "PairIndex":
         """Returns the index with these records. A pair keeps its place when its state changes."""
@@ -48,7 +49,8 @@ class PairIndex:
                 else:
                     shared[key][new[0], new[1]] = new
             side.update((key, tuple(bucket.values())) for key, bucket in shared.items())
-        return PairIndex(sides, revision, tag, tuple(ignored))
+        has_had_rejections = self.has_had_rejections or any(one[4] == "rejected" for one in records)
+        return PairIndex(sides, revision, tag, tuple(ignored), has_had_rejections)
 
     @cached_property
     def in_capitals(self) -> list[bool]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from wordbridge.analysis.lemmas import lemmatizer, stems
+from wordbridge.analysis.lemmas import lemma_dictionary, stems
 from wordbridge.analysis.subwords import sequences
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
 from wordbridge.store.bundle import Array, stored
@@ -42,7 +42,8 @@ class Families:
 
     def look_up(self, word: str) -> tuple[int, str | None]:
         """Returns any word's family or NO_ROW, and its lemma if there is a lemmatiser."""
-        lemma = lemmatizer(self.lemmatizer)(word) if self.lemmatizer else None
+        dictionary = lemma_dictionary(self.lemmatizer) if self.lemmatizer else None
+        lemma = dictionary.lemma(word) if dictionary else None
         places = place_among(self.keys, key_hashes(stems(word.lower()) if lemma is None else [lemma]))
         return next((int(self.keyed[place]) for place in places if place < len(self.keys)), NO_ROW), lemma
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.analysis.tokens import Shape
+from wordbridge.analysis.shapes import Shape
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.candidates import Blend, as_terms, with_proposals
 from wordbridge.model.evidence import features_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordbridge.analysis.tokens import is_word
+from wordbridge.analysis.shapes import is_word
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
 from wordbridge.model.lexicon import TERM_PARTS
 from wordbridge.model.side import Side

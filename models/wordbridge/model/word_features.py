@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Prefix
 
 from wordbridge.analysis.lemmas import STEM_LETTERS
-from wordbridge.analysis.tokens import is_word
+from wordbridge.analysis.shapes import is_word
 from wordbridge.model.arrays import NO_ROW, Floats, Rows
 
 WordFeatures = NDArray[Any]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.analysis.marked_keys import are_marked, bare_key
-from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, letters, skeleton
+from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, letters, respellings, skeleton
 from wordbridge.store.files import save_array
 from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_array
@@ -123,7 +123,7 @@ class Vocabulary:
     def _closest(self, word: str) -> int | None:
         found = (
             (distance(word, spelling, self._may_drop, self._may_add), row)
-            for row in self._lookalikes(word)
+            for row in set().union(*map(self._lookalikes, (word, *respellings(word))))
             for spelling in {self[row], bare_key(self[row]) or self[row]}
         )
         closest = min(((far, row) for far, row in found if far is not None), default=(0, None))[1]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from wordbridge.analysis.forms import Distance, Word, WordForms
+from wordbridge.analysis.languages import LINKS
 from wordbridge.analysis.parts import MAX_COMPOUND_LETTERS
-from wordbridge.terminology import grammar
-from wordbridge.terminology.inflection import Distance, Inflection, Word
 
 MIN_PART_LETTERS = 3
 # A shorter word of the dictionary may as well be a prefix or a suffix.
@@ -22,13 +22,15 @@ def root(word: Word) -> str:
     return word.folded[max(0, min(_ENDING_LETTERS, len(word.folded) - _SOLID_LETTERS - 1)) :]
 
 
-def part_in(language: Inflection, compound: Word, part: Word, is_lenient: bool) -> tuple[int, int] | None:
+def part_in(language: WordForms, compound: Word, part: Word, is_lenient: bool) -> tuple[int, int] | None:
     """Returns where in the folded compound the part begins and ends, if what is left on each side is words too."""
     whole = compound.folded
     if len(whole) > MAX_COMPOUND_LETTERS or not whole.isalpha():
         return None
-    if is_lenient and language.code in grammar.PREFIXING and whole.endswith(root(part)):
+    if is_lenient and language.grammar.is_prefixing and whole.endswith(root(part)):
         return 0, len(whole)
+    if language.grammar.has_syllable_blocks:
+        return _part_in_syllables(compound, part) if is_lenient else None
     if not language.has_dictionary:
         return _part_by_letters(whole, part) if is_lenient else None
     if len(part.folded) < MIN_PART_LETTERS:
@@ -43,16 +45,31 @@ def part_in(language: Inflection, compound: Word, part: Word, is_lenient: bool) 
     return None
 
 
+def is_head_of(language: WordForms, part: Word, lemma: str) -> bool:
+    """Returns whether a compound's lemma ends in the part. A long first part need not be a word by itself."""
+    if not lemma.endswith(part.folded):
+        return False
+    is_long = len(part.folded) > _SOLID_LETTERS and len(lemma) - len(part.folded) >= _SOLID_LETTERS
+    return is_long or part_in(language, language.word(lemma), part, is_lenient=True) is not None
+
+
 def _part_by_letters(whole: str, part: Word) -> tuple[int, int] | None:
-    """With no dictionary, only length shows that the letters are not there by chance. A syllable counts as three."""
-    is_syllabic = "가" <= whole[0] <= "힣"
-    letters = part.folded.removesuffix("다") if is_syllabic else core(part)
+    """With no dictionary, only length shows that the letters are not there by chance."""
+    letters = core(part)
     start = whole.find(letters)
-    is_long = len(letters) >= (2 if is_syllabic else _SOLID_LETTERS + 1)
-    return (start, start + len(letters)) if start >= 0 and is_long else None
+    return (start, start + len(letters)) if start >= 0 and len(letters) > _SOLID_LETTERS else None
 
 
-def _forms_inside(language: Inflection, whole: str, part: Word) -> Iterator[tuple[int, int]]:
+def _part_in_syllables(compound: Word, part: Word) -> tuple[int, int] | None:
+    """One syllable on one side may be an affix, as in `재설정`. With one on each side, the part is there by chance."""
+    for noun in (compound.folded, *compound.lemmas):
+        before, found, after = noun.partition(part.folded)
+        if len(found) > 1 and (not (before and after) or min(len(before), len(after)) > 1):
+            return len(before), len(before) + len(found)
+    return None
+
+
+def _forms_inside(language: WordForms, whole: str, part: Word) -> Iterator[tuple[int, int]]:
     """Yields the places of the part with an ending or a link, or without its last vowel."""
     letters = core(part)
     start = whole.find(letters)
@@ -69,14 +86,14 @@ def _forms_inside(language: Inflection, whole: str, part: Word) -> Iterator[tupl
 
 def _is_linked(piece: str, word: str) -> bool:
     bases = (word, word[:-1]) if word[-1] in "aeаяь" else (word,)
-    return any(piece == base + link for base in bases for link in grammar.LINKS)
+    return any(piece == base + link for base in bases for link in LINKS)
 
 
-def _is_words(language: Inflection, rest: str, compound: Word, part: Word, is_lenient: bool, is_head: bool) -> bool:
+def _is_words(language: WordForms, rest: str, compound: Word, part: Word, is_lenient: bool, is_head: bool) -> bool:
     """Returns whether the rest of a compound is a word or two. Only its last part, the head, has no link."""
     if any(_is_solid(language, word, compound, part, is_lenient) for word in _unlinked(rest, is_head)):
         return True
-    return language.code in grammar.COMPOUNDING and any(
+    return language.grammar.is_compounding and any(
         any(_lemma(language, word) for word in _unlinked(rest[:cut], False))
         and any(_lemma(language, word) for word in _unlinked(rest[cut:], is_head))
         for cut in range(_SOLID_LETTERS, len(rest) - _SOLID_LETTERS + 1)
@@ -86,11 +103,11 @@ def _is_words(language: Inflection, rest: str, compound: Word, part: Word, is_le
 def _unlinked(rest: str, is_head: bool) -> list[str]:
     if is_head:
         return [rest]
-    words = [rest.removesuffix(link) for link in grammar.LINKS if rest.endswith(link)]
+    words = [rest.removesuffix(link) for link in LINKS if rest.endswith(link)]
     return [rest, *(word for word in words[1:] if len(word) >= MIN_PART_LETTERS), *[rest + "e"] * (len(rest) > 3)]
 
 
-def _is_solid(language: Inflection, word: str, compound: Word, part: Word, is_lenient: bool) -> bool:
+def _is_solid(language: WordForms, word: str, compound: Word, part: Word, is_lenient: bool) -> bool:
     """Returns whether this is a word, and long enough not to be one by chance.
 
     A compound that the dictionary lacks was made on the spot, so its parts may be shorter.
@@ -98,23 +115,23 @@ def _is_solid(language: Inflection, word: str, compound: Word, part: Word, is_le
     if len(word) < 2 or not _lemma(language, word):
         return False
     shorter, longer = sorted((len(word), len(part.folded)))
-    if language.code not in grammar.COMPOUNDING:
+    if not language.grammar.is_compounding:
         if not compound.is_known:
             return shorter >= _SOLID_LETTERS
         return len(part.folded) > _SOLID_LETTERS and len(word) >= _SOLID_LETTERS + (not is_lenient)
     if len(word) >= _SOLID_LETTERS or (not compound.is_known and longer >= _SOLID_LETTERS):
         return True
-    if language.code in grammar.CAPITAL_NOUNS:
+    if language.grammar.has_capital_nouns:
         return _is_noun(language, word)
     return is_lenient and len(word) >= MIN_PART_LETTERS
 
 
-def _lemma(language: Inflection, word: str) -> str | None:
+def _lemma(language: WordForms, word: str) -> str | None:
     return language.listed(word) or language.listed(word.capitalize())
 
 
-def _is_noun(language: Inflection, word: str) -> bool:
+def _is_noun(language: WordForms, word: str) -> bool:
     """Two plain letters with a capital are a chemical symbol or an abbreviation, as `Ge` and `Be` are."""
     if len(word) < MIN_PART_LETTERS and word.isascii():
         return False
-    return language.listed(word.capitalize()) == word.capitalize() and word not in grammar.PREFIXES
+    return language.listed(word.capitalize()) == word.capitalize() and word not in language.grammar.false_nouns.split()

@@ -4,9 +4,9 @@ import re
 
 import regex
 
-from wordbridge.terminology import grammar
-from wordbridge.terminology.inflection import ANY_KANA
-from wordbridge.terminology.tokens import HYPHENS, Tokens
+from wordbridge.analysis.forms import ANY_KANA
+from wordbridge.analysis.languages import Grammar
+from wordbridge.analysis.tokens import HYPHENS, Tokens
 
 _BRACKETED = r"[(\[][^()\[\]]*[)\]]"
 # A bracket that touches the word belongs to it, as in "401(k)", unless it holds an ending, as in "file(s)".
@@ -15,6 +15,8 @@ _REMARK = regex.compile(
     r"|（[^（）]*）|(?<=\p{L}{3})\(\p{Ll}{1,2}\)"
 )
 _PLAIN = re.compile("[A-Za-zß-öø-ÿа-яА-Я]+(?: [A-Za-zß-öø-ÿа-яА-Я]+)*")
+# A Japanese verb or adjective changes its last kana.
+_LAST_KANA = regex.compile(r"(?<=[\p{Han}\p{Katakana}ー]\p{Hiragana}{0,3}?)(?:する|[うくぐすつぬぶむるい])$")
 _LABEL_END = regex.compile(r"(?<=\w)\s?(?:\.\.\.|[…:：])$")
 
 
@@ -22,22 +24,30 @@ def without_remarks(entry: str) -> str:
     return _LABEL_END.sub("", " ".join(_REMARK.sub(" ", entry).split())) or entry
 
 
-def spellings(entry: str, code: str) -> list[list[str]]:
+def spellings(entry: str, grammar: Grammar) -> list[list[str]]:
     """Returns the tokens by which an entry is found: first as it is written, and then in its other spellings."""
     if _PLAIN.fullmatch(entry):
         first, *rest = entry.split()
-        return [rest if rest and first in grammar.CITATION_WORDS.get(code, ()) else [first, *rest]]
+        return _in_any_order(rest if rest and first in grammar.citation_words.split() else [first, *rest], grammar)
     term = without_remarks(entry)
-    tokens = Tokens(grammar.KOREAN_INFINITIVE.sub("", term))
+    tokens = Tokens(regex.sub(grammar.citation_ending, "", term) if grammar.citation_ending else term)
     words, gaps = tokens.words, tokens.gaps
-    if len(words) > 1 and words[0] in grammar.CITATION_WORDS.get(code, ()) and gaps[1] not in HYPHENS:
+    if len(words) > 1 and words[0] in grammar.citation_words.split() and gaps[1] not in HYPHENS:
         words, gaps = words[1:], gaps[1:]
-    found = [words]
+    found = _in_any_order(words, grammar)
     if not HYPHENS.isdisjoint(gaps):
         found.append(_without_hyphens(words, gaps))
-    if ending := grammar.JAPANESE_ENDING.search(term):
+    if ending := _LAST_KANA.search(term):
         found.append([*words[: -len(ending[0])], ANY_KANA])
     return found if words else []
+
+
+def _in_any_order(words: list[str], grammar: Grammar) -> list[list[str]]:
+    """Adds the other order of a noun and its adjective, where a language has both."""
+    is_movable = len(words) == 2 and grammar.movable_adjective
+    if is_movable and any(re.search(f"..(?:{grammar.movable_adjective})$", word) for word in words):
+        return [words, words[::-1]]
+    return [words]
 
 
 def _without_hyphens(words: list[str], gaps: list[str]) -> list[str]:

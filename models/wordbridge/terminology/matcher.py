@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.capitals import is_in_capitals
+from wordbridge.analysis.forms import REMEMBERED_WORDS, Distance, Word
 from wordbridge.analysis.lemmas import MANY_WORDS
+from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced
+from wordbridge.analysis.word_breaks import is_by_chance
 from wordbridge.terminology.headwords import spellings
-from wordbridge.terminology.inflection import REMEMBERED_WORDS, Distance, Word, inflection
-from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced
-from wordbridge.terminology.word_breaks import is_by_chance
 
 # Capitals of up to this many letters, among words in lower case, are an abbreviation and not an emphasis.
 _ABBREVIATION_LETTERS = 4
@@ -44,7 +45,7 @@ class Matcher:
     """
 
     def __init__(self, terms: Sequence[str], language: str, names: Collection[str] = ()) -> None:
-        self._language = inflection(language, low_memory=len(terms) < MANY_WORDS // 2)
+        self._language = analyzer_for(language, low_memory=len(terms) < MANY_WORDS // 2).forms
         self._edges: dict[str, _Edges] = defaultdict(dict)
         self._terms: list[tuple[str, ...]] = [()]  # Those that end at each node.
         self._leads_further = bytearray(1)
@@ -87,7 +88,7 @@ class Matcher:
         language, edges_of = self._language, dict[str, _Edges]()
         has_abbreviations = not is_in_capitals(terms)
         for term in terms:
-            for tokens in spellings(term, language.code):
+            for tokens in spellings(term, language.grammar):
                 node = _ROOT
                 for token in tokens:
                     if token not in edges_of:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice, product
 
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.forms import WordForms
 from wordbridge.terminology.findings import Annotation
-from wordbridge.terminology.inflection import Inflection, inflection
 from wordbridge.terminology.matcher import Matcher
 
 _SAMPLE = 500
@@ -36,8 +37,8 @@ class Termbase:
         return len(self._translations)
 
     @cached_property
-    def target_language(self) -> Inflection:
-        return inflection(self.target)
+    def target_language(self) -> WordForms:
+        return analyzer_for(self.target).forms
 
     def annotate(self, text: str) -> list[Annotation]:
         return list(self.uses(text))

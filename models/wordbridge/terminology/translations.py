@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from wordbridge.terminology import grammar
-from wordbridge.terminology.compounds import core, part_in, root
+from wordbridge.analysis.forms import Distance, Word, WordForms
+from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word
+from wordbridge.analysis.word_breaks import is_by_chance
+from wordbridge.terminology.compounds import core, is_head_of, part_in, root
 from wordbridge.terminology.headwords import spellings
-from wordbridge.terminology.inflection import Distance, Inflection, Word
 from wordbridge.terminology.matcher import is_abbreviation
-from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced, is_word
-from wordbridge.terminology.word_breaks import is_by_chance
 
 # How much may be put inside a phrase: words, or letters of a script without spaces.
 INSERTED_WORDS, INSERTED_LETTERS = 2, 4
@@ -43,8 +42,8 @@ class _Place(NamedTuple):
 class TranslatedText:
     """An approved translation is looked for leniently and a rejected one strictly, so that doubt raises no alarm."""
 
-    def __init__(self, text: str, language: Inflection) -> None:
-        self._language, self._tokens = language, Tokens(text)
+    def __init__(self, text: str, language: WordForms) -> None:
+        self._language, self._grammar, self._tokens = language, language.grammar, Tokens(text)
         self._words = list(map(language.word, self._tokens.words))
         self._by_key: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
@@ -56,7 +55,7 @@ class TranslatedText:
 
     def uses(self, translation: str, is_lenient: bool) -> list[Use]:
         found: list[Use] = []
-        for number, tokens in enumerate(spellings(translation, self._language.code)):
+        for number, tokens in enumerate(spellings(translation, self._grammar)):
             words, respelled = list(map(self._language.word, tokens)), int(number > 0)
             uses = self._of_word(words[0], is_lenient) if len(words) == 1 else self._of_phrase(words, is_lenient)
             found += [Use(use.spans, use.distance + respelled) for use in uses]
@@ -68,10 +67,12 @@ class TranslatedText:
         for place, (span, distance) in self._places_of(word, is_lenient).items():
             if distance == Distance.BASE or (needs_capitals and not self._words[place].written[:2].isupper()):
                 continue
+            if distance == Distance.SIBLING and not is_lenient:
+                continue  # Rejecting an inflected form covers only that form.
             if not self._is_by_chance(place, place, is_lenient):
                 yield Use((span,), distance)
         yield from self._written_apart(word, is_lenient)
-        if is_lenient and self._language.code in grammar.SEPARABLE_VERBS and word.written.islower():
+        if is_lenient and self._grammar.has_separable_verbs and word.written.islower():
             yield from self._of_separable_verb(word)
 
     def _of_phrase(self, words: list[Word], is_lenient: bool) -> Iterator[Use]:
@@ -79,7 +80,7 @@ class TranslatedText:
         dead_ends: set[tuple[int, int, int]] = set()
         for first, place in places[0].items():
             yield from self._continued(words, places, [(first, place)], 0, is_lenient, dead_ends)
-        if self._language.code in grammar.COMPOUNDING or self._language.code == "ko":
+        if self._grammar.is_compounding or self._grammar.has_optional_spaces:
             joined = self._language.word("".join(word.written for word in words))
             for span, distance in self._places_of(joined, is_lenient).values():
                 yield Use((span,), distance + Distance.SPELLING)
@@ -144,7 +145,7 @@ class TranslatedText:
         for cut in range(1, len(word.folded) - 1):
             for place in self._by_key.get(word.folded[:cut], ()):
                 gap = tokens.gaps[place + 1]
-                if place + 1 < len(tokens) and (gap in HYPHENS or self._language.code == "ko"):
+                if place + 1 < len(tokens) and (gap in HYPHENS or self._grammar.has_optional_spaces):
                     joined = self._language.word("".join(tokens.words[place : place + 2]))
                     if (distance := self._language.distance(joined, word, is_lenient)) is not None:
                         yield Use(((tokens.starts[place], tokens.ends[place + 1]),), distance + Distance.SPELLING)
@@ -174,12 +175,23 @@ class TranslatedText:
                     if place not in found and (part := part_in(self._language, self._words[place], base, is_lenient)):
                         start, end = self._span(place)
                         found[place] = _Place((start + part[0], min(end, start + part[1])), Distance.PART)
+            if is_lenient and self._grammar.is_compounding:
+                found = self._as_changed_head(listed) | found
             self._places[listed, is_lenient] = found
         return self._places[listed, is_lenient]
 
+    def _as_changed_head(self, listed: Word) -> dict[int, _Place]:
+        """Returns the compounds whose last part is the word with another stem, as "verkko" is in "lähiverkossa"."""
+        return {
+            place: _Place(self._span(place), Distance.PART)
+            for place, word in enumerate(self._words)
+            for lemma in (*word.lemmas, *word.loose_lemmas)
+            if is_head_of(self._language, listed, lemma)
+        }
+
     def _holding(self, listed: Word) -> Iterator[int]:
         """Yields the tokens that have the word's letters in them."""
-        letters = root(listed) if self._language.code in grammar.PREFIXING else core(listed).removesuffix("다")
+        letters = root(listed) if self._grammar.is_prefixing else core(listed)
         at = self._letters.find(letters) if len(letters) > 1 else -1
         while at >= 0:
             place = bisect_right(self._letter_starts, at) - 1

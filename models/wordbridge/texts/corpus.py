@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import regex
 
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.japanese import JapaneseWords
 from wordbridge.model.arrays import Rows
 from wordbridge.store.corpus import BREAK, CorpusFiles
-from wordbridge.texts.japanese import JapaneseWords
 
 # A few dozen arrays of this length are in memory at once.
 CHUNK_TOKENS = 2**18
@@ -30,8 +31,8 @@ class Chunk:
 class Corpus:
     """`spellings` are tokens as they were written, and `words` the same in lower case. `counts` are the words'."""
 
-    def __init__(self, folder: Path, code: str, analyser: JapaneseWords | None = None) -> None:
-        self.folder, self.code, self.analyser = folder, code, analyser
+    def __init__(self, folder: Path, code: str, cutter: JapaneseWords | None = None) -> None:
+        self.folder, self.code, self.cutter, self.analyzer = folder, code, cutter, analyzer_for(code)
         self.files = CorpusFiles(folder)
         self.spellings, self.words = self.files.spellings, self.files.words
         self.word_of = self.files.word_of.astype(np.int64)

@@ -1,6 +1,7 @@
 """Tells the paragraphs that are clearly in another language, with CLD2."""
 
 from collections import Counter
+from functools import cache
 
 import regex
 
@@ -12,6 +13,8 @@ from wordbridge.extras import require
 CLEAR_BYTES = 60
 CLEAR_PERCENT = 85
 # CLD2 refuses control characters and noncharacters.
+_KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_WITH_HAN = ("Hans", "Hant", "Jpan", "Kore")
 _REFUSED = regex.compile(r"[\p{Cc}\p{Noncharacter_Code_Point}]")
 
 
@@ -24,6 +27,7 @@ class ForeignText:
         self._names = {code: name.replace("_", " ").title() for name, code in self._cld2.LANGUAGES if name in names}
         self._code = covering_code(language, [code for code in self._names if "-" not in code])
         self._is_own = {"un": True}
+        self._is_written_in_han = self._code is not None and _script_of(self._code) in ("Hans", "Hant")
         self._run: str | None = None
         self._bytes = Counter[str]()
         self.left_out = Counter[str]()
@@ -78,6 +82,9 @@ class ForeignText:
         )
         if not is_reliable or code == "un":
             return "un", 0, size
+        # CLD2 takes much Traditional Chinese for Japanese, which is never written without kana for long.
+        if self._is_written_in_han and _script_of(code) in _WITH_HAN and not _KANA_OR_HANGUL.search(text):
+            return self._code, percent, size
         if code not in self._is_own:
             self._is_own[code] = _are_akin(code, self._code)
         return self._code if self._is_own[code] else language_code(code), percent, size
@@ -88,3 +95,10 @@ def _are_akin(one: str, other: str) -> bool:
     from langcodes.data_dicts import MACROLANGUAGES
 
     return is_same_language(one, other) or MACROLANGUAGES.get(one, one) == MACROLANGUAGES.get(other, other)
+
+
+@cache
+def _script_of(code: str) -> str | None:
+    from langcodes import Language
+
+    return Language.get(language_code(code)).maximize().script

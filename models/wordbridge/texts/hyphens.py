@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from wordbridge.texts.general import general_shares
+from wordbridge.analysis.frequencies import Frequencies, frequencies_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _COMPOUND = regex.compile(r"(?<![\p{L}\p{M}])([\p{L}\p{M}]++)[-‐](?=([\p{L}\p{M}]+))")
@@ -48,13 +48,13 @@ class Hyphenation:
             return with_hyphen > without
         if tail[0].isupper() != head[-1].isupper() and len(head) > 1:
             return True
-        if whole in self._general or not (self._is_word(head) and self._is_word(tail)):
+        if self._is_general(whole) or not (self._is_word(head) and self._is_word(tail)):
             return False
         return None
 
     def _is_word(self, part: str) -> bool:
         """The part itself is one of its occurrences in the document."""
-        return part.lower() in self._general or self._words[part.lower()] > 1
+        return self._is_general(part) or self._words[part.lower()] > 1
 
     @cached_property
     def _breaks_words(self) -> bool:
@@ -63,9 +63,12 @@ class Hyphenation:
         verdicts = Counter(self._is_own(*parts) for parts in cuts)
         return verdicts[False] > verdicts[True] / 2
 
+    def _is_general(self, word: str) -> bool:
+        return self._general is not None and self._general.share(word) > 0
+
     @cached_property
-    def _general(self) -> dict[str, float]:
-        return general_shares(self._language)
+    def _general(self) -> Frequencies | None:
+        return frequencies_of(self._language, "small")
 
 
 def _parts(before: str, after: str) -> tuple[str, str] | None:

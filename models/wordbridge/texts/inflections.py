@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from wordbridge.analysis.lemmas import STEM_LETTERS, has_lemmatizer, is_listed, lemmas_of
+from wordbridge.analysis.affixes import Frequency
+from wordbridge.analysis.analyzer import Analyzer
+from wordbridge.analysis.lemmas import STEM_LETTERS
 from wordbridge.analysis.matching import skeleton
 from wordbridge.texts.corpus import Corpus
 
@@ -23,10 +25,10 @@ def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb
     A lemmatiser knows no parts of speech, and would list `training` as `train`. So a noun keeps itself as its lemma.
     """
     words = corpus.words
-    if corpus.analyser:
-        analysed = [corpus.analyser.lemmas.get(word, word) for word in words]
+    if corpus.cutter:
+        analysed = [corpus.cutter.lemmas.get(word, word) for word in words]
         return analysed, analysed
-    if not has_lemmatizer(corpus.code):
+    if not corpus.analyzer.has_lemmas:
         return words, words
     row_of = {word: row for row, word in enumerate(words)}
     # Abbreviations have no inflections that a dictionary would know: `AIDS` is no form of `aid`.
@@ -35,12 +37,13 @@ def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb
         for word, inner, is_grammar in zip(words, corpus.inner_spellings, is_function, strict=True)
         if word and not is_grammar and not inner.isupper()
     }
-    found = _changed(spelled, corpus.code)
+    frequency = corpus.analyzer.frequency_in(dict(zip(words, corpus.counts.tolist(), strict=True)))
+    found = _changed(spelled, corpus.analyzer, frequency)
     found = {word: lemma for word, lemma in found.items() if not is_function[row_of.get(lemma, 0)]}
-    found |= _by_analogy([word for word in spelled if word not in found], found, row_of, corpus.code)
+    found |= _by_analogy([word for word in spelled if word not in found], found, row_of, corpus.analyzer)
     # `buildings` shows that `building` is a word of its own, and not only a form of `build`.
     headwords = set(found.values())
-    further = found | _changed({lemma: lemma for lemma in headwords if lemma not in row_of}, corpus.code)
+    further = found | _changed({lemma: lemma for lemma in headwords if lemma not in row_of}, corpus.analyzer, frequency)
     lemmas, roots = list(words), list(words)
     for word, lemma in found.items():
         row = row_of[word]
@@ -51,14 +54,19 @@ def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb
     return lemmas, [root if root in row_of else plain.get(skeleton(root), root) for root in roots]
 
 
-def _changed(spelled: dict[str, str], code: str) -> dict[str, str]:
-    """Returns the lemmas of those words that are inflected. One that begins otherwise is taken for another word."""
-    # `is_listed` loads the whole dictionary anyway.
-    pairs = zip(spelled, lemmas_of(list(spelled.values()), code, many=0), strict=True)
-    return {word: lemma for word, lemma in pairs if lemma != word and lemma[:1] == word[:1]}
+def _changed(spelled: dict[str, str], analyzer: Analyzer, frequency: Frequency) -> dict[str, str]:
+    """Returns the lemmas of those words that are inflected.
+
+    One that begins otherwise is taken for another word, unless the language writes a sentence's markers in front.
+    """
+    pairs = ((word, analyzer.morphology.lemma(spelling, frequency)) for word, spelling in spelled.items())
+    has_prefixes = analyzer.grammar.marks_first_word and not (analyzer.grammar.is_prefixing and analyzer.dictionary)
+    return {word: lemma for word, lemma in pairs if lemma != word and (has_prefixes or lemma[:1] == word[:1])}
 
 
-def _by_analogy(words: list[str], lemmas: dict[str, str], in_text: dict[str, int], code: str) -> dict[str, str]:
+def _by_analogy(
+    words: list[str], lemmas: dict[str, str], in_text: dict[str, int], analyzer: Analyzer
+) -> dict[str, str]:
     """Returns lemmas for words that the dictionary lacks, such as compounds and names, where the text has the lemma.
 
     Such a word inflects as its last part does, or else by a rule that other words show.
@@ -74,7 +82,7 @@ def _by_analogy(words: list[str], lemmas: dict[str, str], in_text: dict[str, int
         cuts = range(max(STEM_LETTERS, len(word) - RULE_LETTERS), len(word))
         guesses += [word[:cut] + plain for cut in cuts for plain in rules.get(word[cut:], ())]
         guess = next((one for one in guesses if one in in_text and one not in found and one not in lemmas), None)
-        if guess and not is_listed(word, code):
+        if guess and analyzer.dictionary and not analyzer.dictionary.has(word):
             found[word] = guess
     return found
 

@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.cases import lowered
 from wordbridge.analysis.codes import language_code
-from wordbridge.analysis.literals import is_literal
+from wordbridge.analysis.tokens import TOKENIZER_VERSION, cleaned, is_code
 from wordbridge.store import corpus as files
 from wordbridge.store.corpus import BREAK, END, NO_SEGMENT, CorpusFiles, KeptDocument
 from wordbridge.store.files import save_array
 from wordbridge.texts.corpus import CHUNK_TOKENS, Corpus
 from wordbridge.texts.foreign import ForeignText
-from wordbridge.texts.segmenting import TOKENIZER_VERSION, Segmenter, cleaned
 
 # Longer strings are encoded data.
 MAX_WORD_LETTERS = 48
@@ -48,7 +48,8 @@ class CorpusWriter:
     def __init__(self, folder: Path, language: str) -> None:
         folder.mkdir(parents=True)
         self._folder, self._code = folder, language_code(language)
-        self._segmenter, self.foreign = Segmenter(self._code), ForeignText(language)
+        self._analyzer, self.foreign = analyzer_for(language), ForeignText(language)
+        self._cutter = self._analyzer.new_word_cutter()
         self._spellings = defaultdict(count(1).__next__, {"": END})
         self.documents: list[KeptDocument] = []
         self.repeated = 0
@@ -76,8 +77,8 @@ class CorpusWriter:
         # Only the spellings that these documents use are taken, so that no word of a document that is left out stays.
         used = np.zeros(len(corpus.spellings), bool)
         documents, offsets = list(documents), corpus.token_offsets
-        # The analyser of Japanese learns its words' classes while it cuts them.
-        usable = [one for one in documents if one.tokenizer == TOKENIZER_VERSION and not self._segmenter.analyser]
+        # The cutter of Japanese learns its words' classes while it cuts them.
+        usable = [one for one in documents if one.tokenizer == TOKENIZER_VERSION and not self._cutter]
         is_wanted = np.zeros(len(corpus), bool)
         for document in usable:
             is_wanted[corpus.segments_of(document)] = True
@@ -111,7 +112,7 @@ class CorpusWriter:
             if not (text := cleaned(paragraph.text).encode(errors="replace").decode()):
                 continue
             is_bilingual, is_foreign = paragraph.unit is not None, self.foreign.is_foreign(text)
-            for piece in [text] if is_bilingual else self._segmenter.sentences(text):
+            for piece in [text] if is_bilingual else self._analyzer.sentences(text):
                 segment = NO_SEGMENT if is_foreign else self._keep(piece, partial(self._cut, piece, is_bilingual))
                 self._places.extend((segment, number, paragraph.unit or 0, paragraph.is_fuzzy))
                 self._unit_ids.write(f"{paragraph.id or ''}\n".encode(errors="replace"))
@@ -141,7 +142,7 @@ class CorpusWriter:
         for name, lines in ((files.SPELLINGS, self._spellings), (files.WORDS, words)):
             (self._folder / name).write_bytes("".join(f"{line}\n" for line in lines).encode())
         (self._folder / files.DOCUMENTS).write_bytes(files.DOCUMENT_LIST.dump_json(self.documents))
-        return Corpus(self._folder, self._code, self._segmenter.analyser)
+        return Corpus(self._folder, self._code, self._cutter)
 
     @property
     def _place_count(self) -> int:
@@ -150,8 +151,8 @@ class CorpusWriter:
     def _cut(self, text: str, is_unit: bool) -> NDArray[np.int32]:
         """Returns a segment's tokens, with an `END` after each sentence."""
         tokens = array("i")
-        for sentence in self._segmenter.sentences(text) if is_unit else [text]:
-            tokens.extend(map(self._spellings.__getitem__, self._segmenter.tokens(sentence)))
+        for sentence in self._analyzer.sentences(text) if is_unit else [text]:
+            tokens.extend(map(self._spellings.__getitem__, self._analyzer.words(sentence, self._cutter)))
             tokens.append(END)
         return np.asarray(tokens)
 
@@ -185,4 +186,4 @@ def _acronyms(spellings: list[str], tokens: NDArray[np.int32]) -> set[str]:
 
 
 def _is_word(spelling: str) -> bool:
-    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling)) and not is_literal(spelling.strip())
+    return len(spelling) <= MAX_WORD_LETTERS and any(map(str.isalpha, spelling)) and not is_code(spelling.strip())

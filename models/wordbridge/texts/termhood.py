@@ -10,7 +10,6 @@ from wordbridge.texts.abbreviations import defined_abbreviations
 from wordbridge.texts.candidates import Candidates
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.features import Features
-from wordbridge.texts.general import general_shares
 from wordbridge.texts.usage import Usage
 from wordbridge.texts.words import Values, Words
 
@@ -58,7 +57,6 @@ WEIGHTS = {
 ENCODER_WEIGHT = 0.238
 # The encoder judges so many of the best candidates, by how near each is to the very best.
 ENCODED, EXEMPLARS = 2000, 150
-MIN_COVERED = 0.1
 
 
 @dataclass(frozen=True)
@@ -72,9 +70,9 @@ class Analysis:
     abbreviations: dict[int, int]
 
     @classmethod
-    def of(cls, corpus: Corpus, shares: dict[str, float] | None = None) -> "Analysis":
-        """`shares` stand in for those that wordfreq gives the words of the language at large."""
-        words = Words.of(corpus, _general_shares(corpus) if shares is None else shares)
+    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "Analysis":
+        """Without `uses_frequencies`, the text is analysed as if wordfreq lacked its language."""
+        words = Words.of(corpus, uses_frequencies)
         candidates = Candidates.of(corpus, words)
         usage = Usage.of(corpus, words, candidates)
         return cls(corpus, words, candidates, usage, defined_abbreviations(corpus, words, candidates))
@@ -103,10 +101,3 @@ class Analysis:
         # An exemplar is not compared with itself.
         cosines = vectors @ vectors[:EXEMPLARS].sum(0) - (np.arange(len(best)) < EXEMPLARS)
         return best, ((cosines - cosines.mean()) / max(1e-6, cosines.std())).astype(float)
-
-
-def _general_shares(corpus: Corpus) -> dict[str, float]:
-    """Returns the shares of words in the language at large, unless they are known only for another of its scripts."""
-    shares = general_shares(corpus.code, "best")
-    covered = corpus.counts[np.array([word in shares for word in corpus.words])].sum()
-    return shares if covered >= MIN_COVERED * corpus.counts.sum() else {}

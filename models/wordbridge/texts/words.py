@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wordbridge.analysis.tokens import is_word
+from wordbridge.analysis.shapes import is_word
+from wordbridge.analysis.tokens import is_contraction
 from wordbridge.model.arrays import Rows, distinct
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.corpus import Corpus
@@ -37,6 +38,7 @@ NOUN_SHARE = 0.35
 FUNCTION_MASS = 0.5
 # The share of a word that wordfreq's list lacks, and that of a hyphenated word beside its rarest piece.
 UNLISTED_SHARE, HYPHENATED = 5e-9, 0.2
+MIN_COVERED = 0.1
 # What is measured on a word is mixed with so many uses of the average word that has its last letters.
 PRIOR_USES, ENDING_LETTERS = 3.0, 3
 # A noun often ends a clause. A verb seldom does, and stands before its object's determiner.
@@ -61,12 +63,11 @@ class Words:
     roots: list[str]  # Coarser than lemmas: a participle has its verb's.
 
     @classmethod
-    def of(cls, corpus: Corpus, shares: dict[str, float]) -> "Words":
-        """`shares` are those of the language at large, and empty where they are not known."""
+    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "Words":
         following, evenness, is_name, finals = _count(corpus)
         counts, uses = corpus.counts, np.maximum(1, corpus.counts)
         ends = following[:, [BREAK]].toarray()[:, 0]
-        general = np.array([_general_share(word, shares) for word in corpus.words]) if shares else None
+        general = _general_shares(corpus) if uses_frequencies else None
         is_function = _function_words(corpus, following, evenness, ends / uses, finals, general)
         is_content = ~is_function & (counts > 0)
         determiner = _determiners(corpus, following, is_function)
@@ -92,11 +93,18 @@ def pages_by_chance(counts: Rows, tokens: int) -> Values:
     return pages * -np.expm1(-np.maximum(1, counts) / pages)
 
 
-def _general_share(word: str, shares: dict[str, float]) -> float:
-    """wordfreq cuts words at their hyphens, so it lists only the pieces."""
-    if "-" in word:
-        return max(UNLISTED_SHARE, HYPHENATED * min(shares.get(piece, 0.0) for piece in word.split("-")))
-    return shares.get(word.strip("'"), UNLISTED_SHARE)
+def _general_shares(corpus: Corpus) -> Values | None:
+    """Returns the words' shares of the language at large, unless they are known only for another of its scripts."""
+    if (frequencies := corpus.analyzer.frequencies) is None:
+        return None
+    shares = np.array(frequencies.shares([word.strip("'") for word in corpus.words]))
+    if corpus.counts[shares > 0].sum() < MIN_COVERED * corpus.counts.sum():
+        return None
+    # wordfreq cuts words at their hyphens, so it lists only the pieces.
+    for row, word in enumerate(corpus.words):
+        if "-" in word:
+            shares[row] = HYPHENATED * min(map(frequencies.share, word.split("-")))
+    return np.maximum(UNLISTED_SHARE, shares)
 
 
 def _count(corpus: Corpus) -> tuple[sparse.csr_array, Values, Flags, Values]:
@@ -142,11 +150,11 @@ def _function_words(
         is_likely |= is_auxiliary & (general >= GENERAL_AUXILIARY)
     partners = following.multiply(~(is_certain | is_likely) & (counts > 0)).tocsr().max(axis=1).toarray().ravel()
     is_function = is_certain | (is_likely & (partners < np.maximum(5, BOUND_SHARE * counts)))
-    if analyser := corpus.analyser:
+    if cutter := corpus.cutter:
         is_analysed = np.array([not word.isascii() for word in corpus.words])
-        is_grammar = np.array([not analyser.is_nominal(word) for word in corpus.words])
+        is_grammar = np.array([not cutter.is_nominal(word) for word in corpus.words])
         is_function = is_function & (is_certain | ~is_analysed) | is_grammar
-    is_function |= np.array([not is_word(word) for word in corpus.words])  # Pieces such as l' and 's.
+    is_function |= np.array([not is_word(word) or is_contraction(word) for word in corpus.words])  # l', 's, don't
     is_function[BREAK] = False
     return is_function
 

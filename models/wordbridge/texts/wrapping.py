@@ -5,7 +5,7 @@ from itertools import islice
 
 import regex
 
-from wordbridge.texts.segmenting import UNSPACED
+from wordbridge.analysis.tokens import UNSPACED, is_unspaced
 
 # The width is judged anew for so many lines at a time.
 BATCH_LINES = 2000
@@ -13,7 +13,7 @@ NARROWEST, WIDEST = 24, 135
 # In wrapped text, this share of lines have no room for the next word. Hands and editors wrap unevenly, so a line
 # goes on if the next word would take it past so much of the width.
 FULL_LINES, NEARLY = 0.4, 0.8
-_UNSPACED_LINE_END = regex.compile(rf"(?<={UNSPACED.pattern.removesuffix('+')})\n[ \t]*(?={UNSPACED.pattern})")
+_UNSPACED_LINE_END = regex.compile(rf"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
 
 
 def unwrapped(lines: Iterable[str]) -> Iterator[str]:
@@ -45,4 +45,4 @@ def joined(paragraph: str, line: str) -> str:
     """Returns a paragraph with its next line. A hyphen at its end is taken for the word's own."""
     if not paragraph or (paragraph.endswith(("-", "\xad")) and paragraph[-2:-1].isalpha()):
         return paragraph + line
-    return paragraph + line if UNSPACED.match(paragraph[-1]) and UNSPACED.match(line) else f"{paragraph} {line}"
+    return paragraph + line if is_unspaced(paragraph[-1]) and is_unspaced(line) else f"{paragraph} {line}"

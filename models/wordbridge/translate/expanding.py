@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.cognates import cognates_in
-from wordbridge.analysis.lemmas import listed_lemma
 from wordbridge.analysis.matching import fold
-from wordbridge.analysis.tokens import shape_of
+from wordbridge.analysis.shapes import shape_of
 from wordbridge.errors import TooLargeError
 from wordbridge.formats.lucene import lucene_group
 from wordbridge.terminology.headwords import without_remarks
@@ -67,10 +67,12 @@ class Expander:
             weights += self._of_model(word, bool(approved), entries)
         weights.append((word, OWN_WEIGHT if weights else 1.0))
         override = self._route.overrides.of(word)
-        banned = {*map(fold, rejected), *(override.rejected if override else ())} - set(map(fold, approved))
+        wanted, banned = set(map(fold, approved)), set(map(fold, rejected))
         best: dict[str, Alternative] = {}
         for spelling, weight in sorted(weights, key=lambda one: -one[1]):
-            if (key := fold(spelling)) not in best and key not in banned:
+            key = fold(spelling)
+            is_rejected = key in banned or (override is not None and override.rejects(spelling))
+            if key not in best and (key in wanted or not is_rejected):
                 best[key] = Alternative(spelling, round(weight, 3))
         if stack := self._route.stack:
             named = {one.word: one.project for one in reversed(entries)}
@@ -95,7 +97,7 @@ class Expander:
             weights.insert(0, (word, 1.0))
         if has_approved or not word.isalpha() or not route.can_guess:
             return weights
-        lemma = listed_lemma(word.lower(), source) or word
+        lemma = analyzer_for(source).listed_lemma(word.lower()) or word
         if not is_name and lemma.lower() != word.lower():
             (base,) = route.answer([lemma], LEMMA_TRANSLATIONS)
             used += base.translations

@@ -28,7 +28,7 @@ class Unjudged:
 
     def _is_judged(self, word: str) -> bool:
         override = self._route.overrides.of(word)
-        return override is not None and (self._rejection_settles or bool(override.approved))
+        return override is not None and bool(override.approved or (self._rejection_settles and override.hidden))
 
     def _is_settled(self, word: str) -> bool:
         if self._ignored and (fold(word) in self._ignored or self._route.source_words.find(word) in self._ignored_rows):

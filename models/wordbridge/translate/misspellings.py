@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import cached_property
 
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.parts import written_parts
-from wordbridge.analysis.tokens import is_word, shape_of
+from wordbridge.analysis.shapes import is_word, shape_of
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.overrides import Overrides
@@ -33,8 +34,10 @@ class Speller:
         return None
 
     def misspelled(self, word: str) -> Guess | None:
-        """Returns a guess for a word that has the wrong accents, or is one slip away from a known one."""
+        """Returns a guess for a word that has the wrong accents, or is an affix or one slip away from a known one."""
         if not word.isascii() and (guess := self._by_accents(word)):
+            return guess
+        if guess := self._by_affixes(word):
             return guess
         meant = [] if self._words.has(word) else self._corrector.corrections(word)
         return Guess("typo", self._translations(meant[0]), meant) if meant else None
@@ -46,6 +49,15 @@ class Speller:
         if shape_of(word) in ("number", "code"):
             return Guess("itself", [Translation(word, None, None, None, "guess")], [])
         return None
+
+    def _by_affixes(self, word: str) -> Guess | None:
+        analyzer = analyzer_for(self._language)
+        if not analyzer.morphology.has_rules or self._words.has(word):
+            return None
+        known = (
+            one for one in analyzer.dictionary_forms(word) if self._words.has(one) or self._overrides.is_own_term(one)
+        )
+        return Guess("affixes", self._translations(base), [base]) if (base := next(known, None)) else None
 
     def _by_accents(self, word: str) -> Guess | None:
         if self._words.has(word):

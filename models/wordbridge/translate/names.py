@@ -3,8 +3,7 @@
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
-from wordbridge.analysis.lemmas import has_lemmatizer, listed_lemma
-from wordbridge.terminology.grammar import CAPITAL_NOUNS
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.numbers import has_digits
 
@@ -28,23 +27,23 @@ def is_name(word: str, entry: str | None, language: str) -> bool:
     """Returns whether a word with a capital is no everyday word. `entry` is the vocabulary's spelling of it."""
     if is_code(word):
         return True
-    if not may_be_name(word) or (language in CAPITAL_NOUNS and word.istitle()):
+    if not may_be_name(word) or (analyzer_for(language).grammar.has_capital_nouns and word.istitle()):
         return False
-    if not has_lemmatizer(language):
+    if analyzer_for(language).dictionary is None:
         return bool(language) and entry is not None and entry.lower() != entry
     return not is_everyday(word, language)
 
 
 def is_everyday(word: str, language: str) -> bool:
-    if language in CAPITAL_NOUNS and listed_lemma(word.capitalize(), language):
+    if analyzer_for(language).grammar.has_capital_nouns and analyzer_for(language).listed_lemma(word.capitalize()):
         return True
-    lemma = listed_lemma(word.lower(), language)
+    lemma = analyzer_for(language).listed_lemma(word.lower())
     return lemma is not None and lemma.islower()
 
 
 def is_unlisted(word: str, language: str) -> bool:
     """Returns whether the language has a dictionary, and this word is no everyday one there."""
-    return word.isalpha() and has_lemmatizer(language) and not is_everyday(word, language)
+    return word.isalpha() and analyzer_for(language).dictionary is not None and not is_everyday(word, language)
 
 
 def is_transliteration(name: str, word: str, language: str) -> bool:

@@ -1,13 +1,15 @@
 """The overrides of one direction: the glossary and, under it, the training dictionary."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.analyzer import Analyzer, analyzer_for
 from wordbridge.analysis.capitals import only_spells
 from wordbridge.analysis.marked_keys import bare_key
-from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, skeleton
+from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, respellings, skeleton
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
 from wordbridge.glossary.pair_index import PairIndex
@@ -19,6 +21,20 @@ from wordbridge.translate.merge import is_sure
 REMEMBERED_WORDS = 2**17
 # A word with more entries than this takes too long to rule on in a server's event loop.
 QUICK_ENTRIES = 50
+# About so many other forms of a rejected translation may stand in a list.
+REJECTED_FORMS = 3
+
+
+class RejectedInflections(NamedTuple):
+    """Translations that are rejected in all their forms. `lemmas` has each, folded, with the level that rejects it."""
+
+    lemmas: Mapping[str, int]
+    analyzer: Analyzer
+
+    def level_of(self, translation: str) -> int:
+        """Returns the highest level that rejects this form, or -1."""
+        forms = (translation, *self.analyzer.dictionary_forms(translation))
+        return max(self.lemmas.get(fold(form), -1) for form in forms)
 
 
 class Override(NamedTuple):
@@ -30,6 +46,7 @@ class Override(NamedTuple):
     hidden: frozenset[str]  # The model's words that are rejected, or that an approved spelling stands for.
     rejected: frozenset[str]  # Folded, in the user's spelling and in the vocabulary's.
     projects: Mapping[str, str]  # In a project that has a base, that of each approved translation.
+    inflections: RejectedInflections | None = None
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
     def apply(self, answer: Answer, k: int) -> None:
@@ -55,16 +72,21 @@ class Override(NamedTuple):
 
     def rest_of(self, translations: list[Translation]) -> list[Translation]:
         """Returns the model's translations that the user has neither rejected nor given already."""
-        hidden, rejected = self.hidden, self.rejected
         if self.is_abbreviation:
             translations = [one for one in translations if one.origin == "memory"]
-        kept = [one for one in translations if one.word not in hidden]
-        return [one for one in kept if fold(one.word) not in rejected] if rejected else kept
+        kept = [one for one in translations if one.word not in self.hidden]
+        return [one for one in kept if not self.rejects(one.word)] if self.rejected or self.inflections else kept
+
+    def rejects(self, translation: str) -> bool:
+        if fold(translation) in self.rejected:
+            return True
+        is_covered = self.inflections is not None and self.inflections.level_of(translation) >= 0
+        return is_covered and translation not in self.approved
 
     @property
     def further(self) -> int:
         """How much further down the model's list must be read, to fill the places of what is taken out."""
-        return len(self.rejected)
+        return len(self.rejected) + (REJECTED_FORMS * len(self.inflections.lemmas) if self.inflections else 0)
 
 
 class Level(NamedTuple):
@@ -83,9 +105,15 @@ class Level(NamedTuple):
 
 
 class Overrides:
-    def __init__(self, words: tuple[WordIndex, WordIndex], levels: Sequence[Level], is_public: bool = False) -> None:
+    def __init__(
+        self,
+        names: tuple[str, str],
+        words: tuple[WordIndex, WordIndex],
+        levels: Sequence[Level],
+        is_public: bool = False,
+    ) -> None:
         """`levels` has the lowest first. If it `is_public`, it rules on words, but never lists or suggests a term."""
-        self._sources, self._targets = words
+        self._names, (self._sources, self._targets) = names, words
         self._levels = [(level.pairs.latest, level.side) for level in levels]
         self._listed_levels = [] if is_public else self._levels
         self._projects, self._is_public = [level.project for level in levels], is_public
@@ -130,10 +158,16 @@ class Overrides:
             return False
         if word in (known := self._known()):
             return True
+        if self._may_have_rejections and not all(analyzer.is_loaded for analyzer in self._analyzers):
+            return False
         entries = sum(len(index.sides[side].get(key, ())) for index, side, key in self._buckets(word))
-        if not entries:
+        if not entries and not self._may_have_rejections:
             known[word] = None
         return entries <= QUICK_ENTRIES
+
+    def is_own_term(self, word: str) -> bool:
+        """Returns whether the word has an approved translation, and may be offered in place of another word."""
+        return not self._is_public and bool((own := self.of(word)) and own.approved)
 
     def accent_variants(self, word: str) -> list[str]:
         """Returns the user's own terms that differ from the word only by their accents."""
@@ -163,7 +197,7 @@ class Overrides:
     def allowed(self, word: str, translations: list[Translation]) -> list[Translation]:
         """Returns a guess's translations, without the rejected ones."""
         override = self.of(word)
-        return [one for one in translations if fold(one.word) not in override.rejected] if override else translations
+        return [one for one in translations if not override.rejects(one.word)] if override else translations
 
     def terms_outside(self) -> Iterator[str]:
         """Yields the terms with an approved translation that the vocabulary lacks, or has only as another word."""
@@ -193,7 +227,33 @@ class Overrides:
         keys = _keys(word)
         return [(latest(), side, key) for latest, side in self._levels for key in keys]
 
+    @property
+    def _may_have_rejections(self) -> bool:
+        return any(glossary.latest().has_had_rejections for glossary, _ in self._glossaries)
+
+    @cached_property
+    def _analyzers(self) -> list[Analyzer]:
+        return list(map(analyzer_for, self._names))
+
     def _rule_on(self, word: str) -> Override | None:
+        said, is_abbreviation = self._said_of(word)
+        inflections = self._rejected_inflections(word, said) if self._may_have_rejections else None
+        if not said and not inflections:
+            return None
+        return self._override(composed(word.strip()), said, inflections)._replace(is_abbreviation=is_abbreviation)
+
+    def _rejected_inflections(self, word: str, said: list[Statement]) -> RejectedInflections | None:
+        """Rejecting a term's dictionary form covers the inflections of both sides. Rejecting another form does not."""
+        source, target = self._analyzers
+        lemmas = source.dictionary_forms(word)
+        heard = [one for lemma in lemmas for one in self._said_of(lemma)[0]] if lemmas else said
+        standing = {fold(one.translation) for one in standing_approvals(heard, lambda one: fold(one.translation))}
+        rejections = (one for one in heard if one.state == "rejected" and fold(one.translation) not in standing)
+        levels = {fold(one.translation): one.level for one in sorted(rejections, key=lambda one: one.level)}
+        return RejectedInflections(levels, target) if levels else None
+
+    def _said_of(self, word: str) -> tuple[list[Statement], bool]:
+        """Returns the entries of the word itself, and whether it was typed as an abbreviation."""
         keys = _keys(word)
         said = [
             Statement(one[side], one[1 - side], one[4], level)
@@ -202,7 +262,7 @@ class Overrides:
             for one in index().sides[side].get(key, ())
         ]
         if not said:
-            return None
+            return [], False
         row, typed = self._sources.find(word), composed(word.strip())
         terms, is_abbreviation = {one.term for one in said}, False
         if row is None:
@@ -217,7 +277,7 @@ class Overrides:
         # What a level says of the very spelling that was typed overrules what it says of the others.
         exact = {(one.level, one.translation) for one in said if one.term == typed}
         said = [one for one in said if one.term == typed or (one.level, one.translation) not in exact]
-        return self._override(typed, said)._replace(is_abbreviation=is_abbreviation) if said else None
+        return said, is_abbreviation and bool(said)
 
     def _by_capitals(self, said: list[Statement], typed: str, entry: str) -> tuple[list[Statement], bool]:
         """Keeps `WHO` apart from the vocabulary's `who`. Returns what counts, and whether an abbreviation was typed."""
@@ -231,21 +291,32 @@ class Overrides:
             return said, False
         return [one for one in said if is_abbreviation(one) == typed.isupper()], typed.isupper()
 
-    def _override(self, typed: str, said: list[Statement]) -> Override:
+    def _override(self, typed: str, said: list[Statement], inflections: RejectedInflections | None) -> Override:
         rows = {one.translation: self._targets.find(one.translation) for one in said}
         entries = {word: word if found is None else self._targets[found] for word, found in rows.items()}
         approved = standing_approvals(said, lambda one: fold(entries[one.translation]))
+        if inflections:
+            approved = [one for one in approved if one.level >= inflections.level_of(one.translation)]
         approved.sort(key=lambda one: (-one.level, one.term != typed))
-        rejected = [one.translation for one in said if one.state == "rejected"]
+        rejected = {
+            fold(spelling)
+            for one in said
+            if one.state == "rejected"
+            for spelling in (one.translation, entries[one.translation])
+        }
+        if inflections:
+            rejected |= inflections.lemmas.keys() - {fold(one.translation) for one in approved}
         return Override(
             approved[0].term if approved else typed,
             list({one.translation: None for one in approved})[: limits.K],
             len({one.translation for one in approved if one.level >= len(self._dictionaries)}),
             frozenset([*entries, *entries.values()]),
-            frozenset(fold(spelling) for word in rejected for spelling in (word, entries[word])),
+            frozenset(rejected),
             {one.translation: project for one in reversed(approved) if (project := self._projects[one.level])},
+            inflections,
         )
 
 
 def _keys(word: str) -> set[str]:
-    return {skeleton(word)} if word.isalnum() else {skeleton(word), skeleton(bare_key(word) or word)}
+    spellings = [word, *respellings(word)]
+    return set(map(skeleton, spellings if word.isalnum() else [*spellings, bare_key(word) or word]))

@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wordbridge import limits
-from wordbridge.analysis.tokens import shape_of
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.shapes import shape_of
+from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word
+from wordbridge.analysis.word_breaks import unspaced_words
 from wordbridge.terminology.termbase import Termbase
-from wordbridge.terminology.tokens import HYPHENS, Tokens, is_unspaced, is_word
-from wordbridge.terminology.word_breaks import unspaced_words
 from wordbridge.translate.routes import Route
 
 PHRASE_WORDS = 6
@@ -33,13 +34,11 @@ class QueryCutter:
     """For one state of the glossary."""
 
     def __init__(self, route: Route, termbase: Termbase) -> None:
-        from stopwordsiso import stopwords
-
         self._route, self._termbase = route, termbase
         frequent = {word.lower() for word in route.source_words.first(STOP_WORD_ROWS)}
         if terms := route.source.terms:
             frequent -= {word.lower() for word in terms.words.take(terms.domain[:STOP_WORD_ROWS])}
-        self._stop_words = frequent & stopwords(route.languages[0].replace("nb", "no"))
+        self._stop_words = frequent & analyzer_for(route.languages[0]).stop_words
         self._is_known = lru_cache(REMEMBERED_PHRASES)(self._has)
 
     def spans(self, query: str) -> list[Span]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.analysis.codes import language_code
-from wordbridge.analysis.tokens import is_word
+from wordbridge.analysis.shapes import is_word
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, no_model
 from wordbridge.translate.answers import Answer, Translation, name_project
@@ -67,7 +67,7 @@ class Route:
             RouteSide([words for one in self.providers for words in one.word_lists[side]]) for side in (0, 1)
         )
         self.source_words, self.target_words = self.source.words, self.target.words
-        self.overrides = Overrides((self.source_words, self.target_words), self.levels, self.is_public)
+        self.overrides = Overrides(self.names, (self.source_words, self.target_words), self.levels, self.is_public)
         self.model = next((one for one in self.models if isinstance(one, ModelProvider)), None)
         self.memory = next((one for one in self.memories if one.has_segments), None)
         self.calibrated = any(one.calibrated for one in self.providers)

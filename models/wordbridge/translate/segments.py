@@ -60,14 +60,13 @@ def unpacked_content(stream: io.BufferedIOBase, name: str, max_bytes: int) -> by
 
 
 def sentences_of(paragraphs: Iterable[str], language: str) -> list[Sentence]:
-    from wordbridge.analysis.codes import standard_code
-    from wordbridge.texts.segmenting import Segmenter
+    from wordbridge.analysis.analyzer import analyzer_for
 
-    segmenter = Segmenter(standard_code(language))
+    analyzer = analyzer_for(language)
     return [
         Sentence(sentence, number)
         for number, paragraph in enumerate(paragraphs, 1)
-        for sentence in segmenter.sentences(" ".join(paragraph.split()))
+        for sentence in analyzer.sentences(" ".join(paragraph.split()))
         if sentence
     ]
 

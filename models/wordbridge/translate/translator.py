@@ -36,7 +36,7 @@ DISTINCT_DEPTHS = (10, 20, 50, limits.K)
 # No guess is certain, even if the word that it is taken for has an approved translation.
 SUREST_GUESS = 0.95
 # The bases of guesses that answer a word as the known one that was meant.
-MISSPELLINGS = ("accents", "typo")
+MISSPELLINGS = ("accents", "typo", "affixes")
 
 
 class Translator:

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from wordbridge.analysis.lemmas import listed_lemma
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import fold
 from wordbridge.store.vocabulary import WordIndex
 
@@ -30,7 +30,7 @@ class Corrector:
             slips += [start + letter + end[1:] for start, end in cuts if end for letter in self._alphabet]
             slips += [start + letter + end for start, end in cuts for letter in self._alphabet]
         rows = self._words.rows_among(slips)
-        if not rows or any(listed_lemma(spelling, self._language) for spelling in {typed, word}):
+        if not rows or any(analyzer_for(self._language).listed_lemma(spelling) for spelling in {typed, word}):
             return []
         return [self._words[row] for row in rows[:MAX_CORRECTIONS]]
 

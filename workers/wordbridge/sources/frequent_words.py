@@ -6,7 +6,7 @@ from itertools import islice
 
 import regex
 
-from wordbridge.analysis.lemmas import has_lemmatizer, is_listed, lemmatizer
+from wordbridge.analysis.lemmas import lemma_dictionary
 from wordbridge.analysis.matching import composed
 from wordbridge.errors import InputError
 from wordbridge.extras import require
@@ -33,14 +33,14 @@ def _unfolded(key: str, code: str) -> list[str]:
     """wordfreq's keys are case-folded, which also turns a final ς into σ, and ß into ss. A dictionary knows which."""
     word = regex.sub(r"(?<=\p{L})σ(?![\p{L}\p{M}'’])", "ς", composed(key))
     places = [found.start() for found in regex.finditer("(?=ss)", word)]
-    if not (places and has_lemmatizer(code)):
+    if not places or (dictionary := lemma_dictionary(code)) is None:
         return [word]
     variants = [f"{word[:place]}ß{word[place + 2 :]}" for place in places] + [word.replace("ss", "ß")]
-    sharp = next((variant for variant in variants if is_listed(variant, code)), None)
+    sharp = next((variant for variant in variants if dictionary.has(variant)), None)
     if sharp is None:
         return [word]
-    own, other = map(lemmatizer(code), (word, sharp))
-    is_variant = not is_listed(word, code) or "ß" in own or (other == sharp and own != word)
+    own, other = map(dictionary.lemma, (word, sharp))
+    is_variant = not dictionary.has(word) or "ß" in own or (other == sharp and own != word)
     return [sharp] if is_variant else [word, sharp]
 
 

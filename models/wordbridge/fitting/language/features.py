@@ -10,7 +10,7 @@ from scipy import sparse
 from torch import Tensor
 
 from wordbridge.analysis.letters import in_latin
-from wordbridge.analysis.tokens import is_word
+from wordbridge.analysis.shapes import is_word
 from wordbridge.fitting.language.families import group_forms, learned_lemmas
 from wordbridge.fitting.language.letter_vectors import familiar_sequences, learn_letter_vectors
 from wordbridge.fitting.language.normalization import Normalized

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from wordbridge.analysis.tokens import Shape, shape_of
+from wordbridge.analysis.shapes import Shape, shape_of
 from wordbridge.compute.device import on_the_processor_if_need_be
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.evidence import Source

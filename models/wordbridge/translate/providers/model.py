@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wordbridge import limits
 from wordbridge.analysis.matching import composed
 from wordbridge.analysis.parts import written_parts
-from wordbridge.analysis.tokens import shape_of
+from wordbridge.analysis.shapes import shape_of
 from wordbridge.budget import charge
 from wordbridge.errors import NotFoundError
 from wordbridge.retrieval import ranking, rules

@@ -8,6 +8,7 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.tokens import TOKENIZER_VERSION
 from wordbridge.flows.memories.linking import linked_keys, write_bitext
 from wordbridge.flows.memories.segment_pairs import find_pairs
 from wordbridge.memory.memory import Memory
@@ -25,7 +26,6 @@ from wordbridge.store.shelf import Version
 from wordbridge.store.terms import NONE, Terms, TermTable
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.keeping import CorpusWriter
-from wordbridge.texts.segmenting import TOKENIZER_VERSION
 from wordbridge.texts.terms import TextTerms
 from wordbridge.texts.writing import find_terms, term_table
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import END, Text, ranges
+from wordbridge.alignment.text import END, Lemmatizer, Text, ranges
 from wordbridge.alignment.words import Links, complete_links
-from wordbridge.analysis.lemmas import has_lemmatizer, lemmas_of
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.lemmas import MANY_WORDS
 from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs, pair_keys
 from wordbridge.memory.links import LinkPack, StoredBitext, gathered, link_bundles, links_folder
 from wordbridge.progress import Progress
@@ -50,8 +51,7 @@ def write_bitext(
         places = ranges(text.starts[known], np.diff(text.starts)[known])
         links[side].partners[places], links[side].strengths[places] = kept.partners, kept.strengths
     complete_links(texts, links, new, progress)
-    first, second = (code if code and has_lemmatizer(code) else None for code in codes)
-    bitext = Bitext.of(texts, links, pairs.provenance, (first, second))
+    bitext = Bitext.of(texts, links, pairs.provenance, codes)
     if earlier and may_share and 0 < len(packs) < MOST_PACKS:
         link_folder(links_folder(earlier), links_folder(folder))
     else:
@@ -71,16 +71,23 @@ def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> Text:
     is_kept = tokens != END
     is_kept[sizes.sum(1).cumsum() - 1] = True
 
-    def lemmatize(words: list[str]) -> list[str]:
-        if code and has_lemmatizer(code):
-            # Finding the terms has loaded the whole dictionary already.
-            return lemmas_of(words, code, many=0)
-        heads = (corpus.words[head] for head in corpus.lemma_of.tolist())
-        lemmas = dict(zip(corpus.words, heads, strict=True)) if code else {}
-        return [lemmas.get(word.lower(), word).lower() for word in words]
-
+    heads = (corpus.words[head] for head in corpus.lemma_of.tolist())
+    lemmatize = lemmatizer_of(code, dict(zip(corpus.words, heads, strict=True)) if code else {})
     function_words = {corpus.words[word] for word in np.flatnonzero(corpus.is_function).tolist()}
     return Text.of(corpus.spellings, np.insert(tokens[is_kept], 0, END), lemmatize, function_words)
+
+
+def lemmatizer_of(code: str | None, learned: dict[str, str]) -> Lemmatizer:
+    """Returns the analyser's lemmas or, where it has none, those that were `learned` from the text."""
+
+    def lemmatize(words: list[str], counts: dict[str, int]) -> tuple[list[str], dict[str, str]]:
+        if code is None or not (analyzer := analyzer_for(code, low_memory=len(words) < MANY_WORDS)).has_lemmas:
+            return [learned.get(word.lower(), word).lower() for word in words], {}
+        morphology, frequency = analyzer.morphology, analyzer.frequency_in(counts)
+        unmarked = {form: base for form in counts if (base := morphology.unmarked(form, frequency)) != form}
+        return [morphology.lemma(word, frequency) for word in words], unmarked
+
+    return lemmatize
 
 
 def linked_keys(version_folder: Path) -> Keys:

@@ -11,11 +11,11 @@ from wordbridge.alignment.documents import pair_documents
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.mismatches import find_mismatches
 from wordbridge.alignment.sentences import SHAPES
+from wordbridge.analysis.tokens import TOKENIZER_VERSION
 from wordbridge.progress import Progress
 from wordbridge.scores import LeftOutUnits, MismatchedRun, SegmentSummary
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
 from wordbridge.texts.ngrams import Keys
-from wordbridge.texts.segmenting import TOKENIZER_VERSION
 
 Corpora = tuple[CorpusFiles, CorpusFiles]
 _WIDEST = max(max(shape) for shape in SHAPES)

@@ -10,7 +10,7 @@ from torch import Tensor
 from xxhash import xxh3_64_hexdigest
 
 from wordbridge.analysis.codes import language_code
-from wordbridge.analysis.lemmas import MANY_WORDS, has_lemmatizer, lemmas_of
+from wordbridge.analysis.lemmas import MANY_WORDS, lemma_dictionary, lemmas_of
 from wordbridge.fitting.language.features import LanguageFeatures, learn_lexicon
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.flows.child import Child
@@ -38,7 +38,7 @@ def language_features(
     """
     language = normalized.language
     own, code = language.version.folder, language_code(language.name)
-    lemmatizer = code if settings.lemmas == "auto" and has_lemmatizer(code) else None
+    lemmatizer = code if settings.lemmas == "auto" and lemma_dictionary(code) else None
     subwords = map_array(own / SUBWORDS) if language.manifest.subwords else None
     made_with = version("wordbridge"), version("simplemma"), lemmatizer, settings.normalize, normalized.frequent
     cached = lexicons_of(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())

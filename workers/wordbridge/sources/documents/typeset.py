@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from wordbridge.analysis.tokens import is_unspaced
 from wordbridge.texts.hyphens import Hyphenation
-from wordbridge.texts.segmenting import UNSPACED
 from wordbridge.texts.wrapping import joined
 
 # Lines of one paragraph stand at most so many times their height apart, unless the whole text is spaced wider.
@@ -121,7 +121,7 @@ def _goes_on(line: Line, following: Line, column: float, usual_step: float) -> b
         return False
     if line.width < NARROWEST * line.height or _LEADERS.search(line.text):
         return False
-    first_word = 1 if UNSPACED.match(following.text) else len(following.text.split()[0]) + 1
+    first_word = 1 if is_unspaced(following.text) else len(following.text.split()[0]) + 1
     is_full = line.width + first_word * following.width / len(following.text) > FULL * column
     is_unfinished = following.text[0].islower() and not _SENTENCE_END.search(line.text)
     is_apart = line.bottom - following.bottom > max(LEADING * line.height, 1.2 * usual_step)

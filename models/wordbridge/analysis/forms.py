@@ -1,11 +1,10 @@
 """Decides whether a word of a text is a form of a word of a term.
 
-simplemma's dictionaries decide where they know both words. Snowball's stems decide for the rest, and for a language
-that has neither, the words' beginnings do.
+simplemma's dictionaries and the language's rules decide where they know the words. Snowball's stems decide for the
+rest, and for a language that has neither, the words' beginnings do.
 """
 
 import threading
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from enum import IntEnum
@@ -17,29 +16,19 @@ from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from wordbridge import limits
 from wordbridge.analysis.cases import lowered, small_spellings
-from wordbridge.analysis.codes import standard_code
-from wordbridge.analysis.lemmas import dictionaries, dictionary_code, stems
-from wordbridge.terminology import grammar
-from wordbridge.terminology.tokens import is_unspaced
+from wordbridge.analysis.languages import Grammar
+from wordbridge.analysis.lemmas import LemmaDictionary, stems
+from wordbridge.analysis.matching import composed, skeleton, spelling_key
+from wordbridge.analysis.morphology import Morphology
+from wordbridge.analysis.tokens import is_unspaced
 
 REMEMBERED_WORDS = 2**18
 # Stands for the last kana of a Japanese verb, whatever it is.
 ANY_KANA = "〜"
 # How many letters two forms of one word may differ by: where both are in the dictionary, and where one is not.
 _NEAR_LETTERS, _ENDING_LETTERS = 2, 4
-# Stress marks, vowel points, the dots of ё, Greek's accent, and what cannot be seen.
-_OPTIONAL_MARKS = regex.compile(
-    r"(?<=\p{Cyrillic})(?<![гк])[\u0300\u0301]|(?<=е)\u0308|(?<=\p{Greek}\p{Mn}?)\u0301|(?<=i)\u0307|(?<=.)ー$"
-    r"|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670\u0640\p{Default_Ignorable_Code_Point}]"
-    r"|(?<=ا)[\u0653-\u0655]"
-)
-_SAME_LETTERS = str.maketrans(
-    {"’": "'", "‘": "'", "ʼ": "'", "œ": "oe", "\u0326": "\u0327", "ی": "ي", "ک": "ك", "“": '"', "”": '"'}
-)
-_MARKS = regex.compile(r"\p{Mn}")
-_HANGUL, _HIRAGANA = regex.compile(r"\p{Hangul}+"), regex.compile(r"\p{Hiragana}")
+_HIRAGANA = regex.compile(r"\p{Hiragana}")
 _PLURAL_LETTERS = "sxen"
-_SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 
 
 class Distance(IntEnum):
@@ -60,33 +49,21 @@ class Word(NamedTuple):
     lemmas: tuple[str, ...]
     stems: tuple[str, ...]
     is_known: bool  # To the lemmatiser's dictionary.
+    loose_lemmas: tuple[str, ...]  # What it may also be a form of, where doubt is to raise no alarm.
     keys: frozenset[str]  # Two words can be forms of each other only if they share one.
 
 
-class Inflection:
+class WordForms:
     """One language's words. Safe to share between threads."""
 
-    def __init__(self, code: str, low_memory: bool) -> None:
-        self.code, self._dictionary_code = code, dictionary_code(code) or ""
-        self.has_dictionary = bool(self._dictionary_code)
+    def __init__(self, code: str, grammar: Grammar, dictionary: LemmaDictionary | None, morphology: Morphology) -> None:
+        self.code, self.grammar, self.has_dictionary = code, grammar, dictionary is not None
+        self._dictionary, self._morphology = dictionary, morphology
         self._lock = threading.Lock()
-        self._stem = _snowball(code)
+        self._stem = _snowball(grammar.library_code or code)
         self.word = lru_cache(REMEMBERED_WORDS)(self._analyze)
         self.listed = lru_cache(REMEMBERED_WORDS)(self._listed)
         self._is_headword = lru_cache(REMEMBERED_WORDS)(self._has_own_forms)
-        if self.has_dictionary:
-            from simplemma.strategies import DefaultStrategy
-
-            self._rules = DefaultStrategy(dictionary_factory=dictionaries(low_memory))
-            self._dictionary = dictionaries(low_memory).get_dictionary(self._dictionary_code)
-
-    def fold(self, token: str) -> str:
-        """Returns the token without its case and its optional marks."""
-        lower = self._lower(token)
-        if lower.isascii():
-            return lower
-        letters = unicodedata.normalize("NFKD", lower).casefold().translate(_SAME_LETTERS)
-        return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", letters)) or lower
 
     def distance(self, used: Word, listed: Word, is_lenient: bool = False) -> Distance | None:
         """Returns how the `used` word differs from the `listed` one, or None if it is another word.
@@ -101,19 +78,14 @@ class Inflection:
             return Distance.FORM
         if any(lemma in used.lemmas for lemma in listed.lemmas) or used.folded in listed.lemmas:
             return Distance.BASE if not is_lenient and self._is_headword(listed.folded) else Distance.SIBLING
-        if is_lenient and listed.folded in self._regular_bases(used.folded):
+        if is_lenient and listed.folded in used.loose_lemmas:
             return Distance.STEM
         return Distance.STEM if self._shares_stem(used, listed, is_lenient) else None
-
-    def _regular_bases(self, folded: str) -> list[str]:
-        """Returns what the word is a form of by rules that both the dictionaries and the stemmers miss."""
-        rules = grammar.REGULAR_FORMS.get(self.code, ())
-        return [found.expand(base) for form, base in rules if (found := form.fullmatch(folded))]
 
     def _shares_stem(self, used: Word, listed: Word, is_lenient: bool) -> bool:
         own, other = used.stems, listed.stems
         if used.written.isupper():
-            own, other = tuple(map(_bare, own)), tuple(map(_bare, other))
+            own, other = tuple(map(skeleton, own)), tuple(map(skeleton, other))
         if set(own).isdisjoint(other):
             return False
         shared = LCSseq.similarity(used.folded, listed.folded)
@@ -129,43 +101,53 @@ class Inflection:
         return far <= _NEAR_LETTERS and all(far < Indel.distance(used.folded, lemma) for lemma in used.lemmas)
 
     def _analyze(self, token: str) -> Word:
-        folded = self.fold(token)
-        if _HANGUL.fullmatch(folded):
-            cuts = range(max(1, len(folded) - 8), len(folded))
-            nouns = tuple(folded[:cut] for cut in cuts if grammar.KOREAN_ENDING.fullmatch(folded, cut))
-            return Word(token, folded, nouns, (), True, frozenset((folded, *nouns)))
+        lower = lowered(token if token.isascii() else composed(token), self.code)
+        folded = spelling_key(lower)
         if _HIRAGANA.match(folded):
-            return Word(token, folded, (ANY_KANA,), (), True, frozenset((folded, ANY_KANA)))
+            return Word(token, folded, (ANY_KANA,), (), True, (), frozenset((folded, ANY_KANA)))
         if not self._may_inflect(folded):
-            return Word(token, folded, (), (), False, frozenset((folded, _bare(folded))))
-        lemmas, is_known = self._lemmas(token, folded)
-        own_stems = self._stems(folded)
-        keys = frozenset((folded, _bare(folded), *lemmas, *map(_bare, own_stems), *self._regular_bases(folded)))
-        return Word(token, folded, lemmas, own_stems, is_known, keys)
+            return Word(token, folded, (), (), False, (), frozenset((folded, skeleton(folded))))
+        listed, is_known = self._lemmas(token, lower, folded)
+        # A word that the dictionary has as a lemma only looks as if it had an affix.
+        by_rules = [] if is_known and folded in listed else self._by_rules(lower, is_loose=False)
+        lemmas = tuple(dict.fromkeys([*listed, *by_rules]))
+        # "abgeglichene" is listed under "abgeglichen", and that under "abgleichen".
+        further = [spelling_key(one) for one in map(self.listed, listed) if one]
+        loose = tuple(one for one in (*further, *self._by_rules(lower, is_loose=True)) if one not in lemmas)
+        # In syllables, a shared beginning is no sign of a shared stem.
+        own_stems = () if self.grammar.has_syllable_blocks else self._stems(folded)
+        keys = frozenset((folded, skeleton(folded), *lemmas, *loose, *map(skeleton, own_stems)))
+        return Word(token, folded, lemmas, own_stems, is_known, loose, keys)
+
+    def _by_rules(self, lower: str, is_loose: bool) -> list[str]:
+        """Returns the keys of the word's possible bases, and of their lemmas."""
+        bases = self._morphology.bases(lower, is_loose)
+        return list(map(spelling_key, [*bases, *filter(None, map(self.listed, bases))])) if bases else []
 
     def _may_inflect(self, folded: str) -> bool:
-        if self.code in grammar.UNINFLECTED or not 1 < len(folded) <= limits.WORD_LENGTH // 4 or is_unspaced(folded):
+        if self.grammar.is_uninflected or len(folded) > limits.WORD_LENGTH // 4 or is_unspaced(folded):
+            return False
+        if len(folded) < 2 and not self.grammar.has_syllable_blocks:
             return False
         return folded.isalpha() or bool(regex.fullmatch(r"[\p{L}\p{M}']+", folded))
 
-    def _lemmas(self, token: str, folded: str) -> tuple[tuple[str, ...], bool]:
+    def _lemmas(self, token: str, lower: str, folded: str) -> tuple[tuple[str, ...], bool]:
         """Returns the word's lemmas, and whether they are from the dictionary and not from rules."""
-        if not self.has_dictionary:
+        if self._dictionary is None:
             return (), False
-        lower = self._lower(token)
         spellings = dict.fromkeys((lower, folded, *small_spellings(token, self.code)))
         found = [lemma for spelling in spellings if (lemma := self.listed(spelling))]
         if (not found or token[0].isupper()) and (lemma := self.listed(lower.capitalize())):
             found.append(lemma)
         if not found:
-            guessed = self._rules.get_lemma(lower, self._dictionary_code)
-            return ((self.fold(guessed),) if guessed else ()), False
+            guessed = self._dictionary.by_rules(lower.encode(errors="replace").decode())
+            return ((self._key(guessed),) if guessed else ()), False
         for lemma in tuple(found):
             # "infectée" is listed under "infecté", and that under "infecter".
             further = self.listed(lemma) if lemma != lower else None
             if further and _are_near(lemma, further) and self._stems(lemma)[-1:] == self._stems(further)[-1:]:
                 found.append(further)
-        return tuple(dict.fromkeys(map(self.fold, found))), True
+        return tuple(dict.fromkeys(map(self._key, found))), True
 
     def _stems(self, folded: str) -> tuple[str, ...]:
         if self._stem is None:
@@ -175,31 +157,21 @@ class Inflection:
 
     def _listed(self, spelling: str) -> str | None:
         """Returns the dictionary's lemma for exactly this spelling."""
-        return self._dictionary.get(spelling) if self.has_dictionary else None
+        return self._dictionary.listed(spelling) if self._dictionary else None
 
     def _has_own_forms(self, folded: str) -> bool:
         """Returns whether a word is the lemma of a longer one, as "meeting" is of "meetings"."""
         return folded.isascii() and any(self.listed(folded + letter) == folded for letter in _PLURAL_LETTERS)
 
-    def _lower(self, token: str) -> str:
-        return lowered(token if token.isascii() else unicodedata.normalize("NFC", token), self.code)
-
-
-@lru_cache(maxsize=16)
-def _inflection(code: str, low_memory: bool) -> Inflection:
-    return Inflection(code, low_memory)
-
-
-def inflection(language: str, low_memory: bool = True) -> Inflection:
-    """Returns the shared words of a language of the store. A whole dictionary in memory is ten times as quick."""
-    return _inflection(standard_code(language), low_memory)
+    def _key(self, word: str) -> str:
+        return spelling_key(lowered(word, self.code))
 
 
 def _snowball(code: str) -> Callable[[str], str] | None:
     from Stemmer import Stemmer
 
     with suppress(KeyError):
-        return Stemmer(_SNOWBALL_CODES.get(code, code), 0).stemWord
+        return Stemmer(code, 0).stemWord
     return None
 
 
@@ -207,14 +179,12 @@ def _are_near(one: str, other: str) -> bool:
     return max(len(one), len(other)) - Prefix.similarity(one, other) <= _NEAR_LETTERS
 
 
-def _bare(folded: str) -> str:
-    if folded.isascii():
-        return folded
-    return _MARKS.sub("", unicodedata.normalize("NFD", folded)).replace("ı", "i")
-
-
 def _lacks_only_accents_of_capitals(word: Word, accented: Word) -> bool:
     """Returns whether the word is `ETAT` or `Etat` for `état`."""
-    if not word.written[0].isupper() or not word.written.isascii() or _bare(word.folded) != _bare(accented.folded):
+    if (
+        not word.written[0].isupper()
+        or not word.written.isascii()
+        or skeleton(word.folded) != skeleton(accented.folded)
+    ):
         return False
     return word.written.isupper() or word.folded[1:] == accented.folded[1:]

@@ -1,0 +1,107 @@
+"""One language's writing. Extraction, alignment, the matcher and lookups all ask the same `Analyzer`."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache, partial
+
+from wordbridge.analysis.affixes import Frequency
+from wordbridge.analysis.cases import lowered
+from wordbridge.analysis.codes import standard_code
+from wordbridge.analysis.forms import REMEMBERED_WORDS, WordForms
+from wordbridge.analysis.frequencies import Frequencies, frequencies_of
+from wordbridge.analysis.japanese import JapaneseWords
+from wordbridge.analysis.languages import grammar_of
+from wordbridge.analysis.lemmas import lemma_dictionary
+from wordbridge.analysis.morphology import Morphology
+from wordbridge.analysis.sentences import SentenceCutter
+from wordbridge.analysis.tokens import spaced_words
+from wordbridge.analysis.word_breaks import unspaced_words
+
+
+class Analyzer:
+    """Each part is loaded when it is first used. Safe to share between threads."""
+
+    def __init__(self, code: str, low_memory: bool) -> None:
+        self.code, self.grammar = code, grammar_of(code)
+        self.dictionary = lemma_dictionary(code, low_memory)
+        self.morphology = Morphology(code, self.grammar, self.dictionary)
+        self.possible_lemmas = lru_cache(REMEMBERED_WORDS)(self._possible_lemmas)
+
+    @cached_property
+    def forms(self) -> WordForms:
+        """Decides whether a word is a form of another."""
+        return WordForms(self.code, self.grammar, self.dictionary, self.morphology)
+
+    @cached_property
+    def sentences(self) -> Callable[[str], list[str]]:
+        """Cuts a paragraph into sentences."""
+        return SentenceCutter(self.code)
+
+    @cached_property
+    def frequencies(self) -> Frequencies | None:
+        """Those of the language at large, where they are known. They need the extra `text`."""
+        return frequencies_of(self.code)
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """A published list. Besides function words, it has some as common as "side" and "help"."""
+        from stopwordsiso import stopwords
+
+        return frozenset(stopwords(self.grammar.library_code or self.code) or stopwords(self.code))
+
+    @property
+    def has_lemmas(self) -> bool:
+        return self.dictionary is not None or self.morphology.has_rules
+
+    def new_word_cutter(self) -> JapaneseWords | None:
+        """Returns a cutter for one text, if the language needs one that learns the text's words."""
+        return JapaneseWords() if self.grammar.needs_sudachi else None
+
+    def words(self, sentence: str, cutter: JapaneseWords | None = None) -> list[str]:
+        """Returns the words and marks of a cleaned sentence, each with the space before it."""
+        return spaced_words(sentence, cutter or partial(unspaced_words, code=self.code))
+
+    def lowered(self, text: str) -> str:
+        return lowered(text, self.code)
+
+    def listed_lemma(self, spelling: str) -> str | None:
+        """Returns the dictionary's lemma for exactly this spelling. A name's has its capital."""
+        return self.dictionary.listed(spelling) if self.dictionary else None
+
+    def dictionary_forms(self, phrase: str) -> list[str]:
+        """Returns what a word or a phrase may be an inflection of. A phrase inflects at one end, or throughout."""
+        words = self.lowered(phrase).split()
+        found = [" ".join([*words[:-1], lemma]) for last in words[-1:] for lemma in self.possible_lemmas(last)]
+        if len(words) > 1:
+            found += [" ".join([lemma, *words[1:]]) for lemma in self.possible_lemmas(words[0])]
+            found.append(" ".join([*self.possible_lemmas(word), word][0] for word in words))
+        return [one for one in dict.fromkeys(found) if one != " ".join(words)]
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether `dictionary_forms` will answer at once."""
+        return self.dictionary is None or self.dictionary.is_loaded
+
+    def frequency_in(self, counts: Mapping[str, int]) -> Frequency:
+        """Returns how frequent a word is: in a text with these counts, or at large where that is more."""
+        total = max(1, sum(counts.values()))
+
+        @lru_cache(None)
+        def frequency(word: str) -> float:
+            return max(counts.get(word, 0) / total, self.frequencies.share(word) if self.frequencies else 0)
+
+        return frequency
+
+    def _possible_lemmas(self, word: str) -> list[str]:
+        """Returns what a word may be a form of. Some are no words, so look for them in a list."""
+        lower = self.lowered(word)
+        bases = [] if self.listed_lemma(lower) == lower else self.morphology.bases(lower)
+        lemmas = [self.dictionary.lemma(one) for one in (word, *bases)] if self.dictionary else []
+        return list(dict.fromkeys([*bases, *lemmas]))
+
+
+def analyzer_for(language: str, low_memory: bool = True) -> Analyzer:
+    """Returns the shared analyser of a language of the store. A whole dictionary in memory is ten times as quick."""
+    return _shared(standard_code(language), low_memory)
+
+
+_shared = lru_cache(maxsize=64)(Analyzer)

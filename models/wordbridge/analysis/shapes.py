@@ -1,0 +1,28 @@
+"""Tells words from the other things that vocabularies and texts hold."""
+
+from typing import Literal
+
+import regex
+
+Shape = Literal["number", "code", "name"]
+
+_NOT_A_WORD = regex.compile(
+    r"""(?sx) [^\p{L}\p{N}]*          # punctuation and symbols
+    | </?\w+> | \[[A-Z]+\]            # a tokeniser's own marks
+    | ['’\p{Dash_Punctuation}]\p{L}{1,2} | \p{L}{1,2}['’] | \p{L}['’]\p{L}   # pieces cut off at an apostrophe or hyphen
+    """
+)
+_CODE = regex.compile(r"\p{N}|.\p{Lu}|\w[._/@:+#]\S")
+
+
+def is_word(token: str) -> bool:
+    return token.isalnum() or not _NOT_A_WORD.fullmatch(token)
+
+
+def shape_of(word: str) -> Shape | None:
+    """The kinds of word that often stay as they are in another language."""
+    if not any(map(str.isalpha, word)):
+        return "number" if any(map(str.isdigit, word)) else None
+    if any(map(_CODE.search, regex.split(r"[\s'’-]", word))):
+        return "code"
+    return "name" if word[0].isupper() else None

@@ -7,12 +7,13 @@ import argparse
 import json
 import lzma
 import random
-import re
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
+
+import regex
 
 from benchmarks.harness import print_header, print_row
 from wordbridge.terminology.checking import Check
@@ -43,8 +44,8 @@ def read_memory(folder: Path, language: str) -> tuple[dict[str, list[str]], list
 
 def uses_of(listed: dict[str, list[str]], pairs: list[list[str]]) -> list[Use]:
     """Finds the terms by their exact words, longest first, so that the sample owes nothing to the matcher."""
-    terms = "|".join(map(re.escape, sorted(listed, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<![\w-])(?:{terms})(?![\w-])")
+    terms = "|".join(map(regex.escape, sorted(listed, key=len, reverse=True)))
+    pattern = regex.compile(rf"(?<![\w-])(?:{terms})(?![\w-])")
     uses = []
     for source, target in pairs:
         ends = {found[0]: found.end() - 1 for found in pattern.finditer(source.lower())}
@@ -54,15 +55,16 @@ def uses_of(listed: dict[str, list[str]], pairs: list[list[str]]) -> list[Use]:
 
 def has_exactly(text: str, translation: str, language: str) -> bool:
     edge = "" if language == "zh" else r"\b"
-    return bool(re.search(f"{edge}{re.escape(translation)}{edge}", text.lower().replace("’", "'")))
+    return bool(regex.search(f"{edge}{regex.escape(translation)}{edge}", text.lower().replace("’", "'")))
 
 
 def replaced(text: str, translations: list[str], language: str, replacement: str) -> str:
     """Replaces everything that begins like one of the translations, word by word."""
+    start = r"\b\w{0,4}?" if language == "ar" else r"\b"  # Arabic writes "and", "with" and "the" in front.
     for translation in sorted(translations, key=len, reverse=True):
-        words = [re.escape(word[: max(3, len(word) - 2)]) + r"\w*" for word in re.findall(r"\w+", translation)]
-        pattern = re.escape(translation) if language == "zh" else r"\b" + r"\W+".join(words)
-        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+        words = [regex.escape(word[: max(3, len(word) - 2)]) + r"\w*" for word in regex.findall(r"\w+", translation)]
+        pattern = regex.escape(translation) if language == "zh" else start + r"\W+".join(words)
+        text = regex.sub(pattern, replacement, text, flags=regex.IGNORECASE)
     return text
 
 
@@ -131,7 +133,7 @@ def measure(folder: Path, language: str, show: bool) -> None:
 def speed(folder: Path) -> None:
     """The glossaries are words and phrases of the text itself, and then others that are made of its words."""
     text = "\n".join(source for source, _ in read_memory(folder, "fr")[1])
-    words, draw = re.findall(r"[a-z]+", text.lower()), random.Random(0)
+    words, draw = regex.findall(r"[a-z]+", text.lower()), random.Random(0)
     vocabulary, terms = sorted(set(words)), dict[str, None]()
     while len(terms) < 100_000:
         start, length = draw.randrange(len(words)), draw.randint(1, 3)
@@ -153,7 +155,7 @@ def speed(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("memories", type=Path)
-    parser.add_argument("--languages", nargs="*", default=["fr", "ru", "zh", "sw"])
+    parser.add_argument("--languages", nargs="*", default=["fr", "ru", "zh", "sw", "ar", "ta", "hi"])
     parser.add_argument("--show", action="store_true", help="print the sampled uses, to be read and labelled")
     parser.add_argument("--speed", action="store_true", help="also time annotate, in CPU seconds")
     args = parser.parse_args()

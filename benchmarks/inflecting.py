@@ -60,7 +60,7 @@ def first_answers(pairs, gold, code):
     """Returns each term's first rendering, or None, with whether it is right."""
     bitext = aligned(pairs, code)
     phrases = (bitext.phrase(0, term) for term in gold)
-    firsts = [next(phrase.renderings(), None) if phrase else None for phrase in phrases]
+    firsts = [next(iter(phrase.renderings()), None) if phrase else None for phrase in phrases]
     return [(one, bool(one) and letters(one.text) in right) for one, right in zip(firsts, gold.values(), strict=True)]
 
 
@@ -70,12 +70,13 @@ def figures(answers):
 
 
 def fit_offsets(answers):
+    """Short interface strings are a noisy gold list in every language. A constant takes that up, and is dropped."""
     answers = [(one.cues, right) for one, right in answers if one]
     odds = np.array([sum(weight * cues[name] for name, weight in weights.CONFIDENCE.items()) for cues, _ in answers])
-    values = np.array([[cues[name] for name in weights.UNKNOWN_FORMS] for cues, _ in answers])
+    values = np.array([[cues[name] for name in (*weights.UNKNOWN_FORMS, "constant")] for cues, _ in answers])
     signs = np.array([1 if right else -1 for _, right in answers])
     fitted = minimize(lambda offsets: -log_expit(signs * (odds + values @ offsets)).sum(), np.zeros(values.shape[1]))
-    return dict(zip(weights.UNKNOWN_FORMS, fitted.x.round(2).tolist(), strict=True))
+    return dict(zip(weights.UNKNOWN_FORMS, fitted.x.round(2).tolist(), strict=False))
 
 
 def main():

@@ -10,7 +10,6 @@ import random
 import re
 import tempfile
 from collections import defaultdict
-from itertools import islice
 from pathlib import Path
 from pprint import pprint
 
@@ -142,7 +141,7 @@ def accuracy(examples, rule):
 
 
 def fit_confidence(gold):
-    found = [(one, right) for phrase, right in gold for one in islice(phrase.renderings(), 2)]
+    found = [(one, right) for phrase, right in gold for one in phrase.renderings()[:2]]
     names = list(weights.CONFIDENCE)
     cues, is_right = (
         [[one.cues[name] for name in names] for one, _ in found],

@@ -9,7 +9,7 @@ from wordbridge.alignment.words import LONGEST_JUMP, _forward_backward
 
 
 def first(bitext, phrase, side=0):
-    return next(bitext.phrase(side, phrase).renderings())
+    return bitext.phrase(side, phrase).renderings()[0]
 
 
 def test_the_chances_of_links_are_those_of_all_alignments_summed():

@@ -74,10 +74,19 @@ class Phrase:
         """Returns how many segments have the phrase, or have it opposite a translation."""
         segments = self.segments if opposite is None else self.segments[opposite.occurrences]
         # The occurrences are in the text's order.
-        return int(np.count_nonzero(np.diff(segments, prepend=-1)))
+        return int(np.count_nonzero(segments[1:] != segments[:-1])) + bool(len(segments))
 
-    def renderings(self) -> Iterator[Rendering]:
-        """Yields the translations, best first. Each occurrence of the phrase belongs to one of them at most."""
+    def renderings(self) -> list[Rendering]:
+        """Returns the translations, best first. Each occurrence of the phrase belongs to one of them at most."""
+        found = list(self._by_the_rules())
+        counts = [self.count(one.opposite) for one in found]
+        if len(found) < 2 or not self.rules.majority or max(counts) < self.rules.majority * max(counts[0], 2):
+            return found
+        # The rules give much weight to a unit that is only the phrase, but it may have another sense.
+        usual = found.pop(counts.index(max(counts)))
+        return [usual, *(one._replace(confidence=min(one.confidence, usual.confidence)) for one in found)]
+
+    def _by_the_rules(self) -> Iterator[Rendering]:
         families, features = self.candidates()
         if not families:
             return
@@ -178,11 +187,10 @@ class Phrase:
     def _cues(self, features: dict[str, float], chance: float, form_chance: float) -> dict[str, float]:
         """Returns what a confidence is made of."""
         count = len(self.occurrences.starts)
-        # Where the text shows that words inflect, a form is less sure the less is known of the language.
+        # Where the text shows that words inflect, a form is less sure if nothing is known of the language.
         is_inflecting = bool(self.inflections.citation) and not self.analyzer.grammar.is_uninflected
         return {
             "constant": 1.0,
-            "no dictionary": float(is_inflecting and self.analyzer.dictionary is None),
             "no rules": float(is_inflecting and not self.analyzer.has_lemmas),
             "odds of the span": _log_odds(chance),
             "odds of the form": _log_odds(form_chance),

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from wordbridge.store.bundle import stored
 
 
-@stored("spans", "forms", "confidence")
+@stored("spans", "forms", "confidence", "majority")
 @dataclass(frozen=True)
 class Rules:
     spans: dict[str, float]
     forms: dict[str, float]
     confidence: dict[str, float]
+    majority: float | None = None
 
 
 # Which span translates the phrase: the features of `candidates.py`.
@@ -99,8 +100,10 @@ CONFIDENCE = {
     "a further translation": -0.63,
 }
 # What is added to that. `python -m benchmarks.inflecting` fits these.
-UNKNOWN_FORMS = {"no dictionary": 0.0, "no rules": 0.0}
+UNKNOWN_FORMS = {"no rules": -0.6}
+# A translation that so many times as many segments have goes before the one that the rule for spans prefers.
+MAJORITY = 4.0
 
 
 def fitted_rules() -> Rules:
-    return Rules(dict(SPANS), dict(FORMS), CONFIDENCE | UNKNOWN_FORMS)
+    return Rules(dict(SPANS), dict(FORMS), CONFIDENCE | UNKNOWN_FORMS, MAJORITY)

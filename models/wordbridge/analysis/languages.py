@@ -99,7 +99,7 @@ _TAMIL = Grammar(
     markers=[
         Rule(f"கள{_TAMIL_CASE}", ["கள்"], is_sure=True),
         Rule(f"(?<=...)த்த{_TAMIL_CASE}", ["ம்", "த்து"], is_sure=True),
-        Rule(f"(?<=[ிீை])(?:ய{_TAMIL_CASE}|க்க(?:ு|ான|ாக){_TAMIL_DOUBLING})", is_sure=True),
+        Rule(f"(?<=[ிீைே])(?:ய{_TAMIL_CASE}|க்க(?:ு|ான|ாக){_TAMIL_DOUBLING})", is_sure=True),
         Rule(f"(?<=ா)வ{_TAMIL_CASE}", is_sure=True),
         Rule(f"([டற])்\\1{_TAMIL_CASE}", [r"\1்\1ு", r"\1ு", r"\1்"]),
         Rule(f"([லளணன])்\\1{_TAMIL_CASE}", [r"\1்"]),
@@ -109,6 +109,8 @@ _TAMIL = Grammar(
     ],
     inflections=[Rule("ங்கள்$", ["ம்"], is_sure=True), Rule("(?:க்)?கள்$", is_sure=True), Rule("(?<=..[க-ஹ])$", ["ம்"])],
     signs_of_a_base=["{}யை", "{}யின்", "{}யில்"],
+    is_compounding=True,
+    has_optional_spaces=True,
 )
 _TELUGU_CASE = "(?:ను|కు|కి|తో|లో|లోని|లోకి|పై|నుండి|కొరకు|యొక్క|గా|ందు|నందు)"
 _TELUGU = Grammar(

@@ -12,7 +12,13 @@ _NOT_A_WORD = regex.compile(
     | ['’\p{Dash_Punctuation}]\p{L}{1,2} | \p{L}{1,2}['’] | \p{L}['’]\p{L}   # pieces cut off at an apostrophe or hyphen
     """
 )
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _CODE = regex.compile(r"\p{N}|.\p{Lu}|\w[._/@:+#]\S")
+
+
+def is_letters(token: str) -> bool:
+    """Unlike `str.isalpha`, it takes vowel signs and other marks for letters."""
+    return token.isalpha() or bool(_LETTERS.fullmatch(token))
 
 
 def is_word(token: str) -> bool:

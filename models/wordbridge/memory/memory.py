@@ -20,16 +20,17 @@ from wordbridge.store.vocabulary import Vocabulary
 
 if TYPE_CHECKING:  # These import SciPy, which a server with no memory never needs.
     from wordbridge.alignment.bitext import Bitext
-    from wordbridge.alignment.phrases import Phrase, Rendering
+    from wordbridge.alignment.phrases import Opposite, Phrase, Rendering
 
 REMEMBERED_PHRASES = 2**14
 
 
 class Found(NamedTuple):
-    """A phrase of the segments, with its translations, best first."""
+    """A phrase of the segments, with its translations, best first. `others` keeps where further ones stand."""
 
     phrase: "Phrase"
     renderings: "list[Rendering]"
+    others: "dict[str, Opposite]"
 
 
 class Memory:
@@ -83,8 +84,8 @@ class Memory:
         if not self.has_segments or (phrase := self.bitext(source).phrase(0, word)) is None:
             return None
         charge("searches", 1)
-        renderings = list(phrase.renderings())
-        return Found(phrase, renderings) if renderings else None
+        renderings = phrase.renderings()
+        return Found(phrase, renderings, {}) if renderings else None
 
     @cached_property
     def _own_terms(self) -> dict[str, Terms]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wordbridge.analysis.forms import Distance, Word, WordForms
 from wordbridge.analysis.languages import LINKS
 from wordbridge.analysis.parts import MAX_COMPOUND_LETTERS
+from wordbridge.analysis.shapes import is_letters
 
 MIN_PART_LETTERS = 3
 # A shorter word of the dictionary may as well be a prefix or a suffix.
@@ -25,7 +26,7 @@ def root(word: Word) -> str:
 def part_in(language: WordForms, compound: Word, part: Word, is_lenient: bool) -> tuple[int, int] | None:
     """Returns where in the folded compound the part begins and ends, if what is left on each side is words too."""
     whole = compound.folded
-    if len(whole) > MAX_COMPOUND_LETTERS or not whole.isalpha():
+    if len(whole) > MAX_COMPOUND_LETTERS or not is_letters(whole):
         return None
     if is_lenient and language.grammar.is_prefixing and whole.endswith(root(part)):
         return 0, len(whole)

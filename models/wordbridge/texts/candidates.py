@@ -59,8 +59,8 @@ class Occurrences:
 class Candidates:
     """Forms are one candidate if their lemmas have the same letters: `wind farms`, `wind-farm` and `windfarm`.
 
-    One that begins or ends with a function word is `open`. It is collected only if the text sets it apart somewhere,
-    as with `Save as`, and then may be looked up, but it is never listed as a term.
+    One that begins or ends with a function word, or has a contraction, is `open`. It is collected only if the text
+    sets it apart somewhere, as with `Save as`, and then may be looked up, but it is never listed as a term.
     """
 
     forms: Forms
@@ -93,6 +93,7 @@ class Candidates:
         order = np.lexsort((starts, -forms.counts, owners))
         commonest = order[np.flatnonzero(np.diff(owners[order], prepend=-1))]
         is_open = words.is_function[members[commonest, 0]] | words.is_function[members[commonest, -1]]
+        is_open |= words.is_contraction[members[commonest]].any(1)
         return cls(forms, owners, np.bincount(owners, forms.counts).astype(np.int64), commonest, is_open)
 
     def __len__(self) -> int:
@@ -108,11 +109,12 @@ def is_set_apart(corpus: Corpus, words: Words, chunk: Chunk, length: int, places
 
 def _keyed(chunk: Chunk, words: Words, by_lemma: Hasher, by_root: Hasher) -> Iterator[tuple[int, Rows, Keys, Flags]]:
     """Adds whether each sequence is open. Those have keys of their own, so that `a side` is no form of `aside`."""
-    is_function = words.is_function[chunk.words]
+    is_function, contractions = words.is_function[chunk.words], words.is_contraction[chunk.words].cumsum()
     for length, places, keys in chain(
         islice(by_lemma.ngrams(chunk.words), 1), islice(by_root.ngrams(chunk.words), 1, None)
     ):
-        is_open = is_function[places] | is_function[places + length - 1]
+        lasts = places + length - 1
+        is_open = is_function[places] | is_function[lasts] | (contractions[lasts] > contractions[places])
         yield length, places, np.where(is_open, keys ^ _OPEN_SALT, keys), is_open
 
 

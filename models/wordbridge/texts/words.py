@@ -52,6 +52,7 @@ class Words:
     counts: Rows
     general: Values  # Its share of the language at large.
     is_function: Flags
+    is_contraction: Flags
     is_name: Flags  # Nearly always has a capital, as all nouns do in some languages.
     evenness: Values  # The pages that it is on, as a share of those that chance would give it.
     determiner: Values  # Near 1 for a function word that only content words follow.
@@ -78,7 +79,8 @@ class Words:
             general = _guessed_shares(corpus, evenness)
         is_verb = (last < VERB_LAST) & (before > VERB_BEFORE_DETERMINER)
         lemmas = lemmas_and_roots(corpus, is_function, last >= NOUN_LAST, is_verb)
-        return cls(counts, general, is_function, is_name, evenness, determiner, after, before, last, following, *lemmas)
+        flags = is_function, np.array(list(map(is_contraction, corpus.words))), is_name
+        return cls(counts, general, *flags, evenness, determiner, after, before, last, following, *lemmas)
 
     def lemma_rows(self) -> Rows:
         """Returns for each word the most frequent word that has its lemma."""

@@ -37,7 +37,7 @@ class Speller:
         """Returns a guess for a word that has the wrong accents, or is an affix or one slip away from a known one."""
         if not word.isascii() and (guess := self._by_accents(word)):
             return guess
-        if guess := self._by_affixes(word):
+        if guess := self.by_affixes(word):
             return guess
         meant = [] if self._words.has(word) else self._corrector.corrections(word)
         return Guess("typo", self._translations(meant[0]), meant) if meant else None
@@ -50,7 +50,8 @@ class Speller:
             return Guess("itself", [Translation(word, None, None, None, "guess")], [])
         return None
 
-    def _by_affixes(self, word: str) -> Guess | None:
+    def by_affixes(self, word: str) -> Guess | None:
+        """Returns a guess for a known word or a term of the user's that has a prefix or an ending on it."""
         analyzer = analyzer_for(self._language)
         if not analyzer.morphology.has_rules or self._words.has(word):
             return None

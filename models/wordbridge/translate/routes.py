@@ -176,7 +176,7 @@ class Route:
                 guesses.update(zip(asked, guesser(asked), strict=True))
 
         if not self.providers:
-            return [None] * len(words)
+            return list(map(self._speller.by_affixes, words))
         for memory in self.memories:
             ask(partial(self._ask_to_guess, memory), only_words=False)
         ask(lambda asked: list(map(self._speller.evident, asked)))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wordbridge.alignment.phrases import Opposite
 
 BASIS = "segments"
+REMEMBERED_TRANSLATIONS = 20
 
 
 class Support(NamedTuple):
@@ -99,7 +100,11 @@ class MemoryProvider:
             if rendering.text == translation:
                 return rendering.opposite
         charge("translations", len(translation))
-        return found.phrase.opposite_of(translation, self.bitext.lemmatizer(1))
+        if (opposite := found.others.get(translation)) is None:
+            opposite = found.phrase.opposite_of(translation, self.bitext.lemmatizer(1))
+            if len(found.others) < REMEMBERED_TRANSLATIONS:
+                found.others[translation] = opposite
+        return opposite
 
     def _found_for(self, answer: Answer) -> Found | None:
         """The segments are asked for the very form that was typed, so that a plural gets a plural."""

@@ -20,7 +20,7 @@ from wordbridge.translate import Translator
 SPELLINGS = [
     ("fr", "cœur", "coeur"),
     ("hi", "ज़रूरी", "जरूरी"),
-    ("hi", "हिन्दी", "हिंदी"),
+    ("hi", "सम्बन्ध", "संबंध"),
     ("hi", "पाँच", "पांच"),
     ("vi", "hóa", "hoá"),
     ("vi", "thủy", "thuỷ"),

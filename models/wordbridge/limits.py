@@ -36,6 +36,8 @@ GLOSSARY_CHANGES = 100_000
 SEGMENT_LETTERS, QUERY_LETTERS = 100_000, 1000
 # What one request may send to be annotated or checked, and get back. Two texts take longer, since they are aligned.
 SERVED_TEXT_LETTERS, SERVED_SEGMENTS, SERVED_SENTENCES = 4_000_000, 50_000, 20_000
+# A text in which a server translates every word, and how many translations each word gets by default.
+EVERY_WORD_LETTERS, EVERY_WORD_K = 100_000, 3
 FINDINGS_BYTES, NEW_TERMS = 2**27, 1000
 
 

@@ -212,7 +212,7 @@ def test_new_terms_are_those_that_the_glossary_lacks_and_review_takes_them(home,
     assert "ventilator" in listed and not {"side effect", "mask", "masks", "intubation"} & set(map(str.lower, listed))
     found = api.post("/annotate", json=PAIR | {"text": text, "new_terms": 100}).json()["new_terms"]
     assert [one["term"] for one in found] == listed
-    assert {"term": "ventilator", "count": 3, "suggestions": []} in found
+    assert {"term": "ventilator", "count": 3, "suggestions": [], "confidences": []} in found
 
 
 def test_the_guides_search_engine_runs(api, capsys):

@@ -27,7 +27,8 @@ PIECE_TRANSLATIONS = 5000
 def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
     """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
     top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
-    words = Words.chosen(catalog.route(body.src, body.tgt), body.words, top, body.terms, body.unreviewed, body.only_new)
+    route = catalog.route(body.src, body.tgt)
+    words = Words.chosen(route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords)
     if len(words) > limits.BATCH_SEARCHES:
         if body.retrieval:
             raise over_budget("searches", limits.BATCH_SEARCHES)
@@ -42,7 +43,9 @@ def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
 def translate(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
     words = chosen_words(catalog, body)
     translator = Translator(words.route)
-    answer = translator.translate(words.listed[0], **body.options(), back_translations=body.back_translations)
+    options = body.options()
+    del options["headwords"]
+    answer = translator.translate(words.listed[0], **options, back_translations=body.back_translations)
     yield orjson.dumps({**vars(answer), **_about(words.route)})
 
 

@@ -1,8 +1,8 @@
 """The bodies of the requests and responses about whole texts."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from wordbridge import limits
 from wordbridge.flows.body import Body
@@ -10,6 +10,7 @@ from wordbridge.jobs.requests import LanguageName
 from wordbridge.store.terms import Term
 from wordbridge.terminology.findings import Annotation, Finding, NewTerm, TermUses
 from wordbridge.translate.answers import QueryTerm
+from wordbridge.translate.text_words import TextWord
 
 Text = Annotated[str, Field(max_length=limits.SERVED_TEXT_LETTERS)]
 SegmentText = Annotated[str, Field(max_length=limits.SEGMENT_LETTERS)]
@@ -28,6 +29,16 @@ class Expanded(BaseModel):
 class AnnotateRequest(_OfPair):
     text: Text = Field(examples=["Two cats sleep."])
     new_terms: int = Field(0, ge=0, le=limits.NEW_TERMS, description="Also list so many terms that the glossary lacks.")
+    every_word: bool = Field(False, description="Also give each word or known phrase its lemma and translations.")
+    k: int = Field(limits.EVERY_WORD_K, ge=1, le=limits.K, description="Translations per word, with `every_word`.")
+
+    @model_validator(mode="after")
+    def _is_one_batch(self) -> Self:
+        if self.every_word and len(self.text) > limits.EVERY_WORD_LETTERS:
+            raise ValueError(f"with every_word, a text may have at most {limits.EVERY_WORD_LETTERS:,} characters")
+        if self.every_word and len(self.text) * self.k > limits.BATCH_TRANSLATIONS:
+            raise ValueError(f"characters times k is over {limits.BATCH_TRANSLATIONS:,}; split the text")
+        return self
 
 
 class TermsRequest(Body):
@@ -44,6 +55,7 @@ class TextTerms(BaseModel):
 class Annotations(BaseModel):
     terms: list[Annotation]
     new_terms: list[NewTerm] | None = Field(None, description="Only if they were asked for.")
+    words: list[TextWord] | None = Field(None, description="Only with `every_word`.")
 
 
 class Segment(Body):

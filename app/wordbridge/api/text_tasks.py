@@ -14,7 +14,7 @@ from wordbridge.errors import TooLargeError
 from wordbridge.formats.bilingual import BilingualFile
 from wordbridge.progress import Noting
 from wordbridge.terminology.findings import SegmentPair
-from wordbridge.translate import segments
+from wordbridge.translate import Translator, segments
 from wordbridge.translate.catalog import Catalog
 
 
@@ -27,9 +27,13 @@ def expand(catalog: Catalog, src: str, tgt: str, query: str) -> Iterator[bytes]:
 def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]:
     from wordbridge.flows.new_terms import new_terms
 
-    termbase = catalog.termbase(body.src, body.tgt).latest()
+    termbase = catalog.termbase(body.src, body.tgt)
     yield b'{"terms":'
-    yield from _array(termbase.uses(body.text))
+    yield from _array(termbase.latest().uses(body.text))
+    if body.every_word:
+        translator = Translator(catalog.route(body.src, body.tgt), termbase=termbase)
+        yield b',"words":'
+        yield from _array(translator.annotate(body.text, every_word=True, k=body.k))
     if body.new_terms:
         yield b',"new_terms":' + orjson.dumps(new_terms(catalog, body.src, body.tgt, body.text, body.new_terms))
     yield b"}"

@@ -22,10 +22,11 @@ def neighbors(
 ) -> None:
     """Print the nearest words of the same language, and their cosines."""
     from wordbridge.translate.catalog import Catalog
+    from wordbridge.translate.copied_words import copied_row
     from wordbridge.translate.neighbors import neighbors as nearest_words
 
     _, vocabulary, found = nearest_words(Catalog(store), lang, word, k, space, partner)
-    if not vocabulary.has(word):
+    if copied_row(word, vocabulary) is None:
         click.echo(f"{word}: unknown word", err=True)
     if as_json:
         print_json({"neighbors": found})
@@ -43,6 +44,7 @@ def neighborhoods(
     src: str, tgt: str, word: str | None, number: int | None, retrieval: str | None, as_json: bool, store: Store
 ) -> None:
     """Print a word's neighbourhoods, strongest first. Without a word, print them all."""
+    from wordbridge.translate.copied_words import copied_row
     from wordbridge.translate.exploring import Neighborhoods
 
     route = open_route(store, src, tgt)
@@ -59,7 +61,7 @@ def neighborhoods(
         return
     if word is None:
         found = [known.one(number) for number in range(len(known))]
-    elif (row := known.words.find(word)) is None:
+    elif (row := copied_row(word, known.words)) is None:
         click.echo(f"{word}: unknown word", err=True)
         found = []
     else:

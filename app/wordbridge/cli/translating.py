@@ -81,6 +81,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
 @option("--terms", is_flag=True, help="The terms of the source documents, the subject's own first.")
 @options.only_new
 @option("--unreviewed", is_flag=True, help="Only the words that you have not judged yet.")
+@option("--headwords", is_flag=True, help="One entry for each lemma, with no function words or names.")
 @option("--top", type=click.IntRange(1), help="Only the first N words.")
 @option(
     "-k",
@@ -114,7 +115,7 @@ def induce(
         raise InputError("give either --words or --terms")
     route, progress = open_route(store, src, tgt), TerminalProgress()
     listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new)
+    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"])
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )

@@ -1,7 +1,8 @@
 """`expand`, `annotate` and `check`."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,6 +58,8 @@ def expand(
 @click.argument("path", type=options.FILE)
 @option("--new-terms", type=options.FILE, help="Also write the text's terms that the glossary lacks, as a word list.")
 @option("--top", type=click.IntRange(1), default=100, help="How many new terms.")
+@option("--every-word", is_flag=True, help="Give each word or known phrase its lemma and its translations.")
+@option("-k", type=click.IntRange(1, limits.K), default=limits.EVERY_WORD_K, help="Translations per word.")
 @options.together(options.output_as(["text", "jsonl"]), options.document_cap, options.encoding, options.store)
 def annotate(
     src: str,
@@ -64,6 +67,8 @@ def annotate(
     path: Path,
     new_terms: Path | None,
     top: int,
+    every_word: bool,
+    k: int,
     output: Path | None,
     form: str | None,
     encoding: str,
@@ -74,13 +79,18 @@ def annotate(
 
     Prints line, start, end, the words as written, the term, and its approved and rejected translations, parted by
     tabs. For a folder, the document comes first. PATH may be - for standard input.
+
+    With --every-word, it prints line, start, end, the word, its lemma and its translations. A bilingual file then gets
+    a line for each string, with its id.
     """
-    from wordbridge.flows.checking import texts_at
+    from wordbridge.flows import word_lines
+    from wordbridge.flows.checking import strings_at, texts_at
     from wordbridge.flows.reading import Cap
+    from wordbridge.translate import TextWord, Translator
     from wordbridge.translate.catalog import Catalog
 
     catalog, progress = Catalog(store), TerminalProgress()
-    termbase = _termbase(catalog, src, tgt)
+    termbase = catalog.termbase(src, tgt).latest() if every_word else _termbase(catalog, src, tgt)
     texts: Iterable[Text] = texts_at(_or_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap)))
     if new_terms:
         from wordbridge.flows import new_terms as listing
@@ -90,11 +100,23 @@ def annotate(
         found = listing.new_terms(catalog, src, tgt, whole, top)
         write_pieces(listing.word_list(found, src, tgt, new_terms.suffix), new_terms)
         progress.note(f"Wrote {len(found):,} new terms to {new_terms}. Review on the page takes it as a word list.")
-    uses = _uses(termbase, texts, has_documents=path.is_dir() or path.suffix.lower() == ".zip")
-    if _chosen(form, output, ("jsonl",)) == "jsonl":
-        write_pieces((orjson.dumps(use, option=orjson.OPT_APPEND_NEWLINE) for use in uses), output)
+    has_documents = path.is_dir() or path.suffix.lower() == ".zip"
+    if every_word:
+        translator = Translator(catalog.route(src, tgt), termbase=catalog.termbase(src, tgt))
+
+        def words_of(text: str) -> list[TextWord]:
+            return translator.annotate(text, every_word=True, k=k)
+
+        if strings := strings_at(path, src, tgt, encoding, progress):
+            lines = word_lines.of_strings(strings, words_of)
+        else:
+            lines = _placed(lambda paragraph: map(vars, words_of(paragraph)), texts, has_documents)
     else:
-        write_pieces(map(_row, uses), output)
+        lines = _placed(partial(_uses, termbase), texts, has_documents)
+    if _chosen(form, output, ("jsonl",)) == "jsonl":
+        write_pieces((orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines), output)
+    else:
+        write_pieces(map(word_lines.row if every_word else _row, lines), output)
 
 
 @click.command()
@@ -165,26 +187,31 @@ def _seconds_and_megabytes(cap: dict[str, Any]) -> tuple[float, int]:
     return cap["document_seconds"], cap["document_megabytes"]
 
 
-def _uses(termbase: "Termbase", texts: Iterable["Text"], has_documents: bool) -> Iterator[dict[str, Any]]:
-    """Yields each use with its line, and with its place in the whole text."""
+def _uses(termbase: "Termbase", paragraph: str) -> Iterator[dict[str, Any]]:
+    for one in termbase.uses(paragraph):
+        yield {
+            "start": one.start,
+            "end": one.end,
+            "text": paragraph[one.start : one.end],
+            "term": one.term,
+            "approved": one.approved,
+            "rejected": one.rejected,
+            **({"projects": one.projects} if one.projects else {}),
+        }
+
+
+def _placed(
+    find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["Text"], has_documents: bool
+) -> Iterator[dict[str, Any]]:
+    """Yields what is found in each paragraph with its line, and with its place in the whole text."""
     for name, paragraphs in texts:
         document = {"document": name} if has_documents else {}
         line, offset = 1, 0
         for paragraph in paragraphs:
             counted = 0
-            for one in termbase.annotate(paragraph):
-                line, counted = line + paragraph.count("\n", counted, one.start), one.start
-                yield {
-                    **document,
-                    "line": line,
-                    "start": offset + one.start,
-                    "end": offset + one.end,
-                    "text": paragraph[one.start : one.end],
-                    "term": one.term,
-                    "approved": one.approved,
-                    "rejected": one.rejected,
-                    **({"projects": one.projects} if one.projects else {}),
-                }
+            for one in find(paragraph):
+                line, counted = line + paragraph.count("\n", counted, one["start"]), one["start"]
+                yield {**document, "line": line, **one, "start": offset + one["start"], "end": offset + one["end"]}
             line, offset = line + paragraph.count("\n", counted) + 1, offset + len(paragraph) + 1
 
 

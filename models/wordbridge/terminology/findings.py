@@ -66,8 +66,12 @@ class TermUses:
 
 @dataclass
 class NewTerm:
-    """A term of a text that the glossary lacks. `suggestions` are the model's, and empty where it has none."""
+    """A term of a text that the glossary lacks. `suggestions` are the model's, and empty where it has none.
+
+    `confidences` has one for each suggestion, which is None where the pair has no confidences.
+    """
 
     term: str
     count: int
     suggestions: list[str]
+    confidences: list[float | None]

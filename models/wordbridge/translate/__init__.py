@@ -5,6 +5,7 @@ from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.concordance import Concordance
 from wordbridge.translate.neighbors import Neighbor
+from wordbridge.translate.text_words import TextWord
 from wordbridge.translate.translator import Translator
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Finding",
     "Neighbor",
     "QueryTerm",
+    "TextWord",
     "Translation",
     "Translator",
     "WordbridgeError",

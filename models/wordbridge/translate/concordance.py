@@ -10,6 +10,7 @@ from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.memory.memory import Found
+from wordbridge.translate.copied_words import copied_spelling
 from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.routes import Route
 
@@ -76,8 +77,9 @@ def concordance(route: Route, word: str, translation: str | None, offset: int, l
         raise InputError("the offset and the limit cannot be negative")
     route.source.check_documents()
     route.target.check_documents()
-    memory = next((one for one in route.memories if one.find(word)), route.memory)
-    if (found := memory.find(word)) is None:
+    spelling = copied_spelling(word, route.source_words)
+    memory = next((one for one in route.memories if one.find(spelling)), route.memory)
+    if (found := memory.find(spelling)) is None:
         return Concordance(word, 0, [], 0, [])
     phrase, opposites = found.phrase, {one.text: one.opposite for one in found.renderings[::-1]}
     rivals = sorted((Rival(text, phrase.count(own)) for text, own in opposites.items()), key=lambda one: -one.segments)

@@ -12,6 +12,7 @@ from wordbridge.retrieval.rules import TERMS
 from wordbridge.store.side import UNIT
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate.catalog import Catalog
+from wordbridge.translate.copied_words import copied_row
 from wordbridge.translate.term_lists import only_pair
 
 
@@ -61,7 +62,7 @@ def _nearest(
     catalog: Catalog, version: str, words: Vocabulary, vectors: Floats, lang: str, word: str, k: int
 ) -> Neighbors:
     found, depth = [], depth_for(k)
-    if (row := words.find(word)) is not None:
+    if (row := copied_row(word, words)) is not None:
         run = partial(ranking.neighbors, vectors, depth)
         (hits,) = catalog.served.searcher(Search(f"{version}:{lang}:neighbors:{depth}", run), [row])
         found = [Neighbor(words[other], score / UNIT) for other, score, _, _ in hits[:k].tolist()]
@@ -78,7 +79,7 @@ def _in_space(catalog: Catalog, lang: str, word: str, k: int, name: str) -> Neig
             request=f"POST /jobs/align adds {lang}",
         )
     own, found = space.members[lang], []
-    row = own.words.find(word)
+    row = copied_row(word, own.words)
     for other, member in space.members.items() if row is not None else ():
         assert row is not None
         run = partial(ranking.translations, own, member, space.indexes[other], "nn", depth + 1)

@@ -1,5 +1,6 @@
-"""Cuts a search query into its terms: the longest phrases that the pair knows, and the words between them."""
+"""Cuts a search query or a text into its terms: the longest phrases that the pair knows, and the words between them."""
 
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,17 +18,18 @@ PHRASE_WORDS = 6
 # and not among so many of the subject's own terms.
 STOP_WORD_ROWS = 100
 REMEMBERED_PHRASES = 2**16
-_APOSTROPHES = frozenset("'’ʼ´")
+APOSTROPHES = frozenset("'’ʼ´")
 
 
 class Span(NamedTuple):
-    """It has translations if it is a use of a term of the glossary."""
+    """It has a term and translations if it is a use of a term of the glossary."""
 
     start: int
     end: int
     approved: tuple[str, ...] = ()
     rejected: tuple[str, ...] = ()
     projects: tuple[tuple[str, str], ...] = ()
+    term: str = ""
 
 
 class QueryCutter:
@@ -43,9 +45,21 @@ class QueryCutter:
 
     def spans(self, query: str) -> list[Span]:
         """Returns the terms in order. Stop words are left out, unless the query has nothing else."""
+        spans = self.every_span(query)
+        return [span for span in spans if span.approved or not self._is_stop_word(query, span)] or spans
+
+    def every_span(self, query: str) -> list[Span]:
+        """Returns the longest known phrases and all the words between them, in order."""
         tokens = Tokens(query)
         own = [
-            Span(one.start, one.end, tuple(one.approved), tuple(one.rejected), tuple((one.projects or {}).items()))
+            Span(
+                one.start,
+                one.end,
+                tuple(one.approved),
+                tuple(one.rejected),
+                tuple((one.projects or {}).items()),
+                one.term,
+            )
             for one in self._termbase.uses(query)
         ]
         words = self._words(tokens, own)
@@ -58,8 +72,7 @@ class QueryCutter:
             if 1 not in is_taken[span.start : span.end]:
                 is_taken[span.start : span.end] = b"\1" * (span.end - span.start)
                 chosen.append(span)
-        chosen.sort()
-        return [span for span in chosen if span.approved or not self._is_stop_word(query, span)] or chosen
+        return sorted(chosen)
 
     def spells_a_stop_word(self, word: str) -> bool:
         """Returns whether it is an abbreviation such as `WHO`, which the vocabulary takes for the everyday word."""
@@ -68,12 +81,13 @@ class QueryCutter:
     def _words(self, tokens: Tokens, own: list[Span]) -> list[Span]:
         """Returns each word, and each code with hyphens as a whole, since `SARS-CoV-2` has no parts to translate."""
         text, words, place = tokens.text, list[Span](), 0
+        edges = sorted({edge for span in own for edge in span[:2]})
         while place < len(tokens):
             last = place
             if is_unspaced(tokens.words[place]):
                 while last + 1 < len(tokens) and not tokens.gaps[last + 1] and is_unspaced(tokens.words[last + 1]):
                     last += 1
-                words += self._unspaced(text, tokens.starts[place], tokens.ends[last], own)
+                words += self._unspaced(text, tokens.starts[place], tokens.ends[last], edges)
             elif is_word(tokens.words[place]):
                 while last + 1 < len(tokens) and tokens.gaps[last + 1] in HYPHENS:
                     last += 1
@@ -93,9 +107,9 @@ class QueryCutter:
         code = Span(tokens.starts[start], tokens.ends[coded[-1]])
         return [*pieces[: start - first], code, *pieces[coded[-1] + 1 - first :]]
 
-    def _unspaced(self, text: str, start: int, end: int, own: list[Span]) -> list[Span]:
-        """Cuts at the glossary's terms first, so that no letter beside one is lost."""
-        cuts = sorted({start, end, *(edge for span in own for edge in span[:2] if start < edge < end)})
+    def _unspaced(self, text: str, start: int, end: int, edges: list[int]) -> list[Span]:
+        """Cuts at the `edges` of the glossary's terms first, so that no letter beside one is lost."""
+        cuts = [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
         words = []
         for first, last in pairwise(cuts):
             for word in unspaced_words(text[first:last], self._route.languages[0]):
@@ -120,7 +134,7 @@ class QueryCutter:
     def _is_stop_word(self, query: str, span: Span) -> bool:
         """`WHO` is none. The `l` of "l'école" and the `s` of "user's" are."""
         word = query[span.start : span.end]
-        if len(word) <= 2 and not _APOSTROPHES.isdisjoint(query[max(0, span.start - 1) : span.end + 1]):
+        if len(word) <= 2 and not APOSTROPHES.isdisjoint(query[max(0, span.start - 1) : span.end + 1]):
             return word.isalpha() and not word[1:].isupper() and " " not in word
         if len(word) == 1 and word.isupper() and span.start:  # "vitamin A"
             return False

@@ -42,7 +42,7 @@ def of_file(file: BilingualFile, progress: Progress, name: str | None = None) ->
         yield SegmentPair(segment.number, segment.id, segment.source, target, name)
 
 
-def bilingual_file(path: Path, source: str, target: str, encoding: str) -> BilingualFile:
+def bilingual_file(path: Path, source: str, target: str | None, encoding: str) -> BilingualFile:
     """Opens a file, which may be compressed, or a pipe."""
     with path.open("rb") as stream:
         if path.is_file() and not is_packed(stream.peek()):

@@ -39,6 +39,22 @@ def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: 
     yield from _documents(path, language, encoding, progress, cap)
 
 
+def strings_at(path: Path, source: str, target: str, encoding: str, progress: Progress) -> Iterator[SegmentPair] | None:
+    """Returns the source strings of a bilingual file or of a folder of them, or None for any other text."""
+    if not _is_bilingual(path):
+        return None
+    if path.is_dir():
+        return (one for one in _of_folder(path, source, target, encoding, progress) if one.source)
+    try:
+        # With no target, since a template has no translations yet.
+        file = segments.bilingual_file(path, source, None, encoding)
+    except InputError:
+        if path.suffix.lower() in _TABLE_SUFFIXES:  # A table that names no languages is read as a document.
+            return None
+        raise
+    return segments.of_file(file, progress)
+
+
 def segments_at(
     paths: Sequence[Path], source: str, target: str, encoding: str, progress: Progress, cap: Cap
 ) -> Iterator[SegmentPair]:

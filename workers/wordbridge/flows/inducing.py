@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wordbridge import limits
+from wordbridge.analysis.matching import fold
 from wordbridge.flows.selection import Selection
 from wordbridge.flows.term_sheets import term_rows
 from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
@@ -17,10 +18,11 @@ from wordbridge.model.arrays import Rows
 from wordbridge.progress import SILENT, Progress
 from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
+from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
-CHUNK_TRANSLATIONS = 20_000
+CHUNK_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500
 # The programs that read these formats take every entry for a right translation.
 _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
@@ -42,12 +44,17 @@ class Words:
         terms: bool,
         unreviewed: bool = False,
         only_new: bool = False,
+        headwords: bool = False,
     ) -> "Words":
         """With no choice, the whole vocabulary, and the user's own terms that it lacks.
 
         `unreviewed` leaves out the words that the user has judged, and `top` then counts the others. A sheet of terms
-        or of words to review covers only the project, and not its base.
+        or of words to review covers only the project, and not its base. `headwords` keeps one word of each lemma, and
+        `top` then counts the lemmas.
         """
+        if headwords:
+            every = cls.chosen(route, words, limits.WORDS if top else None, terms, only_new=only_new)
+            return every._one_per_lemma(top, unreviewed)
         if words is not None:
             return cls(route, (), (Unjudged(route.own)(words) if unreviewed else words)[:top])
         if terms or only_new or unreviewed:
@@ -60,6 +67,21 @@ class Words:
         if top:
             return cls(route, route.source.frequent_rows(top), [])
         return cls(route, route.source.frequent_rows(only_words=False), list(route.overrides.terms_outside()))
+
+    def _one_per_lemma(self, top: int | None, unreviewed: bool) -> "Words":
+        route = self.route.own if unreviewed else self.route
+        headwords, found = Headwords(route), dict[str, str]()
+        # In a vocabulary of vectors, a word that no dictionary lists is nearly always a name or a piece of junk.
+        only_listed = len(self.rows) > 0 and not route.source.terms
+        own_terms = set(self.listed)
+        for chunk in self.chunks(CHUNK_HEADWORDS):
+            forms = headwords.of(chunk)
+            for lemma in Unjudged(route)(list(forms)) if unreviewed else forms:
+                if not only_listed or forms[lemma] in own_terms or headwords.is_listed(lemma):
+                    found.setdefault(fold(lemma), forms[lemma])
+            if top and len(found) >= top:
+                break
+        return Words(route, (), list(found.values())[:top])
 
     def __len__(self) -> int:
         return len(self.rows) + len(self.listed)

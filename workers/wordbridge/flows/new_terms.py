@@ -31,13 +31,24 @@ def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progres
     ]
     answers = Translator(route).induce([one.term for one in found], SUGGESTIONS, guess=route.can_guess)
     return [
-        NewTerm(one.term, one.count, [entry.word for entry in answer.translations])
+        NewTerm(
+            one.term,
+            one.count,
+            [entry.word for entry in answer.translations],
+            [entry.confidence for entry in answer.translations],
+        )
         for one, answer in zip(found, answers, strict=True)
     ]
 
 
 def word_list(terms: list[NewTerm], src: str, tgt: str, suffix: str) -> Iterator[bytes]:
     """Yields a table that Review takes as a word list. The file's ending says which kind."""
-    rows = ((one.term, one.count, "; ".join(one.suggestions)) for one in terms)
+    rows = ((one.term, one.count, "; ".join(one.suggestions), _confidences(one)) for one in terms)
     write = _TABLES.get(suffix.lower(), writers.tab_separated)
-    return write(("term", "count", "suggestions"), rows, writers.Output(src, tgt))
+    return write(("term", "count", "suggestions", "confidences"), rows, writers.Output(src, tgt))
+
+
+def _confidences(term: NewTerm) -> str:
+    if all(one is None for one in term.confidences):
+        return ""
+    return "; ".join("?" if one is None else f"{one:.2f}" for one in term.confidences)

@@ -24,6 +24,10 @@ class Selection(Body):
     mutual: bool = Field(False, description="Keep only translations whose own first answer is the word.")
     guess: bool = Field(False, description="Answer words outside the vocabulary too, with the status `guessed`.")
     distinct: bool = Field(False, description="Only the best form of each lemma.")
+    headwords: bool = Field(
+        False,
+        description="One entry for each lemma, with translations in dictionary form, and no function words or names.",
+    )
     examples: bool = Field(False, description="Add sentences, where a language was made from documents.")
 
     @property

@@ -54,4 +54,6 @@ async def read_word_list(request: Request, src: Source, tgt: Target, encoding: E
 
 
 def _is_large(body: schemas.WordSelection) -> bool:
+    if body.headwords:  # It loads the lemmas of both languages, and reads further down.
+        return True
     return (body.top or len(body.words or ())) * body.depth > LIGHT_TRANSLATIONS or (body.terms and not body.top)

@@ -13,6 +13,7 @@ from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.errors import InputError
 from wordbridge.store.home import NAME_PATTERN
 from wordbridge.translate import Translator, exploring
+from wordbridge.translate.copied_words import copied_row
 from wordbridge.translate.neighbors import neighbors as nearest_words
 from wordbridge.translate.suggestions import complete
 from wordbridge.translate.term_lists import term_list
@@ -33,7 +34,8 @@ def neighbors(
 ) -> Response:
     """The nearest words of the same language, by cosine in its own space. With `space`, those of all its members."""
     version, vocabulary, found = nearest_words(catalog_of(request), lang, word, k, space, tgt)
-    return versioned(request, version, {**matched(word, vocabulary, vocabulary.find(word)), "neighbors": found})
+    about = matched(word, vocabulary, copied_row(word, vocabulary))
+    return versioned(request, version, {**about, "neighbors": found})
 
 
 @router.get("/terms", response_model=schemas.Terms, responses=documented(409))
@@ -81,7 +83,7 @@ def neighborhoods(
         total, listed = len(numbers), [known.one(number) for number in numbers[offset : offset + limit]]
         about: dict[str, object] = {"word": None, "matched": None, "status": "ok"}
     else:
-        row = known.words.find(word)
+        row = copied_row(word, known.words)
         found = [] if row is None else known.of_word(row)
         total, listed, about = len(found), found[offset : offset + limit], matched(word, known.words, row)
     return versioned(request, route.version, {**about, "total": total, "neighborhoods": listed})
@@ -106,7 +108,7 @@ def projection(
     """The word, its k neighbours and their first translations, laid flat."""
     route = catalog_of(request).route(src, tgt)
     words = route.required_model("a shared space").source_words
-    row = words.find(word)
+    row = copied_row(word, words)
     tag, points = route.tag, [] if row is None else exploring.picture(route, row, k, retrieval)
     return versioned(request, route.version, {**matched(word, words, row), "points": points}, tag)
 

@@ -32,7 +32,10 @@ async def expand(
 
 @router.post("/annotate", response_model=schemas.Annotations)
 async def annotate(request: Request, body: schemas.AnnotateRequest) -> Response:
-    """Finds the glossary's terms in a text, in any inflection. The longest term wins."""
+    """Finds the glossary's terms in a text, in any inflection. The longest term wins.
+
+    With `every_word`, it also translates each word or longest known phrase.
+    """
     is_large = len(body.text) > LIGHT_LETTERS or body.new_terms > 0
     return await respond(request, tasks.annotate, (body,), JSON, is_large)
 

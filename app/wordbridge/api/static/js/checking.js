@@ -196,7 +196,8 @@ function newTermsCard(pair, terms) {
     const list = await keepList(words, new File([["term", ...words].join("\n")], "new terms.txt"));
     if (sent.isConnected) go({ view: "review", list });
   };
-  const rows = terms.map((one) => [word(one.term), count(one.count), word(one.suggestions.join(", "))]);
+  const rated = ({ suggestions, confidences }) => suggestions.map((text, place) => (confidences[place] == null ? text : `${text} (${percent(confidences[place])})`));
+  const rows = terms.map((one) => [word(one.term), count(one.count), word(rated(one).join(", "))]);
   return card(el("h3", {}, "Terms that the glossary lacks"), rows.length ? [offers("review") && form("Review these", "Sending…", [], review), table("New terms", ["Term", "Uses", "Suggestions"], rows, "wrapping")] : muted("None."));
 }
 

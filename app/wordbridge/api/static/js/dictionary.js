@@ -1,7 +1,7 @@
 // Make a dictionary: choose words, set a confidence threshold, download what is shown.
 
 import { download, guessing, post, sendFile } from "./api.js";
-import { action, badge, card, check, count, counted, el, example, field, fill, meter, muted, originBadge, percent, repeatable, table, word } from "./dom.js";
+import { action, badge, card, check, count, counted, displayed, el, example, field, fill, meter, muted, originBadge, percent, repeatable, table, word } from "./dom.js";
 import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
 import { CONTROLS } from "./messages.js";
 
@@ -23,7 +23,7 @@ function maker(src, tgt, hasTerms) {
   const pasted = el("textarea", { rows: 5, dir: "auto", placeholder: "One word on each line, or drop a file here" });
   const top = el("input", { type: "number", min: 1, max: 100_000, value: hasTerms ? 500 : 1000, required: true });
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
-  const [mutual, distinct, unreviewed] = [0, 1, 2].map(() => el("input", { type: "checkbox" }));
+  const [mutual, distinct, unreviewed, headwords] = [0, 1, 2, 3].map(() => el("input", { type: "checkbox" }));
   const [[encoding, encodingField], [guess, guessField]] = [encodingControl(), flagControl("guess")];
   const preview = previewOf(src, tgt, hasTerms);
   let [file, fromFile, reading] = [null, null, null];
@@ -51,7 +51,7 @@ function maker(src, tgt, hasTerms) {
     return { words: found.words };
   }
   const translate = repeatable(results, "Translating…", async (isLatest) => {
-    const request = { src, tgt, k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, guess: guess.checked, unreviewed: unreviewed.checked, ...(await chosenWords()) };
+    const request = { src, tgt, k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, headwords: headwords.checked, guess: guess.checked, unreviewed: unreviewed.checked, ...(await chosenWords()) };
     if ((request.words?.length ?? request.top) * request.k > MAX_ENTRIES) throw new Error(`The page holds up to ${count(MAX_ENTRIES)} pairs. Ask for fewer words or translations at a time.`);
     const found = await answersTo(request);
     return isLatest() && preview.show(request, found);
@@ -67,7 +67,7 @@ function maker(src, tgt, hasTerms) {
       row(field("Or a word list (text, CSV or .xlsx)", fileInput({ onchange: takeFile })), encodingField),
       notes,
       row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), field("Translations per word", k)),
-      row(check("Only unreviewed terms", unreviewed), check("Only words that translate back", mutual), check("Hide other forms", distinct), guessField),
+      row(check("Only unreviewed terms", unreviewed), check("Only words that translate back", mutual), check("Hide other forms", distinct), check("Only headwords", headwords), guessField),
       el("button", {}, "Translate"),
     ),
   );
@@ -120,7 +120,7 @@ function previewOf(src, tgt, hasTerms) {
     fill(missing, refusal && muted(refusal), without.length > 0 && el("details", { open: without.length <= SHOWN_ROWS }, el("summary", {}, `${count(without.length)} got no answer`), named, advice));
     const cells = shown.slice(0, SHOWN_ROWS).map(([answer, entry]) => [
       [word(sourceOf(answer)), answer.status === "guessed" && [" ", badge("guessed")], example(answer.example, sourceOf(answer))],
-      [word(entry.word), example(entry.example, entry.word)],
+      [word(displayed(entry)), example(entry.example, entry.word)],
       meter(entry.confidence, "Confidence"),
       originBadge(entry, via),
     ]);

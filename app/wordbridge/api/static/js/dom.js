@@ -17,6 +17,8 @@ export const fill = (element, ...children) => element.replaceChildren(...nodes(c
 
 // <bdi> keeps a right-to-left word from reordering the text around it.
 export const word = (text) => el("bdi", {}, text);
+// A translation in its usual letter case.
+export const displayed = (entry) => entry.display ?? entry.word;
 export const card = (...children) => el("section", { class: "card" }, children);
 export const muted = (...children) => el("p", { class: "muted" }, children);
 export const badge = (kind, text = kind) => el("span", { class: `badge ${kind}` }, text);

@@ -1,13 +1,15 @@
 // Look up: a word's translations, and the retrieval rules side by side.
 
 import { trainLink } from "./account.js";
-import { get, guessing, hasAccess } from "./api.js";
+import { get, guessing, hasAccess, post } from "./api.js";
 import { concordance, support } from "./concordance.js";
-import { badge, card, check, el, example, list, meter, muted, originBadge, table, word } from "./dom.js";
-import { go, link, sourceLink, targetLink } from "./state.js";
+import { badge, card, check, el, example, list, meter, muted, originBadge, percent, table, word } from "./dom.js";
+import { go, link, sourceLink, translationLink } from "./state.js";
 import { lacksModel } from "./store.js";
 
 const MAX_SHOWN = 1000;
+// An unknown phrase of so many words is taken for a sentence.
+const SENTENCE_WORDS = 4;
 const RULES = { nn: "Nearest neighbour", csls: "CSLS", isf: "Inverted softmax", gc: "Global correction" };
 
 const BASES = {
@@ -28,6 +30,7 @@ export async function render({ src, tgt, word: asked, rules, distinct, k = "10" 
   if (asked?.length > 256) return card(el("p", {}, "The word in this link is too long. Type a shorter one."));
   if (!asked) return begin(src, tgt, "Type a word to translate it.");
   const answer = await guessing((more) => get("translate", { src, tgt, word: asked, k, back_translations: true, distinct: distinct && true, ...more }));
+  if (answer.status !== "ok" && !answer.segments && asked.trim().split(/\s+/).length >= SENTENCE_WORDS) return wordByWord(src, tgt, asked);
   if (answer.status === "unknown") return [await unknown(src, tgt, asked), answer.refusal && muted(answer.refusal)];
   const toggle = (name, isOn) => el("input", { id: name, type: "checkbox", checked: !!isOn, onchange: () => go({ [name]: isOn ? null : 1 }) });
   const space = store.isOwnSpace(answer.via) && answer.via;
@@ -60,7 +63,7 @@ const withoutModel = (error) => (error.code === "no-model" ? card(el("p", {}, er
 function translations(answer) {
   const hasScores = answer.translations.some((entry) => entry.score != null);
   const rows = answer.translations.map((entry) => [
-    [targetLink(entry.word), " ", support(answer, entry), example(entry.example, entry.word)],
+    [translationLink(entry), " ", support(answer, entry), example(entry.example, entry.word)],
     meter(entry.confidence, "Confidence"),
     originBadge(entry, answer.via),
     list(entry.back_translations.map((text) => sourceLink(text))),
@@ -72,9 +75,16 @@ function translations(answer) {
 function parts(answers) {
   const rows = answers.map((part) => [
     [sourceLink(part.word), part.status !== "ok" && [" ", badge(part.status)]],
-    list(part.translations.slice(0, 3).map((entry) => targetLink(entry.word))),
+    list(part.translations.slice(0, 3).map((entry) => translationLink(entry))),
   ]);
   return table("Its parts", ["Part", "Translations"], rows);
+}
+
+async function wordByWord(src, tgt, text) {
+  const { words } = await post("annotate", { src, tgt, text, every_word: true });
+  const rated = (entry) => [translationLink(entry), entry.confidence != null && el("span", { class: "muted" }, ` ${percent(entry.confidence)}`)];
+  const rows = words.map((one) => [sourceLink(one.text), word(one.lemma), list(one.translations.map(rated))]);
+  return card(el("h2", {}, word(text)), table("Word by word", ["Word", "Lemma", "Translations"], rows));
 }
 
 async function acrossTheSpace(lang, asked, space) {
@@ -88,7 +98,7 @@ async function sideBySide(src, tgt, asked, pair) {
   const reports = [...detail.held_out, ...detail.test].filter((report) => report.retrieval === "nn");
   const hubs = new Set(reports.flatMap((report) => report.hubs.map((hub) => hub.word)));
   const corrected = new Set(answers.slice(1).flatMap((answer) => answer.translations.map((entry) => entry.word)));
-  const item = (entry) => el("li", {}, targetLink(entry.word), " ", (hubs.has(entry.word) || !corrected.has(entry.word)) && badge("hub", "hub?"));
+  const item = (entry) => el("li", {}, translationLink(entry), " ", (hubs.has(entry.word) || !corrected.has(entry.word)) && badge("hub", "hub?"));
   const columns = Object.values(RULES).map((name, place) => card(el("h3", {}, name), el("ol", {}, answers[place].translations.map(item))));
   return [
     el("div", { class: "grid narrow" }, columns),
@@ -99,6 +109,7 @@ async function sideBySide(src, tgt, asked, pair) {
 export async function begin(src, tgt, invitation, view = null) {
   const { words } = await get("completions", { src, tgt, prefix: "", k: 100 });
   const examples = words.filter((text) => /^\p{L}[\p{L}\p{M}]+/u.test(text)).slice(-8);
+  if (!examples.length) return card(el("p", {}, invitation));
   return card(el("p", {}, `${invitation} For example:`), list(examples.map((text) => sourceLink(text, view))));
 }
 

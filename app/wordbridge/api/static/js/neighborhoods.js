@@ -5,7 +5,7 @@ import { get } from "./api.js";
 import { card, counted, el, field, list, muted, table, word } from "./dom.js";
 import { needsTraining, unknown } from "./lookup.js";
 import { pageOf, pager } from "./paging.js";
-import { go, link, sourceLink, targetLink } from "./state.js";
+import { go, link, sourceLink, translationLink } from "./state.js";
 import { lacksModel } from "./store.js";
 
 const VIEW = "neighborhoods";
@@ -60,6 +60,6 @@ async function browse({ src, tgt, search, page }) {
 
 async function one({ src, tgt, id }) {
   const { members } = await get(`${VIEW}/${parseInt(id)}`, { src, tgt });
-  const rows = members.map((member) => [sourceLink(member.word), list(member.translations.map((entry) => targetLink(entry.word)))]);
+  const rows = members.map((member) => [sourceLink(member.word), list(member.translations.map((entry) => translationLink(entry)))]);
   return card(el("h2", {}, `Neighbourhood ${id}`), table("Members", ["Member", "Translations"], rows), el("p", {}, link({ word: null }, "Browse them all")));
 }

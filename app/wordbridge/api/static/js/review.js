@@ -3,7 +3,7 @@
 import { trainLink } from "./account.js";
 import { sendFile } from "./api.js";
 import { concordance, support } from "./concordance.js";
-import { badge, card, count, counted, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
+import { badge, card, count, counted, displayed, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
 import { keepList, listQuery } from "./own-lists.js";
 import { openQuestion } from "./questions.js";
@@ -246,7 +246,7 @@ class Review {
         "label",
         { class: "candidate" },
         el("input", { id: `candidate-${place}`, type: "radio", name: "candidate", checked: place === chosen, onchange: () => this.choose(place) }),
-        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(entry.word), " ", support(answer, entry), " ", originBadge(entry, this.queue.via)),
+        el("span", {}, el("kbd", {}, `${place + 1}`), " ", word(displayed(entry)), " ", support(answer, entry), " ", originBadge(entry, this.queue.via)),
         meter(entry.confidence, "Confidence"),
         example(entry.example, entry.word),
       );

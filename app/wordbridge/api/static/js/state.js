@@ -1,6 +1,6 @@
 // The address is the page's whole state, so links can be shared and the back button works.
 
-import { el, word } from "./dom.js";
+import { displayed, el, word } from "./dom.js";
 
 const LASTING = ["src", "tgt", "word", "view", "rules", "distinct", "k"];
 
@@ -26,7 +26,9 @@ export function sourceLink(text, view = null) {
 }
 
 // Following a translation turns the pair around.
-export function targetLink(text, view = null) {
+export function targetLink(text, view = null, shown = text) {
   const { src, tgt } = current();
-  return el("a", { class: "word target", href: href({ src: tgt, tgt: src, word: text, view }) }, word(text));
+  return el("a", { class: "word target", href: href({ src: tgt, tgt: src, word: text, view }) }, word(shown));
 }
+
+export const translationLink = (entry) => targetLink(entry.word, null, displayed(entry));

@@ -96,6 +96,12 @@ def test_a_bilingual_file_gets_a_line_for_each_string(home, tmp_path):
     assert cli(home, *command).stdout.splitlines()[0] == "menu.buy\t%d houses\thouses = maisons (1.00)"
 
 
+def test_a_catalog_whose_source_is_the_c_locale_is_english(home, tmp_path):
+    catalog = 'msgid ""\nmsgstr "Language: ru\\nX-Source-Language: C\\n"\n\nmsgid "house"\nmsgstr "дом"\n'
+    (tmp_path / "ru.po").write_text(catalog, encoding="utf-8")
+    assert "house = maison" in cli(home, "annotate", "en", "fr", tmp_path / "ru.po", "--every-word").stdout
+
+
 def test_suggestions_for_new_terms_have_confidences(home, tmp_path):
     text = "The houses have a roof. A roof covers the houses. We sell ice cream. The ice cream melts. Ice creams melt."
     for term in (found := training.new_terms("en", "fr", text + " Two horse boxes.", home=home.home)):

@@ -36,6 +36,8 @@ def catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]
     except (OSError, UnicodeError, LookupError, struct.error) as error:
         raise InputError(f"{name}: not a readable gettext file ({error}); check it with msgfmt") from error
     source_label = catalog.metadata.get("X-Source-Language") or "en"
+    if source_label == "C":  # gettext's name for the program's own messages.
+        source_label = "en"
     target_label = _label(catalog.metadata.get("Language", UNNAMED))
     for number, entry in enumerate(catalog, 1):
         if entry.obsolete or entry.msgid in _CREDITS:

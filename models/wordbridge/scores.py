@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+# The name of a report whose figures are lowered from those of easier words.
+ESTIMATED = "estimated"
+
 
 class Accuracy(BaseModel):
     name: str = Field(description="Which words these figures cover.")

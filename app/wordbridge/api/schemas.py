@@ -38,6 +38,7 @@ class Translation(BaseModel):
     cosine: float | None = Field(description="In the shared space; null through a pivot.", examples=[0.64])
     confidence: float | None = Field(description="The probability that it is right, where known.", examples=[0.72])
     origin: Annotated[Origin, open_set(Origin)] = Field(examples=["model"])
+    display: str | None = Field(None, description="The word in its usual letter case. Present where that differs.")
     back_translations: list[str] | None = Field(None, description="Present when asked for.")
     example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
     source_example: str | None = Field(None, description="The segment that `example` translates, if it is aligned.")

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 from scipy.special import expit, softmax
 
 from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
@@ -17,6 +18,7 @@ from wordbridge.alignment.text import Occurrences, PossibleLemmas, ranges
 from wordbridge.alignment.weights import Rules
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.analysis.analyzer import Analyzer
+from wordbridge.analysis.lemmas import STEM_LETTERS
 
 # A span stands opposite a phrase if some link between them has this chance.
 LINKED = 0.1
@@ -83,6 +85,8 @@ class Phrase:
         if len(found) < 2 or not self.rules.majority or max(counts) < self.rules.majority * max(counts[0], 2):
             return found
         # The rules give much weight to a unit that is only the phrase, but it may have another sense.
+        if Prefix.similarity(found[0].text, found[counts.index(max(counts))].text) > STEM_LETTERS:
+            return found  # Between a verb and its participle, the rules know better.
         usual = found.pop(counts.index(max(counts)))
         return [usual, *(one._replace(confidence=min(one.confidence, usual.confidence)) for one in found)]
 

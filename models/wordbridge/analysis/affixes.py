@@ -33,12 +33,12 @@ class Rule:
     def _compiled(self) -> regex.Pattern[str]:
         return regex.compile(self.pattern)
 
-    def apply(self, word: str) -> list[str]:
+    def apply(self, word: str, shortest: int = _SHORTEST_BASE) -> list[str]:
         """Returns the word's possible bases, or none if the rule does not fit it."""
         if (found := self._compiled.search(word)) is None:
             return []
         bases = (_replaced(found, base) for base in self.bases)
-        return [base for base in bases if len(base) >= _SHORTEST_BASE and base != word]
+        return [base for base in bases if len(base) >= shortest and base != word]
 
     def is_witnessed(self, word: str, frequency: Frequency) -> bool:
         found = self._compiled.search(word)

@@ -16,6 +16,9 @@ from wordbridge.analysis.sentences import SentenceCutter
 from wordbridge.analysis.tokens import spaced_words
 from wordbridge.analysis.word_breaks import unspaced_words
 
+# The dictionaries also list longer words in capitals, such as `TRUE`, which are seldom meant as acronyms.
+ACRONYM_LETTERS = 3
+
 
 class Analyzer:
     """Each part is loaded when it is first used. Safe to share between threads."""
@@ -75,6 +78,24 @@ class Analyzer:
             found += [" ".join([lemma, *words[1:]]) for lemma in self.possible_lemmas(words[0])]
             found.append(" ".join([*self.possible_lemmas(word), word][0] for word in words))
         return [one for one in dict.fromkeys(found) if one != " ".join(words)]
+
+    def without_clitics(self, word: str) -> str:
+        """Returns `homme` for `l'homme`, and any other word as it is."""
+        plain = word.replace("’", "'")
+        return next((base for rule in self.grammar.clitics for base in rule.apply(plain, shortest=1)), word)
+
+    def expanded(self, word: str) -> list[str]:
+        """Returns the two words of a contraction, or none."""
+        plain = self.lowered(word).replace("’", "'")
+        words = next((base for rule in self.grammar.contractions for base in rule.apply(plain)), "").split()
+        return words if len(words) == 2 else []
+
+    def is_acronym(self, word: str) -> bool:
+        """Returns whether a word in capitals is likelier to be an acronym than the word that it spells."""
+        if len(word) < 2 or not word.isupper():
+            return False
+        is_listed = len(word) <= ACRONYM_LETTERS and self.listed_lemma(word) == word
+        return is_listed or word in self.grammar.acronyms.split()
 
     @property
     def is_loaded(self) -> bool:

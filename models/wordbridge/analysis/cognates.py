@@ -3,27 +3,20 @@
 They come from the lemmatiser's dictionary, which has many more learned words than a vocabulary of vectors has.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from anyascii import anyascii
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.transliteration import sounds_of
 
 # A shorter word sounds like many others by chance.
 MIN_LETTERS, MIN_LIKENESS, COUNT = 6, 0.75, 4
 # Cognates begin alike, so only the words with these first sounds are compared.
 _FIRST_SOUNDS = 3
-# The ways in which Latin letters spell one sound, in the order in which they are replaced.
-_SOUNDS = (
-    *(("ph", "f"), ("th", "t"), ("kh", "k"), ("ch", "k"), ("ts", "k"), ("c", "k"), ("qu", "k"), ("y", "i")),
-    *(("x", "ks"), ("z", "s"), ("w", "v"), ("'", ""), ("h", ""), ("j", "i")),
-)
-_DOUBLED = re.compile(r"(.)(?=\1)")
 _ENDING_LETTERS = 2
 
 
@@ -33,7 +26,7 @@ class Cognates:
         dictionary = analyzer_for(language).dictionary
         words = list(_one_form_each(dictionary.forms)) if dictionary else []
         self._by_beginning: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for word, sounds in zip(words, _sounds("\n".join(words)).split("\n"), strict=False):
+        for word, sounds in zip(words, sounds_of("\n".join(words)).split("\n"), strict=False):
             spoken, written = self._by_beginning[sounds[:_FIRST_SOUNDS]]
             spoken.append(sounds)
             written.append(word)
@@ -42,7 +35,7 @@ class Cognates:
         """Returns the lemmas that sound most like any of a word's spellings, with their likeness from 0 to 1."""
         found: dict[str, float] = {}
         for spelling in spellings:
-            sounds = _sounds(spelling)
+            sounds = sounds_of(spelling)
             # A script of syllables is far longer in Latin letters, and its words sound like others only by chance.
             if not (spelling.isalpha() and MIN_LETTERS <= len(sounds) < 2 * len(spelling)):
                 continue
@@ -69,11 +62,3 @@ def _one_form_each(forms: Iterable[str]) -> Iterator[str]:
         if (len(form) > longest or not form.startswith(stem)) and form.isalpha():
             stem, longest = form[: max(MIN_LETTERS - 1, len(form) - 1)], len(form) + _ENDING_LETTERS
             yield form
-
-
-def _sounds(text: str) -> str:
-    """Returns a rough spelling in Latin letters. Line ends stay, so that a whole dictionary is one call."""
-    latin = text.translate({ord(letter): anyascii(letter) for letter in set(text) if not letter.isascii()}).lower()
-    for spelling, sound in _SOUNDS:
-        latin = latin.replace(spelling, sound)
-    return _DOUBLED.sub("", latin)

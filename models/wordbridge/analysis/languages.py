@@ -15,6 +15,14 @@ class Grammar:
     citation_ending: str = ""
     # What a sentence adds to a word, and another language says with a word of its own: a case, "and", "my".
     markers: Sequence[Rule] = ()
+    # Words of grammar that an apostrophe joins to a word, and that a lookup leaves out: "l'homme", "Johnson's".
+    clitics: Sequence[Rule] = ()
+    # Words that are two, of which neither may be lost. Each base has a space in it: "did not".
+    contractions: Sequence[Rule] = ()
+    # The case endings of names, which the lemmatiser's dictionary mostly lacks.
+    name_endings: Sequence[Rule] = ()
+    # Acronyms that spell an everyday word, and that the dictionary lacks.
+    acronyms: str = ""
     # The word's own inflection, such as its plural, where the lemmatiser misses it.
     inflections: Sequence[Rule] = ()
     # The same, for rules that often give another word. They only help to find an approved translation.
@@ -222,6 +230,32 @@ _GERMAN = Grammar(
     has_capital_nouns=True,
     false_nouns="auf aus bei ein ent für hin her mit ver vor zer dar kon pro sub",
 )
+_ENGLISH = Grammar(
+    citation_words="to a an the",
+    clitics=[Rule("(?<=.)'[sd]$")],
+    contractions=[
+        Rule("^won't$", ["will not"]),
+        Rule("^shan't$", ["shall not"]),
+        Rule("^can't$", ["can not"]),
+        Rule("^ain't$", ["is not"]),
+        Rule("(?<=.)n't$", [" not"]),
+        *(Rule(f"(?<=.)'{short}$", [f" {word}"]) for short, word in [("ll", "will"), ("re", "are"), ("ve", "have")]),
+        Rule("^i'm$", ["i am"]),
+    ],
+    acronyms="WHO IT AIDS SAD ACT PIN RAM",
+)
+_FRENCH = Grammar(
+    citation_words="se s le la les l un une",
+    clitics=[Rule("(?i)^(?:[cdjlmst]|(?:lors|puis|quoi)?qu)'")],
+    contractions=[Rule("^n'", ["ne "]), Rule("^jusqu'", ["jusque "])],
+)
+_EAST_SLAVIC_NAMES = [
+    Rule("(?<=..[бвгджзклмнпрстфхцчшщ])(?:ом|ым)$", is_sure=True),
+    Rule("(?<=..[бвгджзклмнпрстфхцчшщ])[ауе]$", ["", "а"]),
+    Rule("(?<=...)(?:ы|ой)$", ["а"]),
+    Rule("(?<=...)(?:и|ю|е[йм]?|я)$", ["я", "й", "ь", "а"]),
+    Rule("(?<=..[сц]к)(?:ого|ому|им)$", ["ий"], is_sure=True),
+]
 _COMPOUNDING, _PREFIXING = Grammar(is_compounding=True), Grammar(is_prefixing=True)
 _UNINFLECTED, _PLAIN = Grammar(is_uninflected=True), Grammar()
 _CZECH = Grammar(movable_adjective="[ýáéí]")
@@ -232,18 +266,20 @@ LANGUAGES = {
     "ar": _ARABIC,
     "az": Grammar(has_dotless_i=True),
     "bn": _BENGALI,
-    "ca": Grammar(citation_words="el la els les l un una"),
+    "ca": Grammar(citation_words="el la els les l un una", clitics=[Rule("(?i)^[dlms]'")]),
     "da": replace(_COMPOUNDING, citation_words="at en et"),
     "de": _GERMAN,
-    "en": Grammar(citation_words="to a an the"),
+    "en": _ENGLISH,
     "es": Grammar(citation_words="el la los las un una"),
     "fi": _FINNISH,
-    "fr": Grammar(citation_words="se s le la les l un une"),
+    "fr": _FRENCH,
     "he": _HEBREW,
     "hi": _HINDI,
     "hu": _HUNGARIAN,
     "is": replace(_COMPOUNDING, citation_words="að"),
-    "it": Grammar(citation_words="il lo la l i gli le un una"),
+    "it": Grammar(
+        citation_words="il lo la l i gli le un una", clitics=[Rule("(?i)^(?:[cdl]|un|(?:d[ae]|a|ne|su)ll)'")]
+    ),
     "ja": replace(_UNINFLECTED, needs_sudachi=True),
     "kn": _KANNADA,
     "ko": _KOREAN,
@@ -254,13 +290,13 @@ LANGUAGES = {
     "pl": Grammar(movable_adjective="[^aeiou]y|[kg]i|(?:ow|n)[ae]|[sc]k(?:a|ie)"),
     "pt": Grammar(citation_words="o os as um uma"),
     "ro": Grammar(citation_words="a"),
-    "ru": Grammar(movable_adjective="[ыио]й|ая|[оы]е"),
+    "ru": Grammar(movable_adjective="[ыио]й|ая|[оы]е", name_endings=_EAST_SLAVIC_NAMES),
     "sv": replace(_COMPOUNDING, citation_words="att en ett"),
     "sw": _SWAHILI,
     "ta": _TAMIL,
     "te": _TELUGU,
-    "tr": Grammar(has_dotless_i=True),
-    "uk": Grammar(movable_adjective="[иі]й|(?:н|ов|ськ)[ае]"),
+    "tr": Grammar(has_dotless_i=True, clitics=[Rule("(?<=..)'.+$")]),
+    "uk": Grammar(movable_adjective="[иі]й|(?:н|ов|ськ)[ае]", name_endings=_EAST_SLAVIC_NAMES),
     "ur": _URDU,
     **dict.fromkeys(("nb", "no"), replace(_COMPOUNDING, citation_words="å en ei et", library_code="no")),
     **dict.fromkeys(("cs", "sk"), _CZECH),

@@ -4,6 +4,8 @@ from functools import cached_property, lru_cache
 
 import regex
 
+from wordbridge.analysis.locale_names import locale_of
+
 _INNER_STOP = regex.compile(r"[\p{Sentence_Terminal}\p{Sentence_Break=ATerm}].")
 # Initials, `e.g.`, and contractions that have no vowel, such as `Dr.` and `bzw.`.
 _SHORTENED = regex.compile(r"(?:\p{L}{1,2}\.)*\p{Cased}\.|(?i:[b-df-hj-np-tv-xz])[b-df-hj-np-tv-xz]{1,3}\.")
@@ -50,9 +52,5 @@ class SentenceCutter:
     @cached_property
     def _has_dotted_ordinals(self) -> bool:
         """Whether the language writes `3. Mai`."""
-        from babel import Locale, UnknownLocaleError
-
-        try:
-            return "d. " in Locale.parse(self._code).date_formats["long"].pattern
-        except (UnknownLocaleError, ValueError):
-            return False
+        locale = locale_of(self._code)
+        return locale is not None and "d. " in locale.date_formats["long"].pattern

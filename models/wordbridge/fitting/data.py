@@ -1,6 +1,6 @@
 """All that a pair is fitted from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -68,7 +68,9 @@ class TrainingData:
     is_askable: Tensor  # For each seed, whether it can be held out, since nothing has learned it yet.
     run_encoder: Callable[[], Encodings] | None = None
     linked: Seeds | None = None  # The words that aligned segments link, weighted by how exclusively.
-
+    named: Seeds | None = None  # The words by which CLDR names one thing, weighted by how surely.
+    is_borrowed: bool = False  # Whether such pairs stand in for a dictionary of the user's.
+    strays: tuple[Sequence[int], Sequence[int]] = (), ()  # For each language, its rows that are words of the other.
     sources: tuple["Source", ...] = ()  # Those of the profile that have something to say about this pair.
     spaces: dict[str, InputSpace] = field(default_factory=dict)
     own_seeds: tuple[Seeds, ...] = ()  # Found without the dictionary. Every fit learns from them.

@@ -12,6 +12,7 @@ import numpy as np
 
 from wordbridge.fitting.data import TrainingData, Weights
 from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.evidence.cldr import Cldr
 from wordbridge.fitting.evidence.contexts import Contexts
 from wordbridge.fitting.evidence.encoder import Encoder
 from wordbridge.fitting.evidence.forms import Forms
@@ -74,6 +75,7 @@ VECTORS = Profile(
         Vectors(weights=Weights(words=1, guesses=1)),
         Letters(weights=Weights(words=0.25, guesses=1, claims=0.5), guess_rule={"letters: cosine": 8}),
         Segments(),
+        Cldr(word_rule={"cldr: same thing": 4}),
         Encoder(
             weights=Weights(words=0.6, guesses=2, claims=1.2),
             word_rule={"tuning: encoder": 5, "encoder: cosine": 4},

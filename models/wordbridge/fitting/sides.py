@@ -1,5 +1,6 @@
 """Puts both languages' words where a set of maps carries them, and lets each source of evidence add its part."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -14,6 +15,7 @@ from wordbridge.compute.selection import Best
 from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting import passes
 from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.seeds.strays import STRAY_PENALTY
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both, as_array, followed_by
 from wordbridge.maps.problem import Map, project
@@ -86,7 +88,7 @@ def fit_sides(data: TrainingData, maps: Maps, seeds: Seeds, final: Fit | None = 
     for source in data.sources:
         source.fit(fit)
     for side in (0, 1):
-        fit.change(side, bias=_with_penalties(fit.sides[side], data))
+        fit.change(side, bias=_with_penalties(fit.sides[side], data, data.strays[side]))
     return fit
 
 
@@ -110,11 +112,13 @@ def _space(fit: Fit, name: str, side: int) -> Embeddings:
     return Embeddings(as_array(fit.embeddings[name][side]), projection, hubness=hubness)
 
 
-def _with_penalties(side: Side, data: TrainingData) -> np.ndarray:
-    """Returns the side's bias, less what hubs and rare words lose as candidates, around a mean of 0."""
+def _with_penalties(side: Side, data: TrainingData, strays: Sequence[int]) -> np.ndarray:
+    """Returns the side's bias, less what hubs, rare words and strays lose as candidates, around a mean of 0."""
     rarity = data.profile.rarity_weight * side.lexicon.features["rarity"]
     bias = side.bias - (data.spaces[MAIN].weights.words * side.hubness[: len(side.lexicon)] / 2 + rarity)
     for name, space in data.spaces.items():
         if (hubness := side.spaces[name].hubness) is not None:
             bias -= space.weights.words * hubness / 2
-    return bias - bias.mean()
+    bias -= bias.mean()
+    bias[[row for row in strays if row < len(bias)]] -= STRAY_PENALTY
+    return bias

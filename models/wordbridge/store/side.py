@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from pathlib import Path
 
+from wordbridge.analysis.usual_case import Case
 from wordbridge.store.bundle import Bundle
 from wordbridge.store.language import SUBWORDS
 from wordbridge.store.mapping import map_array
@@ -22,6 +23,7 @@ MEMBERS = "neighborhood_members.npy"
 MEMBERSHIPS = "memberships.npy"
 MAP = "map.safetensors"
 IS_WORD = "is_word.npy"
+CASES = "cases.npy"
 HELD_OUT = "held_out.json"
 # These belong to the pair, beside its sides.
 DICTIONARY, DICTIONARY_LINES = "dictionary.json", "dictionary_lines.npy"
@@ -48,6 +50,8 @@ class SideFiles:
         self._own_sources = self.own_pairs[:, 0].copy().data
         self.pivot_cosines = map_array(folder / PIVOT_COSINES)
         self.is_word = read_array(folder / IS_WORD)
+        # The usual letter case of the frequent words, a byte for each. Earlier formats have none.
+        self.cases = map_array(folder / CASES).tobytes() if (folder / CASES).exists() else b""
         self.lexicon = Bundle(folder / LEXICON) if (folder / LEXICON).exists() else None
         self.members, self.memberships, self.subwords = (
             map_array(folder / name) if (folder / name).exists() else None for name in (MEMBERS, MEMBERSHIPS, SUBWORDS)
@@ -56,3 +60,6 @@ class SideFiles:
     def is_seed(self, row: int) -> bool:
         place = bisect_left(self._own_sources, row)
         return place < len(self._own_sources) and self._own_sources[place] == row
+
+    def case_of(self, row: int | None) -> int:
+        return self.cases[row] if row is not None and row < len(self.cases) else Case.SMALL

@@ -19,6 +19,7 @@ class Translation:
     cosine: float | None
     confidence: float | None
     origin: Origin
+    display: str | None = field(default=None, init=False)  # In its usual letter case, if `word` is not.
     back_translations: list[str] | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
     segments: int | None = field(default=None, init=False)  # How many of the answer's have it opposite the word.

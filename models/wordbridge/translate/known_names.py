@@ -2,32 +2,36 @@
 
 from rapidfuzz.distance import Indel
 
+from wordbridge.analysis.affixes import likeliest_base
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.transliteration import in_script_of
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.names import MIN_LIKENESS, SURE_OF_NAME, is_code, is_name, may_be_name, related
 from wordbridge.translate.routes import Route
+from wordbridge.translate.running_words import KEPT_CONFIDENCE
 
 ABBREVIATION_LETTERS = 6
 _DEPTH = 10
-# What is given for a known name that stays as it is. It is not measured.
-_KEPT_CONFIDENCE = 0.25
 
 
 def without_unrelated(route: Route, answer: Answer) -> list[Translation]:
     """Returns the translations of a name: the first and its forms if it can be trusted, and what `related` keeps."""
     word, entries = answer.word.strip(), answer.translations
     if answer.matched is not None:  # The same entries for any k.
-        entries = route.answer([word], _DEPTH + sum(one.origin == "dictionary" for one in entries))[0].translations
+        entries = route.answer([name_form(route, word)], _DEPTH + sum(one.origin == "dictionary" for one in entries))[
+            0
+        ].translations
     if not entries:
         return []
     first, trusted = entries[0], list[Translation]()
-    if not is_code(word) and ((first.confidence or 0) >= SURE_OF_NAME or _translates_back(route, answer)):
+    if not is_code(word) and ((first.confidence or 0) >= SURE_OF_NAME or _translates_back(route, word, first)):
         trusted = [one for one in entries if Indel.normalized_similarity(one.word, first.word) >= MIN_LIKENESS]
     itself = Translation(word, None, None, None, first.origin if first.origin != "dictionary" else "model")
     kept = related(itself, [one for one in entries if one not in trusted], route.languages[1], SURE_OF_NAME)
     if any(one.word.casefold() == word.casefold() for one in trusted):
         kept = [one for one in kept if one is not itself]
     if route.calibrated:
-        itself.confidence = min([_KEPT_CONFIDENCE, *(one.confidence for one in trusted + kept if one.confidence)])
+        itself.confidence = min([KEPT_CONFIDENCE, *(one.confidence for one in trusted + kept if one.confidence)])
         if trusted:
             itself.confidence = min(itself.confidence, round(1 - (first.confidence or 0), 4))
     return route.overrides.allowed(word, trusted + kept)
@@ -45,12 +49,57 @@ def is_doubtful_name(route: Route, answer: Answer) -> bool:
     return answer.matched is not None and not is_sure and is_name(word, answer.matched, route.languages[0])
 
 
-def _translates_back(route: Route, answer: Answer) -> bool:
-    """Returns whether the first translation's own first answer is the word, as `венгрия` gives `Hungary`.
+def name_form(route: Route, name: str) -> str:
+    """Returns the dictionary form of a name if the pair knows that, and else the name as it is."""
+    base = _without_case(route, name)
+    return base if route.source_words.has(base) else name
 
-    That shows nothing of an abbreviation: the nearest to `CDC` is `OMS`, and the other way round.
+
+def write_in_target_script(route: Route, answer: Answer) -> None:
+    """Transliterates a name that has no translation, which is then a guess. An acronym or a code stays."""
+    word, (source, target) = answer.word.strip(), route.languages
+    kept = next((one for one in answer.translations if one.word == word and one.origin != "dictionary"), None)
+    if kept is None or kept.origin == "memory" or is_code(word) or not is_name(word, answer.matched, source):
+        return
+    if word.isupper() and word.isascii():
+        return
+    written = in_script_of(word if word.isupper() else _without_case(route, word), target)
+    written = written.upper() if word.isupper() else written
+    if written == word:
+        return
+    if kept is answer.translations[0]:
+        answer.status, answer.basis = "guessed", "transliteration"
+    others = {one.word.lower() for one in answer.translations}
+    new = (
+        [] if written.lower() in others else route.overrides.allowed(word, [kept.changed(word=written, origin="guess")])
+    )
+    place = answer.translations.index(kept)
+    answer.translations[place : place + 1] = new
+
+
+def _without_case(route: Route, name: str) -> str:
+    analyzer, words = analyzer_for(route.languages[0]), route.source_words
+    if not name.istitle() or not analyzer.grammar.name_endings:
+        return name
+    if lemma := analyzer.listed_lemma(name):
+        return lemma
+    rank = words.find(name)
+
+    def frequency(word: str) -> float:
+        """A name's dictionary form is more frequent than its other forms."""
+        row = words.find(word)
+        return float(row is not None and (rank is None or row <= rank))
+
+    return likeliest_base(name, analyzer.grammar.name_endings, frequency, lambda word: word != name)
+
+
+def _translates_back(route: Route, name: str, first: Translation) -> bool:
+    """Returns whether the first translation's own first answer is the name, as `венгрия` gives `Hungary`.
+
+    That shows nothing of an acronym that the dictionary lacks: the nearest to `CDC` is `OMS`, and the other way round.
     """
-    if answer.word.isupper():
+    if name.isupper() and not analyzer_for(route.languages[0]).listed_lemma(name):
         return False
-    (back,) = route.reverse.answer([answer.translations[0].word], 1)
-    return any(entry.word == answer.matched for entry in back.translations)
+    (back,) = route.reverse.answer([first.word], 1)
+    rows = {route.source_words.find(form) for form in (name, name_form(route, name))}
+    return any(route.source_words.find(entry.word) in rows for entry in back.translations)

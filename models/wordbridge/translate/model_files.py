@@ -51,10 +51,6 @@ class ModelFiles:
     def has_model(self) -> bool:
         return self.read_model is not None
 
-    @property
-    def is_model_open(self) -> bool:
-        return "live" in vars(self)
-
     @cached_property
     def live(self) -> "LiveModel":
         """Most lookups are answered by the table, so the model is opened only when one is not."""

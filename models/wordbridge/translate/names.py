@@ -4,6 +4,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
 from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.transliteration import sounds_of
 from wordbridge.translate.answers import Translation
 from wordbridge.translate.numbers import has_digits
 
@@ -51,7 +52,9 @@ def is_transliteration(name: str, word: str, language: str) -> bool:
     one, other = anyascii(name).lower(), anyascii(word).lower()
     if one == other:
         return name.lower() == word.lower() or not is_everyday(word, language)
-    is_alike = Indel.normalized_similarity(one, other) >= MIN_LIKENESS and not name.isupper()
+    # Two scripts spell one name less alike than one does.
+    spellings = (one, other) if name.isascii() == word.isascii() else (sounds_of(name), sounds_of(word))
+    is_alike = Indel.normalized_similarity(*spellings) >= MIN_LIKENESS and not name.isupper()
     return is_alike and (name.islower() or not is_everyday(word, language))
 
 

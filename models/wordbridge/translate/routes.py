@@ -140,7 +140,12 @@ class Route:
         for place, override in ruled:
             answer = answers[place]
             override.apply(answer, k)
-            self._add_scores(answer.word, [one for one in answer.translations if one.origin == "dictionary"])
+            own = [one for one in answer.translations if one.origin == "dictionary"]
+            self._add_scores(answer.word, own)
+            # The glossary's spelling is a decision, while public lists are all in lower case.
+            for entry in own[override.in_glossary :]:
+                if self.model and (display := self.model.display(answer.word, entry.word)):
+                    entry.display = display
         return answers
 
     def ranked(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
 from wordbridge.analysis.matching import composed
-from wordbridge.analysis.surroundings import barer_spellings
+from wordbridge.analysis.shapes import is_letters
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.progress import SILENT
@@ -22,13 +23,16 @@ from wordbridge.translate.answers import Answer, Expansion, Translation, name_pr
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
 from wordbridge.translate.examples import add_examples
+from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import first_unjudged
-from wordbridge.translate.known_names import is_doubtful_name, without_unrelated
-from wordbridge.translate.names import SURE_OF_NAME, is_code, may_be_name
+from wordbridge.translate.known_names import is_doubtful_name, without_unrelated, write_in_target_script
+from wordbridge.translate.names import SURE_OF_NAME, may_be_name
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
+from wordbridge.translate.running_words import bare_spelling, join_contraction, keep_acronym, localize_number
 from wordbridge.translate.suggestions import suggest
 from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.text_words import TextWord
 
 BACK_TRANSLATIONS = 3
 # The widths of the two kinds of table, then the most that each depth of search gives.
@@ -108,7 +112,9 @@ class Translator:
         further = override.further if override else 0
         if (confidence := route.model.tabled_confidence(word, k + further)) is None:
             return None
-        if may_be_name(name := word.strip()) and (further or confidence < SURE_OF_NAME or is_code(name)):
+        if not _is_plain(word) and not (
+            word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME and not further
+        ):
             return None
         return route.answer((word,), k)[0]
 
@@ -124,6 +130,7 @@ class Translator:
         guess: bool = False,
         distinct: bool = False,
         examples: bool = False,
+        headwords: bool = False,
     ) -> list[Answer]:
         """One answer per word, in order.
 
@@ -131,9 +138,14 @@ class Translator:
         `min_confidence` and `mutual` remove translations from the best k: those less likely than
         that, and those whose own first answer is not the word. The user's own pairs pass all three.
         `examples` adds a sentence for the word and each translation, where a language was made from documents.
+        `headwords` gives one answer for each lemma, in dictionary form, and none for a function word or a name.
         """
         self._check(words, k, retrieval, min_confidence, guess)
-        answers = self._answers(list(words), k, retrieval, guess, distinct)
+        look_up = partial(self._answers, retrieval=retrieval, guess=guess, distinct=distinct and not headwords)
+        typed = list(words)
+        _check_lengths(typed)
+        bare = [word if retrieval or word.isalnum() else bare_spelling(self._route, word, guess) for word in typed]
+        answers = Headwords(self._route).answers(bare, k, look_up) if headwords else look_up(bare, k)
         if min_confidence:
             for answer in answers:
                 answer.translations = [one for one in answer.translations if (one.confidence or 0) >= min_confidence]
@@ -143,6 +155,8 @@ class Translator:
             add_examples(self._route, answers)
         if retrieval is None:
             self._route.add_segments(answers, examples)
+        for answer, word in zip(answers, typed, strict=True) if bare != typed and not headwords else ():
+            answer.word = word
         return answers
 
     def expand(self, query: str) -> Expansion:
@@ -158,10 +172,26 @@ class Translator:
         """Returns the aligned segments that have a term, or have it opposite `translation`, with both marked."""
         return concordance(self._route, word, translation, offset, limit)
 
-    def annotate(self, text: str) -> list[Annotation]:
-        """Returns the uses of the glossary's terms in a text, in any inflection. The longest term wins."""
+    @overload
+    def annotate(self, text: str, *, every_word: Literal[False] = False) -> list[Annotation]: ...
+
+    @overload
+    def annotate(self, text: str, *, every_word: Literal[True], k: int = ...) -> list[TextWord]: ...
+
+    def annotate(
+        self, text: str, *, every_word: bool = False, k: int = limits.EVERY_WORD_K
+    ) -> list[Annotation] | list[TextWord]:
+        """Returns the uses of the glossary's terms in a text, in any inflection. The longest term wins.
+
+        With `every_word`, it returns each word or longest known phrase, with its lemma and its best k translations.
+        """
         assert self._termbase is not None
-        return self._termbase.latest().annotate(text)
+        if not every_word:
+            return self._termbase.latest().annotate(text)
+        from wordbridge.translate.every_word import every_word as words_of
+
+        look_up = partial(self.induce, k=k, guess=self._route.can_guess)
+        return words_of(self._route, self._termbase.latest(), text, k, look_up)
 
     def check(
         self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8"
@@ -211,19 +241,13 @@ class Translator:
         return first_unjudged(route, terms.words, rows, top) if unreviewed else terms.words.take(rows[:top])
 
     def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:
-        if max(map(len, words), default=0) > limits.WORD_LENGTH:
-            raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
-        answers = self._distinct(words, k, retrieval) if distinct else self._route.answer(words, k, retrieval)
-        if guess and (unknown := [place for place, answer in enumerate(answers) if self._needs_a_guess(answer)]):
-            bare = {place: spelling for place in unknown if (spelling := self._without_surroundings(words[place]))}
-            for place, answer in zip(bare, self._answers(list(bare.values()), k, None, True, distinct), strict=True):
-                answer.word, answers[place] = words[place], answer
-            self._guess([answers[place] for place in unknown if place not in bare], k, distinct)
-        if retrieval is None and not "".join(words).islower():
-            for answer in answers:
-                if is_doubtful_name(self._route, answer) and not self._route.is_in_segments(answer.word):
-                    entries = without_unrelated(self._route, answer)
-                    answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
+        route = self._route
+        answers = self._distinct(words, k, retrieval) if distinct else route.answer(words, k, retrieval)
+        if guess:
+            self._guess(list(filter(self._needs_a_guess, answers)), k, distinct)
+        for answer in answers if retrieval is None else ():
+            if not _is_plain(answer.word):
+                self._as_it_stands(answer, k, guess, distinct)
         if stack := self._route.stack:
             for answer in answers:  # A name that stays as it is has come from no provider.
                 name_project(answer.translations, stack.project)
@@ -236,11 +260,18 @@ class Translator:
         model = self._route.model
         return not answer.translations and model is not None and not model.source_words.has(answer.word)
 
-    def _without_surroundings(self, word: str) -> str | None:
-        """Returns the fullest spelling that is known or else the barest, or None if nothing surrounds the word."""
-        spellings, route = barer_spellings(word), self._route
-        known = (one for one in spellings if route.source_words.has(one) or route.overrides.of(one))
-        return next(known, spellings[-1]) if spellings else None
+    def _as_it_stands(self, answer: Answer, k: int, guess: bool, distinct: bool) -> None:
+        """Mends the answer of a contraction, a number, an acronym or a name."""
+        route = self._route
+        join_contraction(route, answer, lambda words: self._answers(words, k, None, guess, distinct))
+        localize_number(route, answer)
+        if not may_be_name(answer.word.strip()):
+            return
+        keep_acronym(route, answer)
+        if is_doubtful_name(route, answer) and not route.is_in_segments(answer.word):
+            entries = without_unrelated(route, answer)
+            answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
+        write_in_target_script(route, answer)
 
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
         if not answers:
@@ -336,6 +367,16 @@ class Translator:
             if listed:
                 for entry in answer.translations:
                     entry.back_translations = [returned.word for returned in back[entry.word]]
+
+
+def _check_lengths(words: list[str]) -> None:
+    if max(map(len, words), default=0) > limits.WORD_LENGTH:
+        raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
+
+
+def _is_plain(word: str) -> bool:
+    """Returns whether it has only letters, and no capital."""
+    return is_letters(word) and word.lower() == word
 
 
 def _as_a_guess(variants: list[Answer]) -> list[Translation]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.sides import Fit
 from wordbridge.model.arrays import NO_ROW
 from wordbridge.model.evidence.segments import SEGMENTS
@@ -25,9 +26,14 @@ class Segments(Source):
 
     def fit(self, fit: Fit) -> None:
         assert fit.data.linked is not None
-        pairs, shares = fit.data.linked.pairs.cpu().numpy(), fit.data.linked.weights.cpu().numpy()
-        for side, size in enumerate(fit.data.sizes):
-            # One more row answers for an unknown word.
-            tables = {"partners": np.full(size + 1, NO_ROW, np.int32), "shares": np.zeros(size + 1, np.float32)}
-            tables["partners"][pairs[:, side]], tables["shares"][pairs[:, side]] = pairs[:, 1 - side], shares
-            fit.set_tables(side, self.name, tables)
+        keep_partners(fit, self.name, fit.data.linked)
+
+
+def keep_partners(fit: Fit, source: str, seeds: Seeds) -> None:
+    """Keeps each word's partner and the weight of their pair, for ranking."""
+    pairs, shares = seeds.pairs.cpu().numpy(), seeds.weights.cpu().numpy()
+    for side, size in enumerate(fit.data.sizes):
+        # One more row answers for an unknown word.
+        tables = {"partners": np.full(size + 1, NO_ROW, np.int32), "shares": np.zeros(size + 1, np.float32)}
+        tables["partners"][pairs[:, side]], tables["shares"][pairs[:, side]] = pairs[:, 1 - side], shares
+        fit.set_tables(side, source, tables)

@@ -31,6 +31,8 @@ KEPT: dict[Shape, float] = {"number": 0.95, "code": 0.45, "name": 0.25}
 KEPT_PSEUDO_COUNT = 10
 # From so many seeds on, all that the networks add to the fixed rule is kept.
 TRUSTED_SEEDS = 3500
+# By so much in log odds, a borrowed pair is likelier to be answered right than another word with the same evidence.
+BORROWED_CONFIDENCE_ODDS = 0.0
 
 
 def fixed_rankers(profile: "Profile", sources: Sequence[Source]) -> Direction:
@@ -54,9 +56,11 @@ def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tu
     profile, examples = data.profile, Examples.joined([fold.words for fold in folds])
     trust = float(np.clip((examples.kinds == Kind.SEED).sum() / TRUSTED_SEEDS, profile.least_trust, 1))
     train = partial(_trained, width=profile.answers, device=data.device)
-    words, held_out = train(fixed.words, examples, trust if profile.reranks else 0)
+    words, held_out = train(fixed.words, examples, trust if profile.reranks and not data.is_borrowed else 0)
     rare = fixed.rare and train(fixed.rare, examples.only(fixed.rare.sources), 0)[0]
     guesses, _ = train(fixed.guesses, Examples.joined([fold.guesses for fold in folds]), 1 if profile.reranks else 0)
+    if data.is_borrowed:
+        words, guesses, rare = _for_harder_words(words), _for_harder_words(guesses), rare and _for_harder_words(rare)
     answers = {"default": held_out}
     for rule in folds[0].plain:
         parts = [fold.plain[rule] for fold in folds]
@@ -78,6 +82,14 @@ def _trained(
     answers = picked(examples.ids, ranked(scores))[is_seed]
     held_out = HeldOut(examples.rows[is_seed], answers, None if confidence is None else confidence[is_seed])
     return replace(ranker, scorer=scorer, calibration=calibration), held_out
+
+
+def _for_harder_words(ranker: Ranker) -> Ranker:
+    """Returns the ranker with lower confidences, since borrowed pairs are easier than most words."""
+    if (calibration := ranker.calibration) is None:
+        return ranker
+    first = replace(calibration.first, bias=calibration.first.bias - BORROWED_CONFIDENCE_ODDS)
+    return replace(ranker, calibration=replace(calibration, first=first))
 
 
 def without_examples(direction: Direction, sources: Sequence[Source]) -> Direction:

@@ -82,7 +82,8 @@ class Induction:
     confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        return folds(seeds, FOLDS)
+        # Borrowed pairs teach no networks, and half of them are enough to set the confidences.
+        return folds(seeds, FOLDS)[: FOLDS // 2 if self.data.is_borrowed else FOLDS]
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         seeds = self.data.seeds_with(given)

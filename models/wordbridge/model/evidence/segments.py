@@ -1,5 +1,7 @@
 """Whether the aligned segments link a word to the candidate, or the candidate to another word."""
 
+from functools import partial
+
 import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Rows
@@ -9,20 +11,20 @@ from wordbridge.model.shortlist import Features, Shortlist
 SEGMENTS = "segments"
 
 
-def _rows(shortlist: Shortlist) -> Rows:
-    """A guess is of a word that the segments lack, even where training passes a seed off as one."""
-    rows = shortlist.queries.rows
-    return np.full_like(rows, NO_ROW) if shortlist.queries.is_guess else rows
+def partners(source: str, shortlist: Shortlist) -> Rows:
+    """Returns the word that a source pairs each query with, as a column.
 
-
-def propose(shortlist: Shortlist) -> Rows:
-    return shortlist.source.tables[SEGMENTS]["partners"][_rows(shortlist), None].astype(np.int64)
+    A guess is of a word that the source lacks, even where training passes a seed off as one.
+    """
+    queries, known = shortlist.queries, shortlist.source.tables[source]["partners"]
+    rows = np.where(queries.is_guess | (queries.rows >= len(known)), NO_ROW, queries.rows)
+    return known[rows, None].astype(np.int64)
 
 
 def features(shortlist: Shortlist) -> Features:
-    is_linked = shortlist.ids == propose(shortlist)
+    is_linked = shortlist.ids == partners(SEGMENTS, shortlist)
     shares = shortlist.target.tables[SEGMENTS]["shares"][shortlist.ids]
     return {"linked": shares * is_linked, "linked to another": shares * ~is_linked}
 
 
-EVIDENCE = Evidence(features, propose)
+EVIDENCE = Evidence(features, partial(partners, SEGMENTS))

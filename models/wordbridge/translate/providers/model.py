@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import repeat
 
 import numpy as np
@@ -13,6 +13,7 @@ from wordbridge import limits
 from wordbridge.analysis.matching import composed
 from wordbridge.analysis.parts import written_parts
 from wordbridge.analysis.shapes import shape_of
+from wordbridge.analysis.usual_case import Case, displayed
 from wordbridge.budget import charge
 from wordbridge.errors import NotFoundError
 from wordbridge.retrieval import ranking, rules
@@ -44,6 +45,7 @@ class ModelProvider:
         self._table_rows, self.table_width = self.source.table.shape[:2]
         self._table_is_whole = self.table_width == len(self.target_words)
         self.measure = lru_cache(REMEMBERED_PAIRS)(self._measure)
+        self.display = lru_cache(REMEMBERED_PAIRS)(self._display)
 
     def turned(self) -> "ModelProvider":
         return ModelProvider(self.files, 1 - self._side, self._languages[::-1], self._origin)
@@ -52,9 +54,6 @@ class ModelProvider:
         """Returns the first answer's confidence, or 0 if it has none. None unless the table has the whole answer."""
         row = self.source_words.find(word)
         if row is None or row >= self._table_rows or self._is_past_the_model(row, k):
-            return None
-        # The confidence that a number stays as it is comes from the model, which the first one has to open.
-        if has_digits(word) and not self.files.is_model_open:
             return None
         return max(0, self.source.table.item(row, 0, 3)) / UNIT
 
@@ -93,7 +92,7 @@ class ModelProvider:
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
         listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
         return [
-            _joined(entries, self._described(found[row][:k].tolist()), k) if row in found else entries
+            _joined(entries, self._described(found[row][:k].tolist(), row), k) if row in found else entries
             for row, entries in zip(rows, listed, strict=True)
         ]
 
@@ -128,6 +127,14 @@ class ModelProvider:
             return None, None
         score, cosine = rules.scores("csls", self.source.space[row], self.target.space[other : other + 1], None)
         return round(score[0] * UNIT) / UNIT, round(cosine[0] * UNIT) / UNIT
+
+    def _display(self, word: str, translation: str) -> str | None:
+        """Returns a translation that is not the model's own in its usual letter case, if that is another."""
+        cases = (
+            self.target.case_of(self.target_words.find(translation)),
+            self.source.case_of(self.source_words.find(word)),
+        )
+        return displayed(translation, *cases) if translation.islower() else None
 
     def lemma_of(self, translation: str) -> Hashable:
         families, row = self.files.live.model.sides[1 - self._side].lexicon.family, self.target_words.find(translation)
@@ -197,13 +204,13 @@ class ModelProvider:
         table = self.source.table
         if max(rows, default=0) < self._table_rows:
             if len(rows) < BULK_WORDS:
-                return [self._described(table[row, :k].tolist()) for row in rows]
-            return self._described_together(table[rows, :k])
+                return [self._described(table[row, :k].tolist(), row) for row in rows]
+            return self._described_together(table[rows, :k], rows)
         ranked = self._ranked_now([row for row in dict.fromkeys(rows) if row >= self._table_rows])
         hits = [table[row, :k] if row < self._table_rows else ranked[row][:k] for row in rows]
         if len(rows) < BULK_WORDS or len(set(map(len, hits))) > 1 or not len(hits[0]):
-            return [self._described(own.tolist()) for own in hits]
-        return self._described_together(np.stack(hits))
+            return [self._described(own.tolist(), row) for own, row in zip(hits, rows, strict=True)]
+        return self._described_together(np.stack(hits), rows)
 
     def _ranked_now(self, rows: list[int]) -> dict[int, Hits]:
         """Returns the answers of words that the table lacks. Those with stored candidates cost no search."""
@@ -220,7 +227,7 @@ class ModelProvider:
                 hits.update(zip(own, self.files.searcher(search, own), strict=True))
         return hits
 
-    def _described_together(self, hits: Hits) -> list[list[Translation]]:
+    def _described_together(self, hits: Hits, rows: Sequence[int]) -> list[list[Translation]]:
         """Does as `_described` does, for (words, answers, 4) and a column at a time."""
         width, hits = hits.shape[1], hits.reshape(-1, 4)
         scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
@@ -228,6 +235,8 @@ class ModelProvider:
             confidences[place] = None
         words = self.target_words.take(hits[:, 0])
         entries = list(map(Translation, words, scores, cosines, confidences, repeat(self._origin)))
+        for place in np.flatnonzero(self._may_have_capitals.take(hits[:, 0], mode="clip")).tolist():
+            self._add_display(entries[place], rows[place // width], hits.item(place, 0))
         return [entries[first : first + width] for first in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
@@ -243,14 +252,24 @@ class ModelProvider:
     def _key(self, kind: str) -> str:
         return f"{self.tag}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
 
-    def _described(self, hits: list[list[int]]) -> list[Translation]:
-        words = self.target_words
-        return [
-            Translation(
-                words[row], score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, self._origin
-            )
-            for row, score, cosine, confidence in hits
-        ]
+    def _described(self, hits: list[list[int]], asked: int | None = None) -> list[Translation]:
+        """`asked` is the row of the word that they translate, if it has one."""
+        words, cases, entries = self.target_words, self.target.cases, []
+        for row, score, cosine, confidence in hits:
+            rated = confidence / UNIT if confidence >= 0 else None
+            entries.append(Translation(words[row], score / UNIT, cosine / UNIT, rated, self._origin))
+            if row < len(cases) and cases[row]:
+                self._add_display(entries[-1], asked, row)
+        return entries
+
+    def _add_display(self, entry: Translation, asked: int | None, row: int) -> None:
+        if display := displayed(entry.word, self.target.case_of(row), self.source.case_of(asked)):
+            entry.display = display
+
+    @cached_property
+    def _may_have_capitals(self) -> NDArray[np.bool_]:
+        """For each target row, and then once for all the rows that have no known case."""
+        return np.append(np.frombuffer(self.target.cases, np.uint8) != Case.SMALL, False)
 
 
 def _joined(first: list[Translation], more: list[Translation], k: int) -> list[Translation]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_seeds
+from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs, locate_seeds
 from wordbridge.flows.aligning.membership import Given
 from wordbridge.flows.aligning.texts import PairTexts
 from wordbridge.flows.training.teaching import checked
@@ -13,6 +13,7 @@ from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary, write_records
 from wordbridge.glossary.precedence import Statement
 from wordbridge.progress import Progress
+from wordbridge.sources.cldr import cldr_pairs
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.pins import replaced_languages
@@ -31,6 +32,8 @@ class Gathered:
     own: States
     approved: list[Pair]  # From every source, in the order that `seeds.places` counts in.
     seeds: MatchedPairs
+    vouched: set[tuple[int, int]]  # The seeds that the glossary approves.
+    named: list[tuple[int, int]]  # CLDR's pairs.
 
 
 def gather(
@@ -61,7 +64,9 @@ def gather(
         seeds = locate_seeds(approved, statements, words[one], words[other])
         if seeds.rows:
             progress.note(f"{one} and {other} are linked by {len(seeds.rows):,} pairs.")
-        found[one, other] = Gathered(own, approved, seeds)
+        vouched = locate_pairs([pair for pair in glossary if glossary[pair] == "approved"], words[one], words[other])
+        named = cldr_pairs((one, other), (words[one], words[other])) if {one, other} & set(moving) else {}
+        found[one, other] = Gathered(own, approved, seeds, set(vouched.rows), list(named))
     return found
 
 
@@ -74,7 +79,7 @@ def keep_dictionaries(
         withheld = {pair: WITHHELD for pair in slipped.get((one, other), ()) if pair in found.own}
         if withheld:
             progress.note(
-                f"{len(withheld):,} pairs of {one} and {other}, in and around rows that seem to have slipped, are not "
+                f"{len(withheld):,} pairs of {one} and {other}, which seem to be wrong or to have slipped, are not "
                 "served. Judge them in Review, where they come first."
             )
         if found.own:

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from wordbridge.evaluation.gold import Pair
 from wordbridge.fitting.multilingual.maps import Ends, Links
 from wordbridge.fitting.seeds.folds import can_hold_out
-from wordbridge.fitting.seeds.mapping import self_learned_pairs
+from wordbridge.fitting.seeds.mapping import SMALL_DICTIONARY, self_learned_pairs
 from wordbridge.fitting.seeds.outliers import find_outliers
 from wordbridge.flows.aligning.gathering import Gathered
 from wordbridge.flows.aligning.participants import Participants
@@ -23,7 +23,7 @@ from wordbridge.scores import Finding
 class Linking:
     given: Links = field(default_factory=dict)
     trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
-    learned: Links = field(default_factory=dict)
+    learned: Links = field(default_factory=dict)  # From CLDR, or by self-learning.
     findings: dict[Ends, list[Finding]] = field(default_factory=dict)
     slipped: dict[Ends, set[Pair]] = field(default_factory=dict)
 
@@ -31,20 +31,31 @@ class Linking:
 def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Linking:
     """Returns the pairs that tie the languages together.
 
-    A language that no dictionary of some size ties to the rest is tied by self-learning, to the best-linked one.
+    CLDR's names join a small dictionary. A language that neither ties to the rest is tied by self-learning.
     """
     linking, groups = Linking(), DisjointSet(participants.vectors)
     for name in participants.fixed:
         groups.merge(name, next(iter(participants.fixed)))
     for ends, gathered in dictionaries.items():
-        problem = participants.problem(*ends, gathered.seeds.rows)
+        strays = participants.stray_seeds(*ends, gathered.seeds.rows) - gathered.vouched
+        linking.slipped[ends] = {gathered.approved[gathered.seeds.places[pair]] for pair in strays}
+        problem = participants.problem(*ends, [pair for pair in gathered.seeds.rows if pair not in strays])
         if len(problem.seeds):
             outliers = find_outliers(problem, by_row=False)
             linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(outliers, problem)
             linking.trusted[ends] = problem.seeds[torch.from_numpy(~outliers.is_suspect).to(problem.seeds.device)]
             places = [gathered.seeds.places[row, other] for row, other in problem.seeds.tolist()]
-            linking.slipped[ends] = slipped_pairs(gathered.approved, places, outliers.runs)
+            linking.slipped[ends] |= slipped_pairs(gathered.approved, places, outliers.runs)
             if can_hold_out(problem.seeds):
+                groups.merge(*ends)
+
+    for ends, gathered in dictionaries.items():
+        if len(gathered.seeds.rows) < SMALL_DICTIONARY and not participants.fixed.keys() >= set(ends):
+            named = participants.problem(*ends, [pair for pair in gathered.named if pair not in gathered.seeds.wrong])
+            if can_hold_out(named.seeds):
+                linking.learned[ends] = beside_seeds(
+                    participants.problem(*ends, gathered.seeds.rows).seeds, named.seeds
+                )
                 groups.merge(*ends)
 
     def pairs_of(name: str) -> int:

@@ -9,6 +9,7 @@ from torch import Tensor
 from wordbridge.fitting.language.features import LanguageFeatures
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.multilingual.members import member_side, others_of
+from wordbridge.fitting.seeds.strays import STRAY_PENALTY, Words, stray_rows, stray_seeds
 from wordbridge.fitting.tensors import followed_by
 from wordbridge.flows.training.languages import language_features
 from wordbridge.maps.problem import Linear, MappingProblem
@@ -68,6 +69,16 @@ class Participants:
         seeds = torch.tensor(inside, dtype=torch.long, device=x.device).view(-1, 2)
         return MappingProblem(x, z, seeds, self.words[one], self.words[other], progress=self.progress)
 
+    def stray_seeds(self, one: str, other: str, rows: list[tuple[int, int]]) -> set[tuple[int, int]]:
+        return stray_seeds(rows, self._words(one), self._words(other))
+
+    def _strays(self, name: str, other: str) -> list[int]:
+        """Returns none for the vectors of a text, which are too poor to tell."""
+        return [] if self.moving[name].normalized.language.terms else stray_rows(self._words(name), self._words(other))
+
+    def _words(self, name: str) -> Words:
+        return Words(name, self.words[name], self.vectors[name].cpu().numpy())
+
     def placed(self, matrices: dict[str, Tensor]) -> tuple[dict[str, Side], dict[str, Tensor]]:
         """Returns every member's side, and its embeddings, under these maps."""
         maps = {name: Linear(matrices[name]) for name in self.moving}
@@ -79,4 +90,6 @@ class Participants:
             language = self.moving[name]
             projection = followed_by(language.normalized.projection, maps[name])
             sides[name] = member_side(language.lexicon, projection, embeddings[name], others_of(embeddings, name))
+            for other in self.vectors.keys() - {name}:
+                sides[name].bias[self._strays(name, other)] -= STRAY_PENALTY
         return sides, embeddings

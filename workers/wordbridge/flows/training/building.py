@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from wordbridge import limits
@@ -43,6 +44,7 @@ class Build:
     calibrated: bool
     has_neighborhoods: bool
     withheld_pairs: int
+    own_seeds: int  # So many of the first seeds are judged as the user's.
 
 
 def build(
@@ -80,7 +82,8 @@ def build(
                 recall=faiss.build_index(folder, number) if is_large else 1.0,
             )
         )
-    return Build(profile, problem, fitted, outliers, held_out, sides, calibrated, has_neighborhoods, len(withheld))
+    counts = len(withheld), inputs.judged_seeds
+    return Build(profile, problem, fitted, outliers, held_out, sides, calibrated, has_neighborhoods, *counts)
 
 
 def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
@@ -89,7 +92,7 @@ def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
     if dictionary is None:
         return set()
     places = [seeds.places[pair] for pair in seeds.rows]
-    return slipped_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld
+    return slipped_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld | inputs.stray_pairs
 
 
 def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Progress) -> tuple[TrainingData, Outliers]:
@@ -99,7 +102,11 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
     are_texts = [one.terms is not None for one in (inputs.source, inputs.target)]
     profile = choose_profile(settings.method, are_texts, inputs.is_translated)
     torch.manual_seed(settings.seed)
-    outliers = find_outliers(problem, profile.judges_single_rows).trusting(inputs.approved)
+    own = inputs.judged_seeds
+    outliers = find_outliers(problem.with_seeds(seeds[:own]), profile.judges_single_rows).trusting(
+        inputs.approved[:own]
+    )
+    outliers = replace(outliers, is_suspect=np.pad(outliers.is_suspect, (0, len(seeds) - own)))
     is_dropped = torch.from_numpy(outliers.is_suspect & profile.drops_outliers).to(seeds.device)
     progress.update("finding words' forms", 0.0)
     store, use_cache = inputs.store, not inputs.run.options.refit
@@ -114,8 +121,21 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
             is_tuned = ~is_dropped & (seeds[:, 0] < seeds[:, 0].float().median())
         tuned_on = problem.with_seeds(seeds[is_tuned])
         encoder = partial(run_encoder, (source, target), tuned_on, store, machine, folder / side.ENCODER, use_cache)
-    linked = Seeds(
-        seeds.new_tensor(list(inputs.linked)).view(-1, 2), problem.x.new_tensor(list(inputs.linked.values()))
+    linked, named = (
+        Seeds(seeds.new_tensor(list(pairs)).view(-1, 2), problem.x.new_tensor(list(pairs.values())))
+        for pairs in (inputs.linked, inputs.named)
     )
-    data = TrainingData(profile, problem, (source, target), inputs.seeds, ~is_dropped, ~is_tuned, encoder, linked)
+    data = TrainingData(
+        profile,
+        problem,
+        (source, target),
+        inputs.seeds,
+        is_trusted=~is_dropped,
+        is_askable=~is_tuned,
+        run_encoder=encoder,
+        linked=linked,
+        named=named,
+        is_borrowed=inputs.has_easy_seeds,
+        strays=inputs.strays,
+    )
     return data, outliers

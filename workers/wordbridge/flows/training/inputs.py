@@ -1,15 +1,16 @@
 """A run's languages, opened, and its dictionaries matched to them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import torch
 
 from wordbridge import limits
-from wordbridge.evaluation.gold import MatchedPairs, locate_pairs
+from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.seeds.folds import MIN_WORDS
+from wordbridge.fitting.seeds.strays import Words, stray_rows, stray_seeds
 from wordbridge.flows.memories.judging import SURE, Segments, sure_word_pairs
 from wordbridge.flows.training.material import gather_material
 from wordbridge.flows.training.run import Run, check_run
@@ -20,6 +21,7 @@ from wordbridge.memory.memory import Memory
 from wordbridge.methods import AUTO
 from wordbridge.progress import Progress
 from wordbridge.settings import Settings
+from wordbridge.sources.cldr import cldr_pairs
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 
@@ -36,9 +38,12 @@ class Inputs:
     test: MatchedPairs | None
     vouched: frozenset[tuple[int, int]] = frozenset()
     segments: Segments | None = None  # Only for a model of their own texts.
-    # The rows that the segments link, and how surely. `borrowed` of them are among the `seeds` instead.
-    linked: dict[tuple[int, int], float] = field(default_factory=dict)
-    borrowed: int = 0
+    linked: dict[tuple[int, int], float] = field(default_factory=dict)  # The rows that the segments link, how surely.
+    named: dict[tuple[int, int], float] = field(default_factory=dict)  # The same, for the names in CLDR.
+    borrowed: int = 0  # So many of the last `seeds` are such pairs, and not the user's.
+    has_learned_from_memory: bool = False
+    strays: tuple[Sequence[int], Sequence[int]] = (), ()
+    stray_pairs: frozenset[Pair] = frozenset()  # The dictionary's rows such as `la la`.
 
     @classmethod
     def of(
@@ -51,14 +56,49 @@ class Inputs:
         test = checked(run.test, source.words, target.words, progress) if run.test else None
         return cls(store, run, source, target, taught.seeds, test, taught.approved)
 
-    def with_memory(self, memory: Memory | None, segments: Segments | None, progress: Progress) -> "Inputs":
-        """Returns the inputs with the memory's sure pairs of words, which only the method auto learns from.
+    def without_strays(self) -> "Inputs":
+        """Returns the inputs with each language's strays. The method auto does not learn from a row like `la la`."""
+        if self.source.terms or self.target.terms:
+            return self  # The vectors of a small text are too poor to tell.
+        source, target = (
+            Words(one.name, one.words.first(limits.EXACT_WORDS), one.unit_vectors) for one in (self.source, self.target)
+        )
+        rows = stray_seeds(self.seeds.rows, source, target) - self.vouched
+        listed = self.run.dictionary.pairs if self.run.dictionary else []
+        places = {self.seeds.places[pair] for pair in rows}
+        inputs = replace(self, stray_pairs=frozenset(pair for place, pair in enumerate(listed) if place in places))
+        if self.run.settings.method != AUTO:
+            return inputs
+        seeds = replace(self.seeds, rows=[pair for pair in self.seeds.rows if pair not in rows])
+        return replace(inputs, seeds=seeds, strays=(stray_rows(source, target), stray_rows(target, source)))
 
-        Where the model will answer many words, and the user's pairs are too few to train and calibrate its reranker,
-        those pairs join the user's. They are never served as the user's own.
+    def with_found_pairs(self, memory: Memory | None, segments: Segments | None, progress: Progress) -> "Inputs":
+        """Returns the inputs with the pairs of the memory and of CLDR, which only the method auto learns from.
+
+        Where the model will answer many words, and the user's pairs are too few to calibrate it, those pairs join
+        the user's. They are never served as the user's own.
         """
-        if memory is None or segments is None or segments.bitext is None or self.run.settings.method != AUTO:
-            return replace(self, segments=segments if self.are_texts else None)
+        inputs = replace(self, segments=segments if self.are_texts else None)
+        if self.run.settings.method != AUTO:
+            return inputs
+        linked, named = self._linked(memory, segments, progress), self._named(progress)
+        inputs = replace(inputs, named=named, has_learned_from_memory=bool(linked))
+        taken = {source for source, _ in self.seeds.rows}
+        if (self.are_texts and segments and segments.cover_the_text) or len(taken) >= MIN_WORDS:
+            return replace(inputs, linked=linked)
+        added = [pair for pair in linked | named if pair[0] not in taken and pair not in self.seeds.wrong]
+        if not linked and len(added) < MIN_WORDS:
+            return inputs
+        # They stand after the dictionary's rows, as the glossary's do.
+        places = self.seeds.places | dict.fromkeys(added, limits.TABLE_ROWS)
+        seeds = replace(self.seeds, rows=self.seeds.rows + added, places=places)
+        return replace(inputs, seeds=seeds, borrowed=len(added))
+
+    def _linked(
+        self, memory: Memory | None, segments: Segments | None, progress: Progress
+    ) -> dict[tuple[int, int], float]:
+        if memory is None or segments is None or segments.bitext is None:
+            return {}
         if self.are_texts:
             sure = {(source, target): share for source, target, share in segments.bitext.word_pairs()}
             sure |= {(term, one.text): one.confidence for term, one in segments.terms.items() if one.confidence >= SURE}
@@ -69,16 +109,27 @@ class Inputs:
         linked = {pair: shares[place] for pair, place in located.places.items() if max(pair) < limits.EXACT_WORDS}
         if not self.are_texts:
             progress.note(f"The memory gives {len(linked):,} pairs of words to learn from.")
-        inputs = replace(self, segments=segments if self.are_texts else None)
-        taken = {source for source, _ in self.seeds.rows}
-        if (self.are_texts and segments.cover_the_text) or len(taken) >= MIN_WORDS:
-            return replace(inputs, linked=linked)
-        added = [pair for pair in linked if pair[0] not in taken and pair not in self.seeds.wrong]
-        # They stand after the dictionary's rows, as the glossary's do.
-        places = self.seeds.places | dict.fromkeys(added, limits.TABLE_ROWS)
-        return replace(
-            inputs, seeds=replace(self.seeds, rows=self.seeds.rows + added, places=places), borrowed=len(added)
-        )
+        return linked
+
+    def _named(self, progress: Progress) -> dict[tuple[int, int], float]:
+        """A text on one subject has few of CLDR's words, and often in other senses."""
+        if self.are_texts:
+            return {}
+        found = cldr_pairs((self.source.name, self.target.name), (self.source.words, self.target.words))
+        named = {pair: sure for pair, sure in found.items() if max(pair) < limits.EXACT_WORDS}
+        if named := {pair: sure for pair, sure in named.items() if pair not in self.seeds.wrong}:
+            progress.note(f"Unicode's CLDR gives {len(named):,} pairs of words to learn from.")
+        return named
+
+    @property
+    def has_easy_seeds(self) -> bool:
+        """Whether borrowed pairs stand in for a dictionary of general vectors, most of whose words are harder."""
+        return bool(self.borrowed) and not self.are_texts
+
+    @property
+    def judged_seeds(self) -> int:
+        """How many of the first seeds may be reported as wrong. A user cannot mend CLDR."""
+        return len(self.seeds.rows) - (self.borrowed if self.has_easy_seeds else 0)
 
     @property
     def are_texts(self) -> bool:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 from scipy import sparse
 from torch import Tensor
 from xxhash import xxh3_64_hexdigest
 
 from wordbridge.analysis.codes import language_code
-from wordbridge.analysis.lemmas import MANY_WORDS, lemma_dictionary, lemmas_of
+from wordbridge.analysis.lemmas import MANY_WORDS, lemma_dictionary
+from wordbridge.analysis.locale_names import proper_names
+from wordbridge.analysis.usual_case import lemmas_and_cases
 from wordbridge.fitting.language.features import LanguageFeatures, learn_lexicon
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.flows.child import Child
@@ -19,13 +22,13 @@ from wordbridge.model.storing import read_lexicon, write_lexicon
 from wordbridge.settings import Settings
 from wordbridge.store import terms
 from wordbridge.store.bundle import Bundle
-from wordbridge.store.files import checksum, link_file
+from wordbridge.store.files import checksum, link_file, save_array
 from wordbridge.store.home import Store
 from wordbridge.store.language import SUBWORDS, lexicons_of
 from wordbridge.store.mapping import map_array
-from wordbridge.store.side import LEXICON
+from wordbridge.store.side import CASES, LEXICON
 
-_FILES = LEXICON, Path(LEXICON).with_suffix(".bin").name
+_FILES = LEXICON, Path(LEXICON).with_suffix(".bin").name, CASES
 _CHECKSUMS = "checksums"
 
 
@@ -44,7 +47,14 @@ def language_features(
     cached = lexicons_of(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
     folder.mkdir(parents=True)
     if not (use_cache and _take(cached, folder)):
-        lexicon = learn_lexicon(normalized, vectors, lemmatizer, _lemmas)
+        cases = bytearray(1)
+
+        def lemmatize(words: list[str], code: str) -> list[str]:
+            lemmas, cases[:] = _by_the_dictionary(words, code, proper_names(language.name))
+            return lemmas
+
+        lexicon = learn_lexicon(normalized, vectors, lemmatizer, lemmatize)
+        save_array(folder / CASES, np.frombuffer(cases, np.uint8))
         if subwords is not None and language.manifest.subwords:
             lexicon = replace(lexicon, subwords=Subwords(subwords, *language.manifest.subwords))
         if language.terms:
@@ -55,13 +65,13 @@ def language_features(
     return LanguageFeatures(normalized, vectors, read_lexicon(Bundle(folder / LEXICON), subwords), counts)
 
 
-def _lemmas(words: list[str], code: str) -> list[str]:
-    """Returns the words' lemmas. Many need a whole dictionary of up to 400 MB, which only a process gives back."""
+def _by_the_dictionary(words: list[str], code: str, names: set[str]) -> tuple[list[str], bytes]:
+    """Many words need a whole dictionary of up to 400 MB, which only a process gives back."""
     if len(words) < MANY_WORDS:
-        return lemmas_of(words, code)
+        return lemmas_and_cases(words, code, names)
     with Child("lemmatising") as child:
-        lemmas: list[str] = child.call(lemmas_of.__module__, lemmas_of.__name__, words, code)
-    return lemmas
+        found: tuple[list[str], bytes] = child.call(lemmas_and_cases.__module__, "lemmas_and_cases", words, code, names)
+    return found
 
 
 def _take(cached: Path, folder: Path) -> bool:

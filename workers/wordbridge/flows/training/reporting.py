@@ -3,16 +3,19 @@
 from collections import defaultdict
 
 import numpy as np
+from scipy.special import expit, logit
 
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import Outcome, report
 from wordbridge.fitting.reranker.cross_validation import HeldOut
 from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.run import Dictionary
-from wordbridge.scores import Report, SuspectRows
+from wordbridge.scores import ESTIMATED, Report, SuspectRows
 
 # Further ones would only swell the manifest; a dictionary with so many needs another kind of look.
 MAX_SUSPECTS = 1000
+# By so much in log odds, a pair from CLDR or a memory is likelier to be answered right than one of a dictionary.
+BORROWED_ODDS = 0.0
 
 
 def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[Outcome]:
@@ -34,6 +37,20 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
         outcomes = [outcome for outcome in held_out_outcomes(build, number, answers) if outcome.row >= first]
         reports.append(report("held-out", rule, outcomes, coverage))
     return reports
+
+
+def estimated(measured: Report) -> Report:
+    """Returns what may be expected of other words, from the figures of borrowed pairs."""
+
+    def lowered(percent: float) -> float:
+        return round(100 * float(expit(logit(percent / 100) - BORROWED_ODDS)), 2)
+
+    changes: dict[str, object] = {"name": ESTIMATED, "calibration": None, "slices": [], "bands": []}
+    changes["mrr"] = round(lowered(100 * measured.mrr) / 100, 4)
+    for depth in (1, 5, 10):
+        changes[f"p_at_{depth}"] = lowered(getattr(measured, f"p_at_{depth}"))
+        changes[f"interval_at_{depth}"] = list(map(lowered, getattr(measured, f"interval_at_{depth}")))
+    return measured.model_copy(update=changes)
 
 
 def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:

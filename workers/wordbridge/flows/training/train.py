@@ -13,7 +13,7 @@ from wordbridge.flows.training.carrying import carried_on
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.material import Material, gather_material
-from wordbridge.flows.training.reporting import held_out_reports, suspect_rows
+from wordbridge.flows.training.reporting import estimated, held_out_reports, suspect_rows
 from wordbridge.flows.training.run import Run, check_run
 from wordbridge.flows.training.succession import compare_with_served, not_served, write_held_out
 from wordbridge.glossary.database import Glossary
@@ -54,7 +54,7 @@ def train_model(
 ) -> PairManifest:
     """Writes a model into a version's folder, beside its memory, and returns the manifest. Raises if it has failed."""
     inputs = Inputs.of(store, run, material.languages, glossary, progress)
-    inputs = inputs.with_memory(material.memory, material.segments, progress)
+    inputs = inputs.without_strays().with_found_pairs(material.memory, material.segments, progress)
     if segments := inputs.segments:
         doubts = segments.findings() + segments.of_dictionary(run.dictionary)
     else:
@@ -67,7 +67,7 @@ def train_model(
     if material.documents.listed:
         manifest.memory = memory_manifest(material.documents, memory_verdict(material.segments))
         manifest.segments = material.segments.summary if material.segments else None
-        if inputs.are_texts or inputs.linked or inputs.borrowed:
+        if inputs.are_texts or inputs.has_learned_from_memory:
             manifest.learned_from = material.documents.ids
     return manifest
 
@@ -84,14 +84,25 @@ def _built(
     run, seeds, built = inputs.run, inputs.seeds, build(inputs, machine, folder, faiss, progress)
     write_held_out(folder, built)
     held_out = [held_out_reports(built, number, one.coverage) for number, one in enumerate((seeds, seeds.reversed()))]
+    if inputs.has_easy_seeds and held_out[0]:
+        progress.note(
+            f"With too few pairs of yours, the model was tested on borrowed ones, and {held_out[0][0].p_at_1:.0f}% of "
+            "its first answers were right. Most words are harder, so the figures are estimates for those."
+        )
+        held_out = [list(map(estimated, reports)) for reports in held_out]
     test = _test_reports(inputs, folder, faiss, progress)
     suspects = suspect_rows(built, run.dictionary, seeds) if run.dictionary else []
     if suspects:
         left_out = " The maps were trained without them." if built.profile.drops_outliers else ""
         progress.note(f"{describe_suspects(suspects)}{left_out} A single row stays your answer until you reject it.")
-    if built.withheld_pairs:
+    if strays := sorted(source for source, _ in inputs.stray_pairs):
         progress.note(
-            f"{built.withheld_pairs:,} pairs in and around rows that seem to have slipped are not served. "
+            f"{len(strays):,} pairs have a word of one language on both sides, and are not served: "
+            f"{', '.join(strays[:10])}. Judge them in Review, where they come first."
+        )
+    if (slipped := built.withheld_pairs - len(strays)) > 0:
+        progress.note(
+            f"{slipped:,} pairs in and around rows that seem to have slipped are not served. "
             "Mend the file, or judge them in Review, where they come first."
         )
     has_segments = bool(inputs.segments and inputs.segments.terms)

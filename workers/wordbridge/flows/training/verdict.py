@@ -17,7 +17,7 @@ from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.self_learning import settle
 from wordbridge.progress import SILENT
-from wordbridge.scores import Accuracy, Finding, Report
+from wordbridge.scores import ESTIMATED, Accuracy, Finding, Report
 from wordbridge.store.language import Language
 
 # On fewer words, even a P@1 of 0 could be bad luck.
@@ -48,9 +48,9 @@ def findings(build: Build, reports: list[list[Report]], glossary_may_miss: bool 
     if not found:
         problem.progress.update("checking the result", 0.0)
         found.append(from_structure(problem, build.map))
-    if glossary_may_miss and not can_hold_out(problem.seeds):
+    if glossary_may_miss and not can_hold_out(problem.seeds[: build.own_seeds]):
         return found  # The vectors of a text are too poor to convict so few pairs.
-    return found + from_rows(build.outliers, problem)
+    return found + from_rows(build.outliers, problem.with_seeds(problem.seeds[: build.own_seeds]))
 
 
 def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[list[Report]]) -> list[Finding]:
@@ -100,6 +100,11 @@ def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Findi
     figures = f"{'In the reverse direction, on' if number else 'On'} {accuracy.words:,} {kind} words"
     figures += f"{' that were not trained on' * (accuracy.name == UNSEEN)} the first answer is right"
     figures += f" for {accuracy.p_at_1:.0f}% and one of the first ten for {accuracy.p_at_10:.0f}%"
+    if kind == ESTIMATED:
+        figures = (
+            f"{'In the reverse direction, by' if number else 'By'} an estimate from {accuracy.words:,} easier words,"
+        )
+        figures += f" the first answer is right for about {accuracy.p_at_1:.0f}%"
     if accuracy.p_at_1 >= GOOD_AT_1:
         return "good", f"{figures}."
     by_chance = wilson_interval(min(1.0, 10 / targets), accuracy.words, z=3.0)[1]

@@ -1,0 +1,49 @@
+"""What a language calls countries, cities, languages, months, days and units, from CLDR through Babel."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from wordbridge.analysis.codes import language_tag
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+# A kind of thing, and CLDR's key for one of them. It is the same in every language.
+Thing = tuple[str, object]
+
+
+def locale_of(language: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language_tag(language), sep="-")
+    except (UnknownLocaleError, ValueError):
+        return None
+
+
+def locale_names(language: str) -> dict[Thing, str]:
+    """Returns nothing for a language that CLDR lacks."""
+    from babel.core import get_global
+
+    if (locale := locale_of(language)) is None:
+        return {}
+    tables: dict[str, Mapping[Any, str]] = {
+        "months": locale.months["stand-alone"]["wide"],
+        "days": locale.days["stand-alone"]["wide"],
+        "territories": locale.territories,
+        "languages": locale.languages,
+        "units": {unit: forms.get("long", "") for unit, forms in locale.unit_display_names.items()},
+        "cities": {zone: _city(locale, zone) for zone in get_global("zone_territories")},
+    }
+    return {(kind, key): name for kind, table in tables.items() for key, name in table.items()}
+
+
+def proper_names(language: str) -> set[str]:
+    """Returns the names that some language writes with a capital."""
+    return {name for (kind, _), name in locale_names(language).items() if kind != "units"}
+
+
+def _city(locale: "Locale", zone: str) -> str:
+    """CLDR leaves a city out where the zone's own name has the language's spelling."""
+    city: str = locale.time_zones.get(zone, {}).get("city") or zone.rpartition("/")[2].replace("_", " ")
+    return city

@@ -1,0 +1,51 @@
+"""The letter case in which a word is usually written, for vocabularies that are all in lower case."""
+
+from collections.abc import Collection
+from enum import IntEnum
+
+from wordbridge.analysis.languages import grammar_of
+from wordbridge.analysis.lemmas import MANY_WORDS, LemmaDictionary, lemma_dictionary, lemmas_of
+
+
+class Case(IntEnum):
+    """Versions store these numbers."""
+
+    SMALL = 0
+    CAPITAL = 1
+    ALL_CAPITALS = 2
+    EITHER = 3  # "turkey" and "Turkey".
+    UNLISTED = 4
+    SMALL_NAME = 5  # A month or a language that this language writes in lower case, and another may not.
+
+
+def usual_case(word: str, dictionary: LemmaDictionary, names: Collection[str]) -> Case:
+    """`names` are those of countries, languages, months and days, as the language writes them."""
+    if not word.islower():
+        return Case.SMALL
+    if word in names:
+        return Case.SMALL_NAME
+    lemma, capitalized = dictionary.listed(word), word.capitalize()
+    if lemma and not lemma[0].islower():
+        return Case.ALL_CAPITALS if lemma == word.upper() else Case.CAPITAL
+    if capitalized in names or dictionary.listed(capitalized):
+        is_noun = grammar_of(dictionary.code).has_capital_nouns and lemma != word
+        return Case.EITHER if lemma and not is_noun else Case.CAPITAL
+    if lemma:
+        return Case.SMALL
+    return Case.ALL_CAPITALS if dictionary.listed(word.upper()) else Case.UNLISTED
+
+
+def displayed(word: str, case: int, of_source: int) -> str | None:
+    """Returns a translation in its usual case, or None if that is as it stands. Its source word settles a doubt."""
+    if case == Case.UNLISTED and of_source in (Case.CAPITAL, Case.ALL_CAPITALS):
+        case = of_source
+    if case == Case.CAPITAL or (case == Case.EITHER and of_source != Case.SMALL and of_source != Case.UNLISTED):
+        return "-".join(part.capitalize() for part in word.split("-"))
+    return word.upper() if case == Case.ALL_CAPITALS else None
+
+
+def lemmas_and_cases(words: list[str], language: str, names: Collection[str]) -> tuple[list[str], bytes]:
+    """Returns the lemmas by which a model groups a whole vocabulary, and each word's usual case."""
+    dictionary = lemma_dictionary(language, len(words) < MANY_WORDS)
+    assert dictionary is not None
+    return lemmas_of(words, language), bytes(usual_case(word, dictionary, names) for word in words)

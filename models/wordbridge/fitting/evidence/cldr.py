@@ -1,0 +1,29 @@
+"""The words by which Unicode's CLDR names the same thing in both languages."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.evidence.segments import keep_partners
+from wordbridge.fitting.seeds.weighted import Seeds
+from wordbridge.fitting.sides import Fit
+from wordbridge.model.evidence.cldr import CLDR
+
+
+@dataclass(frozen=True)
+class Cldr(Source):
+    """Its pairs are only seeds and evidence, since `turkey` and `check` have other senses too."""
+
+    name: str = CLDR
+
+    def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
+        if not data.named:
+            return None
+        return data if data.is_borrowed else data.with_seeds(Seeds.of(data.named.pairs)), self
+
+    def fit(self, fit: Fit) -> None:
+        assert fit.data.named is not None
+        # A fold is asked for these very pairs, if they stand in for a dictionary.
+        is_asked = fit.final is not None and fit.data.is_borrowed
+        keep_partners(fit, self.name, fit.data.named[:0] if is_asked else fit.data.named)

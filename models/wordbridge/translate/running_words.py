@@ -1,0 +1,78 @@
+"""Answers words as they stand in a text: with punctuation, a clitic or a contraction, as a number or an acronym."""
+
+from collections.abc import Callable
+
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.separators import with_separators_of
+from wordbridge.analysis.shapes import shape_of
+from wordbridge.analysis.surroundings import barer_spellings
+from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.routes import Route
+
+# What is given for a word that stays as it is, where nothing has been measured.
+KEPT_CONFIDENCE = 0.25
+
+
+def bare_spelling(route: Route, word: str, guess: bool) -> str:
+    """Returns the fullest spelling that the pair knows. Failing that, a guess is made of the barest."""
+    analyzer, spellings = analyzer_for(route.languages[0]), [word, *barer_spellings(word)]
+    spellings += [analyzer.without_clitics(spellings[-1].strip())]
+    for spelling in spellings:
+        if route.source_words.has(spelling) or route.overrides.of(spelling) or _contracted(route, spelling):
+            return spelling
+    return spellings[-1] if guess else word
+
+
+def join_contraction(route: Route, answer: Answer, look_up: Callable[[list[str]], list[Answer]]) -> None:
+    """Answers `didn't` with both its words. Vectors would give only the verb, and so the opposite."""
+    words = _contracted(route, answer.word.strip())
+    if not words or _is_settled(route, answer):
+        return
+    parts = look_up(words)
+    if not all(part.translations for part in parts):
+        answer.translations = []
+        return
+    one, other = (part.translations[0] for part in parts)
+    confidence = one.confidence and other.confidence and round(one.confidence * other.confidence, 4)
+    joined = Translation(f"{one.word} {other.word}", None, None, confidence, "guess")
+    answer.translations = route.overrides.allowed(answer.word, [joined])
+    answer.matched, answer.status, answer.basis, answer.parts = " ".join(words), "guessed", "parts", parts
+
+
+def localize_number(route: Route, answer: Answer) -> None:
+    """Gives a number that stays as it is the target language's separators."""
+    word = answer.word.strip()
+    if shape_of(word) != "number" or not answer.translations or _is_settled(route, answer):
+        return
+    if (first := answer.translations[0]).word == word:
+        answer.translations[0] = first.changed(word=with_separators_of(word, *route.languages))
+
+
+def keep_acronym(route: Route, answer: Answer) -> None:
+    """Puts `US` before the translations of `us`, which are then only guesses."""
+    word, analyzer = answer.word.strip(), analyzer_for(route.languages[0])
+    if not word.isupper() or answer.matched in (None, word) or _is_settled(route, answer):
+        return
+    if analyzer.is_acronym(word) and (analyzer.listed_lemma(analyzer.lowered(word)) or "").islower():
+        rated = KEPT_CONFIDENCE if route.calibrated else None
+        others = [
+            one.changed(origin="guess", confidence=rated and min(rated, one.confidence or rated))
+            for one in answer.translations
+            if one.word.upper() != word
+        ]
+        entries = route.overrides.allowed(word, [Translation(word, None, None, rated, "guess"), *others])
+        answer.translations = entries[: max(1, len(answer.translations))]
+        answer.status, answer.basis = "guessed", "itself"
+        vars(answer).pop("term", None)
+
+
+def _contracted(route: Route, word: str) -> list[str]:
+    return analyzer_for(route.languages[0]).expanded(word) if "'" in word or "’" in word else []
+
+
+def _is_settled(route: Route, answer: Answer) -> bool:
+    """Returns whether the user has an entry for this very spelling, or the pair's segments have it."""
+    override, word = route.overrides.of(answer.word), answer.word.strip()
+    if override and override.approved and (override.term == word or not word.isupper()):
+        return True
+    return bool(answer.translations) and answer.translations[0].origin == "memory"

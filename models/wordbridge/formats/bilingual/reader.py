@@ -65,7 +65,7 @@ class BilingualFile:
         encoding: str = "utf-8",
         kind: Kind | None = None,
     ) -> None:
-        self._opened, self._name, self._encoding = opened, name, encoding
+        self._opened, self.name, self._encoding = opened, name, encoding
         self._languages = [source] if target is None else [source, target]
         with opened() as stream:
             self.kind: Kind = bilingual_kind(stream.read(OPENING_BYTES)) or kind or "table"
@@ -100,27 +100,27 @@ class BilingualFile:
             yield from self._loaded_units
             return
         with self._opened() as stream:
-            yield from (tmx_units if self.kind == "tmx" else xliff_units)(stream, self._name)
+            yield from (tmx_units if self.kind == "tmx" else xliff_units)(stream, self.name)
 
     @cached_property
     def _loaded_units(self) -> list[Unit]:
         """Catalogs and tables are read whole by their libraries, so once is enough."""
         with self._opened() as stream:
             if self.kind != "table":
-                return list(catalog_units(stream, self._name, self._encoding))
+                return list(catalog_units(stream, self.name, self._encoding))
             data = stream.read(limits.TABLE_FILE_BYTES + 1)
         if len(data) > limits.TABLE_FILE_BYTES:
-            raise TooLargeError(f"{self._name}: more than {limits.TABLE_FILE_BYTES:,} bytes of content; split it")
+            raise TooLargeError(f"{self.name}: more than {limits.TABLE_FILE_BYTES:,} bytes of content; split it")
         # Here, because the reader of tables asks this module what is no table.
         from wordbridge.formats.bilingual.columns import column_units
         from wordbridge.formats.tables import TableFile
 
-        return list(column_units(TableFile(self._name, data, self._encoding), self._languages))
+        return list(column_units(TableFile(self.name, data, self._encoding), self._languages))
 
     def _count_labels(self) -> Counter[str]:
         if self.kind == "tmx":
             with self._opened() as stream:
-                return tmx_labels(stream, self._name)
+                return tmx_labels(stream, self.name)
         return Counter(label for unit in self._units() for label in unit.sides)
 
     def _choose(self, counts: Counter[str]) -> list[list[str]]:
@@ -137,13 +137,13 @@ class BilingualFile:
             free = {label: count for label, count in free.items() if label not in variants[place]}
         missing = [language for language, variant in zip(self._languages, variants, strict=True) if not variant]
         if len(missing) == 1 and UNNAMED in counts:
-            self.notes.append(f"{self._name}: one side names no language, and was read as {missing[0]}.")
+            self.notes.append(f"{self.name}: one side names no language, and was read as {missing[0]}.")
         elif not counts:
-            raise InputError(f"{self._name}: it has no segments", code="missing-language")
+            raise InputError(f"{self.name}: it has no segments", code="missing-language")
         elif missing:
             has = ", ".join(sorted(label[:20] or "an unnamed language" for label in counts)[:9])
-            raise InputError(f"{self._name}: it has {has}, but not {' or '.join(missing)}", code="missing-language")
+            raise InputError(f"{self.name}: it has {has}, but not {' or '.join(missing)}", code="missing-language")
         for language, variant in zip(self._languages, variants, strict=True):
             if others := sorted(label[:20] for label in free if closeness(label, language)):
-                self.notes.append(f"{self._name}: read {variant[0]} as {language}, and not {', '.join(others[:9])}.")
+                self.notes.append(f"{self.name}: read {variant[0]} as {language}, and not {', '.join(others[:9])}.")
         return [variant or [UNNAMED] for variant in variants]

@@ -9,7 +9,8 @@ from typing import IO
 
 from xopen import xopen
 
-from wordbridge.errors import InputError, WordbridgeError
+from wordbridge import limits
+from wordbridge.errors import InputError, TooLargeError, WordbridgeError
 
 ZIP_MAGIC = b"PK\x03\x04"
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
@@ -21,6 +22,19 @@ def unpacked(stream: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
     # Without its name, by which xopen would go if it had one.
     with xopen(io.BufferedReader(_Checked(stream, name)), "rb", threads=0) as content:
         yield io.BufferedReader(_Checked(content, name))
+
+
+def read_whole(stream: IO[bytes], name: str, max_bytes: int = limits.DOCUMENT_BYTES) -> bytes:
+    data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise TooLargeError(f"{name}: more than {max_bytes:,} bytes of content; split it")
+    return data
+
+
+def suffix_of(name: str) -> str:
+    """Returns the ending that tells a file's kind: `.po` for `de.PO.xz`."""
+    path = PurePosixPath(name.lower())
+    return PurePosixPath(path.stem).suffix if path.suffix in PACKED_SUFFIXES else path.suffix
 
 
 def is_packed(data: bytes) -> bool:

@@ -13,6 +13,7 @@ from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.bilingual import bilingual_kind
 from wordbridge.formats.lines import text_table
 from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
+from wordbridge.formats.refusals import refuse_by_name
 from wordbridge.formats.rows import Table, tidied
 from wordbridge.formats.text import decode
 from wordbridge.formats.workbooks import workbook_tables
@@ -48,6 +49,7 @@ class TableFile:
         if data.startswith(ZIP_MAGIC) and not self._is_workbook(data):
             with only_member(io.BytesIO(data), self.name) as member:
                 data = self._unpacked(member)
+        refuse_by_name(self.name, data[:OPENING_BYTES])
         return data
 
     @cached_property
@@ -57,7 +59,7 @@ class TableFile:
             return "segments"
         # A list may begin with a token such as `<unk>`.
         is_declared = self.content[:200].replace(b"\0", b"").lstrip(_BEFORE_XML).startswith((b"<?xml", b"<!DOCTYPE"))
-        return "termbase" if is_declared or root_name(self.content) in ("martif", "tbx") else "table"
+        return "termbase" if is_declared or root_name(self.content) in ("martif", "tbx", "mtf") else "table"
 
     def tables(self, spaces_separate: bool) -> list[Table]:
         """Those that hold anything: a text file's one, or a workbook's sheets."""

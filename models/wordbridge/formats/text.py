@@ -2,6 +2,10 @@
 
 import codecs
 import io
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
 from typing import IO
 
 import webencodings
@@ -37,6 +41,11 @@ def text_stream(stream: IO[bytes], encoding: str) -> io.TextIOWrapper:
     opening = stream.read(_MARK_BYTES)
     stream.seek(0)
     return io.TextIOWrapper(stream, _codec(opening, encoding))
+
+
+def line_finder(text: str) -> Callable[[int], int]:
+    """Returns a function that gives the line, from 1, of a place in this text."""
+    return partial(bisect_right, [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))])
 
 
 def not_text(where: str, encoding: str) -> InputError:

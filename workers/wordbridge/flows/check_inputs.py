@@ -1,10 +1,14 @@
-"""Turns the paths that `check` and `consistency` are given into the bilingual files to read."""
+"""Turns the paths that `check`, `consistency` and `annotate` are given into the bilingual files to read."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile
-from wordbridge.formats.bilingual.finding import Translations, find_translations, is_prose_pair
+from wordbridge.formats.bilingual.finding import Translations, Unread, is_bilingual, translations_among
+from wordbridge.formats.bilingual.pairing import holds_messages
+from wordbridge.formats.input_files import InputFile, files_at
+from wordbridge.sources.documents.kinds import is_prose
 
 
 def find_inputs(paths: Sequence[Path], source: str, target: str, encoding: str = "utf-8") -> Translations | None:
@@ -12,17 +16,73 @@ def find_inputs(paths: Sequence[Path], source: str, target: str, encoding: str =
 
     Returns None for two paths that are a document and its translation, or folders of such. They must be aligned.
     """
-    found = find_translations(paths, source, target, encoding)
-    return None if len(paths) == 2 and is_prose_pair(paths, found) else found
+    if len(paths) == 2 and not all(path.is_dir() or path.is_file() for path in paths):
+        return None  # A pipe can be read only once.
+    given = [files_at(path, str(path), encoding) for path in paths]
+    found = translations_among(given, source, target)
+    if len(given) == 2 and _are_documents(given, found, (source, target)):
+        return None
+    named = {file.name: file for own in given for file in own if file.is_named}
+    unread = [_with_cause(one, named.get(one.name), (source, target)) for one in found.unread]
+    # Of two files, the one of an unknown kind is the cause.
+    found.unread = sorted(unread, key=lambda one: one.error.code != "unknown-kind")
+    return found
 
 
 def source_files(path: Path, source: str, target: str, encoding: str) -> list[BilingualFile]:
     """Returns the files whose source strings `annotate` reads, or nothing if the path is a document."""
     if not (path.is_dir() or path.is_file()):
         return []
+    files = files_at(path, str(path), encoding)
+    is_one_file = len(files) == 1 and files[0].is_named
+    if is_one_file and not (is_bilingual(files[0]) or holds_messages(files[0])):
+        return []
     # One file is read with no target, since a template has no translations yet.
-    found = find_translations([path], source, target if path.is_dir() else None, encoding)
+    found = translations_among([files], source, None if is_one_file else target)
+    if is_one_file and found.unread and found.unread[0].error.code == "keys-as-source":
+        found = translations_among([files], source, target)
     for unread in found.unread:
-        if unread.error.code not in ("not-bilingual", "no-language-columns"):
+        if unread.error.code != "no-language-columns":  # Such a table is read as a document.
             raise unread.error
     return found.files
+
+
+def _are_documents(given: list[list[InputFile]], found: Translations, languages: tuple[str, str]) -> bool:
+    """A folder of documents may have a file of settings, and a folder of translations a README."""
+    documents = [[file for file in own if _is_document(file, languages)] for own in given]
+    if any(file.kind == "lines" for file in found.files):
+        return False
+    if any(file.is_named for own in documents for file in own):
+        others = [file for own in given for file in own if file.is_named and not _is_document(file, languages)]
+        return all(map(is_bilingual, others))
+    has_only_messages = all(file.kind == "messages" for file in found.files)
+    return has_only_messages and min(map(len, documents)) > len(found.files) + len(found.unread)
+
+
+def _is_document(file: InputFile, languages: tuple[str, str]) -> bool:
+    try:
+        return any(is_prose(file.suffix, language) for language in languages) and not is_bilingual(file)
+    except (InputError, OSError):  # Its reader names the cause.
+        return True
+
+
+def _with_cause(unread: Unread, named: InputFile | None, languages: tuple[str, str]) -> Unread:
+    """A named file of no known kind was tried as a table, whose error would mislead."""
+    if named is None or unread.error.code in ("unsupported-format", "too-large") or holds_messages(named):
+        return unread
+    if named.suffix in ("", ".txt"):
+        return unread
+    if _is_document(named, languages):
+        message = f"{named.name} is a document in one language; give the original, and then its translation"
+        return Unread(named.name, InputError(message, code="not-bilingual"))
+    if _is_unknown(named):
+        message = f"{named.name}: {named.suffix} files are not read here; export it as XLIFF, PO or TMX"
+        return Unread(named.name, InputError(message, code="unknown-kind"))
+    return unread
+
+
+def _is_unknown(file: InputFile) -> bool:
+    try:
+        return not is_bilingual(file)
+    except (InputError, OSError):
+        return False

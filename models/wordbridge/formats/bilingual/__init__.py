@@ -1,4 +1,4 @@
-"""Reads the segment pairs of TMX, XLIFF, PO and MO files, and of tables with a column for each language."""
+"""Reads the segment pairs of bilingual files and tables, and of two files that have one language each."""
 
 from wordbridge.formats.bilingual.reader import BilingualFile, Kind, Segment, bilingual_kind
 from wordbridge.formats.bilingual.units import State

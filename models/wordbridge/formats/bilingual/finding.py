@@ -1,16 +1,19 @@
-"""Finds the files that hold a pair's translations."""
+"""Finds the files that hold a pair's translations, in folders and zip archives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from wordbridge import limits
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.reader import BilingualFile, bilingual_kind
-from wordbridge.formats.packing import is_hidden, unpacked
+from wordbridge.formats.bilingual.pairing import Pairing, holds_messages, names_other_language, pair_files, pair_sides
+from wordbridge.formats.bilingual.reader import SUFFIXES, TABLE_SUFFIXES, BilingualFile, Kind, bilingual_kind
+from wordbridge.formats.bilingual.units import UNNAMED
+from wordbridge.formats.input_files import InputFile, files_at
+from wordbridge.formats.refusals import REFUSED, refuse_by_name
 
-_SUFFIXES = {".po", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".csv", ".tsv", ".xlsx"}
+# Only its first bytes tell whether such a file holds translations.
+_UNSURE_SUFFIXES = {".ts", ".txt", ".xml", ".glo"}
 
 
 class Unread(NamedTuple):
@@ -32,29 +35,91 @@ class Translations:
     other_languages: list[str] = field(default_factory=list)
     other_kinds: list[str] = field(default_factory=list)
 
+    def all_files(self, name: str) -> list[BilingualFile]:
+        """Returns the files of the path or upload with this name. Raises if one is unread, or if there are none."""
+        if self.unread:
+            raise self.unread[0].error
+        if not self.files:
+            raise InputError(f"no file in {name} has translations of these two languages", code="missing-language")
+        return self.files
+
 
 def find_translations(paths: Sequence[Path], source: str, target: str | None, encoding: str) -> Translations:
-    found = Translations()
-    for given in paths:
-        inside = sorted(one for one in given.rglob("*") if one.is_file() and not is_hidden(str(one.relative_to(given))))
-        for path in inside if given.is_dir() else [given]:
-            if path != given and not _SUFFIXES.intersection(path.suffixes):
-                found.other_kinds.append(str(path))
-                continue
-            try:
-                with path.open("rb") as stream, unpacked(stream, str(path)) as content:
-                    data = content.read(limits.DOCUMENT_BYTES)
-                if len(paths) == 2 and not (_SUFFIXES.intersection(path.suffixes) or bilingual_kind(data)):
-                    found.other_kinds.append(str(path))
-                else:
-                    found.files.append(BilingualFile.of_bytes(data, str(path), source, target, encoding))
-            except InputError as error:
-                if path != given and error.code in ("missing-language", "no-language-columns"):
-                    found.other_languages.append(str(path))
-                else:
-                    found.unread.append(Unread(str(path), error))
+    """Two paths may be an original and its translation. With no `target`, only the source side is read."""
+    return translations_among([files_at(path, str(path), encoding) for path in paths], source, target)
+
+
+def translations_among(given: Sequence[Sequence[InputFile]], source: str, target: str | None) -> Translations:
+    """`given` has the files of each path or upload, as `files_at` and `files_in` list them."""
+    files, found = [file for own in given for file in own], Translations()
+    pairing = Pairing()
+    if target:
+        pairing = (
+            pair_sides(given[0], given[1], source, target) if len(given) == 2 else pair_files(files, source, target)
+        )
+    originals = set(pairing.originals.values())
+    has_po = any(file.suffix == ".po" for file in files)
+    for file in files:
+        if file in originals and (file in pairing.other_languages or file.is_named):
+            continue
+        if file in pairing.other_languages and not file.is_named:
+            found.other_languages.append(file.name)
+        elif file.suffix == ".mo" and has_po and not file.is_named:  # It was made from a PO file.
+            found.other_kinds.append(file.name)
+        else:
+            _add(found, file, pairing, source, target)
     return found
 
 
-def is_prose_pair(paths: Sequence[Path], found: Translations) -> bool:
-    return not (found.files or found.unread)
+def open_translations(
+    file: InputFile, original: InputFile | None, source: str, target: str | None, kind: Kind | None = None
+) -> BilingualFile:
+    """Opens a file. One of a folder that is a template, or whose path names another language, lacks the target."""
+    opened = BilingualFile(file.open, file.name, source, target, file.encoding, kind, original)
+    is_in_doubt = not file.is_named and opened.labels[-1] == UNNAMED
+    if target and is_in_doubt and (names_other_language(file.path, target) or not any(one.target for one in opened)):
+        raise InputError(f"{file.name}: it has no translations into {target}", code="missing-language")
+    return opened
+
+
+def is_bilingual(file: InputFile) -> bool:
+    """Returns whether a file's ending or its first bytes show that it has several languages."""
+    if file.suffix in SUFFIXES or file.suffix in REFUSED:
+        return True
+    return (file.is_named or file.suffix in _UNSURE_SUFFIXES) and bilingual_kind(file.opening()) is not None
+
+
+def _add(found: Translations, file: InputFile, pairing: Pairing, source: str, target: str | None) -> None:
+    try:
+        if file.problem:
+            raise InputError(f"{file.name}: {file.problem}")
+        if file.suffix == ".glo":
+            refuse_by_name(file.name, file.opening())
+        is_paired = file in pairing.originals and (file.suffix != ".ts" or is_bilingual(file))
+        if file.is_named or is_paired or (file.suffix != ".pot" and is_bilingual(file)):
+            found.files.append(open_translations(file, pairing.originals.get(file), source, target))
+        elif holds_messages(file) and names_other_language(file.path, target or source):
+            found.other_languages.append(file.name)
+        else:
+            found.other_kinds.append(file.name)
+    except OSError as error:
+        found.unread.append(Unread(file.name, InputError(f"{file.name}: {error.strerror or error}")))
+    except InputError as error:
+        if file.is_named:
+            found.unread.append(Unread(file.name, error))
+        elif error.code == "missing-language":
+            found.other_languages.append(file.name)
+        elif error.code == "no-language-columns" or _is_other_table(file, error, source, target):
+            found.other_kinds.append(file.name)
+        else:
+            found.unread.append(Unread(file.name, error))
+
+
+def _is_other_table(file: InputFile, error: InputError, source: str, target: str | None) -> bool:
+    """A table's header can be read even where its encoding is wrong."""
+    if error.code == "wrong-encoding" and file.suffix in TABLE_SUFFIXES:
+        try:
+            open_translations(replace(file, encoding="iso-8859-1"), None, source, target)
+        except InputError as second:
+            return second.code == "no-language-columns"
+    return False

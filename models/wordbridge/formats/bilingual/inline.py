@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
+from wordbridge.formats.bilingual.placeholders import plain_message
 from wordbridge.formats.xml_files import attribute, tag_of, text_of
 
 # These hold, or stand for, the formatting codes of the document that a segment came from.
@@ -46,12 +47,12 @@ def segment_text(element: Element) -> str:
 
 def is_deleted(element: Element) -> bool:
     """Returns whether Trados or memoQ has tracked this element's text as deleted."""
-    return element.get("mtype") == "x-sdl-deleted" or attribute(element, "tctype") == "del"
+    return element.get("mtype") in ("x-sdl-deleted", "x-sdl-feedback-deleted") or attribute(element, "tctype") == "del"
 
 
 def plain_texts(texts: Sequence[str]) -> list[str]:
     """Returns the sides of one unit, each on one line, without tags and without marks of keyboard shortcuts."""
-    texts = [" ".join(_without_tags(text).split()) for text in texts]
+    texts = [" ".join(_without_tags(plain_message(text)).split()) for text in texts]
     if not any(map(_MARK.search, texts)):
         return texts
     has_appended = any(map(_APPENDED_SHORTCUT.search, texts))

@@ -9,15 +9,45 @@ from typing import IO, Literal, NamedTuple
 
 from wordbridge import limits
 from wordbridge.analysis.codes import closeness, variant_labels
-from wordbridge.errors import InputError, TooLargeError
+from wordbridge.errors import InputError
+from wordbridge.formats.bilingual import paired
 from wordbridge.formats.bilingual.catalogs import MO_MAGIC, catalog_units
 from wordbridge.formats.bilingual.inline import plain_texts
+from wordbridge.formats.bilingual.qt import qt_units
+from wordbridge.formats.bilingual.string_catalogs import string_catalog_units
 from wordbridge.formats.bilingual.tmx import tmx_labels, tmx_units
 from wordbridge.formats.bilingual.units import UNNAMED, Side, State, Unit
+from wordbridge.formats.bilingual.wordfast import wordfast_units
 from wordbridge.formats.bilingual.xliff import xliff_units
+from wordbridge.formats.input_files import InputFile
+from wordbridge.formats.messages import READERS, read_messages
+from wordbridge.formats.packing import read_whole, suffix_of
+from wordbridge.formats.refusals import refuse_by_name
 from wordbridge.formats.xml_files import OPENING_BYTES, root_name
 
-Kind = Literal["tmx", "xliff", "po", "mo", "table"]
+Kind = Literal["tmx", "xliff", "po", "mo", "qt", "xcstrings", "wordfast", "table", "messages", "lines"]
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+SUFFIXES: dict[str, Kind] = {
+    **dict.fromkeys((".po", ".pot", ".mo"), "po"),
+    **dict.fromkeys((".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"), "xliff"),
+    ".xcstrings": "xcstrings",
+    **dict.fromkeys(TABLE_SUFFIXES, "table"),
+}
+# Each is given a stream, the file's name and its encoding.
+_READERS: dict[Kind, Callable[[IO[bytes], str, str], Iterator[Unit]]] = {
+    "tmx": tmx_units,
+    "xliff": xliff_units,
+    "po": catalog_units,
+    "mo": catalog_units,
+    "qt": qt_units,
+    "xcstrings": string_catalog_units,
+    "wordfast": wordfast_units,
+}
+_WORDFAST_OPENING = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?%[\d~-]{8,}\t%")
+_XCSTRINGS_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# With fewer units, keys cannot be told from a few names of files or variables.
+_TELLING_KEYS = 3
 _PO_OPENING = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|#[^\r\n]*+)*+(?:msgid|msgctxt)[ \t]*"')
 _MISSING = Side("", "untranslated")
 
@@ -39,12 +69,17 @@ class Segment(NamedTuple):
 
 
 def bilingual_kind(opening: bytes) -> Kind | None:
-    """Returns the kind of the file that begins so, if it is TMX, XLIFF, PO or MO. Tables are not recognised."""
+    """Returns the kind of the file that begins so, if it is bilingual. Tables are not recognised."""
     if opening.startswith(MO_MAGIC):
         return "mo"
-    if _PO_OPENING.match(opening[:OPENING_BYTES].replace(b"\0", b"")):
+    narrow = opening[:OPENING_BYTES].replace(b"\0", b"")
+    if _PO_OPENING.match(narrow):
         return "po"
-    roots: dict[str | None, Kind] = {"tmx": "tmx", "xliff": "xliff"}
+    if _WORDFAST_OPENING.match(narrow):
+        return "wordfast"
+    if _XCSTRINGS_OPENING.match(narrow):
+        return "xcstrings"
+    roots: dict[str | None, Kind] = {"tmx": "tmx", "xliff": "xliff", "TS": "qt"}
     return roots.get(root_name(opening))
 
 
@@ -54,6 +89,7 @@ class BilingualFile:
     `opened` gives the unpacked content as a new seekable stream, since the languages are chosen in a first pass.
     `labels` are the file's own for the chosen variants, and `notes` tell the user of any choice that was made.
     A file that lacks a language is refused at once. With no `target`, a state is that of the one side that is read.
+    `original` is the file of the source texts, for a file that has only keys or lines of its own language.
     """
 
     def __init__(
@@ -64,14 +100,21 @@ class BilingualFile:
         target: str | None = None,
         encoding: str = "utf-8",
         kind: Kind | None = None,
+        original: InputFile | None = None,
     ) -> None:
         self._opened, self.name, self._encoding = opened, name, encoding
         self._languages = [source] if target is None else [source, target]
+        self._original, self._texts_of_keys = original, dict[str, str]()
         with opened() as stream:
-            self.kind: Kind = bilingual_kind(stream.read(OPENING_BYTES)) or kind or "table"
+            opening = stream.read(OPENING_BYTES)
+        refuse_by_name(name, opening)
+        self.kind: Kind = bilingual_kind(opening) or kind or self._kind_by_name(opening)
         self.notes: list[str] = []
-        self._variants = self._choose(self._count_labels())
+        counts, has_keys = self._count_labels()
+        self._variants = self._choose(counts)
         self.labels = [variant[0] for variant in self._variants]
+        if has_keys and (target or original):
+            self._texts_of_keys = self._read_texts_of_keys()
 
     @classmethod
     def of_bytes(
@@ -85,43 +128,115 @@ class BilingualFile:
                 states = {side.state for side in sides}
                 state = min(states, key=("untranslated", "rejected", "fuzzy", "translated").index)
                 target = sides[1].text if len(sides) > 1 else ""
-                yield Segment(number, unit.id, unit.line, sides[0].text, target, state, unit.note)
+                yield Segment(
+                    number,
+                    _whole_letters(unit.id),
+                    sides[-1].line or unit.line,
+                    sides[0].text,
+                    target,
+                    state,
+                    unit.note,
+                )
 
     def units_with_sides(self) -> Iterator[tuple[Unit, list[Side]]]:
         """Yields every unit, the empty ones too, with its plain text and its state in each language."""
         for unit in self._units():
+            if unit.not_in and not unit.not_in.isdisjoint(self.labels):
+                continue
+            own = [side.text for side in unit.sides.values()]
+            if self._texts_of_keys:
+                own = [self._texts_of_keys.get(text, "") if text == unit.key else text for text in own]
+            if self.kind in ("messages", "xcstrings"):
+                own = list(map(_whole_letters, own))
             # All sides are cleaned together, because each shows what in the others is markup.
-            texts = dict(zip(unit.sides, plain_texts([side.text for side in unit.sides.values()]), strict=True))
-            labels = [next((label for label in variant if texts.get(label)), None) for variant in self._variants]
-            yield unit, [_MISSING if label is None else Side(texts[label], unit.sides[label].state) for label in labels]
+            texts = dict(zip(unit.sides, plain_texts(own), strict=True))
+            sides = []
+            for variant in self._variants:
+                label = next((label for label in variant if texts.get(label)), None)
+                sides.append(_MISSING if label is None else Side(texts[label], *unit.sides[label][1:]))
+            yield unit, sides
+
+    def _kind_by_name(self, opening: bytes) -> Kind:
+        suffix = suffix_of(self.name)
+        if suffix in READERS and (suffix != ".xml" or root_name(opening) == "resources"):
+            return "messages"
+        return SUFFIXES.get(suffix) or ("lines" if self._original else "table")
 
     def _units(self) -> Iterator[Unit]:
-        if self.kind not in ("tmx", "xliff"):
+        if self.kind == "lines" and self._original:
+            own = InputFile(self.name, self._opened, self._encoding)
+            yield from paired.line_units(self._original, own, self._languages)
+        elif self.kind in ("tmx", "xliff"):
+            with self._opened() as stream:
+                yield from _READERS[self.kind](stream, self.name, self._encoding)
+        else:
             yield from self._loaded_units
-            return
-        with self._opened() as stream:
-            yield from (tmx_units if self.kind == "tmx" else xliff_units)(stream, self.name)
 
     @cached_property
     def _loaded_units(self) -> list[Unit]:
-        """Catalogs and tables are read whole by their libraries, so once is enough."""
+        """These kinds are read whole, so once is enough."""
         with self._opened() as stream:
-            if self.kind != "table":
-                return list(catalog_units(stream, self.name, self._encoding))
-            data = stream.read(limits.TABLE_FILE_BYTES + 1)
-        if len(data) > limits.TABLE_FILE_BYTES:
-            raise TooLargeError(f"{self.name}: more than {limits.TABLE_FILE_BYTES:,} bytes of content; split it")
+            if self.kind in _READERS:
+                return list(_READERS[self.kind](stream, self.name, self._encoding))
+            data = read_whole(stream, self.name, limits.TABLE_FILE_BYTES)
+        if self.kind == "messages":
+            return list(self._message_units(data))
         # Here, because the reader of tables asks this module what is no table.
         from wordbridge.formats.bilingual.columns import column_units
         from wordbridge.formats.tables import TableFile
 
         return list(column_units(TableFile(self.name, data, self._encoding), self._languages))
 
-    def _count_labels(self) -> Counter[str]:
+    def _message_units(self, data: bytes) -> Iterator[Unit]:
+        messages = read_messages(data, self.name, self._encoding)
+        if len(self._languages) == 1:
+            return paired.single_units(messages, self._languages[0])
+        if original := self._original:
+            with original.open() as stream:
+                content = read_whole(stream, original.name, limits.TABLE_FILE_BYTES)
+            originals = read_messages(content, original.name, original.encoding)
+            if messages and {one.key for one in originals}.isdisjoint(one.key for one in messages):
+                # Xcode leaves out of the original's file each text that is its own key.
+                originals = paired.keys_as_originals(messages)
+                if not originals:
+                    raise InputError(f"{self.name}: it has no key in common with {original.name}", code="no-original")
+        elif not (originals := paired.keys_as_originals(messages)) and messages:
+            raise InputError(
+                f"{self.name}: it has one language, and no file of {self._languages[0]} was found to pair it with",
+                code="no-original",
+                command="give the original's file and then the translated one, or their project's folder",
+                request="send both files in one zip archive, in their own folders",
+            )
+        return paired.keyed_units(originals, messages, self._languages)
+
+    def _count_labels(self) -> tuple[Counter[str], bool]:
+        """Returns how many units each language has, and whether the source side holds keys in place of texts."""
         if self.kind == "tmx":
             with self._opened() as stream:
-                return tmx_labels(stream, self.name)
-        return Counter(label for unit in self._units() for label in unit.sides)
+                return tmx_labels(stream, self.name), False
+        counts, units, keys = Counter[str](), 0, 0
+        for unit in self._units():
+            counts.update(unit.sides.keys())
+            units += 1
+            # A name that the translation repeats is no key.
+            keys += paired.is_key(unit.key) and sum(side.text == unit.key for side in unit.sides.values()) == 1
+        return counts, 2 * keys > units and (keys >= _TELLING_KEYS or self._original is not None)
+
+    def _read_texts_of_keys(self) -> dict[str, str]:
+        source, texts = self._languages[0], {}
+        if original := self._original:
+            file = BilingualFile(original.open, original.name, source, encoding=original.encoding)
+            for unit in file._units():
+                texts[unit.key] = next((side.text for side in unit.sides.values() if side.text != unit.key), "")
+            self.notes.append(f"{self.name}: its source side holds keys, so the texts were taken from {original.name}.")
+        if not any(texts.values()):
+            raise InputError(
+                f"{self.name}: its source side holds keys, and no file with their texts in {source} was found",
+                code="keys-as-source",
+                command=f"put the {source} file beside it, named in the same way",
+                request="send both files in one zip archive",
+            )
+        return texts
 
     def _choose(self, counts: Counter[str]) -> list[list[str]]:
         """Returns the labels of one variant for each language."""
@@ -147,3 +262,8 @@ class BilingualFile:
             if others := sorted(label[:20] for label in free if closeness(label, language)):
                 self.notes.append(f"{self.name}: read {variant[0]} as {language}, and not {', '.join(others[:9])}.")
         return [variant or [UNNAMED] for variant in variants]
+
+
+def _whole_letters(text: str) -> str:
+    """Escapes write an emoji as two surrogates, and may leave one alone."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if _SURROGATE.search(text) else text

@@ -19,7 +19,7 @@ def tmx_labels(stream: IO[bytes], name: str) -> Counter[str]:
     return Counter(label for block in text_blocks(stream, name) for label in _LABEL.findall(block))
 
 
-def tmx_units(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def tmx_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
     for unit, line, _ in elements(stream, name, {"tu"}):
         sides, note = dict[str, Side](), ""
         state: State = "translated"

@@ -8,19 +8,25 @@ UNNAMED = ""
 
 
 class Side(NamedTuple):
-    """An original's state is always `translated`."""
+    """An original's state is always `translated`. `line` is set where the sides of a unit lie far apart."""
 
     text: str
     state: State = "translated"
+    line: int = 0
 
 
 class Unit(NamedTuple):
-    """`sides` is keyed by the file's labels for the languages."""
+    """`sides` is keyed by the file's labels for the languages.
+
+    `key` finds the same unit in another language's file. The languages `not_in` have no use for this plural form.
+    """
 
     id: str
     line: int
     sides: dict[str, Side]
     note: str = ""
+    key: str = ""
+    not_in: frozenset[str] = frozenset()
 
 
 def two_sides(source_label: str, source: str, target_label: str, target: str, state: State) -> dict[str, Side]:

@@ -1,5 +1,6 @@
 """Reads the segments of XLIFF 1.2 and 2, with the states that Trados and memoQ add."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element
@@ -26,7 +27,7 @@ class _Segment(NamedTuple):
     statuses: list[str]
 
 
-def xliff_units(stream: IO[bytes], name: str) -> Iterator[Unit]:
+def xliff_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
     for unit, line, ancestors in elements(stream, name, {"trans-unit", "unit"}):
         scopes = (unit, *reversed(ancestors))
         if _inherited(scopes, "translate") == "no" or unit.get("restype") == "x-gettext-domain-header":
@@ -41,7 +42,7 @@ def xliff_units(stream: IO[bytes], name: str) -> Iterator[Unit]:
                 state = _state({status.lower() for status in segment.statuses}, source.strip() == target.strip())
                 own_id = unit.get("id") or str(line)
                 sides = two_sides(source_label, source, target_label, target, state)
-                yield Unit(f"{own_id}/{segment.id}" if len(segments) > 1 else own_id, line, sides, note)
+                yield Unit(f"{own_id}/{segment.id}" if len(segments) > 1 else own_id, line, sides, note, source)
 
 
 def _of_unit(unit: Element) -> list[_Segment]:
@@ -64,7 +65,9 @@ def _of_trans_unit(unit: Element) -> list[_Segment]:
         statuses += [target.get("state", ""), target.get("state-qualifier", "")]
     sources, targets = _marked(child(unit, "seg-source")) or _marked(source), _marked(target)
     # Trados keeps each segment's state beside the unit.
-    levels = {one.get("id"): one.get("conf", "unspecified") for one in unit.iter() if tag_of(one) == "seg"}
+    levels = {
+        _unescaped(one.get("id", "")): one.get("conf", "unspecified") for one in unit.iter() if tag_of(one) == "seg"
+    }
     is_translated_whole = target is not None and not targets and segment_text(target).strip()
     if not sources or is_translated_whole:
         return [_Segment("", source, target, [*statuses, *levels.values()])]
@@ -77,7 +80,12 @@ def _marked(side: Element | None) -> dict[str, Element]:
         return {}
     deleted = {inner for one in side.iter() if is_deleted(one) for inner in one.iter()}
     marks = [one for one in side.iter() if one.get("mtype") == "seg" and one not in deleted]
-    return {mark.get("mid") or str(number): mark for number, mark in enumerate(marks, 1)}
+    return {_unescaped(mark.get("mid") or str(number)): mark for number, mark in enumerate(marks, 1)}
+
+
+def _unescaped(mid: str) -> str:
+    """Trados calls the halves of a split segment `1 a` and `1 b`, and marks them as `1_x0020_a`."""
+    return re.sub(r"_x(00[2-7][\dA-Fa-f])_", lambda found: chr(int(found[1], 16)), mid)
 
 
 def _state(statuses: set[str], is_copy: bool) -> State:

@@ -74,7 +74,7 @@ class ShortEntries:
                 cells = ((REJECTING, "rejected"),) if one.state == "rejected" else ()
                 found.append(Pairing(one.line, one.source, one.target, cells, is_literal=True))
         # A program's labels are terms, however many messages stand beside them.
-        if segments.kind not in ("po", "mo") and self._reading.sentences is None:
+        if segments.kind not in ("po", "mo", "qt", "xcstrings") and self._reading.sentences is None:
             _check_share(file, len(long), len(long) + len(templates) + len(found))
         if not found:
             raise InputError(f"{file.name}: no translated entry is short enough to be a term", code="no-pairs")

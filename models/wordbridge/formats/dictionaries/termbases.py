@@ -1,4 +1,4 @@
-"""Reads the concepts of a TBX termbase, with what it says of each concept, language and term."""
+"""Reads the concepts of a TBX or MultiTerm termbase, with what it says of each concept, language and term."""
 
 import io
 import re
@@ -17,13 +17,16 @@ from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.rows import too_many_rows
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.writers import MAKER
-from wordbridge.formats.xml_files import XML_LANG, elements, tag_of
+from wordbridge.formats.xml_files import XML_LANG, child, elements, tag_of
 from wordbridge.progress import Progress
 
-_CONCEPTS, _LANGUAGES, _TERMS = {"termEntry", "conceptEntry"}, {"langSet", "langSec"}, {"tig", "ntig", "termSec"}
+# The last name of each is MultiTerm's.
+_CONCEPTS = {"termEntry", "conceptEntry", "conceptGrp"}
+_LANGUAGES = {"langSet", "langSec", "languageGrp"}
+_TERMS = {"tig", "ntig", "termSec", "termGrp"}
 _GROUPS = {"termGrp", "descripGrp", "adminGrp", "termNoteGrp"}
 # Who changed an entry and when, and a term's parts.
-_LEFT_OUT = {"transacGrp", "termCompList", "termCompSec", "term", *_LANGUAGES, *_TERMS}
+_LEFT_OUT = {"transacGrp", "termCompList", "termCompSec", "term", "concept", "language", "system", *_LANGUAGES, *_TERMS}
 # The note that `induce` gives a translation.
 _MODEL_NOTE = re.compile(rf"(?:{'|'.join(ORIGINS)})(?:, score [\d.e-]+)?(?:, confidence [\d.e-]+)?")
 
@@ -50,8 +53,7 @@ def read_concepts(file: TableFile) -> list[Concept]:
             shared = _data(section)
             for group in (one for one in section if tag_of(one) in _TERMS):
                 if text := next((_text(one) for one in group.iter() if tag_of(one) == "term"), ""):
-                    label = section.get(XML_LANG) or section.get("lang", "")
-                    terms[label].append(Term(" ".join(text.split()), _data(group) + shared))
+                    terms[_label(section)].append(Term(" ".join(text.split()), _data(group) + shared))
         concepts.append(Concept(_data(found.element), dict(terms)))
         if len(concepts) > file.max_rows:
             raise too_many_rows(file.name, file.max_rows)
@@ -137,12 +139,19 @@ class Termbase:
         return column
 
 
+def _label(section: Element) -> str:
+    if (language := child(section, "language")) is not None:
+        return language.get("lang") or language.get("type", "")
+    return section.get(XML_LANG) or section.get("lang", "")
+
+
 def _data(holder: Element) -> Data:
     """Returns what an element says of itself. TBX gives a kind as a `type`, or as the element's own name."""
     data, waiting = [], list(reversed(holder))
     while waiting:
         one = waiting.pop()
-        if tag_of(one) in _GROUPS:
+        # In MultiTerm a language's `termGrp` is a term, whose data is its own.
+        if tag_of(one) in _GROUPS and not (tag_of(one) in _TERMS and tag_of(holder) in _LANGUAGES):
             waiting += reversed(one)
         elif tag_of(one) not in _LEFT_OUT and (value := _text(one) or one.get("target")):
             data.append(("note" if tag_of(one) == "note" else one.get("type") or tag_of(one), value))

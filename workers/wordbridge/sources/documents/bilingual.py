@@ -6,15 +6,12 @@ from itertools import islice
 
 from wordbridge.analysis.literals import PLACEHOLDER
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual import BilingualFile, Kind
+from wordbridge.formats.bilingual import Kind
+from wordbridge.formats.bilingual.finding import open_translations
 from wordbridge.formats.headers import SEARCHED_ROWS, named_languages, parse_label
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.text import text_stream
 from wordbridge.sources.documents.document import LEFT_OUT, Document, UnitText
-
-# The keywords of ICU's `{count, plural, one {# file} other {# files}}`.
-_CHOICE = re.compile(r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?\s*[\w=]+\s*\{")
-_NEXT_CHOICE = re.compile(r"}\s*[\w=]+\s*\{|}\s*}")
 
 
 def read_memory(document: Document) -> Iterator[UnitText]:
@@ -23,6 +20,11 @@ def read_memory(document: Document) -> Iterator[UnitText]:
 
 def read_catalog(document: Document) -> Iterator[UnitText]:
     return _side(document, "po")
+
+
+def read_software(document: Document) -> Iterator[UnitText]:
+    """Reads a program's messages, or a line-aligned pair of files."""
+    return _side(document, None)
 
 
 def read_columns(document: Document) -> Iterator[UnitText]:
@@ -52,23 +54,18 @@ def _is_header(cells: list[str], language: str) -> bool:
     return len(short) > 1 or len(named_languages(labels, (language,))) > 1
 
 
-def _side(document: Document, kind: Kind) -> Iterator[UnitText]:
-    file = BilingualFile(document.open, document.name, document.language, document.target, document.encoding, kind)
+def _side(document: Document, kind: Kind | None) -> Iterator[UnitText]:
+    original = document.original.as_input() if document.original else None
+    file = open_translations(document.as_input(), original, document.language, document.target, kind)
     document.notes.extend(file.notes)
     # What gettext calls fuzzy is a copy of another message's translation. In XLIFF it is a draft of this one's.
     states = ("translated",) if file.kind == "po" else ("translated", "fuzzy")
     lacking = dict(enumerate(filter(None, [document.language, document.target])))
     for number, (unit, sides) in enumerate(file.units_with_sides(), 1):
         for place, side in enumerate(sides):
-            text = _without_placeholders(side.text) if side.state in states else ""
+            text = PLACEHOLDER.sub(LEFT_OUT, side.text) if side.state in states else ""
             if text:
                 lacking.pop(place, None)
             yield UnitText(text, number, unit.id, side.state == "fuzzy", place)
     if lacking:
         raise InputError(f"none of its segments is translated into {' or '.join(lacking.values())}")
-
-
-def _without_placeholders(text: str) -> str:
-    if _CHOICE.search(text):
-        text = _NEXT_CHOICE.sub(f" {LEFT_OUT} ", _CHOICE.sub(" ", text))
-    return PLACEHOLDER.sub(LEFT_OUT, text)

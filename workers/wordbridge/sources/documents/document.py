@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from wordbridge.formats.input_files import InputFile
 from wordbridge.formats.text import decode
 
 # Stands for a placeholder or a formula, so that the words on its two sides do not make a phrase.
@@ -14,7 +15,7 @@ LEFT_OUT = "…"
 @dataclass(frozen=True)
 class Document:
     """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file, and
-    `target` its other side, if that is wanted too.
+    `target` its other side, if that is wanted too. `original` has the source texts of a file of one language.
 
     A reader adds to `notes` what the user should know of its choices.
     """
@@ -25,9 +26,14 @@ class Document:
     encoding: str
     target: str | None = None
     notes: list[str] = field(default_factory=list)
+    original: "Document | None" = None
+    is_named: bool = True
 
     def open(self) -> IO[bytes]:
         return self.path.open("rb")
+
+    def as_input(self) -> InputFile:
+        return InputFile(self.name, self.open, self.encoding, "" if self.is_named else self.name)
 
     def text(self) -> str:
         return decode(self.path.read_bytes(), self.name, self.encoding).replace("\r\n", "\n").replace("\r", "\n")

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from wordbridge.errors import InputError
 from wordbridge.formats import office
 from wordbridge.formats.bilingual import bilingual_kind
+from wordbridge.formats.bilingual.pairing import holds_messages
+from wordbridge.formats.bilingual.reader import SUFFIXES
+from wordbridge.formats.refusals import refuse_by_name
 from wordbridge.formats.xml_files import OPENING_BYTES
 from wordbridge.sources.documents import bilingual, plain
 from wordbridge.sources.documents.asciidoc import read_asciidoc
@@ -26,14 +29,15 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys((".srt", ".vtt"), plain.read_subtitles),
     **dict.fromkeys((".md", ".markdown"), read_markdown),
     ".rst": read_restructured,
-    **dict.fromkeys((".adoc", ".asciidoc"), read_asciidoc),
+    **dict.fromkeys((".adoc", ".asciidoc", ".asc"), read_asciidoc),
     **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
     **dict.fromkeys((".docx", ".docm", ".dotx", ".pptx", ".pptm", ".ppsx", ".odt", ".odp"), _read_office),
     ".pdf": read_pdf,
     **dict.fromkeys((".xlsx", ".xlsm"), bilingual.read_workbook),
     **dict.fromkeys((".csv", ".tsv"), bilingual.read_columns),
     **dict.fromkeys((".po", ".pot", ".mo"), bilingual.read_catalog),
-    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".tmx"), bilingual.read_memory),
+    **{suffix: bilingual.read_memory for suffix, kind in SUFFIXES.items() if kind == "xliff"},
+    ".xcstrings": bilingual.read_software,
 }
 # These take little memory, and time in proportion to the file, so they need no cap.
 STREAMED = (plain.read_plain, plain.read_subtitles, bilingual.read_memory)
@@ -53,21 +57,33 @@ def is_asset(suffix: str) -> bool:
     return suffix in _OTHER_ASSETS or _MEDIA_TYPES.get(suffix, "").startswith(("image/", "audio/", "video/"))
 
 
+def is_prose(suffix: str, language: str) -> bool:
+    """Returns whether such a file is a document in one language. `README.fr` is French text."""
+    return (suffix in READERS and suffix not in SUFFIXES) or suffix[1:] == language
+
+
 def check_suffix(suffix: str, language: str) -> None:
-    """Refuses a file that was found in a folder, and whose ending is no reader's. `README.fr` is French text."""
-    if suffix not in READERS and suffix[1:] != language:
-        raise InputError(f"{suffix} files are not read here; unpack it, or save it as text, .docx or PDF")
+    """Refuses a file that was found in a folder, and whose ending is no reader's."""
+    if suffix not in READERS and not is_prose(suffix, language):
+        raise InputError(
+            f"{suffix} files are not read here; unpack it, or save it as text, .docx or PDF", code="unknown-kind"
+        )
 
 
-def reader_of(document: Document, suffix: str, is_named: bool) -> Reader:
+def reader_of(document: Document, suffix: str) -> Reader:
     """Returns the reader for a file's ending. Where that says little, its first bytes decide."""
     reader = READERS.get(suffix, plain.read_plain)
-    if reader not in (plain.read_plain, bilingual.read_columns):
+    if reader not in (plain.read_plain, bilingual.read_columns, read_asciidoc):
         return reader
     with document.open() as stream:
         opening = stream.read(OPENING_BYTES)
+    refuse_by_name(document.name, opening)
     if kind := bilingual_kind(opening):
         return bilingual.read_memory if kind in ("tmx", "xliff") else bilingual.read_catalog
-    if reader is bilingual.read_columns and is_named and not bilingual.has_language_header(document):
+    if document.original or holds_messages(document.as_input()):
+        return bilingual.read_software
+    if reader is read_asciidoc and opening.lstrip().startswith(b"-----BEGIN PGP"):  # These are `.asc` too.
+        raise InputError("it is a PGP signature or key")
+    if reader is bilingual.read_columns and document.is_named and not bilingual.has_language_header(document):
         return plain.read_plain
     return reader

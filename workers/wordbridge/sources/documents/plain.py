@@ -10,8 +10,9 @@ from wordbridge.formats.text import not_text, text_stream
 from wordbridge.sources.documents.document import Document
 from wordbridge.texts.wrapping import joined, unwrapped
 
-_TIMES = re.compile(r"[\d:]+(?:[,.]\d+)? *--> *\d")
-_STYLE = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*}")
+_TIMES = re.compile(r"[\d:]+(?:[,.]\d+)?\s*-->\s*\d")
+# `<rt>` holds the reading of the word before it, and its end tag may be left out.
+_STYLE = re.compile(r"<rt\b[^<>]*>[^<]*|</?[A-Za-z\d][^<>]*>|\{\\[^{}]*}")
 _SPEAKER_DASH = re.compile(r"[-–—] *")
 # Automatic captions have no full stops.
 _LONGEST_SENTENCE = 1000

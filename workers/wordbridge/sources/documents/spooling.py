@@ -12,11 +12,15 @@ _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 class Outcome(NamedTuple):
-    """`problem` says why the document was not read, and is empty if it was. `units` are a bilingual file's."""
+    """`problem` says why the document was not read, and is empty if it was. `units` are a bilingual file's.
+
+    `code` is that of the problem's error.
+    """
 
     problem: str
     notes: tuple[str, ...] = ()
     units: int = 0
+    code: str = ""
 
 
 Spooler = Callable[[Reader, Document, Path], Outcome]
@@ -41,7 +45,7 @@ def spool(reader: Reader, document: Document, path: Path) -> Outcome:
                     (target_file if paragraph.side else file).write(line)
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
-        return Outcome(problem_of(error, document.name))
+        return failure(error, document.name)
     return Outcome("" if has_text else "it has no text", tuple(document.notes), units)
 
 
@@ -52,6 +56,10 @@ def target_spool(path: Path) -> Path:
 
 def get_ready() -> None:
     """Does nothing. Calling it starts a child process, which is then no part of a document's time."""
+
+
+def failure(error: Exception, name: str) -> Outcome:
+    return Outcome(problem_of(error, name), code=error.code if isinstance(error, InputError) else "")
 
 
 def problem_of(error: Exception, name: str) -> str:

@@ -1,18 +1,23 @@
 """Walks files, folders and zip archives, and gives the paragraphs of every document that can be read."""
 
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, NamedTuple
 
+import xxhash
+
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.packing import PACKED_SUFFIXES, is_hidden, members, unpacked
+from wordbridge.formats.bilingual.finding import is_bilingual
+from wordbridge.formats.bilingual.pairing import Pairing, is_in_language, pair_files
+from wordbridge.formats.input_files import InputFile, files_at
+from wordbridge.formats.packing import unpacked
 from wordbridge.formats.text import codec_name
-from wordbridge.progress import Progress
+from wordbridge.progress import Progress, first_few
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.kinds import STREAMED, check_suffix, is_asset, reader_of
-from wordbridge.sources.documents.spooling import Outcome, Spooler, problem_of, spool, target_spool
+from wordbridge.sources.documents.spooling import Outcome, Spooler, failure, spool, target_spool
 from wordbridge.store.files import checksum
 
 NAMED_WARNINGS = 50
@@ -74,6 +79,7 @@ class Documents:
         self.skipped: list[str] = []
         self._notes: list[str] = []
         self._assets: list[str] = []
+        self._other_languages: list[str] = []
 
     def paragraphs(self, given: Sequence[Given]) -> Iterator[Paragraph]:
         for document in self.read(given):
@@ -81,12 +87,35 @@ class Documents:
 
     def read(self, given: Sequence[Given]) -> Iterator[ReadDocument]:
         """Yields all that can be read. It then notes what was skipped, and fails if that is most of the documents."""
-        files = [(file, file is one) for one in given for file in _files(one)]
-        for file, is_named in self._progress.track("reading documents", files):
-            if _suffix(file.name) == ".zip":
-                yield from self._archive(file)
+        files = self.listed(given)
+        pairing = pair_files(files, self._language, self._target) if self._target else Pairing()
+        return self.read_files(files, pairing)
+
+    def listed(self, given: Sequence[Given]) -> list[InputFile]:
+        """Returns the files that are given, with those in folders and archives."""
+        files = []
+        for one in given:
+            one.path.stat()  # A mistyped path is an error, not a file to skip.
+            if one.path.is_dir() or one.path.is_file():
+                files += files_at(one.path, one.name, codec_name(one.encoding), self._max_bytes)
+            else:  # A pipe is streamed, however long it is.
+                files.append(InputFile(one.name, partial(_open, one.path), codec_name(one.encoding)))
+        return files
+
+    def read_files(self, files: Sequence[InputFile], pairing: Pairing) -> Iterator[ReadDocument]:
+        originals = set(pairing.originals.values())
+        for file in self._progress.track("reading documents", files):
+            if file in pairing.other_languages and (file in originals or not file.is_named):
+                self._other_languages += [] if file in originals else [_printable(file.name)]
             else:
-                yield from self._document(partial(_open, file.path), file.name, codec_name(file.encoding), is_named)
+                yield from self._document(file, pairing)
+        if self._other_languages and not self.count and not self.skipped:
+            raise InputError(
+                f"no file has both {self._language} and {self._target}; found {first_few(self._other_languages)}",
+                code="missing-language",
+            )
+        if self._other_languages:
+            self._progress.note(f"Passed over, as they are in other languages: {first_few(self._other_languages)}.")
         for warning in self.warnings:
             self._progress.note(f"Warning: {warning}")
         if len(self.skipped) > self.count:
@@ -108,52 +137,63 @@ class Documents:
             return [*warnings[:NAMED_WARNINGS], f"and {len(warnings) - NAMED_WARNINGS:,} more"]
         return warnings
 
-    def _archive(self, file: Given) -> Iterator[ReadDocument]:
-        try:
-            archive = zipfile.ZipFile(file.path)
-        except (zipfile.BadZipFile, OSError):
-            self.skipped.append(_printable(f"skipped {file.name}: not a readable zip archive"))
-            return
-        with archive:
-            for member in sorted(members(archive), key=lambda member: member.filename):
-                name = f"{file.name}/{member.filename}"
-                yield from self._document(partial(archive.open, member), name, codec_name(file.encoding), False)
-
-    def _document(
-        self, opened: Callable[[], IO[bytes]], name: str, encoding: str, is_named: bool
-    ) -> Iterator[ReadDocument]:
-        document = Document(self._scratch / "document", _printable(name), self._language, encoding, self._target)
+    def _document(self, file: InputFile, pairing: Pairing) -> Iterator[ReadDocument]:
+        original = pairing.originals.get(file)
+        document = self._as_document(file, "document")
+        if original:
+            document = replace(document, original=self._as_document(original, "original"))
         spooled = self._scratch / "paragraphs"
-        outcome = self._spool(opened, document, spooled, is_named)
+        outcome = Outcome(file.problem) if file.problem else self._spool(file, pairing, document, spooled)
         if outcome.problem:
-            kind = self._assets if is_asset(_suffix(name)) else self.skipped
-            kind.append(_printable(f"skipped {name}: {outcome.problem}"))
+            self._note_problem(file, file in pairing.originals, outcome)
             return
         self.count += 1
         self._notes += outcome.notes
         paragraphs, translations = (_spooled(path, document.name) for path in (spooled, target_spool(spooled)))
-        yield ReadDocument(document.name, checksum(document.path), paragraphs, outcome.units, translations)
+        digest = checksum(document.path)
+        if document.original:  # A change in either file makes another document.
+            digest = xxhash.xxh3_128_hexdigest(f"{checksum(document.original.path)} {digest}".encode())
+        yield ReadDocument(document.name, digest, paragraphs, outcome.units, translations)
 
-    def _spool(self, opened: Callable[[], IO[bytes]], document: Document, spooled: Path, is_named: bool) -> Outcome:
+    def _as_document(self, file: InputFile, copy: str) -> Document:
+        name = _printable(file.name)
+        return Document(self._scratch / copy, name, self._language, file.encoding, self._target, is_named=file.is_named)
+
+    def _note_problem(self, file: InputFile, is_paired: bool, outcome: Outcome) -> None:
+        """A project's folder has other languages and other kinds of files, and that is no fault."""
+        is_in_project = self._target is not None and not file.is_named
+        warning = _printable(f"skipped {file.name}: {outcome.problem}")
+        if is_in_project and outcome.code == "missing-language":
+            self._other_languages.append(_printable(file.name))
+        elif not is_paired and (is_asset(file.suffix) or (is_in_project and outcome.code == "unknown-kind")):
+            self._assets.append(warning)
+        else:
+            self.skipped.append(warning)
+
+    def _spool(self, file: InputFile, pairing: Pairing, document: Document, spooled: Path) -> Outcome:
         """A file of an unknown kind is tried as plain text only if the user named it."""
-        suffix = _suffix(document.name)
         try:
-            if not is_named:
-                check_suffix(suffix, self._language)
-            self._copy(opened, document)
-            reader = reader_of(document, suffix, is_named)
+            is_own = self._target is None and is_in_language(file, self._language)
+            is_paired = file in pairing.originals and file.suffix != ".ts"
+            if not (file.is_named or is_own or is_paired or is_bilingual(file)):
+                check_suffix(file.suffix, self._language)
+            self._copy(file, document.path)
+            if (original := pairing.originals.get(file)) and document.original:
+                self._copy(original, document.original.path)
+            reader = reader_of(document, file.suffix)
         except TooLargeError:
             raise
         except Exception as error:
-            return Outcome(problem_of(error, document.name))
+            return failure(error, document.name)
         return (spool if reader in STREAMED else self._capped)(reader, document, spooled)
 
-    def _copy(self, opened: Callable[[], IO[bytes]], document: Document) -> None:
-        with opened() as packed, unpacked(packed, document.name) as content, document.path.open("wb") as copy:
+    def _copy(self, file: InputFile, path: Path) -> None:
+        name = _printable(file.name)
+        with file.stored() as packed, unpacked(packed, name) as content, path.open("wb") as copy:
             while block := content.read(_BLOCK_BYTES):
                 self._bytes += copy.write(block)
                 if self._bytes > self._max_bytes:
-                    raise TooLargeError(f"{document.name}: the documents unpack to over {self._max_bytes:,} bytes")
+                    raise TooLargeError(f"{name}: the documents unpack to over {self._max_bytes:,} bytes")
 
 
 def _spooled(path: Path, name: str) -> Iterator[Paragraph]:
@@ -173,18 +213,3 @@ def _open(path: Path) -> IO[bytes]:
 def _printable(text: str) -> str:
     """A file's name may hold bytes that are no text."""
     return text.encode(errors="replace").decode()
-
-
-def _files(given: Given) -> list[Given]:
-    if not given.path.is_dir():
-        given.path.stat()  # A mistyped path is an error, not a file to skip.
-        return [given]
-    found = sorted(path for path in given.path.rglob("*") if path.is_file())
-    return [
-        Given(path, str(path), given.encoding) for path in found if not is_hidden(str(path.relative_to(given.path)))
-    ]
-
-
-def _suffix(name: str) -> str:
-    path = PurePosixPath(name.lower())
-    return PurePosixPath(path.stem).suffix if path.suffix in PACKED_SUFFIXES else path.suffix

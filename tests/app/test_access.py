@@ -53,7 +53,7 @@ def test_without_a_key_a_local_caller_can_only_look_things_up(server, tmp_path):
         *("/translate", "/induce", "/dictionary", "/exports", "/word-lists", "/neighbors", "/completions"),
         *("/neighborhoods", "/neighborhoods/{id}", "/projection", "/pairs", "/pairs/{src}/{tgt}", "/languages"),
         *("/spaces", "/health", "/ready", "/access", "/metrics"),
-        *("/expand", "/annotate", "/check", "/check/texts", "/check/file", "/read"),
+        *("/expand", "/annotate", "/check", "/check/texts", "/check/file", "/check/report", "/read"),
     }
     for path, methods in create_app(ServerConfig(home=tmp_path)).openapi()["paths"].items():
         for method in methods:

@@ -24,7 +24,7 @@ PLANTED = ["quenfle", "квенфл", "зорблат", "ward-nine", OWN_TERM]
 ROLES = ["reader", "reviewer", "manager"]
 # What each role adds to the one before it. A reader has every GET and POST that a stranger or this table has.
 WRITES = {
-    "reviewer": {"/glossary", "/glossary/undo", "/glossary/import", "/glossary/columns"},
+    "reviewer": {"/glossary", "/glossary/undo", "/glossary/import", "/glossary/columns", "/check/dismissals"},
     "manager": {"/uploads", "/pairs/{src}/{tgt}/rollback", "/spaces/{name}/rollback", "/jobs/{id}"}
     | {f"/jobs/{kind}" for kind in ("add", "train", "align", "induce", "extract", "remove")},
 }
@@ -98,7 +98,7 @@ def requests_to(path, method, job_id, upload):
         for extra in extras:
             values = {"src": src, "tgt": tgt, "lang": src, "name": "all", "prefix": SURNAME[:4], "word": SURNAME}
             values |= dict.fromkeys(("text", "query", "source"), SURNAME) | {"target": "нет"}
-            values |= {"segments": [{"source": SURNAME, "target": "нет"}], "entries": [], **extra}
+            values |= {"segments": [{"source": SURNAME, "target": "нет"}], "entries": [], "findings": [], **extra}
             request = {
                 "url": path.format(id=job_id if "jobs" in path else 0, **values),
                 "params": {name: value for name, value in values.items() if name in asked},

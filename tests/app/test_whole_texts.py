@@ -79,6 +79,9 @@ def test_check_reports_a_file_in_every_format_and_guards_a_repository(home, cata
         "target": "=Deux visières",
         "start": 5,
         "end": 10,
+        "found_start": 6,
+        "found_end": 14,
+        "line": 10,
     }
     assert (missing["segment"], missing["problem"], missing["term"]) == (4, "missing", "side effect")
     text = cli(home, "check", "en", "fr", catalog, code=3).stdout

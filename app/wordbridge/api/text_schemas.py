@@ -8,7 +8,7 @@ from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
 from wordbridge.store.terms import Term
-from wordbridge.terminology.findings import Annotation, Finding, NewTerm, TermUses
+from wordbridge.terminology.findings import Annotation, Finding, NewTerm, Problem, TermUses, Unmatched
 from wordbridge.translate.answers import QueryTerm
 from wordbridge.translate.text_words import TextWord
 
@@ -69,7 +69,7 @@ class CheckRequest(_OfPair):
 
 
 class CheckTextsRequest(_OfPair):
-    source: Text = Field(description="The original, with a paragraph on each line.", examples=["Two cats sleep."])
+    source: Text = Field(description="The original. Wrapped lines are joined.", examples=["Two cats sleep."])
     target: Text = Field(description="Its translation.", examples=["Две кошки спят."])
 
 
@@ -77,8 +77,42 @@ class Checked(BaseModel):
     findings: list[Finding]
     checked: int = Field(description="How many segments have a translation.")
     untranslated: int
+    uses: int = Field(description="How many uses of terms were checked.")
     terms: list[TermUses]
+    dismissed: list[Finding] = Field(description="The findings that the project has dismissed.")
+    unmatched: list[Unmatched] = Field(description="What has no counterpart in the other of two texts.")
     notes: list[str]
+
+
+class SentFinding(BaseModel):
+    """A finding as a check gave it."""
+
+    problem: Problem
+    term: str = Field(max_length=limits.WORD_LENGTH, examples=["cat"])
+    found: str | None = Field(None, max_length=limits.WORD_LENGTH)
+    source: SegmentText = Field(examples=["Two cats sleep."])
+    target: SegmentText = Field(examples=["Двое спят."])
+
+
+class DismissalRequest(_OfPair):
+    findings: list[SentFinding] = Field(max_length=limits.SERVED_SEGMENTS, fail_fast=True)
+    dismissed: bool = Field(True, description="False takes the dismissal back.")
+
+
+class Dismissals(BaseModel):
+    changed: int = Field(description="How many of the findings were not so already.")
+
+
+class ReportedFinding(SentFinding):
+    segment: int = Field(ge=0, le=2**53)
+    id: SegmentText
+    expected: list[SegmentText]
+    file: SegmentText | None = None
+
+
+class ReportRequest(_OfPair):
+    findings: list[ReportedFinding] = Field([], max_length=limits.SERVED_SEGMENTS, fail_fast=True)
+    terms: list[TermUses] = Field([], max_length=limits.SERVED_SEGMENTS, fail_fast=True)
 
 
 class DocumentText(BaseModel):

@@ -48,13 +48,13 @@ def list_terms(catalog: Catalog, body: schemas.TermsRequest) -> Iterator[bytes]:
 
 def check_segments(catalog: Catalog, body: schemas.CheckRequest) -> Iterator[bytes]:
     pairs = ((one.source, one.target, one.id or str(number)) for number, one in enumerate(body.segments, 1))
-    return _checked(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting())
+    return _checked(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting(), is_whole=False)
 
 
 def check_texts(catalog: Catalog, body: schemas.CheckTextsRequest) -> Iterator[bytes]:
     catalog.termbase(body.src, body.tgt)
-    source = segments.sentences_of(body.source.splitlines(), body.src)
-    target = segments.sentences_of(body.target.splitlines(), body.tgt)
+    source = segments.sentences_of_text(body.source, body.src)
+    target = segments.sentences_of_text(body.target, body.tgt)
     if max(len(source), len(target)) > limits.SERVED_SENTENCES:
         raise TooLargeError(f"a text that is aligned may have at most {limits.SERVED_SENTENCES:,} sentences; split it")
     progress = Noting()
@@ -85,14 +85,26 @@ def read_document(catalog: Catalog, lang: str, name: str, encoding: str, body: b
     yield orjson.dumps({"text": "\n".join(paragraphs), "notes": progress.notes})
 
 
-def _checked(catalog: Catalog, src: str, tgt: str, pairs: Iterable[SegmentPair], progress: Noting) -> Iterator[bytes]:
-    from wordbridge.terminology.checking import Check
+def write_report(catalog: Catalog, body: schemas.ReportRequest) -> Iterator[bytes]:
+    from wordbridge.terminology.reports import workbook
 
-    check = Check(catalog.termbase(src, tgt).latest())
+    return workbook(map(dict, body.findings), body.terms, has_files=any(one.file for one in body.findings))
+
+
+def _checked(
+    catalog: Catalog, src: str, tgt: str, pairs: Iterable[SegmentPair], progress: Noting, is_whole: bool = True
+) -> Iterator[bytes]:
+    """A text or a file `is_whole`, and is refused if it is no translation. An editor may send any few segments."""
+    check = catalog.termbase(src, tgt).new_check()
     yield b'{"findings":'
     yield from _array(check.findings(pairs))
-    counts = {"checked": check.checked, "untranslated": check.untranslated}
-    yield b"," + orjson.dumps({**counts, "terms": check.terms, "notes": progress.notes})[1:]
+    if is_whole and (fault := check.fault()):
+        raise fault
+    yield b',"dismissed":'
+    yield from _array(check.dismissed)
+    counts = {"checked": check.checked, "untranslated": check.untranslated, "uses": check.uses}
+    lists = {"terms": check.terms, "unmatched": check.unmatched, "notes": [*progress.notes, *check.warnings]}
+    yield b"," + orjson.dumps(counts | lists)[1:]
 
 
 def _array(items: Iterable[object]) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -13,6 +14,7 @@ from wordbridge.cli.saving import chosen_format, write_pieces
 from wordbridge.errors import NotFoundError
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
+from wordbridge.glossary.check_settings import CheckSetting, as_fields
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, Step, Wanted
 from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
@@ -21,6 +23,11 @@ from wordbridge.store.home import Store
 
 entry = options.together(options.pair, click.argument("term"), click.argument("translation"))
 note = option("--note", help="Why. Without it, an entry keeps the note that it has.")
+check = option(
+    "--check",
+    type=click.Choice(get_args(CheckSetting)),
+    help="Whether `check` uses the entry. With case, only in its own letter case.",
+)
 
 
 @click.group()
@@ -29,9 +36,17 @@ def glossary() -> None:
 
 
 def _edit(
-    store: Store, src: str, tgt: str, term: str, translation: str, state: Wanted, note: str | None = None
+    store: Store,
+    src: str,
+    tgt: str,
+    term: str,
+    translation: str,
+    state: Wanted,
+    note: str | None = None,
+    check: CheckSetting | None = None,
 ) -> None:
-    change = Glossary.open(store, src, tgt).apply([Edit(term, translation, state, note)])
+    fields = as_fields(check) if check else None
+    change = Glossary.open(store, src, tgt).apply([Edit(term, translation, state, note, fields)])
     if change.id is None and state == "removed":
         raise NotFoundError(
             f"the glossary has no entry {term} → {translation} in exactly that spelling; see `glossary export`"
@@ -40,17 +55,21 @@ def _edit(
 
 
 @glossary.command()
-@options.together(entry, note, options.store)
-def approve(src: str, tgt: str, term: str, translation: str, note: str | None, store: Store) -> None:
+@options.together(entry, note, check, options.store)
+def approve(
+    src: str, tgt: str, term: str, translation: str, note: str | None, check: CheckSetting | None, store: Store
+) -> None:
     """Put a translation first, in exactly this spelling."""
-    _edit(store, src, tgt, term, translation, "approved", note)
+    _edit(store, src, tgt, term, translation, "approved", note, check)
 
 
 @glossary.command()
-@options.together(entry, note, options.store)
-def reject(src: str, tgt: str, term: str, translation: str, note: str | None, store: Store) -> None:
+@options.together(entry, note, check, options.store)
+def reject(
+    src: str, tgt: str, term: str, translation: str, note: str | None, check: CheckSetting | None, store: Store
+) -> None:
     """Never offer this translation."""
-    _edit(store, src, tgt, term, translation, "rejected", note)
+    _edit(store, src, tgt, term, translation, "rejected", note, check)
 
 
 @glossary.command()

@@ -10,6 +10,8 @@ from typing import Any
 import click
 
 from wordbridge.cli import (
+    checking,
+    consistency,
     doctor,
     evaluating,
     exploring,
@@ -61,6 +63,8 @@ for _module in (
     spaces,
     translating,
     whole_texts,
+    checking,
+    consistency,
     evaluating,
     exploring,
     glossary,

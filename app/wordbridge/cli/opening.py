@@ -1,5 +1,6 @@
 """What the commands that read a pair share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -21,6 +22,10 @@ def open_route(store: Store, src: str, tgt: str, with_base: bool = True) -> "Rou
     elif route.version == GLOSSARY_ONLY:
         click.echo(f"{src}/{tgt} has only a glossary; `wordbridge train {src} {tgt}` makes a model.", err=True)
     return route
+
+
+def or_standard_input(path: Path) -> Path:
+    return Path("/dev/stdin") if str(path) == "-" else path
 
 
 def through(src: str, tgt: str, via: str) -> str:

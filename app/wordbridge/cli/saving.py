@@ -1,7 +1,7 @@
 """Writes a command's file, or its standard output."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import click
@@ -12,9 +12,11 @@ from wordbridge.flows.saving import save
 from wordbridge.formats.exports import FORMATS
 
 
-def chosen_format(form: str | None, output: Path | None) -> str:
+def chosen_format(
+    form: str | None, output: Path | None, by_suffix: Collection[str] = FORMATS, default: str = "tsv"
+) -> str:
     suffix = output.suffix.lower().removeprefix(".") if output else ""
-    form = form or (suffix if suffix in FORMATS else "tsv")
+    form = form or (suffix if suffix in by_suffix else default)
     if form == "xlsx" and output is None:
         raise InputError("a workbook needs a file; add -o NAME.xlsx")
     return form

@@ -1,4 +1,4 @@
-"""`expand`, `annotate` and `check`."""
+"""`expand` and `annotate`."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +11,11 @@ import orjson
 
 from wordbridge import limits
 from wordbridge.cli import options
-from wordbridge.cli.opening import through, typed_word
+from wordbridge.cli.opening import or_standard_input, through, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
-from wordbridge.cli.saving import write_pieces
-from wordbridge.errors import InputError, TooLargeError
+from wordbridge.cli.saving import chosen_format, write_pieces
+from wordbridge.errors import TooLargeError
 from wordbridge.formats.text import codec_name, decode
 from wordbridge.store.home import Store
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from wordbridge.flows.checking import Text
     from wordbridge.terminology.termbase import Termbase
     from wordbridge.translate.catalog import Catalog
-
-FINDINGS_STATUS = 3
 
 
 @click.command()
@@ -91,7 +89,9 @@ def annotate(
 
     catalog, progress = Catalog(store), TerminalProgress()
     termbase = catalog.termbase(src, tgt).latest() if every_word else _termbase(catalog, src, tgt)
-    texts: Iterable[Text] = texts_at(_or_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap)))
+    texts: Iterable[Text] = texts_at(
+        or_standard_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap))
+    )
     if new_terms:
         from wordbridge.flows import new_terms as listing
 
@@ -113,50 +113,15 @@ def annotate(
             lines = _placed(lambda paragraph: map(vars, words_of(paragraph)), texts, has_documents)
     else:
         lines = _placed(partial(_uses, termbase), texts, has_documents)
-    if _chosen(form, output, ("jsonl",)) == "jsonl":
+    if chosen_format(form, output, ("jsonl",), "text") == "jsonl":
         write_pieces((orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines), output)
     else:
         write_pieces(map(word_lines.row if every_word else _row, lines), output)
 
 
-@click.command()
-@options.pair
-@click.argument("paths", metavar="PATH [PATH]", nargs=-1, required=True, type=options.FILE)
-@options.together(options.output_as(["text", "jsonl", "xlsx"]), options.document_cap, options.encoding, options.store)
-def check(
-    src: str,
-    tgt: str,
-    paths: tuple[Path, ...],
-    output: Path | None,
-    form: str | None,
-    encoding: str,
-    store: Store,
-    **cap: Any,
-) -> None:
-    """Check a translation against the glossary. Exits with 3 if there are findings.
-
-    Give bilingual files (PO, XLIFF, TMX, a table) or a folder of them, or else an original and its translation.
-    """
-    from wordbridge.flows.checking import segments_at
-    from wordbridge.flows.reading import Cap
-    from wordbridge.terminology.checking import Check
-    from wordbridge.terminology.reports import report, summary
-    from wordbridge.translate.catalog import Catalog
-
-    chosen = _chosen(form, output, ("jsonl", "xlsx"))
-    run, progress = Check(_termbase(Catalog(store), src, tgt)), TerminalProgress()
-    segments = segments_at(list(map(_or_input, paths)), src, tgt, encoding, progress, Cap(*_seconds_and_megabytes(cap)))
-    has_files = len(paths) > 1 or paths[0].is_dir()
-    write_pieces(report(run, run.findings(segments), chosen, has_files), output)
-    if output or chosen != "text":
-        click.echo(summary(run), err=True)
-    if run.count:
-        click.get_current_context().exit(FINDINGS_STATUS)
-
-
 def _lines(path: Path, encoding: str) -> list[str]:
     """An empty line is a query too, so that each answer stands on the line of its query."""
-    text = decode(_or_input(path).read_bytes(), str(path), codec_name(encoding))
+    text = decode(or_standard_input(path).read_bytes(), str(path), codec_name(encoding))
     lines = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
     for number, line in enumerate(lines, 1):
         if len(line) > limits.QUERY_LETTERS:
@@ -169,18 +134,6 @@ def _termbase(catalog: "Catalog", src: str, tgt: str) -> "Termbase":
     if not len(termbase):
         click.echo(f"The glossary of {src}/{tgt} is empty; `wordbridge glossary import` fills it.", err=True)
     return termbase
-
-
-def _chosen(form: str | None, output: Path | None, by_suffix: tuple[str, ...]) -> Any:
-    suffix = output.suffix.lower().removeprefix(".") if output else ""
-    form = form or (suffix if suffix in by_suffix else "text")
-    if form == "xlsx" and output is None:
-        raise InputError("a workbook needs a file; add -o NAME.xlsx")
-    return form
-
-
-def _or_input(path: Path) -> Path:
-    return Path("/dev/stdin") if str(path) == "-" else path
 
 
 def _seconds_and_megabytes(cap: dict[str, Any]) -> tuple[float, int]:
@@ -226,4 +179,4 @@ def _row(use: dict[str, Any]) -> bytes:
     return "\t".join(map(str, use.values())).encode(errors="replace") + b"\n"
 
 
-COMMANDS = [expand, annotate, check]
+COMMANDS = [expand, annotate]

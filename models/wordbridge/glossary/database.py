@@ -103,6 +103,10 @@ class Glossary:
                 )
         return cls.open(store, source, target) if source == target else cls(store, source, target, author)
 
+    @property
+    def author(self) -> str | None:
+        return self._author or _account_name()
+
     def entries(
         self, offset: int = 0, limit: int = -1, state: EntryState | None = None, search: str = "", newest: bool = False
     ) -> tuple[int, list[GlossaryEntry]]:
@@ -180,8 +184,8 @@ class Glossary:
 
         The result has the first `shown` steps of each kind.
         """
-        author = self._author or _account_name()
-        with self.reading() if dry_run else self._writing() as db:
+        author = self.author
+        with self.reading() if dry_run else self.writing() as db:
 
             def lookup(terms: TermPair) -> GlossaryEntry | None:
                 value = value_of(db, self._turned(terms))
@@ -200,7 +204,7 @@ class Glossary:
 
     def undo(self, change: int | None = None) -> Change:
         """Takes a change back: by default, the latest that stands. An undoing is itself a change, and can be undone."""
-        with self._writing() as db:
+        with self.writing() as db:
             chains = Chains(db)
             if change is None and (change := chains.latest_standing()) is None:
                 raise ConflictError(f"{self.title} has no change to undo")
@@ -218,7 +222,7 @@ class Glossary:
                 )
             last, action = chains.last_link(change), f"undo {change}"
             moves = [Move(terms, value_of(db, terms), old) for terms, old, _ in list(recorded_moves(db, last))]
-            author = self._author or _account_name()
+            author = self.author
             number = write(db, moves, action, author, last)
             return described(moves, self._turned, number, now(), action, author, SHOWN_STEPS)
 
@@ -308,7 +312,7 @@ class Glossary:
                 yield db
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[sqlite3.Connection]:
         if not self.exists():
             self._create()
         with self._transaction("BEGIN IMMEDIATE", WAIT_SECONDS) as db:

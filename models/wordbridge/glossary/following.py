@@ -4,6 +4,7 @@ import threading
 import time
 
 from wordbridge.errors import DamagedError, UnavailableError
+from wordbridge.glossary.check_rules import CheckRules, read_check_rules
 from wordbridge.glossary.database import WAIT_SECONDS, Glossary
 from wordbridge.glossary.pair_index import PairIndex
 
@@ -20,6 +21,7 @@ class GlossaryFollower:
         self._index: PairIndex | None = None
         self._stale_at = self._used_at = 0.0
         self._read_at: object = None
+        self._rules: tuple[object, CheckRules] | None = None
 
     @property
     def is_fresh(self) -> bool:
@@ -31,6 +33,21 @@ class GlossaryFollower:
         with self._glossary.reading() as db:
             rows = db.execute("SELECT first, second, note FROM entries WHERE state = 'approved'")
             return {(row[side], row[1 - side]): row[2] for row in rows}
+
+    def check_rules(self) -> CheckRules:
+        """Reads the rules again if the file has changed. Lookups never need them."""
+        mark, known = self._glossary.change_mark(), self._rules
+        if known and known[0] == mark:
+            return known[1]
+        try:
+            with self._glossary.reading(STALE_SECONDS if known else WAIT_SECONDS) as db:
+                rules = read_check_rules(db)
+        except (DamagedError, UnavailableError):
+            if known is None:
+                raise
+            return known[1]
+        self._rules = mark, rules
+        return rules
 
     def latest(self) -> PairIndex:
         self._used_at = now = time.monotonic()

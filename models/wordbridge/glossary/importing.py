@@ -10,13 +10,14 @@ from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listin
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
+from wordbridge.glossary.check_settings import CHECK_FIELD, check_setting
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary, Lookup
 from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import GlossaryChangedError
 from wordbridge.glossary.merging import Merge
 from wordbridge.glossary.row_ids import exported_entries
 from wordbridge.glossary.vocabulary_check import check_languages
-from wordbridge.progress import Noting
+from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import base_of
 
 
@@ -102,6 +103,14 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     )
 
 
+def entries_of_file(file: TableFile, source: str, target: str, reading: Reading, progress: Progress) -> list[Edit]:
+    """Returns the entries that an import of the file would give an empty glossary."""
+    listing = read_listing(file, source, target, reading)
+    for note in listing.notes:
+        progress.note(note)
+    return list(Merge(*_cleaned(file, listing.pairs, progress), {}, remove_deleted=False).edits(lambda _: None))
+
+
 def _revise(
     glossary: Glossary, plan: Callable[[Lookup], list[Edit]], action: str, options: ImportOptions
 ) -> tuple[Change, str | None]:
@@ -128,7 +137,7 @@ def _ignoring(notes: dict[str, str | None]) -> list[Edit]:
     return [Edit(term, "", "ignored", note or None).cleaned() for term, note in notes.items()]
 
 
-def _cleaned(file: TableFile, listed: list[Listed], progress: Noting) -> tuple[list[Listed], set[str]]:
+def _cleaned(file: TableFile, listed: list[Listed], progress: Progress) -> tuple[list[Listed], set[str]]:
     """Returns the rows in a glossary's spelling, and the ids of those that it cannot hold."""
     rows, unusable = [], []
     for one in listed:
@@ -140,6 +149,8 @@ def _cleaned(file: TableFile, listed: list[Listed], progress: Noting) -> tuple[l
             fields = edit.fields or one.fields
             rows.append(Listed(one.line, edit.source, edit.target, one.state, one.is_marked, edit.note, fields, one.id))
     note_skipped(file, [one.line for one in unusable], "having a control character, or too long a note", progress)
+    if unknown := [(one.source, one.target) for one in rows if one.fields and check_setting(one.fields) is None]:
+        progress.note(f"{file.name}: checked as usual, since {CHECK_FIELD} is not yes, no or case: {_named(unknown)}")
     return rows, {one.id for one in unusable}
 
 

@@ -1,23 +1,53 @@
 """Checks a translation's segments against a glossary."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from wordbridge import limits
+from wordbridge.analysis.codes import is_same_language
 from wordbridge.budget import charge
-from wordbridge.errors import TooLargeError
-from wordbridge.terminology.findings import Annotation, Finding, Problem, SegmentPair, TermUses
-from wordbridge.terminology.termbase import Termbase
+from wordbridge.errors import InputError, TooLargeError
+from wordbridge.terminology.findings import Finding, Findings, Problem, SegmentPair, TermUses, Unmatched
+from wordbridge.terminology.letter_case import has_case_of
+from wordbridge.terminology.sides import has_swapped_stop_words, has_swapped_terms
+from wordbridge.terminology.termbase import Demand, Termbase
 from wordbridge.terminology.translations import TranslatedText, Use
+
+# So many of the first segments show whether the two sides are swapped.
+_SAMPLE_SEGMENTS = 100
+# A name or a label may stay as it is, but not a whole text of so many words.
+_COPIED_WORDS = 5
 
 
 class Check:
-    """One run over a translation. Its counts grow as `findings` is read."""
+    """One run over a translation. Its counts grow as `findings` is read.
 
-    def __init__(self, termbase: Termbase) -> None:
-        self._termbase = termbase
+    A finding whose key is `dismissed`, or is in the `baseline`, is counted apart and not reported.
+    """
+
+    def __init__(
+        self,
+        termbase: Termbase,
+        dismissed: Collection[tuple[str, ...]] = (),
+        baseline: Collection[tuple[str, ...]] = (),
+    ) -> None:
+        if not termbase.has_checked_entries:
+            cause = "has no entry that is to be checked" if len(termbase) else "is empty"
+            raise InputError(
+                f"nothing was checked, because the glossary of {termbase.source}/{termbase.target} {cause}",
+                code="empty-glossary",
+                command="fill it with `wordbridge glossary import`, or give --glossary FILE",
+                request="add entries to it",
+            )
+        self._termbase, self._dismissed_keys, self._baseline = termbase, dismissed, baseline
         self._uses, self._right = Counter[str](), Counter[str]()
-        self.checked = self.untranslated = self.count = 0
+        self._sample: list[SegmentPair] = []
+        self._is_copied = True
+        self.checked = self.untranslated = self.count = self.forbidden = self.known = 0
+        self.files: set[str | None] = set()
+        self.dismissed: list[Finding] = []
+        self.unmatched: list[Unmatched] = []
+        self.failures: list[InputError] = []
 
     def findings(self, segments: Iterable[SegmentPair]) -> Iterator[Finding]:
         for segment in segments:
@@ -25,14 +55,61 @@ class Check:
                 raise TooLargeError(
                     f"segment {segment.number} has more than {limits.SEGMENT_LETTERS:,} characters; split it"
                 )
-            if not segment.target.strip():
-                self.untranslated += 1
+            if not self._take(segment):
                 continue
-            self.checked += 1
             charge("translations", 0)  # A server's client may have gone.
             for finding in self._of_segment(segment):
-                self.count += 1
-                yield finding
+                if self._dismissed_keys and finding.key in self._dismissed_keys:
+                    self.dismissed.append(finding)
+                elif self._baseline and finding.key in self._baseline:
+                    self.known += 1
+                else:
+                    self.count += 1
+                    self.forbidden += finding.problem == "forbidden"
+                    yield finding
+
+    def as_list(self, segments: Iterable[SegmentPair], is_whole: bool) -> Findings:
+        """Returns all the findings. A text or a file `is_whole`, and is refused if it is no translation."""
+        found = Findings(self.findings(segments))
+        if is_whole and (fault := self.fault()):
+            raise fault
+        found.checked, found.untranslated, found.uses = self.checked, self.untranslated, self.uses
+        found.unmatched, found.dismissed = self.unmatched, self.dismissed
+        return found
+
+    def fault(self) -> InputError | None:
+        """Returns why the segments so far are no translation that could be checked, if that is so."""
+        source, target = self._termbase.source, self._termbase.target
+        if not self.checked:
+            cause = f"no segment is translated into {target}" if self.untranslated else "there are no segments"
+        elif is_same_language(source, target):
+            return None
+        elif self._is_copied and sum(len(one.source.split()) for one in self._sample) >= _COPIED_WORDS:
+            cause = "each translation is a copy of its original"
+        elif has_swapped_stop_words(self._sample, source, target) or (
+            not self.uses and has_swapped_terms(self._sample, self._termbase)
+        ):
+            cause = f"the two sides are swapped: the original is in {target}, and the translation in {source}"
+        else:
+            return None
+        return InputError(f"nothing was checked, because {cause}", code="nothing-checked")
+
+    @property
+    def is_all_clear_false(self) -> bool:
+        """Whether "0 findings" would mislead, since something could not be checked."""
+        return bool(self.failures) and not self.count
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.failures or self.uses:
+            return []
+        cause = "no term of the glossary stands in the original" if self.checked else "no segment is translated"
+        return [f"Warning: {cause}, so no term was checked."]
+
+    @property
+    def uses(self) -> int:
+        """How many uses of terms were checked. A term counts once in a segment."""
+        return self._uses.total()
 
     @property
     def terms(self) -> list[TermUses]:
@@ -40,39 +117,76 @@ class Check:
         found = [TermUses(term, uses, self._right[term]) for term, uses in self._uses.items()]
         return sorted(found, key=lambda one: (one.right - one.uses, -one.uses, one.term))
 
+    def _take(self, segment: SegmentPair) -> bool:
+        """Counts a segment, and returns whether it is to be checked."""
+        if segment.is_unmatched:
+            text = segment.source or segment.target
+            self.unmatched.append(
+                Unmatched("source" if segment.source else "target", int(segment.id), text, segment.file)
+            )
+        if not segment.target.strip():
+            self.untranslated += 1
+            return False
+        if not segment.source.strip():
+            return False
+        self.checked += 1
+        self.files.add(segment.file)
+        self._is_copied = self._is_copied and segment.source == segment.target
+        if len(self._sample) < _SAMPLE_SEGMENTS:
+            self._sample.append(segment)
+        return True
+
     def _of_segment(self, segment: SegmentPair) -> Iterator[Finding]:
         # A term counts once, since a pronoun may stand for its second use.
-        terms: dict[str, Annotation] = {}
-        for annotation in self._termbase.annotate(segment.source):
-            terms.setdefault(annotation.term, annotation)
-        if not terms:
+        demands: dict[str, Demand] = {}
+        for demand in self._termbase.demands(segment.source):
+            demands.setdefault(demand.use.term, demand)
+        if not demands:
             return
         target = TranslatedText(segment.target, self._termbase.target_language)
+
+        def uses(demand: Demand, translation: str, is_lenient: bool) -> list[Use]:
+            found = target.uses(translation, is_lenient)
+            if translation in demand.cased:
+                return [use for use in found if _is_in_case(segment.target, use, translation, is_lenient)]
+            return found
+
         approved = {
-            term: [use for translation in annotation.approved for use in target.uses(translation, is_lenient=True)]
-            for term, annotation in terms.items()
+            term: [use for translation in demand.use.approved for use in uses(demand, translation, True)]
+            for term, demand in demands.items()
         }
-        excuses = _Excuses(use for uses in approved.values() for use in uses)
-        for term, one in terms.items():
-            problems: list[tuple[Problem, str | None]] = [
-                ("forbidden", translation)
-                for translation in one.rejected
-                if not all(map(excuses.covers, target.uses(translation, is_lenient=False)))
-            ]
-            if not problems and one.approved and not approved[term]:
-                problems = [("missing", None)]
+        excuses = _Excuses(use for own in approved.values() for use in own)
+        for term, demand in demands.items():
+            found = []
+            for translation in demand.forbidden:
+                if use := next((one for one in uses(demand, translation, False) if not excuses.covers(one)), None):
+                    finding = _finding(segment, demand, "forbidden", translation)
+                    finding.found_start, finding.found_end = use.spans[0][0], use.spans[-1][1]
+                    found.append(finding)
+            if not found and demand.is_required and not approved[term]:
+                found.append(_finding(segment, demand, "missing", None))
             self._uses[term] += 1
-            self._right[term] += not problems
-            for problem, found in problems:
-                number, own_id, source, translated, file = segment
-                finding = Finding(
-                    number, own_id, problem, term, one.approved, found, source, translated, one.start, one.end
-                )
-                if file:
-                    finding.file = file
-                if one.projects:
-                    finding.projects = one.projects
-                yield finding
+            self._right[term] += not found
+            yield from found
+
+
+def _finding(segment: SegmentPair, demand: Demand, problem: Problem, found: str | None) -> Finding:
+    use, texts = demand.use, (segment.source, segment.target)
+    finding = Finding(segment.number, segment.id, problem, use.term, use.approved, found, *texts, use.start, use.end)
+    if segment.file:
+        finding.file = segment.file
+    if segment.line:
+        finding.line = segment.line
+    if use.projects:
+        finding.projects = use.projects
+    return finding
+
+
+def _is_in_case(text: str, use: Use, translation: str, is_lenient: bool) -> bool:
+    """An approved translation may get a capital at a sentence's start, and lose its own inside a compound."""
+    start, end = use.spans[0][0], use.spans[-1][1]
+    may_begin_otherwise = is_lenient and (translation[:1].islower() or text[start - 1 : start].isalpha())
+    return has_case_of(text[start:end], translation, may_begin_otherwise)
 
 
 class _Excuses:

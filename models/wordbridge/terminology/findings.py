@@ -1,5 +1,6 @@
 """What annotating and checking take and give."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, NamedTuple
 
@@ -24,21 +25,43 @@ class Annotation:
 
 
 class SegmentPair(NamedTuple):
-    """`number` counts from 1, with the untranslated segments, which have no `target`."""
+    """`number` counts from 1, with the untranslated segments, which have no `target`.
+
+    `line` is that of the translated file. `is_unmatched` says that an aligned text has this on one side only.
+    """
 
     number: int
     id: str
     source: str
     target: str
     file: str | None = None
+    line: int | None = None
+    is_unmatched: bool = False
+
+
+class FindingKey(NamedTuple):
+    """What makes a finding the same one in another run. Its place is no part of it, so a string may move."""
+
+    term: str
+    problem: str
+    source: str
+    target: str
+    found: str
+
+    @classmethod
+    def of(cls, term: str, problem: str, source: str, target: str, found: str | None) -> "FindingKey":
+        """Wrapping a string's lines in another way does not change it."""
+        texts = (term, problem, source, target, found or "")
+        return cls(*(unicodedata.normalize("NFC", " ".join(text.split())) for text in texts))
 
 
 @dataclass
 class Finding:
     """`expected` are the term's approved translations, and `found` is the rejected one that was used.
 
-    `start` and `end` are the term's place in `source`, in code points. `file` is set where several are checked,
-    and `projects` as in an annotation.
+    `start` and `end` are the term's place in `source`, in code points, and `found_start` and `found_end` are the
+    rejected translation's in `target`. `file` is set where several are checked, `line` where the translated file has
+    lines, and `projects` as in an annotation.
     """
 
     segment: int
@@ -53,6 +76,33 @@ class Finding:
     end: int
     file: str | None = field(default=None, init=False)
     projects: dict[str, str] | None = field(default=None, init=False)
+    line: int | None = field(default=None, init=False)
+    found_start: int | None = field(default=None, init=False)
+    found_end: int | None = field(default=None, init=False)
+
+    @property
+    def key(self) -> FindingKey:
+        return FindingKey.of(self.term, self.problem, self.source, self.target, self.found)
+
+
+@dataclass
+class Unmatched:
+    """A part of a text or of its translation that has no counterpart, and so was not checked."""
+
+    side: Literal["source", "target"]
+    paragraph: int
+    text: str
+    file: str | None = None
+
+
+class Findings(list[Finding]):
+    """A list of findings, which also says how many segments and uses of terms were checked, and what was left out."""
+
+    checked: int
+    untranslated: int
+    uses: int
+    unmatched: list[Unmatched]
+    dismissed: list[Finding]
 
 
 @dataclass

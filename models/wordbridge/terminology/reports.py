@@ -1,53 +1,109 @@
-"""Writes a check's findings for a reader, a program or a spreadsheet."""
+"""Writes a check's findings for a reader, a program, a spreadsheet or GitHub."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, get_args
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PurePath
+from typing import Any, Literal
 
 import orjson
 
-from wordbridge.formats.report_books import Sheet, report_book
 from wordbridge.terminology.checking import Check
-from wordbridge.terminology.findings import Finding
+from wordbridge.terminology.findings import Finding, TermUses
 
-ReportFormat = Literal["text", "jsonl", "xlsx"]
-REPORT_FORMATS: tuple[ReportFormat, ...] = get_args(ReportFormat)
+ReportFormat = Literal["text", "jsonl", "xlsx", "github"]
 _WIDTHS = {"segment": 10, "id": 10, "problem": 11, "term": 24, "expected": 24, "found": 20, "source": 60, "target": 60}
+_SHOWN_UNMATCHED, _SHOWN_LETTERS = 20, 100
 
 
-def report(check: Check, findings: Iterable[Finding], form: ReportFormat, has_files: bool = False) -> Iterator[bytes]:
-    """Yields the findings as they are made. The text and the workbook then give each term's share of right uses."""
+def report(
+    check: Check, findings: Iterable[Finding], form: ReportFormat, only_file: str | None, fails_on_missing: bool = True
+) -> Iterator[bytes]:
+    """Yields the findings as they are made. The text and the workbook then give each term's share of right uses.
+
+    `only_file` is the translated file, where there is just one. Its findings do not name it.
+    """
     if form == "jsonl":
         return (orjson.dumps(finding, option=orjson.OPT_APPEND_NEWLINE) for finding in findings)
     if form == "xlsx":
-        return report_book(_sheets(check, findings, has_files))
-    return (f"{line}\n".encode() for line in _lines(check, findings))
+        rows = [vars(one) for one in findings]
+        return workbook(rows, check.terms, has_files=only_file is None)
+    if form == "github":
+        lines = (_annotation(one, only_file, fails_on_missing or one.problem == "forbidden") for one in findings)
+        return (f"{line}\n".encode(errors="replace") for line in lines)
+    return (f"{line}\n".encode(errors="replace") for line in _lines(check, findings))
+
+
+def workbook(findings: Iterable[Mapping[str, Any]], terms: Iterable[TermUses], has_files: bool) -> Iterator[bytes]:
+    """Returns the pieces of a workbook. Each finding is given by its fields."""
+    from wordbridge.formats.report_books import Sheet, report_book
+
+    columns = {"file": 24, **_WIDTHS} if has_files else _WIDTHS
+    fields = ({"file": None, **one, "expected": "; ".join(one["expected"])} for one in findings)
+    shares = ((one.term, one.uses, one.right, round(one.right / max(one.uses, 1), 3)) for one in terms)
+    sheets = [
+        Sheet("findings", columns, ([one[name] for name in columns] for one in fields)),
+        Sheet("terms", {"term": 40, "uses": 10, "right": 10, "share": 10}, shares),
+    ]
+    return report_book(iter(sheets))
 
 
 def summary(check: Check) -> str:
-    findings, segments = _counted(check.count, "finding"), _counted(check.checked, "segment")
-    return f"{findings} in {segments}; {check.untranslated:,} untranslated."
+    findings, segments = counted(check.count, "finding"), counted(check.checked, "segment")
+    left_out = {"in the baseline": check.known, "dismissed": len(check.dismissed)}
+    more = ", ".join(f"{count:,} {why}" for why, count in left_out.items() if count)
+    return f"{findings} in {segments}; {check.untranslated:,} untranslated." + (f" Left out: {more}." if more else "")
+
+
+def coverage(check: Check) -> str:
+    """Says how much was checked."""
+    files, segments = counted(len(check.files), "file"), counted(check.checked, "segment")
+    return f"Checked {files}, {segments} and {counted(check.uses, 'use')} of terms."
+
+
+def unmatched_lines(check: Check) -> Iterator[str]:
+    for one in check.unmatched[:_SHOWN_UNMATCHED]:
+        place = f"{one.file}, " if one.file else ""
+        side = "the original" if one.side == "source" else "the translation"
+        text = one.text if len(one.text) <= _SHOWN_LETTERS else f"{one.text[:_SHOWN_LETTERS]}…"
+        yield f"No counterpart, so not checked: {place}paragraph {one.paragraph} of {side}: {text}"
+    if (more := len(check.unmatched) - _SHOWN_UNMATCHED) > 0:
+        yield f"… and {more:,} more with no counterpart."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _message(finding: Finding) -> str:
+    expected = f"expected {' or '.join(finding.expected)}" if finding.expected else "it has no approved translation"
+    used = f"{finding.found} is used; " if finding.found else ""
+    return f"{finding.problem}: {finding.term}: {used}{expected}"
 
 
 def _lines(check: Check, findings: Iterable[Finding]) -> Iterator[str]:
     for one in findings:
-        expected = f"expected {' or '.join(one.expected)}" if one.expected else "it has no approved translation"
-        used = f"{one.found} is used; " if one.found else ""
         place = f"{one.file}, " if one.file else ""
-        yield f"{place}segment {one.segment} (id {one.id}): {one.problem}: {one.term}: {used}{expected}"
+        yield f"{place}segment {one.segment} (id {one.id}): {_message(one)}"
         yield f"    {one.source}\n    {one.target}\n"
-    yield summary(check)
+    if not check.is_all_clear_false:
+        yield summary(check)
     if terms := check.terms:
         yield f"\n{'right':>7} {'uses':>7} {'share':>6}  term"
         yield from (f"{one.right:>7} {one.uses:>7} {100 * one.right // one.uses:>5}%  {one.term}" for one in terms)
 
 
-def _sheets(check: Check, findings: Iterable[Finding], has_files: bool) -> Iterator[Sheet]:
-    columns = {"file": 24, **_WIDTHS} if has_files else _WIDTHS
-    fields = ({"file": one.file, **vars(one), "expected": "; ".join(one.expected)} for one in findings)
-    yield Sheet("findings", columns, ([one[name] for name in columns] for one in fields))
-    shares = ((one.term, one.uses, one.right, round(one.right / one.uses, 3)) for one in check.terms)
-    yield Sheet("terms", {"term": 40, "uses": 10, "right": 10, "share": 10}, shares)
+def _annotation(finding: Finding, only_file: str | None, is_error: bool) -> str:
+    """Returns a workflow command of GitHub Actions."""
+    file = finding.file or only_file
+    title = f"{finding.problem} term: {finding.term}"
+    named = {"file": file and PurePath(file).as_posix(), "line": finding.line, "title": title}
+    properties = ",".join(f"{name}={_property(str(value))}" for name, value in named.items() if value)
+    message = _escaped("\n".join([_message(finding), finding.source, finding.target]))
+    return f"::{'error' if is_error else 'warning'} {properties}::{message}"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _escaped(text).replace(":", "%3A").replace(",", "%2C")

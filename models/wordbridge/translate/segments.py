@@ -2,8 +2,9 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
@@ -13,13 +14,11 @@ from wordbridge.formats.packing import is_packed, unpacked
 from wordbridge.progress import Progress
 from wordbridge.terminology.findings import SegmentPair
 
-# With fewer sentences, nothing shows whether two texts are translations of each other.
-_TELLING_SENTENCES = 20
+if TYPE_CHECKING:
+    from wordbridge.alignment.passages import Sentence
 
-
-class Sentence(NamedTuple):
-    text: str
-    paragraph: int  # From 1.
+# A line this long that ends in a word or a comma is more often a wrapped sentence than a heading.
+_WRAPPED_LETTERS = 55
 
 
 def of_pairs(pairs: Iterable[Sequence[str]]) -> Iterator[SegmentPair]:
@@ -39,7 +38,7 @@ def of_file(file: BilingualFile, progress: Progress, name: str | None = None) ->
         progress.note(note)
     for segment in file:
         target = "" if segment.state == "untranslated" else segment.target
-        yield SegmentPair(segment.number, segment.id, segment.source, target, name)
+        yield SegmentPair(segment.number, segment.id, segment.source, target, name, segment.line)
 
 
 def bilingual_file(path: Path, source: str, target: str | None, encoding: str) -> BilingualFile:
@@ -59,38 +58,65 @@ def unpacked_content(stream: io.BufferedIOBase, name: str, max_bytes: int) -> by
     return content
 
 
-def sentences_of(paragraphs: Iterable[str], language: str) -> list[Sentence]:
+def sentences_of_text(text: str, language: str) -> list["Sentence"]:
+    """Returns the sentences of a plain text, whose lines may be paragraphs or may be wrapped."""
+    from wordbridge.texts.wrapping import unwrapped
+
+    return sentences_of(unwrapped(text.splitlines()), language)
+
+
+def sentences_of(paragraphs: Iterable[str], language: str) -> list["Sentence"]:
+    from wordbridge.alignment.passages import Sentence
     from wordbridge.analysis.analyzer import analyzer_for
 
     analyzer = analyzer_for(language)
     return [
         Sentence(sentence, number)
-        for number, paragraph in enumerate(paragraphs, 1)
-        for sentence in analyzer.sentences(" ".join(paragraph.split()))
+        for number, paragraph in _with_broken_sentences_joined(paragraphs)
+        for sentence in analyzer.sentences(paragraph)
         if sentence
     ]
 
 
+def _with_broken_sentences_joined(paragraphs: Iterable[str]) -> list[tuple[int, str]]:
+    """Returns the paragraphs with their numbers. A short text has too few lines to show that they are wrapped."""
+    from wordbridge.texts.wrapping import joined
+
+    found: list[tuple[int, list[str]]] = []
+    last = ""
+    for number, paragraph in enumerate(paragraphs, 1):
+        line = " ".join(paragraph.split())
+        is_open = last[-1:].isalnum() or last.endswith((",", "-"))
+        goes_on = line[:1].islower() and not last[:1].islower()  # A list may have all its items in lower case.
+        is_in_sentence = bool(found) and len(found[-1][1]) > 1 and line[:1].islower()
+        if is_open and (goes_on or is_in_sentence or (len(last) >= _WRAPPED_LETTERS and line[:1].isalpha())):
+            found[-1][1].append(line)
+        else:
+            found.append((number, [line]))
+        last = line
+    return [(number, reduce(joined, lines)) for number, lines in found]
+
+
 def of_texts(
-    source: Sequence[Sentence], target: Sequence[Sentence], progress: Progress, name: str | None = None
+    source: Sequence["Sentence"], target: Sequence["Sentence"], progress: Progress, name: str | None = None
 ) -> Iterator[SegmentPair]:
     """Aligns the sentences. A segment's number is its first source sentence's, and its id that sentence's paragraph.
 
-    A source sentence with no counterpart is an untranslated segment.
+    Where the alignment is in doubt, a segment is a whole paragraph. What has no counterpart is an unmatched segment.
     """
-    from wordbridge.alignment.sentences import align_sentences
+    from wordbridge.alignment.passages import TELLING_SENTENCES, align_passages
 
     if not source:
         raise InputError("the original has no text")
-    beads = align_sentences([one.text for one in source], [one.text for one in target]) if target else []
-    if len(source) >= _TELLING_SENTENCES and 2 * sum(len(one.source) for one in beads if one.score > 0) < len(source):
+    passages = align_passages(source, target)
+    clear = sum(len(bead.source) for one in passages for bead in one.beads if bead.score > 0)
+    if target and len(source) >= TELLING_SENTENCES and 2 * clear < len(source):
         progress.note(
             f"Warning: most sentences of {name or 'the original'} have no clear counterpart in the translation."
         )
-    by_first, first = {bead.source[0]: bead for bead in beads}, 0
-    while first < len(source):
-        bead = by_first.get(first)
-        own, other = (bead.source, bead.target) if bead else (range(first, first + 1), range(0))
-        original, translation = " ".join(source[n].text for n in own), " ".join(target[n].text for n in other)
-        yield SegmentPair(first + 1, str(source[first].paragraph), original, translation, name)
-        first = own.stop
+    for one in passages:
+        original = " ".join(source[number].text for number in one.source)
+        translation = " ".join(target[number].text for number in one.target)
+        first, side = (one.source[0], source) if one.source else (one.target[0], target)
+        is_unmatched = not (original and translation)
+        yield SegmentPair(first + 1, str(side[first].paragraph), original, translation, name, None, is_unmatched)

@@ -1,15 +1,20 @@
 """Keeps glossaries ready to be found in texts."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from wordbridge.analysis.matching import fold
+from wordbridge.glossary.check_settings import check_setting
+from wordbridge.glossary.entries import TermPair
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.pair_index import PairIndex
-from wordbridge.terminology.findings import Finding, SegmentPair
+from wordbridge.progress import Progress
 
 if TYPE_CHECKING:
+    from wordbridge.formats.dictionaries import Reading
+    from wordbridge.formats.tables import TableFile
+    from wordbridge.terminology.checking import Check
     from wordbridge.terminology.termbase import Termbase
 
 
@@ -35,25 +40,45 @@ class TermbaseFollower:
     def _termbase(self, indexes: dict[str, PairIndex]) -> "Termbase":
         from wordbridge.terminology.termbase import Termbase
 
+        settings = [self._settings(self._glossaries[project]) for project in indexes]
         if len(indexes) == 1:
-            return Termbase(self._entries(*indexes.values()), *self.languages)
+            return Termbase(self._entries(*indexes.values()), *self.languages, settings=settings[0])
         (project, own), (base_project, base) = ((name, list(self._entries(one))) for name, one in indexes.items())
         judged = {(fold(term), fold(translation)) for term, translation, _ in own}
         # The base's entries go under the project's spelling of their term, and so after the project's own.
         spellings = {fold(term): term for term, _, _ in own if not term.isupper()}
-        base = [
-            (term if term.isupper() else spellings.get(fold(term), term), translation, state)
-            for term, translation, state in base
-            if (fold(term), fold(translation)) not in judged
-        ]
-        projects = {entry[:2]: base_project for entry in base} | {entry[:2]: project for entry in own}
-        return Termbase([*own, *base], *self.languages, projects)
+        inherited = []
+        for term, translation, state in base:
+            if (fold(term), fold(translation)) not in judged:
+                spelled = term if term.isupper() else spellings.get(fold(term), term)
+                inherited.append((spelled, translation, state))
+                if setting := settings[1].get((term, translation)):
+                    settings[0][spelled, translation] = setting
+        projects = {entry[:2]: base_project for entry in inherited} | {entry[:2]: project for entry in own}
+        return Termbase([*own, *inherited], *self.languages, projects, settings[0])
 
     def _entries(self, index: PairIndex) -> Iterator[tuple[str, str, str]]:
         side = self._side
         return ((one[side], one[1 - side], one[4]) for bucket in index.sides[side].values() for one in bucket)
 
-    def findings(self, segments: Iterable[SegmentPair]) -> list[Finding]:
+    def _settings(self, glossary: GlossaryFollower) -> dict[TermPair, str]:
+        side = self._side
+        return {(terms[side], terms[1 - side]): one for terms, one in glossary.check_rules().settings.items()}
+
+    def new_check(self, baseline: Collection[tuple[str, ...]] = ()) -> "Check":
+        """Begins a check that leaves out the findings that the project has dismissed."""
         from wordbridge.terminology.checking import Check
 
-        return list(Check(self.latest()).findings(segments))
+        termbase, own = self.latest(), next(iter(self._glossaries.values()))
+        return Check(termbase, own.check_rules().dismissed.get(self.languages[0], ()), baseline)
+
+
+def termbase_of_file(file: "TableFile", source: str, target: str, reading: "Reading", progress: Progress) -> "Termbase":
+    """Returns the termbase of a dictionary file, which needs no store."""
+    from wordbridge.glossary.importing import entries_of_file
+    from wordbridge.terminology.termbase import Termbase
+
+    entries = entries_of_file(file, source, target, reading, progress)
+    settings = {(one.source, one.target): check_setting(one.fields or {}) for one in entries}
+    unusual = {terms: setting for terms, setting in settings.items() if setting in ("no", "case")}
+    return Termbase(((one.source, one.target, one.state) for one in entries), source, target, settings=unusual)

@@ -14,14 +14,16 @@ from wordbridge.analysis.matching import composed
 from wordbridge.analysis.shapes import is_letters
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
+from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.progress import SILENT
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.store.terms import required
-from wordbridge.terminology.findings import Annotation, Finding
+from wordbridge.terminology.findings import Annotation, Findings
 from wordbridge.translate.answers import Answer, Expansion, Translation, name_project
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
+from wordbridge.translate.consistency import inconsistencies
 from wordbridge.translate.examples import add_examples
 from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import first_unjudged
@@ -172,6 +174,10 @@ class Translator:
         """Returns the aligned segments that have a term, or have it opposite `translation`, with both marked."""
         return concordance(self._route, word, translation, offset, limit)
 
+    def consistency(self, *, examples: int = limits.VARIANT_EXAMPLES) -> list[Inconsistency]:
+        """Returns the terms and then the segments that the memory translates in several ways, the worst first."""
+        return inconsistencies(self._route, examples)
+
     @overload
     def annotate(self, text: str, *, every_word: Literal[False] = False) -> list[Annotation]: ...
 
@@ -193,25 +199,26 @@ class Translator:
         look_up = partial(self.induce, k=k, guess=self._route.can_guess)
         return words_of(self._route, self._termbase.latest(), text, k, look_up)
 
-    def check(
-        self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8"
-    ) -> list[Finding]:
-        """Returns the findings of pairs of a source and a target, or of the bilingual file at this path."""
+    def check(self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8") -> Findings:
+        """Returns the findings of pairs of a source and a target, or of the bilingual file at this path.
+
+        It raises if the glossary is empty, or if the file has no translation to check.
+        """
         from wordbridge.translate.segments import bilingual_file, of_file, of_pairs
 
         assert self._termbase is not None
         if isinstance(segments, str | os.PathLike):
             file = bilingual_file(Path(segments), *self._termbase.languages, encoding)
-            return self._termbase.findings(of_file(file, SILENT))
-        return self._termbase.findings(of_pairs(segments))
+            return self._termbase.new_check().as_list(of_file(file, SILENT), is_whole=True)
+        return self._termbase.new_check().as_list(of_pairs(segments), is_whole=False)
 
-    def check_texts(self, source: str, target: str) -> list[Finding]:
-        """Returns the findings of a text and its translation, which have a paragraph on each line."""
-        from wordbridge.translate.segments import of_texts, sentences_of
+    def check_texts(self, source: str, target: str) -> Findings:
+        """Returns the findings of a text and its translation, whose sentences it aligns."""
+        from wordbridge.translate.segments import of_texts, sentences_of_text
 
         assert self._termbase is not None
-        original, translation = map(sentences_of, (source.splitlines(), target.splitlines()), self._termbase.languages)
-        return self._termbase.findings(of_texts(original, translation, SILENT))
+        original, translation = map(sentences_of_text, (source, target), self._termbase.languages)
+        return self._termbase.new_check().as_list(of_texts(original, translation, SILENT), is_whole=True)
 
     def neighbors(self, word: str, k: int = 10, *, space: str | None = None) -> list[Neighbor]:
         """The nearest source words; with `space`, those of all its members. An unknown word has none."""

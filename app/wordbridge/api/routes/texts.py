@@ -7,11 +7,15 @@ from fastapi import APIRouter, Query, Request, Response
 from wordbridge import limits
 from wordbridge.api import text_schemas as schemas
 from wordbridge.api import text_tasks as tasks
+from wordbridge.api.access import caller_of, store_of
 from wordbridge.api.dispatch import respond, with_body
-from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Lang, Source, Target
+from wordbridge.api.parameters import BINARY, FILE_BODY, Encoding, Label, Lang, Source, Target
 from wordbridge.api.problems import documented
-from wordbridge.api.responses import JSON
+from wordbridge.api.responses import JSON, download_headers
 from wordbridge.api.service import service_of
+from wordbridge.glossary.check_rules import set_dismissed
+from wordbridge.glossary.database import Glossary
+from wordbridge.terminology.findings import FindingKey
 
 router = APIRouter(tags=["texts"], responses=documented(400, 409, 413))
 
@@ -65,6 +69,25 @@ async def check_file(
 ) -> Response:
     """The same as `/check`, for a PO, XLIFF or TMX file, or a table with a column for each language."""
     return await with_body(request, tasks.check_file, (src, tgt, name, encoding), JSON)
+
+
+@router.post(
+    "/check/report",
+    response_class=Response,
+    responses={200: {"description": "A workbook.", "content": {"application/octet-stream": BINARY}}},
+)
+async def write_report(request: Request, body: schemas.ReportRequest) -> Response:
+    """Makes a workbook of the `findings` and `terms` that a check gave. Nothing is kept."""
+    headers = download_headers(body.src, body.tgt, "xlsx", "-findings")
+    return await respond(request, tasks.write_report, (body,), headers, is_large=True)
+
+
+@router.post("/check/dismissals", responses=documented(403))
+def dismiss_findings(request: Request, body: schemas.DismissalRequest) -> schemas.Dismissals:
+    """Dismisses findings for the project, or takes that back. A dismissal holds until the segment's text changes."""
+    glossary = Glossary.open(store_of(request), body.src, body.tgt, caller_of(request).name)
+    keys = [FindingKey.of(one.term, one.problem, one.source, one.target, one.found) for one in body.findings]
+    return schemas.Dismissals(changed=set_dismissed(glossary, keys, body.dismissed))
 
 
 @router.post("/read", response_model=schemas.DocumentText, openapi_extra=FILE_BODY)

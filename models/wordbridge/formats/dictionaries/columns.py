@@ -88,6 +88,10 @@ def settle(column: Column, label: Label, values: Counter[str], rows: int, readin
     `values` counts the filled cells of `rows` rows.
     """
     meanings = {fold(value): one for value, one in reading.statuses.items()}
+    # The glossary's own setting, whose "no" rejects nothing.
+    role = role or (
+        "field" if fold(column.name) == "check" and not any(fold(one) in meanings for one in values) else None
+    )
     column.role = role or role_by_header(label) or "field"
     is_suspect = role is None and column.role in ("field", "note") and _looks_like_status(label, values, rows, meanings)
     if is_suspect:

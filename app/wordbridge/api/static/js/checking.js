@@ -1,14 +1,14 @@
 // Check a text: marks the glossary's terms in a text, and reports where its translation departs from the glossary.
 
-import { offers, post, sendFile } from "./api.js";
-import { action, badge, baseBadge, card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
+import { changedOnDisk, offers, post, sendFile } from "./api.js";
+import { card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
+import { findingsView, marked, named } from "./findings.js";
 import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
 import { importCard } from "./importing.js";
 import { keepList } from "./own-lists.js";
 import { go, href } from "./state.js";
-import { cleaned, writeEntry } from "./writing.js";
 
-const [SHOWN_FINDINGS, SHOWN_USES, SHOWN_TERMS, NEW_TERMS] = [50, 3000, 50, 100];
+const [SHOWN_UNMATCHED, SHOWN_USES, SHOWN_TERMS, NEW_TERMS] = [50, 3000, 50, 100];
 const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|csv|tsv|xlsx)(\.(gz|xz|bz2|zst))?$/i;
 
 export function render({ src, tgt }, pair, store) {
@@ -23,6 +23,7 @@ function checker(pair) {
   const file = fileInput({ onchange: () => file.files[0] && run() });
   // Counts the runs, so that a slow answer is never shown over a later one.
   let latest = 0;
+  let shown = null;
 
   function takeBilingual(dropped) {
     const carrier = new DataTransfer();
@@ -34,38 +35,59 @@ function checker(pair) {
   const zones = [[pair.src, `The text, in ${pair.src}`], [pair.tgt, `Its translation, in ${pair.tgt}, if there is one`]];
   const [source, target] = zones.map(([language, label]) => textZone(language, label, encoding, takeBilingual, () => (file.value = "")));
 
-  async function ask() {
-    const [chosen, text, translation] = [file.files[0], source.input.value, target.input.value];
+  // A browser cannot read a file again once it has changed on disk, so the user must choose it anew.
+  async function copyOf(chosen) {
+    try {
+      return new File([await chosen.arrayBuffer()], chosen.name);
+    } catch {
+      file.value = "";
+      if (navigator.userActivation?.isActive) file.click();
+      throw new Error(changedOnDisk(chosen));
+    }
+  }
+
+  async function entered() {
+    await Promise.all([source.reading, target.reading]);
+    if (file.files[0]) return { chosen: await copyOf(file.files[0]) };
+    if (!source.input.value.trim()) throw new Error("Paste or drop a text first.");
+    return { text: source.input.value, translation: target.input.value };
+  }
+
+  async function ask({ chosen, text, translation }) {
     if (chosen) return { checked: await sendFile("check/file", chosen, { ...pair, name: chosen.name.slice(-200), encoding: encoding.value }) };
-    if (!text.trim()) throw new Error("Paste or drop a text first.");
     const [annotated, checked] = await Promise.all([
       post("annotate", { ...pair, text, new_terms: wantsNew.checked ? NEW_TERMS : 0 }),
       translation.trim() !== "" && post("check/texts", { ...pair, source: text, target: translation }),
     ]);
-    return { text, annotated, checked };
+    return { annotated, checked };
   }
 
+  // After an approval, `done` says what was approved, and what is shown is checked again.
   async function run(done = null) {
     const turn = ++latest;
     fill(status, muted(done, "Checking…"));
     try {
-      await Promise.all([source.reading, target.reading]);
-      const { text, annotated, checked } = await ask();
+      const given = done ? shown.given : await entered();
+      const { annotated, checked } = await ask(given);
       if (turn !== latest) return;
+      shown = { given, checked };
       fill(status, muted(done, checked ? summary(checked) : `${counted(annotated.terms.length, "use")} of the glossary's terms.`));
-      fill(results, checked && findingsCard(pair, checked, approved), annotated && markedCard(text, annotated.terms), annotated?.new_terms && newTermsCard(pair, annotated.new_terms), checked && sharesCard(checked.terms));
+      const cards = [annotated && markedCard(given.text, annotated.terms), annotated?.new_terms && newTermsCard(pair, annotated.new_terms)];
+      fill(results, checked && [showFindings(checked, Boolean(done)), unmatchedCard(checked.unmatched)], cards, checked && sharesCard(checked.terms));
     } catch (error) {
       if (turn !== latest) return;
       fill(status, done && muted(done), problem(error));
+      if (done) throw new Error(`It is approved, but the findings below are from before. ${error.message}`);
       fill(results);
     }
   }
 
   async function approved(term, translation) {
     await run([word(term), " → ", word(translation), " is approved. "]);
-    if (document.activeElement === document.body) (results.querySelector(".finding input") ?? submit).focus();
+    if (document.activeElement === document.body && !results.querySelector(".finding")) submit.focus();
   }
 
+  const showFindings = findingsView(pair, approved, (findings, dismissed) => fill(status, muted(summary({ ...shown.checked, findings, dismissed }))));
   const submit = el("button", {}, "Check");
   const onsubmit = (event) => {
     event.preventDefault();
@@ -116,23 +138,10 @@ function textZone(language, label, encoding, takeBilingual, onchange) {
   return zone;
 }
 
-function summary({ findings, checked, untranslated, notes }) {
-  return `${counted(findings.length, "finding")} in ${counted(checked, "segment")}; ${count(untranslated)} untranslated. ${notes.join(" ")}`;
+function summary({ findings, dismissed, checked, untranslated, uses, notes }) {
+  const leftOut = dismissed.length ? ` ${count(dismissed.length)} dismissed.` : "";
+  return `${counted(findings.length, "finding")} in ${counted(checked, "segment")}; ${count(untranslated)} untranslated.${leftOut} Checked ${counted(uses, "use")} of terms. ${notes.join(" ")}`;
 }
-
-// The server counts code points, and JavaScript's strings do not.
-function marked(text, places, mark) {
-  const [letters, parts] = [Array.from(text), []];
-  let done = 0;
-  for (const place of places) {
-    parts.push(letters.slice(done, place.start).join(""), mark(letters.slice(place.start, place.end).join(""), place));
-    done = place.end;
-  }
-  return [...parts, letters.slice(done).join("")];
-}
-
-// `projects` names the project of each translation, where there is a base.
-const named = (translations, projects, separator, tag = "span") => translations.map((text, place) => [place > 0 && separator, el(tag, {}, word(text)), baseBadge(projects?.[text])]);
 
 function markedCard(text, uses) {
   const mark = (written, { approved, rejected, projects }) => [
@@ -146,42 +155,10 @@ function markedCard(text, uses) {
   );
 }
 
-function findingsCard(pair, { findings }, approved) {
-  if (!findings.length) return null;
-  const listed = el("div");
-  const showMore = () => {
-    const shown = listed.children.length;
-    listed.append(...findings.slice(shown, shown + SHOWN_FINDINGS).map((one) => finding(pair, one, approved)));
-    more.hidden = listed.children.length === findings.length;
-  };
-  const more = el("button", { class: "quiet", onclick: showMore }, "Show more");
-  showMore();
-  return card(el("h3", {}, "Findings"), offers("review") && muted("If the translator's wording is right, select it in the translation or type its dictionary form, and approve it."), listed, more);
-}
-
-function finding(pair, one, approved) {
-  const variant = el("input", { dir: "auto", maxlength: 256, required: true, value: one.found });
-  const onpointerup = () => {
-    const selected = getSelection();
-    if (translation.contains(selected.anchorNode) && selected.toString().trim()) variant.value = selected.toString().trim();
-  };
-  const translation = el("p", { dir: "auto", onpointerup }, one.target);
-  const approve = async () => {
-    const terms = { source: cleaned(one.term), target: cleaned(variant.value) };
-    const { change } = await writeEntry(pair, { ...terms, state: "approved" }, [{ ...terms, state: null }]);
-    if (change) await approved(one.term, terms.target);
-  };
-  const output = el("div", { role: "status" });
-  const expected = one.expected.length ? ["expected ", named(one.expected, one.projects, " or ")] : "it has no approved translation";
-  return el(
-    "div",
-    { class: "finding" },
-    el("p", {}, badge(one.problem), " ", el("strong", {}, word(one.term)), ": ", one.found && [word(one.found), baseBadge(one.projects?.[one.found]), " is used; "], expected, el("span", { class: "muted" }, ` · segment ${count(one.segment)}`)),
-    el("p", { class: "muted", dir: "auto" }, marked(one.source, [one], (written) => el("mark", { class: "term" }, written))),
-    translation,
-    offers("review") && el("form", { class: "row", onsubmit: action(output, "Saving…", approve) }, field(["A variant for ", word(one.term)], variant), el("button", { class: "quiet" }, "Approve")),
-    output,
-  );
+function unmatchedCard(unmatched) {
+  const rows = unmatched.slice(0, SHOWN_UNMATCHED).map(({ side, paragraph, text }) => [side === "source" ? "The text" : "Its translation", count(paragraph), word(text)]);
+  const more = unmatched.length > SHOWN_UNMATCHED && muted(`And ${count(unmatched.length - SHOWN_UNMATCHED)} more.`);
+  return rows.length > 0 && card(el("h3", {}, "With no counterpart, and so not checked"), table("No counterpart", ["In", "Paragraph", "Sentence"], rows, "wrapping"), more);
 }
 
 function sharesCard(terms) {

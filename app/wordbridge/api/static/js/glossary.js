@@ -9,6 +9,7 @@ import { current, go, redraw, sourceLink, targetLink } from "./state.js";
 import { asExpected, cleaned, entryText, stateName, termsText, writeEntry } from "./writing.js";
 
 const [ENTRIES_A_PAGE, CHANGES_A_PAGE] = [25, 10];
+const CHECKS = { "": "always", case: "only in this letter case", no: "never" };
 const KINDS = { "": "All pairs", approved: "Approved", rejected: "Rejected", ignored: "Words that are not terms" };
 
 export async function render({ src, tgt, search, state, page, changes }, _, store) {
@@ -37,14 +38,19 @@ function entryEditor(pair) {
   const [source, target] = [0, 1].map(() => el("input", { dir: "auto", maxlength: 256, required: true }));
   const [state, note] = [choice({ approved: "approved", rejected: "rejected", ignored: "not a term" }), el("textarea", { rows: 1, dir: "auto", maxlength: 2000 })];
   const [about, more] = [el("div"), el("div", { class: "row" })];
+  const checked = choice(CHECKS);
   let [edited, fields] = [null, []];
-  const followState = () => (target.disabled = state.value === "ignored");
+  const followState = () => (target.disabled = checked.disabled = state.value === "ignored");
   state.addEventListener("change", followState);
 
   function edit(entry) {
     edited = entry;
     [source.value, target.value, state.value, note.value] = [entry?.source ?? "", entry?.target ?? "", entry?.state ?? "approved", entry?.note ?? ""];
-    fields = Object.entries(entry?.fields ?? {}).map(([name, value]) => [name, el("textarea", { rows: 1, dir: "auto" }, value)]);
+    // The setting is the field `check`. One that a file spelled in another way is edited as any other field.
+    const held = Object.entries(entry?.fields ?? {});
+    const others = held.filter(([name, value]) => name !== "check" || !Object.hasOwn(CHECKS, value));
+    checked.value = others.length < held.length ? entry.fields.check : "";
+    fields = others.map(([name, value]) => [name, el("textarea", { rows: 1, dir: "auto" }, value)]);
     fill(more, fields.map(([name, input]) => field(word(name), input)));
     fill(about, entry && el("p", { class: "notice" }, "Correcting ", termsText(entry), ". ", el("button", { type: "button", class: "quiet", onclick: () => edit(null) }, "Cancel")));
     followState();
@@ -55,21 +61,24 @@ function entryEditor(pair) {
   function planned() {
     const entry = { source: cleaned(source.value), target: target.disabled ? "" : cleaned(target.value), state: state.value, note: edited ? note.value : note.value || null };
     const absent = { source: entry.source, target: entry.target, state: null };
+    const values = Object.fromEntries(fields.map(([name, input]) => [name, input.value]));
+    if (checked.value && !checked.disabled) values.check = checked.value;
+    else if (edited?.fields.check) values.check ??= "";
+    if (Object.keys(values).length) entry.fields = values;
     if (!edited) return [entry, [absent]];
-    if (fields.length) entry.fields = Object.fromEntries(fields.map(([name, input]) => [name, input.value]));
     if (entry.source === edited.source && entry.target === edited.target) return [entry, [asExpected(edited)]];
     return [{ ...entry, replaces: { source: edited.source, target: edited.target } }, [asExpected(edited), absent]];
   }
 
   const submit = async (sent) => {
     const [[entry, expected], before, clear] = [planned(), edited, clearing(sent)];
-    const isUntouched = before && !entry.replaces && entry.state === before.state && entry.note === before.note && fields.every(([name, input]) => input.value === before.fields[name]);
+    const isUntouched = before && !entry.replaces && entry.state === before.state && entry.note === before.note && Object.entries(entry.fields ?? {}).every(([name, value]) => value === before.fields[name]);
     const { change, agreed } = isUntouched ? {} : await writeEntry(pair, entry, expected);
     if (edited === before && clear()) edit(null);
     showChange();
     return change ? muted(agreed ? "The glossary already had " : "Saved ", entryText(entry), ".") : muted("Nothing was changed.");
   };
-  const inputs = [about, el("div", { class: "row growing" }, field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Note", note)), more];
+  const inputs = [about, el("div", { class: "row growing" }, field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Check it", checked), field("Note", note)), more];
   const element = card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
   return { element, edit };
 }

@@ -74,7 +74,10 @@ def check(
         pieces = reports.report(run, recorded or findings, chosen, inputs.only_file, fail_on == "any")
         write_pieces(pieces, output)
 
-    _say([*reports.unmatched_lines(run), *run.warnings, *_passed_over(inputs.passed_over), reports.coverage(run)])
+    _say([*reports.unmatched_lines(run), *run.warnings, *_passed_over(inputs.passed_over)])
+    if len(run.failures) == 1 and not run.checked:  # A refusal is one line.
+        raise InputError(f"{str(run.failures[0]).rstrip('.')}. {reports.coverage(run)}")
+    _say([reports.coverage(run)])
     if (output or chosen != "text") and not run.is_all_clear_false:
         _say([reports.summary(run)])
     if failures := run.failures:

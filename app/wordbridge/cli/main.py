@@ -1,5 +1,6 @@
 """Gathers the commands, and turns errors into one line."""
 
+import atexit
 import errno
 import gc
 import io
@@ -82,6 +83,7 @@ def main() -> None:
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     # By default the collector walks all of torch's modules and every word list, again and again, for a second or two.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Or it would walk them all once more, as the process ends.
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale, as files are.
         sys.stdout.reconfigure(encoding="utf-8")
     commands(prog_name="wordbridge")

@@ -8,7 +8,6 @@ from typing import Any
 import click
 import orjson
 from pydantic import BaseModel
-from tabulate import tabulate
 from tqdm import tqdm
 
 from wordbridge.progress import Progress
@@ -52,6 +51,8 @@ class TerminalProgress(Progress):
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], style: str = "simple") -> None:
+    from tabulate import tabulate  # It is slow to import, and most commands print no table.
+
     # Words such as "nan" or "007" must not be taken for numbers.
     cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
     click.echo(tabulate(cells, headers, style, disable_numparse=bool(cells)))

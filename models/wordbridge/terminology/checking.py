@@ -151,19 +151,26 @@ class Check:
                 return [use for use in found if _is_in_case(segment.target, use, translation, is_lenient)]
             return found
 
-        approved = {
-            term: [use for translation in demand.use.approved for use in uses(demand, translation, True)]
-            for term, demand in demands.items()
-        }
-        excuses = _Excuses(use for own in approved.values() for use in own)
+        def approved_uses(demand: Demand) -> Iterator[Use]:
+            return (use for translation in demand.use.approved for use in uses(demand, translation, True))
+
+        def has_approved(demand: Demand) -> bool:
+            # In most segments it is easy to see, and then the other words need not be looked up.
+            is_plain = not demand.cased and any(map(target.plainly_has, demand.use.approved))
+            return is_plain or any(approved_uses(demand))
+
+        excuses: _Excuses | None = None
         for term, demand in demands.items():
             found = []
             for translation in demand.forbidden:
-                if use := next((one for one in uses(demand, translation, False) if not excuses.covers(one)), None):
-                    finding = _finding(segment, demand, "forbidden", translation)
-                    finding.found_start, finding.found_end = use.spans[0][0], use.spans[-1][1]
-                    found.append(finding)
-            if not found and demand.is_required and not approved[term]:
+                for use in uses(demand, translation, False):
+                    excuses = excuses or _Excuses(one for own in demands.values() for one in approved_uses(own))
+                    if not excuses.covers(use):
+                        finding = _finding(segment, demand, "forbidden", translation)
+                        finding.found_start, finding.found_end = use.spans[0][0], use.spans[-1][1]
+                        found.append(finding)
+                        break
+            if not found and demand.is_required and not has_approved(demand):
                 found.append(_finding(segment, demand, "missing", None))
             self._uses[term] += 1
             self._right[term] += not found

@@ -44,16 +44,40 @@ class TranslatedText:
 
     def __init__(self, text: str, language: WordForms) -> None:
         self._language, self._grammar, self._tokens = language, language.grammar, Tokens(text)
-        self._words = list(map(language.word, self._tokens.words))
+        self._places: dict[tuple[Word, bool], dict[int, _Place]] = {}
+        self._words: list[Word] = []
+
+    def _index_words(self) -> None:
+        """Looks up every word, which is most of a check's work."""
+        self._words = list(map(self._language.word, self._tokens.words))
         self._by_key: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._words):
             for key in word.keys:
                 self._by_key[key].append(place)
         self._letters = "\n".join(word.folded for word in self._words)
         self._letter_starts = list(accumulate((len(word.folded) + 1 for word in self._words), initial=0))
-        self._places: dict[tuple[Word, bool], dict[int, _Place]] = {}
+
+    def plainly_has(self, translation: str) -> bool:
+        """Returns whether the text has the translation as it is listed, or inflected at its end. `uses` finds more."""
+        if not translation.replace(" ", "").isalpha() or is_unspaced(translation):
+            return False
+        words = self._tokens.words
+        if " " in translation:
+            return translation in self._tokens.text and f" {translation} " in f" {' '.join(words)} "
+        if translation in words:
+            return True
+        if translation.isupper():
+            return False
+        listed, opening = self._language.word(translation), translation[:-1].lower()
+        return any(
+            self._language.distance(self._language.word(word), listed) in (Distance.SAME, Distance.FORM)
+            for word in words
+            if word.lower().startswith(opening)
+        )
 
     def uses(self, translation: str, is_lenient: bool) -> list[Use]:
+        if not self._words:
+            self._index_words()
         found: list[Use] = []
         for number, tokens in enumerate(spellings(translation, self._grammar)):
             words, respelled = list(map(self._language.word, tokens)), int(number > 0)

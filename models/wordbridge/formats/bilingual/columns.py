@@ -9,11 +9,19 @@ from wordbridge.formats.headers import LANGUAGE_WORDS, SEARCHED_ROWS, Label, par
 from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
 
+# The workbook that `check` writes quotes segments, and may lie beside the files that it is about.
+_FINDINGS_COLUMNS = ("problem", "term", "expected", "found", "source", "target")
+
+# A report may be saved in the folder that it is about.
+_REPORT_COLUMNS = {"segment", "problem", "term", "expected"}
+
 
 def column_units(file: TableFile, languages: Sequence[str]) -> Iterator[Unit]:
     """Yields the rows of every sheet whose header names all these languages."""
     tables, is_found = file.tables(spaces_separate=False), False
     for table in tables:
+        if _REPORT_COLUMNS.issubset(table.rows[0].cells):
+            raise InputError(f"{file.name}: it is a report of `check`, and no translation", code="no-language-columns")
         if header := _header(table.rows, tuple(languages)):
             place, columns = header
             is_found = True
@@ -33,6 +41,8 @@ def _header(rows: list[Row], languages: tuple[str, ...]) -> tuple[int, dict[str,
     """Returns the place of the header among the rows, and the column of each language."""
     half_named = None
     first = next((row for row in rows if len(row.filled) > 1), None)
+    if first and tuple(first.cells[-len(_FINDINGS_COLUMNS) :]) == _FINDINGS_COLUMNS:
+        return None
     for place, row in enumerate(rows[:SEARCHED_ROWS]):
         labels = [parse_label(cell, languages) for cell in row.cells]
         if len(row.filled) > 1 and (columns := segment_columns(labels, languages)):

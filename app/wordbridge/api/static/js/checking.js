@@ -9,7 +9,7 @@ import { keepList } from "./own-lists.js";
 import { go, href } from "./state.js";
 
 const [SHOWN_UNMATCHED, SHOWN_USES, SHOWN_TERMS, NEW_TERMS] = [50, 3000, 50, 100];
-const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|csv|tsv|xlsx)(\.(gz|xz|bz2|zst))?$/i;
+const BILINGUAL = /\.(po|mo|tmx|xlf|xliff|sdlxliff|mqxliff|mxliff|sdlppx|sdlrpx|mqxlz|ts|xcstrings|csv|tsv|xlsx)(\.(gz|xz|bz2|zst))?$/i;
 
 export function render({ src, tgt }, pair, store) {
   const hasPair = store.ways.some(([one, other]) => one === src && other === tgt);

@@ -38,6 +38,8 @@ SEGMENT_LETTERS, QUERY_LETTERS = 100_000, 1000
 SERVED_TEXT_LETTERS, SERVED_SEGMENTS, SERVED_SENTENCES = 4_000_000, 50_000, 20_000
 # A text in which a server translates every word, and how many translations each word gets by default.
 EVERY_WORD_LETTERS, EVERY_WORD_K = 100_000, 3
+# How many segments a consistency report shows for each variant, by default.
+VARIANT_EXAMPLES = 3
 FINDINGS_BYTES, NEW_TERMS = 2**27, 1000
 
 

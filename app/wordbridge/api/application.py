@@ -19,6 +19,7 @@ from wordbridge.api.gate import Gate
 from wordbridge.api.needs import Need, need_of
 from wordbridge.api.routes import (
     bulk,
+    consistency,
     exploring,
     glossary,
     jobs,
@@ -69,7 +70,7 @@ def create_app(config: ServerConfig) -> FastAPI:
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
     refusals = problems.documented(401, 404, 422, 429, 503)
     translating.add_route(app, strict, refusals)
-    for routes in (bulk, texts, exploring, glossary, review, store, jobs, projects):
+    for routes in (bulk, texts, consistency, exploring, glossary, review, store, jobs, projects):
         app.include_router(routes.router, dependencies=strict, responses=refusals)
     app.include_router(operations.router, dependencies=strict, responses=problems.documented(401, 422, 429, 503))
     app.include_router(pages.router)

@@ -1,6 +1,7 @@
 """The public Python API: the one path by which words are looked up."""
 
 from wordbridge.errors import WordbridgeError
+from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.concordance import Concordance
@@ -15,6 +16,7 @@ __all__ = [
     "Concordance",
     "Expansion",
     "Finding",
+    "Inconsistency",
     "Neighbor",
     "QueryTerm",
     "TextWord",

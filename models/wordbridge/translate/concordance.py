@@ -62,8 +62,8 @@ class Concordance:
     lines: list[Line]
 
 
-def concordance(route: Route, word: str, translation: str | None, offset: int, limit: int) -> Concordance:
-    """Returns the word's segments in the documents' order. Any form of either term counts."""
+def aligned_memory(route: Route) -> MemoryProvider:
+    """Returns the route's first memory that has aligned segments, and raises if there is none."""
     if route.memory is None:
         raise ConflictError(
             "this pair has no aligned segments",
@@ -71,6 +71,12 @@ def concordance(route: Route, word: str, translation: str | None, offset: int, l
             command="`wordbridge extract` makes one from a memory, or from documents and their translations",
             request="POST /jobs/extract makes one from a memory, or from documents and their translations",
         )
+    return route.memory
+
+
+def concordance(route: Route, word: str, translation: str | None, offset: int, limit: int) -> Concordance:
+    """Returns the word's segments in the documents' order. Any form of either term counts."""
+    first = aligned_memory(route)
     if max(len(word), len(translation or "")) > limits.WORD_LENGTH:
         raise TooLargeError(f"a term may have at most {limits.WORD_LENGTH} characters")
     if offset < 0 or limit < 0:
@@ -78,7 +84,7 @@ def concordance(route: Route, word: str, translation: str | None, offset: int, l
     route.source.check_documents()
     route.target.check_documents()
     spelling = copied_spelling(word, route.source_words)
-    memory = next((one for one in route.memories if one.find(spelling)), route.memory)
+    memory = next((one for one in route.memories if one.find(spelling)), first)
     if (found := memory.find(spelling)) is None:
         return Concordance(word, 0, [], 0, [])
     phrase, opposites = found.phrase, {one.text: one.opposite for one in found.renderings[::-1]}

@@ -4,11 +4,23 @@ from wordbridge.errors import WordbridgeError
 from wordbridge.flows.memories.requests import Removal
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
+from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.sources.documents import Paragraph
 from wordbridge.store.manifests import PairDocument
 from wordbridge.store.terms import Term
 from wordbridge.terminology.findings import NewTerm
-from wordbridge.training.functions import add, align, documents, evaluate, extract, read, remove_documents, terms, train
+from wordbridge.training.functions import (
+    add,
+    align,
+    consistency,
+    documents,
+    evaluate,
+    extract,
+    read,
+    remove_documents,
+    terms,
+    train,
+)
 from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary, new_terms
 from wordbridge.training.projects import (
     create_key,
@@ -25,6 +37,7 @@ __all__ = [
     "Aligned",
     "Extracted",
     "Imported",
+    "Inconsistency",
     "NewTerm",
     "PairDocument",
     "Paragraph",
@@ -36,6 +49,7 @@ __all__ = [
     "WordbridgeError",
     "add",
     "align",
+    "consistency",
     "create_key",
     "create_project",
     "delete_project",

@@ -23,6 +23,7 @@ from wordbridge.flows.saving import save
 from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
+from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import open_project
 from wordbridge.settings import Settings, checked, fields_of
@@ -134,6 +135,35 @@ def terms(
     cap, machine = Cap(document_seconds, document_megabytes), Machine() if encoder else None
     with _naming_files():
         return terms_in_documents(lang, _given(text, encoding), top, _Logged(), cap, machine)
+
+
+def consistency(
+    src: str,
+    tgt: str,
+    files: File | Sequence[File],
+    *,
+    translations: File | Sequence[File] | None = None,
+    examples: int = limits.VARIANT_EXAMPLES,
+    encoding: str = "utf-8",
+    document_seconds: float = limits.DOCUMENT_SECONDS,
+    document_megabytes: int = limits.DOCUMENT_MEGABYTES,
+) -> list[Inconsistency]:
+    """Returns the terms and the segments that files translate in several ways. It needs no store.
+
+    The `files` are bilingual, or else they are the originals of `translations`.
+    """
+    from wordbridge.flows.memories.consistency import inconsistencies_in_files
+
+    given = _given(files, encoding)
+    extraction = Extraction(
+        src,
+        tgt,
+        options=ExtractOptions(document_seconds=document_seconds, document_megabytes=document_megabytes),
+        files=[] if translations else given,
+        texts=(given, _given(translations, encoding)) if translations else ([], []),
+    )
+    with _naming_files():
+        return inconsistencies_in_files(extraction, examples, _Logged())
 
 
 def _given(text: File | Sequence[File], encoding: str) -> list[Given]:

@@ -2,6 +2,7 @@
 
 import { offers } from "./api.js";
 import * as checking from "./checking.js";
+import * as consistency from "./consistency.js";
 import * as dictionary from "./dictionary.js";
 import * as documents from "./documents.js";
 import { el } from "./dom.js";
@@ -26,6 +27,7 @@ export const VIEWS = [
   { group: "make", name: "train", title: "Train", module: training, right: "write", needsNoPair: true },
   { group: "make", name: "spaces", title: "Spaces", module: spaces, right: "write", needsNoPair: true },
   { group: "review", name: "review", title: "Review", module: review, right: "review", isOwn: true },
+  { group: "review", name: "consistency", title: "Consistency", module: consistency, right: "own", isOwn: true },
   { group: "review", name: "glossary", title: "Glossary", module: glossary, right: "own", isOwn: true },
   { group: "use", title: "Look up", module: lookup, hasWord: true, usesBase: true },
   { group: "use", name: "check", title: "Check", module: checking, needsNoPair: true },

@@ -1,0 +1,20 @@
+"""Finds the inconsistent translations in a pair's own memory."""
+
+from wordbridge.errors import InputError
+from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.progress import SILENT, Progress
+from wordbridge.store.terms import required
+from wordbridge.translate.concordance import aligned_memory
+from wordbridge.translate.routes import Route
+
+
+def inconsistencies(route: Route, examples: int, progress: Progress = SILENT) -> list[Inconsistency]:
+    """A project's base is left out, since the project cannot change the base's translations."""
+    from wordbridge.memory.consistency import find_inconsistencies
+
+    if examples < 0:
+        raise InputError("the number of examples cannot be negative")
+    route = route.own
+    route.source.check_documents()
+    bitext, terms = aligned_memory(route).bitext, required(route.source.terms, "the source language")
+    return find_inconsistencies(bitext, terms, route.overrides.ignored, examples, progress)

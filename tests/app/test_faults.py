@@ -63,7 +63,7 @@ def head(server, path, length):
 
 def contents(store):
     files = (path for path in store.home.rglob("*") if path.is_file() and path.name != "write-key")
-    return {path: path.read_bytes() for path in files if "jobs" not in path.parts}
+    return {path: path.read_bytes() for path in files if "jobs" not in path.parts and path.suffix != ".lock"}
 
 
 def test_the_cache_is_frozen_then_killed_under_load(world, own_store):

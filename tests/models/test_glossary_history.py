@@ -99,7 +99,7 @@ def test_a_history_in_which_that_was_once_allowed_has_a_way_out(glossary):
     first, *_ = judge(glossary, "approved", "rejected", "approved")
     with glossary._writing() as db:
         deletion = moves.Move(("cat", "chat"), moves.value_of(db, ("cat", "chat")), moves.ABSENT)
-        moves.write(db, [deletion], f"undo {first}", first)
+        moves.write(db, [deletion], f"undo {first}", None, first)
     with pytest.raises(ConflictError) as refusal:
         glossary.undo()
     glossary.undo(refusal.value.parameters["change"])

@@ -97,7 +97,7 @@ def test_the_terms_and_sentences_of_replaced_documents_are_refused(subject, stor
     shutil.copytree(request.config.rootpath / "tests/stores/format-2-full", store.home)
     word = cli(store, "induce", "xa", "xb", "--terms", "--top", 1).stdout.split("\t")[0]
     advice = refusal(store, "add", "xa", "--text", subject.folders[0])
-    assert advice.index("another --home") < advice.index("--replace")
+    assert advice.index("another --project") < advice.index("--replace")
     cli(store, "add", "xa", "--text", subject.folders[0] / "one.txt", "--replace")
     for asked in (("induce", "--terms"), ("induce",), ("translate", word, "--examples")):
         assert "xa has been replaced" in refusal(store, asked[0], "xa", "xb", *asked[1:])

@@ -117,7 +117,15 @@ class Sheet:
             values = {row.cell(place) for row in body}
             if len(values) > _MOST_LANGUAGES or (place < 2 and len(values) == len(body)):
                 continue
-            labels = {value: self._label(value) for value in values}
+            labels, header = {value: self._label(value) for value in values}, self._label(wide[0].cell(place))
+            if (
+                header.language
+                and not header.is_code
+                and wide[0].cell(place).isalpha()
+                and wide[0].cell(place) not in values
+                and not header.words
+            ):
+                continue  # Under `English`, `cat` is a term and no code.
             is_code = all(len(value) <= 3 or re.search("[-_]", value) for value in values)
             if all(one.language and not one.words for one in labels.values()) and (is_code or len(values) < len(body)):
                 found[place] = labels | {wide[0].cell(place): self._label(wide[0].cell(place))}

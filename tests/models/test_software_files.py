@@ -141,6 +141,12 @@ def test_a_translated_file_alone_finds_its_original_and_swapped_paths_are_refuse
             segments(tmp_path / f"{first}.json", tmp_path / f"{second}.json")
 
 
+def test_a_java_package_is_no_language(tmp_path):
+    files = {"messages.properties": "a=Door", "messages_de.properties": "a=Tür", "messages_fr.properties": "a=Porte"}
+    write(tmp_path / "de" / "company", {**files, "es.po": po(""), "locales/fr.json": '{"a": "Porte"}'})
+    assert segments(tmp_path) == [("a", 1, "Door", "Tür")]
+
+
 def test_a_plural_form_that_the_original_lacks_translates_its_general_form(tmp_path):
     source, target = {"a_one": "A door", "a_other": "Doors", "b": "Key"}, {"a_few": "Двери"}
     write(tmp_path, {"en.json": json.dumps(source), "ru.json": json.dumps(target)})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from wordbridge.errors import InputError
@@ -105,7 +105,9 @@ def _add(found: Translations, file: InputFile, pairing: Pairing, source: str, ta
     except OSError as error:
         found.unread.append(Unread(file.name, InputError(f"{file.name}: {error.strerror or error}")))
     except InputError as error:
-        if file.is_named:
+        # A catalog whose name and header disagree is named, since the user would miss it.
+        is_misnamed = file.suffix == ".po" and PurePosixPath(file.path).stem == target
+        if file.is_named or is_misnamed:
             found.unread.append(Unread(file.name, error))
         elif error.code == "missing-language":
             found.other_languages.append(file.name)

@@ -91,12 +91,15 @@ def holds_messages(file: InputFile) -> bool:
 
 def is_in_language(file: InputFile, language: str) -> bool:
     """Returns whether a file that was found in a folder has this language's messages, to judge by its path."""
-    return holds_messages(file) and any(closeness(place.locale, language) for place in places_in(file.path)[:1])
+    return holds_messages(file) and names_language(file.path, language)
 
 
 def names_other_language(path: str, language: str) -> bool:
-    places = places_in(path)
-    return bool(places) and not any(closeness(place.locale, language) for place in places)
+    return any(not closeness(place.locale, language) for place in places_in(path)[:1])
+
+
+def names_language(path: str, language: str) -> bool:
+    return any(closeness(place.locale, language) for place in places_in(path)[:1])
 
 
 def _original(members: dict[str, InputFile], source: str) -> InputFile | None:
@@ -124,9 +127,15 @@ def _beside(members: dict[str, InputFile], target: str) -> Iterator[InputFile]:
 
 def _is_surely_translated(file: InputFile, place: Place) -> bool:
     """With no original beside it, `it/config.yml` is more likely something else."""
+    is_in_folder = "/" in place.after
+    if place != places_in(file.path)[0]:
+        return False
+    # Java's packages are folders too, as in `de/company/messages.properties`.
+    if is_in_folder and file.suffix == ".properties":
+        return any(word in place.before.lower() for word in _LOCALE_WORDS)
     if file.suffix not in _GENERAL or file.suffix == ".xml":
         return True
-    is_whole_name = "/" not in place.after and not place.default
+    is_whole_name = not (is_in_folder or place.default)
     return is_whole_name or any(word in file.path.lower() for word in _LOCALE_WORDS)
 
 

@@ -25,7 +25,7 @@ def string_catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterato
 
 def _units(key: str, entry: dict[str, Any], source_label: str) -> Iterator[Unit]:
     languages = {label: dict(_forms(one, [])) for label, one in entry.get("localizations", {}).items()}
-    originals: Forms = languages.pop(source_label, None) or {"": {"value": key}}
+    originals: Forms = languages.pop(source_label, {}) or {"": {"value": key}}
     for form in dict.fromkeys(form for forms in languages.values() for form in forms) or originals:
         general = form[: form.rfind("/") + 1] + "other"
         original = originals.get(form) or originals.get(general) or originals.get("other") or [*originals.values()][-1]

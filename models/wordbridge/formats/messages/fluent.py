@@ -1,5 +1,6 @@
 """Reads Fluent's `.ftl` files."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from fluent.syntax import ast, parse
@@ -10,7 +11,7 @@ from wordbridge.formats.text import decode, line_finder
 
 
 def fluent_messages(data: bytes, name: str, encoding: str) -> Iterator[Message]:
-    text = decode(data, name, encoding)
+    text = re.sub(r"\r\n?", "\n", decode(data, name, encoding))
     line_at = line_finder(text)
     try:
         entries = parse(text).body

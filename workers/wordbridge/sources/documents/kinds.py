@@ -65,9 +65,7 @@ def is_prose(suffix: str, language: str) -> bool:
 def check_suffix(suffix: str, language: str) -> None:
     """Refuses a file that was found in a folder, and whose ending is no reader's."""
     if suffix not in READERS and not is_prose(suffix, language):
-        raise InputError(
-            f"{suffix} files are not read here; unpack it, or save it as text, .docx or PDF", code="unknown-kind"
-        )
+        raise InputError(f"{suffix} files are not read here; unpack it, or save it as text, .docx or PDF")
 
 
 def reader_of(document: Document, suffix: str) -> Reader:

@@ -10,9 +10,11 @@ import xxhash
 
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.bilingual.finding import is_bilingual
-from wordbridge.formats.bilingual.pairing import Pairing, is_in_language, pair_files
+from wordbridge.formats.bilingual.pairing import Pairing, holds_messages, is_in_language, pair_files
+from wordbridge.formats.bilingual.reader import SUFFIXES
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.formats.packing import unpacked
+from wordbridge.formats.refusals import REFUSED
 from wordbridge.formats.text import codec_name
 from wordbridge.progress import Progress, first_few
 from wordbridge.sources.documents.document import Document
@@ -165,7 +167,9 @@ class Documents:
         warning = _printable(f"skipped {file.name}: {outcome.problem}")
         if is_in_project and outcome.code == "missing-language":
             self._other_languages.append(_printable(file.name))
-        elif not is_paired and (is_asset(file.suffix) or (is_in_project and outcome.code == "unknown-kind")):
+        elif is_paired or file.problem:
+            self.skipped.append(warning)
+        elif is_asset(file.suffix) or outcome.code == "unpaired" or (is_in_project and _is_other_kind(file, outcome)):
             self._assets.append(warning)
         else:
             self.skipped.append(warning)
@@ -176,6 +180,8 @@ class Documents:
             is_own = self._target is None and is_in_language(file, self._language)
             is_paired = file in pairing.originals and file.suffix != ".ts"
             if not (file.is_named or is_own or is_paired or is_bilingual(file)):
+                if holds_messages(file):
+                    raise InputError(f"its path does not name {self._target or self._language}", code="unpaired")
                 check_suffix(file.suffix, self._language)
             self._copy(file, document.path)
             if (original := pairing.originals.get(file)) and document.original:
@@ -194,6 +200,12 @@ class Documents:
                 self._bytes += copy.write(block)
                 if self._bytes > self._max_bytes:
                     raise TooLargeError(f"{name}: the documents unpack to over {self._max_bytes:,} bytes")
+
+
+def _is_other_kind(file: InputFile, outcome: Outcome) -> bool:
+    """Returns whether a file that was not read is of a kind that has no translations."""
+    is_known = file.suffix in SUFFIXES or file.suffix in REFUSED
+    return outcome.code == "no-language-columns" or not (is_known or outcome.code == "unsupported-format")
 
 
 def _spooled(path: Path, name: str) -> Iterator[Paragraph]:

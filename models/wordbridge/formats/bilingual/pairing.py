@@ -132,11 +132,11 @@ def _is_surely_translated(file: InputFile, place: Place) -> bool:
         return False
     # Java's packages are folders too, as in `de/company/messages.properties`.
     if is_in_folder and file.suffix == ".properties":
-        return any(word in place.before.lower() for word in _LOCALE_WORDS)
+        return any(word in PurePosixPath(place.before).name.lower() for word in _LOCALE_WORDS)
     if file.suffix not in _GENERAL or file.suffix == ".xml":
         return True
     is_whole_name = not (is_in_folder or place.default)
-    return is_whole_name or any(word in file.path.lower() for word in _LOCALE_WORDS)
+    return is_whole_name or any(word in "/".join(file.path.lower().split("/")[-4:]) for word in _LOCALE_WORDS)
 
 
 def _line_aligned(files: Sequence[InputFile], source: str, target: str) -> Iterator[tuple[InputFile, InputFile]]:

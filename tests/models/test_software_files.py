@@ -141,7 +141,7 @@ def test_a_translated_file_alone_finds_its_original_and_swapped_paths_are_refuse
             segments(tmp_path / f"{first}.json", tmp_path / f"{second}.json")
 
 
-def test_a_java_package_is_no_language(tmp_path):
+def test_a_java_package_named_de_is_not_german(tmp_path):
     files = {"messages.properties": "a=Door", "messages_de.properties": "a=Tür", "messages_fr.properties": "a=Porte"}
     write(tmp_path / "de" / "company", {**files, "es.po": po(""), "locales/fr.json": '{"a": "Porte"}'})
     assert segments(tmp_path) == [("a", 1, "Door", "Tür")]

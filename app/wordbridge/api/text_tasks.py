@@ -1,6 +1,5 @@
 """The work of the requests about whole texts."""
 
-import io
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -11,7 +10,7 @@ from wordbridge import limits
 from wordbridge.api import text_schemas as schemas
 from wordbridge.budget import charge
 from wordbridge.errors import TooLargeError
-from wordbridge.formats.bilingual import BilingualFile
+from wordbridge.formats.input_files import files_in
 from wordbridge.progress import Noting
 from wordbridge.terminology.findings import SegmentPair
 from wordbridge.translate import Translator, segments
@@ -63,9 +62,8 @@ def check_texts(catalog: Catalog, body: schemas.CheckTextsRequest) -> Iterator[b
 
 def check_file(catalog: Catalog, src: str, tgt: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:
     catalog.termbase(src, tgt)
-    progress, content = Noting(), segments.unpacked_content(io.BytesIO(body), name, limits.SERVED_TABLE_BYTES)
-    file = BilingualFile.of_bytes(content, name, src, tgt, encoding)
-    return _checked(catalog, src, tgt, segments.of_file(file, progress), progress)
+    progress, files = Noting(), files_in(body, name, encoding, limits.SERVED_TABLE_BYTES)
+    return _checked(catalog, src, tgt, segments.of_files(files, name, src, tgt, progress), progress)
 
 
 def read_document(catalog: Catalog, lang: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:

@@ -1,16 +1,16 @@
 """Makes the segments that a check reads: of pairs of texts, of a bilingual file, or of a text and its translation."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordbridge import limits
-from wordbridge.errors import InputError, TooLargeError
+from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile
+from wordbridge.formats.bilingual.finding import find_translations, translations_among
 from wordbridge.formats.bilingual.inline import plain_texts
-from wordbridge.formats.packing import is_packed, unpacked
+from wordbridge.formats.input_files import InputFile
 from wordbridge.progress import Progress
 from wordbridge.terminology.findings import SegmentPair
 
@@ -41,21 +41,17 @@ def of_file(file: BilingualFile, progress: Progress, name: str | None = None) ->
         yield SegmentPair(segment.number, segment.id, segment.source, target, name, segment.line)
 
 
+def of_files(
+    files: Sequence[InputFile], name: str, source: str, target: str, progress: Progress
+) -> Iterator[SegmentPair]:
+    """Returns the segments of a file, a folder or an archive. It raises if any of its translations cannot be read."""
+    found = translations_among([files], source, target).all_files(name)
+    return (one for file in found for one in of_file(file, progress, None if file.name == name else file.name))
+
+
 def bilingual_file(path: Path, source: str, target: str | None, encoding: str) -> BilingualFile:
-    """Opens a file, which may be compressed, or a pipe."""
-    with path.open("rb") as stream:
-        if path.is_file() and not is_packed(stream.peek()):
-            return BilingualFile(lambda: path.open("rb"), str(path), source, target, encoding)
-        content = unpacked_content(stream, str(path), limits.DOCUMENT_BYTES)
-    return BilingualFile.of_bytes(content, str(path), source, target, encoding)
-
-
-def unpacked_content(stream: io.BufferedIOBase, name: str, max_bytes: int) -> bytes:
-    with unpacked(stream, name) as opened:  # type: ignore[arg-type]
-        content = opened.read(max_bytes + 1)
-    if len(content) > max_bytes:
-        raise TooLargeError(f"{name}: more than {max_bytes:,} bytes of content; split it")
-    return content
+    """Opens one file, which may be compressed, or a pipe."""
+    return find_translations([path], source, target, encoding).all_files(str(path))[0]
 
 
 def sentences_of_text(text: str, language: str) -> list["Sentence"]:

@@ -5,9 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from wordbridge import limits
 from wordbridge.flows.check_inputs import source_files
 from wordbridge.flows.reading import Cap, read_paragraphs
+from wordbridge.formats.packing import read_whole, unpacked
 from wordbridge.formats.text import codec_name, decode
 from wordbridge.progress import Progress
 from wordbridge.sources.documents import Given
@@ -25,8 +25,8 @@ class Text(NamedTuple):
 def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[Text]:
     """Yields each document as `read` prints it. A plain text, or a pipe, is kept as it is, so its own places hold."""
     if path.suffix.lower() == ".txt" or path.parent == Path("/dev") or not (path.is_dir() or path.is_file()):
-        with path.open("rb") as stream:
-            content = segments.unpacked_content(stream, str(path), limits.DOCUMENT_BYTES)
+        with path.open("rb") as stream, unpacked(stream, str(path)) as opened:
+            content = read_whole(opened, str(path))
         yield Text(str(path), [decode(content, str(path), codec_name(encoding))])
         return
     yield from _documents(path, language, encoding, progress, cap)

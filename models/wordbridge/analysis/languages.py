@@ -11,7 +11,7 @@ from wordbridge.analysis.affixes import Rule
 class Grammar:
     # What a dictionary writes before a word: the marks of an infinitive or of a reflexive verb, and articles.
     citation_words: str = ""
-    # What it writes after a word, and a text replaces by other endings.
+    # What a dictionary writes after a word, and a text replaces by other endings.
     citation_ending: str = ""
     # What a sentence adds to a word, and another language says with a word of its own: a case, "and", "my".
     markers: Sequence[Rule] = ()
@@ -306,6 +306,27 @@ LANGUAGES = {
     **dict.fromkeys(("lg", "ln", "ny", "rn", "rw", "sn", "st", "tn"), _PREFIXING),
     **dict.fromkeys(("km", "lo", "my", "th", "vi", "yo", "zh"), _UNINFLECTED),
 }
+
+
+# By role: the definite article, the indefinite one, "of" and "not".
+_GRAMMAR_WORDS = {
+    "ca": ("el la els les", "un una", "de del dels", "no"),
+    "de": ("die der das den dem", "ein eine einen einem einer", "von vom", "nicht"),
+    "en": ("the", "a an", "of", "not"),
+    "es": ("el la los las", "un una", "de del", "no"),
+    "fr": ("le la les", "un une", "de du des", "pas ne"),
+    "it": ("il la le i gli lo", "un una uno", "di del della dei delle", "non"),
+    "nl": ("de het", "een", "van", "niet"),
+    "pl": ("", "", "", "nie"),
+    "pt": ("o os as", "um uma", "de do da dos das", "não"),
+    "ru": ("", "", "", "не"),
+    "uk": ("", "", "", "не"),
+}
+
+
+def grammar_words(code: str) -> list[list[str]]:
+    """Returns the words of each role, the commonest first. Their vectors say little of what they mean."""
+    return [words.split() for words in _GRAMMAR_WORDS.get(code, ())]
 
 
 def grammar_of(code: str) -> Grammar:

@@ -70,6 +70,7 @@ class TrainingData:
     linked: Seeds | None = None  # The words that aligned segments link, weighted by how exclusively.
     named: Seeds | None = None  # The words by which CLDR names one thing, weighted by how surely.
     is_borrowed: bool = False  # Whether such pairs stand in for a dictionary of the user's.
+    ease: float = 0.0  # By so much in log odds, they are likelier to be answered right than other words.
     strays: tuple[Sequence[int], Sequence[int]] = (), ()  # For each language, its rows that are words of the other.
     sources: tuple["Source", ...] = ()  # Those of the profile that have something to say about this pair.
     spaces: dict[str, InputSpace] = field(default_factory=dict)

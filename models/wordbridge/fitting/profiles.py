@@ -29,6 +29,7 @@ from wordbridge.fitting.seeds.self_training import self_trained
 from wordbridge.methods import AUTO
 from wordbridge.model.arrays import Rows
 from wordbridge.model.candidates import CANDIDATES
+from wordbridge.model.evidence import source_of
 from wordbridge.model.evidence.vectors import CSLS
 from wordbridge.model.shortlist import CSLS_SHARPNESS
 
@@ -111,6 +112,36 @@ VECTORS = Profile(
     ),
 )
 
+# CLDR's and a memory's pairs are mostly nouns, so a rule that is made for a dictionary's seeds would prefer nouns.
+# This one takes its place where such pairs stand in. `python -m benchmarks.fixed_rule` fits it.
+NO_DICTIONARY_RULE = {
+    "affixes: first 2 with first 2": 0.2,
+    "affixes: inflection with inflection": 0.35,
+    "affixes: inflection with last 2": 0.14,
+    "affixes: last 1 with last 1": 0.12,
+    "affixes: last 2 with last 2": 0.12,
+    "affixes: typical inflection": 0.54,
+    "affixes: typical vector": 0.26,
+    "forms: cosine": -3.72,
+    "forms: first 4, together": 0.12,
+    "forms: first 6, together": 0.08,
+    "forms: forms": 0.36,
+    "forms: is a lemma": 0.47,
+    "forms: lemmas' cosine": -1.95,
+    "frequency: rarer": -0.27,
+    "frequency: rarer family": -0.17,
+    "rivals: order in the group, either way": -0.61,
+    "rivals: shortfall with the other spaces": 1.98,
+    "rivals: stronger": -0.38,
+    "seeds: closeness of what took its lemma": -0.55,
+    "seeds: nearby, agreement": -3.02,
+    "seeds: nearby, correction": 6.41,
+    "spelling: shared letters": 1.92,
+    "tuning: forms": 9.62,
+    "tuning: vectors": 4.34,
+    "vectors: place": -0.42,
+}
+
 # The vectors of a small text are poor, so all else counts for more.
 DOCUMENTS = Profile(
     "documents",
@@ -186,10 +217,24 @@ SPACE = Profile(
 )
 
 
-def choose_profile(method: str, are_texts: Sequence[bool], is_translated: bool = False) -> Profile:
+def _with_rule(profile: Profile, rule: dict[str, float]) -> Profile:
+    """Returns the profile with this rule for words. The sources that the rule does not name keep their own."""
+
+    def ruled(source: Source) -> Source:
+        own = {name: weight for name, weight in rule.items() if source_of(name) == source.name}
+        return replace(source, word_rule=own) if own else source
+
+    return replace(profile, sources=tuple(map(ruled, profile.sources)))
+
+
+def choose_profile(
+    method: str, are_texts: Sequence[bool], is_translated: bool = False, is_borrowed: bool = False
+) -> Profile:
     """Returns the profile for a method, for whether each language is from text, and whether segments hold those."""
     profile = NAMED_METHOD if method != AUTO else DOCUMENTS if all(are_texts) else VECTORS
     if is_translated:
         profile = TRANSLATED_TEXTS
+    if is_borrowed:
+        profile = _with_rule(profile, NO_DICTIONARY_RULE)
     # The vectors of a small text are too poor to judge one pair by.
     return replace(profile, judges_single_rows=not any(are_texts))

@@ -1,12 +1,14 @@
 """Answers words as they stand in a text: with punctuation, a clitic or a contraction, as a number or an acronym."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.separators import with_separators_of
 from wordbridge.analysis.shapes import shape_of
 from wordbridge.analysis.surroundings import barer_spellings
 from wordbridge.translate.answers import Answer, Translation
+from wordbridge.translate.names import is_name
 from wordbridge.translate.routes import Route
 
 # What is given for a word that stays as it is, where nothing has been measured.
@@ -56,7 +58,7 @@ def keep_acronym(route: Route, answer: Answer) -> None:
     if analyzer.is_acronym(word) and (analyzer.listed_lemma(analyzer.lowered(word)) or "").islower():
         rated = KEPT_CONFIDENCE if route.calibrated else None
         others = [
-            one.changed(origin="guess", confidence=rated and min(rated, one.confidence or rated))
+            replace(one, origin="guess", confidence=rated and min(rated, one.confidence or rated))
             for one in answer.translations
             if one.word.upper() != word
         ]
@@ -64,6 +66,15 @@ def keep_acronym(route: Route, answer: Answer) -> None:
         answer.translations = entries[: max(1, len(answer.translations))]
         answer.status, answer.basis = "guessed", "itself"
         vars(answer).pop("term", None)
+
+
+def keep_capitals(route: Route, answer: Answer) -> None:
+    """Shows a name that stays as it is with the capitals that it was typed with."""
+    word = answer.word.strip()
+    for entry in answer.translations:
+        is_unchanged = entry.word == word.lower() and entry.origin != "dictionary"
+        if is_unchanged and is_name(word, answer.matched, route.languages[0]):
+            entry.display = word
 
 
 def _contracted(route: Route, word: str) -> list[str]:

@@ -31,7 +31,13 @@ from wordbridge.translate.known_names import is_doubtful_name, without_unrelated
 from wordbridge.translate.names import SURE_OF_NAME, may_be_name
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
-from wordbridge.translate.running_words import bare_spelling, join_contraction, keep_acronym, localize_number
+from wordbridge.translate.running_words import (
+    bare_spelling,
+    join_contraction,
+    keep_acronym,
+    keep_capitals,
+    localize_number,
+)
 from wordbridge.translate.suggestions import suggest
 from wordbridge.translate.termbases import TermbaseFollower
 from wordbridge.translate.text_words import TextWord
@@ -114,11 +120,13 @@ class Translator:
         further = override.further if override else 0
         if (confidence := route.model.tabled_confidence(word, k + further)) is None:
             return None
-        if not _is_plain(word) and not (
-            word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME and not further
-        ):
+        if _is_plain(word):
+            return route.answer((word,), k)[0]
+        if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or further:
             return None
-        return route.answer((word,), k)[0]
+        (answer,) = route.answer((word,), k)
+        # Whether a word that stays as it is is a name, only the dictionary knows, which takes a while to load.
+        return None if any(one.word.lower() == word.lower() for one in answer.translations) else answer
 
     def induce(
         self,
@@ -200,16 +208,18 @@ class Translator:
         return words_of(self._route, self._termbase.latest(), text, k, look_up)
 
     def check(self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8") -> Findings:
-        """Returns the findings of pairs of a source and a target, or of the bilingual file at this path.
+        """Returns the findings of pairs of a source and a target, or of the translated file or folder at this path.
 
         It raises if the glossary is empty, or if the file has no translation to check.
         """
-        from wordbridge.translate.segments import bilingual_file, of_file, of_pairs
+        from wordbridge.formats.input_files import files_at
+        from wordbridge.translate.segments import of_files, of_pairs
 
         assert self._termbase is not None
         if isinstance(segments, str | os.PathLike):
-            file = bilingual_file(Path(segments), *self._termbase.languages, encoding)
-            return self._termbase.new_check().as_list(of_file(file, SILENT), is_whole=True)
+            name = str(Path(segments))
+            pairs = of_files(files_at(Path(name), name, encoding), name, *self._termbase.languages, SILENT)
+            return self._termbase.new_check().as_list(pairs, is_whole=True)
         return self._termbase.new_check().as_list(of_pairs(segments), is_whole=False)
 
     def check_texts(self, source: str, target: str) -> Findings:
@@ -279,6 +289,7 @@ class Translator:
             entries = without_unrelated(route, answer)
             answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
         write_in_target_script(route, answer)
+        keep_capitals(route, answer)
 
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
         if not answers:

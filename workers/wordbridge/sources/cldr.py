@@ -1,34 +1,37 @@
 """Pairs of words for any two languages, from Unicode's CLDR, which names the same things in all of them.
 
 Babel has the names of countries, months and units. `scripts/cldr-table` makes the table of everyday things.
+CLDR has no articles, so those are from the table of languages.
 """
 
 import zipfile
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from importlib.resources import files
 from itertools import product
 
 from wordbridge.analysis.capitals import only_spells
-from wordbridge.analysis.codes import closeness
+from wordbridge.analysis.codes import closeness, standard_code
+from wordbridge.analysis.languages import grammar_words
 from wordbridge.analysis.locale_names import Thing, locale_names
 from wordbridge.store.vocabulary import WordIndex
 
 Rows = tuple[int, int]
 
 # How sure a pair is. A keyword only describes a thing, while a day or a month has one name, and one sense.
-KEYWORD, NAME, CALENDAR = 0.4, 0.6, 1.0
+KEYWORD, NAME, ONE_SENSE = 0.4, 0.6, 1.5
 # Two keywords are a pair if they share so much of what they describe, by Dice's coefficient.
 LEAST_OVERLAP = 0.3
 
 
 def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> dict[Rows, float]:
-    """Returns pairs of rows, each with how sure it is. A word is in one pair at most."""
+    """Returns pairs of rows, each with how sure it is. Only a word of grammar is in more than one pair."""
     sides = list(zip(names, vocabularies, strict=True))
     found = dict.fromkeys(_best_matches(*(_keywords(name, words) for name, words in sides)), KEYWORD)
     one, other = ({key: _row(words, text) for key, text in _names(name).items()} for name, words in sides)
     for key, row in one.items():
         if row is not None and (partner := other.get(key)) is not None:
-            sureness = CALENDAR if key[0] in ("months", "days") else NAME
+            sureness = ONE_SENSE if key[0] in ("months", "days") else NAME
             found[row, partner] = max(sureness, found.get((row, partner), 0))
     pairs, taken = dict[Rows, float](), (set[int](), set[int]())
     for source, target in sorted(found, key=lambda pair: (-found[pair], pair)):
@@ -36,7 +39,19 @@ def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]
             pairs[source, target] = found[source, target]
             taken[0].add(source)
             taken[1].add(target)
-    return pairs
+    return pairs | dict.fromkeys(_grammar_pairs(names, vocabularies), ONE_SENSE)
+
+
+def _grammar_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> Iterator[Rows]:
+    """Yields each article, `of` and `not` with the other language's commonest word for it, and those two last."""
+    for words in zip(*(grammar_words(standard_code(name)) for name in names), strict=False):
+        one, other = (
+            [row for row in map(own.find, found) if row is not None]
+            for own, found in zip(vocabularies, words, strict=True)
+        )
+        if one and other:
+            yield from ((row, other[0]) for row in one[1:])
+            yield from ((one[0], row) for row in reversed(other))
 
 
 def _row(vocabulary: WordIndex, text: str) -> int | None:

@@ -35,5 +35,6 @@ def keep_partners(fit: Fit, source: str, seeds: Seeds) -> None:
     for side, size in enumerate(fit.data.sizes):
         # One more row answers for an unknown word.
         tables = {"partners": np.full(size + 1, NO_ROW, np.int32), "shares": np.zeros(size + 1, np.float32)}
+        # Of a word's several pairs, the last counts.
         tables["partners"][pairs[:, side]], tables["shares"][pairs[:, side]] = pairs[:, 1 - side], shares
         fit.set_tables(side, source, tables)

@@ -31,8 +31,6 @@ KEPT: dict[Shape, float] = {"number": 0.95, "code": 0.45, "name": 0.25}
 KEPT_PSEUDO_COUNT = 10
 # From so many seeds on, all that the networks add to the fixed rule is kept.
 TRUSTED_SEEDS = 3500
-# By so much in log odds, a borrowed pair is likelier to be answered right than another word with the same evidence.
-BORROWED_CONFIDENCE_ODDS = 0.0
 
 
 def fixed_rankers(profile: "Profile", sources: Sequence[Source]) -> Direction:
@@ -59,8 +57,9 @@ def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tu
     words, held_out = train(fixed.words, examples, trust if profile.reranks and not data.is_borrowed else 0)
     rare = fixed.rare and train(fixed.rare, examples.only(fixed.rare.sources), 0)[0]
     guesses, _ = train(fixed.guesses, Examples.joined([fold.guesses for fold in folds]), 1 if profile.reranks else 0)
-    if data.is_borrowed:
-        words, guesses, rare = _for_harder_words(words), _for_harder_words(guesses), rare and _for_harder_words(rare)
+    if data.ease:
+        words, guesses = _less_sure(words, data.ease), _less_sure(guesses, max(0, data.ease))
+        rare = rare and _less_sure(rare, data.ease)
     answers = {"default": held_out}
     for rule in folds[0].plain:
         parts = [fold.plain[rule] for fold in folds]
@@ -84,11 +83,11 @@ def _trained(
     return replace(ranker, scorer=scorer, calibration=calibration), held_out
 
 
-def _for_harder_words(ranker: Ranker) -> Ranker:
-    """Returns the ranker with lower confidences, since borrowed pairs are easier than most words."""
+def _less_sure(ranker: Ranker, odds: float) -> Ranker:
+    """Returns the ranker with its first answers' confidences lowered by so much in log odds."""
     if (calibration := ranker.calibration) is None:
         return ranker
-    first = replace(calibration.first, bias=calibration.first.bias - BORROWED_CONFIDENCE_ODDS)
+    first = replace(calibration.first, bias=calibration.first.bias - odds)
     return replace(ranker, calibration=replace(calibration, first=first))
 
 

@@ -100,7 +100,7 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
     problem, normalized = inputs.problem(choose_device(machine.device, progress), progress)
     settings, seeds = problem.settings, problem.seeds
     are_texts = [one.terms is not None for one in (inputs.source, inputs.target)]
-    profile = choose_profile(settings.method, are_texts, inputs.is_translated)
+    profile = choose_profile(settings.method, are_texts, inputs.is_translated, inputs.has_stand_ins)
     torch.manual_seed(settings.seed)
     own = inputs.judged_seeds
     outliers = find_outliers(problem.with_seeds(seeds[:own]), profile.judges_single_rows).trusting(
@@ -131,11 +131,12 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
         (source, target),
         inputs.seeds,
         is_trusted=~is_dropped,
-        is_askable=~is_tuned,
+        is_askable=~is_tuned & seeds.new_tensor(inputs.askable, dtype=torch.bool),
         run_encoder=encoder,
         linked=linked,
         named=named,
-        is_borrowed=inputs.has_easy_seeds,
+        is_borrowed=inputs.has_stand_ins,
+        ease=inputs.ease,
         strays=inputs.strays,
     )
     return data, outliers

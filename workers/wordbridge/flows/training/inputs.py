@@ -26,6 +26,9 @@ from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 
 LEAST_LINKED = 10
+# By so much in log odds, borrowed pairs are likelier to be answered right than those of the benchmark's training lists.
+# CLDR's everyday things are easy, but its many places are hard to tell apart.
+MEMORY_EASE, CLDR_EASE = 1.0, -0.4
 
 
 @dataclass(frozen=True)
@@ -122,14 +125,27 @@ class Inputs:
         return named
 
     @property
-    def has_easy_seeds(self) -> bool:
-        """Whether borrowed pairs stand in for a dictionary of general vectors, most of whose words are harder."""
+    def has_stand_ins(self) -> bool:
+        """Whether borrowed pairs stand in for a dictionary of general vectors."""
         return bool(self.borrowed) and not self.are_texts
 
     @property
     def judged_seeds(self) -> int:
         """How many of the first seeds may be reported as wrong. A user cannot mend CLDR."""
-        return len(self.seeds.rows) - (self.borrowed if self.has_easy_seeds else 0)
+        return len(self.seeds.rows) - (self.borrowed if self.has_stand_ins else 0)
+
+    @property
+    def askable(self) -> list[bool]:
+        """For each seed, whether the model may be tested on it. A memory's pairs are left out, if there are others."""
+        is_own = [place < self.judged_seeds for place in range(len(self.seeds.rows))]
+        asks_all = len(self.named) < MIN_WORDS
+        return [own or asks_all or pair in self.named for own, pair in zip(is_own, self.seeds.rows, strict=True)]
+
+    @property
+    def ease(self) -> float:
+        if not self.has_stand_ins:
+            return 0.0
+        return MEMORY_EASE if len(self.named) < MIN_WORDS else CLDR_EASE
 
     @property
     def are_texts(self) -> bool:

@@ -14,8 +14,6 @@ from wordbridge.scores import ESTIMATED, Report, SuspectRows
 
 # Further ones would only swell the manifest; a dictionary with so many needs another kind of look.
 MAX_SUSPECTS = 1000
-# By so much in log odds, a pair from CLDR or a memory is likelier to be answered right than one of a dictionary.
-BORROWED_ODDS = 0.0
 
 
 def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[Outcome]:
@@ -39,11 +37,11 @@ def held_out_reports(build: Build, number: int, coverage: float) -> list[Report]
     return reports
 
 
-def estimated(measured: Report) -> Report:
+def estimated(measured: Report, ease: float) -> Report:
     """Returns what may be expected of other words, from the figures of borrowed pairs."""
 
     def lowered(percent: float) -> float:
-        return round(100 * float(expit(logit(percent / 100) - BORROWED_ODDS)), 2)
+        return round(100 * float(expit(logit(percent / 100) - max(0, ease))), 2)
 
     changes: dict[str, object] = {"name": ESTIMATED, "calibration": None, "slices": [], "bands": []}
     changes["mrr"] = round(lowered(100 * measured.mrr) / 100, 4)

@@ -84,12 +84,12 @@ def _built(
     run, seeds, built = inputs.run, inputs.seeds, build(inputs, machine, folder, faiss, progress)
     write_held_out(folder, built)
     held_out = [held_out_reports(built, number, one.coverage) for number, one in enumerate((seeds, seeds.reversed()))]
-    if inputs.has_easy_seeds and held_out[0]:
+    if inputs.has_stand_ins and held_out[0]:
         progress.note(
-            f"With too few pairs of yours, the model was tested on borrowed ones, and {held_out[0][0].p_at_1:.0f}% of "
-            "its first answers were right. Most words are harder, so the figures are estimates for those."
+            "With too few pairs of yours, the model was tested on borrowed ones, so its figures are only estimates. "
+            "To measure it on your own words, give a test dictionary."
         )
-        held_out = [list(map(estimated, reports)) for reports in held_out]
+        held_out = [[estimated(one, inputs.ease) for one in reports] for reports in held_out]
     test = _test_reports(inputs, folder, faiss, progress)
     suspects = suspect_rows(built, run.dictionary, seeds) if run.dictionary else []
     if suspects:

@@ -102,7 +102,7 @@ def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Findi
     figures += f" for {accuracy.p_at_1:.0f}% and one of the first ten for {accuracy.p_at_10:.0f}%"
     if kind == ESTIMATED:
         figures = (
-            f"{'In the reverse direction, by' if number else 'By'} an estimate from {accuracy.words:,} easier words,"
+            f"{'In the reverse direction, by' if number else 'By'} an estimate from {accuracy.words:,} borrowed words,"
         )
         figures += f" the first answer is right for about {accuracy.p_at_1:.0f}%"
     if accuracy.p_at_1 >= GOOD_AT_1:

@@ -1,6 +1,7 @@
 """What a language calls countries, cities, languages, months, days and units, from CLDR through Babel."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from wordbridge.analysis.codes import language_tag
@@ -41,6 +42,19 @@ def locale_names(language: str) -> dict[Thing, str]:
 def proper_names(language: str) -> set[str]:
     """Returns the names that some language writes with a capital."""
     return {name for (kind, _), name in locale_names(language).items() if kind != "units"}
+
+
+def same_place(name: str, source: str, target: str) -> str | None:
+    """Returns what the target language calls a country or a city, or None if CLDR has no such place."""
+    return _places(source, target).get(name)
+
+
+@lru_cache(maxsize=64)
+def _places(source: str, target: str) -> dict[str, str]:
+    own, other = locale_names(source), locale_names(target)
+    return {
+        name: other[thing] for thing, name in own.items() if thing[0] in ("territories", "cities") and thing in other
+    }
 
 
 def _city(locale: "Locale", zone: str) -> str:

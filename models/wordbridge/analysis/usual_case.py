@@ -6,6 +6,8 @@ from enum import IntEnum
 from wordbridge.analysis.languages import grammar_of
 from wordbridge.analysis.lemmas import MANY_WORDS, LemmaDictionary, lemma_dictionary, lemmas_of
 
+ACRONYM_LETTERS = 5
+
 
 class Case(IntEnum):
     """Versions store these numbers."""
@@ -38,7 +40,7 @@ def usual_case(word: str, dictionary: LemmaDictionary, names: Collection[str]) -
 def displayed(word: str, case: int, of_source: int) -> str | None:
     """Returns a translation in its usual case, or None if that is as it stands. Its source word settles a doubt."""
     if case == Case.UNLISTED and of_source in (Case.CAPITAL, Case.ALL_CAPITALS):
-        case = of_source
+        case = of_source if len(word) <= ACRONYM_LETTERS else Case.CAPITAL
     if case == Case.CAPITAL or (case == Case.EITHER and of_source != Case.SMALL and of_source != Case.UNLISTED):
         return "-".join(part.capitalize() for part in word.split("-"))
     return word.upper() if case == Case.ALL_CAPITALS else None

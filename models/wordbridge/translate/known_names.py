@@ -4,7 +4,8 @@ from rapidfuzz.distance import Indel
 
 from wordbridge.analysis.affixes import likeliest_base
 from wordbridge.analysis.analyzer import analyzer_for
-from wordbridge.analysis.transliteration import in_script_of
+from wordbridge.analysis.locale_names import same_place
+from wordbridge.analysis.transliteration import in_script_of, sounds_of
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.names import MIN_LIKENESS, SURE_OF_NAME, is_code, is_name, may_be_name, related
 from wordbridge.translate.routes import Route
@@ -18,13 +19,16 @@ def without_unrelated(route: Route, answer: Answer) -> list[Translation]:
     """Returns the translations of a name: the first and its forms if it can be trusted, and what `related` keeps."""
     word, entries = answer.word.strip(), answer.translations
     if answer.matched is not None:  # The same entries for any k.
-        entries = route.answer([name_form(route, word)], _DEPTH + sum(one.origin == "dictionary" for one in entries))[
-            0
-        ].translations
+        depth = _DEPTH + sum(one.origin == "dictionary" for one in entries)
+        entries = route.answer([name_form(route, word)], depth)[0].translations
     if not entries:
         return []
     first, trusted = entries[0], list[Translation]()
-    if not is_code(word) and ((first.confidence or 0) >= SURE_OF_NAME or _translates_back(route, word, first)):
+    # `Johnson` is nearest to `Джон`, and the other way round, but another answer sounds just like it.
+    has_rival = any(sounds_of(one.word) == sounds_of(word) for one in entries if one.word != word.lower())
+    has_rival &= sounds_of(first.word) != sounds_of(word) and not word.isupper()
+    is_sure = (first.confidence or 0) >= SURE_OF_NAME
+    if not is_code(word) and (is_sure or (not has_rival and _translates_back(route, word, first))):
         trusted = [one for one in entries if Indel.normalized_similarity(one.word, first.word) >= MIN_LIKENESS]
     itself = Translation(word, None, None, None, first.origin if first.origin != "dictionary" else "model")
     kept = related(itself, [one for one in entries if one not in trusted], route.languages[1], SURE_OF_NAME)
@@ -63,7 +67,8 @@ def write_in_target_script(route: Route, answer: Answer) -> None:
         return
     if word.isupper() and word.isascii():
         return
-    written = in_script_of(word if word.isupper() else _without_case(route, word), target)
+    name = word if word.isupper() else _without_case(route, word)
+    written = same_place(name, source, target) or in_script_of(name, target)
     written = written.upper() if word.isupper() else written
     if written == word:
         return

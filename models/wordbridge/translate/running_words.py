@@ -8,7 +8,7 @@ from wordbridge.analysis.separators import with_separators_of
 from wordbridge.analysis.shapes import shape_of
 from wordbridge.analysis.surroundings import barer_spellings
 from wordbridge.translate.answers import Answer, Translation
-from wordbridge.translate.names import is_name
+from wordbridge.translate.names import is_name, is_transliteration
 from wordbridge.translate.routes import Route
 
 # What is given for a word that stays as it is, where nothing has been measured.
@@ -69,12 +69,13 @@ def keep_acronym(route: Route, answer: Answer) -> None:
 
 
 def keep_capitals(route: Route, answer: Answer) -> None:
-    """Shows a name that stays as it is with the capitals that it was typed with."""
-    word = answer.word.strip()
-    for entry in answer.translations:
-        is_unchanged = entry.word == word.lower() and entry.origin != "dictionary"
-        if is_unchanged and is_name(word, answer.matched, route.languages[0]):
-            entry.display = word
+    """Shows a name that stays as it is, or is only transliterated, with the capitals that it was typed with."""
+    word, (source, target) = answer.word.strip(), route.languages
+    small = [one for one in answer.translations if one.word.islower()]
+    for entry in small if small and is_name(word, answer.matched, source) else ():
+        if entry.origin != "dictionary" and is_transliteration(word, entry.word, target):
+            in_capitals = entry.word.upper() if word.isupper() else entry.word.capitalize()
+            entry.display = word if entry.word == word.lower() else in_capitals
 
 
 def _contracted(route: Route, word: str) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordbridge import limits
+from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import composed
 from wordbridge.analysis.shapes import is_letters
 from wordbridge.budget import charge
@@ -19,6 +20,7 @@ from wordbridge.progress import SILENT
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import check_rule
 from wordbridge.store.terms import required
+from wordbridge.term_kinds import KindChoice
 from wordbridge.terminology.findings import Annotation, Findings
 from wordbridge.translate.answers import Answer, Expansion, Translation, name_project
 from wordbridge.translate.catalog import Catalog
@@ -124,9 +126,10 @@ class Translator:
             return route.answer((word,), k)[0]
         if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or further:
             return None
-        (answer,) = route.answer((word,), k)
-        # Whether a word that stays as it is is a name, only the dictionary knows, which takes a while to load.
-        return None if any(one.word.lower() == word.lower() for one in answer.translations) else answer
+        # Only the dictionaries know what is a name, and they take a while to load.
+        if not all(analyzer_for(language).is_loaded for language in route.languages):
+            return None
+        return self._answers([word], k, None, False, False)[0]
 
     def induce(
         self,
@@ -245,16 +248,18 @@ class Translator:
         vectors = self._route.required_model("a shared space").embed(asked, guess)
         return vectors[0] if isinstance(words, str) else vectors
 
-    def terms(self, top: int | None = None, *, unreviewed: bool = False, only_new: bool = False) -> list[str]:
+    def terms(
+        self, top: int | None = None, *, unreviewed: bool = False, only_new: bool = False, kind: KindChoice = "term"
+    ) -> list[str]:
         """Returns the source documents' terms, the likeliest first, less those that the glossary ignores.
 
         `unreviewed` also leaves out those that have an approved or a rejected translation. `only_new` gives those
-        that the pair's latest documents brought.
+        that the pair's latest documents brought. `kind` asks for the names, the code or all in their place.
         """
         route = self._route.own
         route.source.check_documents()
         terms = required(route.source.terms, "the source language")
-        rows = terms.listed(route.overrides.ignored, only_new)
+        rows = terms.listed(route.overrides.ignored, only_new, kind)
         return first_unjudged(route, terms.words, rows, top) if unreviewed else terms.words.take(rows[:top])
 
     def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:

@@ -285,3 +285,14 @@ def test_each_term_of_multiterm_keeps_its_own_status():
     )
     (concept,) = read_concepts(TableFile("terms.xml", content.encode()))
     assert concept == ([], {"DE": [("Tor", [("Status", "forbidden")]), ("Tür", [])]})
+
+
+def test_a_memory_that_was_cut_off_before_its_second_language_is_unread(tmp_path):
+    write(tmp_path, {"cut.tmx": '<tmx><body><tu><tuv xml:lang="en"><seg>Door</seg></tuv><tu'})
+    found = find_translations([tmp_path], "en", "de", "utf-8")
+    assert ([one.name for one in found.unread], found.other_languages) == ([str(tmp_path / "cut.tmx")], [])
+
+
+def test_fluent_takes_any_line_ending(tmp_path):
+    write(tmp_path, {"en/app.ftl": b"a = Door\rb = Key\r", "de/app.ftl": b"a = Tor\r\nb = Taste\r\n"})
+    assert segments(tmp_path) == [("a", 1, "Door", "Tor"), ("b", 2, "Key", "Taste")]

@@ -251,6 +251,10 @@ class BilingualFile:
             variants[place] = variant[:1] if is_contested else variant
             free = {label: count for label, count in free.items() if label not in variants[place]}
         missing = [language for language, variant in zip(self._languages, variants, strict=True) if not variant]
+        if missing and self.kind == "tmx":
+            # Its labels were only scanned. A file that was cut off must not pass for one of other languages.
+            for _ in self._units():
+                pass
         if len(missing) == 1 and UNNAMED in counts:
             self.notes.append(f"{self.name}: one side names no language, and was read as {missing[0]}.")
         elif not counts:

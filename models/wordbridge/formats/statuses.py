@@ -2,16 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import Literal
 
 State = Literal["approved", "rejected"]
+# An `admitted` term is approved, but never leads a preferred one.
 # `ignored` says that the source is not a term, whatever its translation.
-Meaning = Literal["approved", "rejected", "skipped", "ignored"]
+Meaning = Literal["approved", "admitted", "rejected", "skipped", "ignored"]
 # What a reviewer may choose in a workbook, and what it shows for a pair that the glossary has. That decides nothing.
 CHOICES, APPROVED_EARLIER = ("approved", "rejected", "not a term"), "approved earlier"
+ADMITTED_PREFIX = "admitted ("
 
 _APPROVED = {
-    *("approved", "accepted", "preferred", "admitted", "validated", "verified", "confirmed", "allowed"),
+    *("approved", "accepted", "preferred", "validated", "verified", "confirmed", "allowed"),
     *("recommended", "finalized", "consolidatedelement"),
 }
 _REJECTED = {
@@ -27,6 +30,7 @@ _PLAIN: dict[str, Meaning] = {
     **dict.fromkeys(_APPROVED, "approved"),
     **dict.fromkeys(_REJECTED, "rejected"),
     **dict.fromkeys(_UNDECIDED, "skipped"),
+    **dict.fromkeys(("admitted", "tolerated"), "admitted"),
     "notaterm": "ignored",
 }
 _YES, _NO = {"yes", "y", "true", "1", "✓", "✔"}, {"no", "n", "false", "0", "✗", "✘"}
@@ -38,6 +42,18 @@ _SHORT: dict[str, Meaning] = {
     **dict.fromkeys(("new", "review", "fuzzy", "maybe", "unsure", "todo", "tbd", "skip", "skipped", "?"), "skipped"),
     **dict.fromkeys(("ignore", "ignored", "stopword"), "ignored"),
 }
+
+
+def admitted_field(language: str) -> str:
+    """Returns the name of the field that marks an entry's term in this language as admitted.
+
+    The mark is a field, so files, history and undo all carry it.
+    """
+    return f"{ADMITTED_PREFIX}{language})"
+
+
+def is_admitted(fields: Mapping[str, str] | None, language: str) -> bool:
+    return bool(fields and (mark := fields.get(admitted_field(language))) and is_ticked(mark))
 
 
 def plain_meaning(status: str) -> Meaning | None:

@@ -2,15 +2,19 @@
 
 import threading
 import time
+from dataclasses import replace
 
 from wordbridge.errors import DamagedError, UnavailableError
+from wordbridge.formats.statuses import ADMITTED_PREFIX, is_admitted
 from wordbridge.glossary.check_rules import CheckRules, read_check_rules
 from wordbridge.glossary.database import WAIT_SECONDS, Glossary
-from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.glossary.moves import unpacked
+from wordbridge.glossary.pair_index import PairIndex, Record
 
 STALE_SECONDS = 0.4
 IDLE_SECONDS = 30
-_COLUMNS = "first, second, first_key, second_key, state"
+# Only the fields that may mark an admitted term are read.
+_COLUMNS = f"first, second, first_key, second_key, state, CASE WHEN instr(fields, '{ADMITTED_PREFIX}') THEN fields END"
 
 
 class GlossaryFollower:
@@ -97,4 +101,15 @@ class GlossaryFollower:
                 ).fetchall()
             else:
                 known, rows = PairIndex(), db.execute(f"SELECT {_COLUMNS} FROM entries ORDER BY rowid").fetchall()
-        return known.updated(rows, revision, tag)
+        return replace(known.updated(rows, revision, tag), admitted=self._admitted(known, rows))
+
+    def _admitted(self, known: PairIndex, rows: list[Record]) -> tuple[frozenset[tuple[str, str]], ...]:
+        """Returns the index's `admitted` after these rows. Of two rows for one pair, the later counts."""
+        if not any(known.admitted) and not any(row[-1] for row in rows):
+            return known.admitted
+        fields = {(first, second): unpacked(packed) for first, second, *_, packed in rows}
+        languages = sorted((self._glossary.source, self._glossary.target))
+        return tuple(
+            pairs.difference(fields) | {pair for pair, own in fields.items() if is_admitted(own, language)}
+            for pairs, language in zip(known.admitted, languages, strict=True)
+        )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from wordbridge.formats.dictionaries import Listed
-from wordbridge.formats.statuses import State
+from wordbridge.formats.statuses import ADMITTED_PREFIX, State
 from wordbridge.glossary.database import Lookup
 from wordbridge.glossary.entries import Edit, GlossaryEntry, TermPair
 
@@ -96,6 +96,8 @@ class Merge:
         if replaced and current is None:
             return Edit(row.source, row.target, state, row.note, row.fields, replaced)
         fields = {name: value for name, value in row.fields.items() if value}
+        if is_marked and current:  # The row's status also says whether the term is still only admitted.
+            fields = {name: "" for name in current.fields if name.startswith(ADMITTED_PREFIX)} | fields
         return Edit(row.source, row.target, state, row.note or None, fields, replaced)
 
     def _replaced(self, origin: GlossaryEntry | None, state: State, lookup: Lookup) -> TermPair | None:

@@ -25,6 +25,13 @@ class PairIndex:
     tag: str = ""
     ignored: tuple[frozenset[str], ...] = (frozenset(), frozenset())  # For each side, the words that are not terms.
     has_had_rejections: bool = False
+    # For each side, the pairs whose term of that side is admitted, and not preferred.
+    admitted: tuple[frozenset[tuple[str, str]], ...] = (frozenset(), frozenset())
+
+    def has_admitted_translation(self, pair: Record, side: int) -> bool:
+        """`side` is that of the source term."""
+        admitted = self.admitted[1 - side]
+        return bool(admitted) and (pair[0], pair[1]) in admitted
 
     def updated(self, records: Iterable[Record], revision: int = 0, tag: str = "") -> "PairIndex":
         """Returns the index with these records. A pair keeps its place when its state changes."""

@@ -11,6 +11,7 @@ class Statement(NamedTuple):
     translation: str
     state: str  # Approved, rejected, or withheld, which is neither.
     level: int  # The glossary's is the highest.
+    is_admitted: bool = False  # The translation is approved, but is not a preferred one.
 
 
 def standing_approvals(statements: Sequence[Statement], pair_of: Callable[[Statement], Hashable]) -> list[Statement]:

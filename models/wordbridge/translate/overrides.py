@@ -256,7 +256,7 @@ class Overrides:
         """Returns the entries of the word itself, and whether it was typed as an abbreviation."""
         keys = _keys(word)
         said = [
-            Statement(one[side], one[1 - side], one[4], level)
+            Statement(one[side], one[1 - side], one[4], level, index().has_admitted_translation(one, side))
             for level, (index, side) in enumerate(self._levels)
             for key in keys
             for one in index().sides[side].get(key, ())
@@ -297,7 +297,10 @@ class Overrides:
         approved = standing_approvals(said, lambda one: fold(entries[one.translation]))
         if inflections:
             approved = [one for one in approved if one.level >= inflections.level_of(one.translation)]
-        approved.sort(key=lambda one: (-one.level, one.term != typed))
+        # An admitted term follows the preferred ones of every glossary, but still leads the training dictionary.
+        approved.sort(
+            key=lambda one: (one.level < len(self._dictionaries), one.is_admitted, -one.level, one.term != typed)
+        )
         rejected = {
             fold(spelling)
             for one in said

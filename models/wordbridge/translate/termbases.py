@@ -1,10 +1,11 @@
 """Keeps glossaries ready to be found in texts."""
 
 import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from wordbridge.analysis.matching import fold
+from wordbridge.formats.statuses import is_admitted
 from wordbridge.glossary.check_settings import check_setting
 from wordbridge.glossary.entries import TermPair
 from wordbridge.glossary.following import GlossaryFollower
@@ -42,24 +43,33 @@ class TermbaseFollower:
 
         settings = [self._settings(self._glossaries[project]) for project in indexes]
         if len(indexes) == 1:
-            return Termbase(self._entries(*indexes.values()), *self.languages, settings=settings[0])
+            (index,) = indexes.values()
+            entries = _preferred_first(self._entries(index), self._admitted(index))
+            return Termbase(entries, *self.languages, settings=settings[0])
         (project, own), (base_project, base) = ((name, list(self._entries(one))) for name, one in indexes.items())
         judged = {(fold(term), fold(translation)) for term, translation, _ in own}
         # The base's entries go under the project's spelling of their term, and so after the project's own.
         spellings = {fold(term): term for term, _, _ in own if not term.isupper()}
         inherited = []
+        admitted, admitted_in_base = map(self._admitted, indexes.values())
         for term, translation, state in base:
             if (fold(term), fold(translation)) not in judged:
                 spelled = term if term.isupper() else spellings.get(fold(term), term)
                 inherited.append((spelled, translation, state))
+                if (term, translation) in admitted_in_base:
+                    admitted.add((spelled, translation))
                 if setting := settings[1].get((term, translation)):
                     settings[0][spelled, translation] = setting
         projects = {entry[:2]: base_project for entry in inherited} | {entry[:2]: project for entry in own}
-        return Termbase([*own, *inherited], *self.languages, projects, settings[0])
+        return Termbase(_preferred_first([*own, *inherited], admitted), *self.languages, projects, settings[0])
 
     def _entries(self, index: PairIndex) -> Iterator[tuple[str, str, str]]:
         side = self._side
         return ((one[side], one[1 - side], one[4]) for bucket in index.sides[side].values() for one in bucket)
+
+    def _admitted(self, index: PairIndex) -> set[TermPair]:
+        side = self._side
+        return {(terms[side], terms[1 - side]) for terms in index.admitted[1 - side]}
 
     def _settings(self, glossary: GlossaryFollower) -> dict[TermPair, str]:
         side = self._side
@@ -73,6 +83,12 @@ class TermbaseFollower:
         return Check(termbase, own.check_rules().dismissed.get(self.languages[0], ()), baseline)
 
 
+def _preferred_first(
+    entries: Iterable[tuple[str, str, str]], admitted: set[TermPair]
+) -> Iterable[tuple[str, str, str]]:
+    return sorted(entries, key=lambda entry: entry[:2] in admitted) if admitted else entries
+
+
 def termbase_of_file(file: "TableFile", source: str, target: str, reading: "Reading", progress: Progress) -> "Termbase":
     """Returns the termbase of a dictionary file, which needs no store."""
     from wordbridge.glossary.importing import entries_of_file
@@ -81,4 +97,5 @@ def termbase_of_file(file: "TableFile", source: str, target: str, reading: "Read
     entries = entries_of_file(file, source, target, reading, progress)
     settings = {(one.source, one.target): check_setting(one.fields or {}) for one in entries}
     unusual = {terms: setting for terms, setting in settings.items() if setting in ("no", "case")}
+    entries.sort(key=lambda one: is_admitted(one.fields, target))
     return Termbase(((one.source, one.target, one.state) for one in entries), source, target, settings=unusual)

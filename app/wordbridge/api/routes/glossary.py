@@ -26,7 +26,7 @@ from wordbridge.glossary.importing import Imported, ImportOptions
 router = APIRouter(tags=["glossary"], responses=documented(400, 403, 409, 413))
 
 _COLUMN_HELP = f"`NAME=ROLE`: a column's header or number, and one of {', '.join(get_args(Role))}."
-_STATUS_HELP = "`VALUE=MEANING`: a status, and one of approved, rejected, skipped, ignored."
+_STATUS_HELP = "`VALUE=MEANING`: a status, and one of approved, admitted, rejected, skipped, ignored."
 
 
 @router.get("/glossary", response_model=schemas.GlossaryPage)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ class Pairing(NamedTuple):
     is_suggested: bool = False  # It is as the model wrote it.
     is_edited: bool = False  # It is the user's own, among the model's rows.
     id: str = ""
+    about_source: Container[int] = ()  # The places of those `cells` that describe the source term alone.
 
 
 def named_role(column: Column, reading: Reading, *aliases: str) -> Role | None:
@@ -117,7 +119,9 @@ def check_understood(name: str, columns: list[Column]) -> None:
         if unknown := [value for value, known in column.statuses.items() if known is None]:
             shown = ", ".join(repr(value[:30]) for value in unknown[:5]) + (", …" if len(unknown) > 5 else "")
             key = column.name[:40] or column.number
-            advice = f"say what each means, as in --status '{unknown[0][:30]}=rejected' (or approved, or skipped)"
+            advice = (
+                f"say what each means, as in --status '{unknown[0][:30]}=rejected' (or approved, admitted, skipped)"
+            )
             if column.role == "forbidden":
                 advice = f"if they are translations to reject, add --column '{key}=forbidden'"
             raise InputError(

@@ -16,7 +16,7 @@ from wordbridge.formats.dictionaries.sheets import Sheet
 from wordbridge.formats.dictionaries.termbases import Termbase
 from wordbridge.formats.layout import checked, note_skipped
 from wordbridge.formats.rows import too_many_rows
-from wordbridge.formats.statuses import Meaning, State
+from wordbridge.formats.statuses import ADMITTED_PREFIX, Meaning, State, admitted_field
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import SILENT, Noting, Progress
 
@@ -60,7 +60,9 @@ class Listing:
     ignored: dict[str, str | None] = field(default_factory=dict)
 
     def with_state(self, state: State) -> list[Listed]:
-        return [one for one in self.pairs if one.state == state]
+        """Returns the pairs that have this state. Those with an admitted term come last."""
+        found = (one for one in self.pairs if one.state == state)
+        return sorted(found, key=lambda one: any(name.startswith(ADMITTED_PREFIX) for name in one.fields))
 
     def columns_used(self, source: str, target: str, keeps: bool = True) -> str:
         """Says which columns were read as what, and, if the caller `keeps` the others, which those are."""
@@ -106,6 +108,8 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
         if state is None or terms is None:
             (undecided if state is None else unclear).append(pairing)
         note, fields = _description(pairing) if pairing.cells else (None, _NO_FIELDS)
+        if marks_of_terms := _admitted_marks(pairing, source, target):
+            fields = {**fields, **marks_of_terms}
         for one, other in terms or ():
             listing.pairs.append(Listed(pairing.line, one, other, state, mark is not None, note, fields, pairing.id))
         if len(listing.pairs) > file.max_rows:
@@ -148,12 +152,25 @@ def _mark(pairing: Pairing) -> Meaning | None:
     if not pairing.cells:
         return None
     found = {column.statuses.get(value) for column, value in pairing.cells}
+    if "admitted" in found:
+        found.add("approved")
     order: tuple[Meaning, ...] = "ignored", "rejected", "skipped", "approved"
     return next((one for one in order if one in found), None)
 
 
+def _admitted_marks(pairing: Pairing, source: str, target: str) -> dict[str, str]:
+    """Returns the fields that mark a pair's admitted terms. A status of the whole row is about the translation."""
+    return {
+        admitted_field(source if place in pairing.about_source else target): "yes"
+        for place, (column, value) in enumerate(pairing.cells)
+        if column.statuses.get(value) == "admitted"
+    }
+
+
 def _state(pairing: Pairing, mark: Meaning | None, is_under_review: bool, reading: Reading) -> State | None:
     mark = mark or reading.statuses.get("")
+    if mark == "admitted":
+        return "approved"
     if mark:
         return mark if mark == "approved" or mark == "rejected" else None
     is_waiting = pairing.is_suggested or (is_under_review and not pairing.is_edited)

@@ -303,6 +303,10 @@ class Sheet:
         layouts = [
             (one, other, self._described(one, other)) for one in self._terms.sources for other in self._terms.targets
         ]
+        about_sources = {
+            (one, other): [n for n, place in enumerate(described) if self._owners[place] == one]
+            for one, other, described in layouts
+        }
         rejections = [n for n, column in enumerate(self.columns) if self._named[n] == column.role == "forbidden"]
         ids, time = self._places.get(ID_COLUMN), self._places.get("time")
         is_from_model = not self.is_export and (self._is_from_model or self._is_scored_list)
@@ -326,7 +330,17 @@ class Sheet:
                     continue
                 is_suggested = is_from_model and self._is_suggested(row, source, target, marks)
                 is_edited = is_from_model and not is_suggested
-                yield Pairing(row.line, source, target, cells, is_literal or is_suggested, is_suggested, is_edited)
+                about_source = about_sources[one, other]
+                yield Pairing(
+                    row.line,
+                    source,
+                    target,
+                    cells,
+                    is_literal or is_suggested,
+                    is_suggested,
+                    is_edited,
+                    about_source=about_source,
+                )
             for place in rejections:
                 if is_ticked(cell := text(row.cell(place))) is None:
                     yield Pairing(row.line, text(row.cells[whole[0][0]]), cell, ((REJECTING, "rejected"),))
@@ -385,7 +399,8 @@ class Sheet:
             for one in sources:
                 for other in targets:
                     cells = tuple((self.columns[n], self._text(row.cell(n))) for row in (one, other) for n in described)
-                    yield Pairing(one.line, self._text(one.cells[term]), self._text(other.cells[term]), cells, True)
+                    source, target = self._text(one.cells[term]), self._text(other.cells[term])
+                    yield Pairing(one.line, source, target, cells, True, about_source=range(len(described)))
         lacking = [(sources or targets)[0].line for sources, targets in concepts.values() if not (sources and targets)]
         note_skipped(self._file, lacking, "lacking one of the two languages", self._progress)
 

@@ -113,7 +113,8 @@ class Termbase:
                     own = [item for item in other.data if not (is_from_model and item[0] == "note")]
                     parts = (target, own), (source, one.data), ("", concept.data)
                     cells = tuple((self._columns[kind, owner], value) for owner, data in parts for kind, value in data)
-                    yield Pairing(number, one.text, other.text, cells, True, is_from_model)
+                    about_source = range(len(own), len(own) + len(one.data))
+                    yield Pairing(number, one.text, other.text, cells, True, is_from_model, about_source=about_source)
         labels = sorted({label[:20] for concept in self._concepts for label in concept.terms})
         if not count:
             has = ", ".join(labels[:9]) or "none"

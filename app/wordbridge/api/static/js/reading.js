@@ -4,7 +4,7 @@ import { sendFile } from "./api.js";
 import { check, el, field, fill, muted, table, word } from "./dom.js";
 import { choice, row } from "./forms.js";
 
-const MEANINGS = { "": "Choose…", approved: "approved", rejected: "rejected", ignored: "not a term", skipped: "skip these rows" };
+const MEANINGS = { "": "Choose…", approved: "approved", admitted: "admitted", rejected: "rejected", ignored: "not a term", skipped: "skip these rows" };
 const HEADERS = { "": "Work it out", true: "is a header", false: "is a pair" };
 const COMMAS = { "": "Leave unclear rows for Review", list: "part several terms", text: "belong to the term" };
 const SENTENCES = { "": "Refuse it", skip: "Take its short entries", keep: "Take it all" };

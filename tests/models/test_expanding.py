@@ -9,7 +9,7 @@ from support import worlds
 from support.running import cli
 from wordbridge import limits
 from wordbridge.errors import TooLargeError
-from wordbridge.formats.lucene import lucene_group
+from wordbridge.formats.lucene import lucene_clause, lucene_query
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
 from wordbridge.store.home import Store
@@ -105,7 +105,7 @@ def test_a_rare_word_is_no_typo_and_a_typo_gets_nothing_rejected(translator):
 
 def test_lucene_gets_no_syntax_from_the_words():
     words = ["a", "OR", 'say "a" \\', "a:b (c)*", "C++"]
-    assert lucene_group((word, 0.5) for word in words) == (
+    assert lucene_query([[lucene_clause(word, 0.5) for word in words]]) == (
         r'(a^0.5 OR "OR"^0.5 OR "say \"a\" \\"^0.5 OR "a:b (c)*"^0.5 OR "C++"^0.5)'
     )
 

@@ -1,16 +1,20 @@
 """Writes induced dictionaries, one entry at a time, in the forms that other tools read."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from wordbridge.formats import writers
+from wordbridge.analysis.remarks import without_remarks
+from wordbridge.errors import InputError
+from wordbridge.formats import tbx, writers
 from wordbridge.formats.cells import fingerprint
 from wordbridge.formats.rows import ID_COLUMN
-from wordbridge.formats.writers import Concept, Output, TargetTerm
+from wordbridge.formats.writers import Output
 
 FormatName = Literal["tsv", "csv", "jsonl", "muse", "xlsx", "tbx", "tbx-2008", "solr"]
+# These can have several target languages.
+SEVERAL_TARGETS = ("xlsx", "csv", "tbx", "tbx-2008")
 UNANSWERED = "unanswered"
 # What shows, in a file that comes back, that a row is the model's.
 MODEL_COLUMNS = ("score", "confidence", "origin")
@@ -57,6 +61,7 @@ def _solr(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
     """Writes explicit mappings, which Solr, Elasticsearch and OpenSearch all read.
 
     Lucene refuses the whole file if its analyser leaves nothing of a term, so punctuation alone is left out.
+    No text has a term with its remark, as in `spring (coil)`, so that is left out too.
     """
 
     def is_word(term: str) -> bool:
@@ -65,8 +70,8 @@ def _solr(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
     def escaped(term: str) -> str:
         return re.sub(r"[\\,=>#]", r"\\\g<0>", _on_one_line(term))
 
-    for source, group in groupby(entries, lambda entry: entry.source):
-        targets = [entry.target for entry in group if entry.target]
+    for source, group in groupby(entries, lambda entry: without_remarks(entry.source)):
+        targets = list(dict.fromkeys(without_remarks(entry.target) for entry in group if entry.target))
         if is_word(source) and any(map(is_word, targets)):
             yield f"{escaped(source)} => {', '.join(map(escaped, filter(is_word, targets)))}\n".encode()
         else:
@@ -93,17 +98,40 @@ def _workbook(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
     return writers.workbook((*columns, "status", ID_COLUMN), rows, output)
 
 
-def _as_termbase(edition: writers.Edition) -> "Writer":
-    def term(entry: Entry) -> TargetTerm:
-        score = "" if entry.score is None else f", score {entry.score}"
-        confidence = "" if entry.confidence is None else f", confidence {entry.confidence}"
-        return TargetTerm(entry.target, f"{entry.origin}{score}{confidence}", entry.target_example)
+def _model_term(entry: Entry) -> tbx.Term:
+    """Returns a translation for a termbase, with a note that says where it is from and how sure it is."""
+    score = "" if entry.score is None else f", score {entry.score}"
+    confidence = "" if entry.confidence is None else f", confidence {entry.confidence}"
+    return tbx.Term(entry.target, _context(entry.target_example), f"{entry.origin}{score}{confidence}")
 
-    def concepts(entries: Iterable[Entry]) -> Iterator[Concept]:
-        for (source, example), group in groupby(entries, lambda entry: (entry.source, entry.source_example)):
-            yield Concept(source, [term(entry) for entry in group if entry.target], example)
 
-    return lambda entries, output: writers.termbase(concepts(entries), edition, output)
+def model_concept(entries: Mapping[str, list[Entry]], source: str) -> tbx.Concept:
+    """Returns the concept of one source term's entries, which are by target language."""
+    first = next(entry for own in entries.values() for entry in own)
+    sections = {source: tbx.Section([tbx.Term(first.source, _context(first.source_example))])}
+    for language, own in entries.items():
+        sections[language] = tbx.Section([_model_term(entry) for entry in own if entry.target])
+    return tbx.Concept(sections)
+
+
+def _context(example: str | None) -> tbx.Data:
+    return (("context", example),) if example else ()
+
+
+def _as_termbase(edition: tbx.Edition) -> "Writer":
+    def write(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
+        groups = groupby(entries, lambda entry: (entry.source, entry.source_example))
+        concepts = (
+            model_concept({output.target: list(own)}, output.source) for (term, _), own in groups if term.strip()
+        )
+        return tbx.termbase(concepts, edition, output[:2])
+
+    return write
+
+
+def check_takes_several(form: str) -> None:
+    if form not in SEVERAL_TARGETS:
+        raise InputError(f"{form} holds one pair; name one target language, or choose {', '.join(SEVERAL_TARGETS)}")
 
 
 Writer = Callable[[Iterable[Entry], Output], Iterator[bytes]]
@@ -120,7 +148,7 @@ FORMATS: dict[str, Format] = {
     "jsonl": Format(_as_table(writers.json_lines), ".jsonl"),
     "muse": Format(_muse, ".txt"),
     "xlsx": Format(_workbook, ".xlsx"),
-    "tbx": Format(_as_termbase(writers.TBX_2019), ".tbx"),
-    "tbx-2008": Format(_as_termbase(writers.TBX_2008), ".tbx"),
+    "tbx": Format(_as_termbase(tbx.EDITIONS["tbx"]), ".tbx"),
+    "tbx-2008": Format(_as_termbase(tbx.EDITIONS["tbx-2008"]), ".tbx"),
     "solr": Format(_solr, ".txt"),
 }

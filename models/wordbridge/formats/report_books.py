@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from wordbridge.errors import TooLargeError
-from wordbridge.formats.writers import XLSX_ROWS, Cells, write_cell
+from wordbridge.formats.rows import Cells
+from wordbridge.formats.writers import XLSX_ROWS, write_cell
 
 
 class Sheet(NamedTuple):

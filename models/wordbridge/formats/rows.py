@@ -1,6 +1,7 @@
 """A table's rows, and the clearing away of what only decorates them."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wordbridge.errors import TooLargeError
@@ -14,6 +15,8 @@ GLOSSARY_COLUMNS = ["state", "note", "time"]
 ID_COLUMN = "wordbridge_id"
 _BULLET = re.compile(r"\s*(?:\(?\d{1,7}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+|•)(?=\S)")
 _SAMPLE = 1000
+
+Cells = Sequence[str | float | None]  # A row that is to be written.
 
 
 class Row(NamedTuple):

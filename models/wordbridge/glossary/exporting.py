@@ -1,17 +1,20 @@
-"""Writes a glossary as a file, so that it comes back unchanged."""
+"""Writes a glossary, or those of several target languages, as a file that comes back unchanged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from wordbridge.formats import writers
-from wordbridge.formats.exports import FORMATS, Entry, FormatName
+from wordbridge.formats import tbx, writers
+from wordbridge.formats.exports import FORMATS, Entry, FormatName, check_takes_several
+from wordbridge.formats.joined_tables import PairTable, joined
 from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
-from wordbridge.formats.writers import Concept, Data, Output, TargetTerm
-from wordbridge.glossary.database import Glossary, Revision
+from wordbridge.formats.statuses import is_admitted
+from wordbridge.formats.writers import Output
+from wordbridge.glossary.concepts import concepts
+from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import GlossaryEntry
 from wordbridge.glossary.row_ids import row_ids
 
-# `pairs` is what translation engines take: two plain columns, with each term's first approved translation.
+# `pairs` is what translation engines take: two plain columns, with each term's first preferred translation.
 GlossaryFormat = Literal[FormatName, "pairs"]
 GLOSSARY_FORMATS = (*FORMATS, "pairs")
 _TABLES: dict[str, writers.TableWriter] = {
@@ -22,66 +25,64 @@ _TABLES: dict[str, writers.TableWriter] = {
 }
 # These are for spreadsheets, so each row says what it was when it was written.
 _EDITABLE = ("xlsx", "csv")
-_EDITIONS = {"tbx": writers.TBX_2019, "tbx-2008": writers.TBX_2008}
-_STATUSES = {"approved": "preferredTerm-admn-sts", "rejected": "deprecatedTerm-admn-sts"}
 
 
 def exported(glossary: Glossary, form: str) -> Iterator[bytes]:
     """Returns a file's pieces. The formats that have no place for a status get only the approved pairs."""
-    revision, entries = glossary.snapshot()
+    if form in tbx.EDITIONS:
+        return _termbase([glossary], form)
     output = Output(glossary.source, glossary.target)
     if form in _TABLES:
-        return _table(glossary, form, revision, entries, output)
-    if form in _EDITIONS:
-        return writers.termbase(_concepts(entries, form, output), _EDITIONS[form], output)
-    targets: dict[str, list[str]] = {}
-    for one in entries:
+        return _TABLES[form](*_table(glossary, form), output)
+    targets: dict[str, list[GlossaryEntry]] = {}
+    for one in glossary.snapshot()[1]:
         if one.state == "approved":
-            targets.setdefault(one.source, []).append(one.target)
+            targets.setdefault(one.source, []).append(one)
+    for own in targets.values():
+        own.sort(key=lambda one: is_admitted(one.fields, glossary.target))
     if form == "pairs":
-        return (f"{source}\t{own[0]}\n".encode() for source, own in targets.items())
-    pairs = (Entry(source, target, None, 1.0, "dictionary") for source in targets for target in targets[source])
+        return (f"{source}\t{own[0].target}\n".encode() for source, own in targets.items())
+    pairs = (Entry(one.source, one.target, None, 1.0, "dictionary") for own in targets.values() for one in own)
     return FORMATS[form].write(pairs, output)
 
 
-def _table(
-    glossary: Glossary, form: str, revision: Revision | None, entries: list[GlossaryEntry], output: Output
-) -> Iterator[bytes]:
+def exported_together(glossaries: Sequence[Glossary], form: str) -> Iterator[bytes]:
+    """Returns the pieces of one file for the glossaries of one source language, joined by their source terms."""
+    if len(glossaries) == 1:
+        return exported(glossaries[0], form)
+    check_takes_several(form)
+    if form in tbx.EDITIONS:
+        return _termbase(glossaries, form)
+    source, tables = glossaries[0].source, {one.target: _table(one, form) for one in glossaries}
+    return _TABLES[form](*joined(source, tables), Output(source, ",".join(tables)))
+
+
+def _table(glossary: Glossary, form: str) -> PairTable:
+    revision, entries = glossary.snapshot()
     names = list(dict.fromkeys(name for one in entries for name in one.fields))
-    header = [*(("source", "target") if form == "jsonl" else output[:2]), *GLOSSARY_COLUMNS, *names]
+    terms = ("source", "target") if form == "jsonl" else (glossary.source, glossary.target)
+    header = [*terms, *GLOSSARY_COLUMNS, *names]
     rows = (
         [one.source, one.target, one.state, one.note, one.time, *(one.fields.get(name, "") for name in names)]
         for one in entries
     )
-    if form in _EDITABLE:
-        ids = row_ids(glossary, revision, entries) if revision else []
-        header, rows = [*header, ID_COLUMN], ([*row, own] for row, own in zip(rows, ids, strict=True))
-    return _TABLES[form](header, rows, output)
+    if form not in _EDITABLE:
+        return PairTable(header, rows)
+    ids = row_ids(glossary, revision, entries) if revision else []
+    return PairTable([*header, ID_COLUMN], ([*row, own] for row, own in zip(rows, ids, strict=True)))
 
 
-def _concepts(entries: list[GlossaryEntry], form: str, output: Output) -> Iterator[Concept]:
-    """Yields a concept for each term, or several if its entries have different definitions or the like."""
-    grouped: dict[str, dict[tuple[Data, Data], list[TargetTerm]]] = {one.source: {} for one in entries}
-    # Many tools take a concept's first term for the translation, whatever its status.
-    for one in sorted(entries, key=lambda one: one.state != "approved"):
-        shared, of_source, of_target = _by_owner(one.fields, output)
-        term = TargetTerm(one.target, one.note, status=_STATUSES[one.state], data=of_target)
-        grouped[one.source].setdefault((shared, of_source), []).append(term)
-    for source, concepts in grouped.items():
-        for (shared, of_source), terms in concepts.items():
-            if form == "tbx-2008" and terms[0].status == _STATUSES["rejected"]:
-                terms = [TargetTerm(""), *terms]
-            yield Concept(source, terms, data=shared, source_data=of_source)
+def _termbase(glossaries: Sequence[Glossary], form: str) -> Iterator[bytes]:
+    source, entries = glossaries[0].source, {one.target: one.snapshot()[1] for one in glossaries}
+    found = concepts(source, entries)
+    return tbx.termbase(
+        map(_led_by_no_rejection, found) if form == "tbx-2008" else found, tbx.EDITIONS[form], [source, *entries]
+    )
 
 
-def _by_owner(fields: dict[str, str], output: Output) -> tuple[Data, Data, Data]:
-    """Parts fields into the concept's and each term's. `definition (en)` is the English term's `definition`."""
-    owned: dict[str, list[tuple[str, str]]] = {"": [], f"({output.source})": [], f"({output.target})": []}
-    for name, value in sorted(fields.items()):
-        kind, _, owner = name.rpartition(" ")
-        if kind not in ("", "note", "administrativeStatus") and owner in owned:
-            owned[owner].append((kind, value))
-        else:
-            owned[""].append((name, value))
-    shared, of_source, of_target = map(tuple, owned.values())
-    return shared, of_source, of_target
+def _led_by_no_rejection(concept: tbx.Concept) -> tbx.Concept:
+    """The tools that read the older TBX take a language's first term for the translation, so that one is empty."""
+    for section in concept.sections.values():
+        if section.terms and ("administrativeStatus", tbx.DEPRECATED) in section.terms[0].data:
+            section.terms.insert(0, tbx.Term(""))
+    return concept

@@ -6,22 +6,12 @@ import regex
 
 from wordbridge.analysis.forms import ANY_KANA
 from wordbridge.analysis.languages import Grammar
+from wordbridge.analysis.remarks import without_remarks
 from wordbridge.analysis.tokens import HYPHENS, Tokens
 
-_BRACKETED = r"[(\[][^()\[\]]*[)\]]"
-# A bracket that touches the word belongs to it, as in "401(k)", unless it holds an ending, as in "file(s)".
-_REMARK = regex.compile(
-    rf"(?<=^|[\s\p{{Han}}\p{{Hiragana}}\p{{Katakana}}\p{{Hangul}}ー]){_BRACKETED}(?!\p{{Latin}})"
-    r"|（[^（）]*）|(?<=\p{L}{3})\(\p{Ll}{1,2}\)"
-)
 _PLAIN = re.compile("[A-Za-zß-öø-ÿа-яА-Я]+(?: [A-Za-zß-öø-ÿа-яА-Я]+)*")
 # A Japanese verb or adjective changes its last kana.
 _LAST_KANA = regex.compile(r"(?<=[\p{Han}\p{Katakana}ー]\p{Hiragana}{0,3}?)(?:する|[うくぐすつぬぶむるい])$")
-_LABEL_END = regex.compile(r"(?<=\w)\s?(?:\.\.\.|[…:：])$")
-
-
-def without_remarks(entry: str) -> str:
-    return _LABEL_END.sub("", " ".join(_REMARK.sub(" ", entry).split())) or entry
 
 
 def spellings(entry: str, grammar: Grammar) -> list[list[str]]:

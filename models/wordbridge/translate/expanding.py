@@ -7,10 +7,10 @@ from wordbridge import limits
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.cognates import cognates_in
 from wordbridge.analysis.matching import fold
+from wordbridge.analysis.remarks import without_remarks
 from wordbridge.analysis.shapes import shape_of
 from wordbridge.errors import TooLargeError
-from wordbridge.formats.lucene import lucene_group
-from wordbridge.terminology.headwords import without_remarks
+from wordbridge.formats.lucene import lucene_clause, lucene_query
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate import names
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
@@ -36,7 +36,7 @@ REMEMBERED_TERMS = 2**15
 
 class _Weighted(NamedTuple):
     alternatives: tuple[Alternative, ...]
-    lucene: str
+    clauses: tuple[str, ...]  # In Lucene's syntax.
 
 
 class Expander:
@@ -55,8 +55,8 @@ class Expander:
             text = query[span.start : span.end]
             weighted = self._weighted(text, span.approved, span.rejected, span.projects)
             terms.append(QueryTerm(span.start, span.end, text, list(weighted.alternatives)))
-            groups.append(weighted.lucene)
-        return Expansion(terms, " ".join(filter(None, groups)))
+            groups.append(weighted.clauses)
+        return Expansion(terms, lucene_query(groups))
 
     def _weigh(
         self, text: str, approved: tuple[str, ...], rejected: tuple[str, ...], projects: tuple[tuple[str, str], ...]
@@ -79,7 +79,7 @@ class Expander:
             named |= {without_remarks(translation): project for translation, project in projects}
             for alternative in best.values():
                 alternative.project = named.get(alternative.word) or stack.project
-        return _Weighted(tuple(best.values()), lucene_group((one.word, one.weight) for one in best.values()))
+        return _Weighted(tuple(best.values()), tuple(lucene_clause(one.word, one.weight) for one in best.values()))
 
     def _of_model(self, word: str, has_approved: bool, used: list[Translation]) -> list[tuple[str, float]]:
         """Returns weighted words, and adds the translations that they come from to `used`."""

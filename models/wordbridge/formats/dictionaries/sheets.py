@@ -30,6 +30,7 @@ from wordbridge.formats.headers import (
     says_what_it_holds,
     term_columns,
 )
+from wordbridge.formats.joined_tables import is_joined, rows_of_pair
 from wordbridge.formats.layout import first_column, note_skipped, pair_rows, without_ambiguous_spaces
 from wordbridge.formats.rows import ID_COLUMN, MAX_COLUMNS, Row, is_glossary
 from wordbridge.formats.statuses import APPROVED_EARLIER, is_ticked, plain_meaning
@@ -48,6 +49,8 @@ class Sheet:
         self._label = partial(parse_label, languages=languages)
         self._tags: dict[int, dict[str, Label]] = {}
         rows, self._delimiter = pair_rows(file, lambda rows: self._named_header(rows) is not None, progress)
+        if is_joined(rows):
+            rows = rows_of_pair(file.name, rows, languages)
         if not is_glossary(rows):
             self._tags = self._language_columns(rows)
         place = self._header_place(rows)
@@ -313,6 +316,8 @@ class Sheet:
         marks = set(self._values(ids)) if ids is not None else set()
         is_literal = self._delimiter == " " or ("origin" in self._places and not is_from_model)
         for row in self._rows:
+            if self._repeats_header(row):
+                continue
             way = self._way(row) if self._tags else 1
             whole = [layout for layout in layouts if row.cell(layout[0]) and row.cell(layout[1])]
             if way > 0 and not whole and self._is_ignored(row):
@@ -339,7 +344,8 @@ class Sheet:
                     is_literal or is_suggested,
                     is_suggested,
                     is_edited,
-                    about_source=about_source,
+                    row.cell(ids),
+                    about_source,
                 )
             for place in rejections:
                 if is_ticked(cell := text(row.cell(place))) is None:
@@ -350,6 +356,11 @@ class Sheet:
             )
         note_skipped(self._file, partial_rows, "a title or half a pair", self._progress)
         note_skipped(self._file, foreign_rows, "being for other languages", self._progress)
+
+    def _repeats_header(self, row: Row) -> bool:
+        """Returns whether a row is the lower half of a header whose cells are merged, or the header once more."""
+        terms, header = self._terms.sources + self._terms.targets, Row(0, self._header)
+        return bool(self._header) and not self.is_export and all(row.cell(n) == header.cell(n) for n in terms)
 
     def _is_ignored(self, row: Row) -> bool:
         """Returns whether a row's status says that its source is not a term, which needs no translation."""

@@ -16,7 +16,7 @@ from wordbridge.formats.headers import Label, words_of
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.rows import too_many_rows
 from wordbridge.formats.tables import TableFile
-from wordbridge.formats.writers import MAKER
+from wordbridge.formats.tbx import ALONE_ID, MAKER
 from wordbridge.formats.xml_files import XML_LANG, child, elements, tag_of
 from wordbridge.progress import Progress
 
@@ -34,10 +34,12 @@ Data = list[tuple[str, str]]  # Kinds and values.
 
 
 class Term(NamedTuple):
-    """`data` is that of its language's section too."""
+    """`data` is that of its language's section too. `fields` and `stands_alone` are as an export wrote them."""
 
     text: str
     data: Data
+    fields: Data
+    stands_alone: bool
 
 
 class Concept(NamedTuple):
@@ -53,7 +55,11 @@ def read_concepts(file: TableFile) -> list[Concept]:
             shared = _data(section)
             for group in (one for one in section if tag_of(one) in _TERMS):
                 if text := next((_text(one) for one in group.iter() if tag_of(one) == "term"), ""):
-                    terms[_label(section)].append(Term(" ".join(text.split()), _data(group) + shared))
+                    fields = [field for one in group if (field := _field(one))]
+                    stands_alone = group.get("id", "").startswith(f"{ALONE_ID}-")
+                    own = _data(group)
+                    own += [] if stands_alone else shared
+                    terms[_label(section)].append(Term(" ".join(text.split()), own, fields, stands_alone))
         concepts.append(Concept(_data(found.element), dict(terms)))
         if len(concepts) > file.max_rows:
             raise too_many_rows(file.name, file.max_rows)
@@ -92,7 +98,9 @@ class Termbase:
                 for kind, value in data:
                     values[kind, language][value] += 1
         self._columns = {key: self._column(*key, counts) for key, counts in values.items()}
-        self.columns = list(self._columns.values())
+        fields = (field for one in self._concepts for term in self._sides(one)[1] for field in term.fields)
+        self._fields = {name: Column(None, name, examples=[value[:60]]) for name, value in fields}
+        self.columns = [*self._columns.values(), *self._fields.values()]
 
     def pairings(self) -> Iterator[Pairing]:
         name, (source, target) = self._file.name, self._languages
@@ -111,9 +119,13 @@ class Termbase:
                     is_from_model = self._is_own and any(map(_MODEL_NOTE.fullmatch, notes))
                     is_from_model = is_from_model and "administrativeStatus" not in dict(other.data)
                     own = [item for item in other.data if not (is_from_model and item[0] == "note")]
-                    parts = (target, own), (source, one.data), ("", concept.data)
-                    cells = tuple((self._columns[kind, owner], value) for owner, data in parts for kind, value in data)
-                    about_source = range(len(own), len(own) + len(one.data))
+                    of_source, of_concept = self._cells(one.data, source), self._cells(concept.data, "")
+                    if other.stands_alone:  # A status counts all the same.
+                        of_source = [cell for cell in of_source if cell[0].role != "field"]
+                        of_concept = [cell for cell in of_concept if cell[0].role != "field"]
+                    fields = [(self._fields[kind], value) for kind, value in other.fields]
+                    cells = (*self._cells(own, target), *of_source, *of_concept, *fields)
+                    about_source = range(len(own), len(own) + len(of_source))
                     yield Pairing(number, one.text, other.text, cells, True, is_from_model, about_source=about_source)
         labels = sorted({label[:20] for concept in self._concepts for label in concept.terms})
         if not count:
@@ -124,6 +136,9 @@ class Termbase:
             if others := [label for label in labels if closeness(label, language) and label not in chosen]:
                 self._progress.note(f"{name}: read {variant[0]} as {language}, and not {', '.join(others[:9])}.")
         note_skipped(self._file, lacking, "lacking one of the two languages", self._progress)
+
+    def _cells(self, data: Data, language: str) -> list[tuple[Column, str]]:
+        return [(self._columns[kind, language], value) for kind, value in data]
 
     def _sides(self, concept: Concept) -> list[list[Term]]:
         return [[term for label in variant for term in concept.terms.get(label, ())] for variant in self._labels]
@@ -154,9 +169,24 @@ def _data(holder: Element) -> Data:
         # In MultiTerm a language's `termGrp` is a term, whose data is its own.
         if tag_of(one) in _GROUPS and not (tag_of(one) in _TERMS and tag_of(holder) in _LANGUAGES):
             waiting += reversed(one)
-        elif tag_of(one) not in _LEFT_OUT and (value := _text(one) or one.get("target")):
+        elif tag_of(one) not in _LEFT_OUT and not (tag_of(holder) in _TERMS and _field(one)) and (value := _value(one)):
             data.append(("note" if tag_of(one) == "note" else one.get("type") or tag_of(one), value))
     return data
+
+
+def _value(element: Element) -> str:
+    """A link has its title, and then its address in angle brackets. Any other `target` is only an id in the file."""
+    text, target = _text(element), element.get("target", "")
+    is_link = target and (tag_of(element) == "xref" or "://" in target)
+    return f"{' '.join(text.split())} <{target}>" if is_link and text not in ("", target) else text or target
+
+
+def _field(element: Element) -> tuple[str, str] | None:
+    """Returns the name and the value of a note that begins with a bold name and a colon."""
+    if tag_of(element) != "note" or element.text or len(element) != 1 or element[0].get("type") != "bold":
+        return None
+    name, rest = element[0].text, element[0].tail or ""
+    return (name, rest.removeprefix(": ")) if name and rest.startswith(": ") else None
 
 
 def _text(element: Element) -> str:

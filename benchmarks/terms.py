@@ -1,6 +1,7 @@
-"""Which terms are listed: the share of distinct, real terms among the first 100 and 500.
+"""Which terms are listed: the share of distinct, real terms among the first 100 and 500. A name counts as wrong.
 
-TERMS holds FIELD.LANG.zip with a field's documents, and FIELD.LANG.tsv with all the terms in them. Each field is scored
+TERMS holds FIELD.LANG.zip with a field's documents, and FIELD.LANG.tsv with all the terms and names in them.
+Each field is scored
 with weights that are fitted on the others. `--fit` prints those of all fields, for `texts/termhood.py`.
 """
 
@@ -24,10 +25,11 @@ from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.flows.terms import keep_documents, term_encoder
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Given
+from wordbridge.term_kinds import TERM
 from wordbridge.texts.termhood import Analysis, Encode
 from wordbridge.texts.terms import TextTerms
 
-DEPTHS = (100, 500)
+DEPTHS, NAME_LABEL = (100, 500), "Named_Entity"
 # Most candidates occur once, but most of a list's head is frequent, so a candidate weighs by its count up to this.
 FULL_COUNT = 8
 
@@ -57,10 +59,13 @@ class Labelled:
         with open_documents(code, folder.parent, SILENT, Cap()) as documents:
             corpus = keep_documents(code, documents.read([Given(path, path.name)]), folder, SILENT)
         lines = path.with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
-        gold = {key_of(line.split("\t")[0], code) for line in lines}
+        labelled = [(key_of(term, code), label) for term, label in (line.split("\t") for line in lines)]
+        gold, names = {key for key, label in labelled if label != NAME_LABEL}, {key for key, _ in labelled}
         analysis = Analysis.of(corpus, has_general)
         members = analysis.candidates.forms.words[analysis.candidates.commonest].tolist()
-        labels = ["".join(key_of(corpus.words[word], code) for word in row if word >= 0) in gold for row in members]
+        keys = ("".join(key_of(corpus.words[word], code) for word in row if word >= 0) for row in members)
+        # One rule ranks the names too, but a name that would be listed as a term is wrong.
+        labels = [key in (gold if kind == TERM else names) for key, kind in zip(keys, analysis.kinds, strict=True)]
         features = dict(analysis.features())
         return cls(field, gold, analysis, list(features), np.stack(list(features.values()), 1), np.array(labels))
 
@@ -75,7 +80,7 @@ class Labelled:
     def precisions(self, scores: np.ndarray) -> list[float]:
         """Scores the list that the product would print."""
         terms, unfound, hits = TextTerms.of(self.analysis, scores, limits.TEXT_TERMS), set(self.gold), []
-        for row in terms.listed[: max(DEPTHS)].tolist():
+        for row in terms.listed[terms.kinds[terms.listed] == TERM][: max(DEPTHS)].tolist():
             key = key_of(terms.spellings[row], self.analysis.corpus.code)
             hits.append(key in unfound)
             unfound.discard(key)

@@ -7,11 +7,20 @@ from fastapi import Path, Query
 from wordbridge import limits
 from wordbridge.retrieval.rules import Rule
 from wordbridge.store.home import NAME_PATTERN
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 
 _NAME = f"^{NAME_PATTERN}$"
 
 Source = Annotated[str, Query(pattern=_NAME, description="The source language.", examples=["en"])]
 Target = Annotated[str, Query(pattern=_NAME, description="The target language.", examples=["ru"])]
+Targets = Annotated[
+    str,
+    Query(
+        pattern=f"^{NAME_PATTERN}(,{NAME_PATTERN}){{0,49}}$",
+        description="The target language, or several, as in `de,es,ru`.",
+        examples=["ru"],
+    ),
+]
 Lang = Annotated[str, Query(pattern=_NAME, examples=["en"])]
 Partner = Annotated[
     str | None, Query(pattern=_NAME, description="The other language, where several pairs have documents in `lang`.")
@@ -28,3 +37,4 @@ Name = Annotated[str, Path(pattern=_NAME)]
 
 BINARY = {"schema": {"type": "string", "format": "binary"}}
 FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": BINARY}}}
+TermKind = Annotated[KindChoice, Query(description=KIND_HELP)]

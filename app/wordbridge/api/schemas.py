@@ -23,6 +23,7 @@ from wordbridge.store.listing import (
 from wordbridge.store.manifests import Origin as InputOrigin
 from wordbridge.store.manifests import PairDocument
 from wordbridge.store.terms import Term
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 from wordbridge.translate.answers import Origin
 from wordbridge.translate.concordance import Line, Rival
 from wordbridge.translate.exploring import Neighborhood, Point
@@ -96,12 +97,13 @@ class WordSelection(Selection):
     words: list[Word] | None = Field(None, max_length=limits.BATCH_WORDS, fail_fast=True)
     top: int | None = Field(None, ge=1, le=limits.BATCH_WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    kind: KindChoice = Field("term", description=KIND_HELP)
     only_new: bool = Field(False, description="Only the terms that the pair's latest documents brought.")
     unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
 
     @model_validator(mode="after")
     def _is_one_batch(self) -> Self:
-        self.terms = self.terms or self.only_new
+        self.terms = self.terms or self.only_new or self.kind != "term"
         if (self.words is None) == (self.top is None and not self.terms):
             raise ValueError("give either words, or top or terms")
         if (self.top or len(self.words or ())) * self.depth > limits.BATCH_TRANSLATIONS:

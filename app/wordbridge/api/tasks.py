@@ -28,7 +28,7 @@ def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
     """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
     top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
     route = catalog.route(body.src, body.tgt)
-    words = Words.chosen(route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords)
+    words = Words.chosen(route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords, body.kind)
     if len(words) > limits.BATCH_SEARCHES:
         if body.retrieval:
             raise over_budget("searches", limits.BATCH_SEARCHES)

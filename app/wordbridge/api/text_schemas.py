@@ -8,6 +8,7 @@ from wordbridge import limits
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
 from wordbridge.store.terms import Term
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 from wordbridge.terminology.findings import Annotation, Finding, NewTerm, Problem, TermUses, Unmatched
 from wordbridge.translate.answers import QueryTerm
 from wordbridge.translate.text_words import TextWord
@@ -45,6 +46,7 @@ class TermsRequest(Body):
     lang: LanguageName = Field(examples=["en"])
     text: Text = Field(description="A paragraph on each line.", examples=["The trustee pays each secured creditor."])
     top: int = Field(100, ge=1, le=limits.K)
+    kind: KindChoice = Field("term", description=KIND_HELP)
 
 
 class TextTerms(BaseModel):

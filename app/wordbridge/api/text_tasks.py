@@ -42,7 +42,8 @@ def list_terms(catalog: Catalog, body: schemas.TermsRequest) -> Iterator[bytes]:
     from wordbridge.flows.terms import terms_in_text
 
     progress = Noting()
-    yield orjson.dumps({"terms": terms_in_text(body.lang, body.text, body.top, progress), "notes": progress.notes})
+    found = terms_in_text(body.lang, body.text, body.top, progress, body.kind)
+    yield orjson.dumps({"terms": found, "notes": progress.notes})
 
 
 def check_segments(catalog: Catalog, body: schemas.CheckRequest) -> Iterator[bytes]:

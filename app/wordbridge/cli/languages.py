@@ -24,6 +24,7 @@ from wordbridge.store.listing import (
     space_summaries,
 )
 from wordbridge.store.manifests import LanguageManifest, PairManifest
+from wordbridge.term_kinds import KindChoice
 
 
 class _Notes(Progress):
@@ -121,6 +122,7 @@ def read(
 @options.name_argument("lang")
 @option("--text", "texts", type=options.FILE, multiple=True, help="List these documents' terms, with no store.")
 @option("--top", type=click.IntRange(1), default=100, help="How many.")
+@options.term_kind
 @option("--encoder", is_flag=True, help="With --text, let the encoder help to rank them.")
 @options.partner
 @options.together(
@@ -130,6 +132,7 @@ def terms(
     lang: str,
     texts: tuple[Path, ...],
     top: int,
+    kind: KindChoice,
     encoder: bool,
     partner: str | None,
     examples: bool,
@@ -149,14 +152,14 @@ def terms(
 
         given, cap = [Given(path, str(path), encoding) for path in texts], Cap(document_seconds, document_megabytes)
         machine = Machine(device, model) if encoder else None
-        found = terms_in_documents(lang, given, top, TerminalProgress(), cap, machine)
+        found = terms_in_documents(lang, given, top, TerminalProgress(), cap, machine, kind=kind)
     elif encoder:
         raise InputError("a stored language's terms are ranked already; give --encoder to `add --text`")
     else:
         from wordbridge.translate.catalog import Catalog
         from wordbridge.translate.term_lists import term_list
 
-        _, found = term_list(Catalog(store), lang, partner).page(0, top)
+        _, found = term_list(Catalog(store), lang, partner).page(0, top, kind)
     if as_json:
         print_json({"terms": found})
         return

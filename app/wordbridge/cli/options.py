@@ -18,7 +18,8 @@ from wordbridge.methods import METHOD_NAMES
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import RULES
 from wordbridge.settings import Options
-from wordbridge.store.home import DEFAULT_PROJECT, check_name
+from wordbridge.store.home import target_names, DEFAULT_PROJECT, check_name
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -51,6 +52,10 @@ def name_argument(name: str, **details: Any) -> Decorator:
 
 
 pair = together(name_argument("src"), name_argument("tgt"))
+pairs = together(
+    name_argument("src"),
+    click.argument("targets", metavar="TGT[,TGT]...", callback=lambda _, __, value: value and target_names(value)),
+)
 home = option("--home", metavar="FOLDER", help="The store.")
 any_project = together(home, option("--project", metavar="NAME", help="Only this project. By default, all."))
 encoding = option("--encoding", default="utf-8", help="The text encoding of the input files.")
@@ -144,6 +149,7 @@ def flags(kind: type[BaseModel], *left_out: str) -> Decorator:
 
 
 if_better, document_cap = flags(ServingOptions), flags(CapOptions)
+term_kind = option("--kind", type=click.Choice(get_args(KindChoice)), default="term", help=KIND_HELP)
 only_new = option("--only-new", is_flag=True, help="Only the terms that the pair's latest documents brought.")
 partner = option(
     "--tgt",
@@ -160,5 +166,5 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if source(name) != click.core.ParameterSource.DEFAULT}
 
 
-def checked(kind: type[Options], **values: Any) -> Options:
+def checked(kind: type[Options], /, **values: Any) -> Options:
     return settings.checked(kind, lambda name: f"--{name.replace('_', '-')}", **values)

@@ -16,6 +16,7 @@ from wordbridge.flows.selection import Selection
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.store.home import Store
+from wordbridge.term_kinds import KindChoice
 
 if TYPE_CHECKING:
     from wordbridge.translate import Answer
@@ -79,6 +80,7 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
 @options.pair
 @option("--words", type=options.FILE, help="A word list. Without it, the whole vocabulary.")
 @option("--terms", is_flag=True, help="The terms of the source documents, the subject's own first.")
+@options.term_kind
 @options.only_new
 @option("--unreviewed", is_flag=True, help="Only the words that you have not judged yet.")
 @option("--headwords", is_flag=True, help="One entry for each lemma, with no function words or names.")
@@ -97,6 +99,7 @@ def induce(
     tgt: str,
     words: Path | None,
     terms: bool,
+    kind: KindChoice,
     only_new: bool,
     unreviewed: bool,
     top: int | None,
@@ -111,11 +114,11 @@ def induce(
     from wordbridge.flows.inducing import Export, Words
 
     form = chosen_format(form, output)
-    if words and (terms or only_new):
+    if words and (terms or only_new or kind != "term"):
         raise InputError("give either --words or --terms")
     route, progress = open_route(store, src, tgt), TerminalProgress()
     listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"])
+    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"], kind)
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )

@@ -9,6 +9,7 @@ from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
 from wordbridge.alignment.paradigms import join_forms
 from wordbridge.alignment.phrases import Phrase
+from wordbridge.alignment.spellings import with_dictionary_spellings
 from wordbridge.alignment.text import PossibleLemmas, Text
 from wordbridge.alignment.weights import Rules, fitted_rules
 from wordbridge.alignment.words import FULL_STRENGTH, Links
@@ -51,8 +52,10 @@ class Bitext:
         lemmatizers: tuple[str | None, str | None] = (None, None),
     ) -> "Bitext":
         first, second = map(Side, texts, links)
-        source = Side(join_forms(first, second, lemmatizers[0]), links[0])
-        target = Side(join_forms(second, first, lemmatizers[1]), links[1])
+        source, target = (
+            Side(with_dictionary_spellings(join_forms(own, other, code), code), own.links)
+            for own, other, code in zip((first, second), (second, first), lemmatizers, strict=True)
+        )
         inflections = Inflections.of(source, target), Inflections.of(target, source)
         return cls((source, target), inflections, provenance, lemmatizers, fitted_rules())
 
@@ -70,9 +73,9 @@ class Bitext:
         if not len(found.starts):
             return None
         source, target = self.sides[side], self.sides[1 - side]
-        analyzer = analyzer_for(self.lemmatizers[1 - side] or "und")
+        analyzers = analyzer_for(self.lemmatizers[side] or "und"), analyzer_for(self.lemmatizers[1 - side] or "und")
         repeats, units = self.provenance.repeats, self.provenance.units
-        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules, analyzer)
+        return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules, *analyzers)
 
     def lemmatizer(self, side: int) -> PossibleLemmas:
         code = self.lemmatizers[side]

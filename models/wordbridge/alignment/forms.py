@@ -14,6 +14,7 @@ from wordbridge.alignment.candidates import Features
 from wordbridge.alignment.inflections import Form, Inflections, ending, inflection
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.text import END, Text, bare
+from wordbridge.alignment.word_classes import plainest_participle
 from wordbridge.analysis.languages import Grammar
 
 # A translation's forms are taken from so many of its occurrences. Analogies begin with the commonest few.
@@ -30,12 +31,15 @@ class Asked(NamedTuple):
     """The phrase to translate: its words, their lemmas, and whether it was typed in lower case.
 
     One that `has_function_word` at an edge, as `by name` does, needs the marker that its translation has.
+    `names` are its words with a capital of their own. A noun or an inflected word `wants_no_verb` in the infinitive.
     """
 
     form: Form
     lemmas: Form
     is_lower: bool
     has_function_word: bool
+    names: frozenset[str] = frozenset()
+    wants_no_verb: bool = False
 
 
 class Forms(NamedTuple):
@@ -69,6 +73,9 @@ def propose_forms(
     is_name = len(families) > 1 and not asked.is_lower and text.is_name[list(families)].all()
     made = {} if is_name else _made_forms(ranked[:ANALOGY_FORMS], lemmas, inflections)
     listed = list(dict.fromkeys([*ranked[:MOST_FORMS], *(one for one in made if not _is_stem(one, ranked))]))
+    if asked.wants_no_verb and len(families) == 1:
+        participle = plainest_participle([word for (word,) in exact], lemmas[0], grammar)
+        listed = [(participle,)] if participle else listed
     is_opening = ~text.is_word[text.families_at(places[2] - 1)]
     openings = [form for form, opens in zip(anywhere, is_opening.tolist(), strict=True) if opens]
     own, other, total, opens = (
@@ -90,6 +97,9 @@ def propose_forms(
     cased = _usual_case(
         text, places[0] if len(places[0]) > 1 else np.concatenate(places), len(families), asked.is_lower
     )
+    # The translation of a name keeps its capitals, but that of `Git repository` only those of `Git`.
+    if asked.names <= set(map(bare, cased)):
+        cased = [one if bare(one) in asked.names else _without_capitals(text, one) for one in cased]
     # Of the places that have a form, one with its usual spaces and hyphens.
     every = np.concatenate(places)
     joints = map(bytes, text.is_attached[text.tokens[every[:, None] + np.arange(1, len(families))]])
@@ -198,13 +208,19 @@ def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool) -> lis
     return spellings
 
 
+def _without_capitals(text: Text, spelling: str) -> str:
+    word = bare(spelling)
+    return spelling.removesuffix(word) + text.common_words.get(word, word)
+
+
 def _written(text: Text, form: Form, cased: list[str], place: int | None) -> str:
     """Spells a form with the capitals of `cased`, and with its own spaces if the text has it at some place."""
     spaced = (
         cased if place is None else [text.spellings[token] for token in text.tokens[place : place + len(form)].tolist()]
     )
     words = []
-    for word, model, own in zip(form, map(bare, cased), spaced, strict=True):
+    usual = [text.variants.get(word, word) for word in form]
+    for word, model, own in zip(usual, map(bare, cased), spaced, strict=True):
         shared = Prefix.similarity(word, model.lower()) if len(model) == len(model.lower()) else 0
         spelled = model[:shared] + word[shared:]
         if model.lower() == word:

@@ -12,10 +12,12 @@ from scipy.special import expit, softmax
 
 from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
 from wordbridge.alignment.forms import Asked, Forms, propose_forms
+from wordbridge.alignment.fragments import cuts_a_word, has_open_quotation, is_open_ended
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints
 from wordbridge.alignment.text import Occurrences, PossibleLemmas, ranges
 from wordbridge.alignment.weights import Rules
+from wordbridge.alignment.word_classes import is_infinitive, is_noun
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.lemmas import STEM_LETTERS
@@ -30,6 +32,8 @@ MOST_CONFIDENCE = 0.99
 # A span that opens a bracket and does not close it is the answer only if there is no other.
 OPEN_BRACKET_COST = 20
 EXAMPLE_TOKENS = 16
+# A longer span may be the whole of a shorter one if it stands opposite the phrase this often, beside that.
+WHOLE_SHARE = 0.9
 
 
 class Opposite(NamedTuple):
@@ -62,6 +66,7 @@ class Phrase:
     repeats: Ints  # For each segment of the bitext, as are the units.
     units: Ints
     rules: Rules
+    source_analyzer: Analyzer
     analyzer: Analyzer  # The target's.
 
     @cached_property
@@ -80,22 +85,47 @@ class Phrase:
 
     def renderings(self) -> list[Rendering]:
         """Returns the translations, best first. Each occurrence of the phrase belongs to one of them at most."""
-        found = list(self._by_the_rules())
+        return self._noun_first(self._majority_first(list(self._by_the_rules())))
+
+    @cached_property
+    def is_noun(self) -> bool:
+        """Whether the phrase is one word that the text mostly uses as a noun."""
+        starts, lengths, is_exact = self.occurrences
+        starts = starts[is_exact] if is_exact.any() else starts
+        return lengths.max() == 1 and is_noun(self.source.text, self.source_analyzer.code, starts)
+
+    def _noun_first(self, found: list[Rendering]) -> list[Rendering]:
+        if len(found) < 2 or self.rules.noun_share is None or not self._is_verb(found[0]) or not self.is_noun:
+            return found
+        is_exact = self.occurrences.is_exact
+        counts = [int(is_exact[one.opposite.occurrences].sum()) for one in found]
+        least = max(2, self.rules.noun_share * counts[0])
+        places = (place for place, one in enumerate(found) if counts[place] >= least and not self._is_verb(one))
+        return _moved_to_front(found, next(places, 0))
+
+    def _is_verb(self, rendering: Rendering) -> bool:
+        if " " in rendering.text or not is_infinitive(rendering.text, self.analyzer.grammar):
+            return False
+        return not is_noun(self.target.text, self.analyzer.code, rendering.opposite.starts)
+
+    def _majority_first(self, found: list[Rendering]) -> list[Rendering]:
         counts = [self.count(one.opposite) for one in found]
         if len(found) < 2 or not self.rules.majority or max(counts) < self.rules.majority * max(counts[0], 2):
             return found
         # The rules give much weight to a unit that is only the phrase, but it may have another sense.
         if Prefix.similarity(found[0].text, found[counts.index(max(counts))].text) > STEM_LETTERS:
             return found  # Between a verb and its participle, the rules know better.
-        usual = found.pop(counts.index(max(counts)))
-        return [usual, *(one._replace(confidence=min(one.confidence, usual.confidence)) for one in found)]
+        return _moved_to_front(found, counts.index(max(counts)))
 
     def _by_the_rules(self) -> Iterator[Rendering]:
         families, features = self.candidates()
         if not families:
             return
         is_open = np.array([self._has_open_bracket(one) for one in families])
-        chances = softmax(scored(features, self.rules.spans) - OPEN_BRACKET_COST * is_open)
+        scores = scored(features, self.rules.spans) - OPEN_BRACKET_COST * is_open
+        if self.rules.fragment_cost:
+            scores -= self.rules.fragment_cost * self._are_fragments(families, features["present"], scores)
+        chances = softmax(scores)
         is_sound = (features["weaker edge"] >= RIVAL_PULL) & (features["words of other phrases"] < RIVAL_PUSH)
         is_sound &= ~is_open
         is_taken, ceiling = np.zeros(len(self.segments), bool), MOST_CONFIDENCE
@@ -168,10 +198,39 @@ class Phrase:
         form = tuple(text.forms[one] for one in numbers) if is_exact.any() else lemmas
         edges = text.families_at(starts[first] + np.array([0, lengths[first] - 1]))
         asked = Asked(form, lemmas, not self.text[:1].isupper(), bool(text.commonness[edges].max() > 0.5))
+        asked = asked._replace(
+            names=self._names, wants_no_verb=self.rules.noun_share is not None and (form != lemmas or self.is_noun)
+        )
         exact = is_exact[opposite.occurrences] | (not is_exact.any())
         return propose_forms(
             self.target.text, self.inflections, self.analyzer.grammar, families, opposite.starts, exact, asked
         )
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        """The phrase's words whose capital makes them a name. An acronym may have another in the other language."""
+        words = [word for word in self.text.replace("-", " ").split() if word[0].isupper() and not word.isupper()]
+        is_one_noun = self.source_analyzer.grammar.has_capital_nouns and len(words) == 1 and words[0].istitle()
+        return frozenset(() if is_one_noun else words)
+
+    def _are_fragments(self, families: list[tuple[int, ...]], present: Floats, scores: Floats) -> np.ndarray:
+        """Returns which spans are no whole phrase. The search ends at the best one that is whole."""
+        text, found = self.source.text, np.zeros(len(families), bool)
+        last = text.families_at(self.occurrences.starts[:1] + self.occurrences.lengths[0] - 1)
+        ends_open = is_open_ended(text, int(last[0]), self.source_analyzer)
+        for place in np.argsort(-scores, kind="stable").tolist():
+            own, longer = (
+                families[place],
+                [one for one, share in zip(families, present, strict=True) if share >= WHOLE_SHARE * present[place]],
+            )
+            found[place] = (
+                (not ends_open and len(own) > 1 and is_open_ended(self.target.text, own[-1], self.analyzer))
+                or has_open_quotation(self.target.text, own)
+                or cuts_a_word(self.target.text, own, longer, self.analyzer)
+            )
+            if not found[place]:
+                break
+        return found
 
     def _has_open_bracket(self, families: tuple[int, ...]) -> bool:
         kinds = [unicodedata.category(self.target.text.lemmas[family][0]) for family in families]
@@ -202,6 +261,11 @@ class Phrase:
             "log occurrences": float(np.log(min(count, 100))),
             **{name: float(features[name]) for name in ("log share, in this form", "log present", "log exclusive")},
         }
+
+
+def _moved_to_front(found: list[Rendering], place: int) -> list[Rendering]:
+    first, others = found[place], found[:place] + found[place + 1 :]
+    return [first, *(one._replace(confidence=min(one.confidence, first.confidence)) for one in others)]
 
 
 def scored(features: Features, rule: dict[str, float]) -> Floats:

@@ -57,6 +57,8 @@ class Occurrences(NamedTuple):
     "place_bounds",
     "commonness",
     "unmarked",
+    "common_words",
+    "variants",
 )
 @dataclass(frozen=True)
 class Text:
@@ -74,6 +76,8 @@ class Text:
     place_bounds: Array  # Where each family's begin among them.
     commonness: Array  # For each family, from 0 for a word of the subject to 1 for a function word or punctuation.
     unmarked: dict[str, str] = field(default_factory=dict)  # The forms that have a marker, each without it.
+    common_words: dict[str, str] = field(default_factory=dict)  # Those with a heading's capitals, each without them.
+    variants: dict[str, str] = field(default_factory=dict)  # The forms that are mostly spelled in another way.
 
     @classmethod
     def of(cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]) -> "Text":

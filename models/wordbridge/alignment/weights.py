@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from wordbridge.store.bundle import stored
 
 
-@stored("spans", "forms", "confidence", "majority")
+@stored("spans", "forms", "confidence", "majority", "fragment_cost", "noun_share")
 @dataclass(frozen=True)
 class Rules:
     spans: dict[str, float]
     forms: dict[str, float]
     confidence: dict[str, float]
     majority: float | None = None
+    fragment_cost: float = 0.0
+    noun_share: float | None = None
 
 
 # Which span translates the phrase: the features of `candidates.py`.
@@ -103,7 +105,11 @@ CONFIDENCE = {
 UNKNOWN_FORMS = {"no rules": -0.6}
 # A translation that so many times as many segments have goes before the one that the rule for spans prefers.
 MAJORITY = 4.0
+# What it costs a span to be cut out of a word or a quotation, or to end in a word that never ends a clause.
+FRAGMENT_COST = 6.0
+# For a noun, a translation goes before a verb if it has this share of the verb's segments.
+NOUN_SHARE = 0.25
 
 
 def fitted_rules() -> Rules:
-    return Rules(dict(SPANS), dict(FORMS), CONFIDENCE | UNKNOWN_FORMS, MAJORITY)
+    return Rules(dict(SPANS), dict(FORMS), CONFIDENCE | UNKNOWN_FORMS, MAJORITY, FRAGMENT_COST, NOUN_SHARE)

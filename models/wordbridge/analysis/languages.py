@@ -50,6 +50,12 @@ class Grammar:
     # Nouns begin with a capital. The dictionary lists the `false_nouns` in that way too, which are prefixes.
     has_capital_nouns: bool = False
     false_nouns: str = ""
+    # Every main word of a name has a capital, and not only its first.
+    has_title_case: bool = False
+    # A verb's dictionary form; the stem of its participle; and the endings by which that agrees, the plainest first.
+    infinitive: str = ""
+    participle: str = ""
+    agreeing_endings: Sequence[str] = ()
     # The ending of an adjective that may stand before or after its noun.
     movable_adjective: str = ""
     # `I` is the capital of `ı`, and `İ` of `i`.
@@ -228,6 +234,9 @@ _GERMAN = Grammar(
     is_compounding=True,
     has_separable_verbs=True,
     has_capital_nouns=True,
+    infinitive="[a-zäöü].+e[lr]?n",
+    participle=".+t",
+    agreeing_endings=("", "e", "er", "es", "en", "em"),
     false_nouns="auf aus bei ein ent für hin her mit ver vor zer dar kon pro sub",
 )
 _ENGLISH = Grammar(
@@ -242,13 +251,18 @@ _ENGLISH = Grammar(
         *(Rule(f"(?<=.)'{short}$", [f" {word}"]) for short, word in [("ll", "will"), ("re", "are"), ("ve", "have")]),
         Rule("^i'm$", ["i am"]),
     ],
+    has_title_case=True,
     acronyms="WHO IT AIDS SAD ACT PIN RAM",
 )
 _FRENCH = Grammar(
     citation_words="se s le la les l un une",
     clitics=[Rule("(?i)^(?:[cdjlmst]|(?:lors|puis|quoi)?qu)'")],
     contractions=[Rule("^n'", ["ne "]), Rule("^jusqu'", ["jusque "])],
+    infinitive=".+(?:er|ir|[dt]re)",
+    participle=".+[éiu]",
+    agreeing_endings=("", "e", "s", "es"),
 )
+_IBERIAN = Grammar(infinitive=".+[aei]r(?:se)?", participle=".+[ai]d", agreeing_endings=("o", "a", "os", "as"))
 _EAST_SLAVIC_NAMES = [
     Rule("(?<=..[бвгджзклмнпрстфхцчшщ])(?:ом|ым)$", is_sure=True),
     Rule("(?<=..[бвгджзклмнпрстфхцчшщ])[ауе]$", ["", "а"]),
@@ -270,7 +284,7 @@ LANGUAGES = {
     "da": replace(_COMPOUNDING, citation_words="at en et"),
     "de": _GERMAN,
     "en": _ENGLISH,
-    "es": Grammar(citation_words="el la los las un una"),
+    "es": replace(_IBERIAN, citation_words="el la los las un una"),
     "fi": _FINNISH,
     "fr": _FRENCH,
     "he": _HEBREW,
@@ -278,7 +292,11 @@ LANGUAGES = {
     "hu": _HUNGARIAN,
     "is": replace(_COMPOUNDING, citation_words="að"),
     "it": Grammar(
-        citation_words="il lo la l i gli le un una", clitics=[Rule("(?i)^(?:[cdl]|un|(?:d[ae]|a|ne|su)ll)'")]
+        citation_words="il lo la l i gli le un una",
+        clitics=[Rule("(?i)^(?:[cdl]|un|(?:d[ae]|a|ne|su)ll)'")],
+        infinitive=".+[aei]re",
+        participle=".+[aiu]t",
+        agreeing_endings=("o", "a", "i", "e"),
     ),
     "ja": replace(_UNINFLECTED, needs_sudachi=True),
     "kn": _KANNADA,
@@ -288,9 +306,11 @@ LANGUAGES = {
     "nl": replace(_COMPOUNDING, citation_words="te zich de het een", has_separable_verbs=True),
     "nn": replace(_COMPOUNDING, citation_words="å ein ei eit", library_code="no"),
     "pl": Grammar(movable_adjective="[^aeiou]y|[kg]i|(?:ow|n)[ae]|[sc]k(?:a|ie)"),
-    "pt": Grammar(citation_words="o os as um uma"),
+    "pt": replace(_IBERIAN, citation_words="o os as um uma"),
     "ro": Grammar(citation_words="a"),
-    "ru": Grammar(movable_adjective="[ыио]й|ая|[оы]е", name_endings=_EAST_SLAVIC_NAMES),
+    "ru": Grammar(
+        movable_adjective="[ыио]й|ая|[оы]е", infinitive=".+[аеиыя]ть(?:ся)?", name_endings=_EAST_SLAVIC_NAMES
+    ),
     "sv": replace(_COMPOUNDING, citation_words="att en ett"),
     "sw": _SWAHILI,
     "ta": _TAMIL,

@@ -1,10 +1,12 @@
-"""The letter case in which a word is usually written, for vocabularies that are all in lower case."""
+"""The letter case in which a word is usually written."""
 
 from collections.abc import Collection
 from enum import IntEnum
 
+from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.languages import grammar_of
 from wordbridge.analysis.lemmas import MANY_WORDS, LemmaDictionary, lemma_dictionary, lemmas_of
+from wordbridge.analysis.locale_names import proper_names
 
 ACRONYM_LETTERS = 5
 
@@ -51,3 +53,38 @@ def lemmas_and_cases(words: list[str], language: str, names: Collection[str]) ->
     dictionary = lemma_dictionary(language, len(words) < MANY_WORDS)
     assert dictionary is not None
     return lemmas_of(words, language), bytes(usual_case(word, dictionary, names) for word in words)
+
+
+class CaseDictionary:
+    """The letter case that a language's dictionary gives its words."""
+
+    def __init__(self, analyzer: Analyzer) -> None:
+        self._analyzer, self.names = analyzer, proper_names(analyzer.code)
+
+    def of(self, spelling: str) -> Case:
+        word, dictionary = self._analyzer.lowered(spelling), self._analyzer.dictionary
+        case = usual_case(word, dictionary, self.names) if dictionary else Case.UNLISTED
+        return Case.SMALL if case == Case.SMALL_NAME else case
+
+    def is_acronym(self, spelling: str) -> bool:
+        """Returns whether a word has capitals that no heading would give it, as `VAT` and `GnuCash` do."""
+        return any(
+            part[1:] != part[1:].lower() and not (part.isupper() and self._is_only_stressed(part))
+            for part in spelling.split("-")
+        )
+
+    def without_capitals(self, spelling: str, has_small: bool, is_mostly_small: bool) -> str:
+        """Returns a word of a term as a dictionary has it. The flags say whether its text writes it in lower case."""
+        if self._analyzer.grammar.has_capital_nouns:
+            is_common = self.of(spelling) == Case.SMALL and "-" not in spelling and not self.is_acronym(spelling)
+            return self._analyzer.lowered(spelling) if is_common else spelling
+        parts = []
+        for part in spelling.split("-"):
+            case = self.of(part)
+            is_common = case == Case.SMALL or (has_small and case in (Case.EITHER, Case.UNLISTED))
+            is_small = is_mostly_small or (is_common and not self.is_acronym(part) and len(part) > 1)
+            parts.append(self._analyzer.lowered(part) if is_small else part)
+        return "-".join(parts)
+
+    def _is_only_stressed(self, word: str) -> bool:
+        return len(word) >= ACRONYM_LETTERS and self.of(word) in (Case.SMALL, Case.EITHER)

@@ -60,7 +60,7 @@ def find_inconsistencies(
 
 def _weighted_terms(terms: Terms, ignored: Iterable[str]) -> dict[int, float]:
     """Returns the rows of the terms that are used often enough to have two variants, each with how much it matters."""
-    listed = terms.listed(ignored := list(ignored))
+    listed = terms.listed(ignored := list(ignored), kind="all")
     weights = np.maximum(UNLISTED_WEIGHT, HALF_WEIGHT_PLACE / (HALF_WEIGHT_PLACE + np.arange(len(listed))))
     rows = dict(zip(listed.tolist(), weights.tolist(), strict=True))
     is_frequent = (terms.counts >= FREQUENT_USES) & (terms.heads == np.arange(len(terms.heads)))

@@ -45,6 +45,7 @@ class KeptDocument(BaseModel):
     """`checksum` is that of the file's unpacked content. Its places are those from `start` to `stop`.
 
     `units` counts a bilingual file's units, the empty ones too. `tokenizer` is the version that cut its tokens.
+    `code_spans` counts what its markup shows as code inside sentences.
     """
 
     name: str
@@ -54,6 +55,7 @@ class KeptDocument(BaseModel):
     stop: int
     units: int = 0
     tokenizer: int = 1
+    code_spans: dict[str, int] = {}
 
     @property
     def id(self) -> str:

@@ -13,6 +13,7 @@ from wordbridge.store.bundle import Array, stored
 from wordbridge.store.files import link_file, save_array
 from wordbridge.store.mapping import map_array
 from wordbridge.store.vocabulary import Vocabulary
+from wordbridge.term_kinds import KINDS, TERM, Kind, KindChoice, kind_numbers
 
 EXAMPLES_PER_TERM = 3
 COUNTS, DOMAIN = "counts.npy", "domain_terms.npy"
@@ -35,6 +36,7 @@ ENTRY = np.dtype(
         ("is_uninflected", "?"),
         ("is_fragment", "?"),
         ("is_likely", "?"),
+        ("kind", "u1"),
     ]
 )
 
@@ -53,6 +55,7 @@ class Term:
     forms: list[str] = field(default_factory=list)
     abbreviation: str | None = None
     stands_for: str | None = None
+    kind: Kind = "term"
 
 
 @stored("words", "aliases", "alias_rows", "counts", "domain", "entries", "examples", "labels")
@@ -141,6 +144,13 @@ class Terms:
         """For each row, that of its dictionary form."""
         return np.arange(len(self.counts)) if self.entries is None else self.entries["head"].astype(np.int64)
 
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        """For each row, its place among the `KINDS`. Formats 1 to 3 knew only terms."""
+        if self.entries is None or "kind" not in (self.entries.dtype.names or ()):
+            return np.full(len(self.counts), TERM, np.uint8)
+        return self.entries["kind"].astype(np.uint8)
+
     def examples(self, row: int) -> list[str]:
         """Returns whole sentences, the best first."""
         return _texts(self.sentence, self.example_numbers[row])
@@ -159,14 +169,15 @@ class Terms:
         rows = np.array([row for row in map(self.words.find, words) if row is not None], np.int64)
         return np.flatnonzero(np.isin(self.heads, self.heads[rows])) if len(rows) else rows
 
-    def listed(self, ignored: Iterable[str], only_new: bool = False) -> NDArray[np.int64]:
+    def listed(self, ignored: Iterable[str], only_new: bool = False, kind: KindChoice = "term") -> NDArray[np.int64]:
         """Returns the rows of the terms, the likeliest first, less those that the user has marked as not terms."""
         rows = self.new_rows if only_new and self.new_rows is not None else self.domain
-        return rows[~np.isin(rows, self.rows_of(ignored))]
+        return rows[np.isin(self.kinds[rows], kind_numbers(kind)) & ~np.isin(rows, self.rows_of(ignored))]
 
     def describe(self, row: int) -> Term:
         words = self.words
         term = Term(words[row], int(self.counts[row]), self.examples(row), self.documents(row), self.forms(row))
+        term.kind = KINDS[self.kinds[row]]
         if self.entries is not None and (long_form := int(self.entries["long_form"][row])) != NONE:
             term.stands_for = words[long_form]
         if row in self._abbreviations:

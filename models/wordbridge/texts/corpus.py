@@ -1,5 +1,6 @@
 """A text as numbers on disk, so that it can be read many times in little memory."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +13,12 @@ from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.japanese import JapaneseWords
 from wordbridge.model.arrays import Rows
 from wordbridge.store.corpus import BREAK, CorpusFiles
+from wordbridge.texts.ngrams import MAX_WORDS
 
 # A few dozen arrays of this length are in memory at once.
 CHUNK_TOKENS = 2**18
+# With so many of its words capitalised inside a clause, a language writes its nouns so.
+CAPITALISED_SHARE = 0.3
 _STOP = regex.compile(r" ?\p{Sentence_Terminal}")
 
 
@@ -66,3 +70,25 @@ class Corpus:
         for spelling in order[counts[order] > 0].tolist():
             spelled[self.word_of[spelling]] = self.spellings[spelling].strip()
         return spelled
+
+    @cached_property
+    def has_capital_nouns(self) -> bool:
+        """Where the language is unknown, the text itself shows it."""
+        if self.analyzer.dictionary:
+            return self.analyzer.grammar.has_capital_nouns
+        inner = [one for one in self.inner_spellings[1:] if one]
+        return sum(map(str.istitle, inner)) > CAPITALISED_SHARE * len(inner)
+
+    @cached_property
+    def code_uses(self) -> Counter[tuple[int, ...]]:
+        """How often each sequence of words stands in what the documents mark as code."""
+        spans, uses = Counter[str](), Counter[tuple[int, ...]]()
+        for document in self.files.documents:
+            spans.update(document.code_spans)
+        rows = {word: row for row, word in enumerate(self.words)} if spans else {}
+        for span, count in spans.items():
+            words = [rows.get(self.analyzer.lowered(word.strip()), BREAK) for word in self.analyzer.words(span)]
+            for start in range(len(words)):
+                for stop in range(start + 1, min(len(words), start + MAX_WORDS) + 1):
+                    uses[tuple(words[start:stop])] += count
+        return uses

@@ -8,8 +8,9 @@ import regex
 from anyascii import anyascii
 from scipy import sparse
 
-from wordbridge.model.arrays import NO_ROW, picked
+from wordbridge.model.arrays import NO_ROW, Rows, picked
 from wordbridge.store.corpus import BREAK
+from wordbridge.term_kinds import TERM
 from wordbridge.texts.candidates import Candidates
 from wordbridge.texts.usage import Usage
 from wordbridge.texts.words import UNLISTED_SHARE, Flags, Values, Words
@@ -23,8 +24,17 @@ _CODE = regex.compile(r"[\p{N}_]")
 class Features:
     """Iterating gives each feature's name, and its value for every candidate. A candidate's commonest form counts."""
 
-    def __init__(self, words: Words, candidates: Candidates, usage: Usage, abbreviations: dict[int, int]) -> None:
+    def __init__(
+        self,
+        words: Words,
+        candidates: Candidates,
+        usage: Usage,
+        abbreviations: dict[int, int],
+        kinds: Rows,
+        has_capital_nouns: bool,
+    ) -> None:
         self._words, self._candidates, self._usage, self._abbreviations = words, candidates, usage, abbreviations
+        self._is_term, self._has_capital_nouns = kinds == TERM, has_capital_nouns
         self._counts = candidates.counts.astype(float)
         self._members = candidates.forms.words[candidates.commonest]
         self._lengths = (self._members != NO_ROW).sum(1)
@@ -47,7 +57,11 @@ class Features:
         yield "word", ~self._is_phrase
         yield "two words", self._lengths == 2
         yield "length", np.log(self._lengths)
-        yield "capitals", usage.titled / (usage.inner + 0.5)
+        yield "name or code", ~self._is_term
+        # A term with capitals may be a name after all. Where every noun has one, they say nothing.
+        is_telling = self._is_term & (not self._has_capital_nouns)
+        yield "capitals", is_telling * usage.titled / (usage.inner + 0.5)
+        yield "one capital", is_telling * usage.first_titled / (usage.inner + 0.5)
         # In Latin letters, so that it suits any script.
         letters = np.array([len(anyascii(lemma)) for lemma in lemmas])
         yield "letters", self._mean(np.log1p(letters))

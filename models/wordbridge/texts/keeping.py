@@ -2,7 +2,7 @@
 
 import sqlite3
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -104,7 +104,9 @@ class CorpusWriter:
             self.documents.append(document.model_copy(update=moved))
         return np.array(ids, np.int32)
 
-    def add(self, name: str, checksum: str, paragraphs: Iterable[Paragraph], units: int = 0) -> None:
+    def add(
+        self, name: str, checksum: str, paragraphs: Iterable[Paragraph], units: int = 0, code_spans: Iterable[str] = ()
+    ) -> None:
         """Adds a document. Menus, footers and licences count once, but each time they get a place."""
         start, is_bilingual = self._place_count, False
         self.foreign.begin_document()
@@ -125,6 +127,7 @@ class CorpusWriter:
                 stop=self._place_count,
                 units=units,
                 tokenizer=TOKENIZER_VERSION,
+                code_spans=Counter(cleaned(span).encode(errors="replace").decode() for span in code_spans),
             )
         )
 

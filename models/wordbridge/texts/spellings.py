@@ -1,12 +1,14 @@
 """How a term is written: which of its forms is its dictionary form, and in what letter case."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
 from wordbridge.analysis.cases import lowered
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK
+from wordbridge.term_kinds import NAME, TERM
 from wordbridge.texts.candidates import Forms
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.termhood import Analysis
@@ -18,8 +20,6 @@ LOWER_WEIGHT = 6.0
 STRAY_SHARE = 0.03
 # The same, where the two differ in an adjective: a word that follows determiners so much less than its noun does.
 AGREEING_SHARE, ADJECTIVE_RATIO = 0.4, 0.4
-# With so many of its words capitalised inside a clause, a language writes its nouns so.
-CAPITALISED_SHARE = 0.3
 _HASH = 1_000_003
 
 
@@ -65,8 +65,12 @@ def _disagrees(analysis: Analysis) -> Flags:
     return is_rare & (differs.sum(1) == 1) & (differs & is_adjective)[:, 1:].any(1)
 
 
-def usual_spellings(corpus: Corpus, words: Words, forms: Forms, owners: Rows) -> list[str]:
-    """Returns each form as it is usually written. A candidate that is usually in lower case is so in every form."""
+def usual_spellings(analysis: Analysis, forms: Forms, owners: Rows) -> list[str]:
+    """Returns each form as it is usually written. A candidate that is usually in lower case is so in every form.
+
+    A term has only the capitals that a dictionary would give it.
+    """
+    corpus, words = analysis.corpus, analysis.words
     votes: list[Counter[str]] = [Counter() for _ in range(len(forms))]
     for chunk, found in forms.occurrences(corpus):
         for one in found:
@@ -81,20 +85,22 @@ def usual_spellings(corpus: Corpus, words: Words, forms: Forms, owners: Rows) ->
                 spelling = "".join([corpus.spellings[token] for token in tokens]).strip()
                 votes[form][spelling] += weight * (LOWER_WEIGHT if spelling.islower() else 1)
     lower_lead = np.bincount(owners, [sum(n if one.islower() else -n for one, n in own.items()) for own in votes])
-    inner = [one for one in corpus.inner_spellings[1:] if one]
-    has_capitals = sum(map(str.istitle, inner)) > CAPITALISED_SHARE * len(inner)
     usual = _usual_words(corpus, words)
     spelled = []
-    for counted, members, lead in zip(votes, forms.words.tolist(), lower_lead[owners].tolist(), strict=True):
+    for counted, members, owner in zip(votes, forms.words.tolist(), owners.tolist(), strict=True):
         spelling, own = max(counted, key=counted.__getitem__), [word for word in members if word != NO_ROW]
-        if lead > 0 and not spelling.islower():
+        if lower_lead[owner] > 0 and analysis.kinds[owner] != NAME and not spelling.islower():
             spelling = lowered(spelling, corpus.code)
         elif not counted[spelling]:
             wanted = [usual[word] for word in own]
             spelling = _respelled(spelling, wanted, corpus.words, own)
             # Nothing shows that its first capital is its own.
-            if not wanted[0] and not has_capitals and spelling[1:] == spelling[1:].lower():
+            if not wanted[0] and not corpus.has_capital_nouns and spelling[1:] == spelling[1:].lower():
                 spelling = lowered(spelling, corpus.code)
+        if analysis.kinds[owner] == TERM and owner not in analysis.abbreviations and spelling != spelling.lower():
+            written_words = [spelling[start:end] for start, end in _spans(spelling, corpus.words, own)]
+            wanted = [analysis.capitals.in_dictionary_case(*one) for one in zip(written_words, own, strict=True)]
+            spelling = _respelled(spelling, wanted, corpus.words, own)
         spelled.append(spelling.replace("' ", "'"))
     return spelled
 
@@ -112,9 +118,16 @@ def _usual_words(corpus: Corpus, words: Words) -> list[str]:
 def _respelled(spelling: str, wanted: list[str], words: list[str], members: list[int]) -> str:
     """Returns the spelling with each of its words as it is wanted, where that is not empty. Its spaces stay."""
     pieces, done = [], 0
-    for new, member in zip(wanted, members, strict=True):
-        start = done + (spelling[done : done + 1] == " ")
-        end = start + len(words[member])
+    for new, (start, end) in zip(wanted, _spans(spelling, words, members), strict=True):
         pieces += [spelling[done:start], new or spelling[start:end]]
         done = end
     return "".join(pieces)
+
+
+def _spans(spelling: str, words: list[str], members: list[int]) -> Iterator[tuple[int, int]]:
+    """Yields where each word begins and ends in a phrase's spelling."""
+    end = 0
+    for member in members:
+        start = end + (spelling[end : end + 1] == " ")
+        end = start + len(words[member])
+        yield start, end

@@ -10,49 +10,52 @@ from wordbridge.texts.abbreviations import defined_abbreviations
 from wordbridge.texts.candidates import Candidates
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.features import Features
+from wordbridge.texts.kinds import Capitals, candidate_kinds
 from wordbridge.texts.usage import Usage
 from wordbridge.texts.words import Values, Words
 
 Encode = Callable[[list[str]], Floats]
 
 # `python -m benchmarks.terms --fit` prints these.
-BIAS = -2.787
+BIAS = -2.737
 WEIGHTS = {
-    "word": -0.059,
-    "two words": 0.130,
-    "length": -0.721,
-    "capitals": 1.847,
-    "letters": -0.607,
-    "has a very short word": -1.930,
-    "has a symbol": -2.039,
-    "abbreviated": 4.299,
-    "count": 0.244,
-    "phrase met once": -0.502,
-    "rarity of the commonest word": 0.468,
-    "rarity of the rarest word": 0.296,
-    "only unlisted words": -0.708,
-    "least keyness": 0.273,
-    "evenness": -0.547,
-    "ends clauses": 0.369,
-    "begins clauses": 0.236,
-    "follows function words": 0.305,
-    "variety on the left": 0.382,
-    "variety on the right": 0.493,
-    "before a verb or preposition": -1.407,
-    "left neighbours lead to key words": 0.374,
-    "right neighbours lead to key words": -0.989,
-    "free uses of a phrase": 0.512,
-    "inside one longer phrase": -0.742,
-    "cohesion": 0.204,
-    "first word follows determiners": 0.124,
-    "first word modifies": 1.201,
-    "last word ends clauses": 0.319,
-    "has a word that takes objects": -1.197,
-    "least like a noun": 2.302,
-    "has a word that numbers follow": -2.680,
-    "last word ends other phrases": 4.614,
-    "function words join nouns": 3.207,
-    "rarest function word": -0.390,
+    "word": -0.215,
+    "two words": 0.107,
+    "length": -0.959,
+    "name or code": 1.761,
+    "capitals": 0.462,
+    "one capital": -1.879,
+    "letters": -0.491,
+    "has a very short word": -1.926,
+    "has a symbol": -2.142,
+    "abbreviated": 2.058,
+    "count": 0.312,
+    "phrase met once": -0.576,
+    "rarity of the commonest word": 0.319,
+    "rarity of the rarest word": 0.379,
+    "only unlisted words": -0.783,
+    "least keyness": 0.327,
+    "evenness": -0.654,
+    "ends clauses": 0.334,
+    "begins clauses": 0.128,
+    "follows function words": 0.296,
+    "variety on the left": 0.533,
+    "variety on the right": 0.415,
+    "before a verb or preposition": -1.378,
+    "left neighbours lead to key words": 0.423,
+    "right neighbours lead to key words": -0.990,
+    "free uses of a phrase": 0.493,
+    "inside one longer phrase": -0.822,
+    "cohesion": 0.165,
+    "first word follows determiners": 0.170,
+    "first word modifies": 1.100,
+    "last word ends clauses": 0.324,
+    "has a word that takes objects": -1.184,
+    "least like a noun": 1.658,
+    "has a word that numbers follow": -3.178,
+    "last word ends other phrases": 4.526,
+    "function words join nouns": 3.394,
+    "rarest function word": -0.396,
 }
 ENCODER_WEIGHT = 0.238
 # The encoder judges so many of the best candidates, by how near each is to the very best.
@@ -68,6 +71,8 @@ class Analysis:
     candidates: Candidates
     usage: Usage
     abbreviations: dict[int, int]
+    capitals: Capitals
+    kinds: Rows
 
     @classmethod
     def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "Analysis":
@@ -75,10 +80,14 @@ class Analysis:
         words = Words.of(corpus, uses_frequencies)
         candidates = Candidates.of(corpus, words)
         usage = Usage.of(corpus, words, candidates)
-        return cls(corpus, words, candidates, usage, defined_abbreviations(corpus, words, candidates))
+        abbreviations, capitals = defined_abbreviations(corpus, words, candidates), Capitals(corpus, words)
+        kinds = candidate_kinds(corpus, words, candidates, usage, capitals, abbreviations)
+        return cls(corpus, words, candidates, usage, abbreviations, capitals, kinds)
 
     def features(self) -> Features:
-        return Features(self.words, self.candidates, self.usage, self.abbreviations)
+        return Features(
+            self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus.has_capital_nouns
+        )
 
     def termhood(self, encode: Encode | None = None) -> Values:
         """Returns each candidate's log odds. Those of an open one are minus infinity."""

@@ -52,7 +52,8 @@ class TextTerms:
     counts: Rows
     chances: Values  # That its candidate is a term.
     is_uninflected: Flags
-    listed: Rows  # The heads that are terms, best first.
+    kinds: Rows
+    listed: Rows  # The heads that are terms, names or code, best first.
     cut: int  # How many rows there was no room for.
 
     @classmethod
@@ -76,12 +77,13 @@ class TextTerms:
         return cls(
             analysis,
             forms,
-            usual_spellings(analysis.corpus, analysis.words, forms, owners[numbers]),
+            usual_spellings(analysis, forms, owners[numbers]),
             head_rows[owners[numbers]],
             owners[rows],
             counts[rows],
             chances[owners[rows]],
             is_head[rows] & is_uninflected[owners[rows]],
+            analysis.kinds[owners[rows]],
             head_rows[listed[np.argsort(-importance[listed], kind="stable")]],
             len(wanted) - len(rows),
         )

@@ -8,8 +8,8 @@ from scipy import sparse
 from wordbridge.model.arrays import Rows, distinct
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.candidates import Candidates, Occurrences, is_set_apart
-from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.words import PAGE_TOKENS, Values, Words
+from wordbridge.texts.corpus import Chunk, Corpus
+from wordbridge.texts.words import PAGE_TOKENS, Flags, Values, Words
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Usage:
 
     pages: Values  # How many it is on.
     apart: Values  # Those that are a whole sentence, or are marked by a capital.
-    inner: Values  # Those that do not begin a clause.
+    inner: Values  # Those in running text that do not begin a clause.
     titled: Values  # The inner ones whose first and last words both have a capital.
-    half_titled: Values  # The inner ones in which only one of the two has.
+    first_titled: Values  # The inner ones in which only the first has.
     before_number: Values  # As in `Article 5` and `subsection (2)`.
     nested: Values  # Each counts by how often the commonest candidate around it occurs, as a share of its own count.
     container: Values  # The count of the commonest candidate that holds it.
@@ -31,7 +31,7 @@ class Usage:
     @classmethod
     def of(cls, corpus: Corpus, words: Words, candidates: Candidates) -> "Usage":
         size, shape = len(candidates), (len(candidates), len(corpus.words))
-        pages, apart, inner, titled, half_titled, before_number, nested, container = np.zeros((8, size))
+        pages, apart, inner, titled, first_titled, before_number, nested, container = np.zeros((8, size))
         left, right = (sparse.csr_array(shape, dtype=np.float32) for _ in range(2))
         form_starts = np.zeros(len(candidates.forms))
         is_number = np.array([one.lstrip()[:1].isdigit() for one in corpus.spellings])
@@ -39,7 +39,8 @@ class Usage:
         for chunk, found in candidates.forms.occurrences(corpus):
             places, forms = np.concatenate([one.places for one in found]), np.concatenate([one.forms for one in found])
             ends = places + candidates.forms.lengths[forms]
-            owners, is_inner = candidates.owners[forms], chunk.words[places - 1] != BREAK
+            owners = candidates.owners[forms]
+            is_inner = (chunk.words[places - 1] != BREAK) & in_running_text(corpus, words, chunk)[0][places]
             page = (chunk.start + places) // PAGE_TOKENS
             pages += np.bincount(distinct(page * size + owners) % size, minlength=size)
             is_apart = np.concatenate([is_set_apart(corpus, words, chunk, one.length, one.places) for one in found])
@@ -49,7 +50,7 @@ class Usage:
                 (apart, is_apart),
                 (inner, is_inner),
                 (titled, is_inner & first & last),
-                (half_titled, is_inner & (first != last)),
+                (first_titled, is_inner & first & ~last),
                 (before_number, is_number[chunk.spellings[ends + is_bracket[chunk.spellings[ends]]]]),
                 (nested, np.minimum(1, np.where(around > 1, around, 0) / candidates.counts[owners])),
             ):
@@ -59,7 +60,22 @@ class Usage:
             ones = np.ones(len(owners), np.float32)
             left += sparse.coo_array((ones, (owners, chunk.words[places - 1])), shape)
             right += sparse.coo_array((ones, (owners, chunk.words[ends])), shape)
-        return cls(pages, apart, inner, titled, half_titled, before_number, nested, container, left, right, form_starts)
+        return cls(
+            pages, apart, inner, titled, first_titled, before_number, nested, container, left, right, form_starts
+        )
+
+
+def in_running_text(corpus: Corpus, words: Words, chunk: Chunk) -> tuple[Flags, int, int]:
+    """Returns whether each token's sentence has a content word in lower case, which a title has not.
+
+    Also returns how many sentences of several content words are titles, and how many there are.
+    """
+    sentences = np.cumsum(chunk.spellings == END)
+    is_content = (chunk.words != BREAK) & ~words.is_function[chunk.words]
+    sizes, small = (
+        np.bincount(sentences, one) for one in (is_content, is_content & ~corpus.is_capital[chunk.spellings])
+    )
+    return small[sentences] > 0, int(((sizes > 1) & (small == 0)).sum()), int((sizes > 1).sum())
 
 
 def _containers(candidates: Candidates, found: list[Occurrences], tokens: int) -> Values:

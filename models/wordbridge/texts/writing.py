@@ -60,7 +60,7 @@ def term_table(terms: TextTerms) -> TermTable:
     entries, files = np.zeros(len(terms), ENTRY), terms.analysis.corpus.files
     entries["head"], entries["long_form"] = terms.heads[: len(terms)], terms.long_forms()
     entries["is_uninflected"], entries["is_fragment"] = terms.is_uninflected, terms.is_fragment
-    entries["is_likely"] = terms.chances >= LIKELY
+    entries["is_likely"], entries["kind"] = terms.chances >= LIKELY, terms.kinds
     examples, names = example_segments(terms), _short_names([one.name for one in files.documents])
     labels: dict[str, int] = {}
     of_documents = np.array([labels.setdefault(names[one.name], len(labels)) for one in files.documents])

@@ -13,6 +13,7 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.errors import TooLargeError
+from wordbridge.term_kinds import KindChoice
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.judged import Unjudged
@@ -23,11 +24,15 @@ _CHUNK = 2000
 
 
 class Portion(NamedTuple):
-    """The words that one reviewer gets: those that follow `after`, in the share-th of so many `shares`."""
+    """The words that one reviewer gets: those that follow `after`, in the share-th of so many `shares`.
+
+    `kind` chooses among the documents' entries.
+    """
 
     after: str | None = None
     share: int = 1
     shares: int = 1
+    kind: KindChoice = "term"
 
     def has(self, word: str) -> bool:
         """Goes by the word alone, so that a share stays the same whatever is judged or trained."""
@@ -41,17 +46,17 @@ def waiting(route: Route, words: list[str] | None, wanted: int, portion: Portion
     """Returns the words that have no translation of the user's yet: all of a list's, or at least `wanted` others."""
     if words is not None and len(words) > limits.BATCH_WORDS:
         raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
-    ordered = _in_order(route, words)
+    ordered = _in_order(route, words, portion.kind)
     # The search uses up the words as far as that one.
     if portion.after is not None and portion.after not in ordered:
-        ordered = _in_order(route, words)
+        ordered = _in_order(route, words, portion.kind)
     untranslated, found = Unjudged(route, rejection_settles=False), list[str]()
     while (words is not None or len(found) < wanted) and (chunk := list(islice(ordered, _CHUNK))):
         found += untranslated(list(filter(portion.has, chunk)))
     return found
 
 
-def _in_order(route: Route, words: list[str] | None) -> Iterator[str]:
+def _in_order(route: Route, words: list[str] | None, kind: KindChoice) -> Iterator[str]:
     """Yields all the words, judged or not, in the order of review."""
     if words is not None:
         yield from _by_frequency(route, list(dict.fromkeys(words)))
@@ -61,7 +66,7 @@ def _in_order(route: Route, words: list[str] | None) -> Iterator[str]:
     yield from withheld
     vocabulary = source.terms.words if source.terms else source.words
     listed = set(map(vocabulary.find, withheld))
-    rows = source.terms.domain if source.terms else source.frequent_rows()
+    rows = source.terms.listed((), kind=kind) if source.terms else source.frequent_rows()
     for first in range(0, len(rows), _CHUNK):
         chunk = [row for row in rows[first : first + _CHUNK].tolist() if row not in listed]
         yield from vocabulary.take(np.array(chunk, np.int64))

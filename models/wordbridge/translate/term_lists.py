@@ -7,6 +7,7 @@ from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.documents import is_left_over
 from wordbridge.store.terms import Term, Terms, required
+from wordbridge.term_kinds import KindChoice
 from wordbridge.translate.catalog import Catalog
 
 
@@ -17,9 +18,9 @@ class TermList(NamedTuple):
     terms: Terms
     ignored: list[str]
 
-    def page(self, offset: int, limit: int, only_new: bool = False) -> tuple[int, list[Term]]:
+    def page(self, offset: int, limit: int, kind: KindChoice = "term") -> tuple[int, list[Term]]:
         """Returns how many there are, and a page of them."""
-        rows = self.terms.listed(self.ignored, only_new)
+        rows = self.terms.listed(self.ignored, kind=kind)
         return len(rows), [self.terms.describe(row) for row in rows[offset : offset + limit].tolist()]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from wordbridge.formats.term_sheets import term_sheet
 from wordbridge.formats.writers import Output
 from wordbridge.model.arrays import Rows
 from wordbridge.progress import SILENT, Progress
+from wordbridge.term_kinds import KindChoice
 from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.headwords import Headwords
@@ -23,6 +25,7 @@ from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500
+MOST_NAMES = 2000
 # The programs that read these formats take every entry for a right translation.
 _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
@@ -34,6 +37,8 @@ class Words:
     route: Route
     rows: Sequence[int] | Rows
     listed: list[str]
+    # For a workbook's second sheet, where the words are the documents' terms.
+    names_and_code: Sequence[str] = ()
 
     @classmethod
     def chosen(
@@ -45,22 +50,32 @@ class Words:
         unreviewed: bool = False,
         only_new: bool = False,
         headwords: bool = False,
+        kind: KindChoice = "term",
     ) -> "Words":
         """With no choice, the whole vocabulary, and the user's own terms that it lacks.
 
         `unreviewed` leaves out the words that the user has judged, and `top` then counts the others. A sheet of terms
         or of words to review covers only the project, and not its base. `headwords` keeps one word of each lemma, and
-        `top` then counts the lemmas.
+        `top` then counts the lemmas. Another `kind` than terms is asked of the documents, as `terms` are.
         """
+        terms = terms or kind != "term"
         if headwords:
-            every = cls.chosen(route, words, limits.WORDS if top else None, terms, only_new=only_new)
+            every = cls.chosen(route, words, limits.WORDS if top else None, terms, only_new=only_new, kind=kind)
             return every._one_per_lemma(top, unreviewed)
         if words is not None:
             return cls(route, (), (Unjudged(route.own)(words) if unreviewed else words)[:top])
         if terms or only_new or unreviewed:
             route = route.own
         if terms or only_new:
-            return cls(route, (), Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new))
+            found = Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new, kind=kind)
+            if kind != "term":
+                return cls(route, (), found)
+            # As far down the whole list as the terms reach.
+            stop = top + MOST_NAMES if top and len(found) == top else None
+            ranked = Translator(route).terms(stop, unreviewed=unreviewed, only_new=only_new, kind="all")
+            ranked = ranked[: ranked.index(found[-1])] if stop and found[-1] in ranked else ranked
+            are_terms = set(found)
+            return cls(route, (), found, [word for word in ranked if word not in are_terms])
         route.source.check_documents()
         if unreviewed:
             return cls(route, (), first_unjudged(route, route.source_words, route.source.frequent_rows(), top))
@@ -131,6 +146,9 @@ class Export:
         )
         output = Output(self.source, self.target, examples, self.scratch)
         if self.format == "xlsx" and has_examples and words.route.source.terms:
+            others = Words(words.route, (), list(words.names_and_code))
+            answers = induce_answers(others, selection, size=size, examples=examples)
+            entries = chain(entries, self._entries(answers, len(others), selection, SILENT))
             return term_sheet(term_rows(words.route, entries), output, words.route.memory is not None)
         return FORMATS[self.format].write(entries, output)
 

@@ -13,6 +13,7 @@ from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.sources.documents.walking import ReadDocument
 from wordbridge.store.corpus import FOLDER, CorpusFiles
 from wordbridge.store.terms import Term
+from wordbridge.term_kinds import KindChoice
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.keeping import CorpusWriter
 from wordbridge.texts.termhood import Analysis, Encode
@@ -40,7 +41,7 @@ def keep_documents(
                 repeats.append(document.name)
             else:
                 known.add(document.checksum)
-                writer.add(document.name, document.checksum, document.paragraphs, document.units)
+                writer.add(document.name, document.checksum, document.paragraphs, document.units, document.code_spans)
         writer.foreign.check()
         corpus = writer.finish()
     note_repeats(repeats, progress)
@@ -71,19 +72,22 @@ def terms_in_documents(
     cap: Cap | None = None,
     encoder: Machine | None = None,
     max_bytes: int = 2**62,
+    kind: KindChoice = "term",
 ) -> list[Term]:
     """Returns the best terms of some documents, however short they are."""
     with (
         tempfile.TemporaryDirectory(prefix="wordbridge-") as scratch,
         open_documents(language, Path(scratch), progress, cap or Cap(), max_bytes) as documents,
     ):
-        return _best_terms(language, documents.read(given), top, progress, encoder)
+        return _best_terms(language, documents.read(given), top, progress, encoder, kind)
 
 
-def terms_in_text(language: str, text: str, top: int, progress: Progress = SILENT) -> list[Term]:
+def terms_in_text(
+    language: str, text: str, top: int, progress: Progress = SILENT, kind: KindChoice = "term"
+) -> list[Term]:
     """Returns the best terms of a text that has a paragraph on each line."""
     paragraphs = (Paragraph(line, "text") for line in text.splitlines())
-    return _best_terms(language, [ReadDocument("text", "", paragraphs)], top, progress, None)
+    return _best_terms(language, [ReadDocument("text", "", paragraphs)], top, progress, None, kind)
 
 
 def term_encoder(machine: Machine | None, progress: Progress) -> Encode | None:
@@ -98,7 +102,12 @@ def term_encoder(machine: Machine | None, progress: Progress) -> Encode | None:
 
 
 def _best_terms(
-    language: str, documents: Iterable[ReadDocument], top: int, progress: Progress, encoder: Machine | None
+    language: str,
+    documents: Iterable[ReadDocument],
+    top: int,
+    progress: Progress,
+    encoder: Machine | None,
+    kind: KindChoice,
 ) -> list[Term]:
     with tempfile.TemporaryDirectory(prefix="wordbridge-") as scratch:
         folder = Path(scratch, "language")
@@ -113,4 +122,4 @@ def _best_terms(
         if not len(terms.listed):
             return []
         found = term_table(terms).opened(corpus.files.text)
-        return [found.describe(row) for row in found.domain[:top].tolist()]
+        return [found.describe(row) for row in found.listed((), kind=kind)[:top].tolist()]

@@ -133,7 +133,7 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
     chosen = Words.chosen(
-        route, words, request.top, request.terms, request.unreviewed, request.only_new, request.headwords
+        route, words, request.top, request.terms, request.unreviewed, request.only_new, request.headwords, request.kind
     )
     export = partial(Export, request.src, request.tgt, request.format, request.unanswered)
     _keep_result(jobs, job, lambda staged: export(staged).pieces(chosen, request, progress))

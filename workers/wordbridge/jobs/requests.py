@@ -13,6 +13,7 @@ from wordbridge.formats.dictionaries.reading import Reading
 from wordbridge.formats.exports import FormatName
 from wordbridge.settings import Settings
 from wordbridge.store.home import NAME_PATTERN
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 
 ID_PATTERN = "[0-9a-f]{24}"
 
@@ -86,6 +87,7 @@ class InduceJobRequest(Selection):
     word_list: Id | None = Field(None, description="The id of an uploaded word list.")
     top: int | None = Field(None, ge=1, le=limits.WORDS, description="The N most frequent words.")
     terms: bool = Field(False, description="The source documents' terms, the subject's own first; `top` limits them.")
+    kind: KindChoice = Field("term", description=KIND_HELP)
     only_new: bool = Field(False, description="Only the terms that the pair's latest documents brought.")
     unreviewed: bool = Field(False, description="Only the words that have no entry in the glossary yet.")
     format: FormatName = "tsv"
@@ -95,7 +97,7 @@ class InduceJobRequest(Selection):
     def _has_one_source(self) -> Self:
         if sum(source is not None for source in (self.words, self.word_list, self.top)) > 1:
             raise ValueError("give only one of words, word_list and top")
-        if (self.terms or self.only_new) and (self.words is not None or self.word_list):
+        if (self.terms or self.only_new or self.kind != "term") and (self.words is not None or self.word_list):
             raise ValueError("give either terms or words of your own")
         return self
 

@@ -33,6 +33,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, PairDocument, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
 from wordbridge.store.terms import Term
+from wordbridge.term_kinds import KindChoice
 from wordbridge.training.results import Added, Aligned, Extracted, Scores, Trained, scores_of
 
 log = logging.getLogger("wordbridge.training")
@@ -122,6 +123,7 @@ def terms(
     text: File | Sequence[File],
     top: int = 100,
     *,
+    kind: KindChoice = "term",
     encoder: bool = False,
     encoding: str = "utf-8",
     document_seconds: float = limits.DOCUMENT_SECONDS,
@@ -134,7 +136,7 @@ def terms(
         raise InputError("top must be at least 1")
     cap, machine = Cap(document_seconds, document_megabytes), Machine() if encoder else None
     with _naming_files():
-        return terms_in_documents(lang, _given(text, encoding), top, _Logged(), cap, machine)
+        return terms_in_documents(lang, _given(text, encoding), top, _Logged(), cap, machine, kind=kind)
 
 
 def consistency(
@@ -249,7 +251,7 @@ def extract(
         outcome = _call("wordbridge.flows.memories.extracting", "extract", *arguments)
     translator = Translator(Catalog(store).route(src, tgt).own)
     answers = translator.induce(
-        translator.terms(chosen.top, only_new=chosen.only_new), **term_selection("xlsx").options()
+        translator.terms(chosen.top, only_new=chosen.only_new, kind=chosen.kind), **term_selection("xlsx").options()
     )
     return Extracted(
         outcome.version,

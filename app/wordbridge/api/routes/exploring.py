@@ -7,7 +7,18 @@ from xxhash import xxh3_64_hexdigest
 
 from wordbridge.api import schemas
 from wordbridge.api.access import catalog_of
-from wordbridge.api.parameters import K, Lang, Offset, OptionalWord, Partner, QueryWord, Retrieval, Source, Target
+from wordbridge.api.parameters import (
+    K,
+    Lang,
+    Offset,
+    OptionalWord,
+    Partner,
+    QueryWord,
+    Retrieval,
+    Source,
+    Target,
+    TermKind,
+)
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import NOT_MODIFIED, matched, versioned
 from wordbridge.errors import InputError
@@ -39,10 +50,12 @@ def neighbors(
 
 
 @router.get("/terms", response_model=schemas.Terms, responses=documented(409))
-def terms(request: Request, lang: Lang, tgt: Partner = None, offset: Offset = 0, limit: K = 100) -> Response:
+def terms(
+    request: Request, lang: Lang, tgt: Partner = None, offset: Offset = 0, limit: K = 100, kind: TermKind = "term"
+) -> Response:
     """The terms of a language's documents, or of its pair's, the likeliest first, less those that are ignored."""
     listed = term_list(catalog_of(request), lang, tgt)
-    total, found = listed.page(offset, limit)
+    total, found = listed.page(offset, limit, kind)
     tag = listed.version + (f"-{xxh3_64_hexdigest(repr(listed.ignored).encode())}" if listed.ignored else "")
     return versioned(request, listed.version, {"total": total, "terms": found}, tag)
 

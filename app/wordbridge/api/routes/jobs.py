@@ -89,7 +89,9 @@ def start_aligning(request: Request, response: Response, body: AlignRequest) -> 
 def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
     """Makes a dictionary file of any size."""
     translator = Translator(catalog_of(request).route(body.src, body.tgt))
-    translator.induce(translator.terms(0) if body.terms or body.only_new else [], **body.options())
+    translator.induce(
+        translator.terms(0) if body.terms or body.only_new or body.kind != "term" else [], **body.options()
+    )
     return _start(request, response, "induce", f"induce {body.src} {body.tgt}", body, body.word_list)
 
 

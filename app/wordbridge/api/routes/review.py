@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from wordbridge.api import schemas, tasks
 from wordbridge.api.dispatch import respond
-from wordbridge.api.parameters import Offset, Source, Target
+from wordbridge.api.parameters import Offset, Source, Target, TermKind
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import JSON
 from wordbridge.errors import InputError
@@ -31,6 +31,7 @@ async def review(
     ] = None,
     share: Annotated[int, Query(ge=1, description="Which of the `shares` to give.")] = 1,
     shares: Annotated[int, Query(ge=1, le=100, description="Among how many reviewers the words are parted.")] = 1,
+    kind: TermKind = "term",
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Response:
@@ -39,5 +40,5 @@ async def review(
         raise InputError("give either words or word_list")
     if share > shares:
         raise InputError(f"there is no share {share} of {shares}")
-    arguments = src, tgt, words, word_list, Portion(after, share, shares), slice(offset, offset + limit), k
+    arguments = src, tgt, words, word_list, Portion(after, share, shares, kind), slice(offset, offset + limit), k
     return await respond(request, tasks.next_to_review, arguments, JSON, is_large=bool(word_list))

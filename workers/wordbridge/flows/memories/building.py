@@ -27,6 +27,7 @@ from wordbridge.store.terms import NONE, Terms, TermTable
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.keeping import CorpusWriter
 from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.untranslated import with_untranslated
 from wordbridge.texts.writing import find_terms, term_table
 
 Held = list[tuple[CorpusFiles, list[KeptDocument]]]
@@ -72,19 +73,22 @@ def build_memory(
     if languages:
         corpora = languages[names[0]].required_corpus(), languages[names[1]].required_corpus()
     else:
-        tables, new_rows, written = {}, {}, []
+        tables, new_rows, places_in_packs, written = {}, {}, {}, []
         before = Memory.of_version(earlier) if earlier else None
         for side, name in zip(("source", "target"), names, strict=True):
             held = [(pack, pack.documents) for pack in open_packs(folder, name)]
-            corpus, places_in_packs = merged(held, name, folder.parent / "merged" / name)
+            corpus, places_in_packs[name] = merged(held, name, folder.parent / "merged" / name)
             tables[name], new_rows[name] = TermTable.empty(), np.zeros(0, np.int64)
             if corpus.counts.any():
-                terms = texts[name] = find_terms(corpus, limits.TEXT_TERMS, _OfSide(progress, side, name))
-                table = term_table(terms)
-                examples = np.where(table.examples == NONE, NONE, places_in_packs[table.examples]).astype(np.int32)
-                tables[name] = replace(table, examples=examples)
-                new_rows[name] = _new_terms(terms, earlier_ids, before.terms(name) if before else None)
+                texts[name] = find_terms(corpus, limits.TEXT_TERMS, _OfSide(progress, side, name))
             written.append(CorpusFiles(corpus.folder))
+        if len(texts) == len(names):
+            texts = {own: with_untranslated(texts[own], texts[other]) for own, other in (names, names[::-1])}
+        for name, terms in texts.items():
+            table = term_table(terms)
+            examples = np.where(table.examples == NONE, NONE, places_in_packs[name][table.examples]).astype(np.int32)
+            tables[name] = replace(table, examples=examples)
+            new_rows[name] = _new_terms(terms, earlier_ids, before.terms(name) if before else None)
         write_compressed(folder / MEMORY / TERMS, StoredTerms(tables, new_rows))
         corpora = written[0], written[1]
     times = sorted({one.added for one in documents.listed})

@@ -86,7 +86,9 @@ def extract(
         outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
         outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
         progress.update("inducing", 0.0)
-        outcome.terms = len(_first_answers(route, Translator(route).terms(options.top, only_new=options.only_new)))
+        outcome.terms = len(
+            _first_answers(route, Translator(route).terms(options.top, only_new=options.only_new, kind=options.kind))
+        )
         if staged and served and inherited.listed and not options.replace:
             only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
             earlier = served.route(extraction.source, GlossaryFollower(draft))
@@ -159,7 +161,7 @@ def _take_dictionary(glossary: Glossary, extraction: Extraction, progress: Progr
 
 def _term_file(route: Route, extraction: Extraction, scratch: Path, progress: Progress) -> list[bytes]:
     options, export = extraction.options, Export(*route.names, extraction.format, scratch=scratch)
-    words = Words.chosen(route, None, options.top, terms=True, only_new=options.only_new)
+    words = Words.chosen(route, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
     return list(export.pieces(words, term_selection(extraction.format), progress))
 
 

@@ -41,7 +41,7 @@ def read_given(extraction: Extraction, known: PairDocuments, scratch: Path, prog
                 repeats[document.name] = None
             else:
                 held[language].add(own_id)
-                writers[language].add(document.name, document.checksum, paragraphs, document.units)
+                writers[language].add(document.name, document.checksum, paragraphs, document.units, document.code_spans)
 
         if extraction.files:
             with open_documents(languages[0], scratch, progress, cap, extraction.max_bytes, languages[1]) as reader:

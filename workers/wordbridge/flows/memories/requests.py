@@ -12,6 +12,7 @@ from wordbridge.flows.body import CapOptions
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.scores import SegmentSummary, Verdict
 from wordbridge.store.home import Store, check_name
+from wordbridge.term_kinds import KIND_HELP, KindChoice
 
 if TYPE_CHECKING:  # A server imports this module, and must not load the readers of documents.
     from wordbridge.sources.documents import Given
@@ -22,6 +23,7 @@ class ExtractOptions(CapOptions):
 
     encoder: bool = Field(False, description="Also train a model with the encoder, for terms that no segment has.")
     top: int = Field(limits.EXTRACTED_TERMS, ge=1, le=limits.TEXT_TERMS, description="How many terms.")
+    kind: KindChoice = Field("term", description=KIND_HELP)
     only_new: bool = Field(False, description="Give only the terms that the latest documents brought.")
     replace: bool = Field(False, description="Forget the pair's earlier documents. Otherwise these join them.")
     force: bool = Field(False, description="Give the terms even if the verdict is `failed`.")

@@ -21,6 +21,7 @@ _INLINE = [
     (r"(\*\*|__|``|##)(.+?)\1", r"\2"),
     (r"(?<!\w)([*_`#+]{1,3})(?=\S)(.+?)(?<=\S)[*_`#+]{1,3}(?!\w)", r"\2"),
 ]
+_CODE_SPAN = re.compile(r"`+\+?([^`]+?)\+?`+")
 _FOOTNOTE = re.compile(r"footnote:[\w-]*\[([^\]]*)]")
 
 
@@ -28,6 +29,7 @@ def read_asciidoc(document: Document) -> Iterator[str]:
     for block in _blocks(document.text().split("\n")):
         for text in [_FOOTNOTE.sub("", block), *_FOOTNOTE.findall(block)]:
             text = on_one_line(text.replace(" +\n", "\n"))
+            document.code_spans.extend(_CODE_SPAN.findall(text))
             for pattern, replacement in _INLINE:
                 text = re.sub(pattern, replacement, text)
             yield from _CELL.split(text)

@@ -17,7 +17,8 @@ class Document:
     """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file, and
     `target` its other side, if that is wanted too. `original` has the source texts of a file of one language.
 
-    A reader adds to `notes` what the user should know of its choices.
+    A reader adds to `notes` what the user should know of its choices, and to `code_spans` what is marked as code
+    inside a sentence.
     """
 
     path: Path
@@ -28,6 +29,7 @@ class Document:
     notes: list[str] = field(default_factory=list)
     original: "Document | None" = None
     is_named: bool = True
+    code_spans: list[str] = field(default_factory=list)
 
     def open(self) -> IO[bytes]:
         return self.path.open("rb")

@@ -45,7 +45,7 @@ def read_markdown(document: Document) -> Iterator[str]:
         lambda _, tokens, at, *__: parser.render(tokens[at].content) if _MYST_NOTE.match(tokens[at].info) else "",
     )
     page = parser.render(_unclosed_as_text(text, only_line_starts=True))
-    return html_paragraphs(_unclosed_as_text(page, only_line_starts=False))
+    return html_paragraphs(_unclosed_as_text(page, only_line_starts=False), document)
 
 
 def _unclosed_as_text(text: str, only_line_starts: bool) -> str:

@@ -39,6 +39,7 @@ def read_restructured(document: Document) -> Iterator[str]:
     settings.syntax_highlight, settings.line_length_limit = "none", len(text) + 1
     tree = require("docutils.utils", "text").new_document(document.name, settings)
     rst.Parser().parse(text, tree)
+    document.code_spans.extend(node.astext() for node in tree.findall(require("docutils.nodes", "text").literal))
     return _paragraphs(tree)
 
 

@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
     notes: tuple[str, ...] = ()
     units: int = 0
     code: str = ""
+    code_spans: tuple[str, ...] = ()
 
 
 Spooler = Callable[[Reader, Document, Path], Outcome]
@@ -46,7 +47,9 @@ def spool(reader: Reader, document: Document, path: Path) -> Outcome:
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return failure(error, document.name)
-    return Outcome("" if has_text else "it has no text", tuple(document.notes), units)
+    return Outcome(
+        "" if has_text else "it has no text", tuple(document.notes), units, code_spans=tuple(document.code_spans)
+    )
 
 
 def target_spool(path: Path) -> Path:

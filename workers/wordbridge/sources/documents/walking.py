@@ -58,6 +58,7 @@ class ReadDocument(NamedTuple):
     paragraphs: Iterable[Paragraph]
     units: int = 0
     translations: Iterable[Paragraph] = ()
+    code_spans: Sequence[str] = ()
 
 
 class Documents:
@@ -155,7 +156,7 @@ class Documents:
         digest = checksum(document.path)
         if document.original:  # A change in either file makes another document.
             digest = xxhash.xxh3_128_hexdigest(f"{checksum(document.original.path)} {digest}".encode())
-        yield ReadDocument(document.name, digest, paragraphs, outcome.units, translations)
+        yield ReadDocument(document.name, digest, paragraphs, outcome.units, translations, outcome.code_spans)
 
     def _as_document(self, file: InputFile, copy: str) -> Document:
         name = _printable(file.name)

@@ -43,12 +43,13 @@ def read_html(document: Document) -> Iterator[str]:
         raise InputError("it is in another encoding than it says; name that encoding", code="wrong-encoding")
     # In XHTML any element may close itself, where an HTML parser would take all that follows for its content.
     page = _SELF_CLOSED.sub(r"<\1\2></\1>", _CDATA.sub(lambda found: html.escape(found[1]), page))
-    return html_paragraphs(page)
+    return html_paragraphs(page, document)
 
 
-def html_paragraphs(page: str) -> Iterator[str]:
+def html_paragraphs(page: str, document: Document) -> Iterator[str]:
     tree = require("selectolax.lexbor", "text").LexborHTMLParser(page)
     tree.strip_tags(_NOT_PROSE, recursive=True)
+    document.code_spans.extend(node.text() for node in tree.css("code, tt, samp"))
     for node in tree.css(_NOTE_LINKS):
         node.insert_before(_NOTE_START)
         node.insert_after(_NOTE_END)

@@ -1,0 +1,46 @@
+"""Finds how a dictionary would spell the words of a text, whose writers differ in capitals and in optional marks."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from wordbridge.alignment.text import Text, bare
+from wordbridge.analysis.analyzer import analyzer_for
+from wordbridge.analysis.matching import spelling_key
+from wordbridge.analysis.usual_case import CaseDictionary
+
+
+def with_dictionary_spellings(text: Text, code: str | None) -> Text:
+    """Returns the text with its `common_words` and its `variants`."""
+    if code is None:
+        return text
+    uses = np.bincount(text.tokens, minlength=len(text.spellings))
+    return replace(text, common_words=_common_words(text, code, uses), variants=_variants(text, uses))
+
+
+def _common_words(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
+    cases, found = CaseDictionary(analyzer_for(code)), {}
+    small, large = (np.bincount(text.spelling_families, uses * one) for one in (~text.is_capital, text.is_capital))
+    for number in np.flatnonzero(text.is_capital).tolist():
+        word, family = bare(text.spellings[number]), text.spelling_families[number]
+        # `WHO` is no form of `who`, however frequent that is.
+        is_mostly_small = small[family] > large[family] and not word.isupper()
+        if (plain := cases.without_capitals(word, small[family] > 0, is_mostly_small)) != word:
+            found[word] = plain
+    return found
+
+
+def _variants(text: Text, uses: np.ndarray) -> dict[str, str]:
+    """A lemma counts too, since it may be given though the text lacks it."""
+    groups: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
+    lemmas = ((lemma, family, 0) for family, lemma in enumerate(text.lemmas))
+    forms = zip(text.forms, text.family_of.tolist(), np.bincount(text.form_of, uses).tolist(), strict=True)
+    for word, family, count in (*lemmas, *forms):
+        if not word.isascii() or "oe" in word:
+            groups[family, spelling_key(word)][word] = count
+    found = {}
+    for counts in (one for one in groups.values() if len(one) > 1):
+        usual = max(counts, key=counts.__getitem__)
+        found |= {word: usual for word in counts if word != usual}
+    return found

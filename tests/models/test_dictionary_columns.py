@@ -1,5 +1,7 @@
 """An import approves only what it understands: headers, statuses and other columns, as real programs write them."""
 
+from pathlib import Path
+
 import pytest
 
 from wordbridge.errors import InputError
@@ -245,3 +247,21 @@ def test_a_short_file_is_refused_as_a_long_one_is(text, code):
 
 def test_a_single_row_has_its_id_passed_over():
     assert states("ID,Sana,Vastine\nT-001,wheel,roue") == {("wheel", "roue"): "approved"}
+
+
+@pytest.mark.parametrize("header", ["Avis client", "Retour client", "Customer feedback", "Tila"])
+@pytest.mark.parametrize("others", ["", "Feu vert"])
+def test_a_clients_marks_among_many_rows_are_statuses(header, others):
+    marks = ["Feu rouge", "Pas retenu", *[others] * 10]
+    text = "\n".join([f"en,fr,{header}", *(f"term {n},terme {n},{mark}" for n, mark in enumerate(marks))])
+    assert refused(text).code == "unknown-status"
+    assert len(states(text.replace(header, "Client name"))) == 12
+    # The page shows the values in this order, while they are given their meanings one by one.
+    columns = read_columns(TableFile("d", text.encode()), "en", "fr", Reading(statuses={"Feu rouge": "rejected"}))
+    assert list(columns[2].statuses)[:2] == marks[:2]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows():
+    """Saved by LibreOffice Calc 7.4. The header's first two cells are merged downwards, and so is `brake`."""
+    data = (Path(__file__).parent.parent / "files" / "merged-cells.xlsx").read_bytes()
+    assert states(data) == TWO | {("brake", "break"): "rejected"}

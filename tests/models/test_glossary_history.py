@@ -97,7 +97,7 @@ def test_an_entry_that_only_looks_the_same_again_is_not_undone(glossary):
 
 def test_a_history_in_which_that_was_once_allowed_has_a_way_out(glossary):
     first, *_ = judge(glossary, "approved", "rejected", "approved")
-    with glossary._writing() as db:
+    with glossary.writing() as db:
         deletion = moves.Move(("cat", "chat"), moves.value_of(db, ("cat", "chat")), moves.ABSENT)
         moves.write(db, [deletion], f"undo {first}", None, first)
     with pytest.raises(ConflictError) as refusal:

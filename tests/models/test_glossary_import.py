@@ -15,6 +15,7 @@ from translate.storage.tbx import tbxfile
 
 from support.running import cli, refusal
 from support.worlds import write_pairs
+from wordbridge.formats.cells import fingerprint, is_reformatted
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
@@ -226,3 +227,114 @@ def test_a_glossary_of_an_earlier_release_is_read_as_it_is_and_upgraded_by_a_wri
         for _ in range(3):
             glossary.undo()
         assert held(glossary) != rows and glossary.verify() == len(held(glossary))
+
+
+def as_csv(glossary):
+    return b"".join(exported(glossary, "csv")).decode()
+
+
+def by_terms(glossary):
+    return {(one.source, one.target): one for one in glossary.entries()[1]}
+
+
+@pytest.mark.parametrize("form", ["xlsx", "csv"])
+def test_cells_merge_one_by_one_after_libreoffice_has_saved_the_file(store, glossary, form):
+    """LibreOffice Calc 7.4 saved both files. In its CSV, `007` has become `7`, and `true` has become `TRUE`.
+
+    The edits are: `banc` to `banque`, a note for `rive`, the note of `sum`, and `not a term` for `cheap`.
+    """
+    glossary.apply(
+        [
+            Edit("bank", "banc", "approved", "from the page", {"definition": "Lends money"}),
+            Edit("bank", "berge", "approved", replaces=("bank", "rive")),
+            Edit("sum", "=somme", "approved", "theirs"),
+        ]
+    )
+    command = store, "glossary", "import", "en", "fr", TESTS / "files" / f"edited-cells.{form}"
+    result = cli(*command)
+    assert held(glossary) == [
+        ("bank", "banque", "approved", "from the page"),
+        ("bank", "berge", "approved", "of a river"),
+        ("agent", "007", "approved", "two\nlines"),
+        ("sum", "=somme", "approved", "theirs"),
+        ("true", "vrai", "approved", ""),
+        ("mail", "mél", "rejected", ""),
+    ]
+    assert by_terms(glossary)["bank", "banque"].fields == {"definition": "Lends money"}
+    assert [one.source for one in glossary.entries(state="ignored")[1]] == ["cheap"]
+    assert "note of sum → =somme. The file has “mine”, and since the export the glossary has “theirs”" in result.stderr
+    assert "Added 0, changed 1 " in cli(*command, "--prefer-file").stdout
+    assert by_terms(glossary)["sum", "=somme"].note == "mine"
+
+
+def test_two_corrections_of_one_translation_are_a_conflict(glossary):
+    text = as_csv(glossary)
+    imported(glossary, text.replace(",banc,", ",banque,").replace(",old,", ",first,"))
+    second = text.replace(",banc,", ",établissement,").replace(",cher,", ",bon marché,")
+    result = imported(glossary, second)
+    assert result.conflicts == 1 and "“établissement”" in result.notes[-1]
+    assert [one[1] for one in held(glossary)] == ["banque", "rive", "007", "=somme", "vrai", "bon marché", "mél"]
+    assert by_terms(glossary)["sum", "=somme"].note == "first"
+
+
+def test_an_export_that_was_imported_can_be_corrected_and_imported_again(glossary):
+    text = as_csv(glossary)
+    for target, note, added in [("bnaque", "nwe", "rooue"), ("banque", "new", "roue"), ("banque", "other", "roue")]:
+        edited = text.replace(",banc,", f",{target},").replace(",old,", f",{note},") + f"wheel,{added}\r\n"
+        assert imported(glossary, edited).conflicts == 0
+        assert [one[1] for one in held(glossary)] == [target, "rive", "007", "=somme", "vrai", "cher", "mél", added]
+        assert by_terms(glossary)["sum", "=somme"].note == note
+    glossary.apply([Edit("sum", "=somme", "approved", "from the page")])
+    again = imported(glossary, edited)
+    assert again.change.id is None and again.conflicts == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "target", "is_corrected"),
+    [
+        ("first.csv", "", "roue", True),
+        ("renamed.csv", "brake,frein\nbell,cloche", "roue", True),
+        ("first.csv", "brake,frein\nbell,cloche", "volant", True),
+        ("first.csv", "", "volant", False),
+        ("renamed.csv", "brake,frein\nbell,cloche", "volant", False),
+        ("renamed.csv", "", "roue", False),
+    ],
+)
+def test_a_file_without_ids_corrects_only_its_own_rows(glossary, name, others, target, is_corrected):
+    import_file(glossary, TableFile("first.csv", b"en,fr\nwheel,rooue\nbrake,frein\nbell,cloche"), ImportOptions())
+    glossary.apply([Edit("wheel", "rooue", "approved", "round")])
+    import_file(glossary, TableFile(name, f"en,fr\nwheel,{target}\n{others}".encode()), ImportOptions())
+    wheels = [(one[1], one[3]) for one in held(glossary) if one[0] == "wheel"]
+    assert wheels == ([(target, "round")] if is_corrected else [("rooue", "round"), (target, "")])
+
+
+def test_a_sheet_of_terms_corrects_what_was_approved_earlier(glossary):
+    rows = [f"bank,banque,approved earlier,{fingerprint('bank', 'banc')}", "cheap,cher,not a term,wb-0"]
+    imported(glossary, "\n".join(["source,target,status,wordbridge_id", *rows]))
+    assert [one[1] for one in held(glossary)] == ["banque", "rive", "007", "=somme", "vrai", "mél"]
+
+
+def test_a_deleted_row_does_not_remove_what_was_added_since(glossary):
+    header, _, *rows = as_csv(glossary).splitlines(keepends=True)
+    glossary.apply([Edit("bank", "banc", "approved", "from the page")])
+    assert imported(glossary, "".join([header, *rows]), remove_deleted=True).change.id is None
+
+
+@pytest.mark.parametrize(
+    ("written", "saved", "is_edit"),
+    [
+        *[(*one, False) for one in [("1.50", "1.5"), ("1/2", "01/02/26"), ("1e5", "1.00E+05"), ("50%", "50.00%")]],
+        *[(*one, False) for one in [("12:30", "12:30:00 PM"), ("1,000", "1000"), ("(5)", "-5"), ("May 5", "05/05/26")]],
+        *[(*one, True) for one in [("007", "8"), ("5", "-5"), ("1.5", "15"), ("2024-01-05", "2024-05-01"), ("a", "A")]],
+    ],
+)
+def test_what_a_spreadsheet_reformats_is_no_edit(written, saved, is_edit):
+    assert is_reformatted(written, saved) != is_edit
+
+
+def test_a_write_is_made_once_for_its_key(glossary):
+    first = glossary.apply([Edit("wheel", "roue", "approved")], idempotency_key="k")
+    assert imported(glossary, as_csv(glossary)).is_edited_export
+    glossary.apply([Edit("wheel", "roue", "removed")])
+    assert glossary.apply([Edit("wheel", "roue", "approved")], idempotency_key="k").id == first.id
+    assert ("wheel", "roue") not in by_terms(glossary) and glossary.apply([], idempotency_key="other").id is None

@@ -7,6 +7,7 @@ from wordbridge.flows.body import Body
 from wordbridge.formats.dictionaries import Column
 from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry, Wanted
 from wordbridge.glossary.expectations import REPORTED_ENTRIES
+from wordbridge.glossary.importing import Imported
 from wordbridge.jobs.requests import LanguageName, Word
 
 
@@ -61,6 +62,12 @@ class GlossaryEdits(Body):
         fail_fast=True,
         description="What you last saw. If the glossary differs, the answer is 409, with the entries `found`.",
     )
+    idempotency_key: str | None = Field(
+        None,
+        min_length=16,
+        max_length=128,
+        description="A random text. If a change has been made with it, that change is the answer, and none is made.",
+    )
 
 
 class Undoing(Body):
@@ -77,6 +84,10 @@ class GlossaryPage(BaseModel):
 class History(BaseModel):
     total: int
     changes: list[Change]
+
+
+class Imports(BaseModel):
+    targets: dict[str, Imported]
 
 
 class Columns(BaseModel):

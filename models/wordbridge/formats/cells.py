@@ -1,6 +1,8 @@
 """Text in a spreadsheet's cell."""
 
+import math
 import re
+from contextlib import suppress
 from typing import Literal
 
 import regex
@@ -14,6 +16,8 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 # Each parts several translations, unless the other side has it too.
 _BETWEEN = (r"[;；]", r"\|", r"\s/\s")
 _COMMA = r"(?<!\d)[,，、]|,(?!\d)"
+_NUMBER = re.compile(r"(?i)[-+(]?[$€£]?\s*(\d[\d.,]*(?:e[-+]?\d+)?)\s*[%$€£)]?")
+_DATE_OR_TIME = re.compile(r"\d+([-/.:]\d+){2}( \d+(:\d+)+)?( [AP]M)?|\d+[- ][^\W\d]{3,4}")
 # About one word's letters, in the scripts that put no spaces between words.
 _UNSPACED_WORD = regex.compile(
     r"\p{Han}{1,2}|\p{Hiragana}{1,3}|[\p{Katakana}ー]{1,8}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]{1,6}"
@@ -27,6 +31,33 @@ def inert(text: str) -> str:
 
 def revived(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def is_reformatted(written: str, saved: str) -> bool:
+    """Returns whether a spreadsheet may have saved a CSV's cell in this other way by itself, as `7` for `007`."""
+    if written == saved:
+        return False
+    if written.casefold() in ("true", "false"):
+        return saved == written.upper()
+    if _DATE_OR_TIME.fullmatch(saved):
+        # A date that has kept its layout has been edited.
+        has_new_layout = re.sub(r"\d+", "0", written) != re.sub(r"\d+", "0", saved)
+        old, new = ({int(number[-2:]) for number in re.findall(r"\d+", text)} for text in (written, saved))
+        return has_new_layout and bool(old) and old <= new and word_count(written) <= 3
+    has_sign = [text.startswith(("-", "(")) for text in (written, saved)]
+    # A spreadsheet keeps 15 digits.
+    is_equal = any(math.isclose(one, other, rel_tol=1e-14) for one in _numbers(written) for other in _numbers(saved))
+    return is_equal and has_sign[0] == has_sign[1] and ("%" in written) == ("%" in saved)
+
+
+def _numbers(text: str) -> list[float]:
+    """Returns what a cell's number may be, with a decimal point and with a decimal comma."""
+    numbers: list[float] = []
+    if found := _NUMBER.fullmatch(text):
+        for digits in (re.sub(r",(?=\d{3})", "", found[1]), re.sub(r"\.(?=\d{3})", "", found[1]).replace(",", ".")):
+            with suppress(ValueError):
+                numbers.append(float(digits))
+    return numbers
 
 
 def fingerprint(source: str, target: str) -> str:

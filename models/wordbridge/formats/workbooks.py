@@ -1,12 +1,15 @@
 """Reads the sheets of an .xlsx workbook."""
 
 import io
+import re
+from bisect import bisect_left
 
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.rows import MAX_COLUMNS, Row, Table, is_glossary, too_many_rows, without_bullets
 
 # The empty rows before a far-off cell are counted off one by one, so they have a limit too.
 MAX_PASSED_ROWS = 2**22
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
 
 def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
@@ -25,6 +28,9 @@ def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
                     last_empty = cells
                 else:
                     rows.append(Row(line, [unescape(text) if "_x" in text else text for text in _texts(cells)]))
+            # In read-only mode, openpyxl does not give the merged cells.
+            with sheet._get_source() as source:
+                _fill_merged(rows, source.read())
             passed, kept = passed + line, kept + len(rows)
             if not is_glossary(rows):
                 for row, first in zip(rows, without_bullets([row.cell(0) for row in rows]), strict=True):
@@ -35,6 +41,23 @@ def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.
         raise InputError(f"{name}: not a readable .xlsx workbook; save it again, or as CSV") from error
     return tables
+
+
+def _fill_merged(rows: list[Row], xml: bytes) -> None:
+    """Gives the text of a cell that is merged downwards to each of its rows that has anything else."""
+    from openpyxl.utils import column_index_from_string
+
+    ranges = sorted((int(first), int(last), letters.decode()) for letters, first, last in _MERGED.findall(xml))
+    lines, filled_to = [row.line for row in rows], dict[int, int]()
+    for first, last, letters in ranges:
+        column, top = column_index_from_string(letters) - 1, bisect_left(lines, first)
+        # Only a damaged file has ranges that overlap.
+        if first <= filled_to.get(column, 0) or lines[top : top + 1] != [first] or not rows[top].cell(column):
+            continue
+        filled_to[column] = last
+        for row in rows[top + 1 : bisect_left(lines, last + 1)]:
+            row.cells.extend([""] * (column + 1 - len(row.cells)))
+            row.cells[column] = row.cells[column] or rows[top].cells[column]
 
 
 def _texts(cells: tuple[object, ...]) -> list[str]:

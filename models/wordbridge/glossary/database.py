@@ -3,11 +3,13 @@
 import getpass
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
 
 import orjson
+from xxhash import xxh3_128_hexdigest
 
 from wordbridge.analysis.codes import is_known_code
 from wordbridge.analysis.matching import respellings, skeleton
@@ -32,10 +34,13 @@ from wordbridge.store.migrations.glossary import SCHEMA_VERSION, upgrade, view_a
 
 WAIT_SECONDS = 60.0
 SHOWN_STEPS = 20
+REMEMBERED_IMPORTS = 10
+IMPORT_ACTION = "import "
 # The header of a SQLite file counts its changes.
 _HEADER_BYTES = 100
 # `first` is the term of the language whose name sorts first. The keys are skeletons, and `fields` is JSON or empty.
 # An entry's place is its rowid. A change `reorders` if it puts an entry anywhere but at the end.
+# A change's `tag` is random, or else the hash of its writer's idempotency key.
 # A word that is not a term has the state `ignored`, and an empty string for the other language.
 _SCHEMA = f"""
 CREATE TABLE entries (
@@ -57,6 +62,7 @@ CREATE INDEX steps_by_change ON steps (change);
 PRAGMA user_version = {SCHEMA_VERSION}
 """
 _ENTRY = "first, second, state, note, time, fields"
+_SHORT_TAG = "substr(tag, 1, 8)"
 _IS_PAIR = "first != '' AND second != ''"
 
 # Gives the entry of two terms as it is now, or None.
@@ -131,7 +137,7 @@ class Glossary:
     def snapshot(self) -> tuple[Revision | None, list[GlossaryEntry]]:
         """Returns the latest revision, if there is one, and its pairs."""
         with self.reading() as db:
-            latest = db.execute("SELECT id, tag FROM changes ORDER BY id DESC LIMIT 1").fetchone()
+            latest = db.execute(f"SELECT id, {_SHORT_TAG} FROM changes ORDER BY id DESC LIMIT 1").fetchone()
             rows = db.execute(f"SELECT {_ENTRY} FROM entries WHERE {_IS_PAIR} ORDER BY rowid")
             return latest and Revision(*latest), list(map(self._entry, rows))
 
@@ -149,7 +155,8 @@ class Glossary:
 
     def has_revision(self, revision: Revision) -> bool:
         with self.reading() as db:
-            return db.execute("SELECT 1 FROM changes WHERE id = ? AND tag = ?", revision).fetchone() is not None
+            query = f"SELECT 1 FROM changes WHERE id = ? AND {_SHORT_TAG} = ?"
+            return db.execute(query, revision).fetchone() is not None
 
     def entries_at(self, revision: Revision) -> list[GlossaryEntry]:
         """Returns the pairs as they were, without their times."""
@@ -161,16 +168,53 @@ class Glossary:
             replayed = {step[:2]: step for step in steps}
         return [self._entry(step) for step in replayed.values() if step[2] not in (None, "ignored")]
 
+    def heirs(self, since: int) -> dict[TermPair, TermPair]:
+        """Returns the pairs that were removed after a change, each with the correction that now has its place."""
+        with self.reading() as db:
+            rows = db.execute(
+                "SELECT old.first, old.second, new.first, new.second FROM steps AS old "
+                "JOIN entries AS new ON new.rowid = old.old_place WHERE change > ? AND old.state IS NULL "
+                # The place of the last entry is given out again after a plain removal, so one term must have stayed.
+                "AND new.state != 'ignored' AND (new.first = old.first) != (new.second = old.second)",
+                [since],
+            )
+            return {self._turned(row[:2]): self._turned(row[2:]) for row in rows}
+
+    def imports(self, since: int, action: str, most_steps: int) -> list[Change]:
+        """Returns the latest imports after a change that stand, with all their steps.
+
+        One that wrote more than `most_steps` entries is left out, unless it has this `action`.
+        """
+        with self.reading() as db:
+            chains = Chains(db)
+            latest = db.execute(
+                "SELECT id, action FROM changes WHERE id > ? AND action LIKE ? AND (action = ? "
+                "OR (SELECT count(state) FROM steps WHERE change = id) <= ?) ORDER BY id DESC LIMIT ?",
+                [since, f"{IMPORT_ACTION}%", action, most_steps, REMEMBERED_IMPORTS],
+            )
+            return [
+                described(recorded_moves(db, number), self._turned, number, "", name, None, sys.maxsize)
+                for number, name in latest.fetchall()
+                if chains.stands(number)
+            ]
+
     def apply(
-        self, edits: Iterable[Edit], action: str = "edit", dry_run: bool = False, expected: Iterable[Expected] = ()
+        self,
+        edits: Iterable[Edit],
+        action: str = "edit",
+        dry_run: bool = False,
+        expected: Iterable[Expected] = (),
+        idempotency_key: str | None = None,
     ) -> Change:
         """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts.
 
         Nothing is changed unless the entries are as `expected`. An edit that agrees with an entry that it expects is
         recorded as a confirmation, so that the entry's first author cannot undo what two people now rely on.
+        If a change has been made with the `idempotency_key`, that change is returned and nothing is written.
         """
         cleaned = list(map(Edit.cleaned, edits))
-        return self.revise(lambda _: cleaned, action, dry_run, expected=list(map(Expected.cleaned, expected)))
+        tag = idempotency_key and xxh3_128_hexdigest(idempotency_key.encode(errors="replace"))
+        return self.revise(lambda _: cleaned, action, dry_run, expected=list(map(Expected.cleaned, expected)), tag=tag)
 
     def revise(
         self,
@@ -179,6 +223,7 @@ class Glossary:
         dry_run: bool = False,
         shown: int = SHOWN_STEPS,
         expected: Sequence[Expected] = (),
+        tag: str | None = None,
     ) -> Change:
         """Applies cleaned edits that depend on the entries. No one else writes between the plan's look and the change.
 
@@ -193,13 +238,16 @@ class Glossary:
                     *terms, value.state, value.note, value.time, unpacked(value.fields)
                 )
 
+            query = "SELECT id, time, action, author FROM changes WHERE tag = ?"
+            if tag and (made := db.execute(query, [tag]).fetchone()):
+                return self._recorded(db, Chains(db), *made)
             if expected:
                 entries = self._entries_of(db, [one.source for one in expected])
                 check_expected(expected, entries, lambda sources: self._last_authors(db, sources))
             confirmed = {self._turned((one.source, one.target)) for one in expected if one.state}
             moves = moves_of(db, list(plan(lookup)), self._turned)
             real = [move for move in moves if move.is_real or move.terms in confirmed]
-            number = write(db, real, action, author) if real and not dry_run else None
+            number = write(db, real, action, author, tag=tag) if real and not dry_run else None
         return described(real, self._turned, number, now(), action, author, shown, unchanged=len(moves) - len(real))
 
     def undo(self, change: int | None = None) -> Change:
@@ -230,19 +278,7 @@ class Glossary:
         """Returns a page of the changes, newest first."""
         with self.reading() as db:
             query, chains = "SELECT id, time, action, author FROM changes ORDER BY id DESC LIMIT ? OFFSET ?", Chains(db)
-            return [
-                described(
-                    recorded_moves(db, number),
-                    self._turned,
-                    number,
-                    time,
-                    action,
-                    author,
-                    SHOWN_STEPS,
-                    not chains.stands(number),
-                )
-                for number, time, action, author in db.execute(query, [limit, offset]).fetchall()
-            ]
+            return [self._recorded(db, chains, *row) for row in db.execute(query, [limit, offset]).fetchall()]
 
     def count_changes(self) -> int:
         with self.reading() as db:
@@ -368,6 +404,12 @@ class Glossary:
 
     def _damaged(self, reason: str) -> DamagedError:
         return DamagedError(f"{self.title} is damaged: {reason}; restore glossaries/{self.path.name} from a copy")
+
+    def _recorded(
+        self, db: sqlite3.Connection, chains: Chains, number: int, time: str, action: str, author: str | None
+    ) -> Change:
+        moves, is_undone = recorded_moves(db, number), not chains.stands(number)
+        return described(moves, self._turned, number, time, action, author, SHOWN_STEPS, is_undone)
 
     def _entries_of(self, db: sqlite3.Connection, sources: list[str]) -> list[GlossaryEntry]:
         column = "first" if self._way > 0 else "second"

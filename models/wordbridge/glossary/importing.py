@@ -1,21 +1,24 @@
 """Takes a dictionary file, or the edits in an export, into a glossary as one change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from xxhash import xxh3_128
 
 from wordbridge.errors import InputError
+from wordbridge.formats.cells import fingerprint, is_reformatted
 from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listing
 from wordbridge.formats.layout import note_skipped
+from wordbridge.formats.packing import ZIP_MAGIC
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.glossary.check_settings import CHECK_FIELD, check_setting
-from wordbridge.glossary.database import SHOWN_STEPS, Glossary, Lookup
+from wordbridge.glossary.database import IMPORT_ACTION, SHOWN_STEPS, Glossary, Lookup
+from wordbridge.glossary.earlier_imports import EarlierImports, cells_of
 from wordbridge.glossary.entries import Change, Edit, GlossaryEntry, TermPair
 from wordbridge.glossary.expectations import GlossaryChangedError
-from wordbridge.glossary.merging import Merge
-from wordbridge.glossary.row_ids import exported_entries
+from wordbridge.glossary.merging import Conflict, Merge, Origins
+from wordbridge.glossary.row_ids import export_revision, exported_entries
 from wordbridge.glossary.vocabulary_check import check_languages
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import base_of
@@ -26,7 +29,7 @@ class ImportOptions:
     """`remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any
     other file, edited or not. The result lists the first `shown` entries of each kind. A `stop_list` is a word list
     of what is not a term in the source language. With `preview`, a dry run's, the import is refused unless it would
-    still do just what that showed.
+    still do just what that showed. `prefer_file` takes the file's value for a cell that the glossary has changed too.
     """
 
     reading: Reading = field(default_factory=Reading)
@@ -36,6 +39,7 @@ class ImportOptions:
     shown: int = SHOWN_STEPS
     stop_list: bool = False
     preview: str | None = None
+    prefer_file: bool = False
 
 
 @dataclass
@@ -45,7 +49,8 @@ class Imported:
     `is_edited_export` says that only the file's edits counted. `deleted` counts the entries whose rows are gone from
     it but which stay in the glossary, and `deleted_entries` are the first of them. `unreviewed` counts the model's
     unmarked rows, and `unclear` the rows whose commas may or may not part a list. A dry run's `preview` stands for
-    its edits, and for the entries that they would meet.
+    its edits, and for the entries that they would meet. `conflicts` counts the cells that both the file and the
+    glossary have changed since the export; the notes name them.
     """
 
     change: Change
@@ -57,10 +62,11 @@ class Imported:
     unreviewed: int
     unclear: int
     preview: str | None
+    conflicts: int = 0
 
 
 def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> Imported:
-    action = "import " + file.name.rpartition("/")[2].encode(errors="replace").decode()
+    action = IMPORT_ACTION + file.name.rpartition("/")[2].encode(errors="replace").decode()
     if options.stop_list:
         progress = Noting()
         edits = _ignoring(dict.fromkeys(read_words(file, glossary.source, lambda _: True, progress)))
@@ -74,8 +80,12 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         progress.note(f"{file.name}: {used}")
     for note in listing.notes:
         progress.note(note)
-    exported = None if options.every_row else exported_entries(glossary, file.name, (one.id for one in listing.pairs))
-    merge = Merge(*_cleaned(file, listing.pairs, progress), exported or {}, options.remove_deleted)
+    rows, unusable_ids = _cleaned(file, listing.pairs, progress)
+    origins = Origins() if options.every_row else _origins(glossary, file.name, action, rows, listing.not_terms)
+    if not file.content.startswith(ZIP_MAGIC):
+        rows = _as_exported(file, rows, origins.exported, progress)
+    not_terms, _ = _cleaned(file, listing.not_terms, progress)
+    merge = Merge(rows, unusable_ids, origins, not_terms, options.remove_deleted, options.prefer_file)
     is_new = not glossary.exists()
     edits = _ignoring(listing.ignored)
     change, preview = _revise(glossary, lambda lookup: [*merge.edits(lookup), *edits], action, options)
@@ -90,16 +100,18 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
     change.unchanged += merge.left_alone
     for reason, pairs in merge.held_back.items():
         progress.note(f"{file.name}: {reason} ({len(pairs):,}): {_named(pairs)}")
+    _note_conflicts(glossary, merge.conflicts, options, progress)
     return Imported(
         change,
         progress.notes,
         listing.columns,
-        exported is not None,
+        bool(origins.exported),
         len(merge.deleted),
         merge.deleted[: options.shown],
         listing.unreviewed,
         listing.unclear,
         preview,
+        len(merge.conflicts),
     )
 
 
@@ -108,7 +120,54 @@ def entries_of_file(file: TableFile, source: str, target: str, reading: Reading,
     listing = read_listing(file, source, target, reading)
     for note in listing.notes:
         progress.note(note)
-    return list(Merge(*_cleaned(file, listing.pairs, progress), {}, remove_deleted=False).edits(lambda _: None))
+    return list(Merge(*_cleaned(file, listing.pairs, progress), Origins()).edits(lambda _: None))
+
+
+def _origins(glossary: Glossary, name: str, action: str, rows: list[Listed], not_terms: list[Listed]) -> Origins:
+    ids = {one.id for one in (*rows, *not_terms) if one.id}
+    revision = export_revision(glossary, name, ids)
+    earlier = EarlierImports(glossary, action, rows, revision.change if revision else 0)
+    if revision:
+        return Origins(exported_entries(glossary, revision), glossary.heirs(revision.change), earlier=earlier)
+    entries = glossary.entries(state="approved")[1] if ids else []
+    return Origins(listed={fingerprint(one.source, one.target): one for one in entries}, earlier=earlier)
+
+
+def _as_exported(
+    file: TableFile, rows: list[Listed], exported: Mapping[str, GlossaryEntry], progress: Progress
+) -> list[Listed]:
+    """Gives back their exported values to the cells of a CSV that a spreadsheet has only reformatted."""
+    restored, reformatted = [], []
+    for row in rows:
+        if origin := exported.get(row.id):
+            before, cells = cells_of(origin), cells_of(row)
+            if own := {name: before[name] for name in before if is_reformatted(before[name], cells.get(name, ""))}:
+                cells |= own
+                fields = {name: cells[name] for name in row.fields}
+                row = row._replace(
+                    source=cells["source"], target=cells["target"], note=cells.get("note"), fields=fields
+                )
+                reformatted.append((row.source, row.target))
+        restored.append(row)
+    if reformatted:
+        progress.note(
+            f"{file.name}: a number, date or TRUE that a spreadsheet has only reformatted is no edit "
+            f"({len(reformatted):,}): {_named(reformatted)}"
+        )
+    return restored
+
+
+def _note_conflicts(glossary: Glossary, conflicts: list[Conflict], options: ImportOptions, progress: Progress) -> None:
+    shown = max(options.shown, SHOWN_STEPS)
+    names = {"source": f"term in {glossary.source}", "target": f"term in {glossary.target}"}
+    outcome = "The file's value is taken" if options.prefer_file else "The glossary's value stays"
+    for terms, cell, in_file, in_glossary in conflicts[:shown]:
+        progress.note(
+            f"Warning: a conflict in the {names.get(cell, cell)} of {' → '.join(terms)}. The file has “{in_file}”, and "
+            f"since the export the glossary has “{in_glossary}”. {outcome}."
+        )
+    if len(conflicts) > shown:
+        progress.note(f"Warning: {len(conflicts) - shown:,} more conflicts are not listed.")
 
 
 def _revise(

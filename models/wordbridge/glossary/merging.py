@@ -1,11 +1,14 @@
-"""Decides what a file's rows do to a glossary, given what it holds now and what it held when it was exported."""
+"""Decides what a file's rows do to a glossary: each cell is merged with its entry, as exported and as it is now."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, cast
 
 from wordbridge.formats.dictionaries import Listed
 from wordbridge.formats.statuses import ADMITTED_PREFIX, State
 from wordbridge.glossary.database import Lookup
+from wordbridge.glossary.earlier_imports import Cells, EarlierImports, cells_of
 from wordbridge.glossary.entries import Edit, GlossaryEntry, TermPair
 
 _CONTRADICTED = "pairs that are both approved and rejected count as rejected"
@@ -13,37 +16,76 @@ _STILL_REJECTED = "pairs that the glossary rejects stay so, since the file does 
 _CHANGED_SINCE = "pairs that were changed or removed after the export stay as the glossary has them"
 
 
+@dataclass(frozen=True)
+class Origins:
+    """What is known of where a file's rows come from.
+
+    `exported` has all the entries of the export that the file is, by id, and `heirs` the terms that any of them have
+    been corrected to since. `listed` has the entries that a sheet of the model's rows may have shown, by id.
+    """
+
+    exported: Mapping[str, GlossaryEntry] = field(default_factory=dict)
+    heirs: Mapping[TermPair, TermPair] = field(default_factory=dict)
+    listed: Mapping[str, GlossaryEntry] = field(default_factory=dict)
+    earlier: EarlierImports | None = None
+
+
+class Conflict(NamedTuple):
+    """A cell to which the file and the glossary have each given another value since the export."""
+
+    terms: TermPair
+    cell: str
+    in_file: str
+    in_glossary: str
+
+
 class Merge:
-    """`exported` has the entries of the export that the rows come from, by id. For any other file it is empty.
+    """`not_terms` are the rows that are marked as not a term. With `prefer_file`, the file wins each conflict.
 
     Once `edits` has run, `held_back` has the pairs that did not do what their rows say, by the reason; `deleted` the
     entries that stay though their rows are gone; and `left_alone` counts the rows that gave no edit.
     """
 
     def __init__(
-        self, rows: list[Listed], unusable_ids: set[str], exported: dict[str, GlossaryEntry], remove_deleted: bool
+        self,
+        rows: list[Listed],
+        unusable_ids: set[str],
+        origins: Origins,
+        not_terms: Sequence[Listed] = (),
+        remove_deleted: bool = False,
+        prefer_file: bool = False,
     ) -> None:
-        self._rows, self._exported, self._remove_deleted = rows, exported, remove_deleted
-        self._before = {_terms(entry): entry for entry in exported.values()}
+        self._rows, self._origins, self._not_terms = rows, origins, not_terms
+        self._remove_deleted, self._prefer_file = remove_deleted, prefer_file
+        self._before = {_terms(entry): entry for entry in origins.exported.values()}
         # A row that has been given another entry's terms no longer stands for its own.
-        self._ids = unusable_ids | {row.id for row in rows if _terms(row) not in self._before}
-        self._present = {_terms(row) for row in rows}
+        self._ids = unusable_ids | {row.id for row in (*rows, *not_terms) if _terms(row) not in self._before}
+        self._present = {_terms(row) for row in (*rows, *not_terms)}
+        # The entries that a row has corrected. A second row that would correct one is a copy.
+        self._corrected: set[TermPair] = set()
         self.held_back: dict[str, list[TermPair]] = defaultdict(list)
+        self.conflicts: list[Conflict] = []
         self.deleted: list[GlossaryEntry] = []
         self.left_alone = 0
 
     def edits(self, lookup: Lookup) -> Iterator[Edit]:
-        for terms, row in self._one_row_each().items():
-            before = self._before.get(terms)
-            edit = self._of_new_row(row, lookup) if before is None else self._of_old_row(row, before, lookup(terms))
+        rows = self._one_row_each()
+        for row in rows.values():
+            origin = self._origin(row)
+            edit = self._of_new_row(row, lookup) if origin is None else self._of_old_row(row, origin, lookup)
             if edit is None:
                 self.left_alone += 1
             else:
                 yield edit
-        for own_id, entry in self._exported.items():
+        for row in self._not_terms:
+            origin = self._origin(row)
+            current = self._current(origin, lookup) if origin else lookup(_terms(row))
+            if current and current.state == "approved" and _terms(current) not in rows:
+                yield Edit(current.source, current.target, "removed")
+        for own_id, entry in self._origins.exported.items():
             if own_id in self._ids or _terms(entry) in self._present or (current := lookup(_terms(entry))) is None:
                 continue
-            if current.state != entry.state:
+            if cells_of(current) != cells_of(entry):
                 self.held_back[_CHANGED_SINCE].append(_terms(entry))
             elif self._remove_deleted:
                 yield Edit(entry.source, entry.target, "removed")
@@ -70,46 +112,103 @@ class Merge:
                 )
         return joined
 
-    def _of_old_row(self, row: Listed, before: GlossaryEntry, current: GlossaryEntry | None) -> Edit | None:
-        """Returns the edit of a row that was exported with these terms: just the cells that have been changed."""
-        state = row.state if row.is_marked and row.state != before.state else None
-        note = row.note if row.note != before.note else None
-        fields = {name: value for name, value in row.fields.items() if value != before.fields.get(name, "")}
-        if state is None and (current is None or current.state != before.state):
-            self.held_back[_CHANGED_SINCE].append(_terms(row))
-        if current is None:
-            return state and Edit(row.source, row.target, state, row.note, row.fields)
-        if state is None and note is None and not fields:
+    def _origin(self, row: Listed) -> GlossaryEntry | None:
+        """Returns the exported entry that a row stands for. A copied row stands for none."""
+        if _terms(row) in self._before:
+            return self._before[_terms(row)]
+        origin = self._origins.exported.get(row.id)
+        if origin is None or _terms(origin) in self._present or _terms(origin) in self._corrected:
             return None
-        return Edit(row.source, row.target, state or current.state, note, fields)
+        heir = self._origins.heirs.get(_terms(origin))
+        if heir != _terms(row) and heir in self._present:
+            return None
+        # To write the right translation over a rejected one does not take the rejection back.
+        if (origin.state, row.state) == ("rejected", "approved"):
+            return None
+        self._corrected.add(_terms(origin))
+        return origin
+
+    def _current(self, origin: GlossaryEntry, lookup: Lookup) -> GlossaryEntry | None:
+        heir = self._origins.heirs.get(_terms(origin))
+        return lookup(_terms(origin)) or (heir and lookup(heir))
+
+    def _of_old_row(self, row: Listed, origin: GlossaryEntry, lookup: Lookup) -> Edit | None:
+        """Returns the edit of an exported row: just the cells that have been changed."""
+        before, current = cells_of(origin), self._current(origin, lookup)
+        edited = {name: value for name, value in cells_of(row).items() if value != before.get(name, "")}
+        if not row.is_marked:
+            edited.pop("state", None)
+        is_corrected = _terms(row) != _terms(origin)
+        is_judged_since = current is None or current.state not in (origin.state, edited.get("state"))
+        if is_corrected and is_judged_since:
+            # That judgement was of the old terms, so it stays, and the row is a pair of its own.
+            if lookup(_terms(row)) is None:
+                self.held_back[_CHANGED_SINCE].append(_terms(origin))
+            return self._of_new_row(row, lookup)
+        if "state" not in edited and (is_judged_since or (not edited and _terms(origin) in self._origins.heirs)):
+            self.held_back[_CHANGED_SINCE].append(_terms(origin))
+        if current is None:
+            return (
+                Edit(row.source, row.target, row.state, row.note, row.fields)
+                if row.state and "state" in edited
+                else None
+            )
+        taken = {name: value for name, value in edited.items() if self._takes(name, value, before, current)}
+        edit = _edit_of(current, taken) if taken else None
+        # A correction may lead to a pair that has an entry of its own, and does not overturn that one's state.
+        met = lookup((edit.source, edit.target)) if edit and edit.replaces else None
+        if met and met.state != current.state and "state" not in edited:
+            self.held_back[_STILL_REJECTED if met.state == "rejected" else _CHANGED_SINCE].append(_terms(met))
+            return None
+        return edit
+
+    def _takes(self, name: str, value: str, before: Cells, current: GlossaryEntry) -> bool:
+        """Returns whether an edited cell takes effect, and records a conflict."""
+        held, earlier = cells_of(current).get(name, ""), self._origins.earlier
+        if held == value or (earlier and earlier.is_repeated(_terms(current), name, value)):
+            return False
+        if held == before.get(name, "") or (earlier and earlier.is_corrected(_terms(current), name, held, value)):
+            return True
+        self.conflicts.append(Conflict(_terms(current), name, value, held))
+        return self._prefer_file
 
     def _of_new_row(self, row: Listed, lookup: Lookup) -> Edit | None:
-        """Returns the edit of a row that is new, or whose terms have been corrected. An empty cell erases nothing."""
+        """Returns the edit of a row that stands for no exported entry. An empty cell erases nothing."""
         state: State = row.state or "approved"
-        origin, current = self._exported.get(row.id), lookup(_terms(row))
+        origin, current = self._origins.exported.get(row.id), lookup(_terms(row))
         # A status that came with the exported row says nothing of the terms that are in it now.
         is_marked = row.is_marked and (origin is None or origin.state != state)
         if current is not None and current.state != state and not is_marked:
             self.held_back[_STILL_REJECTED if state == "approved" else _CHANGED_SINCE].append(_terms(row))
             return None
-        replaced = self._replaced(origin, state, lookup)
-        if replaced and current is None:
-            return Edit(row.source, row.target, state, row.note, row.fields, replaced)
         fields = {name: value for name, value in row.fields.items() if value}
         if is_marked and current:  # The row's status also says whether the term is still only admitted.
             fields = {name: "" for name in current.fields if name.startswith(ADMITTED_PREFIX)} | fields
+        replaced = None if current else self._replaced(row, state, lookup)
         return Edit(row.source, row.target, state, row.note or None, fields, replaced)
 
-    def _replaced(self, origin: GlossaryEntry | None, state: State, lookup: Lookup) -> TermPair | None:
-        """Returns the terms of the entry that a row corrects. A copied row corrects nothing."""
-        if origin is None or _terms(origin) in self._present:
-            return None
-        current = lookup(_terms(origin))
-        if current is None or current.state != origin.state:
-            self.held_back[_CHANGED_SINCE].append(_terms(origin))
-            return None
-        # To write the right translation over a rejected one does not take the rejection back.
-        return None if (origin.state, state) == ("rejected", "approved") else _terms(origin)
+    def _replaced(self, row: Listed, state: State, lookup: Lookup) -> TermPair | None:
+        """Returns the entry that a new pair corrects: one that its row has shown, or that the file gave before."""
+        shown, earlier = self._origins.listed.get(row.id), self._origins.earlier
+        candidates = list(earlier.corrected_by(row)) if earlier else []
+        # A sheet may have been sorted without its ids, so one of the terms must have stayed.
+        if shown and (shown.source == row.source or shown.target == row.target):
+            candidates.insert(0, _terms(shown))
+        for terms in candidates:
+            if terms not in self._present and terms not in self._corrected:
+                entry = lookup(terms)
+                if entry and entry.state == state:
+                    self._corrected.add(terms)
+                    return terms
+        return None
+
+
+def _edit_of(current: GlossaryEntry, cells: Cells) -> Edit:
+    """Returns the edit that gives an entry these cells, and leaves it the others."""
+    fields = dict(cells)
+    terms = fields.pop("source", current.source), fields.pop("target", current.target)
+    state, note = cast(State, fields.pop("state", current.state)), fields.pop("note", None)
+    return Edit(*terms, state, note, fields, None if terms == _terms(current) else _terms(current))
 
 
 def _terms(one: Listed | GlossaryEntry) -> TermPair:

@@ -80,12 +80,17 @@ def moves_of(db: sqlite3.Connection, edits: list[Edit], turned: Turn) -> list[Mo
 
 
 def write(
-    db: sqlite3.Connection, moves: list[Move], action: str, author: str | None, undoes: int | None = None
+    db: sqlite3.Connection,
+    moves: list[Move],
+    action: str,
+    author: str | None,
+    undoes: int | None = None,
+    tag: str | None = None,
 ) -> int | None:
     """Makes the moves, and records them as a change. Returns its number."""
     number = db.execute(
         "INSERT INTO changes (tag, time, action, author, undoes, reorders) VALUES (?, ?, ?, ?, ?, ?)",
-        [secrets.token_hex(4), now(), action, author, undoes, any(move.is_placed for move in moves)],
+        [tag or secrets.token_hex(4), now(), action, author, undoes, any(move.is_placed for move in moves)],
     ).lastrowid
     # Places are freed first, and given to their heirs before any other entry can take one.
     for terms, old, new in sorted(moves, key=lambda move: (move.new.state is not None, not move.is_placed)):

@@ -19,8 +19,8 @@ def row_ids(glossary: Glossary, revision: Revision, entries: list[GlossaryEntry]
     return [f"wb-{revision.change}-{ranks[pair]}-{revision.tag}" for pair in terms]
 
 
-def exported_entries(glossary: Glossary, name: str, ids: Iterable[str]) -> dict[str, GlossaryEntry] | None:
-    """Returns the entries of the export that has these ids, as they then were. None if it is not this glossary's."""
+def export_revision(glossary: Glossary, name: str, ids: Iterable[str]) -> Revision | None:
+    """Returns the revision whose export has these ids. None if it is not this glossary's."""
     named = {Revision(int(found[1]), found[2]) for one in ids if (found := _ROW_ID.fullmatch(one))}
     own = [revision for revision in sorted(named)[-10:] if glossary.has_revision(revision)]
     if len(own) > 1:
@@ -28,7 +28,10 @@ def exported_entries(glossary: Glossary, name: str, ids: Iterable[str]) -> dict[
             f"{name}: it has rows of {len(own)} different exports, so the edits cannot be told; import each by itself",
             code="mixed-exports",
         )
-    if not own:
-        return None
-    entries = glossary.entries_at(own[0])
-    return dict(zip(row_ids(glossary, own[0], entries), entries, strict=True))
+    return own[0] if own else None
+
+
+def exported_entries(glossary: Glossary, revision: Revision) -> dict[str, GlossaryEntry]:
+    """Returns the entries of a revision's export by id, as they then were."""
+    entries = glossary.entries_at(revision)
+    return dict(zip(row_ids(glossary, revision, entries), entries, strict=True))

@@ -10,7 +10,7 @@ from wordbridge.api import glossary_schemas as schemas
 from wordbridge.api import glossary_tasks
 from wordbridge.api.access import caller_of, catalog_of, store_of
 from wordbridge.api.dispatch import with_body
-from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Offset, OptionalWord, Source, Target
+from wordbridge.api.parameters import FILE_BODY, Encoding, Label, Offset, OptionalWord, Source, Target, Targets
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import FILE_RESPONSE, JSON, download_headers, json_response
 from wordbridge.api.service import service_of
@@ -52,7 +52,9 @@ def list_glossary(
 def change_glossary(request: Request, body: schemas.GlossaryEdits) -> Change:
     """Approves, rejects, ignores or removes entries: all or none, as one change. It is on disk when this answers."""
     edits, expected = (one.as_edit() for one in body.entries), (Expected(**dict(one)) for one in body.expected)
-    change = _glossary(request, body.src, body.tgt).apply(edits, expected=expected)
+    change = _glossary(request, body.src, body.tgt).apply(
+        edits, expected=expected, idempotency_key=body.idempotency_key
+    )
     catalog_of(request).served.refresh_glossaries()
     return change
 
@@ -96,6 +98,7 @@ async def import_glossary(
     dry_run: bool = False,
     remove_deleted: Annotated[bool, Query(description="Remove the entries whose rows an export has lost.")] = False,
     every_row: Annotated[bool, Query(description="Take all of an export, and not only its edits.")] = False,
+    prefer_file: Annotated[bool, Query(description="In a conflict, take the file's value.")] = False,
     stop_list: Annotated[bool, Query(description="The file lists source words that are not terms.")] = False,
     shown: Annotated[int, Query(ge=0, le=limits.SERVED_TABLE_ROWS, description="Steps of each kind.")] = SHOWN_STEPS,
     preview: Annotated[
@@ -104,9 +107,29 @@ async def import_glossary(
     ] = None,
 ) -> Response:
     """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
-    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list, preview)
+    options = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list, preview, prefer_file)
     arguments = src, tgt, caller_of(request).name, name, encoding, options
     response = await with_body(request, glossary_tasks.import_glossary, arguments, JSON)
+    await run_in_threadpool(catalog_of(request).served.refresh_glossaries)
+    return response
+
+
+@router.post("/glossaries/import", response_model=schemas.Imports, openapi_extra=FILE_BODY)
+async def import_glossaries(
+    request: Request,
+    src: Source,
+    tgt: Targets,
+    reading: Annotated[Reading, Depends(_reading)],
+    name: Label = "a file",
+    encoding: Encoding = "utf-8",
+    dry_run: bool = False,
+    remove_deleted: bool = False,
+    every_row: bool = False,
+) -> Response:
+    """As `POST /glossary/import`, for several targets. If the file is refused for one, no glossary changes."""
+    options = ImportOptions(reading, dry_run, remove_deleted, every_row)
+    arguments = src, tgt, caller_of(request).name, name, encoding, options
+    response = await with_body(request, glossary_tasks.import_glossaries, arguments, JSON)
     await run_in_threadpool(catalog_of(request).served.refresh_glossaries)
     return response
 
@@ -125,9 +148,12 @@ async def list_columns(
 
 
 @router.get("/glossary/export", response_class=Response, responses=FILE_RESPONSE)
-async def export_glossary(request: Request, src: Source, tgt: Target, format: GlossaryFormat = "tsv") -> Response:
-    """Every entry with its state and note. `muse` and `solr` have only the approved, and `pairs` one for each term."""
-    headers = download_headers(src, tgt, "tsv" if format == "pairs" else format, "-glossary")
+async def export_glossary(request: Request, src: Source, tgt: Targets, format: GlossaryFormat = "tsv") -> Response:
+    """Every entry with its state and note. `muse` and `solr` have only the approved, and `pairs` one for each term.
+
+    Several targets go into one file of `xlsx`, `csv`, `tbx` or `tbx-2008`.
+    """
+    headers = download_headers(src, tgt.replace(",", "-"), "tsv" if format == "pairs" else format, "-glossary")
     return await service_of(request).heavy.respond(request, glossary_tasks.export_glossary, (src, tgt, format), headers)
 
 

@@ -20,11 +20,19 @@ SHOWN_VALUES = 30
 # How such words begin in several languages. They only raise suspicion, and decide nothing.
 _SOUNDS_FORBIDDING = re.compile(
     r"\b(interdi|verbot|proh?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
-    r"veraltet|forbid|deprecat|do not use)"
+    r"veraltet|forbid|deprecat|do not use|ecarte\b|refuse\b|a eviter|descartad|scartat|otklon)"
 )
 _SOUNDS_APPROVING = re.compile(
     r"\b(approuv|aprobad|aprovad|approvat|valid[ae]|freigeg|genehmigt|utverzh|reviewed|verified|checked|accepted|"
     r"correct|ok\b|usage|uso\b|emploi|gebrauch|verwendung)"
+)
+_PERSONS = {"client", "customer", "kunde", "reviewer", "user"}
+_NAMING = {"name", "nom", "du", "de", "code", "account"}
+_MARK = re.compile(r"[^\W\d]+([ '’-][^\W\d]+)?")
+# A header with one of these holds someone's opinion of a row, whatever else it says.
+_SOUNDS_JUDGING = re.compile(
+    r"\b(avis|opinion|feedback|verdict|decision|approv|approb|validation|statu[st]|urteil|meinung|freigabe|parere?|"
+    r"mnenie|otzyv|reshenie)"
 )
 _GRAMMAR = re.compile(
     r"(n|v|[mfn]{1,2}|n\.? ?[mf]|v[it]|pl|sg|masc\w*|fem\w*|neut\w*|(proper )?noun|nom|verb[eo]?|adj\w*|adv\w*|prep\w*|"
@@ -154,13 +162,19 @@ def _looks_like_status(label: Label, values: Counter[str], rows: int, meanings: 
         any(plain_meaning(one) == "rejected" for one in known) or any(map(_SOUNDS_FORBIDDING.search, texts))
     ):
         return True
-    if label.has(DESCRIBING_WORDS) or label.words == ("preferred",):
+    is_number = all(re.fullmatch(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*", value) for value in values)
+    about = set(label.words) & DESCRIBING_WORDS
+    # `Client` holds names, but `Avis client` holds what the client says.
+    is_by_person = about <= _PERSONS and not set(label.words) <= _PERSONS | _NAMING
+    if (about and not is_by_person) or label.words == ("preferred",):
         return False
+    if _SOUNDS_JUDGING.search(texts[0]) and not is_number:
+        return True
     if is_few and (known or any(map(_SOUNDS_APPROVING.search, texts))):
         return True
-    is_number = all(re.fullmatch(r"[\d\s.,:/%+-]*\d[\d\s.,:/%+-]*", value) for value in values)
     is_constant = len(values) == 1 and values.total() == rows
-    # In a short list, a single word may mark the one exception.
-    is_mark = bool(label.words) and values.total() == 1 < rows and all(map(str.isalpha, values))
+    # A few rows may be marked as the exceptions, each in other words.
+    is_sparse = values.total() == 1 < rows or (len(values) <= FEW_VALUES and 3 * values.total() <= rows)
+    is_mark = bool(label.words) and is_sparse and all(_MARK.fullmatch(value) for value in values)
     repeats = len(values) <= FEW_VALUES and len(values) < values.total()
     return (repeats or is_mark) and not (is_constant or is_number or is_grammar(values))

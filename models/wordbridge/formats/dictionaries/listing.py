@@ -47,7 +47,7 @@ class Listing:
     """`is_vouched` says that the file or the user has left no doubt of the two languages.
 
     `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not part a list.
-    `ignored` has the sources that are marked as not terms, each with its note.
+    `ignored` has the sources that are marked as not terms, each with its note, and `not_terms` those rows' pairs.
     """
 
     pairs: list[Listed]
@@ -58,6 +58,7 @@ class Listing:
     unclear: int = 0
     notes: list[str] = field(default_factory=list)
     ignored: dict[str, str | None] = field(default_factory=dict)
+    not_terms: list[Listed] = field(default_factory=list)
 
     def with_state(self, state: State) -> list[Listed]:
         """Returns the pairs that have this state. Those with an admitted term come last."""
@@ -99,6 +100,8 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
     for pairing, mark in zip(pairings, marks, strict=True):
         if (mark or reading.statuses.get("")) == "ignored":
             listing.ignored[checked(file, pairing.line, pairing.source)] = _description(pairing)[0]
+            if pairing.target:
+                listing.not_terms.append(Listed(pairing.line, pairing.source, pairing.target, None, id=pairing.id))
             continue
         state = _state(pairing, mark, is_under_review, reading)
         if state is None and pairing.is_suggested and mark is None:
@@ -140,11 +143,13 @@ def _opened(
 
 
 def _shown(columns: list[Column]) -> list[Column]:
-    """Keeps only the first of each column's values, and those that are not understood before the others."""
-    return [
-        replace(one, statuses=dict(sorted(one.statuses.items(), key=lambda item: bool(item[1]))[:SHOWN_VALUES]))
-        for one in columns
-    ]
+    """Keeps only some of each column's values, in the file's order. Those that are not understood are kept first."""
+
+    def some(statuses: dict[str, Meaning | None]) -> dict[str, Meaning | None]:
+        kept = set(sorted(statuses, key=lambda value: bool(statuses[value]))[:SHOWN_VALUES])
+        return {value: meaning for value, meaning in statuses.items() if value in kept}
+
+    return [replace(one, statuses=some(one.statuses)) for one in columns]
 
 
 def _mark(pairing: Pairing) -> Meaning | None:
@@ -218,5 +223,5 @@ def _note_unclear(file: TableFile, unclear: list[Pairing], progress: Progress) -
         more = f"; and {len(unclear) - SHOWN_VALUES:,} more" if len(unclear) > SHOWN_VALUES else ""
         rows = "1 row" if len(unclear) == 1 else f"{len(unclear):,} rows"
         progress.note(
-            f"{file.name}: left {rows} for Review, since a comma may part a list or belong to the term: {named}{more}"
+            f"{file.name}: skipped {rows}, since a comma may part a list or belong to the term: {named}{more}"
         )

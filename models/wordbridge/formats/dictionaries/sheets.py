@@ -56,6 +56,8 @@ class Sheet:
         place = self._header_place(rows)
         self._header = [] if place is None else rows[place].cells
         self._rows = rows if place is None else rows[place + 1 :]
+        if self._rows and _repeats(self._rows[0], self._header):
+            self._rows = self._rows[1:]
         note_skipped(file, [row.line for row in rows[: place or 0]], "a title", progress)
         if self._delimiter == " ":
             self._rows = without_ambiguous_spaces(file, self._rows, progress)
@@ -316,8 +318,6 @@ class Sheet:
         marks = set(self._values(ids)) if ids is not None else set()
         is_literal = self._delimiter == " " or ("origin" in self._places and not is_from_model)
         for row in self._rows:
-            if self._repeats_header(row):
-                continue
             way = self._way(row) if self._tags else 1
             whole = [layout for layout in layouts if row.cell(layout[0]) and row.cell(layout[1])]
             if way > 0 and not whole and self._is_ignored(row):
@@ -356,11 +356,6 @@ class Sheet:
             )
         note_skipped(self._file, partial_rows, "a title or half a pair", self._progress)
         note_skipped(self._file, foreign_rows, "being for other languages", self._progress)
-
-    def _repeats_header(self, row: Row) -> bool:
-        """Returns whether a row is the lower half of a header whose cells are merged, or the header once more."""
-        terms, header = self._terms.sources + self._terms.targets, Row(0, self._header)
-        return bool(self._header) and not self.is_export and all(row.cell(n) == header.cell(n) for n in terms)
 
     def _is_ignored(self, row: Row) -> bool:
         """Returns whether a row's status says that its source is not a term, which needs no translation."""
@@ -414,6 +409,11 @@ class Sheet:
                     yield Pairing(one.line, source, target, cells, True, about_source=range(len(described)))
         lacking = [(sources or targets)[0].line for sources, targets in concepts.values() if not (sources and targets)]
         note_skipped(self._file, lacking, "lacking one of the two languages", self._progress)
+
+
+def _repeats(row: Row, header: list[str]) -> bool:
+    """Returns whether a row is the lower half of a header whose cells are merged downwards."""
+    return sum(bool(name) and name == row.cell(place) for place, name in enumerate(header)) > 1
 
 
 def _is_value(label: Label) -> bool:

@@ -19,7 +19,17 @@ UNANSWERED = "unanswered"
 # What shows, in a file that comes back, that a row is the model's.
 MODEL_COLUMNS = ("score", "confidence", "origin")
 # A sheet of terms also has these, which are for its reader and no part of a glossary's entry.
-TERM_COLUMNS = ("segments", "other_candidates", "count", "forms", "also_written", "source_document", "target_document")
+TERM_COLUMNS = (
+    "segments",
+    "other_candidates",
+    "count",
+    "forms",
+    "also_written",
+    "source_document",
+    "target_document",
+    "kind",
+    "instruction",
+)
 ORIGINS = frozenset({"model", "memory", "dictionary", "pivot", "space", "guess"})
 
 

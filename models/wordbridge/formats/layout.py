@@ -8,7 +8,7 @@ from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.headers import SEARCHED_ROWS
 from wordbridge.formats.lines import TYPED
-from wordbridge.formats.rows import Row, Table
+from wordbridge.formats.rows import ID_COLUMN, Row, Table
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 
@@ -20,7 +20,7 @@ _IDENTIFIER = re.compile(r"(?i)[a-z]*[-_#.]?\d[\d._-]*|[\da-f-]{32,36}")
 
 def chosen_table(file: TableFile, width: int, has_header: Callable[[list[Row]], object], progress: Progress) -> Table:
     """`width` is how many cells a useful row has."""
-    tables = file.tables(spaces_separate=width > 1)
+    tables = _own_sheets_joined(file.tables(spaces_separate=width > 1))
     if len(tables) < 2:
         return tables[0] if tables else Table([])
     sizes = {table.title: sum(len(row.filled) >= width for row in table.rows) for table in tables}
@@ -33,6 +33,24 @@ def chosen_table(file: TableFile, width: int, has_header: Callable[[list[Row]], 
         )
     progress.note(f"{file.name}: read the sheet {likely[0].title!r}, and none of the others.")
     return likely[0]
+
+
+def _own_sheets_joined(tables: list[Table]) -> list[Table]:
+    """Makes one table of the sheets that wordbridge wrote, such as a workbook's terms and its names.
+
+    A reviewer may have moved or added columns on one sheet alone, so cells go by their headers.
+    """
+    own = [table for table in tables if any(cell.endswith(ID_COLUMN) for cell in table.rows[0].cells)]
+    if len(own) < 2:
+        return tables
+    header, rows = list(own[0].rows[0].cells), own[0].rows[1:]
+    for table in own[1:]:
+        names = table.rows[0].cells
+        header += [name for name in names if name not in header]
+        places = [names.index(name) if name in names else None for name in header]
+        rows += [Row(row.line, [row.cell(place) for place in places]) for row in table.rows[1:]]
+    joined = own[0]._replace(rows=[Row(own[0].rows[0].line, header), *rows])
+    return [joined, *(table for table in tables if table not in own)]
 
 
 def first_column(rows: list[Row], width: int) -> int:

@@ -1,19 +1,24 @@
-"""Writes the workbook that a client gets: a row for each term, to be marked and imported again."""
+"""Writes the workbook that a client gets: a row for each term, to be marked and imported again.
 
-from collections.abc import Iterable, Iterator
+Names and code are on a second sheet, which has the same columns.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wordbridge.formats import writers
 from wordbridge.formats.cells import fingerprint
 from wordbridge.formats.exports import Entry
-from wordbridge.formats.rows import ID_COLUMN
+from wordbridge.formats.rows import ID_COLUMN, Cells
 from wordbridge.formats.statuses import APPROVED_EARLIER
+from wordbridge.term_kinds import Kind
 
 HEADER = (
     *("source", "target", "confidence", "segments", "other_candidates", "count", "status", "note"),
     *("source_example", "source_document", "target_example", "target_document"),
-    *("forms", "also_written", "origin", "score", ID_COLUMN),
+    *("forms", "also_written", "kind", "instruction", "origin", "score", ID_COLUMN),
 )
+SECOND_SHEET, DO_NOT_TRANSLATE = "names and code", "do not translate"
 
 
 class TermRow(NamedTuple):
@@ -28,11 +33,31 @@ class TermRow(NamedTuple):
     source_document: str | None
     target_document: str | None
     segments: str | None = None  # As in `41 of 44`.
+    kind: Kind = "term"
 
 
 def term_sheet(rows: Iterable[TermRow], output: writers.Output, has_segments: bool = False) -> Iterator[bytes]:
     header = [name for name in HEADER if name != "segments" or has_segments]
-    return writers.workbook(header, ([cells[name] for name in header] for cells in map(_cells, rows)), output)
+    return by_kind(header, ([cells[name] for name in header] for cells in map(_cells, rows)), output)
+
+
+def by_kind(header: Sequence[str], rows: Iterable[Cells], output: writers.Output) -> Iterator[bytes]:
+    """Writes a workbook of rows that have a `kind`: the terms on its first sheet, and the others on its second."""
+    column = header.index("kind")
+
+    def sheet_of(cells: Cells) -> str | None:
+        return None if cells[column] == "term" else SECOND_SHEET
+
+    def terms_first() -> Iterator[Cells]:
+        others = []
+        for cells in rows:
+            if sheet_of(cells):
+                others.append(cells)
+            else:
+                yield cells
+        yield from others
+
+    return writers.workbook(header, terms_first(), output, sheet_of)
 
 
 def _cells(row: TermRow) -> dict[str, str | float | None]:
@@ -46,5 +71,7 @@ def _cells(row: TermRow) -> dict[str, str | float | None]:
         "target_document": row.target_document,
         "forms": "; ".join(row.forms),
         "also_written": row.also_written,
+        "kind": row.kind,
+        "instruction": DO_NOT_TRANSLATE if row.kind != "term" and row.entry.source == row.entry.target else None,
         ID_COLUMN: fingerprint(row.entry.source, row.entry.target),
     }

@@ -5,7 +5,7 @@ import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,17 @@ from wordbridge.formats.statuses import CHOICES
 
 XLSX_ROWS = 2**20
 _NUMBER_COLUMNS = {"score", "confidence", "count"}
-_COLUMN_WIDTHS = {"score": 10, "confidence": 11, "origin": 11, "state": 10, "count": 8, "segments": 12, "status": 16}
+_COLUMN_WIDTHS = {
+    "score": 10,
+    "confidence": 11,
+    "origin": 11,
+    "state": 10,
+    "count": 8,
+    "segments": 12,
+    "status": 16,
+    "kind": 8,
+    "instruction": 16,
+}
 # These hold whole sentences and lists, so their text is wrapped.
 _WRAPPED_WIDTHS = {"source_example": 70, "target_example": 70, "other_candidates": 40, "note": 28}
 _SHEET_NAME_LETTERS = 26
@@ -53,8 +63,16 @@ def json_lines(header: Sequence[str], rows: Iterable[Cells], output: Output) -> 
     return (orjson.dumps(dict(zip(header, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE) for row in rows)
 
 
-def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> Iterator[bytes]:
-    """A zip archive cannot be sent before it is whole, so each row gives only an empty piece."""
+def workbook(
+    header: Sequence[str],
+    rows: Iterable[Cells],
+    output: Output,
+    sheet_of: Callable[[Cells], str | None] = lambda _: None,
+) -> Iterator[bytes]:
+    """A zip archive cannot be sent before it is whole, so each row gives only an empty piece.
+
+    `sheet_of` gives the title of a row's sheet, or None for the sheet that is named for the languages.
+    """
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(dir=output.scratch) as scratch, Path(scratch, "book").open("w+b") as file:
@@ -64,10 +82,10 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
         text, wrapped = (
             book.add_format({"num_format": "@", "valign": "top", "text_wrap": one}) for one in (False, True)
         )
-        title = f"{output.source}-{output.target}"[:_SHEET_NAME_LETTERS]
 
-        def new_sheet() -> xlsxwriter.worksheet.Worksheet:
-            sheet = book.add_worksheet(f"{title} {len(book.worksheets()) + 1}" if book.worksheets() else title)
+        def new_sheet(own_title: str | None) -> xlsxwriter.worksheet.Worksheet:
+            title = (own_title or f"{output.source}-{output.target}")[:_SHEET_NAME_LETTERS]
+            sheet = book.add_worksheet(f"{title} {len(book.worksheets()) + 1}" if title in book.sheetnames else title)
             sheet.freeze_panes(1, 1)
             for column, name in enumerate(map(column_name, header)):
                 style = number if name in _NUMBER_COLUMNS else wrapped if name in _WRAPPED_WIDTHS else text
@@ -79,14 +97,15 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
                 sheet.write_string(0, column, header[column], bold)
             return sheet
 
-        sheet, row = new_sheet(), 1
-        for cells in rows:
-            if row == XLSX_ROWS:
-                sheet, row = new_sheet(), 1
-            for column, value in enumerate(cells):
-                write_cell(sheet, row, column, value)
-            row += 1
-            yield b""
+        for own_title, own_rows in groupby(rows, sheet_of):
+            for number, cells in enumerate(own_rows):
+                if (row := number % (XLSX_ROWS - 1) + 1) == 1:
+                    sheet = new_sheet(own_title)
+                for column, value in enumerate(cells):
+                    write_cell(sheet, row, column, value)
+                yield b""
+        if not book.worksheets():
+            new_sheet(None)
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -97,7 +116,7 @@ def workbook(header: Sequence[str], rows: Iterable[Cells], output: Output) -> It
 
 def write_cell(sheet: Any, row: int, column: int, value: str | float | None) -> None:
     """Writes text as text, whatever it looks like."""
-    if isinstance(value, str) and value.startswith("<r>"):  # Which the library would take for markup.
+    if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):  # Markup, to the library.
         sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])
     elif value is not None and value != "":
         (sheet.write_string if isinstance(value, str) else sheet.write_number)(row, column, value)

@@ -12,12 +12,14 @@ from wordbridge.model.arrays import NO_ROW, Rows, picked
 from wordbridge.store.corpus import BREAK
 from wordbridge.term_kinds import TERM
 from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.usage import Usage
 from wordbridge.texts.words import UNLISTED_SHARE, Flags, Values, Words
 
 Feature = tuple[str, Values | Flags]
 
 _CASED_SCRIPTS = [regex.compile(rf"\p{{{script}}}") for script in ("Latin", "Greek", "Cyrillic")]
+SHORT_LETTERS = 5
 _CODE = regex.compile(r"[\p{N}_]")
 
 
@@ -31,10 +33,10 @@ class Features:
         usage: Usage,
         abbreviations: dict[int, int],
         kinds: Rows,
-        has_capital_nouns: bool,
+        corpus: Corpus,
     ) -> None:
         self._words, self._candidates, self._usage, self._abbreviations = words, candidates, usage, abbreviations
-        self._is_term, self._has_capital_nouns = kinds == TERM, has_capital_nouns
+        self._is_term, self._corpus = kinds == TERM, corpus
         self._counts = candidates.counts.astype(float)
         self._members = candidates.forms.words[candidates.commonest]
         self._lengths = (self._members != NO_ROW).sum(1)
@@ -53,20 +55,20 @@ class Features:
             yield from group()
 
     def _shape(self) -> Iterator[Feature]:
-        usage, lemmas = self._usage, self._words.lemmas
+        corpus, lemmas = self._corpus, self._words.lemmas
         yield "word", ~self._is_phrase
         yield "two words", self._lengths == 2
         yield "length", np.log(self._lengths)
         yield "name or code", ~self._is_term
         # A term with capitals may be a name after all. Where every noun has one, they say nothing.
-        is_telling = self._is_term & (not self._has_capital_nouns)
-        yield "capitals", is_telling * usage.titled / (usage.inner + 0.5)
-        yield "one capital", is_telling * usage.first_titled / (usage.inner + 0.5)
+        has_capital = np.array([one != one.lower() for one in corpus.inner_spellings]) & (not corpus.has_capital_nouns)
+        yield "term with a capital", self._is_term * self._most(has_capital)
         # In Latin letters, so that it suits any script.
         letters = np.array([len(anyascii(lemma)) for lemma in lemmas])
         yield "letters", self._mean(np.log1p(letters))
         yield "has a very short word", self._most(letters <= 2)
         yield "has a symbol", self._most(_are_symbols(lemmas))
+        yield "has a short word that no dictionary lists", self._most(_are_short_and_unlisted(corpus))
         is_defined = np.zeros(len(self._counts), bool)
         is_defined[[*self._abbreviations, *self._abbreviations.values()]] = True
         yield "abbreviated", is_defined
@@ -151,6 +153,15 @@ class Features:
 
     def _most(self, values: np.ndarray) -> Values:
         return np.where(self._has_meaning, values[self._members], values.min()).max(1).astype(float)
+
+
+def _are_short_and_unlisted(corpus: Corpus) -> Flags:
+    """Such a word is mostly a formula's variable, or a word that was cut short."""
+    if (dictionary := corpus.analyzer.dictionary) is None:
+        return np.zeros(len(corpus.words), bool)
+    return np.array(
+        [len(word) <= SHORT_LETTERS and not all(map(dictionary.has, word.split("-"))) for word in corpus.words]
+    )
 
 
 def _are_symbols(words: list[str]) -> Flags:

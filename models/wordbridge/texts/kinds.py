@@ -44,6 +44,7 @@ class Capitals:
                 (self._alone_large, is_capital & is_alone),
             ):
                 total += np.bincount(chunk.words[is_counted], minlength=len(total))
+        self.has_small = self._small > 0
         self.is_interface = titles > INTERFACE_SHARE * sentences
         self.has_capital_nouns = corpus.has_capital_nouns
         self.has_title_case = corpus.analyzer.grammar.has_title_case
@@ -105,9 +106,9 @@ def candidate_kinds(
 ) -> Rows:
     """Returns each candidate's kind. An abbreviation has that of its long form."""
     kinds = np.where(_are_names(words, candidates, usage, capitals), NAME, TERM)
-    if capitals.is_interface:
-        # An interface spells out an abbreviation only in a label, where just a term could be in lower case.
-        defined = np.array(list(long_forms.values()), np.int64)
+    # A long form may stand just once, so it is a term only if running text has it without a capital.
+    defined = np.array(list(long_forms.values()), np.int64)
+    if not capitals.has_capital_nouns:
         kinds[defined[usage.titled[defined] + usage.first_titled[defined] >= NAME_SHARE * usage.inner[defined]]] = NAME
     kinds[_are_code(corpus, candidates)] = CODE
     kinds[list(long_forms)] = kinds[list(long_forms.values())]
@@ -118,7 +119,9 @@ def _are_names(words: Words, candidates: Candidates, usage: Usage, capitals: Cap
     members = candidates.forms.words[candidates.commonest]
     lengths, is_content = (members != NO_ROW).sum(1), (members != NO_ROW) & ~words.is_function[members]
     is_proper = capitals.is_proper[members] & is_content
-    is_name = (is_proper == is_content).all(1) & is_proper.any(1)
+    # The first name in a signature is never met inside a clause.
+    is_common = is_content & ~is_proper & (capitals.has_small[members] | capitals.has_capital_nouns)
+    is_name = is_proper.any(1) & ~is_common.any(1)
     if capitals.has_capital_nouns:
         # An adjective has a capital only in a name: `Europäische Kommission`.
         is_marked = (lengths == 2) & (usage.titled >= np.maximum(2, NAME_SHARE * usage.inner))

@@ -17,45 +17,45 @@ from wordbridge.texts.words import Values, Words
 Encode = Callable[[list[str]], Floats]
 
 # `python -m benchmarks.terms --fit` prints these.
-BIAS = -2.737
+BIAS = -2.667
 WEIGHTS = {
-    "word": -0.215,
-    "two words": 0.107,
-    "length": -0.959,
-    "name or code": 1.761,
-    "capitals": 0.462,
-    "one capital": -1.879,
-    "letters": -0.491,
-    "has a very short word": -1.926,
-    "has a symbol": -2.142,
-    "abbreviated": 2.058,
-    "count": 0.312,
-    "phrase met once": -0.576,
-    "rarity of the commonest word": 0.319,
-    "rarity of the rarest word": 0.379,
-    "only unlisted words": -0.783,
-    "least keyness": 0.327,
-    "evenness": -0.654,
-    "ends clauses": 0.334,
-    "begins clauses": 0.128,
-    "follows function words": 0.296,
-    "variety on the left": 0.533,
-    "variety on the right": 0.415,
-    "before a verb or preposition": -1.378,
-    "left neighbours lead to key words": 0.423,
-    "right neighbours lead to key words": -0.990,
-    "free uses of a phrase": 0.493,
-    "inside one longer phrase": -0.822,
-    "cohesion": 0.165,
-    "first word follows determiners": 0.170,
-    "first word modifies": 1.100,
-    "last word ends clauses": 0.324,
-    "has a word that takes objects": -1.184,
-    "least like a noun": 1.658,
-    "has a word that numbers follow": -3.178,
-    "last word ends other phrases": 4.526,
-    "function words join nouns": 3.394,
-    "rarest function word": -0.396,
+    "word": -0.271,
+    "two words": 0.092,
+    "length": -0.964,
+    "name or code": 1.901,
+    "term with a capital": -0.244,
+    "letters": -0.814,
+    "has a very short word": -1.548,
+    "has a symbol": -1.995,
+    "has a short word that no dictionary lists": -1.150,
+    "abbreviated": 3.279,
+    "count": 0.328,
+    "phrase met once": -0.535,
+    "rarity of the commonest word": 0.403,
+    "rarity of the rarest word": 0.414,
+    "only unlisted words": -0.844,
+    "least keyness": 0.304,
+    "evenness": -0.652,
+    "ends clauses": 0.335,
+    "begins clauses": 0.157,
+    "follows function words": 0.297,
+    "variety on the left": 0.488,
+    "variety on the right": 0.440,
+    "before a verb or preposition": -1.416,
+    "left neighbours lead to key words": 0.417,
+    "right neighbours lead to key words": -0.936,
+    "free uses of a phrase": 0.490,
+    "inside one longer phrase": -0.817,
+    "cohesion": 0.172,
+    "first word follows determiners": 0.141,
+    "first word modifies": 1.097,
+    "last word ends clauses": 0.332,
+    "has a word that takes objects": -1.321,
+    "least like a noun": 2.026,
+    "has a word that numbers follow": -2.962,
+    "last word ends other phrases": 4.736,
+    "function words join nouns": 3.454,
+    "rarest function word": -0.408,
 }
 ENCODER_WEIGHT = 0.238
 # The encoder judges so many of the best candidates, by how near each is to the very best.
@@ -85,9 +85,7 @@ class Analysis:
         return cls(corpus, words, candidates, usage, abbreviations, capitals, kinds)
 
     def features(self) -> Features:
-        return Features(
-            self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus.has_capital_nouns
-        )
+        return Features(self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus)
 
     def termhood(self, encode: Encode | None = None) -> Values:
         """Returns each candidate's log odds. Those of an open one are minus infinity."""

@@ -31,6 +31,7 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
                 term.abbreviation or term.stands_for if term else None,
                 _document(term, entry.source_example),
                 _document(translation, entry.target_example),
+                kind=term.kind if term else "term",
             )
             yield _with_segments(route.memory, row) if route.memory else row
 

@@ -16,7 +16,7 @@ test: .venv/.dev
 
 # One thread for each test process: two pools that spin while they wait starve one another.
 pytest: clients
-	scripts/system-tools redis-server chromium curl jq
+	scripts/system-tools redis-server chromium curl jq lucene
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.dev

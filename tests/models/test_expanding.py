@@ -1,6 +1,9 @@
 """Expanding a search query, and what a lookup does with names and typos."""
 
 import json
+import os
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +15,11 @@ from wordbridge.errors import TooLargeError
 from wordbridge.formats.lucene import lucene_clause, lucene_query
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
+from wordbridge.glossary.exporting import exported
 from wordbridge.store.home import Store
 from wordbridge.translate import Translator
 
+JARS = Path("/usr/share/java")
 # Real words in the place of generated ones. The last English ones have no French, and lie beside another word.
 ENGLISH = ["the", "who", "vaccine", "side", "effects", "hospital", "modern", "hungary", "company", "beijing"]
 FRENCH = ["le", "qui", "vaccin", "côté", "effets", "hôpital", "moderne", "hongrie", "firme", "pékin"]
@@ -123,3 +128,38 @@ def test_what_a_server_answers_at_once_is_the_translators_answer(translator, wor
     assert route.tag and expected.matched
     assert translator.translate_at_once(word, 10) in (None, expected)
     assert translator.translate_at_once(word, 10) or not word.islower()
+
+
+def by_lucene(folder, documents, queries, synonyms):
+    """Returns what Lucene's own parsers make of each query, and of a file of synonyms."""
+    jars = [jar for part in ("core", "queryparser", "analyzers-common") for jar in JARS.glob(f"lucene-{part}-8*.jar")]
+    if not jars:
+        pytest.skip("Lucene is Debian's liblucene8-java, which `make test` installs where there is apt")
+    files = {"documents": "\n".join(documents), "queries": "\n".join(queries), "synonyms": synonyms}
+    for name, text in files.items():
+        (folder / name).write_text(f"{text}\n", encoding="utf-8")
+    program = Path(__file__).parent.parent / "support" / "Lucene.java"
+    command = ["java", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(map(str, jars)), program, *files]
+    run = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=False)
+    assert run.returncode == 0, run.stderr
+    lines = run.stdout.splitlines()
+    return list(map(json.loads, lines[: len(queries)])), lines[len(queries) :]
+
+
+def test_lucene_itself_reads_queries_and_synonyms(translator, store, tmp_path):
+    glossary = Glossary(store, "en", "fr")
+    pairs = [
+        ("spring (coil)", "ressort (méc.)"),
+        ("spring (season)", "printemps"),
+        ("a, b => c", "#1"),
+        ("401(k)", "…"),
+    ]
+    glossary.apply(Edit(*pair, "approved") for pair in pairs)
+    documents = ["保护人权", "人们的权利", "les effets secondaires", "un vaccin"]
+    texts = ["人权", "side effects", "", "?!", 'vaccine AND "(', "side " * 200]
+    queries = [translator.expand(text).lucene for text in texts]
+    queries.append(lucene_query([[lucene_clause(f"w{term}x{n}", 1) for n in range(12)] for term in range(300)]))
+    results, mappings = by_lucene(tmp_path, documents, queries, b"".join(exported(glossary, "solr")).decode())
+    assert [one["found"] for one in results] == [[0], [2], [], [], [3], [], []]
+    assert max(one["clauses"] for one in results) < 1024 and "(w299x0^1 OR w299x1^1 OR w299x2^1)" in queries[-1]
+    assert mappings == ["spring => ressort", "spring => printemps", "a b c => 1"]

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.running import cli, cli_json, eventually, refusal, train
+from support.tbx_basic import validated
 from wordbridge.errors import ConflictError
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import Glossary
@@ -191,7 +192,18 @@ TEXT = (
             st.sampled_from(["approved", "rejected"]),
             TEXT | st.sampled_from(["", "two\nlines\tand a tab"]),
             st.dictionaries(
-                TEXT | st.sampled_from(["state", "Status", "note (pt_br)", "gender (pt-old)", "pt_br"]),
+                TEXT
+                | st.sampled_from(["state", "Status", "note (pt_br)", "gender (pt-old)", "pt_br"])
+                | st.sampled_from(
+                    [
+                        "definition",
+                        "definition (pt-old)",
+                        "context (pt_br)",
+                        "partOfSpeech (pt-old)",
+                        "xGraphic",
+                        "source",
+                    ]
+                ),
                 TEXT,
                 max_size=2,
             ),
@@ -206,6 +218,8 @@ def test_a_round_trip_changes_nothing(form, edits):
         glossary, copy = (Glossary(Store(f"{home}/{name}"), "pt_br", "pt-old") for name in "ab")
         glossary.apply(edits)
         file = TableFile("out", b"".join(exported(glossary, form)))
+        if form == "tbx":
+            validated(file.content)
         assert import_file(glossary, file, ImportOptions()).change.id is None
         import_file(copy, file, ImportOptions())
         assert held(copy) == held(glossary) and fields(copy) == fields(glossary)

@@ -2,7 +2,6 @@ import csv
 import json
 import re
 import tracemalloc
-from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -12,16 +11,15 @@ from safetensors import safe_open
 from translate.storage.tbx import tbxfile
 
 from support.running import cli
+from support.tbx_basic import TBX, validated
 from wordbridge.formats import writers
 from wordbridge.formats.exports import FORMATS, Entry
 from wordbridge.formats.writers import Output
 from wordbridge.translate import Translator
 
-TBX = "{urn:iso:std:iso:30042:ed-2}"
-
 
 def from_tbx(path):
-    for concept in ElementTree.parse(path).iter(f"{TBX}conceptEntry"):
+    for concept in validated(path.read_bytes()).iter(f"{TBX}conceptEntry"):
         source, *targets = (term.text for term in concept.iter(f"{TBX}term"))
         yield from ((source, target) for target in targets)
 

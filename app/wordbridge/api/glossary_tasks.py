@@ -7,8 +7,10 @@ import orjson
 from wordbridge.formats.dictionaries import Reading, read_columns
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import Glossary
-from wordbridge.glossary.exporting import exported
+from wordbridge.glossary.exporting import exported_together
 from wordbridge.glossary.importing import ImportOptions, import_file
+from wordbridge.glossary.several import import_together
+from wordbridge.store.home import target_names
 from wordbridge.translate.catalog import Catalog
 
 
@@ -19,6 +21,13 @@ def import_glossary(
     yield orjson.dumps(import_file(Glossary.open_or_begin(catalog.store, src, tgt, author), file, options))
 
 
+def import_glossaries(
+    catalog: Catalog, src: str, tgt: str, author: str, name: str, encoding: str, options: ImportOptions, body: bytes
+) -> Iterator[bytes]:
+    glossaries = [Glossary.open_or_begin(catalog.store, src, one, author) for one in target_names(tgt)]
+    yield orjson.dumps({"targets": import_together(glossaries, TableFile(name, body, encoding, served=True), options)})
+
+
 def list_columns(
     catalog: Catalog, src: str, tgt: str, name: str, encoding: str, reading: Reading, body: bytes
 ) -> Iterator[bytes]:
@@ -26,4 +35,4 @@ def list_columns(
 
 
 def export_glossary(catalog: Catalog, src: str, tgt: str, form: str) -> Iterator[bytes]:
-    return exported(Glossary.open(catalog.store, src, tgt), form)
+    return exported_together([Glossary.open(catalog.store, src, one) for one in target_names(tgt)], form)

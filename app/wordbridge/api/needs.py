@@ -26,6 +26,7 @@ _ROUTES: dict[Need, list[str]] = {
         "POST /glossary",
         "POST /glossary/undo",
         "POST /glossary/import",
+        "POST /glossaries/import",
         "POST /glossary/columns",
         "POST /check/dismissals",
     ],

@@ -18,14 +18,14 @@ from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
     from wordbridge.terminology.checking import Check
-    from wordbridge.terminology.findings import FindingKey
+    from wordbridge.terminology.reports import LanguageCheck
 
 FAILED_STATUS, FINDINGS_STATUS = 1, 3
 _PASSED_OVER_NAMES = 5
 
 
 @click.command()
-@options.pair
+@options.pairs
 @click.argument("paths", metavar="PATH [PATH]...", nargs=-1, required=True, type=options.FILE)
 @option("--glossary", type=options.FILE, help="Check against this termbase file. No store is needed.")
 @option("--baseline", type=options.FILE, help="Report only the findings that this file does not have.")
@@ -40,7 +40,7 @@ _PASSED_OVER_NAMES = 5
 @options.together(options.reading, options.document_cap, options.encoding, options.store)
 def check(
     src: str,
-    tgt: str,
+    targets: list[str],
     paths: tuple[Path, ...],
     glossary: Path | None,
     baseline: Path | None,
@@ -58,62 +58,88 @@ def check(
 
     Give translation files or folders of them, or else an original and its translation. It exits with 3 if there are
     findings, and with 1 if something could not be checked. The flags about columns are for the file of --glossary.
+
+    With several targets, such as de,es,ru, each language's files are checked against its own glossary.
     """
+    from wordbridge.flows.check_inputs import paths_by_target
     from wordbridge.flows.checked_paths import CheckedPaths
     from wordbridge.flows.reading import Cap
     from wordbridge.terminology import baselines, reports
 
     chosen: Any = chosen_format(form, output, ("jsonl", "xlsx"), "text")
     progress, cap = TerminalProgress(), Cap(document_seconds, document_megabytes)
-    known = baselines.read_baseline(baseline, src, tgt) if baseline and not write_baseline else frozenset()
-    run = _new_check(store, src, tgt, glossary, reading, encoding, known, progress)
-    inputs = CheckedPaths(list(map(or_standard_input, paths)), src, tgt, encoding, progress, cap, ignored=glossary)
-    findings = inputs.findings(run)
-    recorded = list(findings) if write_baseline else []
+    own_paths = paths_by_target(list(map(or_standard_input, paths)), src, targets, encoding)
+    # Every glossary is opened before the first finding is written.
+    parts, passed_over = [], []
+    known = None if write_baseline else baseline
+    for tgt, run in _new_checks(store, src, targets, glossary, reading, encoding, known, progress).items():
+        inputs = CheckedPaths(own_paths[tgt], src, tgt, encoding, progress, cap, ignored=glossary)
+        parts.append(reports.LanguageCheck(tgt, run, inputs.findings(run), inputs.only_file))
+        passed_over.append(dict.fromkeys(inputs.passed_over))
+    if write_baseline:
+        parts = [part._replace(findings=list(part.findings)) for part in parts]
     if not write_baseline or output or form:
-        pieces = reports.report(run, recorded or findings, chosen, inputs.only_file, fail_on == "any")
-        write_pieces(pieces, output)
+        write_pieces(reports.joint_report(parts, chosen, fail_on == "any"), output)
 
-    _say([*reports.unmatched_lines(run), *run.warnings, *_passed_over(inputs.passed_over)])
-    if len(run.failures) == 1 and not run.checked:  # A refusal is one line.
-        raise InputError(f"{str(run.failures[0]).rstrip('.')}. {reports.coverage(run)}")
-    _say([reports.coverage(run)])
-    if (output or chosen != "text") and not run.is_all_clear_false:
-        _say([reports.summary(run)])
-    if failures := run.failures:
-        _say(f"Error: {one}" for one in failures)
+    unread = [name for name in passed_over[0] if all(name in names for names in passed_over)]
+    _conclude(parts, unread, with_summary=bool(output or chosen != "text"))
+    if any(part.check.failures for part in parts):
         if write_baseline:
             _say(["No baseline was written."])
         click.get_current_context().exit(FAILED_STATUS)
     if write_baseline:
         # With the dismissed ones, so that a run with no store leaves them out too.
-        baselines.write_baseline(write_baseline, src, tgt, [one.key for one in (*recorded, *run.dismissed)])
-        _say([f"Recorded {reports.counted(len(recorded) + len(run.dismissed), 'finding')} in {write_baseline}."])
-    elif run.forbidden or (run.count and fail_on == "any"):
+        keys = {part.language: [one.key for one in (*part.findings, *part.check.dismissed)] for part in parts}
+        for tgt, own in keys.items():
+            baselines.write_baseline(write_baseline, src, tgt, own)
+        _say([f"Recorded {reports.counted(sum(map(len, keys.values())), 'finding')} in {write_baseline}."])
+    elif any(part.check.forbidden or (part.check.count and fail_on == "any") for part in parts):
         click.get_current_context().exit(FINDINGS_STATUS)
 
 
-def _new_check(
+def _conclude(parts: "list[LanguageCheck]", passed_over: list[str], with_summary: bool) -> None:
+    """Says how much was checked in each language, and what could not be."""
+    from wordbridge.terminology import reports
+
+    _say(_passed_over(passed_over))
+    for language, run, _, _ in parts:
+        lead = f"{language}: " if len(parts) > 1 else ""
+        _say(lead + line for line in (*reports.unmatched_lines(run), *run.warnings))
+        if len(parts) == len(run.failures) == 1 and not run.checked:  # A refusal is one line.
+            raise InputError(f"{str(run.failures[0]).rstrip('.')}. {reports.coverage(run)}")
+        _say([lead + reports.coverage(run)])
+        if with_summary and not run.is_all_clear_false:
+            _say([lead + reports.summary(run)])
+        _say(f"Error: {lead}{one}" for one in run.failures)
+
+
+def _new_checks(
     store: Store,
     src: str,
-    tgt: str,
+    targets: list[str],
     glossary: Path | None,
     reading: Reading,
     encoding: str,
-    baseline: "frozenset[FindingKey]",
+    baseline: Path | None,
     progress: Progress,
-) -> "Check":
+) -> "dict[str, Check]":
     from wordbridge.formats.tables import TableFile
+    from wordbridge.glossary.several import readings_by_target
+    from wordbridge.terminology.baselines import read_baseline
     from wordbridge.terminology.checking import Check
     from wordbridge.translate.catalog import Catalog
     from wordbridge.translate.termbases import termbase_of_file
 
+    known = {tgt: read_baseline(baseline, src, tgt) if baseline else frozenset() for tgt in targets}
     if glossary:
-        termbase = termbase_of_file(TableFile.read(glossary, encoding), src, tgt, reading, progress)
-        return Check(termbase, baseline=baseline)
+        file = TableFile.read(glossary, encoding)
+        return {
+            tgt: Check(termbase_of_file(file, src, tgt, own, progress), baseline=known[tgt])
+            for tgt, own in readings_by_target(file, src, targets, reading).items()
+        }
     if reading != Reading():
         raise InputError("the flags about columns are for a termbase file; add --glossary FILE")
-    return Catalog(store).termbase(src, tgt).new_check(baseline)
+    return {tgt: Catalog(store).termbase(src, tgt).new_check(known[tgt]) for tgt in targets}
 
 
 def _passed_over(names: list[str]) -> list[str]:

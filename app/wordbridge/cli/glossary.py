@@ -13,12 +13,14 @@ from wordbridge.cli.output import print_json, print_table
 from wordbridge.cli.saving import chosen_format, write_pieces
 from wordbridge.errors import NotFoundError
 from wordbridge.formats.dictionaries import Reading
+from wordbridge.formats.statuses import admitted_field
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.check_settings import CheckSetting, as_fields
 from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, Step, Wanted
-from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported
-from wordbridge.glossary.importing import Imported, ImportOptions, import_file
+from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported_together
+from wordbridge.glossary.importing import Imported, ImportOptions
+from wordbridge.glossary.several import import_together
 from wordbridge.store.home import Store
 
 entry = options.together(options.pair, click.argument("term"), click.argument("translation"))
@@ -44,8 +46,11 @@ def _edit(
     state: Wanted,
     note: str | None = None,
     check: CheckSetting | None = None,
+    admitted: bool | None = None,
 ) -> None:
-    fields = as_fields(check) if check else None
+    fields = as_fields(check) if check else {}
+    if admitted is not None:
+        fields[admitted_field(tgt)] = "yes" if admitted else ""
     change = Glossary.open(store, src, tgt).apply([Edit(term, translation, state, note, fields)])
     if change.id is None and state == "removed":
         raise NotFoundError(
@@ -55,12 +60,20 @@ def _edit(
 
 
 @glossary.command()
+@option("--admitted/--preferred", default=None, help="An admitted translation never leads a preferred one.")
 @options.together(entry, note, check, options.store)
 def approve(
-    src: str, tgt: str, term: str, translation: str, note: str | None, check: CheckSetting | None, store: Store
+    src: str,
+    tgt: str,
+    term: str,
+    translation: str,
+    admitted: bool | None,
+    note: str | None,
+    check: CheckSetting | None,
+    store: Store,
 ) -> None:
     """Put a translation first, in exactly this spelling."""
-    _edit(store, src, tgt, term, translation, "approved", note, check)
+    _edit(store, src, tgt, term, translation, "approved", note, check, admitted)
 
 
 @glossary.command()
@@ -80,49 +93,66 @@ def remove(src: str, tgt: str, term: str, translation: str, store: Store) -> Non
 
 
 @glossary.command()
-@options.pair
+@options.pairs
 @click.argument("terms", metavar="[TERM]...", nargs=-1)
 @option("--remove", is_flag=True, help="Let them be terms again.")
 @options.together(note, options.store)
-def ignore(src: str, tgt: str, terms: tuple[str, ...], remove: bool, note: str | None, store: Store) -> None:
+def ignore(src: str, targets: list[str], terms: tuple[str, ...], remove: bool, note: str | None, store: Store) -> None:
     """Mark words of SRC as not terms, so that lists and Review leave them out. With none, print those that are."""
-    own = Glossary.open(store, src, tgt)
+    glossaries = [Glossary.open(store, src, tgt) for tgt in targets]
     if not terms:
         if remove or note:
             raise click.UsageError("name a TERM")
-        for one in own.entries(state="ignored")[1]:
-            click.echo(one.source)
+        for term in dict.fromkeys(one.source for own in glossaries for one in own.entries(state="ignored")[1]):
+            click.echo(term)
         return
-    change = own.apply(Edit(term, "", "removed" if remove else "ignored", note) for term in terms)
-    if change.id is None and remove:
-        raise NotFoundError(f"none of these is ignored in exactly that spelling; see `glossary ignore {src} {tgt}`")
-    click.echo(f"{_summary(change)} (change {change.id})" if change.id else "Ignored already.")
+    edits = [Edit(term, "", "removed" if remove else "ignored", note) for term in terms]
+    changes = {own.target: own.apply(edits) for own in glossaries}
+    if remove and not any(change.id for change in changes.values()):
+        listing = f"glossary ignore {src} {','.join(targets)}"
+        raise NotFoundError(f"none of these is ignored in exactly that spelling; see `{listing}`")
+    for tgt, change in changes.items():
+        pair = f"{src}/{tgt}: " if len(targets) > 1 else ""
+        unchanged = "Not ignored." if remove else "Ignored already."
+        click.echo(pair + (f"{_summary(change)} (change {change.id})" if change.id else unchanged))
 
 
 @glossary.command("import")
-@options.pair
+@options.pairs
 @click.argument("file", type=options.FILE)
 @option("--dry-run", is_flag=True, help="Only list all that it would add, change and skip.")
 @option("--remove-deleted", is_flag=True, help="Remove the entries whose rows have been deleted from an export.")
 @option("--every-row", is_flag=True, help="Take all of this glossary's own export, and not only the edits in it.")
+@option("--prefer-file", is_flag=True, help="Take the file's value where the glossary has changed the same cell.")
 @option("--stop-list", is_flag=True, help="The file is a list of words of SRC that are not terms.")
 @options.together(options.reading, options.encoding, options.store)
 def import_(
     src: str,
-    tgt: str,
+    targets: list[str],
     file: Path,
     dry_run: bool,
     remove_deleted: bool,
     every_row: bool,
+    prefer_file: bool,
     stop_list: bool,
     reading: Reading,
     encoding: str,
     store: Store,
 ) -> None:
-    """Add a dictionary file's pairs, or the edits in an export, as one change."""
+    """Add a dictionary file's pairs, or the edits in an export, as one change.
+
+    With several targets, such as de,es,ru, each pair gets a change. If the file is refused for one, none changes.
+    """
     shown = sys.maxsize if dry_run else SHOWN_STEPS
-    chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list)
-    imported = import_file(Glossary.open_or_begin(store, src, tgt), TableFile.read(file, encoding), chosen)
+    chosen = ImportOptions(reading, dry_run, remove_deleted, every_row, shown, stop_list, prefer_file=prefer_file)
+    glossaries = [Glossary.open_or_begin(store, src, tgt) for tgt in targets]
+    for tgt, imported in import_together(glossaries, TableFile.read(file, encoding), chosen).items():
+        if len(targets) > 1:
+            click.echo(f"{src}/{tgt}:")
+        _report(imported, src, tgt, dry_run)
+
+
+def _report(imported: Imported, src: str, tgt: str, dry_run: bool) -> None:
     change = imported.change
     for step in change.steps:
         click.echo(_step(step))
@@ -143,6 +173,8 @@ def _advice(imported: Imported) -> Iterator[str]:
         yield "Mark the right rows as approved in a status column, or add --approve-all."
     if imported.unclear:
         yield "Part a list with semicolons, or add --commas list or --commas text."
+    if imported.conflicts:
+        yield "In a conflict the glossary's value stays, unless you add --prefer-file."
     if imported.is_edited_export:
         yield "The file is this glossary's own export, so only its edits count. With --every-row, all its rows do."
     if imported.deleted:
@@ -153,13 +185,15 @@ def _advice(imported: Imported) -> Iterator[str]:
 
 
 @glossary.command()
-@options.together(options.pair, options.output_as(GLOSSARY_FORMATS), options.store)
-def export(src: str, tgt: str, output: Path | None, form: str | None, store: Store) -> None:
+@options.together(options.pairs, options.output_as(GLOSSARY_FORMATS), options.store)
+def export(src: str, targets: list[str], output: Path | None, form: str | None, store: Store) -> None:
     """Write every entry with its state, note, time and fields.
 
     muse and solr have only the approved. pairs has one for each term, as DeepL and other engines take them.
+    Several targets, such as de,es,ru, go into one xlsx, csv or TBX file. The default is then csv.
     """
-    write_pieces(exported(Glossary.open(store, src, tgt), chosen_format(form, output)), output)
+    form = chosen_format(form, output, default="csv" if len(targets) > 1 else "tsv")
+    write_pieces(exported_together([Glossary.open(store, src, tgt) for tgt in targets], form), output)
 
 
 @glossary.command()

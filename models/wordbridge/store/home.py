@@ -33,6 +33,12 @@ def check_name(name: str, kind: str = "language") -> str:
     return name
 
 
+def target_names(targets: str | Iterable[str]) -> list[str]:
+    """Returns the languages of a list such as `de,es,ru`, each once."""
+    names = targets.split(",") if isinstance(targets, str) else list(targets)
+    return list(dict.fromkeys(check_name(name.strip()) for name in names or [""]))
+
+
 def unknown_project(name: str) -> NotFoundError:
     return NotFoundError(
         f"no project {name[:40]}",

@@ -1,11 +1,13 @@
 """Writes a check's findings for a reader, a program, a spreadsheet or GitHub."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from wordbridge.formats.rows import Cells
 from wordbridge.terminology.checking import Check
 from wordbridge.terminology.findings import Finding, TermUses
 
@@ -32,16 +34,55 @@ def report(
     return (f"{line}\n".encode(errors="replace") for line in _lines(check, findings))
 
 
+class LanguageCheck(NamedTuple):
+    """The check of one target language, with the other arguments of `report`."""
+
+    language: str
+    check: Check
+    findings: Iterable[Finding]
+    only_file: str | None
+
+
+def joint_report(parts: Sequence[LanguageCheck], form: ReportFormat, fails_on_missing: bool) -> Iterator[bytes]:
+    """Yields one report for several target languages, in which each finding has its `language`."""
+    if len(parts) > 1 and form in ("jsonl", "xlsx"):
+        rows = (
+            {"language": part.language, **dataclasses.asdict(one), "file": one.file or part.only_file}
+            for part in parts
+            for one in part.findings
+        )
+        if form == "jsonl":
+            yield from (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+        else:
+            shares = ((part.language, *_share(one)) for part in parts for one in part.check.terms)
+            yield from _book(list(rows), shares, {"language": 10}, has_files=True)
+        return
+    for number, part in enumerate(parts):
+        if len(parts) > 1 and form == "text":
+            yield b"\n" * bool(number) + f"== {part.language} ==\n".encode()
+        yield from report(part.check, part.findings, form, part.only_file, fails_on_missing)
+
+
 def workbook(findings: Iterable[Mapping[str, Any]], terms: Iterable[TermUses], has_files: bool) -> Iterator[bytes]:
     """Returns the pieces of a workbook. Each finding is given by its fields."""
+    return _book(findings, map(_share, terms), {}, has_files)
+
+
+def _share(term: TermUses) -> Cells:
+    return term.term, term.uses, term.right, round(term.right / max(term.uses, 1), 3)
+
+
+def _book(
+    findings: Iterable[Mapping[str, Any]], shares: Iterable[Cells], leading: dict[str, int], has_files: bool
+) -> Iterator[bytes]:
+    """Both sheets begin with the `leading` columns, which are given with their widths."""
     from wordbridge.formats.report_books import Sheet, report_book
 
-    columns = {"file": 24, **_WIDTHS} if has_files else _WIDTHS
+    columns = leading | ({"file": 24} if has_files else {}) | _WIDTHS
     fields = ({"file": None, **one, "expected": "; ".join(one["expected"])} for one in findings)
-    shares = ((one.term, one.uses, one.right, round(one.right / max(one.uses, 1), 3)) for one in terms)
     sheets = [
         Sheet("findings", columns, ([one[name] for name in columns] for one in fields)),
-        Sheet("terms", {"term": 40, "uses": 10, "right": 10, "share": 10}, shares),
+        Sheet("terms", leading | {"term": 40, "uses": 10, "right": 10, "share": 10}, shares),
     ]
     return report_book(iter(sheets))
 

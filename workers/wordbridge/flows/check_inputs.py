@@ -5,8 +5,15 @@ from pathlib import Path
 
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile
-from wordbridge.formats.bilingual.finding import Translations, Unread, is_bilingual, translations_among
-from wordbridge.formats.bilingual.pairing import holds_messages
+from wordbridge.formats.bilingual.finding import (
+    Translations,
+    Unread,
+    is_bilingual,
+    open_translations,
+    translations_among,
+)
+from wordbridge.formats.bilingual.pairing import holds_messages, names_other_language
+from wordbridge.formats.bilingual.units import UNNAMED
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.sources.documents.kinds import is_prose
 
@@ -27,6 +34,40 @@ def find_inputs(paths: Sequence[Path], source: str, target: str, encoding: str =
     # Of two files, the one of an unknown kind is the cause.
     found.unread = sorted(unread, key=lambda one: one.error.code != "unknown-kind")
     return found
+
+
+def paths_by_target(paths: Sequence[Path], source: str, targets: Sequence[str], encoding: str) -> dict[str, list[Path]]:
+    """Returns each target language's own paths. A path is left out for a language only if it is another target's.
+
+    An original document may be followed by one translation for each target, in their order.
+    """
+    if len(targets) == 1:
+        return {targets[0]: list(paths)}
+    if not all(path.is_dir() or path.is_file() for path in paths if path.exists()):
+        raise InputError("a pipe can be read only once; give files, or name one target language")
+    if len(paths) == 1 + len(targets):
+        pairs = {target: [paths[0], path] for target, path in zip(targets, paths[1:], strict=True)}
+        if all(find_inputs(own, source, target, encoding) is None for target, own in pairs.items()):
+            return pairs
+    owners = {path: [one for one in targets if _may_hold(path, source, one, encoding)] or targets for path in paths}
+    # A target with no path of its own gets them all, so that their readers say what is missing.
+    return {target: [path for path in paths if target in owners[path]] or list(paths) for target in targets}
+
+
+def _may_hold(path: Path, source: str, target: str, encoding: str) -> bool:
+    """A bilingual file says which languages it has. For any other file, and for a folder, only the name can."""
+    if path.is_dir():
+        return not names_other_language(f"{path.name}/file", target)
+    files = files_at(path, str(path), encoding)
+    if len(files) != 1 or not files[0].is_named:  # An archive.
+        return True
+    try:
+        if open_translations(files[0], None, source, target).labels[-1] != UNNAMED:
+            return True
+    except InputError as error:
+        if error.code == "missing-language":
+            return False
+    return not names_other_language(path.as_posix(), target)
 
 
 def source_files(path: Path, source: str, target: str, encoding: str) -> list[BilingualFile]:

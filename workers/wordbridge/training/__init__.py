@@ -21,7 +21,7 @@ from wordbridge.training.functions import (
     terms,
     train,
 )
-from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossary, new_terms
+from wordbridge.training.glossaries import export_glossary, ignore_terms, import_glossaries, import_glossary, new_terms
 from wordbridge.training.projects import (
     create_key,
     create_project,
@@ -58,6 +58,7 @@ __all__ = [
     "export_glossary",
     "extract",
     "ignore_terms",
+    "import_glossaries",
     "import_glossary",
     "list_keys",
     "list_projects",

@@ -98,8 +98,8 @@ def workbook(
             return sheet
 
         for own_title, own_rows in groupby(rows, sheet_of):
-            for number, cells in enumerate(own_rows):
-                if (row := number % (XLSX_ROWS - 1) + 1) == 1:
+            for place, cells in enumerate(own_rows):
+                if (row := place % (XLSX_ROWS - 1) + 1) == 1:
                     sheet = new_sheet(own_title)
                 for column, value in enumerate(cells):
                     write_cell(sheet, row, column, value)

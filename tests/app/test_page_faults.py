@@ -1,5 +1,6 @@
 """Each of these was once met in a browser."""
 
+import os
 import re
 from itertools import combinations
 
@@ -44,6 +45,46 @@ def test_the_file_has_todays_answers_and_guesses_only_when_asked(page, desk, wor
         translated(page, "café"), translated(page, f"{word}\ncafe")
     expect(view).to_contain_text("At 5% or more: 2 pairs for 2 of 2 words, with 1 guess")
     expect(page.get_by_label("Format")).to_have_value("tsv")
+
+
+def test_the_file_has_the_words_that_are_chosen_now(page, desk, world):
+    visit(page, desk, f"{PAIR}&view=dictionary")
+    first, second, third = (world.test[place][0] for place in range(3))
+    expect(translated(page, first)).to_have_count(1)
+    page.get_by_label("Format").select_option("tsv")
+    with delayed(page, "/word-lists"):
+        page.get_by_label("Or a word list").set_input_files(
+            {"name": "list.txt", "mimeType": "text/plain", "buffer": second.encode()}
+        )
+    assert [row[0] for row in downloaded(page)] == [second]
+    page.get_by_label("Your words").fill(third)
+    assert [row[0] for row in downloaded(page)] == [third]
+
+
+def test_the_keyboard_skips_the_menu_and_judge_advises_a_minimum(page, desk):
+    visit(page, desk, PAIR)
+    page.keyboard.press("Tab"), page.keyboard.press("Enter")
+    expect(page.get_by_label("Word", exact=True)).to_be_focused()
+    pair = desk.get("/pairs/en/ru").json()
+    pair["test"][0]["calibration"]["thresholds"] = [
+        {"min_confidence": bar, "precision": precision, "coverage": coverage}
+        for bar, precision, coverage in [(0, 70, 100), (0.3, 82, 80), (0.5, 89, 60), (0.7, 93, 40)]
+    ]
+    page.route(re.compile("/pairs/en/ru"), lambda route: route.fulfill(json=pair))
+    advice = open_tab(page, "Judge").get_by_role("group", name="Minimum confidences")
+    expect(advice.locator("td:nth-child(2)")).to_have_text(["30%", "70%", "none is enough"])
+
+
+def test_a_file_that_has_changed_on_disk_is_named(page, desk, tmp_path):
+    view, file = visit(page, desk, f"{PAIR}&view=dictionary"), tmp_path / "list.txt"
+    file.write_text("one")
+    page.get_by_label("Or a word list").set_input_files(file)
+    expect(view).to_contain_text("Read 1 word")
+    file.write_text("one\ntwo")
+    os.utime(file, (0, file.stat().st_mtime + 10))
+    page.get_by_label("Text encoding").select_option("cp1252")
+    expect(view.get_by_role("alert")).to_contain_text("list.txt has been changed")
+    forgive_refusals(page)
 
 
 def test_the_file_follows_a_rollback(page, desk):

@@ -19,7 +19,12 @@ class Reviewer:
         self.offered = [[entry["word"] for entry in one["translations"]] for one in queue]
         self.page, self.view = page, visit(page, server, f"{PAIR}&view=review")
         self.typed, self.question = page.get_by_label("A better translation"), page.locator(".question")
-        self.type = page.keyboard.type
+
+    def type(self, *bursts):
+        """Pauses after each, as someone does who reads the next word. Keys with no pause may be one word."""
+        for keys in bursts:
+            self.page.keyboard.type(keys)
+            self.page.evaluate("() => new Promise((resolve) => setTimeout(resolve, 500))")
 
     def sees(self, place):
         expect(self.view.get_by_role("heading").first).to_have_text(self.words[place])
@@ -43,7 +48,7 @@ def me(page, desk):
 
 def test_reviewing_by_keyboard(me, page, desk):
     expect(me.view.get_by_role("radio")).to_have_count(5)
-    me.type("rasa" + "u2a" + "tсвой sun\n" + "e-2\n" + "matters\n")
+    me.type("rasa" + "u2a", "tсвой sun\n" + "e-2\n" + "matters\n")
     me.has_saved(6)
     assert held(desk) == [
         me.first(0, "rejected"),
@@ -68,7 +73,7 @@ def test_what_is_typed_belongs_to_its_word(me, page, desk):
     with delayed(page, SAVE):
         me.type("tпервый\n" + "tвто")
     me.has_saved(1)
-    me.type("рой\n" + "tброшен"), page.keyboard.press("Escape"), me.type("s" + "tчетвёртый\n" + "tбез клавиш")
+    me.type("рой\n" + "tброшен"), page.keyboard.press("Escape"), me.type("s", "tчетвёртый\n" + "tбез клавиш")
     page.get_by_role("button", name="Skip").click()
     me.type("tшестой"), page.get_by_role("button", name="Approve").click()
     me.has_saved(4)
@@ -93,7 +98,7 @@ def test_a_failed_save_stays_until_it_is_answered(me, page, desk):
     fail_once(page, SAVE)
     me.type("tмой\n")
     expect(me.question).to_contain_text(re.compile("Not saved.*мой.*did not answer"))
-    me.type("asr" + "tвторой\n")
+    me.type("asr", "tвторой\n")
     me.sees(1)
     assert_accessible(page)
     me.answers("Try again")
@@ -196,3 +201,55 @@ def test_a_dictionarys_slipped_rows_come_first_with_what_they_gave(page, desk):
     page.reload()
     expect(view.get_by_role("heading").first).to_have_text(word)
     expect(view).not_to_contain_text(desk.slipped[word])
+
+
+def test_a_word_that_begins_with_keys_is_one_translation(me, page, desk):
+    me.type("a")
+    words = ["analyse", "usage", "sans", "un rat", "Rat", "santé"]
+    page.keyboard.type("".join(f"{word}\n" for word in words))
+    me.has_saved(7)
+    assert held(desk) == [me.first(0), *((me.words[n], word, "approved") for n, word in enumerate(words, 1))]
+    assert [one["added"] for one in desk.get(f"/glossary/history{PAIR}&limit=7").json()["changes"]] == [1] * 7
+
+
+def test_t_may_be_the_first_letter_of_a_known_word(me, page, desk):
+    write(desk, ("a word of ours", "table"))
+    me.type("table\n")
+    me.answers("table")
+    me.has_saved(1)
+    assert held(desk)[-1] == (me.words[0], "table", "approved")
+
+
+def test_a_save_whose_answer_is_lost_is_really_discarded_or_made_once(me, page, desk):
+    def lose_an_answer():
+        page.route(re.compile(SAVE), lambda route: (route.fetch(), route.abort()), times=1)
+        me.type("a")
+        expect(me.question).to_contain_text("or the answer was lost")
+
+    lose_an_answer()
+    assert held(desk) == [me.first(0)]
+    me.answers("Discard it")
+    expect(me.view).to_contain_text("it had been saved; undone")
+    assert held(desk) == []
+    lose_an_answer()
+    me.answers("Try again")
+    me.has_saved(1)
+    me.type("u")
+    expect(me.view).to_contain_text(f"{me.words[0]}: undone.")
+    assert held(desk) == []
+
+
+def test_the_share_and_the_list_outlast_other_views(me, page):
+    page.get_by_label("Your words").fill("\n".join(["word", *me.words[30:50]]))
+    page.get_by_role("button", name="Review these").click()
+    me.sees(30)
+    page.get_by_label("My share").select_option("2-2")
+    open_tab(page, "Glossary"), page.reload(), open_tab(page, "Review")
+    expect(page.get_by_label("My share")).to_have_value("2-2")
+    expect(me.view).to_contain_text("of your list to go")
+    page.get_by_role("link", name="instead").click()
+    expect(me.view).not_to_contain_text("of your list to go")
+    page.get_by_label("My share").select_option("")
+    open_tab(page, "Glossary"), open_tab(page, "Review")
+    expect(page.get_by_label("My share")).to_have_value("")
+    me.sees(0)

@@ -28,7 +28,7 @@ async function send(path, query = {}, init = {}, key = keyInUse()) {
   const given = Object.entries(query).flatMap(([name, values]) => [values].flat().filter((value) => value != null).map((value) => [name, value]));
   const headers = { ...init.headers, ...(key && { authorization: `Bearer ${key}` }) };
   const response = await fetch(`${path}?${new URLSearchParams(given)}`, { ...init, headers }).catch(async () => {
-    const isUnreadable = init.body instanceof File && (await init.body.slice(0, 1).arrayBuffer().then(() => false, () => true));
+    const isUnreadable = init.body instanceof File && (await init.body.stream().getReader().read().then(() => false, () => true));
     throw new Error(isUnreadable ? changedOnDisk(init.body) : "The server did not answer. Check that it is running, then try again.");
   });
   if (response.ok) return response;

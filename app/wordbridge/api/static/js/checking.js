@@ -1,9 +1,9 @@
 // Check a text: marks the glossary's terms in a text, and reports where its translation departs from the glossary.
 
-import { changedOnDisk, offers, post, sendFile } from "./api.js";
+import { offers, post, sendFile } from "./api.js";
 import { card, check, count, counted, el, field, fill, muted, percent, problem, table, word } from "./dom.js";
 import { findingsView, marked, named } from "./findings.js";
-import { encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
+import { chosenFile, encodingControl, fileInput, form, kept, nameInput, row } from "./forms.js";
 import { importCard } from "./importing.js";
 import { keepList } from "./own-lists.js";
 import { go, href } from "./state.js";
@@ -35,20 +35,9 @@ function checker(pair) {
   const zones = [[pair.src, `The text, in ${pair.src}`], [pair.tgt, `Its translation, in ${pair.tgt}, if there is one`]];
   const [source, target] = zones.map(([language, label]) => textZone(language, label, encoding, takeBilingual, () => (file.value = "")));
 
-  // A browser cannot read a file again once it has changed on disk, so the user must choose it anew.
-  async function copyOf(chosen) {
-    try {
-      return new File([await chosen.arrayBuffer()], chosen.name);
-    } catch {
-      file.value = "";
-      if (navigator.userActivation?.isActive) file.click();
-      throw new Error(changedOnDisk(chosen));
-    }
-  }
-
   async function entered() {
     await Promise.all([source.reading, target.reading]);
-    if (file.files[0]) return { chosen: await copyOf(file.files[0]) };
+    if (file.files[0]) return { chosen: await chosenFile(file) };
     if (!source.input.value.trim()) throw new Error("Paste or drop a text first.");
     return { text: source.input.value, translation: target.input.value };
   }

@@ -25,7 +25,7 @@ function maker(src, tgt, hasTerms) {
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
   const [mutual, distinct, unreviewed, headwords] = [0, 1, 2, 3].map(() => el("input", { type: "checkbox" }));
   const [[encoding, encodingField], [guess, guessField]] = [encodingControl(), flagControl("guess")];
-  const preview = previewOf(src, tgt, hasTerms);
+  const preview = previewOf(src, tgt, hasTerms, chosenRequest);
   let [file, fromFile, reading] = [null, null, null];
   const readFile = repeatable(notes, "Reading the file…", async (isLatest) => {
     if (!file) return (reading = null);
@@ -35,9 +35,10 @@ function maker(src, tgt, hasTerms) {
     fromFile = { text: pasted.value, words: found.words };
     return muted(`Read ${counted(found.words.length, "word")} from ${file.name}. ${found.notes.join(" ")}`);
   });
-  const takeFile = (event) => {
+  const takeFile = async (event) => {
     [file] = (event.dataTransfer ?? event.target).files;
-    readFile(event);
+    await readFile(event);
+    if (file && preview.hasAnswers()) translate();
   };
   encoding.addEventListener("change", readFile);
   pasted.addEventListener("input", () => (reading = null));
@@ -50,9 +51,13 @@ function maker(src, tgt, hasTerms) {
     fill(notes, found.notes.length > 0 && muted(found.notes.join(" ")));
     return { words: found.words };
   }
-  const translate = repeatable(results, "Translating…", async (isLatest) => {
+  async function chosenRequest() {
     const request = { src, tgt, k: k.valueAsNumber, mutual: mutual.checked, distinct: distinct.checked, headwords: headwords.checked, guess: guess.checked, unreviewed: unreviewed.checked, ...(await chosenWords()) };
     if ((request.words?.length ?? request.top) * request.k > MAX_ENTRIES) throw new Error(`The page holds up to ${count(MAX_ENTRIES)} pairs. Ask for fewer words or translations at a time.`);
+    return request;
+  }
+  const translate = repeatable(results, "Translating…", async (isLatest) => {
+    const request = await chosenRequest();
     const found = await answersTo(request);
     return isLatest() && preview.show(request, found);
   });
@@ -84,7 +89,8 @@ function exported(answer, entries, withUnanswered) {
 }
 
 // It is made once for a pair, so that its threshold and its format outlive each translation.
-function previewOf(src, tgt, hasTerms) {
+// `chosenRequest` gives what the form asks for now.
+function previewOf(src, tgt, hasTerms, chosenRequest) {
   const threshold = el("input", { type: "range", min: 0, max: 0.95, step: 0.05, value: 0, oninput: draw });
   const [format, [unanswered, unansweredField]] = [choice(FORMATS), flagControl("unanswered")];
   const [thresholdField, noThreshold] = [field("Minimum confidence", threshold), muted("These answers have no confidences, so there is no threshold to set.")];
@@ -151,9 +157,10 @@ function previewOf(src, tgt, hasTerms) {
   }
 
   const save = action(saved, "Writing the file…", async () => {
+    request = await chosenRequest();
     const hasChanged = await refresh();
     const name = await writeFile();
-    return muted(`Saved as ${name}.`, hasChanged && " The glossary or the version had changed, so the file and the preview have the new answers.");
+    return muted(`Saved as ${name}.`, hasChanged && " Your choices, the glossary or the version had changed, so the file and the preview have the new answers.");
   });
   const element = card(thresholdField, noThreshold, summary, missing, el("form", { class: "row", onsubmit: save }, field("Format", format), unansweredField, el("button", {}, "Download")), saved, rows);
 

@@ -1,5 +1,6 @@
 // Controls that several forms have.
 
+import { changedOnDisk } from "./api.js";
 import { action, check, el, field, fill, options } from "./dom.js";
 import { CONTROLS } from "./messages.js";
 
@@ -39,6 +40,18 @@ export const row = (...children) => el("div", { class: "row" }, children);
 export const fileInput = (more) => el("input", { type: "file", ...more });
 export const nameInput = (placeholder) =>
   el("input", { required: true, pattern: "[a-z][a-z0-9_\\-]{0,31}", title: "Lower-case letters, digits, - and _", placeholder, size: 10, autocapitalize: "none" });
+
+// Returns a copy of an input's file. A browser cannot read a file that has changed on disk, so the user must then choose it anew.
+export async function chosenFile(input) {
+  const [chosen] = input.files;
+  try {
+    return chosen && new File([await chosen.arrayBuffer()], chosen.name);
+  } catch {
+    input.value = "";
+    if (navigator.userActivation?.isActive) input.click();
+    throw Object.assign(new Error(changedOnDisk(chosen)), { code: "changed-on-disk" });
+  }
+}
 
 // Each of these two gives an input and the element that shows it.
 export function encodingControl() {

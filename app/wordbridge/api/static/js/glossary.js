@@ -6,7 +6,7 @@ import { choice, clearing, form, FORMATS, kept, row } from "./forms.js";
 import { importCard } from "./importing.js";
 import { pageOf, pager } from "./paging.js";
 import { current, go, redraw, sourceLink, targetLink } from "./state.js";
-import { asExpected, cleaned, entryText, stateName, termsText, writeEntry } from "./writing.js";
+import { asExpected, cleaned, entryText, isUntouched, stateName, termsText, writeEntry } from "./writing.js";
 
 const [ENTRIES_A_PAGE, CHANGES_A_PAGE] = [25, 10];
 const CHECKS = { "": "always", case: "only in this letter case", no: "never" };
@@ -23,21 +23,27 @@ export async function render({ src, tgt, search, state, page, changes }, _, stor
   const mayChange = offers("review");
   return [
     mayChange ? editor.element : el("h2", {}, `The ${src}–${tgt} glossary`),
+    el("div", { class: "grid transfers" }, mayChange && kept(`import ${src} ${tgt}`, () => importCard(pair)), kept(`export ${src} ${tgt}`, () => exportCard(pair))),
     entries(pair, found, query, mayChange && editor, inherited),
     history(pair, past, query, mayChange),
-    mayChange && kept(`import ${src} ${tgt}`, () => importCard(pair)),
-    kept(`export ${src} ${tgt}`, () => exportCard(pair)),
   ];
 }
 
 // A write may end after the user has gone to another view, which is then left alone.
 const showChange = () => current().view === "glossary" && redraw();
 
+function fitToText(area) {
+  area.style.height = "auto";
+  area.style.height = `${area.scrollHeight + area.offsetHeight - area.clientHeight}px`;
+}
+
+const growingText = (more, text) => el("textarea", { rows: 1, dir: "auto", oninput: ({ target }) => fitToText(target), ...more }, text);
+
 // One form adds entries and corrects them.
 function entryEditor(pair) {
   const [source, target] = [0, 1].map(() => el("input", { dir: "auto", maxlength: 256, required: true }));
-  const [state, note] = [choice({ approved: "approved", rejected: "rejected", ignored: "not a term" }), el("textarea", { rows: 1, dir: "auto", maxlength: 2000 })];
-  const [about, more] = [el("div"), el("div", { class: "row" })];
+  const [state, note] = [choice({ approved: "approved", rejected: "rejected", ignored: "not a term" }), growingText({ maxlength: 2000 })];
+  const [about, more] = [el("div"), el("div", { class: "texts" })];
   const checked = choice(CHECKS);
   let [edited, fields] = [null, []];
   const followState = () => (target.disabled = checked.disabled = state.value === "ignored");
@@ -50,10 +56,11 @@ function entryEditor(pair) {
     const held = Object.entries(entry?.fields ?? {});
     const others = held.filter(([name, value]) => name !== "check" || !Object.hasOwn(CHECKS, value));
     checked.value = others.length < held.length ? entry.fields.check : "";
-    fields = others.map(([name, value]) => [name, el("textarea", { rows: 1, dir: "auto" }, value)]);
+    fields = others.map(([name, value]) => [name, growingText({}, value)]);
     fill(more, fields.map(([name, input]) => field(word(name), input)));
     fill(about, entry && el("p", { class: "notice" }, "Correcting ", termsText(entry), ". ", el("button", { type: "button", class: "quiet", onclick: () => edit(null) }, "Cancel")));
     followState();
+    element.querySelectorAll("textarea").forEach(fitToText);
     (entry?.target ? target : source).focus();
   }
 
@@ -72,13 +79,12 @@ function entryEditor(pair) {
 
   const submit = async (sent) => {
     const [[entry, expected], before, clear] = [planned(), edited, clearing(sent)];
-    const isUntouched = before && !entry.replaces && entry.state === before.state && entry.note === before.note && Object.entries(entry.fields ?? {}).every(([name, value]) => value === before.fields[name]);
-    const { change, agreed } = isUntouched ? {} : await writeEntry(pair, entry, expected);
-    if (edited === before && clear()) edit(null);
+    const { change, agreed, wereAsked } = before && isUntouched(entry, before) ? {} : await writeEntry(pair, entry, expected, { edited: before });
+    if (edited === before && (change || !wereAsked) && clear()) edit(null);
     showChange();
     return change ? muted(agreed ? "The glossary already had " : "Saved ", entryText(entry), ".") : muted("Nothing was changed.");
   };
-  const inputs = [about, el("div", { class: "row growing" }, field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Check it", checked), field("Note", note)), more];
+  const inputs = [about, el("div", { class: "row growing" }, field(`Term in ${pair.src}`, source), field(`Term in ${pair.tgt}`, target), field("State", state), field("Check it", checked)), field("Note", note), more];
   const element = card(el("h2", {}, `The ${pair.src}–${pair.tgt} glossary`), muted("Approved translations come first, and rejected ones never appear, in both directions."), form("Save the entry", "Saving…", inputs, submit));
   return { element, edit };
 }

@@ -3,11 +3,12 @@
 import { trainLink } from "./account.js";
 import { get } from "./api.js";
 import { axis, chart } from "./charts.js";
-import { badge, card, count, el, list, muted, noteList, table, word } from "./dom.js";
+import { badge, card, count, el, list, muted, noteList, percent, table, word } from "./dom.js";
 import { needsTraining } from "./lookup.js";
 import { spaceCard } from "./spaces.js";
 import { versions } from "./versions.js";
 
+const WANTED_PRECISIONS = [80, 90, 95];
 const GRID = { left: 52, right: 16, top: 24, bottom: 48 };
 
 export async function render({ src, tgt }, pair, store) {
@@ -51,6 +52,7 @@ async function judgement(pair) {
     ),
     pair.suspects.length > 0 && suspects(pair),
     report && el("div", { class: "grid" }, await bands(report), report.calibration && (await calibration(report))),
+    report?.calibration && thresholds(report),
     report && hubs(report),
     card(versions(`pairs/${pair.src}/${pair.tgt}`, pair.versions)),
   ];
@@ -87,6 +89,18 @@ async function calibration({ calibration: { bins, error } }) {
   });
   const label = points.map(([stated, right]) => `At ${stated}% confidence, ${right}% are right`).join("; ");
   return card(el("h3", {}, `Calibration: off by ${(100 * error).toFixed(1)} points on average`), await chart(label, describe));
+}
+
+function thresholds({ words, calibration: { thresholds: all } }) {
+  const advice = WANTED_PRECISIONS.map((wanted) => {
+    const lowest = all.find((one) => one.precision >= wanted);
+    return lowest ? [`${wanted}%`, percent(lowest.min_confidence), `${lowest.precision.toFixed(1)}%`, `${lowest.coverage.toFixed(1)}%`] : [`${wanted}%`, "none is enough", "–", "–"];
+  });
+  return card(
+    el("h3", {}, "Choosing a minimum confidence"),
+    muted(`A higher minimum gives fewer wrong answers, and leaves more words without one. Measured on ${count(words)} words; yours may be harder. Set it under “Make a dictionary”.`),
+    table("Minimum confidences", ["To get right", "Set the minimum to", "First right", "Words answered"], advice),
+  );
 }
 
 function suspects({ trained: [src, tgt], suspects: found }) {

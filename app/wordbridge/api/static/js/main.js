@@ -159,6 +159,7 @@ $("src").addEventListener("change", () => {
   go({ src, tgt: targets.includes(current().tgt) ? current().tgt : targets[0], word: null });
 });
 $("swap").addEventListener("click", swap);
+$("skip").addEventListener("click", () => $($("search").hidden ? "view" : "word").focus());
 document.addEventListener("click", (event) => {
   const address = event.target.closest("a")?.getAttribute("href");
   if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -24,7 +24,7 @@ const OWNERS_KEY = slot("owner-key", DEFAULT);
 
 export const recall = (name) => sessionStorage.getItem(slot(name));
 export const remember = (name, value) => sessionStorage.setItem(slot(name), value);
-export const forgetProject = (project) => ["key", "list"].forEach((name) => sessionStorage.removeItem(slot(name, project)));
+export const forgetProject = (project) => ["key", "list", "review"].forEach((name) => sessionStorage.removeItem(slot(name, project)));
 
 // Only the owner's key goes to more than one project. A project's key stands before it, and does not replace it.
 export const keyInUse = () => recall("key") ?? sessionStorage.getItem(OWNERS_KEY);

@@ -6,7 +6,7 @@ import { choice, row } from "./forms.js";
 
 const MEANINGS = { "": "Choose…", approved: "approved", admitted: "admitted", rejected: "rejected", ignored: "not a term", skipped: "skip these rows" };
 const HEADERS = { "": "Work it out", true: "is a header", false: "is a pair" };
-const COMMAS = { "": "Leave unclear rows for Review", list: "part several terms", text: "belong to the term" };
+const COMMAS = { "": "Skip the unclear rows", list: "part several terms", text: "belong to the term" };
 const SENTENCES = { "": "Refuse it", skip: "Take its short entries", keep: "Take it all" };
 
 const roles = ({ src, tgt }) => ({
@@ -47,7 +47,7 @@ export function readingControl(onchange) {
   function columnRow(column, pair) {
     const title = column.name || `Column ${column.number}`;
     const role = chooser(`What ${title} is for`, roles(pair), column.role, columns, String(column.number ?? column.name));
-    const values = Object.entries(column.statuses).map(([value, meaning]) => el("div", {}, word(value), " ", chooser(`What ${value} means`, MEANINGS, meaning, statuses, value)));
+    const values = Object.entries(column.statuses).map(([value, meaning]) => el("div", { class: "meaning" }, word(value), chooser(`What ${value} means`, MEANINGS, meaning, statuses, value)));
     return [word(title), role, values.length ? values : muted(word(column.examples.filter(Boolean).join(" · ")))];
   }
 
@@ -65,7 +65,7 @@ export function readingControl(onchange) {
     const found = await sendFile("glossary/columns", file, { ...query, ...asQuery(value()) });
     if (asked !== latest) return;
     const focused = shown.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
-    fill(shown, found.columns.length > 0 && table("Columns", ["Column", "Read as", "Values"], found.columns.map((column) => columnRow(column, query))));
+    fill(shown, found.columns.length > 0 && table("Columns", ["Column", "Read as", "Values"], found.columns.map((column) => columnRow(column, query)), "columns"));
     [...shown.querySelectorAll("select")].find((select) => select.getAttribute("aria-label") === focused)?.focus();
     element.hidden = false;
     element.open ||= found.columns.some((column) => Object.values(column.statuses).includes(null));

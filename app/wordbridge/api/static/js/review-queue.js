@@ -38,6 +38,16 @@ export class ReviewQueue {
     this.cards = [card, ...this.cards.filter((one) => one.word !== card.word)];
   }
 
+  // Returns a function that puts the queue back as it is now. Words that have been fetched by then stay.
+  mark() {
+    const [cards, passed, skipped] = [[...this.cards], new Set(this.passed), new Set(this.skipped)];
+    return () => {
+      const held = new Set(cards.map((card) => card.word));
+      const fetched = this.cards.filter(({ word }) => !held.has(word) && !passed.has(word));
+      Object.assign(this, { cards: [...cards, ...fetched], passed, skipped });
+    };
+  }
+
   // Reads the words anew, but for the `kept` cards, since the glossary has changed elsewhere.
   restart(kept) {
     Object.assign(this, { cards: kept, after: null, sent: 0, isComplete: this.words?.length === 0, error: null, loading: null });

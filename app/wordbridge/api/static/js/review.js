@@ -1,27 +1,31 @@
 // Review: one word at a time, one key for each judgement. A key acts at once, on the word that is on the screen.
 
 import { trainLink } from "./account.js";
-import { sendFile } from "./api.js";
+import { getQuietly, sendFile } from "./api.js";
 import { concordance, support } from "./concordance.js";
 import { badge, card, count, counted, displayed, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
 import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
+import { KeyBurst } from "./key-burst.js";
 import { keepList, listQuery } from "./own-lists.js";
-import { openQuestion } from "./questions.js";
+import { recall, remember } from "./project.js";
+import { ask, openQuestion } from "./questions.js";
 import { ReviewQueue } from "./review-queue.js";
 import { inTurn, isSaving, save, takeBack } from "./review-steps.js";
-import { current, go, link } from "./state.js";
+import { current, go, href } from "./state.js";
 import { byAuthor, cleaned, stateName, termsText } from "./writing.js";
 
 const SHOWN_STEPS = 5;
 // Keys that follow an ignored one so closely are the rest of what was being typed.
 const BURST_MILLISECONDS = 400;
 const SHARES = Object.fromEntries([["", "All the words"], ...[2, 3, 4].flatMap((parts) => Array.from({ length: parts }, (_, place) => [`${place + 1}-${parts}`, `Share ${place + 1} of ${parts}`]))]);
+const IMMEDIATE_KEYS = new Set("arnsu");
 const reviews = [];
 
-export async function render({ src, tgt, list, share }, pair, store) {
+export async function render({ src, tgt }, pair, store) {
+  const { list, share } = resumed();
   const [part, parts] = Object.hasOwn(SHARES, share) && share ? share.split("-") : [];
   const [own, chooser] = [listQuery(list), kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt }))];
-  if (!own) return [card(el("p", {}, "The list of this link was kept in another tab. Give it again below, or ", link({ share }, "review without it"), ".")), chooser];
+  if (!own) return [card(el("p", {}, "The list of this link was kept in another tab. Give it again below, or ", withoutList(share, "review without it"), ".")), chooser];
   if (!list && store.leavesToBase(src, tgt)) return [card(el("p", {}, `Review goes through this project's own words, and ${src}–${tgt} has none: it is answered by the base, ${store.base}. Give a list of your own.`)), chooser];
   const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { ...own, share: part, shares: parts }));
   if (!review.element.isConnected) await review.reopen();
@@ -29,11 +33,25 @@ export async function render({ src, tgt, list, share }, pair, store) {
   const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
   const usual = store.hasTerms(src, tgt) ? "the documents' terms" : "the most frequent words";
   const inherited = store.base && muted(`Judging a translation from ${store.base} makes an entry in this project. The base does not change.`);
-  return [review.element, inherited, list && !store.leavesToBase(src, tgt) && muted(link({ share }, `Review ${usual} instead`)), el("div", { class: "grid" }, chooser, together)];
+  return [review.element, inherited, list && !store.leavesToBase(src, tgt) && muted(withoutList(share, `Review ${usual} instead`)), el("div", { class: "grid" }, chooser, together)];
+}
+
+// This tab keeps each pair's share and list, since the links to other views drop them from the address.
+const keptChoices = () => JSON.parse(recall("review")) ?? {};
+const pairKey = () => `${current().src} ${current().tgt}`;
+const keepChoice = ({ list, share }) => remember("review", JSON.stringify({ ...keptChoices(), [pairKey()]: { list, share } }));
+const withoutList = (share, label) => el("a", { href: href({ share }), onclick: () => keepChoice({ share }) }, label);
+
+// Returns the share and the list: those of the address, or else those that were chosen last.
+function resumed() {
+  if (!current().list && !current().share) history.replaceState(null, "", href({ ...current(), ...keptChoices()[pairKey()] }));
+  keepChoice(current());
+  return current();
 }
 
 // The controls that choose the words are below the word, which must be in sight before a key can judge it.
 function reviewOthers(changes) {
+  keepChoice(changes);
   go(changes);
   scrollTo(0, 0);
 }
@@ -53,14 +71,19 @@ function ownList(pair) {
 
 addEventListener("keydown", (event) => {
   const isTyping = event.target.closest("input:not([type=radio]), textarea, select, dialog");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !/^[\p{L}\p{N}]$/u.test(event.key)) return;
-  reviews.find((review) => review.element.isConnected)?.press(event);
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const review = reviews.find((one) => one.element.isConnected);
+  if (/^[\p{L}\p{N}]$/u.test(event.key)) review?.press(event);
+  else if (/^(.|Dead|Enter|Backspace)$/u.test(event.key)) review?.pressOther(event);
 });
+// A click is no part of a word.
+addEventListener("click", () => reviews.forEach((review) => review.burst?.end()), { capture: true });
 
 class Review {
   // Each has the `card` as it was, and the `entry` and its `change` unless the word was skipped.
   steps = [];
   ignoredAt = -Infinity;
+  burst = null;
 
   constructor(pair, query) {
     reviews.push(this);
@@ -84,6 +107,7 @@ class Review {
   typingForm() {
     const oninput = () => {
       this.card.draft = this.typed.value;
+      if (!this.typed.value) this.card.opening = null;
       this.choose(this.typed.value ? null : 0);
     };
     const onkeydown = (event) => {
@@ -118,18 +142,76 @@ class Review {
   press(event) {
     // By its place too, so that the keys work on a keyboard of another script.
     const key = /^[a-z0-9]$/i.test(event.key) ? event.key.toLowerCase() : event.code.replace(/^(Key|Digit)/, "").toLowerCase();
+    const isChoice = /^[1-9]$/.test(key);
+    if (isChoice) this.burst?.end();
+    else if (this.burst?.isOpen && !IMMEDIATE_KEYS.has(key)) return this.typeBurst();
     const isLoading = !this.card && !this.queue.isComplete;
     if (isLoading || event.timeStamp < this.ignoredAt + BURST_MILLISECONDS) {
       this.ignoredAt = event.timeStamp;
+      if (this.burst?.isOpen) this.burst.add(event.key);
       return this.say("That key came before the word was shown, and did nothing.");
     }
-    const isChoice = /^[1-9]$/.test(key);
     // Any other letter begins a translation, so that the letters after it are not taken for judgements.
     if (!isChoice && !Object.hasOwn(this.actions, key)) return this.type();
     event.preventDefault();
     if (isChoice) {
       if (this.card?.candidates[key - 1]) this.choose(key - 1);
-    } else if (key === "t" || key === "e" || !this.isHeld()) this.actions[key]();
+    } else if (key === "t" || key === "e") {
+      this.actions[key]();
+      this.noteOpening(event);
+    } else {
+      if (!this.burst?.isOpen) this.burst = new KeyBurst(this.mark());
+      this.burst.add(event.key);
+      if (!this.isHeld()) this.actions[key]();
+    }
+  }
+
+  // A space, a mark or an accent goes on with a word, and Enter ends one, such as "sans".
+  pressOther(event) {
+    if (!this.burst?.isOpen || (event.key === "Enter" && this.burst.text.length < 2)) return;
+    this.typeBurst();
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    this.typed.form.requestSubmit();
+  }
+
+  mark() {
+    const [rewindQueue, steps] = [this.queue.mark(), [...this.steps]];
+    return () => {
+      rewindQueue();
+      this.steps = steps.filter((step) => !step.isDiscarded);
+    };
+  }
+
+  typeBurst() {
+    const text = this.burst.takeAsText();
+    this.ignoredAt = -Infinity;
+    this.say();
+    this.draw();
+    this.type(text);
+  }
+
+  // Does `work` in its turn, unless the key that asked for it turns out to be a letter of a word.
+  later(work) {
+    const stands = this.burst?.isOpen ? this.burst.stands : true;
+    inTurn(async () => (await stands) && work());
+  }
+
+  // If the typing goes straight on, `t` or `e` may be the word's first letter, as in "table".
+  noteOpening({ key, timeStamp }) {
+    const [typedFor, given] = [this.card, this.typed.value];
+    const note = (event) => typedFor === this.card && (typedFor.opening = event.timeStamp < timeStamp + BURST_MILLISECONDS ? { key, given } : null);
+    if (typedFor) this.typed.addEventListener("input", note, { once: true });
+  }
+
+  // Returns the translation that was meant. The user is asked only if the key and the text make a known word.
+  async meant({ card: { opening, chosen }, entry: { source, target } }) {
+    if (chosen !== null || !opening || !target.startsWith(opening.given) || target === opening.given) return target;
+    const whole = opening.key + target.slice(opening.given.length);
+    const answer = await getQuietly("translate", { src: this.pair.tgt, tgt: this.pair.src, word: whole.split(" ")[0], k: 1 }).catch(() => null);
+    if (answer?.status !== "ok") return target;
+    const question = el("p", {}, "Is ", el("kbd", {}, opening.key), " the first letter of your translation of ", word(source), "?");
+    return (await ask(question, { whole: word(whole), rest: word(target) })) === "whole" ? cleaned(whole) : target;
   }
 
   // Nothing more is judged while an earlier step waits for the user.
@@ -174,7 +256,7 @@ class Review {
     else queue.cards[0] = { ...judged, candidates: judged.candidates.filter((entry) => entry.word !== target), chosen: judged.draft ? null : 0 };
     const step = { card: judged, entry: { source: cleaned(judged.word), target: cleaned(target), state }, outcome: "saving…" };
     this.record(step);
-    inTurn(() => this.save(step));
+    this.later(() => this.save(step));
   }
 
   skip() {
@@ -191,8 +273,9 @@ class Review {
   }
 
   async save(step) {
+    step.entry.target &&= await this.meant(step);
     const saved = await save(this.pair, step.entry);
-    if (!saved) return this.discard(step);
+    if (saved.outcome) return this.discard(step, saved.outcome);
     Object.assign(step, { change: saved.change?.id, outcome: saved.change ? step.entry.state : "theirs kept", isConfirmation: saved.agreed });
     if (saved.agreed) this.say(word(step.card.word), " had already been judged so", byAuthor(saved.author), ". Someone else may be at the same words.");
     // A colleague has probably judged the next words too. The word on the screen goes only after the user's own click.
@@ -201,11 +284,12 @@ class Review {
   }
 
   // The word comes back with what was typed for it, unless a later step has settled it.
-  discard(step) {
+  discard(step, outcome) {
+    step.isDiscarded = true;
     const isLast = this.steps.findLast((one) => one.card.word === step.card.word) === step;
     this.steps = this.steps.filter((one) => one !== step);
     if (isLast) this.queue.putBack(step.card);
-    this.say(word(step.card.word), ": not saved.");
+    this.say(word(step.card.word), `: ${outcome}.`);
     this.draw();
   }
 
@@ -216,7 +300,7 @@ class Review {
     this.say(word(step.card.word), step.entry ? ": undoing…" : ": undone.");
     this.draw();
     if (!step.entry) return;
-    inTurn(async () => {
+    this.later(async () => {
       const outcome = step.change ? await takeBack(this.pair, step.entry, step.change) : "nothing had been saved";
       this.say(word(step.card.word), `: ${outcome}.`, step.isConfirmation && " The earlier judgement, which was the same, stands.");
     });

@@ -5,6 +5,7 @@ import os
 from playwright.sync_api import expect
 
 from support.browsing import PAIR, assert_accessible, forgive_refusals, held, visit, write
+from support.tbx_basic import concepts_in
 
 
 def test_naming_statuses_and_importing_an_edited_export(page, desk):
@@ -101,3 +102,17 @@ def test_only_a_cell_that_both_sides_changed_is_a_conflict(page, desk):
     expect(view).to_contain_text("Added 0, changed 1")
     assert cells() == ("кошка", "the file's", "biology")
     forgive_refusals(page)
+
+
+def test_an_admitted_term_and_an_export_of_several_languages(page, desk):
+    desk.post("/glossaries/import?src=en&tgt=el", content="en,el\nturbine,τουρμπίνα\n")
+    visit(page, desk, f"{PAIR}&view=glossary")
+    page.get_by_label("Term in en").fill("turbine"), page.get_by_label("Term in ru").fill("ветряк")
+    page.get_by_label("State").select_option("admitted")
+    page.get_by_role("button", name="Save the entry").click()
+    expect(page.get_by_text("admitted (ru)").first).to_be_visible()
+    page.get_by_label("Format").select_option("tbx"), page.get_by_label("More languages").fill("el")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    (concept,) = concepts_in(download.value.path().read_bytes())
+    assert concept[1:] == [("ru", "ветряк", "admitted"), ("el", "τουρμπίνα", "preferred")]

@@ -6,7 +6,7 @@ import json
 import openpyxl
 import pytest
 
-from support.running import cli, refusal
+from support.running import cli, refusal, serving
 from support.tbx_basic import TBX, concepts_in, validated
 from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import Glossary
@@ -200,3 +200,15 @@ def test_check_takes_an_original_and_a_translation_for_each_target(client, tmp_p
         (tmp_path / f"{name}.md").write_text(text, encoding="utf-8")
     result = cli(client, "check", "en", "de,es", *(tmp_path / f"{name}.md" for name in texts), code=3)
     assert "expected cuenta" in result.stdout and "expected Konto" not in result.stdout
+
+
+def test_the_api_takes_several_targets(client):
+    key = {"authorization": "Bearer a key of some length"}
+    with serving(client, "--write-key", "a key of some length") as server:
+        table = server.get("/glossary/export?src=en&tgt=de,es&format=csv", headers=key)
+        assert "en-de-es-glossary.csv" in table.headers["content-disposition"]
+        assert server.get("/glossary/export?src=en&tgt=de,es&format=solr", headers=key).status_code == 422
+        address, edited = "/glossaries/import?src=en&tgt=de,es", table.content.replace(b"acount", b"account")
+        assert server.post(address, content=edited).status_code == 401
+        results = server.post(address, content=edited, headers=key).json()["targets"]
+    assert {target: one["change"]["added"] for target, one in results.items()} == {"de": 2, "es": 1}

@@ -33,6 +33,7 @@ class Gate:
             "/uploads": config.max_upload_bytes,
             "/exports": limits.EXPORT_BODY_BYTES,
             "/glossary/import": limits.SERVED_TABLE_BYTES,
+            "/glossaries/import": limits.SERVED_TABLE_BYTES,
             "/check/file": limits.SERVED_TABLE_BYTES,
             "/read": limits.SERVED_TABLE_BYTES,
         }

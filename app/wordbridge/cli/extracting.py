@@ -26,17 +26,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@options.pair
-@click.argument("path", type=options.FILE)
-@click.argument("second", metavar="[PATH]", required=False, type=options.FILE)
+@options.pairs
+@click.argument("paths", metavar="PATH [PATH]...", nargs=-1, required=True, type=options.FILE)
 @option("--dictionary", type=options.FILE, help="A glossary that you have already. Its entries go into the pair's.")
 @options.together(options.flags(ExtractOptions), options.output, options.encoding, options.reading, options.machine)
 @options.store
 def extract(
     src: str,
-    tgt: str,
-    path: Path,
-    second: Path | None,
+    targets: list[str],
+    paths: tuple[Path, ...],
     dictionary: Path | None,
     output: Path | None,
     form: str | None,
@@ -50,33 +48,48 @@ def extract(
     """Make a glossary from bilingual files (one PATH), or from each language's documents (two).
 
     A PATH is a file, a folder or a zip. Run it again with more files, and they join the pair's earlier ones.
+
+    Several targets, such as de,es,ru, get one file. With documents, give the originals and a PATH for each target.
     """
+    from wordbridge.flows.check_inputs import paths_by_target
     from wordbridge.flows.memories import extracting
+    from wordbridge.glossary.several import readings_by_target
     from wordbridge.sources.documents import Given
 
     chosen, progress = options.checked(ExtractOptions, **flags), TerminalProgress()
     if output and not output.parent.is_dir():
         raise InputError(f"{output}: there is no folder {output.parent}")
-    first, other = ([Given(one, str(one), encoding)] if one else [] for one in (path, second))
     table = TableFile.read(dictionary, encoding) if dictionary else None
-    extraction = Extraction(
-        src,
-        tgt,
-        options=chosen,
-        files=[] if second else first,
-        texts=(first, other) if second else ([], []),
-        dictionary=Dictionary.read(table, src, tgt, progress, reading=reading) if table else None,
-        format=chosen_format(form, output),
-    )
+    readings = readings_by_target(table, src, targets, reading) if table else {}
+    form, extractions = chosen_format(form, output, default="csv" if len(targets) > 1 else "tsv"), []
+    for tgt, own in paths_by_target(paths, src, targets, encoding).items():
+        if len(own) > 2:
+            raise click.UsageError("give one PATH of bilingual files, or the originals and then each translation")
+        first, *second = ([Given(one, str(one), encoding)] for one in own)
+        extractions.append(
+            Extraction(
+                src,
+                tgt,
+                options=chosen,
+                files=[] if second else first,
+                texts=(first, second[0]) if second else ([], []),
+                dictionary=Dictionary.read(table, src, tgt, progress, reading=readings[tgt]) if table else None,
+                format=form,
+            )
+        )
     # Standard output waits for the end, since a reader that stops early must not stop the run.
     printed: list[bytes] = []
     is_file = output is not None and str(output) != "-"
     deliver = partial(write_pieces, output=output) if is_file else printed.extend
-    outcome = extracting.extract(store, extraction, Machine(device, model), progress, deliver)
+    outcomes = extracting.extract_together(store, extractions, Machine(device, model), progress, deliver)
     write_pieces(printed, None)
-    progress.note("\n  ".join([f"Verdict: {outcome.verdict.status}", *outcome.verdict.reasons]))
     written = f" to {output}" if is_file else ""
-    progress.note(f"Wrote {counted(outcome.terms, 'term')}{written}. {src}/{tgt} is at version {outcome.version}.")
+    for tgt, outcome in zip(targets, outcomes, strict=True):
+        progress.note("\n  ".join([f"Verdict: {outcome.verdict.status}", *outcome.verdict.reasons]))
+        wrote = f"Wrote {counted(outcome.terms, 'term')}{written}. " if len(targets) == 1 else ""
+        progress.note(f"{wrote}{src}/{tgt} is at version {outcome.version}.")
+    if len(targets) > 1:
+        progress.note(f"Wrote the terms of {', '.join(targets)}{written}.")
 
 
 @click.command()

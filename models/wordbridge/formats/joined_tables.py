@@ -52,8 +52,8 @@ def joined(source: str, tables: Mapping[str, PairTable], shared: Collection[str]
             cells = [str(term), *(first.get(name) for name in shared)]
             for language, count in blocks.items():
                 for _ in range(count):
-                    own = waiting[language].pop(0) if waiting.get(language) else {}
-                    cells += [own.get(name) for name in columns[language]]
+                    entry = waiting[language].pop(0) if waiting.get(language) else {}
+                    cells += [entry.get(name) for name in columns[language]]
             rows.append(cells)
     return header, rows
 

@@ -3,12 +3,13 @@
 Names and code are on a second sheet, which has the same columns.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from wordbridge.formats import writers
 from wordbridge.formats.cells import fingerprint
 from wordbridge.formats.exports import Entry
+from wordbridge.formats.joined_tables import PairTable, joined
 from wordbridge.formats.rows import ID_COLUMN, Cells
 from wordbridge.formats.statuses import APPROVED_EARLIER
 from wordbridge.term_kinds import Kind
@@ -17,6 +18,20 @@ HEADER = (
     *("source", "target", "confidence", "segments", "other_candidates", "count", "status", "note"),
     *("source_example", "source_document", "target_example", "target_document"),
     *("forms", "also_written", "kind", "instruction", "origin", "score", ID_COLUMN),
+)
+# A sheet of several target languages has the first of these once, and the others for each language.
+_OF_SOURCE = ("count", "forms", "also_written", "kind")
+_OF_TARGET = (
+    "status",
+    "note",
+    "confidence",
+    "segments",
+    "other_candidates",
+    "source_example",
+    "target_example",
+    "instruction",
+    "origin",
+    ID_COLUMN,
 )
 SECOND_SHEET, DO_NOT_TRANSLATE = "names and code", "do not translate"
 
@@ -39,6 +54,21 @@ class TermRow(NamedTuple):
 def term_sheet(rows: Iterable[TermRow], output: writers.Output, has_segments: bool = False) -> Iterator[bytes]:
     header = [name for name in HEADER if name != "segments" or has_segments]
     return by_kind(header, ([cells[name] for name in header] for cells in map(_cells, rows)), output)
+
+
+def joint_term_sheet(
+    terms: Sequence[str], rows: Mapping[str, Iterable[TermRow]], output: writers.Output, form: str
+) -> Iterator[bytes]:
+    """Writes a workbook or CSV with a row for each of the `terms`. The `rows` are by target language."""
+    names = ["source", "target", *_OF_SOURCE, *_OF_TARGET]
+    tables = {
+        target: PairTable(names, [[cells[name] for name in names] for cells in map(_cells, own)])
+        for target, own in rows.items()
+    }
+    header, joint = joined(output.source, tables, _OF_SOURCE)
+    ranks: dict[object, int] = {term: rank for rank, term in enumerate(terms)}
+    joint.sort(key=lambda cells: ranks.get(cells[0], len(ranks)))
+    return (by_kind if form == "xlsx" else writers.comma_separated)(header, joint, output)
 
 
 def by_kind(header: Sequence[str], rows: Iterable[Cells], output: writers.Output) -> Iterator[bytes]:

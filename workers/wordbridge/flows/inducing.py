@@ -140,17 +140,23 @@ class Export:
     ) -> Iterator[bytes]:
         """A workbook is for reading, so it shows the examples that there are, and gives a document's term one row."""
         has_examples = self.may_add_examples and can_give_examples(words.route)
-        examples = selection.examples or (has_examples and self.format == "xlsx")
-        entries = self._entries(
-            induce_answers(words, selection, progress, size, examples=examples), len(words), selection, progress
-        )
+        examples, entries = self._shows_examples(words, selection), self.entries(words, selection, progress, size)
         output = Output(self.source, self.target, examples, self.scratch)
         if self.format == "xlsx" and has_examples and words.route.source.terms:
             others = Words(words.route, (), list(words.names_and_code))
-            answers = induce_answers(others, selection, size=size, examples=examples)
-            entries = chain(entries, self._entries(answers, len(others), selection, SILENT))
+            entries = chain(entries, self.entries(others, selection, size=size))
             return term_sheet(term_rows(words.route, entries), output, words.route.memory is not None)
         return FORMATS[self.format].write(entries, output)
+
+    def entries(
+        self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
+    ) -> Iterator[Entry]:
+        answers = induce_answers(words, selection, progress, size, examples=self._shows_examples(words, selection))
+        return self._entries(answers, len(words), selection, progress)
+
+    def _shows_examples(self, words: Words, selection: Selection) -> bool:
+        is_for_reading = self.format == "xlsx" and self.may_add_examples
+        return selection.examples or (is_for_reading and can_give_examples(words.route))
 
     def _entries(
         self, chunks: Iterator[list[Answer]], count: int, selection: Selection, progress: Progress

@@ -17,19 +17,20 @@ from wordbridge.errors import InputError, describe_os_error
 from wordbridge.flows.aligning.membership import Alignment
 from wordbridge.flows.child import Child
 from wordbridge.flows.machine import Machine
-from wordbridge.flows.memories.requests import Extraction, ExtractOptions, Removal
+from wordbridge.flows.memories.requests import Extraction, ExtractOptions, Outcome, Removal
 from wordbridge.flows.reading import Cap, read_paragraphs
 from wordbridge.flows.saving import save
 from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
+from wordbridge.glossary.several import readings_by_target
 from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import open_project
 from wordbridge.settings import Settings, checked, fields_of
 from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.holdings import listed_documents
-from wordbridge.store.home import Store
+from wordbridge.store.home import Store, target_names
 from wordbridge.store.manifests import LanguageManifest, PairDocument, PairManifest, SpaceManifest
 from wordbridge.store.shelf import Version
 from wordbridge.store.terms import Term
@@ -229,27 +230,83 @@ def extract(
     They join any documents that the pair has. The name of `output` tells its format. `options` are the command's other
     flags: `top`, `replace`, `only_new`, `encoder` and so on.
     """
-    from wordbridge.flows.memories.extracting import term_selection
+    return extract_several(
+        src,
+        [tgt],
+        text,
+        None if translations is None else {tgt: translations},
+        output=output,
+        dictionary=dictionary,
+        encoding=encoding,
+        reading=reading,
+        device=device,
+        model=model,
+        home=home,
+        project=project,
+        **options,
+    )[tgt]
+
+
+def extract_several(
+    src: str,
+    targets: str | Iterable[str],
+    text: File | Sequence[File],
+    translations: Mapping[str, File | Sequence[File]] | None = None,
+    *,
+    output: File | None = None,
+    dictionary: Pairs | None = None,
+    encoding: str = "utf-8",
+    reading: Reading | None = None,
+    device: str = "auto",
+    model: str = "",
+    home: File | None = None,
+    project: str | None = None,
+    **options: Any,
+) -> dict[str, Extracted]:
+    """As `extract`, for `targets` such as `de,es,ru`. `translations` and the results are by target."""
     from wordbridge.formats.exports import FORMATS
+
+    store, given, names = open_project(home, project), _given(text, encoding), target_names(targets)
+    chosen, suffix = checked(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
+    if translations is not None and set(translations) != set(names):
+        raise InputError(f"give the translations of each of {', '.join(names)}, and of no other language")
+    if len(names) > 1 and not isinstance(dictionary, str | os.PathLike | None):
+        raise InputError("a list of pairs has one target language; give the dictionary as a file")
+    readings, logs = dict.fromkeys(names, reading or Reading()), {tgt: Noting(_Logged()) for tgt in names}
+    if len(names) > 1 and isinstance(dictionary, str | os.PathLike):
+        with _naming_files():
+            readings = readings_by_target(TableFile.read(Path(dictionary), encoding), src, names, reading or Reading())
+    extractions = [
+        Extraction(
+            src,
+            tgt,
+            options=chosen,
+            files=given if translations is None else [],
+            texts=([], []) if translations is None else (given, _given(translations[tgt], encoding)),
+            dictionary=None
+            if dictionary is None
+            else _dictionary(dictionary, src, tgt, encoding, logs[tgt], readings[tgt]),
+            format=suffix if suffix in FORMATS else "csv" if len(names) > 1 else "tsv",
+        )
+        for tgt in names
+    ]
+    deliver = None if output is None else partial(_save, store, Path(output))
+    with _naming_files():
+        arguments = store, extractions, Machine(device, model), _Logged(), deliver
+        outcomes = _call("wordbridge.flows.memories.extracting", "extract_together", *arguments)
+    return {
+        one.target: _extracted(store, one, outcome, logs[one.target].notes)
+        for one, outcome in zip(extractions, outcomes, strict=True)
+    }
+
+
+def _extracted(store: Store, extraction: Extraction, outcome: Outcome, notes: list[str]) -> Extracted:
+    from wordbridge.flows.memories.term_files import term_selection
     from wordbridge.translate import Translator
     from wordbridge.translate.catalog import Catalog
 
-    store, progress, given = open_project(home, project), Noting(_Logged()), _given(text, encoding)
-    chosen, suffix = checked(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
-    extraction = Extraction(
-        src,
-        tgt,
-        options=chosen,
-        files=given if translations is None else [],
-        texts=([], []) if translations is None else (given, _given(translations, encoding)),
-        dictionary=None if dictionary is None else _dictionary(dictionary, src, tgt, encoding, progress, reading),
-        format=suffix if suffix in FORMATS else "tsv",
-    )
-    deliver = None if output is None else partial(_save, store, Path(output))
-    with _naming_files():
-        arguments = store, extraction, Machine(device, model), _Logged(), deliver
-        outcome = _call("wordbridge.flows.memories.extracting", "extract", *arguments)
-    translator = Translator(Catalog(store).route(src, tgt).own)
+    chosen = extraction.options
+    translator = Translator(Catalog(store).route(extraction.source, extraction.target).own)
     answers = translator.induce(
         translator.terms(chosen.top, only_new=chosen.only_new, kind=chosen.kind), **term_selection("xlsx").options()
     )
@@ -263,7 +320,7 @@ def extract(
         outcome.gone_terms,
         {one.term: (one.before, one.after) for one in outcome.changed},
         outcome.skipped,
-        progress.notes + outcome.notes,
+        notes + outcome.notes,
         outcome.replaced,
     )
 

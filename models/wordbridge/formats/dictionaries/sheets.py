@@ -56,7 +56,7 @@ class Sheet:
         place = self._header_place(rows)
         self._header = [] if place is None else rows[place].cells
         self._rows = rows if place is None else rows[place + 1 :]
-        if self._rows and _repeats(self._rows[0], self._header):
+        if self._rows and not is_glossary(rows) and _repeats(self._rows[0], self._header):
             self._rows = self._rows[1:]
         note_skipped(file, [row.line for row in rows[: place or 0]], "a title", progress)
         if self._delimiter == " ":

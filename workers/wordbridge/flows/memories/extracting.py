@@ -1,15 +1,16 @@
 """From a memory, or from documents and their translations, to a glossary."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
-from wordbridge.flows.inducing import Export, Words
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.memories.editions import without_earlier_editions
 from wordbridge.flows.memories.glossaries import import_dictionary
@@ -18,8 +19,9 @@ from wordbridge.flows.memories.judging import MOSTLY, judge_segments
 from wordbridge.flows.memories.reading import GivenDocuments, read_given
 from wordbridge.flows.memories.requests import ChangedTranslation, Extraction, Outcome, check_extraction
 from wordbridge.flows.memories.staging import NextVersion, judge_dictionary, stage_version
+from wordbridge.flows.memories.term_files import term_file
 from wordbridge.flows.publishing import publish_pair, served_now
-from wordbridge.flows.selection import Selection
+from wordbridge.formats.exports import check_takes_several
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.progress import Noting, Progress, first_few
@@ -31,81 +33,116 @@ from wordbridge.translate import Translator
 from wordbridge.translate.pair import OpenPair, ServedPair
 from wordbridge.translate.routes import Route
 
-# A workbook shows a term's rivals beside it. Any other format gets the first answer alone.
-WORKBOOK_ANSWERS = 4
 # Takes the file of terms, in pieces.
 Deliver = Callable[[list[bytes]], None]
+
+
+class _Run(NamedTuple):
+    """One pair's extraction, which is whole but not yet visible. `publish` gives the id of the version."""
+
+    route: Route
+    outcome: Outcome
+    progress: Noting
+    publish: Callable[[], str]
 
 
 def extract(
     store: Store, extraction: Extraction, machine: Machine, progress: Progress, deliver: Deliver | None
 ) -> Outcome:
-    """Gives the pair these documents, beside those that it has.
+    """Gives the pair these documents, beside those that it has."""
+    return extract_together(store, [extraction], machine, progress, deliver)[0]
 
-    The file of terms is delivered before the version is published, so that a run that ends early leaves nothing.
+
+def extract_together(
+    store: Store, extractions: Sequence[Extraction], machine: Machine, progress: Progress, deliver: Deliver | None
+) -> list[Outcome]:
+    """Runs extractions that have the same source language, options and format, and delivers one file of terms.
+
+    No version is published before all are built and the file is delivered, so a run that ends early leaves nothing.
     """
-    names, options, progress = (extraction.source, extraction.target), extraction.options, Noting(progress)
-    check_extraction(store, *names)
-    with store.changing_pair(*names, progress), store.staging() as folder:
-        shelf, glossary = store.pair_shelf(*names), Glossary(store, *names, extraction.author)
-        began_at, base = served_now(shelf), base_version(shelf, progress)
-        served = ServedPair(base) if base else None
-        # The run sees the glossary as it will be. The real one changes only if the run succeeds.
-        draft, is_glossary_new = glossary.copy_into(Store(folder.parent / "draft")), False
-        if extraction.dictionary:
-            import_dictionary(glossary, extraction.dictionary, dry_run=True)
-            is_glossary_new = import_dictionary(draft, extraction.dictionary).id is not None
-        inherited = inherited_documents(store, base, names, progress)
-        documents, given = _next_documents(extraction, inherited, folder.parent, progress)
-        plan = NextVersion(
-            store,
-            names,
-            documents,
-            served,
-            draft,
-            dictionary=extraction.dictionary,
-            encoder=options.encoder,
-            begins_anew=options.replace,
-            force=options.force,
-            made_by=extraction.made_by,
-        )
-        staged = None
-        pair: OpenPair | None = served
-        if served and served.version == began_at and not given.corpora and _is_up_to_date(plan, is_glossary_new):
-            progress.note(f"Nothing is new, so the pair stays at version {served.version.id}.")
-            manifest, verdict = served.manifest, _served_verdict(plan, served, progress)
-        else:
-            staged = stage_version(plan, folder, machine, progress)
-            manifest, verdict = staged.manifest, staged.verdict
-            manifest.files = [one.name for one in documents.listed if one.id in given.ids]
-            # The notes that follow name terms of the earlier documents, which this version must not keep.
-            manifest.notes = list(progress.notes)
-            pair = OpenPair(Version(shelf.title, folder), manifest.languages, memory=staged.memory)
-        assert pair is not None
-        route = pair.route(extraction.source, GlossaryFollower(draft))
-        outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
-        outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
-        progress.update("inducing", 0.0)
-        outcome.terms = len(
-            _first_answers(route, Translator(route).terms(options.top, only_new=options.only_new, kind=options.kind))
-        )
-        if staged and served and inherited.listed and not options.replace:
-            only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
-            earlier = served.route(extraction.source, GlossaryFollower(draft))
-            _compare(earlier, route, options.top, only_adds, outcome, progress)
+    first = extractions[0]
+    if len(extractions) > 1 and deliver:
+        check_takes_several(first.format)
+    for one in extractions:
+        check_extraction(store, one.source, one.target)
+    with ExitStack() as held:
+        # Always in the same order, so that two runs never wait for each other.
+        for names in sorted(sorted((one.source, one.target)) for one in extractions):
+            held.enter_context(store.changing_pair(names[0], names[1], progress))
+        runs = []
+        for one in extractions:
+            if len(extractions) > 1:
+                progress.note(f"{one.source}/{one.target}:")
+            folder = held.enter_context(store.staging())
+            runs.append(_prepare(store, one, folder, machine, Noting(progress)))
         if deliver:
-            deliver(_term_file(route, extraction, folder.parent, progress))
-        progress.update("publishing", 0.0)
-        outcome.version = (publish_pair(store, folder, manifest, began_at) if staged else pair.version).id
+            routes = [run.route for run in runs]
+            deliver(term_file(routes, first.options, first.format, folder.parent, runs[-1].progress))
+        for run in runs:
+            run.progress.update("publishing", 0.0)
+            run.outcome.version = run.publish()
+            run.outcome.notes = run.progress.notes
+    return [run.outcome for run in runs]
+
+
+def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machine, progress: Noting) -> _Run:
+    """Builds the pair's next version in `folder`."""
+    names, options = (extraction.source, extraction.target), extraction.options
+    shelf, glossary = store.pair_shelf(*names), Glossary(store, *names, extraction.author)
+    began_at, base = served_now(shelf), base_version(shelf, progress)
+    served = ServedPair(base) if base else None
+    # The run sees the glossary as it will be. The real one changes only if the run succeeds.
+    draft, is_glossary_new = glossary.copy_into(Store(folder.parent / "draft")), False
+    if extraction.dictionary:
+        import_dictionary(glossary, extraction.dictionary, dry_run=True)
+        is_glossary_new = import_dictionary(draft, extraction.dictionary).id is not None
+    inherited = inherited_documents(store, base, names, progress)
+    documents, given = _next_documents(extraction, inherited, folder.parent, progress)
+    plan = NextVersion(
+        store,
+        names,
+        documents,
+        served,
+        draft,
+        dictionary=extraction.dictionary,
+        encoder=options.encoder,
+        begins_anew=options.replace,
+        force=options.force,
+        made_by=extraction.made_by,
+    )
+    staged = None
+    pair: OpenPair | None = served
+    if served and served.version == began_at and not given.corpora and _is_up_to_date(plan, is_glossary_new):
+        progress.note(f"Nothing is new, so the pair stays at version {served.version.id}.")
+        manifest, verdict = served.manifest, _served_verdict(plan, served, progress)
+    else:
+        staged = stage_version(plan, folder, machine, progress)
+        manifest, verdict = staged.manifest, staged.verdict
+        manifest.files = [one.name for one in documents.listed if one.id in given.ids]
+        # The notes that follow name terms of the earlier documents, which this version must not keep.
+        manifest.notes = list(progress.notes)
+        pair = OpenPair(Version(shelf.title, folder), manifest.languages, memory=staged.memory)
+    assert pair is not None
+    route = pair.route(extraction.source, GlossaryFollower(draft))
+    outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
+    outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
+    progress.update("inducing", 0.0)
+    outcome.terms = len(
+        _first_answers(route, Translator(route).terms(options.top, only_new=options.only_new, kind=options.kind))
+    )
+    if staged and served and inherited.listed and not options.replace:
+        only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
+        earlier = served.route(extraction.source, GlossaryFollower(draft))
+        _compare(earlier, route, options.top, only_adds, outcome, progress)
+    kept = pair.version
+
+    def publish() -> str:
+        version = publish_pair(store, folder, manifest, began_at) if staged else kept
         if extraction.dictionary:
             _take_dictionary(glossary, extraction, progress)
-    outcome.notes = progress.notes
-    return outcome
+        return version.id
 
-
-def term_selection(form: str) -> Selection:
-    """Returns which translations each extracted term gets in a file of this format."""
-    return Selection(k=WORKBOOK_ANSWERS if form == "xlsx" else 1, guess=True, distinct=True)
+    return _Run(route, outcome, progress, publish)
 
 
 def _next_documents(
@@ -157,12 +194,6 @@ def _take_dictionary(glossary: Glossary, extraction: Extraction, progress: Progr
         f"{name} went into the glossary as change {change.id}: {change.added:,} added, {change.changed:,} changed."
     )
     progress.advise(f"`wordbridge glossary undo {extraction.source} {extraction.target}` takes it back.")
-
-
-def _term_file(route: Route, extraction: Extraction, scratch: Path, progress: Progress) -> list[bytes]:
-    options, export = extraction.options, Export(*route.names, extraction.format, scratch=scratch)
-    words = Words.chosen(route, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
-    return list(export.pieces(words, term_selection(extraction.format), progress))
 
 
 def _first_answers(route: Route, terms: list[str]) -> dict[str, str]:

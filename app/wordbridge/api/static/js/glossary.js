@@ -42,9 +42,11 @@ const growingText = (more, text) => el("textarea", { rows: 1, dir: "auto", oninp
 // One form adds entries and corrects them.
 function entryEditor(pair) {
   const [source, target] = [0, 1].map(() => el("input", { dir: "auto", maxlength: 256, required: true }));
-  const [state, note] = [choice({ approved: "approved", rejected: "rejected", ignored: "not a term" }), growingText({ maxlength: 2000 })];
+  const [state, note] = [choice({ approved: "approved", admitted: "admitted, but not preferred", rejected: "rejected", ignored: "not a term" }), growingText({ maxlength: 2000 })];
   const [about, more] = [el("div"), el("div", { class: "texts" })];
   const checked = choice(CHECKS);
+  // An admitted translation is an approved one with this field.
+  const mark = `admitted (${pair.tgt})`;
   let [edited, fields] = [null, []];
   const followState = () => (target.disabled = checked.disabled = state.value === "ignored");
   state.addEventListener("change", followState);
@@ -53,7 +55,8 @@ function entryEditor(pair) {
     edited = entry;
     [source.value, target.value, state.value, note.value] = [entry?.source ?? "", entry?.target ?? "", entry?.state ?? "approved", entry?.note ?? ""];
     // The setting is the field `check`. One that a file spelled in another way is edited as any other field.
-    const held = Object.entries(entry?.fields ?? {});
+    const held = Object.entries(entry?.fields ?? {}).filter(([name, value]) => name !== mark || value !== "yes");
+    if (entry?.state === "approved" && entry.fields[mark] === "yes") state.value = "admitted";
     const others = held.filter(([name, value]) => name !== "check" || !Object.hasOwn(CHECKS, value));
     checked.value = others.length < held.length ? entry.fields.check : "";
     fields = others.map(([name, value]) => [name, growingText({}, value)]);
@@ -71,6 +74,8 @@ function entryEditor(pair) {
     const values = Object.fromEntries(fields.map(([name, input]) => [name, input.value]));
     if (checked.value && !checked.disabled) values.check = checked.value;
     else if (edited?.fields.check) values.check ??= "";
+    if (entry.state === "admitted") [entry.state, values[mark]] = ["approved", "yes"];
+    else if (edited?.fields[mark] && entry.state === "approved") values[mark] ??= "";
     if (Object.keys(values).length) entry.fields = values;
     if (!edited) return [entry, [absent]];
     if (entry.source === edited.source && entry.target === edited.target) return [entry, [asExpected(edited)]];
@@ -123,8 +128,10 @@ function entries(pair, found, query, editor, inherited) {
 
 function exportCard(pair) {
   const format = choice({ ...FORMATS, pairs: "Plain pairs (DeepL and other engines)" });
-  const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, format: format.value })}.`);
-  return card(el("h3", {}, "To a file"), muted("A workbook can be edited and imported again: only the edits take effect."), form("Download", "Writing the file…", row(field("Format", format)), save));
+  const others = el("input", { placeholder: "es, ru", maxlength: 200 });
+  const targets = () => [pair.tgt, ...others.value.toLowerCase().split(/[\s,;]+/).filter(Boolean)].join(",");
+  const save = async () => muted(`Saved as ${await download("glossary/export", { ...pair, tgt: targets(), format: format.value })}.`);
+  return card(el("h3", {}, "To a file"), muted("A workbook can be edited and imported again: only the edits take effect."), form("Download", "Writing the file…", row(field("Format", format), field("More languages", others)), save));
 }
 
 function effectOf({ added, changed, removed, steps }) {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.fragments import open_words
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
 from wordbridge.alignment.paradigms import join_forms
@@ -53,7 +54,7 @@ class Bitext:
     ) -> "Bitext":
         first, second = map(Side, texts, links)
         source, target = (
-            Side(with_dictionary_spellings(join_forms(own, other, code), code), own.links)
+            Side(_analysed(own, other, code), own.links)
             for own, other, code in zip((first, second), (second, first), lemmatizers, strict=True)
         )
         inflections = Inflections.of(source, target), Inflections.of(target, source)
@@ -95,3 +96,11 @@ class Bitext:
         best: Ints = mutual_best(rows, columns, shares)
         best = best[(counts[best] >= SURE_LINKS) & (shares[best] >= SURE_SHARE)]
         return [(source.forms[rows[one]], target.forms[columns[one]], float(shares[one])) for one in best.tolist()]
+
+
+def _analysed(own: Side, other: Side, code: str | None) -> Text:
+    """Returns one side's text, with what its language's analyser and the links show of its words."""
+    text = join_forms(own, other, code)
+    if code is None:
+        return text
+    return replace(with_dictionary_spellings(text, code), open_words=sorted(open_words(text, analyzer_for(code))))

@@ -2,23 +2,31 @@
 
 import unicodedata
 
+import numpy as np
+
 from wordbridge.alignment.text import Text
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.tokens import is_unspaced
 
-# A stop word needs another word after it if it ends a clause in under this share of at least so many uses.
-LAST_SHARE, LEAST_USES, SAMPLE = 0.02, 8, 200
+# A word hardly ever ends a clause if it does so this seldom beside chance, which would have it end so many.
+NEVER_LAST, LASTS_TO_TELL = 0.05, 5
+# Its share of the language at large.
+EVERYDAY_SHARE = 1e-4
 
 Span = tuple[int, ...]
 
 
-def is_open_ended(text: Text, family: int, analyzer: Analyzer) -> bool:
-    """Returns whether a word is one that no phrase ends in, as a preposition is."""
-    if text.counts[family] < LEAST_USES or text.lemmas[family] not in analyzer.stop_words:
-        return False
-    places = text.locate([family])
-    following = text.families_at(places[:: len(places) // SAMPLE + 1] + 1)
-    return bool((~text.is_word[following]).mean() < LAST_SHARE)
+def open_words(text: Text, analyzer: Analyzer) -> set[str]:
+    """Returns the lemmas that no phrase ends in, as prepositions: everyday words that hardly ever end a clause."""
+    if analyzer.frequencies is None:
+        return set()
+    families = text.spelling_families[text.tokens]
+    lasts = np.bincount(families[:-1], ~text.is_word[families[1:]], len(text.lemmas))
+    is_content = text.is_word & (text.commonness < 0.5)
+    by_chance = text.counts * lasts[is_content].sum() / max(1, text.counts[is_content].sum())
+    is_open = text.is_word & (by_chance >= LASTS_TO_TELL) & (lasts <= NEVER_LAST * by_chance)
+    lemmas = [text.lemmas[family] for family in np.flatnonzero(is_open).tolist()]
+    return {lemma for lemma in lemmas if analyzer.frequencies.share(lemma) >= EVERYDAY_SHARE}
 
 
 def has_open_quotation(text: Text, span: Span) -> bool:

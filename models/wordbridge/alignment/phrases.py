@@ -12,12 +12,12 @@ from scipy.special import expit, softmax
 
 from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
 from wordbridge.alignment.forms import Asked, Forms, propose_forms
-from wordbridge.alignment.fragments import cuts_a_word, has_open_quotation, is_open_ended
+from wordbridge.alignment.fragments import cuts_a_word, has_open_quotation
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints
 from wordbridge.alignment.text import Occurrences, PossibleLemmas, ranges
 from wordbridge.alignment.weights import Rules
-from wordbridge.alignment.word_classes import is_infinitive, is_noun
+from wordbridge.alignment.word_classes import is_infinitive, is_noun, plainest_participle
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.lemmas import STEM_LETTERS
@@ -104,9 +104,13 @@ class Phrase:
         return _moved_to_front(found, next(places, 0))
 
     def _is_verb(self, rendering: Rendering) -> bool:
-        if " " in rendering.text or not is_infinitive(rendering.text, self.analyzer.grammar):
+        text, starts = self.target.text, rendering.opposite.starts
+        if not len(starts) or rendering.opposite.lengths[0] > 1 or not rendering.text.islower():
             return False
-        return not is_noun(self.target.text, self.analyzer.code, rendering.opposite.starts)
+        lemma = text.lemmas[text.families_at(starts[:1])[0]]
+        if plainest_participle([rendering.text], lemma, self.analyzer.grammar):
+            return False
+        return is_infinitive(lemma, self.analyzer.grammar) and not is_noun(text, self.analyzer.code, starts)
 
     def _majority_first(self, found: list[Rendering]) -> list[Rendering]:
         counts = [self.count(one.opposite) for one in found]
@@ -217,14 +221,14 @@ class Phrase:
         """Returns which spans are no whole phrase. The search ends at the best one that is whole."""
         text, found = self.source.text, np.zeros(len(families), bool)
         last = text.families_at(self.occurrences.starts[:1] + self.occurrences.lengths[0] - 1)
-        ends_open = is_open_ended(text, int(last[0]), self.source_analyzer)
+        ends_open = text.lemmas[last[0]] in text.open_words
         for place in np.argsort(-scores, kind="stable").tolist():
             own, longer = (
                 families[place],
                 [one for one, share in zip(families, present, strict=True) if share >= WHOLE_SHARE * present[place]],
             )
             found[place] = (
-                (not ends_open and len(own) > 1 and is_open_ended(self.target.text, own[-1], self.analyzer))
+                (not ends_open and len(own) > 1 and self.target.text.lemmas[own[-1]] in self.target.text.open_words)
                 or has_open_quotation(self.target.text, own)
                 or cuts_a_word(self.target.text, own, longer, self.analyzer)
             )

@@ -11,12 +11,10 @@ from wordbridge.analysis.matching import spelling_key
 from wordbridge.analysis.usual_case import CaseDictionary
 
 
-def with_dictionary_spellings(text: Text, code: str | None) -> Text:
+def with_dictionary_spellings(text: Text, code: str) -> Text:
     """Returns the text with its `common_words` and its `variants`."""
-    if code is None:
-        return text
     uses = np.bincount(text.tokens, minlength=len(text.spellings))
-    return replace(text, common_words=_common_words(text, code, uses), variants=_variants(text, uses))
+    return replace(text, common_words=_common_words(text, code, uses), variants=_variants(text, code, uses))
 
 
 def _common_words(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
@@ -31,7 +29,7 @@ def _common_words(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
     return found
 
 
-def _variants(text: Text, uses: np.ndarray) -> dict[str, str]:
+def _variants(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
     """A lemma counts too, since it may be given though the text lacks it."""
     groups: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
     lemmas = ((lemma, family, 0) for family, lemma in enumerate(text.lemmas))
@@ -39,8 +37,11 @@ def _variants(text: Text, uses: np.ndarray) -> dict[str, str]:
     for word, family, count in (*lemmas, *forms):
         if not word.isascii() or "oe" in word:
             groups[family, spelling_key(word)][word] = count
-    found = {}
-    for counts in (one for one in groups.values() if len(one) > 1):
-        usual = max(counts, key=counts.__getitem__)
-        found |= {word: usual for word in counts if word != usual}
+    optional, found = analyzer_for(code).grammar.optional_letter, {}
+    mixed = {family for (family, _), counts in groups.items() if len(counts) > 1}
+    for (family, _), counts in groups.items():
+        if family in mixed:
+            usual = max(counts, key=counts.__getitem__)
+            usual = usual.replace(*optional) if optional else usual
+            found |= {word: usual for word in counts if word != usual}
     return found

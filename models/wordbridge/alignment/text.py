@@ -59,6 +59,7 @@ class Occurrences(NamedTuple):
     "unmarked",
     "common_words",
     "variants",
+    "open_words",
 )
 @dataclass(frozen=True)
 class Text:
@@ -78,6 +79,7 @@ class Text:
     unmarked: dict[str, str] = field(default_factory=dict)  # The forms that have a marker, each without it.
     common_words: dict[str, str] = field(default_factory=dict)  # Those with a heading's capitals, each without them.
     variants: dict[str, str] = field(default_factory=dict)  # The forms that are mostly spelled in another way.
+    open_words: list[str] = field(default_factory=list)  # The lemmas that no phrase ends in.
 
     @classmethod
     def of(cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]) -> "Text":

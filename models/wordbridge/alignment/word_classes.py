@@ -11,6 +11,7 @@ from wordbridge.analysis.languages import Grammar, grammar_words
 
 # A noun follows an article in at least this share of its uses. An infinitive hardly ever does.
 NOUN_SHARE = 0.08
+AGREEING_SHARE = 0.7
 
 
 def is_noun(text: Text, code: str | None, starts: Ints) -> bool:
@@ -26,11 +27,15 @@ def is_infinitive(word: str, grammar: Grammar) -> bool:
 
 
 def plainest_participle(forms: list[str], lemma: str, grammar: Grammar) -> str | None:
-    """Returns the least inflected of a verb's participles among these forms, if the commonest form is one."""
-    if not forms or not grammar.participle or not is_infinitive(lemma, grammar):
+    """Returns the least inflected participle among a word's forms, if most of them are that participle."""
+    if not forms or not grammar.participle:
         return None
     ((commonest, _),) = Counter(forms).most_common(1)
     found = re.fullmatch(f"({grammar.participle})(?:{'|'.join(grammar.agreeing_endings)})", commonest)
-    if found is None or commonest.startswith(lemma):
+    if found is None:
         return None
-    return next(found[1] + ending for ending in grammar.agreeing_endings if found[1] + ending in forms)
+    seen = [found[1] + ending for ending in grammar.agreeing_endings if found[1] + ending in forms]
+    is_of_verb = is_infinitive(lemma, grammar) and not commonest.startswith(lemma)
+    # A noun that only looks like a participle lacks most of the endings.
+    agrees = len(seen) > AGREEING_SHARE * len(grammar.agreeing_endings)
+    return seen[0] if (is_of_verb or agrees) and 2 * sum(map(forms.count, seen)) > len(forms) else None

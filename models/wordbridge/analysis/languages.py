@@ -50,6 +50,8 @@ class Grammar:
     # Nouns begin with a capital. The dictionary lists the `false_nouns` in that way too, which are prefixes.
     has_capital_nouns: bool = False
     false_nouns: str = ""
+    # A letter that writers may replace by another, and that other. The other is right in every form of a word.
+    optional_letter: tuple[str, str] | None = None
     # Every main word of a name has a capital, and not only its first.
     has_title_case: bool = False
     # A verb's dictionary form; the stem of its participle; and the endings by which that agrees, the plainest first.
@@ -309,7 +311,12 @@ LANGUAGES = {
     "pt": replace(_IBERIAN, citation_words="o os as um uma"),
     "ro": Grammar(citation_words="a"),
     "ru": Grammar(
-        movable_adjective="[ыио]й|ая|[оы]е", infinitive=".+[аеиыя]ть(?:ся)?", name_endings=_EAST_SLAVIC_NAMES
+        movable_adjective="[ыио]й|ая|[оы]е",
+        infinitive=".+[аеиыя]ть(?:ся)?",
+        participle=".+(?:нн|ем|т)",
+        agreeing_endings=("ый", "ая", "ое", "ые", "ого", "ой", "ую", "ому", "ым", "ом", "ых", "ыми"),
+        optional_letter=("ё", "е"),
+        name_endings=_EAST_SLAVIC_NAMES,
     ),
     "sv": replace(_COMPOUNDING, citation_words="att en ett"),
     "sw": _SWAHILI,

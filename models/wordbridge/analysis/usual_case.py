@@ -76,8 +76,9 @@ class CaseDictionary:
     def without_capitals(self, spelling: str, has_small: bool, is_mostly_small: bool) -> str:
         """Returns a word of a term as a dictionary has it. The flags say whether its text writes it in lower case."""
         if self._analyzer.grammar.has_capital_nouns:
-            is_common = self.of(spelling) == Case.SMALL and "-" not in spelling and not self.is_acronym(spelling)
-            return self._analyzer.lowered(spelling) if is_common else spelling
+            word = self._analyzer.lowered(spelling)
+            is_common = self.of(word) == Case.SMALL or (is_mostly_small and word in self._analyzer.stop_words)
+            return word if is_common and "-" not in word and not self.is_acronym(spelling) else spelling
         parts = []
         for part in spelling.split("-"):
             case = self.of(part)

@@ -74,10 +74,10 @@ class Capitals:
             return self._is_no_noun(spelling.rpartition("-")[2])
         if self._cases.is_acronym(spelling):
             return True
-        cases = {self._cases.of(part) for part in spelling.split("-")}
-        if cases <= {Case.SMALL, Case.EITHER}:
-            return is_usual
-        return is_inner or Case.CAPITAL in cases
+        if {self._cases.of(part) for part in spelling.split("-")} <= {Case.SMALL, Case.EITHER}:
+            return is_usual and spelling.istitle()  # The capitals of `Auto-CLEAR` are only a stress.
+        # With no dictionary, a capital at the start of a clause says nothing.
+        return is_inner or self._corpus.analyzer.dictionary is not None
 
     def are_common(self, words: Rows) -> Flags:
         """Returns which of these words the dictionary has in lower case."""
@@ -106,10 +106,11 @@ def candidate_kinds(
 ) -> Rows:
     """Returns each candidate's kind. An abbreviation has that of its long form."""
     kinds = np.where(_are_names(words, candidates, usage, capitals), NAME, TERM)
-    # A long form may stand just once, so it is a term only if running text has it without a capital.
+    # A long form may stand just once, as a label or at the start of a clause.
     defined = np.array(list(long_forms.values()), np.int64)
     if not capitals.has_capital_nouns:
-        kinds[defined[usage.titled[defined] + usage.first_titled[defined] >= NAME_SHARE * usage.inner[defined]]] = NAME
+        with_capitals = (usage.in_title_case + usage.first_titled)[defined]
+        kinds[defined[with_capitals >= NAME_SHARE * candidates.counts[defined]]] = NAME
     kinds[_are_code(corpus, candidates)] = CODE
     kinds[list(long_forms)] = kinds[list(long_forms.values())]
     return kinds

@@ -91,7 +91,7 @@ def usual_spellings(analysis: Analysis, forms: Forms, owners: Rows) -> list[str]
         spelling, own = max(counted, key=counted.__getitem__), [word for word in members if word != NO_ROW]
         if lower_lead[owner] > 0 and analysis.kinds[owner] != NAME and not spelling.islower():
             spelling = lowered(spelling, corpus.code)
-        elif not counted[spelling]:
+        elif not counted[spelling] and analysis.kinds[owner] != NAME:
             wanted = [usual[word] for word in own]
             spelling = _respelled(spelling, wanted, corpus.words, own)
             # Nothing shows that its first capital is its own.

@@ -34,10 +34,8 @@ def with_untranslated(terms: TextTerms, other: TextTerms) -> TextTerms:
 def _is_ordinary(spelling: str, own: Analyzer, foreign: Analyzer) -> bool:
     """Returns whether two languages may simply share the term, as they do `virus`, or one has borrowed it."""
     words = spelling.replace("-", " ").split()
-    if len(words) == 1 and _knows(own, spelling):
+    if " " not in spelling and own.frequencies and all(own.frequencies.shares(words)):
         return True
-    return all(_knows(foreign, word) for word in words) or not (own.dictionary or foreign.dictionary)
-
-
-def _knows(analyzer: Analyzer, word: str) -> bool:
-    return analyzer.dictionary is not None and analyzer.dictionary.has(word)
+    dictionaries = [foreign.dictionary] if " " in spelling else [foreign.dictionary, own.dictionary]
+    known = [all(map(one.has, words)) for one in dictionaries if one]
+    return any(known) or not known

@@ -21,6 +21,7 @@ class Usage:
     inner: Values  # Those in running text that do not begin a clause.
     titled: Values  # The inner ones whose first and last words both have a capital.
     first_titled: Values  # The inner ones in which only the first has.
+    in_title_case: Values  # Those, inner or not, whose first and last words both have a capital.
     before_number: Values  # As in `Article 5` and `subsection (2)`.
     nested: Values  # Each counts by how often the commonest candidate around it occurs, as a share of its own count.
     container: Values  # The count of the commonest candidate that holds it.
@@ -31,7 +32,7 @@ class Usage:
     @classmethod
     def of(cls, corpus: Corpus, words: Words, candidates: Candidates) -> "Usage":
         size, shape = len(candidates), (len(candidates), len(corpus.words))
-        pages, apart, inner, titled, first_titled, before_number, nested, container = np.zeros((8, size))
+        pages, apart, inner, titled, first_titled, in_title_case, before_number, nested, container = np.zeros((9, size))
         left, right = (sparse.csr_array(shape, dtype=np.float32) for _ in range(2))
         form_starts = np.zeros(len(candidates.forms))
         is_number = np.array([one.lstrip()[:1].isdigit() for one in corpus.spellings])
@@ -51,6 +52,7 @@ class Usage:
                 (inner, is_inner),
                 (titled, is_inner & first & last),
                 (first_titled, is_inner & first & ~last),
+                (in_title_case, first & last),
                 (before_number, is_number[chunk.spellings[ends + is_bracket[chunk.spellings[ends]]]]),
                 (nested, np.minimum(1, np.where(around > 1, around, 0) / candidates.counts[owners])),
             ):
@@ -61,7 +63,18 @@ class Usage:
             left += sparse.coo_array((ones, (owners, chunk.words[places - 1])), shape)
             right += sparse.coo_array((ones, (owners, chunk.words[ends])), shape)
         return cls(
-            pages, apart, inner, titled, first_titled, before_number, nested, container, left, right, form_starts
+            pages,
+            apart,
+            inner,
+            titled,
+            first_titled,
+            in_title_case,
+            before_number,
+            nested,
+            container,
+            left,
+            right,
+            form_starts,
         )
 
 

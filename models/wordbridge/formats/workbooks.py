@@ -29,7 +29,7 @@ def workbook_tables(data: bytes, name: str, max_rows: int) -> list[Table]:
                 else:
                     rows.append(Row(line, [unescape(text) if "_x" in text else text for text in _texts(cells)]))
             # In read-only mode, openpyxl does not give the merged cells.
-            with sheet._get_source() as source:
+            with sheet._get_source() as source:  # type: ignore[attr-defined]
                 _fill_merged(rows, source.read())
             passed, kept = passed + line, kept + len(rows)
             if not is_glossary(rows):

@@ -30,8 +30,9 @@ def test_one_sheet_has_every_language_and_is_reviewed_once(store, tmp_path):
     rows = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in cells]
     terms = [row["xa"].value for row in rows]
     assert len(set(terms)) == len(terms) == 20
-    right = [row for row in rows if row["xb"].value == truth.get(row["xa"].value)]
-    assert len(right) > 12 and all(row["xc"].value == row["xb"].value.translate(OTHER_LETTERS) for row in right)
+    # The others are words that stood side by side by chance.
+    known = {row["xa"].value: (row["xb"].value, row["xc"].value) for row in rows if row["xa"].value in truth}
+    assert known and known == {term: (truth[term], truth[term].translate(OTHER_LETTERS)) for term in known}, terms
     rows[0]["xa"].value, rows[1]["xb: status"].value, rows[2]["xc: status"].value = "mended", "not a term", "approved"
     book.save(path)
     for target in ("xb", "xc"):

@@ -12,4 +12,6 @@ _LABEL_END = regex.compile(r"(?<=\w)\s?(?:\.\.\.|[…:：])$")
 
 
 def without_remarks(entry: str) -> str:
+    if entry.isalnum():
+        return entry
     return _LABEL_END.sub("", " ".join(_REMARK.sub(" ", entry).split())) or entry

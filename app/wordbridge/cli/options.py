@@ -18,7 +18,7 @@ from wordbridge.methods import METHOD_NAMES
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import RULES
 from wordbridge.settings import Options
-from wordbridge.store.home import target_names, DEFAULT_PROJECT, check_name
+from wordbridge.store.home import DEFAULT_PROJECT, check_name, target_names
 from wordbridge.term_kinds import KIND_HELP, KindChoice
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]

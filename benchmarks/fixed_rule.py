@@ -19,8 +19,8 @@ from wordbridge.projects.records import open_project
 from wordbridge.translate.catalog import Catalog
 
 # The pull of the weights towards 0, and the least weight worth keeping, for a feature of spread 1.
-DECAY, LEAST_WEIGHT = 0.01, 0.12
-RAREST_WORDS = 2500
+DECAY, LEAST_WEIGHT = 0.004, 0.07
+RAREST_WORDS = 3500
 
 
 def examples(home, dictionaries):
@@ -95,7 +95,12 @@ def main():
         others = fitted([direction for other in pairs if other is not pair for direction in other])
         for name, own, *lists in pair:
             print_row(name, *(share_right(one, *lists) for one in (torch.tensor(list(own.values())), others, weights)))
-    pprint({name: round(weight, 2) for name, weight in zip(pairs[0][0][1], weights.tolist(), strict=True) if weight})
+    rule, named = defaultdict(float), dict(zip(pairs[0][0][1], weights.tolist(), strict=True))
+    for name, weight in named.items():
+        # A feature and its distance from the best candidate's rank alike.
+        plain = name.removesuffix(", behind the best")
+        rule[plain if plain in named else name] += weight
+    pprint({name: round(weight, 2) for name, weight in rule.items() if weight})
 
 
 if __name__ == "__main__":

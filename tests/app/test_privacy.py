@@ -24,7 +24,14 @@ PLANTED = ["quenfle", "квенфл", "зорблат", "ward-nine", OWN_TERM]
 ROLES = ["reader", "reviewer", "manager"]
 # What each role adds to the one before it. A reader has every GET and POST that a stranger or this table has.
 WRITES = {
-    "reviewer": {"/glossary", "/glossary/undo", "/glossary/import", "/glossary/columns", "/check/dismissals"},
+    "reviewer": {
+        "/glossary",
+        "/glossary/undo",
+        "/glossary/import",
+        "/glossaries/import",
+        "/glossary/columns",
+        "/check/dismissals",
+    },
     "manager": {"/uploads", "/pairs/{src}/{tgt}/rollback", "/spaces/{name}/rollback", "/jobs/{id}"}
     | {f"/jobs/{kind}" for kind in ("add", "train", "align", "induce", "extract", "remove")},
 }

@@ -144,7 +144,7 @@ def test_a_text_of_any_length_needs_no_store(cardiology, store, tmp_path):
     ],
 )
 def test_the_dictionary_form_is_one_that_the_text_has(code, text, term, forms):
-    assert {one.term: set(one.forms) for one in terms_in_text(code, text, 50)}[term] == forms
+    assert {one.term: set(one.forms) for one in terms_in_text(code, text, 50, kind="all")}[term] == forms
 
 
 def test_an_adjective_still_agrees_with_its_noun():

@@ -4,11 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+import regex
 
 from wordbridge.alignment.text import Text, bare
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import spelling_key
 from wordbridge.analysis.usual_case import CaseDictionary
+
+_POINT = regex.compile(r"(?<=[\p{Arabic}\p{Hebrew}\p{Cyrillic}])\p{Mn}")
 
 
 def with_dictionary_spellings(text: Text, code: str) -> Text:
@@ -34,14 +37,17 @@ def _variants(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
     groups: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
     lemmas = ((lemma, family, 0) for family, lemma in enumerate(text.lemmas))
     forms = zip(text.forms, text.family_of.tolist(), np.bincount(text.form_of, uses).tolist(), strict=True)
-    for word, family, count in (*lemmas, *forms):
-        if not word.isascii() or "oe" in word:
-            groups[family, spelling_key(word)][word] = count
+    words = [*lemmas, *forms]
+    # One call for the whole vocabulary is several times as quick.
+    keys = spelling_key("\n".join(word for word, _, _ in words)).split("\n")
+    for (word, family, count), key in zip(words, keys, strict=True):
+        groups[family, key][word] = count
     optional, found = analyzer_for(code).grammar.optional_letter, {}
     mixed = {family for (family, _), counts in groups.items() if len(counts) > 1}
     for (family, _), counts in groups.items():
         if family in mixed:
-            usual = max(counts, key=counts.__getitem__)
+            # Vowel points and stress marks are for one reading of the word, so a spelling without them comes first.
+            usual = max(counts, key=lambda word: (not _POINT.search(word), counts[word]))
             usual = usual.replace(*optional) if optional else usual
             found |= {word: usual for word in counts if word != usual}
     return found

@@ -1,6 +1,6 @@
 """simplemma's dictionaries of forms and their lemmas."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from wordbridge.analysis.cases import lowered, small_spellings
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 STEM_LETTERS, ENDING_LETTERS = 4, 3
 # From here on, the time that a whole dictionary in memory saves is worth its size.
 MANY_WORDS = 50_000
+REMEMBERED_LEMMAS = 2**15
 
 
 class LemmaDictionary:
@@ -23,6 +24,8 @@ class LemmaDictionary:
 
     def __init__(self, code: str, low_memory: bool) -> None:
         self.code, self._low_memory = code, low_memory
+        # Finding a text's terms and aligning its words ask for the same lemmas.
+        self.by_rules = lru_cache(REMEMBERED_LEMMAS)(self._by_rules)
 
     @cached_property
     def forms(self) -> "Mapping[str, str]":
@@ -41,7 +44,7 @@ class LemmaDictionary:
         """Returns whether the word is listed, with or without a capital."""
         return any(map(self.listed, {word, word.lower(), word.capitalize()}))
 
-    def by_rules(self, word: str) -> str | None:
+    def _by_rules(self, word: str) -> str | None:
         """Returns simplemma's lemma, for which it also tries its own rules."""
         return self._strategy.get_lemma(word, self.code)
 

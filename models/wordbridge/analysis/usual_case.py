@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import IntEnum
+from functools import cache
 
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.languages import grammar_of
@@ -60,8 +61,9 @@ class CaseDictionary:
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer, self.names = analyzer, proper_names(analyzer.code)
+        self.of = cache(self._of)
 
-    def of(self, spelling: str) -> Case:
+    def _of(self, spelling: str) -> Case:
         word, dictionary = self._analyzer.lowered(spelling), self._analyzer.dictionary
         case = usual_case(word, dictionary, self.names) if dictionary else Case.UNLISTED
         return Case.SMALL if case == Case.SMALL_NAME else case
@@ -79,11 +81,13 @@ class CaseDictionary:
             word = self._analyzer.lowered(spelling)
             is_common = self.of(word) == Case.SMALL or (is_mostly_small and word in self._analyzer.stop_words)
             return word if is_common and "-" not in word and not self.is_acronym(spelling) else spelling
+        if is_mostly_small:
+            return self._analyzer.lowered(spelling)
         parts = []
         for part in spelling.split("-"):
             case = self.of(part)
             is_common = case == Case.SMALL or (has_small and case in (Case.EITHER, Case.UNLISTED))
-            is_small = is_mostly_small or (is_common and not self.is_acronym(part) and len(part) > 1)
+            is_small = is_common and not self.is_acronym(part) and len(part) > 1
             parts.append(self._analyzer.lowered(part) if is_small else part)
         return "-".join(parts)
 

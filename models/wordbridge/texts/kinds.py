@@ -39,7 +39,7 @@ class Capitals:
             is_alone = is_inner & is_running & ~np.roll(is_capital & is_inner, 1) & ~np.roll(is_capital, -1)
             for total, is_counted in (
                 (self._small, ~is_capital),
-                (self._large, is_capital & is_inner),
+                (self._large, is_capital & is_inner & is_running),
                 (self._alone_small, ~is_capital & is_alone),
                 (self._alone_large, is_capital & is_alone),
             ):

@@ -2,7 +2,7 @@
 
 import { download, guessing, post, sendFile } from "./api.js";
 import { action, badge, card, check, count, counted, displayed, el, example, field, fill, meter, muted, originBadge, percent, repeatable, table, word } from "./dom.js";
-import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, row } from "./forms.js";
+import { choice, encodingControl, fileInput, flagControl, FORMATS, kept, KINDS, row } from "./forms.js";
 import { CONTROLS } from "./messages.js";
 
 const SHOWN_ROWS = 30;
@@ -23,6 +23,7 @@ function maker(src, tgt, hasTerms) {
   const pasted = el("textarea", { rows: 5, dir: "auto", placeholder: "One word on each line, or drop a file here" });
   const top = el("input", { type: "number", min: 1, max: 100_000, value: hasTerms ? 500 : 1000, required: true });
   const k = el("input", { type: "number", min: 1, max: 10, value: 1, required: true });
+  const kind = choice(KINDS);
   const [mutual, distinct, unreviewed, headwords] = [0, 1, 2, 3].map(() => el("input", { type: "checkbox" }));
   const [[encoding, encodingField], [guess, guessField]] = [encodingControl(), flagControl("guess")];
   const preview = previewOf(src, tgt, hasTerms, chosenRequest);
@@ -45,7 +46,7 @@ function maker(src, tgt, hasTerms) {
   // What is pasted goes through the reader of files, so that a header or a second column means the same.
   async function chosenWords() {
     await reading?.catch(() => Promise.reject(new Error("The word list was not read. Choose another, or type the words.")));
-    if (!pasted.value.trim()) return { top: top.valueAsNumber, terms: hasTerms };
+    if (!pasted.value.trim()) return { top: top.valueAsNumber, terms: hasTerms, kind: kind.value };
     if (pasted.value === fromFile?.text) return { words: fromFile.words };
     const found = await sendFile("word-lists", new Blob([pasted.value]), { src, tgt });
     fill(notes, found.notes.length > 0 && muted(found.notes.join(" ")));
@@ -71,7 +72,7 @@ function maker(src, tgt, hasTerms) {
       field("Your words", pasted),
       row(field("Or a word list (text, CSV or .xlsx)", fileInput({ onchange: takeFile })), encodingField),
       notes,
-      row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), field("Translations per word", k)),
+      row(field(hasTerms ? "Or else the documents' first terms" : "Or else the most frequent", top), hasTerms && field("Kind", kind), field("Translations per word", k)),
       row(check("Only unreviewed terms", unreviewed), check("Only words that translate back", mutual), check("Hide other forms", distinct), check("Only headwords", headwords), guessField),
       el("button", {}, "Translate"),
     ),

@@ -36,6 +36,7 @@ const ENCODINGS = {
 };
 
 export const choice = (names) => el("select", {}, Object.entries(names).map(([value, name]) => el("option", { value }, name)));
+export const KINDS = { term: "Terms", name: "Names", code: "Code", all: "All three" };
 export const row = (...children) => el("div", { class: "row" }, children);
 export const fileInput = (more) => el("input", { type: "file", ...more });
 export const nameInput = (placeholder) =>

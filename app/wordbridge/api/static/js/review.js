@@ -4,7 +4,7 @@ import { trainLink } from "./account.js";
 import { getQuietly, sendFile } from "./api.js";
 import { concordance, support } from "./concordance.js";
 import { badge, card, count, counted, displayed, el, example, field, fill, meter, muted, originBadge, problem, word } from "./dom.js";
-import { choice, encodingControl, fileInput, form, kept, row } from "./forms.js";
+import { choice, encodingControl, fileInput, form, kept, KINDS, row } from "./forms.js";
 import { KeyBurst } from "./key-burst.js";
 import { keepList, listQuery } from "./own-lists.js";
 import { recall, remember } from "./project.js";
@@ -27,13 +27,16 @@ export async function render({ src, tgt }, pair, store) {
   const [own, chooser] = [listQuery(list), kept(`own list ${src} ${tgt}`, () => ownList({ src, tgt }))];
   if (!own) return [card(el("p", {}, "The list of this link was kept in another tab. Give it again below, or ", withoutList(share, "review without it"), ".")), chooser];
   if (!list && store.leavesToBase(src, tgt)) return [card(el("p", {}, `Review goes through this project's own words, and ${src}–${tgt} has none: it is answered by the base, ${store.base}. Give a list of your own.`)), chooser];
-  const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts}`, () => new Review({ src, tgt }, { ...own, share: part, shares: parts }));
+  const kind = kept(`review kind ${src} ${tgt}`, () => choice(KINDS));
+  kind.onchange = () => reviewOthers({ list, share, kind: kind.value });
+  const review = kept(`review ${src} ${tgt} ${list} ${part} ${parts} ${kind.value}`, () => new Review({ src, tgt }, { ...own, share: part, shares: parts, kind: kind.value }));
   if (!review.element.isConnected) await review.reopen();
   const shares = Object.assign(choice(SHARES), { value: part ? share : "", onchange: () => reviewOthers({ list, share: shares.value }) });
   const together = card(el("h3", {}, "With colleagues"), muted("Each take a share, and no two of you get the same word."), row(field("My share", shares)));
   const usual = store.hasTerms(src, tgt) ? "the documents' terms" : "the most frequent words";
   const inherited = store.base && muted(`Judging a translation from ${store.base} makes an entry in this project. The base does not change.`);
-  return [review.element, inherited, list && !store.leavesToBase(src, tgt) && muted(withoutList(share, `Review ${usual} instead`)), el("div", { class: "grid" }, chooser, together)];
+  const kinds = !list && store.hasTerms(src, tgt) && row(field("Kind", kind));
+  return [review.element, kinds, inherited, list && !store.leavesToBase(src, tgt) && muted(withoutList(share, `Review ${usual} instead`)), el("div", { class: "grid" }, chooser, together)];
 }
 
 // This tab keeps each pair's share and list, since the links to other views drop them from the address.

@@ -5,7 +5,7 @@ unexport PYTHONDONTWRITEBYTECODE
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: run test pytest lint clients openapi bench bench-scale bench-gpu accuracy
+.PHONY: run test test-windows pytest lint clients openapi bench bench-scale bench-gpu accuracy
 
 run: .venv/.product
 	$(BIN)/wordbridge demo
@@ -18,6 +18,10 @@ test: .venv/.dev
 pytest: clients
 	scripts/system-tools redis-server chromium curl jq lucene
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+# Not part of `test`: it downloads Wine, Windows Python and every Windows wheel.
+test-windows:
+	scripts/wine-python -m pytest --confcutdir tests/windows -p no:cacheprovider tests/windows
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

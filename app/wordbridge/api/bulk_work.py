@@ -1,8 +1,6 @@
 """What a bulk process does with a task. It writes the reply into a file, for as long as the server wants it."""
 
 import gc
-import os
-import select
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -12,9 +10,11 @@ from typing import NamedTuple
 
 from wordbridge import budget, limits
 from wordbridge.api.catalogs import Catalogs
+from wordbridge.flows.child import lower_priority
 from wordbridge.retrieval.ranking import Asked, Hits, Search
 from wordbridge.store.home import Store
 from wordbridge.store.shelf import Shelf, Version
+from wordbridge.system import is_closed
 
 LOOK_SECONDS = 0.05
 SEARCHES_AT_ONCE = 1024
@@ -59,8 +59,7 @@ def collect_rarely() -> None:
 
 @cache
 def _opened(home: Path, gpu: bool) -> Catalogs:
-    with suppress(PermissionError):
-        os.nice(10)  # Lookups come first.
+    lower_priority()
     collect_rarely()
     return Catalogs(Store(home), _search_in_steps, gpu)
 
@@ -73,7 +72,7 @@ def perform(order: Order, reply: int, wanted: int) -> None:
         nonlocal looked
         if time.monotonic() > looked + LOOK_SECONDS:
             looked = time.monotonic()
-            if select.select([wanted], [], [], 0)[0]:
+            if is_closed(wanted):
                 raise _UnwantedError
 
     catalogs = _opened(order.store.root, order.gpu)

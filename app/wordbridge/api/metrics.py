@@ -18,6 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from wordbridge.jobs.runners import Runner
 from wordbridge.jobs.turns import Turns
+from wordbridge.store.files import read_replaceable
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 _COUNTS = CollectorRegistry()
@@ -64,7 +65,7 @@ def exposition(folder: Path | None, turns: Turns, runner: Runner) -> bytes:
     if folder is None:
         families += [*_COUNTS.collect(), *REGISTRY.collect()]
     else:
-        others = [path.read_bytes() for path in folder.glob("*.counts") if path.stem != str(os.getpid())]
+        others = [read_replaceable(path) for path in folder.glob("*.counts") if path.stem != str(os.getpid())]
         families += _summed([share(folder), *others])
     return generate_latest(_Collected(families))
 

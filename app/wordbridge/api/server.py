@@ -50,7 +50,8 @@ def check_address(host: str, port: int) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        # Python adds the address to the system's words.
+        reason = str(error.strerror).partition(" (")[0] if error.errno and error.errno > 0 else "no such address"
         raise ConflictError(f"cannot listen on {host}:{port} ({reason}); choose another --port or --host") from None
 
 

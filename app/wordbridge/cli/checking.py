@@ -26,7 +26,7 @@ _PASSED_OVER_NAMES = 5
 
 @click.command()
 @options.pairs
-@click.argument("paths", metavar="PATH [PATH]...", nargs=-1, required=True, type=options.FILE)
+@options.paths_argument("PATH [PATH]...")
 @option("--glossary", type=options.FILE, help="Check against this termbase file. No store is needed.")
 @option("--baseline", type=options.FILE, help="Report only the findings that this file does not have.")
 @option("--write-baseline", type=options.FILE, help="Record today's findings in this file, and exit with 0.")

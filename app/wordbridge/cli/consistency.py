@@ -22,7 +22,7 @@ from wordbridge.store.home import Store
 
 @click.command()
 @options.pair
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.FILE)
+@options.paths_argument("[PATH]...", required=False)
 @option("--translations", type=options.FILE, help="The translated documents, if each PATH is in SRC only.")
 @option("--examples", type=click.IntRange(0), default=limits.VARIANT_EXAMPLES, help="Segments shown for each variant.")
 @options.together(options.output_as(["text", "jsonl"]), options.document_cap, options.encoding, options.store)

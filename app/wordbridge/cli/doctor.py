@@ -34,7 +34,8 @@ print(f"FAISS {faiss.__version__} on {where}")
 
 def _probe(script: str, device: str) -> str:
     """Each library in a process of its own: on macOS the two crash together."""
-    result = subprocess.run([sys.executable, "-c", script, device], capture_output=True, text=True, check=False)
+    command = [sys.executable, "-X", "utf8", "-c", script, device]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     last_line = result.stderr.strip().rpartition("\n")[2]
     return result.stdout.strip() or f"unavailable: {last_line or 'it crashed'}"
 

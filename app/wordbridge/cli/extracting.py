@@ -14,6 +14,7 @@ from wordbridge.cli.saving import chosen_format, write_pieces
 from wordbridge.errors import InputError
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.memories.requests import Extraction, ExtractOptions
+from wordbridge.flows.saving import check_is_closed
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.pairs
-@click.argument("paths", metavar="PATH [PATH]...", nargs=-1, required=True, type=options.FILE)
+@options.paths_argument("PATH [PATH]...")
 @option("--dictionary", type=options.FILE, help="A glossary that you have already. Its entries go into the pair's.")
 @options.together(options.flags(ExtractOptions), options.output, options.encoding, options.reading, options.machine)
 @options.store
@@ -59,6 +60,8 @@ def extract(
     chosen, progress = options.checked(ExtractOptions, **flags), TerminalProgress()
     if output and not output.parent.is_dir():
         raise InputError(f"{output}: there is no folder {output.parent}")
+    if output and output.is_file():
+        check_is_closed(output)
     table = TableFile.read(dictionary, encoding) if dictionary else None
     readings = readings_by_target(table, src, targets, reading) if table else {}
     form, extractions = chosen_format(form, output, default="csv" if len(targets) > 1 else "tsv"), []

@@ -101,7 +101,7 @@ def add(
 
 @click.command()
 @options.name_argument("lang")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.FILE)
+@options.paths_argument("PATH...")
 @option("--places", is_flag=True, help="Put each paragraph's document, and its id in a bilingual file, before it.")
 @options.together(options.document_cap, options.encoding)
 @option("--home", metavar="FOLDER", hidden=True, expose_value=False)  # Scripts give every command their store.

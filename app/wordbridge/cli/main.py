@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from wordbridge import system
 from wordbridge.cli import (
     checking,
     consistency,
@@ -37,11 +38,10 @@ class _Commands(click.Group):
         except WordbridgeError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
-            if error.errno == errno.EPIPE:
-                raise
-            remedy = "free some space" if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT) else "check the path"
+            if error.errno in system.BROKEN_PIPE and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from None  # On this, click ends quietly.
             raise click.ClickException(
-                f"{describe_os_error(error)}; nothing changed, so {remedy} and try again"
+                f"{describe_os_error(error)}; nothing changed, so {_remedy(error)} and try again"
             ) from None
         except MemoryError:
             raise click.ClickException("out of memory; nothing changed, so try again with fewer words") from None
@@ -49,6 +49,12 @@ class _Commands(click.Group):
             raise click.ClickException(
                 f"this needs {error.name}, which is missing; use a full install of wordbridge, or the worker image"
             ) from None
+
+
+def _remedy(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+        return "free some space"
+    return "close any program that has it open, check the path," if system.may_be_in_use(error) else "check the path"
 
 
 @click.group(cls=_Commands, context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
@@ -84,6 +90,8 @@ def main() -> None:
     # By default the collector walks all of torch's modules and every word list, again and again, for a second or two.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Or it would walk them all once more, as the process ends.
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Results are UTF-8 whatever the locale, as files are.
-        sys.stdout.reconfigure(encoding="utf-8")
-    commands(prog_name="wordbridge")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Output is the same whatever the system and the locale, as files are.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+    # click would also expand a word such as `what?` or `$HOME`. `options.paths_argument` expands only paths.
+    commands(prog_name="wordbridge", windows_expand_args=False)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wordbridge.store.home import Store
+from wordbridge.system import standard_input
 
 if TYPE_CHECKING:
     from wordbridge.translate.routes import Route
@@ -25,7 +26,7 @@ def open_route(store: Store, src: str, tgt: str, with_base: bool = True) -> "Rou
 
 
 def or_standard_input(path: Path) -> Path:
-    return Path("/dev/stdin") if str(path) == "-" else path
+    return standard_input() if str(path) == "-" else path
 
 
 def through(src: str, tgt: str, via: str) -> str:

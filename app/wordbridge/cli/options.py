@@ -1,14 +1,16 @@
 """Options that several commands share. Each doubles as a WORDBRIDGE_* variable."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 import click
 from pydantic import BaseModel
 
-from wordbridge import limits, settings
+from wordbridge import limits, settings, system
 from wordbridge.flows.body import CapOptions
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER
 from wordbridge.flows.training.run import ServingOptions
@@ -45,6 +47,21 @@ def together(*decorators: Decorator) -> Decorator:
         return command
 
     return decorate
+
+
+def paths_argument(metavar: str, required: bool = True) -> Decorator:
+    return click.argument("paths", metavar=metavar, nargs=-1, required=required, type=FILE, callback=_expand_wildcards)
+
+
+def _expand_wildcards(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Does for `*.po` what the shell does on other systems. A path that exists is never a pattern."""
+    if system.SHELL_EXPANDS_WILDCARDS:
+        return paths
+    expanded = []
+    for path in paths:
+        matches = [] if os.path.lexists(path) else sorted(glob(str(path)))  # noqa: PTH207
+        expanded += [Path(match) for match in matches] or [path]
+    return tuple(expanded)
 
 
 def name_argument(name: str, **details: Any) -> Decorator:

@@ -1,14 +1,12 @@
 """`serve`, `demo` and `worker`."""
 
-import os
 import re
-import sys
 from typing import Any
 from urllib.parse import urlencode
 
 import click
 
-from wordbridge import logs
+from wordbridge import logs, system
 from wordbridge.api.config import ServerConfig
 from wordbridge.cli import options
 from wordbridge.cli.options import option
@@ -109,15 +107,15 @@ def demo(src: str, tgt: str, host: str, port: int, device: str, model: str, stor
     # A fresh process, so that the server holds no torch.
     flags = {"host": host, "port": port, "device": device, "model": model}
     flags |= {"home": store.root, "project": store.project}
-    os.execv(
-        sys.executable, [sys.executable, "-m", "wordbridge.cli", "serve", *(f"--{k}={v}" for k, v in flags.items())]
-    )
+    system.become_python(["-m", "wordbridge.cli", "serve", *(f"--{name}={value}" for name, value in flags.items())])
 
 
 @click.command()
 @options.together(queue_url, options.machine, options.home)
 def worker(queue_url: str | None, device: str, model: str, home: str | None) -> None:
     """Do the jobs of all the store's projects, one at a time."""
+    if not system.CAN_RUN_WORKER:
+        raise InputError("`worker` does not run on Windows; without a queue, `wordbridge serve` runs jobs itself")
     if not queue_url:
         raise InputError("a worker needs WORDBRIDGE_QUEUE_URL; without a queue, `wordbridge serve` runs jobs itself")
     from wordbridge.jobs.queue import work

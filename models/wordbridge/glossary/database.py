@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import orjson
 from xxhash import xxh3_128_hexdigest
@@ -28,9 +29,10 @@ from wordbridge.glossary.moves import (
 )
 from wordbridge.glossary.undoing import Chains
 from wordbridge.projects.records import base_of
-from wordbridge.store.files import sync, write_atomically
+from wordbridge.store.files import write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.migrations.glossary import SCHEMA_VERSION, upgrade, view_as_upgraded
+from wordbridge.system import sync
 
 WAIT_SECONDS = 60.0
 SHOWN_STEPS = 20
@@ -368,7 +370,8 @@ class Glossary:
 
     @contextmanager
     def _transaction(self, begin: str, wait: float) -> Iterator[sqlite3.Connection]:
-        address = f"{self.path.absolute().as_uri()}?mode=rw"
+        # SQLite refuses what `as_uri` makes of a network share's path.
+        address = f"file:{quote(os.fsencode(self.path), safe='')}?mode=rw"
         with (
             self._named_errors(),
             closing(sqlite3.connect(address, timeout=wait, isolation_level=None, uri=True)) as db,

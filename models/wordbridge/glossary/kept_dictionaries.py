@@ -8,9 +8,9 @@ import orjson
 
 from wordbridge.analysis.matching import composed
 from wordbridge.glossary.pair_index import PairIndex, Record, record
-from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_dictionary
 from wordbridge.store.side import DICTIONARY
+from wordbridge.system import map_file
 
 # The state of a row that seems to have slipped. It is no answer until a reviewer approves it.
 WITHHELD = "withheld"

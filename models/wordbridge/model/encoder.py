@@ -9,7 +9,8 @@ import numpy as np
 
 from wordbridge.extras import require
 from wordbridge.model.arrays import Floats
-from wordbridge.store.mapping import map_array, map_file
+from wordbridge.store.mapping import map_array
+from wordbridge.system import map_file
 
 GRAPH, WEIGHTS, TOKENIZER, TOKENS = "encoder.onnx", "weights.bin", "tokenizer.json", "tokens.npy"
 BATCH_WORDS = 64

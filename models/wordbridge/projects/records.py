@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from wordbridge.errors import DamagedError
-from wordbridge.store.files import write_atomically
+from wordbridge.store.files import read_replaceable, write_atomically
 from wordbridge.store.home import DEFAULT_PROJECT, NAME_PATTERN, PROJECT_RECORD, Store, unknown_project
 
 Role = Literal["reader", "reviewer", "manager"]
@@ -58,7 +58,7 @@ def all_projects(store: Store) -> list[Store]:
 def read_record(store: Store) -> ProjectRecord:
     """Returns a project's record. The default project has no file until it has a key."""
     try:
-        return ProjectRecord.model_validate_json((store.home / PROJECT_RECORD).read_bytes())
+        return ProjectRecord.model_validate_json(read_replaceable(store.home / PROJECT_RECORD))
     except (FileNotFoundError, NotADirectoryError):
         if store.is_default:
             return ProjectRecord(id=DEFAULT_PROJECT)

@@ -15,6 +15,8 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from wordbridge.system import map_file
+
 log = logging.getLogger("wordbridge.index")
 
 WANTED_RECALL = 0.99
@@ -83,7 +85,7 @@ class Index:
 
     def __init__(self, space: NDArray[np.float32], compressed: Path | None = None, gpu: bool = False) -> None:
         self._space = space
-        self._index = faiss.read_index(str(compressed), faiss.IO_FLAG_MMAP_IFC) if compressed else None
+        self._index = _read(compressed) if compressed else None
         self._on_card: Any = None
         if gpu and can_use_the_card():
             with self._using_the_card():
@@ -176,6 +178,14 @@ def _build(
         index.nprobe *= 2
     _write(index, path)
     return recall(slice(1, None, 2))
+
+
+def _read(path: Path) -> Any:
+    # FAISS would hold the file open, and on Windows it opens only paths that the system's code page can spell.
+    data = np.frombuffer(map_file(path), np.uint8)
+    index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(data), data.size))
+    index.referenced_objects = [data]  # The index points into these bytes.
+    return index
 
 
 def _write(index: Any, path: Path) -> None:

@@ -25,9 +25,9 @@ from pydantic import (
 )
 
 from wordbridge.errors import DamagedError
-from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.models import read_tree
 from wordbridge.store.shelf import FORMAT_VERSION
+from wordbridge.system import map_file
 
 T = TypeVar("T")
 

@@ -24,7 +24,8 @@ from pydantic import BaseModel, TypeAdapter
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.errors import ConflictError
-from wordbridge.store.mapping import map_array, map_file
+from wordbridge.store.mapping import map_array
+from wordbridge.system import map_file
 
 FOLDER = "corpus"
 DOCUMENTS, PLACES, UNIT_IDS = "documents.json", "places.npy", "unit_ids.txt"

@@ -1,17 +1,24 @@
-"""Durable writes and checksums."""
+"""Writes, moves and deletes files safely, and gives their checksums."""
 
 import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
+
+from wordbridge.system import may_be_in_use, sync
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 5
 
 
 @contextmanager
@@ -22,7 +29,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             yield file
         sync(partial)
-        partial.replace(path)
+        move(partial, path)
     except OSError as error:
         error.filename = str(path)
         raise
@@ -37,18 +44,55 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
         file.write(data)
 
 
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def patiently(action: Callable[[], T]) -> T:
+    """Does something to a file, and tries again for a few seconds if another process has the file open.
+
+    On Windows, any reader keeps a file from being replaced or deleted, and its folder from being moved. A virus
+    scanner is such a reader. And a file cannot be opened at the very moment at which it is replaced.
+    """
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return action()
+        except OSError as error:
+            if not may_be_in_use(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
+
+
+def read_replaceable(path: Path) -> bytes:
+    """Reads a file that another process may be replacing."""
+    return patiently(path.read_bytes)
+
+
+def move(path: Path, target: Path) -> None:
+    """Renames a file or a folder. A file at the target is replaced."""
+    patiently(lambda: path.replace(target))
+
+
+def remove_file(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
+def remove_folder(folder: Path, ignore_errors: bool = False) -> None:
+    """Deletes a folder with all that is in it. With `ignore_errors`, it deletes as much as it can."""
+
+    def remove() -> None:
+        try:
+            shutil.rmtree(folder)
+        except OSError as error:
+            if may_be_in_use(error):
+                # Or it is read-only, as the files of a store that was copied from Linux are.
+                for path in folder.rglob("*"):
+                    path.chmod(stat.S_IRWXU)
+            raise
+
     try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def freeze(path: Path) -> None:
-    """Overwriting a mapped file kills its readers, so published files are read-only."""
-    path.chmod(stat.S_IMODE(path.stat().st_mode) & ~0o222)
-    sync(path)
+        patiently(remove)
+    except OSError:
+        if not ignore_errors:
+            raise
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def link_file(existing: Path, new: Path) -> None:

@@ -3,7 +3,6 @@
 import os
 import re
 import secrets
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,9 +11,11 @@ from platformdirs import user_data_path
 
 from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundError
 from wordbridge.progress import SILENT, Progress
+from wordbridge.store.files import remove_folder
 from wordbridge.store.locks import is_held, locked
 from wordbridge.store.manifests import Manifest
 from wordbridge.store.shelf import Shelf, Version
+from wordbridge.system import RESERVED_NAMES
 
 NAME_PATTERN = "[a-z][a-z0-9_-]{0,31}"
 NAME_RULE = "use up to 32 of a-z, 0-9, - and _, starting with a letter"
@@ -30,6 +31,8 @@ _PRIVATE = 0o700
 def check_name(name: str, kind: str = "language") -> str:
     if not re.fullmatch(NAME_PATTERN, name):
         raise InputError(f"{name[:40]!r} is not a {kind} name; {NAME_RULE}", code="invalid-name")
+    if name in RESERVED_NAMES:
+        raise InputError(f"Windows allows no folder named {name}; choose another name", code="invalid-name")
     return name
 
 
@@ -53,7 +56,8 @@ class Store:
     """The files of one project, in the folder `home`. The default project's is the store's own folder, `root`."""
 
     def __init__(self, root: str | os.PathLike[str] | None = None, project: str = DEFAULT_PROJECT) -> None:
-        self.root = Path(root or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge")).expanduser()
+        root = root or os.environ.get("WORDBRIDGE_HOME") or user_data_path("wordbridge", appauthor=False)
+        self.root = Path(root).expanduser()
         self.project, self.is_default = check_name(project, "project"), project == DEFAULT_PROJECT
         self.home = self.root if self.is_default else self.root / "projects" / project
 
@@ -180,7 +184,8 @@ class Store:
         """Returns something that changes whenever a pointer may have, and is far cheaper to read than they are."""
         try:
             with open(f"{self.home}/store.lock", "rb", buffering=0) as file:  # noqa: PTH123
-                return file.read(8)
+                file.seek(1)  # On Windows the lock keeps readers from the first byte.
+                return file.read(7)
         except FileNotFoundError:
             return b""
 
@@ -218,7 +223,7 @@ class Store:
                 (area / "build").mkdir()
                 yield area / "build"
         finally:
-            shutil.rmtree(area, ignore_errors=True)
+            remove_folder(area, ignore_errors=True)
 
     def has_runs(self) -> bool:
         """Returns whether any process is building something here."""
@@ -229,7 +234,7 @@ class Store:
         with self.lock():
             for owner in list(self.home.glob("staging/*/owner.lock")):
                 if re.fullmatch("[0-9a-f]{16}", owner.parent.name) and not is_held(owner):
-                    shutil.rmtree(owner.parent, ignore_errors=True)
+                    remove_folder(owner.parent, ignore_errors=True)
 
 
 def pair_names(names: Iterable[str]) -> list[tuple[str, str]]:

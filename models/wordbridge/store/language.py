@@ -42,7 +42,8 @@ class Language:
 
     def raw_vectors(self, rows: slice | NDArray[np.int64]) -> NDArray[np.float32]:
         # A mapping of its own is dropped on return, so reading a huge language leaves little resident.
-        vectors: NDArray[np.float32] = map_array(self.version.folder / VECTORS)[rows] * self._lengths[rows, None]
+        unit_vectors = np.asarray(np.load(self.version.folder / VECTORS, mmap_mode="r"))
+        vectors: NDArray[np.float32] = unit_vectors[rows] * self._lengths[rows, None]
         return vectors
 
 

@@ -3,14 +3,14 @@
 import json
 import re
 import secrets
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from wordbridge.errors import ConflictError, DamagedError, NotFoundError
-from wordbridge.store.files import checksum, freeze, sync, write_atomically
+from wordbridge.store.files import checksum, move, read_replaceable, remove_file, remove_folder, write_atomically
 from wordbridge.store.migrations.shelves import read_served
+from wordbridge.system import protect, sync
 
 FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
@@ -82,7 +82,9 @@ def seal(folder: Path) -> None:
     checksums = {path.relative_to(folder).as_posix(): checksum(path) for path in _files(folder)}
     (folder / CHECKSUMS).write_text(json.dumps(checksums, indent=1))
     for path in folder.rglob("*"):
-        freeze(path) if path.is_file() else sync(path)
+        if path.is_file():
+            protect(path)
+        sync(path)
     sync(folder)
 
 
@@ -99,7 +101,7 @@ class Shelf:
 
     def current(self) -> Version | None:
         try:
-            name = (self.folder / "current").read_bytes().strip().decode("ascii", "replace")
+            name = read_replaceable(self.folder / "current").strip().decode("ascii", "replace")
         except FileNotFoundError:
             return None
         if not _VERSION.fullmatch(name):
@@ -134,7 +136,7 @@ class Shelf:
 
     def withdraw(self) -> None:
         """Serves no version any more."""
-        (self.folder / "current").unlink(missing_ok=True)
+        remove_file(self.folder / "current")
         sync(self.folder)
 
     def keep(self, sealed: Path) -> Version:
@@ -143,7 +145,7 @@ class Shelf:
         version = Version(self.title, self.folder / f"v{number}-{secrets.token_hex(4)}")
         self.folder.mkdir(parents=True, exist_ok=True)
         self._list_as_served(self.served())
-        sealed.rename(version.folder)
+        move(sealed, version.folder)
         sync(self.folder)
         return version
 
@@ -154,7 +156,7 @@ class Shelf:
             self._serve(version)
         except OSError:
             if self.current() != version:
-                shutil.rmtree(version.folder)
+                remove_folder(version.folder)
             raise
         return version
 

@@ -1,5 +1,6 @@
 """Removes versions that nothing needs."""
 
+import errno
 import re
 import shutil
 from contextlib import suppress
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from wordbridge.errors import DamagedError
 from wordbridge.progress import SILENT, Progress
+from wordbridge.store.files import move, remove_folder
 from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
 from wordbridge.store.language import encodings_of, lexicons_of
@@ -26,7 +28,7 @@ def prune(store: Store, keep: int, progress: Progress = SILENT, dry_run: bool = 
         for graph in list(store.home.glob("encodings/model-*/encoder.onnx")):
             # Versions link to an exported encoder's files, so one that has no other name is unused.
             if re.fullmatch("model-[0-9a-f]{16}", graph.parent.name) and graph.stat().st_nlink == 1:
-                shutil.rmtree(graph.parent)
+                remove_folder(graph.parent)
     return removed
 
 
@@ -34,10 +36,15 @@ def delete_versions(versions: list[Version], trash: Path) -> None:
     """Deletes versions, and what was kept for them. The caller holds the store's lock; `trash` is a staging folder."""
     for version in versions:
         # Moved out first, so that a killed run leaves no half-deleted version on a shelf.
-        shutil.move(version.folder, trash / version.id)
-        shutil.rmtree(trash / version.id)
+        try:
+            move(version.folder, trash / version.id)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            shutil.move(version.folder, trash / version.id)  # The shelf is on another disk, or in an image's layer.
+        remove_folder(trash / version.id)
         for cache in (encodings_of(version), lexicons_of(version)):
-            shutil.rmtree(cache, ignore_errors=True)
+            remove_folder(cache, ignore_errors=True)
 
 
 def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:

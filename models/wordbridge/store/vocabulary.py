@@ -16,8 +16,8 @@ from xxhash import xxh3_64_intdigest
 from wordbridge.analysis.marked_keys import are_marked, bare_key
 from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, letters, respellings, skeleton
 from wordbridge.store.files import save_array
-from wordbridge.store.mapping import map_file
 from wordbridge.store.migrations.versions import read_array
+from wordbridge.system import map_file
 
 WORDS, OFFSETS = "words.txt", "offsets.npy"
 SPELLINGS, FOLDINGS, SKELETONS = "spellings.npy", "foldings.npy", "skeletons.npy"

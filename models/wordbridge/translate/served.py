@@ -11,6 +11,7 @@ from wordbridge.errors import WordbridgeError
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.retrieval.ranking import Asked, Hits, Search, Searcher, search_now
+from wordbridge.store.files import read_replaceable
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.store.shelf import Shelf, Version
@@ -70,7 +71,7 @@ class ServedVersions:
         """
         pairs, spaces = self.store.pairs(), self.store.spaces()
         # A new pair, or a new member of any space, may be a better way between two languages.
-        listing = pairs, [(self.store.space_shelf(name).folder / "current").read_bytes() for name in spaces]
+        listing = pairs, [read_replaceable(self.store.space_shelf(name).folder / "current") for name in spaces]
         if listing != self._listing:
             self._listing = listing
             self._tell_listeners()

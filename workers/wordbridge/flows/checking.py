@@ -11,6 +11,7 @@ from wordbridge.formats.packing import read_whole, unpacked
 from wordbridge.formats.text import codec_name, decode
 from wordbridge.progress import Progress
 from wordbridge.sources.documents import Given
+from wordbridge.system import is_standard_input
 from wordbridge.terminology.findings import SegmentPair
 from wordbridge.translate import segments
 
@@ -24,7 +25,7 @@ class Text(NamedTuple):
 
 def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[Text]:
     """Yields each document as `read` prints it. A plain text, or a pipe, is kept as it is, so its own places hold."""
-    if path.suffix.lower() == ".txt" or path.parent == Path("/dev") or not (path.is_dir() or path.is_file()):
+    if path.suffix.lower() == ".txt" or is_standard_input(path) or not (path.is_dir() or path.is_file()):
         with path.open("rb") as stream, unpacked(stream, str(path)) as opened:
             content = read_whole(opened, str(path))
         yield Text(str(path), [decode(content, str(path), codec_name(encoding))])

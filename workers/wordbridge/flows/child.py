@@ -4,10 +4,9 @@
 """
 
 import atexit
+import faulthandler
 import os
 import pickle
-import signal
-import socket
 import subprocess
 import sys
 import threading
@@ -15,9 +14,11 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
+from wordbridge import system
 from wordbridge.errors import UnavailableError
 
 
@@ -26,8 +27,7 @@ class Child:
 
     def __init__(self, title: str) -> None:
         self._title = title
-        self._process: subprocess.Popen[bytes] | None = None
-        self._channel: socket.socket | None = None  # For descriptors, which a pipe cannot carry.
+        self._channel: system.DescriptorChannel | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -37,71 +37,75 @@ class Child:
 
     @property
     def pid(self) -> int | None:
-        process = self._process
-        return process.pid if process else None
+        channel = self._channel
+        return channel.process.pid if channel else None
 
     def call(self, module: str, function: str, *arguments: object, descriptors: Sequence[int] = ()) -> Any:
         """Calls a function by name, so that the caller need not import what the child does.
 
         The child's copies of any `descriptors` are the function's last arguments, and are closed after it.
         """
-        if self._process is None or self._process.poll() is not None:
-            self._start()
-        assert self._process and self._channel
-        requests, replies = self._process.stdin, self._process.stdout
+        if self._channel is None or self._channel.process.poll() is not None:
+            self.close()
+            self._channel = system.DescriptorChannel(["-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        requests, replies = self._channel.process.stdin, self._channel.process.stdout
         assert requests and replies
         try:
-            if descriptors:
-                socket.send_fds(self._channel, [b"."], descriptors)
-            pickle.dump((module, function, arguments, len(descriptors)), requests)
+            pickle.dump((module, function, arguments, self._channel.send(descriptors)), requests)
             requests.flush()
             result, error = pickle.load(replies)
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
             raise UnavailableError(f"the {self._title} process died, perhaps out of memory; nothing changed") from None
         if error:
             raise error
         return result
 
-    def _start(self) -> None:
-        self.close()
-        self._channel, far_end = socket.socketpair()
-        with far_end:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(far_end.fileno())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=[far_end.fileno()],
-                process_group=0,
-            )
-
     def close(self) -> None:
-        if self._channel:
-            self._channel.close()
-        process, self._process = self._process, None
-        if process:
-            with suppress(BrokenPipeError), process:
-                process.kill()
+        channel, self._channel = self._channel, None
+        if channel:
+            channel.close()
+            with suppress(OSError), channel.process:  # The pipe to a dead process cannot be flushed.
+                channel.process.kill()
 
 
-def _serve(channel: socket.socket) -> None:
-    replies, requests = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
+def _take_standard_input() -> BinaryIO:
+    """Returns the pipe from the parent, and puts an empty input in its place.
+
+    On Windows, a library that looks at standard input while it loads would hang as long as a thread reads from it.
+    """
+    pipe = os.fdopen(os.dup(0), "rb")
+    with Path(os.devnull).open("rb") as empty:
+        os.dup2(empty.fileno(), 0)
+    return pipe
+
+
+def lower_priority() -> None:
+    """Lets lookups on the same machine come before this process."""
+    import psutil
+
+    with suppress(psutil.AccessDenied):  # It is lower already.
+        psutil.Process().nice(system.LOW_PRIORITY)
+
+
+def _serve(address: int) -> None:
+    pipe, replies, requests = _take_standard_input(), os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
     os.dup2(2, 1)  # What a library prints must not get among the replies.
 
     def listen() -> None:
         try:
             while True:
-                requests.put(pickle.load(sys.stdin.buffer))
+                requests.put(pickle.load(pipe))
         finally:
             # The parent has died. Temporary folders may hold the user's words, so they go first.
-            signal.alarm(5)
+            faulthandler.dump_traceback_later(5, exit=True, file=os.open(os.devnull, os.O_WRONLY))  # A time limit.
             atexit._run_exitfuncs()
             os._exit(1)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        module, function, arguments, count = requests.get()
-        descriptors = socket.recv_fds(channel, 1, count)[1] if count else []
+        module, function, arguments, tickets = requests.get()
+        descriptors = system.receive_descriptors(address, tickets) if tickets else []
         try:
             called = getattr(import_module(module), function)
             reply: tuple[Any, Exception | None] = called(*arguments, *descriptors), None
@@ -115,4 +119,4 @@ def _serve(channel: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])))
+    _serve(int(sys.argv[1]))

@@ -11,8 +11,9 @@ from wordbridge.errors import ConflictError, DamagedError, InputError, NotFoundE
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import SILENT, Progress
 from wordbridge.projects.records import ProjectRecord, all_projects, base_of, project_names, read_record
-from wordbridge.store.files import link_folder, sync, write_atomically
+from wordbridge.store.files import link_folder, move, write_atomically
 from wordbridge.store.home import PROJECT_RECORD, Store
+from wordbridge.system import sync
 
 
 class ProjectSummary(BaseModel):
@@ -56,7 +57,7 @@ def create_project(
         with root.lock():
             _check_can_be_created(store, base)
             store.home.parent.mkdir(0o700, exist_ok=True)
-            staged.rename(store.home)
+            move(staged, store.home)
             sync(store.home.parent)
     if base:
         progress.note(

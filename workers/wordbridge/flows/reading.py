@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from wordbridge import limits
 from wordbridge.errors import InputError, UnavailableError
-from wordbridge.extras import require
 from wordbridge.flows.child import Child
 from wordbridge.progress import Progress
 from wordbridge.sources.documents import Documents, Given, Paragraph
@@ -50,7 +51,6 @@ def read_paragraphs(language: str, given: Sequence[Given], progress: Progress, c
 
 
 def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, path: Path) -> Outcome:
-    require("psutil", "text")
     if child.pid is None:
         child.call(get_ready.__module__, get_ready.__name__)
     done, passed = threading.Event(), list[str]()
@@ -73,7 +73,7 @@ def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, pa
 
 def _watch(child: Child, cap: Cap, done: threading.Event, passed: list[str]) -> None:
     """Kills the child when it passes the cap, and says which in `passed`. macOS enforces no limit on memory itself."""
-    psutil, deadline = require("psutil", "text"), time.monotonic() + cap.seconds
+    deadline = time.monotonic() + cap.seconds
     while not passed and not done.wait(_WATCH_SECONDS):
         if pid := child.pid:
             with suppress(psutil.NoSuchProcess):

@@ -6,7 +6,6 @@ The store remembers what it wrote where. Any other file that is in the way is ke
 import os
 import secrets
 import signal
-import stat
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,9 +14,11 @@ from pathlib import Path
 
 from xxhash import xxh3_128_hexdigest
 
+from wordbridge.errors import ConflictError
 from wordbridge.progress import Progress
-from wordbridge.store.files import checksum, sync, write_atomically
+from wordbridge.store.files import checksum, move, patiently, remove_file, write_atomically
 from wordbridge.store.home import Store
+from wordbridge.system import STOP_SIGNALS, copy_permissions, may_be_in_use, sync
 
 
 def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress) -> None:
@@ -27,6 +28,8 @@ def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress
     try:
         for path, pieces in contents.items():
             _write(path, partials[path], pieces)
+        for path in contents:
+            check_is_closed(path)
         checksums = {path: checksum(partial) for path, partial in partials.items()}
         foreign = [path for path in contents if _is_the_users(store, path, checksums[path])]
         with _uninterrupted():
@@ -35,9 +38,9 @@ def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress
                 progress.note(f"The earlier {path.name} was yours, or had been edited, so it is kept as {kept.name}.")
             # The old ones go first, so that not even a crash leaves one of each.
             for path in list(contents)[1:]:
-                path.unlink(missing_ok=True)
+                remove_file(path)
             for path, partial in partials.items():
-                partial.replace(path)
+                move(partial, path)
     finally:
         for partial in partials.values():
             with suppress(OSError):
@@ -49,6 +52,19 @@ def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress
             write_atomically(_record(store, path), written.encode())
 
 
+def check_is_closed(path: Path) -> None:
+    """Raises if the file cannot be replaced because a program has it open, which only Windows forbids."""
+    try:
+        patiently(lambda: path.rename(path))  # This changes nothing, but needs the same access.
+    except OSError as error:
+        if may_be_in_use(error):
+            raise ConflictError(
+                f"{path} is open in another program, such as Excel, or is protected; nothing changed, so close it or "
+                "choose another name, and try again",
+                code="file-in-use",
+            ) from None
+
+
 def numbered(path: Path) -> Path:
     """Returns the first free name such as `glossary.1.xlsx`."""
     names = (path.with_name(f"{path.stem}.{number}{path.suffix}") for number in count(1))
@@ -56,7 +72,8 @@ def numbered(path: Path) -> Path:
 
 
 def set_aside(path: Path) -> Path:
-    return path.rename(numbered(path))
+    move(path, kept := numbered(path))
+    return kept
 
 
 def _write(path: Path, partial: Path, pieces: Iterable[bytes]) -> None:
@@ -64,9 +81,7 @@ def _write(path: Path, partial: Path, pieces: Iterable[bytes]) -> None:
     try:
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666), "wb") as file:
             if old:
-                with suppress(PermissionError):
-                    os.fchown(file.fileno(), -1, old.st_gid)
-                os.fchmod(file.fileno(), stat.S_IMODE(old.st_mode))
+                copy_permissions(old, file.fileno())
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
@@ -97,7 +112,7 @@ def _uninterrupted() -> Iterator[None]:
     arrived: list[int] = []
     # Only the main thread gets signals.
     is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if is_main else ()
+    numbers = STOP_SIGNALS if is_main else ()
     handlers = {number: signal.signal(number, lambda number, _: arrived.append(number)) for number in numbers}
     try:
         yield

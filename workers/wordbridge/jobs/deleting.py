@@ -1,14 +1,15 @@
 """Deletes a whole project, once its jobs have stopped."""
 
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from wordbridge.errors import ConflictError, NotFoundError
 from wordbridge.jobs.records import Jobs
 from wordbridge.progress import first_few
 from wordbridge.projects.records import all_projects, read_record
-from wordbridge.store.files import sync
+from wordbridge.store.files import move
 from wordbridge.store.home import Store
+from wordbridge.system import CAN_MOVE_OPEN_FILES, sync
 
 _STOPPING_SECONDS = 20
 
@@ -18,15 +19,18 @@ def delete_project(store: Store) -> None:
     root = Store(store.root)
     check_can_be_deleted(store)
     _stop_jobs(Jobs(store))
-    with root.staging() as trash, root.lock(), store.lock():
+    with root.staging() as trash, root.lock(), ExitStack() as own_lock:
+        own_lock.enter_context(store.lock())
         check_can_be_deleted(store)
         if store.has_runs():
             raise ConflictError(
                 f"a run or an upload is under way in the project {store.project}; try again when it has ended",
                 code="project-busy",
             )
+        if not CAN_MOVE_OPEN_FILES:
+            own_lock.close()  # A run that begins now has files open, so the move would fail.
         # Moved out first, so that a killed run leaves no half of a project to be served.
-        store.home.rename(trash / store.project)
+        move(store.home, trash / store.project)
         sync(store.home.parent)
 
 

@@ -1,6 +1,5 @@
 """Removes documents from a pair, together with the uploads and the jobs that hold their text."""
 
-import shutil
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,6 +20,7 @@ from wordbridge.jobs.requests import ExtractRequest
 from wordbridge.jobs.uploads import CONTENT, Uploads
 from wordbridge.progress import Progress
 from wordbridge.store.corpus import document_id
+from wordbridge.store.files import remove_folder
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairDocument
 
@@ -46,7 +46,7 @@ def _erase(store: Store, names: tuple[str, str], documents: list[PairDocument], 
     for job in erased:
         jobs.remove(job.id)
     for folder in uploads:
-        shutil.rmtree(folder)
+        remove_folder(folder)
     return len(uploads), len(erased)
 
 

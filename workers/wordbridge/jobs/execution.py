@@ -4,18 +4,18 @@ It exits as soon as its standard input closes, so it never outlives the worker t
 """
 
 import os
-import select
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from wordbridge import limits
 from wordbridge.errors import NotServedError, WordbridgeError, unusable_store
 from wordbridge.flows.aligning.membership import Alignment
+from wordbridge.flows.child import lower_priority
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.formats.word_lists import read_words
@@ -31,9 +31,10 @@ from wordbridge.jobs.requests import (
 )
 from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Progress
-from wordbridge.store.files import sync
+from wordbridge.store.files import move
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import Origin
+from wordbridge.system import is_closed, sync
 
 CANCEL_POLL_SECONDS = 0.2
 
@@ -182,21 +183,22 @@ def _keep_result(jobs: Jobs, job: Job, pieces: Callable[[Path], Iterable[bytes]]
         with (staged / "result").open("wb") as stream:
             stream.writelines(pieces(staged))
         sync(staged / "result")
-        (staged / "result").rename(jobs.result_path(job.id))
+        move(staged / "result", jobs.result_path(job.id))
 
 
 def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:
-    while not select.select([sys.stdin], [], [], CANCEL_POLL_SECONDS)[0] and not jobs.is_cancelled(job_id):
-        pass
+    while not is_closed(sys.stdin.fileno()) and not jobs.is_cancelled(job_id):
+        time.sleep(CANCEL_POLL_SECONDS)
     os._exit(1)
 
 
 def main(home: str, project: str, job_id: str, device: str, model: str) -> None:
     jobs = Jobs(Store(home, project))
     threading.Thread(target=_exit_when_unwanted, args=(jobs, job_id), daemon=True).start()
-    with suppress(PermissionError):
-        os.nice(10)  # Lookups on the same machine come first.
-    execute(jobs, jobs.get(job_id), Machine(device, model))
+    lower_priority()
+    with jobs.executing(job_id) as job:
+        if job.state == "running":  # Its worker may have died before this process had the lock.
+            execute(jobs, job, Machine(device, model))
 
 
 if __name__ == "__main__":

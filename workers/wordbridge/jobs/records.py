@@ -1,12 +1,12 @@
 """Job records. They live in the store, not in the queue, so they survive the death of any process.
 
-A running job holds its `running.lock`. A record that says "running" without that lock is a job that died.
+The worker of a running job holds its `running.lock`, and the job's own process holds `executing.lock`. A record that
+says "running" with neither lock is a job that died.
 """
 
 import os
 import re
 import secrets
-import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,7 +20,7 @@ from wordbridge.errors import BusyError, DamagedError, NotFoundError, Wordbridge
 from wordbridge.flows.memories.requests import Outcome, Removal
 from wordbridge.jobs.requests import ID_PATTERN, JobRequest, read_request
 from wordbridge.open_sets import open_set
-from wordbridge.store.files import write_atomically
+from wordbridge.store.files import move, read_replaceable, remove_file, remove_folder, write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
 from wordbridge.store.migrations.jobs import read_record
@@ -90,7 +90,7 @@ class Jobs:
                 if len(self.queued()) >= max_queued:
                     raise BusyError(f"{max_queued} jobs are waiting already; try again when some are done", 30)
                 self.root.mkdir(exist_ok=True)
-                staged.rename(self.root / job.id)
+                move(staged, self.root / job.id)
         return job
 
     def queued(self) -> list[str]:
@@ -123,11 +123,14 @@ class Jobs:
 
     def get(self, job_id: str) -> Job:
         job = self._read(job_id)
-        if job.state == "running" and not is_held(self.folder(job_id) / "running.lock"):
+        if job.state == "running" and not self._is_alive(job_id):
             with suppress(OSError), self.changing(job_id) as job:  # On a full disk it is still told.
-                if job.state == "running":
+                if job.state == "running" and not self._is_alive(job_id):
                     self._close_dead(job)
         return job
+
+    def _is_alive(self, job_id: str) -> bool:
+        return any(is_held(self.folder(job_id) / name) for name in ("running.lock", "executing.lock"))
 
     def request(self, job: Job) -> JobRequest:
         try:
@@ -146,6 +149,14 @@ class Jobs:
             job.state, job.stage = "running", "starting"
             return locked(self.folder(job_id) / "running.lock")
 
+    @contextmanager
+    def executing(self, job_id: str) -> Iterator[Job]:
+        """Keeps a job alive while its own process is, which may be a moment longer than its worker."""
+        with locked(self.folder(job_id) / "executing.lock"):
+            with locked(self.folder(job_id) / "record.lock"):
+                job = self._read(job_id)
+            yield job
+
     def cancel(self, job_id: str) -> Job:
         """A running job is asked to stop, and does so within a second."""
         with self.changing(job_id) as job:
@@ -159,7 +170,7 @@ class Jobs:
         return (self.root / job_id / "cancel").exists()
 
     def remove(self, job_id: str) -> None:
-        shutil.rmtree(self.root / job_id, ignore_errors=True)
+        remove_folder(self.root / job_id, ignore_errors=True)
 
     @contextmanager
     def changing(self, job_id: str) -> Iterator[Job]:
@@ -169,13 +180,13 @@ class Jobs:
             yield job
             write_atomically(folder / "job.json", job.model_dump_json().encode())
             if job.state != "queued":
-                (folder / "queued").unlink(missing_ok=True)
+                remove_file(folder / "queued")
 
     def _read(self, job_id: str) -> Job:
         """A damaged record reads as a job that failed, so that nothing else stops at it."""
         folder = self.folder(job_id)
         try:
-            return Job.model_validate(read_record((folder / "job.json").read_bytes()))
+            return Job.model_validate(read_record(read_replaceable(folder / "job.json")))
         except (ValueError, FileNotFoundError, IsADirectoryError):
             then = datetime.fromtimestamp(folder.stat().st_mtime, UTC)
             error = f"jobs/{job_id}/job.json is damaged; submit the job again"

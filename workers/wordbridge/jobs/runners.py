@@ -2,7 +2,6 @@
 
 import logging
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from importlib.util import find_spec
@@ -13,6 +12,7 @@ from wordbridge.flows.machine import Machine
 from wordbridge.jobs.records import Kind
 from wordbridge.jobs.turns import Turns
 from wordbridge.store.locks import locked
+from wordbridge.system import start_python
 
 log = logging.getLogger("wordbridge.jobs")
 
@@ -37,19 +37,8 @@ def run_next_job(turns: Turns, machine: Machine, stopping: threading.Event | Non
         return
     jobs, job_id, claim = claimed
     store = jobs.store
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "wordbridge.jobs.execution",
-        str(store.root),
-        store.project,
-        job_id,
-        *machine,
-    ]
-    # The child inherits the lock, which is so held for as long as either process lives.
-    # In a group of its own, it does not get the terminal's Ctrl-C: the worker decides when it stops.
-    with claim, subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[claim.fileno()], process_group=0) as child:
+    arguments = ["-m", "wordbridge.jobs.execution", str(store.root), store.project, job_id, *machine]
+    with claim, start_python(arguments, stdin=subprocess.PIPE) as child:
         while child.poll() is None and not (stopping and stopping.is_set()):
             with suppress(subprocess.TimeoutExpired):
                 child.wait(0.2)

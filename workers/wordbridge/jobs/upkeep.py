@@ -1,6 +1,5 @@
 """Removes old jobs and uploads."""
 
-import shutil
 import time
 from contextlib import suppress
 from datetime import timedelta
@@ -8,6 +7,7 @@ from datetime import timedelta
 from wordbridge.errors import DamagedError
 from wordbridge.jobs.records import Jobs
 from wordbridge.jobs.uploads import Uploads
+from wordbridge.store.files import remove_folder
 
 
 def prune_jobs(jobs: Jobs, age: timedelta, dry_run: bool = False) -> int:
@@ -24,6 +24,6 @@ def prune_jobs(jobs: Jobs, age: timedelta, dry_run: bool = False) -> int:
     for folder in Uploads(jobs.store).folders():
         if folder.name not in in_use and folder.stat().st_mtime < before:
             if not dry_run:
-                shutil.rmtree(folder)
+                remove_folder(folder)
             removed += 1
     return removed

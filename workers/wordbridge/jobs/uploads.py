@@ -10,8 +10,9 @@ from pydantic import BaseModel
 from wordbridge.errors import DamagedError, NotFoundError
 from wordbridge.formats.tables import TableFile
 from wordbridge.jobs.requests import ID_PATTERN
-from wordbridge.store.files import sync
+from wordbridge.store.files import move
 from wordbridge.store.home import Store
+from wordbridge.system import sync
 
 CONTENT = "content"
 
@@ -34,7 +35,7 @@ class Uploads:
         for path in staged.iterdir():
             sync(path)
         self.folder.mkdir(exist_ok=True)
-        staged.rename(self.folder / upload.id)
+        move(staged, self.folder / upload.id)
         return upload
 
     @property

@@ -15,9 +15,10 @@ from wordbridge.compute.device import coarse_dtype, within_memory
 from wordbridge.errors import UnavailableError
 from wordbridge.extras import require
 from wordbridge.progress import Progress
-from wordbridge.store.files import save_array, sync
+from wordbridge.store.files import move, save_array
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language, encodings_of
+from wordbridge.system import sync
 
 MAX_TOKENS = 16
 CHUNK_WORDS = 8192
@@ -107,4 +108,4 @@ def _save(store: Store, path: Path, vectors: NDArray[np.float16]) -> None:
         save_array(folder / path.name, vectors)
         sync(folder / path.name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        (folder / path.name).replace(path)
+        move(folder / path.name, path)

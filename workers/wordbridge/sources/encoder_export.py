@@ -12,8 +12,9 @@ from wordbridge.extras import require
 from wordbridge.model.encoder import GRAPH, TOKENIZER, TOKENS, WEIGHTS
 from wordbridge.progress import Progress
 from wordbridge.sources import encoder
-from wordbridge.store.files import sync
+from wordbridge.store.files import move
 from wordbridge.store.home import Store
+from wordbridge.system import sync
 
 
 class _Unpadded(nn.Module):
@@ -43,7 +44,7 @@ def kept_export(store: Store, source: encoder.Source, progress: Progress) -> Pat
             with store.lock():
                 kept.parent.mkdir(exist_ok=True)
                 if not kept.exists():
-                    folder.rename(kept)
+                    move(folder, kept)
     return kept
 
 

@@ -1,5 +1,6 @@
 """The web page and the API's documentation. Both load nothing from elsewhere."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import APIRouter
@@ -14,6 +15,10 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; style-src 'self'"
 )
+
+# On Windows the types come from the registry, where scripts are often plain text. A browser would refuse them.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
 
 
 @router.get("/")

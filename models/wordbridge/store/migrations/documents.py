@@ -11,9 +11,9 @@ from wordbridge.store.corpus import CorpusFiles
 from wordbridge.store.documents import PairDocuments
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest, PairManifest
-from wordbridge.store.mapping import map_file
 from wordbridge.store.pins import Pin
 from wordbridge.store.shelf import Version
+from wordbridge.system import map_file
 
 _FIRST_OWNING_FORMAT = 4
 

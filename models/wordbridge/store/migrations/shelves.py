@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from wordbridge.store.files import read_replaceable
+
 
 def read_served(path: Path, published: Callable[[], list[str]]) -> list[str]:
     """Returns the ids in the list. Earlier releases served every version as soon as they had published it."""
     try:
-        return path.read_bytes().decode("ascii", "replace").split()
+        return read_replaceable(path).decode("ascii", "replace").split()
     except FileNotFoundError:
         return published()

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from wordbridge.analysis.matching import skeleton
 from wordbridge.errors import OutdatedError
-from wordbridge.store.mapping import map_array, map_file
+from wordbridge.store.mapping import map_array
+from wordbridge.system import map_file
 
 _ARRAYS: dict[str, Callable[[Path], NDArray[Any]]] = {
     # Format 1 finds a loose match only where the entry is the plainer spelling.

@@ -1,6 +1,5 @@
 """Reads what fitting needs of one language. Its lexicon is learned once, and kept in the store for later runs."""
 
-import shutil
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -22,7 +21,7 @@ from wordbridge.model.storing import read_lexicon, write_lexicon
 from wordbridge.settings import Settings
 from wordbridge.store import terms
 from wordbridge.store.bundle import Bundle
-from wordbridge.store.files import checksum, link_file, save_array
+from wordbridge.store.files import checksum, link_file, remove_folder, save_array
 from wordbridge.store.home import Store
 from wordbridge.store.language import SUBWORDS, lexicons_of
 from wordbridge.store.mapping import map_array
@@ -93,7 +92,7 @@ def _keep(store: Store, folder: Path, cached: Path, language: Path) -> None:
     checksums = _checksums(folder)
     with store.lock():
         if language.exists():
-            shutil.rmtree(cached, ignore_errors=True)
+            remove_folder(cached, ignore_errors=True)
             cached.mkdir(parents=True)
             for name in _FILES:
                 link_file(folder / name, cached / name)

@@ -37,6 +37,7 @@ FRAMES = {
     "There is a {a} for the {b} in row {n}.": "Hay un {a} para el {b} en la fila {n}.",
 }
 OTHERS = {
+    "On day {n}, Jessica, print the {a}.": "El día {n}, Jessica, imprima el {a}.",
     "Send the {a}, for Jessica, on day {n}.": "Envíe el {a}, para Jessica, el día {n}.",
     "The {a} of day {n} is in serverfix.": "El {a} del día {n} está en serverfix.",
     "The {a} of day {n} is from Germany.": "El {a} del día {n} es de Alemania.",
@@ -151,6 +152,16 @@ def test_a_german_noun_is_no_name():
     lines = [f"Hier ist die Rechnung {n}, mit dem Buchungsteil, nach Berlin, und an die UNESCO." for n in range(9)]
     kinds = kinds_in("de", "\n".join(lines))
     assert [kinds[one] for one in ("Rechnung", "Buchungsteil", "Berlin", "UNESCO")] == ["term", "term", "name", "name"]
+
+
+def test_a_german_translation_has_a_capital_only_on_its_nouns(tmp_path):
+    things = {"report": "Bericht", "budget": "Etat", "payment": "Betrag", "price": "Preis", "debit": "Soll"}
+    pairs = list(filled({"Here is the {a}, with the {b} {n}.": "Hier ist der {a}, mit dem {b} {n}."}, 120, things))
+    pairs += [(f"scheduled report, {n}", f"Geplanter Bericht, {n}") for n in range(6)]
+    pairs += [(f"threshold, {n}", f"Entscheidungsschwelle, {n}") for n in range(6)]
+    translator = translator_of(tmp_path, "de", pairs)
+    found = [first(translator, one) for one in ("scheduled report", "threshold", "debit")]
+    assert found == ["geplanter Bericht", "Entscheidungsschwelle", "Soll"]
 
 
 def test_a_word_is_spelled_one_way_and_a_span_ends_in_no_preposition(tmp_path):

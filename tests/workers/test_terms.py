@@ -33,7 +33,7 @@ def trained(subject, tmp_path_factory):
 
 
 def test_the_subjects_terms_come_first_in_their_usual_spelling(subject, trained):
-    terms = {one["term"]: one for one in cli_json(trained, "terms", "xa", "--top", 5000)["terms"]}
+    terms = {one["term"]: one for one in cli_json(trained, "terms", "xa", "--top", 5000, "--kind", "all")["terms"]}
     assert {"PostgreSQL", *(phrase for phrase, _ in subject.phrases)} <= terms.keys()
     assert not {edge for term in terms for edge in (term.split()[0], term.split()[-1])} & set(subject.function_words[0])
     text, term = " ".join(subject.paragraphs[0]), subject.phrases[0][0]

@@ -94,9 +94,10 @@ def propose_forms(
     }
     rows = [_grammar(_without_articles(form, lemmas, grammar), lemmas, asked, inflections, text) for form in listed]
     features |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
-    cased = _usual_case(
-        text, places[0] if len(places[0]) > 1 else np.concatenate(places), len(families), asked.is_lower
-    )
+    # Where nouns have capitals, only the dictionary can say that a segment's first word has none.
+    keeps_first = grammar.has_capital_nouns and bool(text.common_words)
+    shown = places[0] if len(places[0]) > 1 else np.concatenate(places)
+    cased = _usual_case(text, shown, len(families), asked.is_lower, keeps_first)
     # The translation of a name keeps its capitals, but that of `Git repository` only those of `Git`.
     if asked.names <= set(map(bare, cased)):
         cased = [one if bare(one) in asked.names else _without_capitals(text, one) for one in cased]
@@ -191,7 +192,7 @@ def _is_stem(form: Form, seen: list[Form]) -> bool:
     return any(all(other[place][:2] != word[:2] for other in seen) for place, word in enumerate(form))
 
 
-def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool) -> list[str]:
+def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool, keeps_first: bool) -> list[str]:
     """Returns the spellings of the occurrence whose capitals are the usual ones."""
     votes: dict[tuple[bool, ...], float] = defaultdict(float)
     examples: dict[tuple[bool, ...], list[int]] = {}
@@ -203,7 +204,12 @@ def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool) -> lis
         examples.setdefault(tuple(capitals), tokens)
     capitals, weight = max(votes.items(), key=lambda vote: vote[1])
     spellings = [text.spellings[token] for token in examples[capitals]]
-    if weight < 1 and wants_lower and not text.is_name[text.spelling_families[examples[capitals][0]]]:
+    if (
+        weight < 1
+        and wants_lower
+        and not keeps_first
+        and not text.is_name[text.spelling_families[examples[capitals][0]]]
+    ):
         spellings[0] = spellings[0].lower() if spellings[0].istitle() else spellings[0]
     return spellings
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 
 from wordbridge.analysis.analyzer import Analyzer
-from wordbridge.analysis.languages import grammar_of
+from wordbridge.analysis.languages import grammar_of, grammar_words
 from wordbridge.analysis.lemmas import MANY_WORDS, LemmaDictionary, lemma_dictionary, lemmas_of
 from wordbridge.analysis.locale_names import proper_names
 
@@ -79,7 +79,7 @@ class CaseDictionary:
         """Returns a word of a term as a dictionary has it. The flags say whether its text writes it in lower case."""
         if self._analyzer.grammar.has_capital_nouns:
             word = self._analyzer.lowered(spelling)
-            is_common = self.of(word) == Case.SMALL or (is_mostly_small and word in self._analyzer.stop_words)
+            is_common = self.of(word) == Case.SMALL or any(word in role for role in grammar_words(self._analyzer.code))
             return word if is_common and "-" not in word and not self.is_acronym(spelling) else spelling
         if is_mostly_small:
             return self._analyzer.lowered(spelling)

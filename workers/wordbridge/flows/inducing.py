@@ -17,7 +17,7 @@ from wordbridge.formats.term_sheets import term_sheet
 from wordbridge.formats.writers import Output
 from wordbridge.model.arrays import Rows
 from wordbridge.progress import SILENT, Progress
-from wordbridge.term_kinds import KindChoice
+from wordbridge.term_kinds import KINDS, KindChoice
 from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.headwords import Headwords
@@ -25,7 +25,8 @@ from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500
-MOST_NAMES = 2000
+# A workbook's second sheet has this share as many names as terms were asked for, and as much code.
+NAME_SHARE, FEWEST_NAMES = 0.2, 20
 # The programs that read these formats take every entry for a right translation.
 _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
@@ -70,12 +71,11 @@ class Words:
             found = Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new, kind=kind)
             if kind != "term":
                 return cls(route, (), found)
-            # As far down the whole list as the terms reach.
-            stop = top + MOST_NAMES if top and len(found) == top else None
-            ranked = Translator(route).terms(stop, unreviewed=unreviewed, only_new=only_new, kind="all")
-            ranked = ranked[: ranked.index(found[-1])] if stop and found[-1] in ranked else ranked
-            are_terms = set(found)
-            return cls(route, (), found, [word for word in ranked if word not in are_terms])
+            most = max(FEWEST_NAMES, int(NAME_SHARE * top)) if top else None
+            names, code = (
+                Translator(route).terms(most, unreviewed=unreviewed, only_new=only_new, kind=one) for one in KINDS[1:]
+            )
+            return cls(route, (), found, names + code)
         route.source.check_documents()
         if unreviewed:
             return cls(route, (), first_unjudged(route, route.source_words, route.source.frequent_rows(), top))

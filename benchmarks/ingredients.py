@@ -37,8 +37,9 @@ def main() -> None:
     source, target = (Language(store.language(name)) for name in (args.src, args.tgt))
     inputs = Inputs.of(store, run, (source, target), Glossary(store, args.src, args.tgt), SILENT)
     with tempfile.TemporaryDirectory(dir=inputs.store.home) as folder:
-        data = prepare(training_data(inputs, Machine(), Path(folder), SILENT)[0])
-        mapper, rankers = data.profile.mapper(data), fixed_rankers(data.profile, data.sources)
+        profile, data, _ = training_data(inputs, Machine(), Path(folder), SILENT)
+        data = prepare(profile, data)
+        mapper, rankers = profile.mapper(data), fixed_rankers(profile, data.sources)
         final = fit_sides(data, *mapper.fit(data.trusted, data.trusted[:0]))
         examples = Examples.joined([fold.words for fold in cross_validate(final, mapper, rankers)[0]])
     rule, is_seed = rankers.words.scorer, examples.kinds == Kind.SEED

@@ -8,8 +8,9 @@ import pytest
 
 from wordbridge.analysis.codes import closeness
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual import BilingualFile, bilingual_kind
+from wordbridge.formats.bilingual import BilingualFile
 from wordbridge.formats.bilingual.inline import plain_texts
+from wordbridge.formats.bilingual_kinds import bilingual_kind
 
 
 def opened(content, source="en", target="fr"):

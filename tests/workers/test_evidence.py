@@ -10,7 +10,7 @@ import torch
 from support import worlds
 from support.running import train
 from wordbridge.fitting import profiles
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Source
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.model.arrays import NO_ROW
 from wordbridge.model.evidence import Evidence

@@ -12,11 +12,11 @@ from wordbridge.store.home import Store
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.translate import Translator
 
-WORDS = {
-    **{"man": "homme", "season": "saison", "did": "fait", "is": "est", "us": "nous", "email": "email", "the": "le"},
-    **{"california": "californie", "saturday": "samedi", "monday": "lundi", "thursday": "jeudi", "not": "pas"},
-    **{"sweden": "suède", "scotland": "écosse", "students": "étudiants"},
-}
+WORDS = [
+    *(("man", "homme"), ("season", "saison"), ("did", "fait"), ("is", "est"), ("us", "nous"), ("email", "email")),
+    *(("the", "le"), ("california", "californie"), ("saturday", "samedi"), ("monday", "lundi"), ("not", "pas")),
+    *(("thursday", "jeudi"), ("sweden", "suède"), ("scotland", "écosse"), ("students", "étudiants")),
+]
 STRAYS = ["la", "les", "des", "une", "dans", "qui", "sur", "avec", "sont"]
 
 
@@ -39,7 +39,7 @@ def planted(names, pairs, count=900, noise=0.2):
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     store = Store(tmp_path_factory.mktemp("running") / "store")
-    en, fr = planted(("en", "fr"), WORDS.items())
+    en, fr = planted(("en", "fr"), WORDS)
     named(fr, {800: "ne"})
     fr.vectors[fr.rows[800]] = fr.vectors[fr.words.index("pas")] + 0.2 * fr.vectors[fr.rows[800]]
     # French's commonest words also stand late in the English vocabulary, all in one corner.
@@ -79,6 +79,7 @@ def test_a_word_that_has_strayed_is_no_translation(home):
         ("en-fr", "Monday", "lundi"),
         ("en-fr", "Scotland", "écosse"),
         ("en-fr", "didn't", "fait pas"),
+        ("en-fr", "“Didn't", "fait pas"),
         ("fr-en", "n'est", "not is"),
         ("en-fr", "US", "US"),
         ("en-fr", "SEASON", "saison"),
@@ -105,6 +106,16 @@ def test_a_translation_is_displayed_in_its_usual_case(home):
     ]
     bulk = Translator.open("fr", "en", home).induce(["samedi"] * 9, 1)
     assert {answer.translations[0].display for answer in bulk} == {"Saturday"}
+
+
+def test_an_unknown_name_is_no_typo_for_another_name(home):
+    speller = Translator.open("en", "fr", home)._route._speller
+    assert speller.misspelled("Scotlund") is None
+    assert [speller.misspelled(word).parts for word in ("scotlund", "Studemts")] == [["scotland"], ["students"]]
+
+
+def test_a_day_that_the_vocabulary_lacks_is_guessed_from_cldr(home):
+    assert first(home, "en-fr", "Wednesday", guess=True).word == "mercredi"
 
 
 def test_a_number_gets_the_targets_separators(home):

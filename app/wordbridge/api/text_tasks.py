@@ -18,9 +18,8 @@ from wordbridge.translate.catalog import Catalog
 
 
 def expand(catalog: Catalog, src: str, tgt: str, query: str) -> Iterator[bytes]:
-    from wordbridge.translate.expanding import expander
-
-    yield orjson.dumps(expander(catalog.route(src, tgt), catalog.termbase(src, tgt)).expand(query))
+    translator = Translator(catalog.route(src, tgt), termbase=catalog.termbase(src, tgt))
+    yield orjson.dumps(translator.expand(query))
 
 
 def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]:

@@ -38,7 +38,7 @@ def expand(
     Prints a line of JSON for each query, with its terms and the whole as a Lucene query.
     """
     from wordbridge.translate.catalog import Catalog
-    from wordbridge.translate.expanding import expander
+    from wordbridge.translate.translator import Translator
 
     if (query is None) == (queries is None):
         raise click.UsageError("give either QUERY or --queries FILE")
@@ -47,7 +47,7 @@ def expand(
     route = catalog.route(src, tgt)
     if route.via:
         click.echo(through(src, tgt, route.via), err=True)
-    expanded = map(expander(route, catalog.termbase(src, tgt)).expand, asked)
+    expanded = map(Translator(route, termbase=catalog.termbase(src, tgt)).expand, asked)
     write_pieces((orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in expanded), output)
 
 

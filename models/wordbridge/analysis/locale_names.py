@@ -44,17 +44,16 @@ def proper_names(language: str) -> set[str]:
     return {name for (kind, _), name in locale_names(language).items() if kind != "units"}
 
 
-def same_place(name: str, source: str, target: str) -> str | None:
-    """Returns what the target language calls a country or a city, or None if CLDR has no such place."""
-    return _places(source, target).get(name)
+def same_name(name: str, source: str, target: str) -> str | None:
+    """Returns what the target language calls a place, a month or a day, or None if CLDR has no such name."""
+    return _same_names(source, target).get(name)
 
 
 @lru_cache(maxsize=64)
-def _places(source: str, target: str) -> dict[str, str]:
+def _same_names(source: str, target: str) -> dict[str, str]:
     own, other = locale_names(source), locale_names(target)
-    return {
-        name: other[thing] for thing, name in own.items() if thing[0] in ("territories", "cities") and thing in other
-    }
+    kinds = ("territories", "cities", "months", "days")
+    return {name: other[thing] for thing, name in own.items() if thing[0] in kinds and thing in other}
 
 
 def _city(locale: "Locale", zone: str) -> str:

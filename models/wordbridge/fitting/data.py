@@ -1,26 +1,32 @@
-"""All that a pair is fitted from."""
+"""What the pipeline and the sources of evidence give each other: the training data, a fit, and a source."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, Self
 
 import torch
 from torch import Tensor
 
 from wordbridge.compute import csls
+from wordbridge.compute.search import top_k_both
+from wordbridge.compute.selection import Best
+from wordbridge.compute.threads import side_by_side
 from wordbridge.evaluation.gold import MatchedPairs
+from wordbridge.fitting import passes
 from wordbridge.fitting.language.features import LanguageFeatures
+from wordbridge.fitting.profile_settings import ProfileSettings
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both
-from wordbridge.maps.problem import MappingProblem
+from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.model.projection import Projection
+from wordbridge.model.scoring import Calibration
+from wordbridge.model.side import Side, Tables
+from wordbridge.model.spaces import MAIN, Embeddings
 from wordbridge.model.unknown_words import Encode
-from wordbridge.progress import Progress
+from wordbridge.progress import SILENT, Progress
 
-if TYPE_CHECKING:
-    from wordbridge.fitting.evidence import Source
-    from wordbridge.fitting.profiles import Profile
+Maps = dict[str, Map]  # By the name of the space.
 
 
 class Weights(NamedTuple):
@@ -60,7 +66,7 @@ class Encodings(NamedTuple):
 class TrainingData:
     """The flow fills in the first group of fields. Each source's `prepare` may then add to the second."""
 
-    profile: "Profile"
+    profile: ProfileSettings
     problem: MappingProblem  # Its seeds are all of the dictionary's.
     languages: tuple[LanguageFeatures, LanguageFeatures]
     dictionary: MatchedPairs
@@ -109,3 +115,83 @@ class TrainingData:
     def seeds_with(self, given: Tensor) -> Seeds:
         """Returns these pairs of the dictionary, and the sources' own seeds for the words that they lack."""
         return sum((own.beside(given) for own in self.own_seeds), Seeds.of(given))
+
+
+@dataclass
+class Fit:
+    """The two sides of a model, under one set of maps: the final model's, or a fold's."""
+
+    data: TrainingData
+    maps: Maps
+    seeds: Seeds  # Within the lexicons. A fold's lack its held-out pairs.
+    embeddings: dict[str, Both]  # The sides' vectors, as tensors.
+    final: "Fit | None" = None  # A fold may borrow from it what one pair hardly moves, and what costs a pass.
+    sides: list[Side] = field(default_factory=list)
+
+    def change(self, side: int, **fields: Any) -> None:
+        self.sides[side] = replace(self.sides[side], **fields)
+
+    def set_space(self, side: int, name: str, embeddings: Embeddings) -> None:
+        self.change(side, spaces=self.sides[side].spaces | {name: embeddings})
+
+    def set_tables(self, side: int, source: str, tables: Tables) -> None:
+        """Keeps a source's arrays with one side. Ranking finds them in `Side.tables[source]`."""
+        self.change(side, tables=self.sides[side].tables | {source: tables})
+
+    def compact(self) -> None:
+        """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
+        spaces = [(side, name) for name in self.sides[0].spaces if name != MAIN for side in (0, 1)]
+        tasks = [self.sides[side].spaces[name].compact for side, name in spaces]
+        for (side, name), compact in zip(spaces, side_by_side(tasks, SILENT, "compacting"), strict=True):
+            self.set_space(side, name, compact)
+        self.embeddings = {MAIN: self.embeddings[MAIN]}
+
+    def of_lexicons(self, space: str) -> Both:
+        """Returns a space's embeddings, without the words of a very large vocabulary that lie past its lexicon."""
+        (x, z), (sources, targets) = self.embeddings[space], self.data.sizes
+        return x[:sources], z[:targets]
+
+    @cached_property
+    def nearest(self) -> tuple[Best, Best]:
+        """Each word's nearest words of the other lexicon, in the main space."""
+        report = partial(self.data.progress.update, "CSLS r-terms")
+        return top_k_both(*self.of_lexicons(MAIN), csls.NEIGHBORS, report=report)
+
+    @cached_property
+    def r_terms(self) -> Both:
+        """The r-terms of CSLS in the main space, for every word that has been embedded."""
+        if self.final:
+            x, z = (self.data.problem.x.new_tensor(side.hubness[: len(side.lexicon)]) for side in self.final.sides)
+            return x, z
+        if passes.is_large(*self.embeddings[MAIN]):
+            return passes.bounded_r_terms(*self.embeddings[MAIN], self.data.progress)
+        return self.nearest[0].scores.mean(1), self.nearest[1].scores.mean(1)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One thing that is known about a pair, with its weights in a profile. As it is, it has nothing to fit."""
+
+    name: str
+    weights: Weights = field(default_factory=Weights)  # For a source that adds a space.
+    # The weights of features, by their full names, in the fixed rules that rank before any example has been seen.
+    word_rule: dict[str, float] = field(default_factory=dict)
+    guess_rule: dict[str, float] = field(default_factory=dict)
+    # Rates words where no pairs can be held out. Only for a source that makes the fixed rule alike for every pair.
+    calibration: Calibration | None = None
+
+    # Whether `prepare` builds on the other sources' spaces, and so must run again if one is added late.
+    reads_spaces: ClassVar[bool] = False
+
+    def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
+        """Runs once, in the profile's order. Returns None if the source has nothing to say about this pair.
+
+        Otherwise it returns the data with any space or seeds that it adds, and itself with whatever `fit` will need.
+        """
+        return data, self
+
+    def fit(self, fit: Fit) -> None:
+        """Adds to `fit.sides` what ranking will need. It runs for the final model, and for each fold.
+
+        It may learn from `fit.seeds`, but not from the dictionary in `fit.data`, which has the fold's answers.
+        """

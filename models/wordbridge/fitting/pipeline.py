@@ -8,7 +8,7 @@ import torch
 from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.passes import is_large
-from wordbridge.fitting.profiles import NAMED_METHOD
+from wordbridge.fitting.profiles import NAMED_METHOD, Profile
 from wordbridge.fitting.reranker.cross_validation import Fold, HeldOut, cross_validate
 from wordbridge.fitting.reranker.rankers import fixed_rankers, kept_shares, train_rankers, without_examples
 from wordbridge.fitting.seeds.folds import can_hold_out
@@ -30,11 +30,11 @@ class FittedPair:
     held_out: list[dict[str, HeldOut]]  # By direction and rule.
 
 
-def fit_pair(data: TrainingData, hold_out: bool = True) -> FittedPair:
+def fit_pair(profile: Profile, data: TrainingData, hold_out: bool = True) -> FittedPair:
     """Returns the model of a pair. Without `hold_out`, seeds are set aside only if a reranker needs them."""
     torch.manual_seed(data.problem.settings.seed)
-    data = prepare(data)
-    profile, progress = data.profile, data.progress
+    data = prepare(profile, data)
+    progress = data.progress
     mapper = profile.mapper(data)
     progress.update("fitting", 0.0)
     final = fit_sides(data, *mapper.fit(data.trusted, data.trusted[:0]), whole=True)
@@ -59,9 +59,9 @@ def fit_pair(data: TrainingData, hold_out: bool = True) -> FittedPair:
     return FittedPair(model, final.maps[MAIN], final.embeddings[MAIN], final.r_terms, held_out)
 
 
-def prepare(data: TrainingData) -> TrainingData:
+def prepare(profile: Profile, data: TrainingData) -> TrainingData:
     """Returns the data with the sources that have something to say about this pair, and with all that they add."""
-    for source in data.progress.track("preparing the evidence", data.profile.sources):
+    for source in data.progress.track("preparing the evidence", profile.sources):
         if prepared := source.prepare(data):
             data, source = prepared
             data = replace(data, sources=(*data.sources, source))

@@ -8,10 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
-from wordbridge.fitting.data import TrainingData, Weights
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Source, TrainingData, Weights
 from wordbridge.fitting.evidence.cldr import Cldr
 from wordbridge.fitting.evidence.contexts import Contexts
 from wordbridge.fitting.evidence.encoder import Encoder
@@ -23,36 +20,23 @@ from wordbridge.fitting.evidence.seeds import SeedCounts
 from wordbridge.fitting.evidence.segments import Segments
 from wordbridge.fitting.evidence.tuning import Tunings
 from wordbridge.fitting.evidence.vectors import Vectors
+from wordbridge.fitting.profile_settings import ProfileSettings
 from wordbridge.fitting.reranker.calibration import FIXED_CALIBRATION
 from wordbridge.fitting.seeds.mapping import Mapper, NamedMethod, SeedsAlone
 from wordbridge.fitting.seeds.self_training import self_trained
 from wordbridge.methods import AUTO
-from wordbridge.model.arrays import Rows
-from wordbridge.model.candidates import CANDIDATES
 from wordbridge.model.evidence import source_of
 from wordbridge.model.evidence.vectors import CSLS
 from wordbridge.model.shortlist import CSLS_SHARPNESS
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(ProfileSettings):
+    """How one kind of material is fitted."""
+
     name: str
     sources: tuple[Source, ...]  # In the order in which they are prepared and fitted, and propose.
     mapper: Callable[[TrainingData], Mapper] = self_trained
-    candidates: int = CANDIDATES
-    answers: int = 20  # How many of them a word keeps.
-    family_share: float = 0.5  # In the search for candidates, a word counts as this much of its family.
-    rarity_weight: float = 0.015  # What a candidate loses there for each unit of log rank.
-    reranks: bool = True  # Whether networks correct the fixed rule.
-    # How much of their correction is kept with few seeds. Even 0.4 of it loses half a point on other training pairs.
-    least_trust: float = 0.0
-    drops_outliers: bool = True  # Whether the maps are fitted without the seeds that look wrong.
-    judges_single_rows: bool = True  # Or only runs of them.
-    reported_share: float = 0.5  # Of the held-out seeds. The rarer ones are most like the words that users ask for.
-
-    def first_reported(self, rows: Rows) -> float:
-        """Returns the row from which these held-out seeds count in the reported scores."""
-        return float(np.quantile(rows, 1 - self.reported_share)) if len(rows) else 0
 
 
 # The paper's method, on the dictionary as it was given, ranked by CSLS. It holds out only rarer seeds.

@@ -1,80 +1,18 @@
 """Puts both languages' words where a set of maps carries them, and lets each source of evidence add its part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from wordbridge.compute.csls import NEIGHBORS
-from wordbridge.compute.search import top_k_both
-from wordbridge.compute.selection import Best
-from wordbridge.compute.threads import side_by_side
-from wordbridge.fitting import passes
-from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.data import Fit, Maps, TrainingData
 from wordbridge.fitting.seeds.strays import STRAY_PENALTY
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both, as_array, followed_by
 from wordbridge.maps.problem import Map, project
-from wordbridge.model.side import Side, Tables
+from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN, Embeddings
-from wordbridge.progress import SILENT
-
-Maps = dict[str, Map]  # By the name of the space.
-
-
-@dataclass
-class Fit:
-    """The two sides of a model, under one set of maps: the final model's, or a fold's."""
-
-    data: TrainingData
-    maps: Maps
-    seeds: Seeds  # Within the lexicons. A fold's lack its held-out pairs.
-    embeddings: dict[str, Both]  # The sides' vectors, as tensors.
-    final: "Fit | None" = None  # A fold may borrow from it what one pair hardly moves, and what costs a pass.
-    sides: list[Side] = field(default_factory=list)
-
-    def change(self, side: int, **fields: Any) -> None:
-        self.sides[side] = replace(self.sides[side], **fields)
-
-    def set_space(self, side: int, name: str, embeddings: Embeddings) -> None:
-        self.change(side, spaces=self.sides[side].spaces | {name: embeddings})
-
-    def set_tables(self, side: int, source: str, tables: Tables) -> None:
-        """Keeps a source's arrays with one side. Ranking finds them in `Side.tables[source]`."""
-        self.change(side, tables=self.sides[side].tables | {source: tables})
-
-    def compact(self) -> None:
-        """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
-        spaces = [(side, name) for name in self.sides[0].spaces if name != MAIN for side in (0, 1)]
-        tasks = [self.sides[side].spaces[name].compact for side, name in spaces]
-        for (side, name), compact in zip(spaces, side_by_side(tasks, SILENT, "compacting"), strict=True):
-            self.set_space(side, name, compact)
-        self.embeddings = {MAIN: self.embeddings[MAIN]}
-
-    def of_lexicons(self, space: str) -> Both:
-        """Returns a space's embeddings, without the words of a very large vocabulary that lie past its lexicon."""
-        (x, z), (sources, targets) = self.embeddings[space], self.data.sizes
-        return x[:sources], z[:targets]
-
-    @cached_property
-    def nearest(self) -> tuple[Best, Best]:
-        """Each word's nearest words of the other lexicon, in the main space."""
-        report = partial(self.data.progress.update, "CSLS r-terms")
-        return top_k_both(*self.of_lexicons(MAIN), NEIGHBORS, report=report)
-
-    @cached_property
-    def r_terms(self) -> Both:
-        """The r-terms of CSLS in the main space, for every word that has been embedded."""
-        if self.final:
-            x, z = (self.data.problem.x.new_tensor(side.hubness[: len(side.lexicon)]) for side in self.final.sides)
-            return x, z
-        if passes.is_large(*self.embeddings[MAIN]):
-            return passes.bounded_r_terms(*self.embeddings[MAIN], self.data.progress)
-        return self.nearest[0].scores.mean(1), self.nearest[1].scores.mean(1)
 
 
 def fit_sides(data: TrainingData, maps: Maps, seeds: Seeds, final: Fit | None = None, whole: bool = False) -> Fit:

@@ -10,7 +10,7 @@ from typing import IO, Literal
 
 from wordbridge import limits
 from wordbridge.errors import InputError, TooLargeError
-from wordbridge.formats.bilingual import bilingual_kind
+from wordbridge.formats.bilingual_kinds import bilingual_kind
 from wordbridge.formats.lines import text_table
 from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
 from wordbridge.formats.refusals import refuse_by_name

@@ -1,7 +1,7 @@
 """Turns a search query into weighted alternatives in another language."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from wordbridge import limits
 from wordbridge.analysis.analyzer import analyzer_for
@@ -15,10 +15,10 @@ from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate import names
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.known_names import without_unrelated
+from wordbridge.translate.misspellings import MISSPELLINGS
 from wordbridge.translate.query_terms import QueryCutter
 from wordbridge.translate.routes import Route
 from wordbridge.translate.termbases import TermbaseFollower
-from wordbridge.translate.translator import MISSPELLINGS, Translator
 
 TRANSLATIONS, LEMMA_TRANSLATIONS = 10, 5
 # A document is found by whichever synonym it happens to use, so weights must fall far more slowly than confidences
@@ -34,6 +34,12 @@ SURE_CONFIDENCE = 0.9
 REMEMBERED_TERMS = 2**15
 
 
+class Induce(Protocol):
+    """The method `Translator.induce` of the same route."""
+
+    def __call__(self, words: list[str], k: int, /, *, guess: bool) -> list[Answer]: ...
+
+
 class _Weighted(NamedTuple):
     alternatives: tuple[Alternative, ...]
     clauses: tuple[str, ...]  # In Lucene's syntax.
@@ -42,9 +48,9 @@ class _Weighted(NamedTuple):
 class Expander:
     """For one route, and one state of the glossaries. Safe to share between threads."""
 
-    def __init__(self, route: Route, termbase: Termbase, tag: str) -> None:
+    def __init__(self, route: Route, termbase: Termbase, induce: Induce, tag: str) -> None:
         self.tag, self._route = tag, route
-        self._translator, self._cutter = Translator(route), QueryCutter(route, termbase)
+        self._induce, self._cutter = induce, QueryCutter(route, termbase)
         self._weighted = lru_cache(REMEMBERED_TERMS)(self._weigh)
 
     def expand(self, query: str) -> Expansion:
@@ -84,7 +90,7 @@ class Expander:
     def _of_model(self, word: str, has_approved: bool, used: list[Translation]) -> list[tuple[str, float]]:
         """Returns weighted words, and adds the translations that they come from to `used`."""
         route, (source, target) = self._route, self._route.languages
-        (answer,) = self._translator.induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
+        (answer,) = self._induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
         entries = answer.translations
         if is_name := self._is_name(word, answer):
             entries = without_unrelated(route, answer)
@@ -123,11 +129,12 @@ class Expander:
         return not is_sure and answer.matched is not None and word.islower() and names.is_unlisted(word, source)
 
 
-def expander(route: Route, termbase: TermbaseFollower) -> Expander:
+def expander(route: Route, termbase: TermbaseFollower, induce: Induce) -> Expander:
+    """Returns the route's expander, which is made anew when a glossary has changed."""
     tag = route.tag
     made = route.kept.get("expander")
     if not isinstance(made, Expander) or made.tag != tag:
-        made = route.kept["expander"] = Expander(route, termbase.latest(), tag)
+        made = route.kept["expander"] = Expander(route, termbase.latest(), induce, tag)
     return made
 
 

@@ -4,7 +4,7 @@ from rapidfuzz.distance import Indel
 
 from wordbridge.analysis.affixes import likeliest_base
 from wordbridge.analysis.analyzer import analyzer_for
-from wordbridge.analysis.locale_names import same_place
+from wordbridge.analysis.locale_names import same_name
 from wordbridge.analysis.transliteration import in_script_of, sounds_of
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.names import MIN_LIKENESS, SURE_OF_NAME, is_code, is_name, may_be_name, related
@@ -68,7 +68,7 @@ def write_in_target_script(route: Route, answer: Answer) -> None:
     if word.isupper() and word.isascii():
         return
     name = word if word.isupper() else _without_case(route, word)
-    written = same_place(name, source, target) or in_script_of(name, target)
+    written = same_name(name, source, target) or in_script_of(name, target)
     written = written.upper() if word.isupper() else written
     if written == word:
         return

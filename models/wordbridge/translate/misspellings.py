@@ -8,9 +8,13 @@ from wordbridge.analysis.parts import written_parts
 from wordbridge.analysis.shapes import is_word, shape_of
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Translation
+from wordbridge.translate.names import is_everyday, is_name
 from wordbridge.translate.overrides import Overrides
 from wordbridge.translate.providers import Guess
 from wordbridge.translate.typos import Corrector
+
+# The bases of guesses that answer a word as the known one that was meant.
+MISSPELLINGS = ("accents", "typo", "affixes")
 
 
 class Speller:
@@ -40,6 +44,8 @@ class Speller:
         if guess := self.by_affixes(word):
             return guess
         meant = [] if self._words.has(word) else self._corrector.corrections(word)
+        if is_name(word, None, self._language):  # `Feinstein` is no slip for `Einstein`.
+            meant = [one for one in meant if is_everyday(one, self._language)]
         return Guess("typo", self._translations(meant[0]), meant) if meant else None
 
     def without_model(self, word: str) -> Guess | None:

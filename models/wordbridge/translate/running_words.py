@@ -79,7 +79,8 @@ def keep_capitals(route: Route, answer: Answer) -> None:
 
 
 def _contracted(route: Route, word: str) -> list[str]:
-    return analyzer_for(route.languages[0]).expanded(word) if "'" in word or "’" in word else []
+    is_bare = word[:1].isalpha() and ("'" in word or "’" in word)
+    return analyzer_for(route.languages[0]).expanded(word) if is_bare else []
 
 
 def _is_settled(route: Route, answer: Answer) -> bool:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from wordbridge import limits
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import composed
-from wordbridge.analysis.shapes import is_letters
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.memory.inconsistencies import Inconsistency
@@ -27,9 +26,11 @@ from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
 from wordbridge.translate.consistency import inconsistencies
 from wordbridge.translate.examples import add_examples
+from wordbridge.translate.expanding import expander
 from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import first_unjudged
 from wordbridge.translate.known_names import is_doubtful_name, without_unrelated, write_in_target_script
+from wordbridge.translate.misspellings import MISSPELLINGS
 from wordbridge.translate.names import SURE_OF_NAME, may_be_name
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.routes import Route
@@ -49,8 +50,6 @@ BACK_TRANSLATIONS = 3
 DISTINCT_DEPTHS = (10, 20, 50, limits.K)
 # No guess is certain, even if the word that it is taken for has an approved translation.
 SUREST_GUESS = 0.95
-# The bases of guesses that answer a word as the known one that was meant.
-MISSPELLINGS = ("accents", "typo", "affixes")
 
 
 class Translator:
@@ -174,10 +173,8 @@ class Translator:
 
     def expand(self, query: str) -> Expansion:
         """Returns a search query's terms with weighted alternatives in the target language, and a Lucene query."""
-        from wordbridge.translate.expanding import expander
-
         assert self._termbase is not None
-        return expander(self._route, self._termbase).expand(query)
+        return expander(self._route, self._termbase, Translator(self._route).induce).expand(query)
 
     def concordance(
         self, word: str, translation: str | None = None, *, offset: int = 0, limit: int = DEFAULT_LINES
@@ -398,8 +395,8 @@ def _check_lengths(words: list[str]) -> None:
 
 
 def _is_plain(word: str) -> bool:
-    """Returns whether it has only letters, and no capital."""
-    return is_letters(word) and word.lower() == word
+    """Returns whether it can be no name, number or contraction."""
+    return word.lower() == word and word[:1].isalpha() and "'" not in word and "’" not in word
 
 
 def _as_a_guess(variants: list[Answer]) -> list[Translation]:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from wordbridge.fitting.data import TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Fit, Source, TrainingData
 from wordbridge.fitting.evidence.segments import keep_partners
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Fit
 from wordbridge.model.evidence.cldr import CLDR
 
 
@@ -24,6 +22,4 @@ class Cldr(Source):
 
     def fit(self, fit: Fit) -> None:
         assert fit.data.named is not None
-        # A fold is asked for these very pairs, if they stand in for a dictionary.
-        is_asked = fit.final is not None and fit.data.is_borrowed
-        keep_partners(fit, self.name, fit.data.named[:0] if is_asked else fit.data.named)
+        keep_partners(fit, self.name, fit.data.named)

@@ -14,8 +14,7 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from wordbridge.fitting.data import InputSpace, TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.fitting.seeds.induction import INDUCED_SHARE
 from wordbridge.fitting.tensors import Both
 from wordbridge.maps.induction import beside_seeds, match

@@ -8,8 +8,7 @@ from torch.nn.functional import normalize
 
 from wordbridge.analysis.letters import likeness
 from wordbridge.compute.search import listed_dots
-from wordbridge.fitting.data import InputSpace, TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.fitting.language.normalization import centered
 from wordbridge.fitting.seeds.mapping import with_first_pairs
 from wordbridge.fitting.seeds.weighted import Seeds

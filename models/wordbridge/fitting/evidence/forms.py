@@ -6,8 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from wordbridge.fitting.evidence import Source
-from wordbridge.fitting.sides import Fit
+from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.tensors import as_array
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.spaces import FORMS, MAIN, Embeddings

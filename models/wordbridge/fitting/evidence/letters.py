@@ -6,8 +6,7 @@ from typing import Self
 import torch
 
 from wordbridge.analysis.letters import gram_vectors
-from wordbridge.fitting.data import InputSpace, TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.fitting.language.normalization import centered
 from wordbridge.model.evidence.letters import LETTERS
 

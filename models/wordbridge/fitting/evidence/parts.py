@@ -7,8 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
-from wordbridge.fitting.data import InputSpace, TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.fitting.evidence.contexts import principal_axes
 from wordbridge.fitting.seeds.induction import blended, closed_forms
 from wordbridge.fitting.seeds.weighted import Seeds

@@ -8,8 +8,7 @@ import torch
 from wordbridge.compute import csls
 from wordbridge.compute.search import listed_dots
 from wordbridge.compute.selection import Best
-from wordbridge.fitting.evidence import Source
-from wordbridge.fitting.sides import Fit
+from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.tensors import Both, as_array
 from wordbridge.model.arrays import narrowed
 from wordbridge.model.spaces import MAIN, Rivals

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.seeds.folds import oriented
-from wordbridge.fitting.sides import Fit
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, narrowed, place_among
 from wordbridge.model.evidence.affixes import ENDINGS, PREFIXES, association_name
 from wordbridge.model.lexicon import Lexicon

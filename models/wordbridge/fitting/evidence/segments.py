@@ -5,23 +5,23 @@ from typing import Self
 
 import numpy as np
 
-from wordbridge.fitting.data import TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Fit, Source, TrainingData
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Fit
 from wordbridge.model.arrays import NO_ROW
 from wordbridge.model.evidence.segments import SEGMENTS
 
 
 @dataclass(frozen=True)
 class Segments(Source):
-    """The links owe nothing to the dictionary, so every fold may know them."""
+    """The links owe nothing to the dictionary, so every fold may know them, unless they stand in for it."""
 
     name: str = SEGMENTS
 
     def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
         if not data.linked:
             return None
+        if data.is_borrowed:  # The pairs are seeds already, which a fold must be able to hold out.
+            return data, self
         return replace(data.with_seeds(data.linked), first_pairs=data.problem.allowed(data.linked.pairs)), self
 
     def fit(self, fit: Fit) -> None:
@@ -31,6 +31,8 @@ class Segments(Source):
 
 def keep_partners(fit: Fit, source: str, seeds: Seeds) -> None:
     """Keeps each word's partner and the weight of their pair, for ranking."""
+    if fit.final is not None and fit.data.is_borrowed:
+        seeds = seeds[:0]  # A fold is asked for these very pairs.
     pairs, shares = seeds.pairs.cpu().numpy(), seeds.weights.cpu().numpy()
     for side, size in enumerate(fit.data.sizes):
         # One more row answers for an unknown word.

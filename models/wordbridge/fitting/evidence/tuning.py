@@ -11,9 +11,8 @@ from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
 from wordbridge.compute.threads import own_generator, side_by_side
 from wordbridge.fitting.adam import descend
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Fit
 from wordbridge.fitting.tensors import Both, as_array
 from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.model.spaces import FORMS, MAIN, Tuning

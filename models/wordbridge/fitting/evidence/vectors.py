@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from wordbridge.fitting.data import InputSpace, TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.model.spaces import MAIN
 
 # What is added to each variance before whitening, in units of their mean.

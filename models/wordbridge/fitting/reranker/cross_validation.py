@@ -14,12 +14,12 @@ from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.compute.selection import Best
 from wordbridge.compute.threads import side_by_side
 from wordbridge.evaluation.metrics import DEPTH
-from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.data import Fit, TrainingData
 from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold, deal_queries
 from wordbridge.fitting.seeds.folds import oriented, unseen_words
 from wordbridge.fitting.seeds.mapping import Mapper
-from wordbridge.fitting.sides import Fit, fit_sides
+from wordbridge.fitting.sides import fit_sides
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import Direction

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 
 from wordbridge.analysis.shapes import Shape, shape_of
 from wordbridge.compute.device import on_the_processor_if_need_be
-from wordbridge.fitting.data import TrainingData
-from wordbridge.fitting.evidence import Source
+from wordbridge.fitting.data import Source, TrainingData
+from wordbridge.fitting.profile_settings import ProfileSettings
 from wordbridge.fitting.reranker.calibration import MIN_WORDS, calibrate, ranked
 from wordbridge.fitting.reranker.cross_validation import Fold, HeldOut
 from wordbridge.fitting.reranker.examples import Examples, Kind
@@ -20,9 +19,6 @@ from wordbridge.model.arrays import picked
 from wordbridge.model.candidates import Blend
 from wordbridge.model.pair_model import Direction, Ranker
 from wordbridge.model.scoring import Scorer
-
-if TYPE_CHECKING:
-    from wordbridge.fitting.profiles import Profile
 
 # Guesses look no further, which keeps one within twice the time of a search. Seeds are hardly ever rarer.
 GUESS_WORDS = 80_000
@@ -33,7 +29,7 @@ KEPT_PSEUDO_COUNT = 10
 TRUSTED_SEEDS = 3500
 
 
-def fixed_rankers(profile: "Profile", sources: Sequence[Source]) -> Direction:
+def fixed_rankers(profile: ProfileSettings, sources: Sequence[Source]) -> Direction:
     """Returns the rankers that these sources' weights make, before any example."""
     names = [source.name for source in sources]
     words = {source.name: source.weights.words for source in sources if source.weights.words}

@@ -8,9 +8,8 @@ from torch import Tensor
 
 from wordbridge.compute.csls import NEIGHBORS
 from wordbridge.compute.search import listed_dots, top_k, top_k_both
-from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.data import Maps, TrainingData
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Maps
 from wordbridge.fitting.tensors import Both
 from wordbridge.maps.induction import INDUCTION_WORDS, Matches, beside_seeds, numbered
 from wordbridge.maps.problem import Linear, Map, project

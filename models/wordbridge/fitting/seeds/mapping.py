@@ -7,11 +7,10 @@ import torch
 from torch import Tensor
 
 from wordbridge.compute.search import top_k
-from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.data import Maps, TrainingData
 from wordbridge.fitting.seeds.folds import can_hold_out, folds, is_right, rare_holdout, unseen_words
 from wordbridge.fitting.seeds.induction import Inducer, blended, closed_forms
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Maps
 from wordbridge.maps import problem as methods
 from wordbridge.maps import self_learning
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match

@@ -9,12 +9,12 @@ from torch import Tensor
 
 from wordbridge.compute.threads import side_by_side
 from wordbridge.fitting.candidates import search, word_rows
-from wordbridge.fitting.data import TrainingData
+from wordbridge.fitting.data import Fit, Maps, TrainingData
 from wordbridge.fitting.reranker.rankers import fixed_rankers
 from wordbridge.fitting.seeds.folds import can_hold_out
 from wordbridge.fitting.seeds.mapping import SMALL_DICTIONARY, Induction, Mapper, choose_induction
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.fitting.sides import Fit, Maps, fit_sides
+from wordbridge.fitting.sides import fit_sides
 from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds
 from wordbridge.model.arrays import Floats, Rows, softmax
 from wordbridge.model.evidence import features_of, source_of
@@ -51,7 +51,8 @@ class SelfTraining:
 def self_trained(data: TrainingData, under: int = SMALL_DICTIONARY) -> Mapper:
     """Returns the induction that suits the dictionary. With `under` so many pairs, self-training follows it."""
     induction, given = choose_induction(data), data.trusted
-    if len(given) >= under and can_hold_out(given):
+    # Borrowed pairs may be many, but they are of few kinds.
+    if len(given) >= under and can_hold_out(given) and not data.is_borrowed:
         if induction.widens:
             data.progress.note("auto chose to widen the small dictionary with induced pairs, and to rerank.")
         return induction

@@ -7,10 +7,10 @@ from typing import IO
 
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual.units import UNNAMED, State, Unit, two_sides
+from wordbridge.formats.bilingual_kinds import MO_MAGIC
 from wordbridge.formats.packing import read_whole
 from wordbridge.formats.text import decode
 
-MO_MAGIC = (b"\xde\x12\x04\x95", b"\x95\x04\x12\xde")
 _CHARSET = re.compile(rb"Content-Type:[^\n]*?charset=(?!CHARSET)([\w.:-]+)")
 # Python takes these for ends of lines, and gettext does not.
 _NOT_LINE_ENDS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual.pairing import Pairing, holds_messages, names_other_language, pair_files, pair_sides
-from wordbridge.formats.bilingual.reader import SUFFIXES, TABLE_SUFFIXES, BilingualFile, Kind, bilingual_kind
+from wordbridge.formats.bilingual.reader import SUFFIXES, TABLE_SUFFIXES, BilingualFile
 from wordbridge.formats.bilingual.units import UNNAMED
+from wordbridge.formats.bilingual_kinds import Kind, bilingual_kind
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.formats.refusals import REFUSED, refuse_by_name
 

@@ -1,17 +1,18 @@
-"""Tells the kind of a bilingual file, chooses its languages, and pairs its segments."""
+"""Chooses the languages of a bilingual file, and pairs its segments."""
 
 import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import IO, Literal, NamedTuple
+from typing import IO, NamedTuple
 
 from wordbridge import limits
 from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import paired
-from wordbridge.formats.bilingual.catalogs import MO_MAGIC, catalog_units
+from wordbridge.formats.bilingual.catalogs import catalog_units
+from wordbridge.formats.bilingual.columns import column_units
 from wordbridge.formats.bilingual.inline import plain_texts
 from wordbridge.formats.bilingual.qt import qt_units
 from wordbridge.formats.bilingual.string_catalogs import string_catalog_units
@@ -19,13 +20,14 @@ from wordbridge.formats.bilingual.tmx import tmx_labels, tmx_units
 from wordbridge.formats.bilingual.units import UNNAMED, Side, State, Unit
 from wordbridge.formats.bilingual.wordfast import wordfast_units
 from wordbridge.formats.bilingual.xliff import xliff_units
+from wordbridge.formats.bilingual_kinds import Kind, bilingual_kind
 from wordbridge.formats.input_files import InputFile
 from wordbridge.formats.messages import READERS, read_messages
 from wordbridge.formats.packing import read_whole, suffix_of
 from wordbridge.formats.refusals import refuse_by_name
+from wordbridge.formats.tables import TableFile
 from wordbridge.formats.xml_files import OPENING_BYTES, root_name
 
-Kind = Literal["tmx", "xliff", "po", "mo", "qt", "xcstrings", "wordfast", "table", "messages", "lines"]
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 SUFFIXES: dict[str, Kind] = {
     **dict.fromkeys((".po", ".pot", ".mo"), "po"),
@@ -43,12 +45,9 @@ _READERS: dict[Kind, Callable[[IO[bytes], str, str], Iterator[Unit]]] = {
     "xcstrings": string_catalog_units,
     "wordfast": wordfast_units,
 }
-_WORDFAST_OPENING = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?%[\d~-]{8,}\t%")
-_XCSTRINGS_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"sourceLanguage"\s*:\s*"[^"]*"\s*,\s*"strings"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # With fewer units, keys cannot be told from a few names of files or variables.
 _TELLING_KEYS = 3
-_PO_OPENING = re.compile(rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|#[^\r\n]*+)*+(?:msgid|msgctxt)[ \t]*"')
 _MISSING = Side("", "untranslated")
 
 
@@ -66,21 +65,6 @@ class Segment(NamedTuple):
     target: str
     state: State
     note: str = ""
-
-
-def bilingual_kind(opening: bytes) -> Kind | None:
-    """Returns the kind of the file that begins so, if it is bilingual. Tables are not recognised."""
-    if opening.startswith(MO_MAGIC):
-        return "mo"
-    narrow = opening[:OPENING_BYTES].replace(b"\0", b"")
-    if _PO_OPENING.match(narrow):
-        return "po"
-    if _WORDFAST_OPENING.match(narrow):
-        return "wordfast"
-    if _XCSTRINGS_OPENING.match(narrow):
-        return "xcstrings"
-    roots: dict[str | None, Kind] = {"tmx": "tmx", "xliff": "xliff", "TS": "qt"}
-    return roots.get(root_name(opening))
 
 
 class BilingualFile:
@@ -181,10 +165,6 @@ class BilingualFile:
             data = read_whole(stream, self.name, limits.TABLE_FILE_BYTES)
         if self.kind == "messages":
             return list(self._message_units(data))
-        # Here, because the reader of tables asks this module what is no table.
-        from wordbridge.formats.bilingual.columns import column_units
-        from wordbridge.formats.tables import TableFile
-
         return list(column_units(TableFile(self.name, data, self._encoding), self._languages))
 
     def _message_units(self, data: bytes) -> Iterator[Unit]:

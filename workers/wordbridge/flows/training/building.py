@@ -51,8 +51,8 @@ def build(
     inputs: Inputs, machine: Machine, folder: Path, faiss: FaissProcess, progress: Progress, hold_out: bool = True
 ) -> Build:
     """Fits the pair and writes its files. Without `hold_out`, seeds are set aside only if a reranker needs them."""
-    data, outliers = training_data(inputs, machine, folder, progress)
-    profile, problem, pair = data.profile, data.problem, fit_pair(data, hold_out)
+    profile, data, outliers = training_data(inputs, machine, folder, progress)
+    problem, pair = data.problem, fit_pair(profile, data, hold_out)
     languages = data.languages[0].normalized, data.languages[1].normalized
     del data
     if ENCODER not in pair.model.sides[0].spaces:
@@ -95,7 +95,9 @@ def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
     return slipped_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld | inputs.stray_pairs
 
 
-def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Progress) -> tuple[TrainingData, Outliers]:
+def training_data(
+    inputs: Inputs, machine: Machine, folder: Path, progress: Progress
+) -> tuple[Profile, TrainingData, Outliers]:
     """Returns all that fitting needs, and the seeds that look wrong. The encoder's copy goes into `folder`."""
     problem, normalized = inputs.problem(choose_device(machine.device, progress), progress)
     settings, seeds = problem.settings, problem.seeds
@@ -139,4 +141,4 @@ def training_data(inputs: Inputs, machine: Machine, folder: Path, progress: Prog
         ease=inputs.ease,
         strays=inputs.strays,
     )
-    return data, outliers
+    return profile, data, outliers

@@ -6,8 +6,8 @@ from itertools import islice
 
 from wordbridge.analysis.literals import PLACEHOLDER
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual import Kind
 from wordbridge.formats.bilingual.finding import open_translations
+from wordbridge.formats.bilingual_kinds import Kind
 from wordbridge.formats.headers import SEARCHED_ROWS, named_languages, parse_label
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.text import text_stream

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from wordbridge.errors import InputError
 from wordbridge.formats import office
-from wordbridge.formats.bilingual import bilingual_kind
 from wordbridge.formats.bilingual.pairing import holds_messages
 from wordbridge.formats.bilingual.reader import SUFFIXES
+from wordbridge.formats.bilingual_kinds import bilingual_kind
 from wordbridge.formats.refusals import refuse_by_name
 from wordbridge.formats.xml_files import OPENING_BYTES
 from wordbridge.sources.documents import bilingual, plain

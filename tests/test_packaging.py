@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -5,11 +6,16 @@ import sys
 import sysconfig
 import tomllib
 import venv
+import zipfile
 from pathlib import Path
+
+import grimp
 
 from support.running import serving
 
 ROOT = Path(__file__).parents[1]
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PROJECT = SETTINGS["project"]
 
 
 def names(requirements):
@@ -17,11 +23,35 @@ def names(requirements):
 
 
 def test_the_images_install_what_the_package_needs():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    extras = project["optional-dependencies"]
+    extras = PROJECT["optional-dependencies"]
     api, worker = (names((ROOT / "requirements" / name).read_text().splitlines()) for name in ("api.txt", "worker.txt"))
-    assert api | worker | {"faiss-cpu"} == names(project["dependencies"] + extras["encoder"] + extras["text"])
+    assert api | worker | {"faiss-cpu"} == names(PROJECT["dependencies"] + extras["encoder"] + extras["text"])
     assert "torch" not in api
+
+
+def test_the_server_imports_nothing_that_only_the_workers_image_has():
+    # A contract in pyproject.toml covers torch.
+    libraries = names((ROOT / "requirements/worker.txt").read_text().splitlines()) - {"torch"}
+    roots = SETTINGS["tool"]["importlinter"]["root_packages"]
+    graph = grimp.build_graph(*roots, include_external_packages=True, cache_dir=None)
+    imported = graph.find_upstream_modules("wordbridge.api", as_package=True)
+    assert "fastapi" in imported
+    assert not {name.lower().replace("_", "-") for name in imported} & libraries
+
+
+def test_the_images_are_given_every_file_that_the_wheel_is_made_from():
+    needed = {PROJECT["readme"], *PROJECT["license-files"]}
+    needed.update(SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"])
+    copied = " ".join(re.findall(r"^COPY (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE))
+    assert needed <= set(copied.split())
+    assert needed <= set(re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE))
+
+
+def test_the_changelog_and_the_client_have_the_packages_version():
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert re.search(r"^## ([\d.]+)", changelog, re.MULTILINE)[1] == PROJECT["version"]
+    for name in ("package.json", "package-lock.json"):
+        assert json.loads((ROOT / "clients/typescript" / name).read_text())["version"] == PROJECT["version"]
 
 
 def test_a_wheel_trains_and_serves_its_page_outside_the_checkout(world, store, tmp_path, monkeypatch):
@@ -31,6 +61,9 @@ def test_a_wheel_trains_and_serves_its_page_outside_the_checkout(world, store, t
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert f"wordbridge-{PROJECT['version']}.dist-info/licenses/NOTICE.md" in wheel.namelist()
+        assert "wordbridge/sources/cldr-annotations.zip" in wheel.namelist()
     venv.create(tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-index", *tmp_path.glob("*.whl"))

@@ -42,7 +42,7 @@ def _variants(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
     keys = spelling_key("\n".join(word for word, _, _ in words)).split("\n")
     for (word, family, count), key in zip(words, keys, strict=True):
         groups[family, key][word] = count
-    optional, found = analyzer_for(code).grammar.optional_letter, {}
+    optional, found = analyzer_for(code).grammar.optional_letter, dict[str, str]()
     mixed = {family for (family, _), counts in groups.items() if len(counts) > 1}
     for (family, _), counts in groups.items():
         if family in mixed:

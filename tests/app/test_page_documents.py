@@ -209,6 +209,17 @@ def test_every_view_works_on_a_pair_that_has_only_a_memory(page, memories):
     assert is_warning[0] and not is_warning[-1] and is_warning == sorted(is_warning, reverse=True)
 
 
+def test_review_gives_the_kind_that_is_chosen(page, store, tmp_path):
+    memory = Memory(40, 5)
+    pairs = memory.pairs(120) + within(memory, "Jessica", "Джессика", 12)
+    cli(store, "extract", "xa", "xb", written(tmp_path / "names.tmx", pairs))
+    with serving(store) as server:
+        view = visit(page, server, f"{PAIR}&view=review")
+        expect(view.locator(".candidate").first).not_to_contain_text("Джессика")
+        view.get_by_label("Kind").select_option("name")
+        expect(view.locator(".candidate").first).to_contain_text("Джессика")
+
+
 def test_a_pivot_through_two_memories_is_not_taken_for_a_space(page, memories):
     view = visit(page, memories, "?src=xa&tgt=xc&word=widget")
     expect(view).to_contain_text("No translation was found")

@@ -143,9 +143,11 @@ class Inputs:
 
     @property
     def ease(self) -> float:
+        """How much easier the borrowed pairs are than other words, in log odds."""
         if not self.has_stand_ins:
             return 0.0
-        return MEMORY_EASE if len(self.named) < MIN_WORDS else CLDR_EASE
+        eases = [CLDR_EASE if pair in self.named else MEMORY_EASE for pair in self.seeds.rows[self.judged_seeds :]]
+        return sum(eases) / len(eases)
 
     @property
     def are_texts(self) -> bool:

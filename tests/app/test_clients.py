@@ -113,6 +113,11 @@ for (const body of [text, new Blob([text]), bytes, bytes.buffer, Buffer.from(tex
     assert printed.stdout.splitlines() == ["12 café 1"] * 5, printed.stderr
 
 
+def test_no_two_schemas_have_one_name():
+    """Pydantic would name each by its module, and the generator of the Python client refuses that."""
+    assert [name for name in json.loads(openapi_text())["components"]["schemas"] if "__" in name] == []
+
+
 def test_sets_that_will_grow_are_open():
     schemas = json.loads(openapi_text())["components"]["schemas"]
     for name, field in (("Job", "kind"), ("Translation", "origin"), ("Answer", "basis"), ("Problem", "code")):

@@ -5,13 +5,13 @@ from typing import Annotated, Self
 from pydantic import BaseModel, Field, model_validator
 
 from wordbridge import limits
+from wordbridge.api.schemas import Translation
 from wordbridge.flows.body import Body
 from wordbridge.jobs.requests import LanguageName
 from wordbridge.store.terms import Term
 from wordbridge.term_kinds import KIND_HELP, KindChoice
 from wordbridge.terminology.findings import Annotation, Finding, NewTerm, Problem, TermUses, Unmatched
 from wordbridge.translate.answers import QueryTerm
-from wordbridge.translate.text_words import TextWord
 
 Text = Annotated[str, Field(max_length=limits.SERVED_TEXT_LETTERS)]
 SegmentText = Annotated[str, Field(max_length=limits.SEGMENT_LETTERS)]
@@ -52,6 +52,16 @@ class TermsRequest(Body):
 class TextTerms(BaseModel):
     terms: list[Term]
     notes: list[str]
+
+
+class TextWord(BaseModel):
+    """A word or a phrase. `text` is what stands from `start` to `end`, which count code points."""
+
+    start: int
+    end: int
+    text: str
+    lemma: str
+    translations: list[Translation]
 
 
 class Annotations(BaseModel):

@@ -119,3 +119,13 @@ def test_settled_jobs_are_not_looked_at_again(store, monkeypatch):
         assert jobs.queued() == [waiting]
     later = Jobs(store).create("induce", "induce en ru", InduceJobRequest(**PAIR), 9).id
     assert jobs.queued() == [waiting, later]
+
+
+def test_a_job_is_alive_until_both_its_worker_and_its_process_have_ended(store):
+    jobs = Jobs(store)
+    job_id = jobs.create("induce", "induce en ru", InduceJobRequest(**PAIR, top=1), 1).id
+    claim = jobs.claim(job_id)
+    with jobs.executing(job_id):
+        claim.close()
+        assert jobs.get(job_id).state == "running"
+    assert jobs.get(job_id).cause.code == "worker-stopped"

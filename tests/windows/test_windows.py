@@ -20,6 +20,7 @@ import pytest
 from support import memories, worlds
 from support.running import WORDBRIDGE, Server, eventually, free_port
 from wordbridge.flows.child import Child
+from wordbridge.formats.writers import Output, workbook
 from wordbridge.retrieval import index
 from wordbridge.store.files import read_replaceable, write_atomically
 from wordbridge.store.home import Store
@@ -110,8 +111,8 @@ def test_check_reads_wildcards_and_standard_input_but_a_word_is_no_wildcard(desk
     desk.run("glossary", "approve", "xa", "xb", desk.term, desk.translation)
     wrong = [(f"Ba {desk.term}.", "Ба ошибка.")]
     memories.written(desk.folder / "заказ 1.tmx", wrong)
-    assert "заказ 1.tmx" in desk.run("check", "xa", "xb", "заказ*.tmx", code=1).stdout
-    assert desk.translation in desk.run("check", "xa", "xb", "-", typed=memories.tmx(wrong), code=1).stdout
+    assert desk.translation in desk.run("check", "xa", "xb", "заказ*.tmx", code=3).stdout
+    assert desk.translation in desk.run("check", "xa", "xb", "-", typed=memories.tmx(wrong), code=3).stdout
     assert desk.translation in desk.run("annotate", "xa", "xb", "-", typed=f"Это {desk.term}.").stdout
     desk.run("glossary", "approve", "xa", "xb", "en.ve?", "%PATH%")
     assert "en.ve?\t%PATH%" in desk.run("glossary", "export", "xa", "xb", "--format", "tsv").stdout
@@ -142,7 +143,7 @@ def test_versions_come_and_go_under_a_running_server(desk):
         assert "js/main.js" in server.get("/").text
         assert server.get("/static/js/main.js").headers["content-type"].startswith("text/javascript")
         assert served_version(server, VECTORS, word) == first.id
-        many = server.post("/induce", json=VECTORS | {"top": 500, "format": "tsv"})
+        many = server.post("/dictionary", json=VECTORS | {"top": 600, "k": 100})
         assert many.is_success and sum(f"{one}\t{other}" in many.text for one, other in desk.words) > 50
         assert server.process.children(), "a bulk process has answered, and has the version open too"
 
@@ -167,7 +168,7 @@ def test_a_document_and_a_project_are_erased_under_a_running_server(desk):
         assert server.get("/projects/acme/translate", params=MEMORY | {"word": SECRET}).json()["translations"]
 
         desk.run("documents", "xa", "xb", "--remove", "тайна.tmx")
-        desk.run("project", "delete", "acme", "--yes")
+        desk.run("project", "delete", "acme", "--confirm", "acme")
         assert memories.files_with(desk.store.home, SECRET) == []
         eventually(lambda: served_version(server, MEMORY, desk.term) == desk.store.pair("xa", "xb").id)
 
@@ -202,6 +203,13 @@ def test_the_read_only_files_of_a_store_from_linux_are_pruned(desk, tmp_path):
         path.chmod(stat.S_IREAD)
     prune(store, 1)
     assert not old.exists() and not list(store.home.glob("staging/*"))
+
+
+def test_an_unfinished_workbook_leaves_no_file(tmp_path):
+    pieces = workbook(["term"], [["one"], ["two"]], Output("en", "fr", tmp_path))
+    next(pieces)
+    pieces.close()
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_pointer_is_replaced_while_it_is_read(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
@@ -75,7 +76,9 @@ def workbook(
     """
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory(dir=output.scratch) as scratch, Path(scratch, "book").open("w+b") as file:
+    with ExitStack() as cleanup:
+        scratch = cleanup.enter_context(tempfile.TemporaryDirectory(dir=output.scratch))
+        file = cleanup.enter_context(Path(scratch, "book").open("w+b"))
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         # A column of text keeps what is typed into it, such as 007 or 1/2.
         bold, number = book.add_format({"bold": True}), book.add_format({"valign": "top"})
@@ -86,6 +89,7 @@ def workbook(
         def new_sheet(own_title: str | None) -> xlsxwriter.worksheet.Worksheet:
             title = (own_title or f"{output.source}-{output.target}")[:_SHEET_NAME_LETTERS]
             sheet = book.add_worksheet(f"{title} {len(book.worksheets()) + 1}" if title in book.sheetnames else title)
+            cleanup.enter_context(sheet.row_data_fh)  # An unfinished book keeps it open, so Windows keeps the folder.
             sheet.freeze_panes(1, 1)
             for column, name in enumerate(map(column_name, header)):
                 style = number if name in _NUMBER_COLUMNS else wrapped if name in _WRAPPED_WIDTHS else text

@@ -10,7 +10,7 @@ from benchmarks.harness import print_header, print_row
 from wordbridge.compute.device import choose_device
 from wordbridge.fitting.pipeline import prepare
 from wordbridge.fitting.reranker.cross_validation import cross_validate
-from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.reranker.network import train_scorer
 from wordbridge.fitting.reranker.rankers import fixed_rankers
 from wordbridge.fitting.sides import fit_sides
@@ -42,7 +42,7 @@ def main() -> None:
         mapper, rankers = profile.mapper(data), fixed_rankers(profile, data.sources)
         final = fit_sides(data, *mapper.fit(data.trusted, data.trusted[:0]))
         examples = Examples.joined([fold.words for fold in cross_validate(final, mapper, rankers)[0]])
-    rule, is_seed = rankers.words.scorer, examples.kinds == Kind.SEED
+    rule, is_seed = rankers.words.scorer, examples.kinds == ExampleKind.SEED
 
     def show(name: str, scores: np.ndarray) -> None:
         first = np.arange(len(scores)), scores.argmax(1)

@@ -82,7 +82,7 @@ class Verdict(BaseModel):
 Finding = tuple[Status, str]
 
 
-def concluded(found: list[Finding]) -> Verdict:
+def verdict_of(found: list[Finding]) -> Verdict:
     status = min((status for status, _ in found), key=WORST_FIRST.index, default="good")
     return Verdict(status=status, reasons=[reason for _, reason in found])
 

@@ -51,7 +51,7 @@ class Settings(BaseModel):
         return method
 
 
-def checked(kind: type[Options], spelled: Callable[[str], str], /, **values: Any) -> Options:
+def parse_options(kind: type[Options], spelled: Callable[[str], str], /, **values: Any) -> Options:
     """Returns settings or options of this kind. `spelled` gives the name of one as the user wrote it."""
     try:
         return kind(**values)
@@ -62,6 +62,6 @@ def checked(kind: type[Options], spelled: Callable[[str], str], /, **values: Any
         raise InputError(f"{spelled(name)} cannot be {first['input']!r}. {reason}") from None
 
 
-def fields_of(kind: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
+def pop_fields(kind: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
     """Takes the values that are fields of this kind out of `values`, and returns them."""
     return {name: values.pop(name) for name in kind.model_fields if name in values}

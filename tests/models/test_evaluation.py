@@ -3,7 +3,7 @@ import pytest
 
 from support.oracles import shared_space
 from support.running import cli, cli_json, train
-from wordbridge.evaluation.metrics import Outcome, report, wilson_interval
+from wordbridge.evaluation.metrics import WordOutcome, report, wilson_interval
 from wordbridge.translate import Translator
 from wordbridge.translate.catalog import Catalog
 
@@ -14,10 +14,10 @@ def test_figures_on_a_case_worked_out_by_hand():
         "test",
         "nn",
         [
-            Outcome("a", 10, ["A", "Z"], ["Z", "hub"], 0.95),
-            Outcome("b", 3000, ["q"], ["hub", "q"], 0.95),
-            Outcome("c", 3001, ["r"], ["hub", *others, "r"], 0.25),
-            Outcome("d", 60_000, ["s"], ["hub"], 0.25),
+            WordOutcome("a", 10, ["A", "Z"], ["Z", "hub"], 0.95),
+            WordOutcome("b", 3000, ["q"], ["hub", "q"], 0.95),
+            WordOutcome("c", 3001, ["r"], ["hub", *others, "r"], 0.25),
+            WordOutcome("d", 60_000, ["s"], ["hub"], 0.25),
         ],
         groups={10: "noun", 3000: "noun", 3001: "verb"},
     )

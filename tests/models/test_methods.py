@@ -40,7 +40,7 @@ def test_the_game_alone_mends_a_poor_start(tongues, wasserstein, monkeypatch):
     start = fit(problem).source.weight.data @ torch.matrix_exp(0.2 * (noise - noise.T))
     monkeypatch.setattr(adversarial, "_random_rotation", lambda size, device: start)
     monkeypatch.setattr(adversarial, "STEPS_PER_CHECK_AND_AXIS", 4)
-    played = adversarial._play(problem, problem.x, problem.z)
+    played = adversarial._train_against_critic(problem, problem.x, problem.z)
     assert accuracy(problem, Map(Linear(start)), gold) < 0.3
     assert accuracy(problem, Map(Linear(played)), gold) > 0.8
 

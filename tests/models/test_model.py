@@ -15,7 +15,7 @@ from wordbridge import budget
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.errors import DamagedError
 from wordbridge.fitting.reranker.calibration import calibrate
-from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.reranker.network import train_scorer
 from wordbridge.model.arrays import highest, sigmoid, softmax
 from wordbridge.model.evidence.affixes import MAY_BE_OPPOSITE
@@ -77,7 +77,7 @@ def test_weights_find_their_features_by_name(world):
     np.testing.assert_array_equal(turned.rank(shortlist, 10).confidence, ranker.rank(shortlist, 10).confidence)
 
 
-def made_examples(features, right, kind=Kind.SEED):
+def made_examples(features, right, kind=ExampleKind.SEED):
     count, width = right.shape
     ids, names = np.tile(np.arange(width), (count, 1)), [f"s{number}" for number in range(features.shape[2])]
     plain = np.arange(count), np.full(count, kind), np.ones(count, np.float32), np.zeros(count, bool)

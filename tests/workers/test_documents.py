@@ -21,7 +21,7 @@ from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
 from wordbridge.progress import SILENT
-from wordbridge.sources.documents import Documents, Given
+from wordbridge.sources.documents import DocumentWalker, Given
 from wordbridge.sources.documents.spooling import spool
 
 PARAGRAPHS = [
@@ -165,7 +165,7 @@ def saved(tmp_path, files):
 
 def read(tmp_path, files, language="en", **options):
     """Reads in this process, which saves starting another. The cap has tests of its own."""
-    documents = Documents(language, tmp_path, SILENT, spool, **options)
+    documents = DocumentWalker(language, tmp_path, SILENT, spool, **options)
     return [one.text for one in documents.paragraphs([Given(saved(tmp_path, files), "in")])], documents.warnings
 
 

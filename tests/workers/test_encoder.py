@@ -18,10 +18,10 @@ from wordbridge.flows import demo
 from wordbridge.flows.machine import SMALL_ENCODER, Machine
 from wordbridge.flows.training import encoding
 from wordbridge.model.arrays import unit
-from wordbridge.model.encoder import Encoder
+from wordbridge.model.encoder import OnnxEncoder
 from wordbridge.progress import SILENT
 from wordbridge.sources import encoder, encoder_tuning
-from wordbridge.sources.encoder_export import kept_export
+from wordbridge.sources.encoder_export import cached_export
 from wordbridge.sources.frequent_words import frequent_words
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
@@ -80,7 +80,7 @@ answer = Translator.open("en-noisy", "de-noisy", {str(store.home)!r}).translate(
 assert "auto" in [one.word for one in answer.translations] and "torch" not in sys.modules, answer
 """
     subprocess.run([sys.executable, "-c", script], check=True)
-    served = Encoder(store.pair("en-noisy", "de-noisy").folder / "encoder")(words := language.words.first(20))
+    served = OnnxEncoder(store.pair("en-noisy", "de-noisy").folder / "encoder")(words := language.words.first(20))
     assert (unit(served) * language.unit_vectors[: len(words)]).sum(1).min() > 0.99
 
     cli(store, "prune", "--keep", 1)
@@ -148,11 +148,11 @@ def test_a_model_that_is_tuned_in_place_is_encoded_and_exported_anew(world, stor
     language, kept = Language(world.store.language("en")), []
     words = language.words.first(20)
     for _ in range(2):
-        source = encoder.Source.named(name := random_encoder(tmp_path), SILENT)
-        vectors = unit(encoder.kept_encodings(store, language, words, source, torch.device("cpu"), SILENT).numpy())
-        assert (unit(Encoder(kept_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99
+        source = encoder.EncoderIdentity.named(name := random_encoder(tmp_path), SILENT)
+        vectors = unit(encoder.cached_encodings(store, language, words, source, torch.device("cpu"), SILENT).numpy())
+        assert (unit(OnnxEncoder(cached_export(store, source, SILENT))(words)) * vectors).sum(1).min() > 0.99
         kept.append(vectors)
-    assert (kept[0] * kept[1]).sum(1).mean() < 0.9 and encoder.Source.named(name, SILENT) == source
+    assert (kept[0] * kept[1]).sum(1).mean() < 0.9 and encoder.EncoderIdentity.named(name, SILENT) == source
 
 
 def test_a_model_is_let_go_before_the_next_is_loaded(tmp_path):

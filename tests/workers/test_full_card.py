@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from support.running import cli
-from wordbridge.compute.device import choose_device, on_the_processor_if_need_be
+from wordbridge.compute.device import choose_device, with_cpu_fallback
 from wordbridge.errors import UnavailableError
 from wordbridge.flows.training import building
 from wordbridge.flows.training.faiss_process import FaissProcess
@@ -39,7 +39,7 @@ def test_a_card_that_fails_gets_one_line(world, own_store, monkeypatch, error, s
 
 @pytest.mark.parametrize("error", [torch.OutOfMemoryError(), FULL])
 def test_work_that_cannot_be_split_moves_to_the_processor(error):
-    assert on_the_processor_if_need_be(torch.device("cuda"), lambda device: device.type == "cpu" or raising(error)())
+    assert with_cpu_fallback(torch.device("cuda"), lambda device: device.type == "cpu" or raising(error)())
 
 
 @pytest.mark.parametrize("error", [FULL, NO_KERNEL])

@@ -3,9 +3,9 @@
 import pytest
 
 from wordbridge import training
-from wordbridge.flows.check_inputs import find_inputs, source_files
+from wordbridge.flows.bilingual_inputs import find_inputs, source_files
 from wordbridge.progress import SILENT
-from wordbridge.sources.documents import Documents, Given
+from wordbridge.sources.documents import DocumentWalker, Given
 from wordbridge.sources.documents.spooling import spool
 
 PROJECT = {
@@ -29,7 +29,7 @@ def write(folder, files):
 
 def test_a_project_gives_one_pair_and_passes_over_the_others(tmp_path):
     project = write(tmp_path / "app", PROJECT)
-    documents = Documents("en", tmp_path, SILENT, spool, target="de")
+    documents = DocumentWalker("en", tmp_path, SILENT, spool, target="de")
     read = [
         [one.text for one in (*document.paragraphs, *document.translations)]
         for document in documents.read([Given(project, str(project))])
@@ -42,7 +42,7 @@ def test_a_project_gives_one_pair_and_passes_over_the_others(tmp_path):
 
 def test_read_takes_the_messages_of_one_language(tmp_path):
     project = write(tmp_path, {name: text for name, text in PROJECT.items() if name.startswith("values")})
-    documents = Documents("fr", tmp_path, SILENT, spool)
+    documents = DocumentWalker("fr", tmp_path, SILENT, spool)
     assert [(one.id, one.text) for one in documents.paragraphs([Given(project, "app")])] == [("a", "Ouvrir la porte")]
 
 

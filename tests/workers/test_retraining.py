@@ -5,7 +5,7 @@ import numpy as np
 from support import worlds
 from support.running import cli, inputs_of, train
 from wordbridge.fitting.reranker import rankers
-from wordbridge.fitting.reranker.examples import Kind
+from wordbridge.fitting.reranker.examples import ExampleKind
 from wordbridge.flows.aligning.gathering import gather
 from wordbridge.flows.training import languages
 from wordbridge.flows.training.run import Dictionary, Run
@@ -33,7 +33,7 @@ def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_
         rankers, "train_scorer", lambda one, *more, **named: taught.append(one) or learn(one, *more, **named)
     )
     train(own_store, "en", "ru", world.seeds)
-    rejected = [examples[examples.kinds == Kind.REJECTED] for examples in taught]
+    rejected = [examples[examples.kinds == ExampleKind.REJECTED] for examples in taught]
     wrong = {(one.rows[at], one.ids[at, place]) for one in rejected for at, place in np.argwhere(~one.is_right)}
     assert len(wrong & set(zip(world.en.rows[400:700], world.ru.rows[400:700], strict=True))) > 290
     still_induced, lowered = induced_and_confidence()

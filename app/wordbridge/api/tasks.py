@@ -9,7 +9,7 @@ from wordbridge import limits
 from wordbridge.api import schemas
 from wordbridge.budget import over_budget
 from wordbridge.errors import InputError
-from wordbridge.flows.inducing import Export, Words, induce_answers
+from wordbridge.flows.inducing import Export, WordsToTranslate, induce_answers
 from wordbridge.formats.exports import FORMATS
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.word_lists import read_words
@@ -24,11 +24,13 @@ from wordbridge.translate.routes import Route
 PIECE_TRANSLATIONS = 5000
 
 
-def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> Words:
+def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> WordsToTranslate:
     """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
     top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
     route = catalog.route(body.src, body.tgt)
-    words = Words.chosen(route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords, body.kind)
+    words = WordsToTranslate.chosen(
+        route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords, body.kind
+    )
     if len(words) > limits.BATCH_SEARCHES:
         if body.retrieval:
             raise over_budget("searches", limits.BATCH_SEARCHES)

@@ -61,7 +61,7 @@ def check(
 
     With several targets, such as de,es,ru, each language's files are checked against its own glossary.
     """
-    from wordbridge.flows.check_inputs import paths_by_target
+    from wordbridge.flows.bilingual_inputs import paths_by_target
     from wordbridge.flows.checked_paths import CheckedPaths
     from wordbridge.flows.reading import Cap
     from wordbridge.terminology import baselines, reports

@@ -52,7 +52,7 @@ def extract(
 
     Several targets, such as de,es,ru, get one file. With documents, give the originals and a PATH for each target.
     """
-    from wordbridge.flows.check_inputs import paths_by_target
+    from wordbridge.flows.bilingual_inputs import paths_by_target
     from wordbridge.flows.memories import extracting
     from wordbridge.glossary.several import readings_by_target
     from wordbridge.sources.documents import Given

@@ -184,4 +184,4 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def checked(kind: type[Options], /, **values: Any) -> Options:
-    return settings.checked(kind, lambda name: f"--{name.replace('_', '-')}", **values)
+    return settings.parse_options(kind, lambda name: f"--{name.replace('_', '-')}", **values)

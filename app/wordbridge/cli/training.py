@@ -19,7 +19,7 @@ from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RULES, check_rule
-from wordbridge.settings import Settings, fields_of
+from wordbridge.settings import Settings, pop_fields
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 
@@ -87,7 +87,7 @@ def train(
     **flags: Any,
 ) -> None:
     """Learn a pair in both directions, score it, and publish it as a new version."""
-    progress, chosen = TerminalProgress(), options.checked(TrainOptions, **fields_of(TrainOptions, flags))
+    progress, chosen = TerminalProgress(), options.checked(TrainOptions, **pop_fields(TrainOptions, flags))
     settings = options.checked(Settings, **options.given(flags))
     seeds, gold = _dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
     run = Run(src, tgt, settings=settings, options=chosen, dictionary=seeds, test=gold)
@@ -176,7 +176,7 @@ def compare(
 
     with inputs_to_compare(store, run, progress) as inputs:
         if local:
-            inputs = comparing.narrowed(inputs, rare, seeds)
+            inputs = comparing.with_fewer_pairs(inputs, rare, seeds)
             found = (compare_local_maps(inputs.with_settings(trial), local, machine, progress) for trial in trials)
             rows = [row.model_dump() for study in found for row in study]
         else:

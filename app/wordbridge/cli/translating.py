@@ -111,14 +111,14 @@ def induce(
     **selection: Any,
 ) -> None:
     """Write a dictionary: source, target and score, best first."""
-    from wordbridge.flows.inducing import Export, Words
+    from wordbridge.flows.inducing import Export, WordsToTranslate
 
     form = chosen_format(form, output)
     if words and (terms or only_new or kind != "term"):
         raise InputError("give either --words or --terms")
     route, progress = open_route(store, src, tgt), TerminalProgress()
     listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = Words.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"], kind)
+    chosen = WordsToTranslate.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"], kind)
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )

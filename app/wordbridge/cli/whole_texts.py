@@ -20,7 +20,7 @@ from wordbridge.formats.text import codec_name, decode
 from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
-    from wordbridge.flows.checking import Text
+    from wordbridge.flows.annotation_inputs import DocumentText
     from wordbridge.terminology.termbase import Termbase
     from wordbridge.translate.catalog import Catalog
 
@@ -82,14 +82,14 @@ def annotate(
     a line for each string, with its id.
     """
     from wordbridge.flows import word_lines
-    from wordbridge.flows.checking import strings_at, texts_at
+    from wordbridge.flows.annotation_inputs import strings_at, texts_at
     from wordbridge.flows.reading import Cap
     from wordbridge.translate import TextWord, Translator
     from wordbridge.translate.catalog import Catalog
 
     catalog, progress = Catalog(store), TerminalProgress()
     termbase = catalog.termbase(src, tgt).latest() if every_word else _termbase(catalog, src, tgt)
-    texts: Iterable[Text] = texts_at(
+    texts: Iterable[DocumentText] = texts_at(
         or_standard_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap))
     )
     if new_terms:
@@ -154,7 +154,7 @@ def _uses(termbase: "Termbase", paragraph: str) -> Iterator[dict[str, Any]]:
 
 
 def _placed(
-    find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["Text"], has_documents: bool
+    find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["DocumentText"], has_documents: bool
 ) -> Iterator[dict[str, Any]]:
     """Yields what is found in each paragraph with its line, and with its place in the whole text."""
     for name, paragraphs in texts:

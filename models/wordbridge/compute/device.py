@@ -77,7 +77,7 @@ def block_bytes(device: torch.device) -> int:
     return min(GPU_BLOCK_BYTES, int(free + reusable) // 6)
 
 
-def within_memory(device: torch.device, work: Callable[[int], T]) -> T:
+def with_shrinking_blocks(device: torch.device, work: Callable[[int], T]) -> T:
     """Calls `work` with a block size in bytes, and with a smaller one each time memory runs out."""
     room = block_bytes(device)
     while True:
@@ -99,7 +99,7 @@ def release_memory() -> None:
         torch.cuda.empty_cache()
 
 
-def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.device], T]) -> T:
+def with_cpu_fallback(device: torch.device, work: Callable[[torch.device], T]) -> T:
     """Does work that cannot be split on the device, or on the processor if the card is full."""
     try:
         return work(device)
@@ -111,7 +111,7 @@ def on_the_processor_if_need_be(device: torch.device, work: Callable[[torch.devi
 
 
 @contextmanager
-def naming_a_full_card() -> Iterator[None]:
+def explaining_gpu_errors() -> Iterator[None]:
     """Turns a GPU's errors into one line that says what to do."""
     try:
         yield

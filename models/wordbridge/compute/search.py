@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from wordbridge.compute.device import block_bytes, coarse_dtype, within_memory
+from wordbridge.compute.device import block_bytes, coarse_dtype, with_shrinking_blocks
 from wordbridge.compute.selection import ALIGNMENT, Best, BestOfColumns, best_of_rows
 
 SPARE_CANDIDATES = 14
@@ -87,7 +87,7 @@ def _scan(
         keys = right[start : start + MAX_COLUMNS]
         report_share = share_of(report, start, len(keys), len(right))
         scan = partial(_scan_strips, left, keys, row_k, column_k, dtype, report_share)
-        rows, columns = within_memory(left.device, scan)
+        rows, columns = with_shrinking_blocks(left.device, scan)
         rows = Best(rows.scores, rows.ids + start)
         by_row = rows if by_row is None else by_row.merge(rows, row_k)
         if columns is not None:

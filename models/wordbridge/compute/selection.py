@@ -75,7 +75,7 @@ class BestOfColumns:
     def offer(self, strip: Tensor, first_row: int) -> None:
         groups = strip.view(-1, ROWS_PER_GROUP, strip.shape[1])
         maxima = _as_integers(groups).amax(1)
-        group, column = (maxima > self._bar()).nonzero(as_tuple=True)
+        group, column = (maxima > self._threshold_bits()).nonzero(as_tuple=True)
         scores = groups[group, :, column]
         hit, member = (scores > self._floor[column, None]).nonzero(as_tuple=True)
         rows = first_row + group[hit] * ROWS_PER_GROUP + member
@@ -83,7 +83,7 @@ class BestOfColumns:
         if sum(len(entry[0]) for entry in self._waiting) > self._best.ids.numel() // 2:
             self.result()
 
-    def _bar(self) -> Tensor:
+    def _threshold_bits(self) -> Tensor:
         """The floor as integers. A floor below zero cannot be compared that way, so it lets all through."""
         bits = _as_integers(self._floor)
         return bits.masked_fill(bits < 0, torch.iinfo(bits.dtype).min)

@@ -12,13 +12,15 @@ from wordbridge.progress import Progress
 T = TypeVar("T")
 
 
-def side_by_side(tasks: Sequence[Callable[[], T]], progress: Progress, stage: str, in_turn: bool = False) -> list[T]:
+def run_in_threads(
+    tasks: Sequence[Callable[[], T]], progress: Progress, stage: str, sequentially: bool = False
+) -> list[T]:
     """Runs the tasks on threads, and returns their results in order.
 
     Tasks must draw from `own_generator`, or a seed would no longer fix their results.
     """
     threads = torch.get_num_threads()
-    workers = 1 if in_turn else min(threads, len(tasks))
+    workers = 1 if sequentially else min(threads, len(tasks))
     if workers <= 1:
         return [task() for task in progress.track(stage, tasks)]
     pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))

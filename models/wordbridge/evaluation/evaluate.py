@@ -8,7 +8,7 @@ import numpy as np
 from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
 from wordbridge.evaluation.gold import MatchedPairs
-from wordbridge.evaluation.metrics import DEPTH, Outcome, report
+from wordbridge.evaluation.metrics import DEPTH, WordOutcome, report
 from wordbridge.retrieval.rules import TERMS, check_rule
 from wordbridge.scores import Report
 from wordbridge.translate.providers.model import ModelProvider
@@ -45,7 +45,7 @@ def evaluate(
     else:
         raise InputError("--paper-pivots goes with --retrieval gc, on a directly trained pair")
     outcomes = [
-        Outcome(
+        WordOutcome(
             route.source_words[row],
             row,
             [route.target_words[target] for target in targets[row]],
@@ -77,7 +77,7 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
     }
 
 
-def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
+def _guessed(route: Route, gold: MatchedPairs) -> list[WordOutcome]:
     """Returns the outcomes of the words outside the vocabulary whose translation can be found: it is in the other,
     or is the word itself.
     """
@@ -90,7 +90,7 @@ def _guessed(route: Route, gold: MatchedPairs) -> list[Outcome]:
         entries = guess.translations if guess else []
         confidence = entries[0].confidence if entries else None
         answers, right = [entry.word for entry in entries], list(dict.fromkeys(right))
-        outcomes.append(Outcome(word, len(route.source_words), right, answers, confidence, guessed=True))
+        outcomes.append(WordOutcome(word, len(route.source_words), right, answers, confidence, guessed=True))
     return outcomes
 
 

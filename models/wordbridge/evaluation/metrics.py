@@ -19,7 +19,7 @@ BAND_EDGES = (0, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, math.inf)
 
 
 @dataclass
-class Outcome:
+class WordOutcome:
     """One test word. `row` is its frequency rank, and `confidence` that of its first answer."""
 
     word: str
@@ -39,14 +39,18 @@ class Outcome:
 
 
 def report(
-    name: str, retrieval: str, outcomes: list[Outcome], coverage: float = 100.0, groups: Mapping[int, str] | None = None
+    name: str,
+    retrieval: str,
+    outcomes: list[WordOutcome],
+    coverage: float = 100.0,
+    groups: Mapping[int, str] | None = None,
 ) -> Report:
     overlap = sum(outcome.trained_on for outcome in outcomes)
     rare = rare_from([outcome.row for outcome in outcomes])
-    slices: dict[str, Callable[[Outcome], bool]] = {
+    slices: dict[str, Callable[[WordOutcome], bool]] = {
         "rarest third": lambda outcome: outcome.row >= rare,
         "guessed": lambda outcome: outcome.guessed,
-        "spelled alike": Outcome.is_spelled_alike,
+        "spelled alike": WordOutcome.is_spelled_alike,
         "spelled differently": lambda outcome: not outcome.is_spelled_alike(),
         UNSEEN: lambda outcome: overlap > 0 and not outcome.trained_on,
     }
@@ -90,7 +94,7 @@ def rare_from(rows: list[int]) -> int:
     return sorted(rows)[2 * len(rows) // 3]
 
 
-def accuracy(name: str, outcomes: list[Outcome]) -> Accuracy:
+def accuracy(name: str, outcomes: list[WordOutcome]) -> Accuracy:
     count = len(outcomes)
     ranks = [outcome.rank for outcome in outcomes if outcome.rank]
     at_1, at_5, at_10 = (sum(rank <= k for rank in ranks) / count for k in (1, 5, 10))
@@ -113,12 +117,12 @@ def wilson_interval(share: float, count: int, z: float = 1.96) -> list[float]:
     return [abs(_percent((middle + sign * reach) / (1 + z**2 / count))) for sign in (-1, 1)]
 
 
-def _ignoring_case(outcomes: list[Outcome]) -> float | None:
+def _ignoring_case(outcomes: list[WordOutcome]) -> float | None:
     right = sum(fold(one.answers[0]) in map(fold, one.gold) for one in outcomes if one.answers)
     return _percent(right / len(outcomes)) if right != sum(one.rank == 1 for one in outcomes) else None
 
 
-def _calibration(outcomes: list[Outcome]) -> Calibration | None:
+def _calibration(outcomes: list[WordOutcome]) -> Calibration | None:
     rated = [(outcome.confidence, outcome.rank == 1) for outcome in outcomes if outcome.confidence is not None]
     if not rated:
         return None
@@ -146,7 +150,7 @@ def _calibration(outcomes: list[Outcome]) -> Calibration | None:
     )
 
 
-def _accuracies(parts: Mapping[str, list[Outcome]]) -> list[Accuracy]:
+def _accuracies(parts: Mapping[str, list[WordOutcome]]) -> list[Accuracy]:
     return [accuracy(name, outcomes) for name, outcomes in parts.items() if outcomes]
 
 

@@ -8,7 +8,7 @@ from torch import Tensor
 MOMENTUM, SMOOTHING, EPSILON = 0.9, 0.999, 1e-8
 
 
-def descend(
+def train_with_adam(
     parameters: Sequence[Tensor],
     gradients: Callable[[int], Sequence[Tensor | None]],
     steps: int,

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import top_k
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.candidates import Blend
 from wordbridge.model.side import Queries, Side
@@ -42,7 +42,7 @@ def blended_words(side: Side, rows: Rows, blend: Blend, number: int, device: tor
         embeddings = {name: side.embed(name, part) for name in spaces}
         _fill(blended[first : first + step], blend, embeddings, side.bias[part], number)
 
-    side_by_side([partial(fill, first) for first in range(0, len(rows), step)], SILENT, "blending")
+    run_in_threads([partial(fill, first) for first in range(0, len(rows), step)], SILENT, "blending")
     return blended
 
 

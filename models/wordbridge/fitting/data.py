@@ -11,7 +11,7 @@ from torch import Tensor
 from wordbridge.compute import csls
 from wordbridge.compute.search import top_k_both
 from wordbridge.compute.selection import Best
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.fitting import passes
 from wordbridge.fitting.language.features import LanguageFeatures
@@ -20,7 +20,7 @@ from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both
 from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.model.projection import Projection
-from wordbridge.model.scoring import Calibration
+from wordbridge.model.scoring import Calibrator
 from wordbridge.model.side import Side, Tables
 from wordbridge.model.spaces import MAIN, Embeddings
 from wordbridge.model.unknown_words import Encode
@@ -108,13 +108,13 @@ class TrainingData:
     def with_seeds(self, seeds: Seeds) -> Self:
         """Returns the data with a source's own seeds, but for the pairs that the user has rejected."""
         keys = seeds.pairs[:, 0] * 2**32 + seeds.pairs[:, 1]
-        allowed = self.problem.allowed(seeds.pairs)
+        allowed = self.problem.without_rejected(seeds.pairs)
         is_allowed = torch.isin(keys, allowed[:, 0] * 2**32 + allowed[:, 1])
         return replace(self, own_seeds=(*self.own_seeds, seeds[is_allowed]))
 
     def seeds_with(self, given: Tensor) -> Seeds:
         """Returns these pairs of the dictionary, and the sources' own seeds for the words that they lack."""
-        return sum((own.beside(given) for own in self.own_seeds), Seeds.of(given))
+        return sum((own.without_words_of(given) for own in self.own_seeds), Seeds.of(given))
 
 
 @dataclass
@@ -142,7 +142,7 @@ class Fit:
         """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
         spaces = [(side, name) for name in self.sides[0].spaces if name != MAIN for side in (0, 1)]
         tasks = [self.sides[side].spaces[name].compact for side, name in spaces]
-        for (side, name), compact in zip(spaces, side_by_side(tasks, SILENT, "compacting"), strict=True):
+        for (side, name), compact in zip(spaces, run_in_threads(tasks, SILENT, "compacting"), strict=True):
             self.set_space(side, name, compact)
         self.embeddings = {MAIN: self.embeddings[MAIN]}
 
@@ -178,7 +178,7 @@ class Source:
     word_rule: dict[str, float] = field(default_factory=dict)
     guess_rule: dict[str, float] = field(default_factory=dict)
     # Rates words where no pairs can be held out. Only for a source that makes the fixed rule alike for every pair.
-    calibration: Calibration | None = None
+    calibration: Calibrator | None = None
 
     # Whether `prepare` builds on the other sources' spaces, and so must run again if one is added late.
     reads_spaces: ClassVar[bool] = False

@@ -7,13 +7,13 @@ from torch import Tensor
 
 from wordbridge import limits
 from wordbridge.compute import csls
-from wordbridge.compute.device import within_memory
+from wordbridge.compute.device import with_shrinking_blocks
 from wordbridge.compute.selection import ALIGNMENT, best_of_rows
 from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import RANKED_PIVOTS, SOFTMAX_BETA
 
 
-def affordable(words: Tensor) -> int:
+def affordable_words(words: Tensor) -> int:
     """Returns how many words can be set against all of these for the cost of the largest exact pass."""
     return max(1, limits.EXACT_WORDS**2 // len(words))
 
@@ -26,8 +26,8 @@ def bounded_r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, T
     """Returns the r-terms of very large vocabularies, each against only the other's most frequent words."""
     report = partial(progress.update, "CSLS r-terms")
     return (
-        csls.r_term(x, z[: affordable(x)], report=lambda done: report(done / 2)),
-        csls.r_term(z, x[: affordable(z)], report=lambda done: report((1 + done) / 2)),
+        csls.r_term(x, z[: affordable_words(x)], report=lambda done: report(done / 2)),
+        csls.r_term(z, x[: affordable_words(z)], report=lambda done: report((1 + done) / 2)),
     )
 
 
@@ -49,4 +49,4 @@ def pivot_terms(words: Tensor, others: Tensor, count: int, progress: Progress) -
             terms[rows] = cosines.mul_(SOFTMAX_BETA).exp_().sum(1).log()  # exp(10) is well inside float32.
         return terms, highest
 
-    return within_memory(words.device, compute)
+    return with_shrinking_blocks(words.device, compute)

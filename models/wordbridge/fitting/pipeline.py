@@ -5,7 +5,7 @@ from functools import partial
 
 import torch
 
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.fitting.data import TrainingData
 from wordbridge.fitting.passes import is_large
 from wordbridge.fitting.profiles import NAMED_METHOD, Profile
@@ -47,7 +47,7 @@ def fit_pair(profile: Profile, data: TrainingData, hold_out: bool = True) -> Fit
     if (hold_out or profile.reranks) and can_hold_out(data.problem.seeds):
         folds = cross_validate(final, mapper, fixed)
     tasks = [partial(train_rankers, data, fixed, own) for own in folds]
-    trained = side_by_side(tasks, progress, "training the reranker", data.device.type == "cuda")
+    trained = run_in_threads(tasks, progress, "training the reranker", data.device.type == "cuda")
     directions, held_out = [rankers for rankers, _ in trained], [answers for _, answers in trained]
 
     if not all(rankers.words.calibration for rankers in directions):

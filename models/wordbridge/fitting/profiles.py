@@ -12,12 +12,12 @@ from wordbridge.fitting.data import Source, TrainingData, Weights
 from wordbridge.fitting.evidence.cldr import Cldr
 from wordbridge.fitting.evidence.contexts import Contexts
 from wordbridge.fitting.evidence.encoder import Encoder
-from wordbridge.fitting.evidence.forms import Forms
+from wordbridge.fitting.evidence.forms import LemmaForms
 from wordbridge.fitting.evidence.letters import Letters
 from wordbridge.fitting.evidence.parts import Parts
 from wordbridge.fitting.evidence.rivals import NearestRivals
 from wordbridge.fitting.evidence.seeds import SeedCounts
-from wordbridge.fitting.evidence.segments import Segments
+from wordbridge.fitting.evidence.segments import SegmentLinks
 from wordbridge.fitting.evidence.tuning import Tunings
 from wordbridge.fitting.evidence.vectors import Vectors
 from wordbridge.fitting.profile_settings import ProfileSettings
@@ -59,7 +59,7 @@ VECTORS = Profile(
     (
         Vectors(weights=Weights(words=1, guesses=1)),
         Letters(weights=Weights(words=0.25, guesses=1, claims=0.5), guess_rule={"letters: cosine": 8}),
-        Segments(),
+        SegmentLinks(),
         Cldr(word_rule={"cldr: same thing": 4}),
         Encoder(
             weights=Weights(words=0.6, guesses=2, claims=1.2),
@@ -67,7 +67,7 @@ VECTORS = Profile(
             guess_rule={"tuning: encoder": 15},
             calibration=FIXED_CALIBRATION,
         ),
-        Forms(
+        LemmaForms(
             word_rule={
                 "tuning: forms": 8.5,
                 "forms: cosine": -4,
@@ -147,7 +147,7 @@ DOCUMENTS = Profile(
             word_rule={"letters: cosine": 3},
             guess_rule={"letters: cosine": 4},
         ),
-        Segments(word_rule={"segments: linked": 5}),
+        SegmentLinks(word_rule={"segments: linked": 5}),
         Contexts(
             weights=Weights(words=0.7, claims=3),
             word_rule={"contexts: cosine": 7, "contexts: hubness": -3.5},
@@ -163,7 +163,7 @@ DOCUMENTS = Profile(
             word_rule={"tuning: encoder": 10},
             guess_rule={"tuning: encoder": 15},
         ),
-        Forms(),
+        LemmaForms(),
         Tunings(word_rule={"tuning: vectors": 3}, guess_rule={"tuning: vectors": 3}),
         NearestRivals(by_blend=True, word_rule={"rivals: lead with the other spaces": 1}),
         SeedCounts(),
@@ -183,7 +183,7 @@ TRANSLATED_TEXTS = Profile(
         Letters(
             weights=Weights(words=0.3, guesses=1), word_rule={"letters: cosine": 3}, guess_rule={"letters: cosine": 4}
         ),
-        Segments(word_rule={"segments: linked": 5}),
+        SegmentLinks(word_rule={"segments: linked": 5}),
         Parts(
             weights=Weights(words=0.7, guesses=2),
             word_rule={"parts: cosine": 7, "parts: hubness": -3.5},
@@ -192,7 +192,7 @@ TRANSLATED_TEXTS = Profile(
         Encoder(
             weights=Weights(words=1, guesses=2), word_rule={"encoder: cosine": 10}, guess_rule={"encoder: cosine": 15}
         ),
-        Forms(),
+        LemmaForms(),
         Source("frequency", word_rule={"frequency: difference": -0.5}),
         Source("spelling"),
     ),

@@ -9,10 +9,10 @@ from torch import Tensor
 
 from wordbridge.compute import csls
 from wordbridge.compute.search import top_k_both
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.fitting import passes
 from wordbridge.fitting.candidates import blended_words, word_rows
-from wordbridge.model.arrays import Rows, narrowed
+from wordbridge.model.arrays import Rows, in_smallest_type
 from wordbridge.model.pair_model import PairModel, Ranking
 from wordbridge.progress import Progress
 
@@ -34,7 +34,9 @@ def with_candidates(model: PairModel, embeddings: tuple[Tensor, Tensor], progres
         for first in range(0, len(tokens), _BLOCK):
             rows = tokens[first : first + _BLOCK]
             ids[rows] = ranker.blend.search(model.sides[side].queries(rows), model.sides[1 - side])[:, : ids.shape[1]]
-    source, target = (replace(side, candidates=narrowed(ids)) for side, ids in zip(model.sides, found, strict=True))
+    source, target = (
+        replace(side, candidates=in_smallest_type(ids)) for side, ids in zip(model.sides, found, strict=True)
+    )
     return replace(model, sides=(source, target))
 
 
@@ -44,7 +46,7 @@ def tabulate(model: PairModel, progress: Progress) -> list[Ranking]:
     for side in (0, 1):
         rows = np.arange(_table_rows(model, side))
         tasks = [partial(model.rank_rows, side, rows[first : first + _BLOCK]) for first in range(0, len(rows), _BLOCK)]
-        tables.append(Ranking.joined(side_by_side(tasks, progress, "answer tables")))
+        tables.append(Ranking.joined(run_in_threads(tasks, progress, "answer tables")))
     return tables
 
 
@@ -68,7 +70,10 @@ def _by_blend(model: PairModel, device: torch.device, progress: Progress) -> lis
     blend = model.directions[0].words.blend
     x, z = (blended_words(model.sides[side], rows[side], blend, side, device) for side in (0, 1))
     best = top_k_both(x, z, blend.count, exact=False, report=partial(progress.update, "finding candidates"))
-    return [_spread(best[side].ids, rows[side], rows[1 - side], len(model.sides[side].lexicon)) for side in (0, 1)]
+    return [
+        _as_vocabulary_rows(best[side].ids, rows[side], rows[1 - side], len(model.sides[side].lexicon))
+        for side in (0, 1)
+    ]
 
 
 def _by_csls(model: PairModel, embeddings: tuple[Tensor, Tensor], progress: Progress) -> list[Rows]:
@@ -80,10 +85,12 @@ def _by_csls(model: PairModel, embeddings: tuple[Tensor, Tensor], progress: Prog
     if not passes.is_large(*embeddings):
         x, z, r_x, r_z = (whole[side][chosen[side]] for whole in (embeddings, r_terms) for side in (0, 1))
         best = csls.csls_top_both(x, z, r_x, r_z, model.directions[0].words.blend.count, report=report)
-        return [_spread(best[side].ids, rows[side], rows[1 - side], len(embeddings[side])) for side in (0, 1)]
+        return [
+            _as_vocabulary_rows(best[side].ids, rows[side], rows[1 - side], len(embeddings[side])) for side in (0, 1)
+        ]
     found = []
     for side in (0, 1):
-        asked = slice(min(passes.affordable(embeddings[1 - side]), len(model.sides[side].lexicon)))
+        asked = slice(min(passes.affordable_words(embeddings[1 - side]), len(model.sides[side].lexicon)))
         x, z, r_x, r_z = embeddings[side][asked], embeddings[1 - side], r_terms[side][asked], r_terms[1 - side]
         among = chosen[1 - side]
         found.append(
@@ -92,7 +99,7 @@ def _by_csls(model: PairModel, embeddings: tuple[Tensor, Tensor], progress: Prog
     return found
 
 
-def _spread(best: Tensor, own: Rows, others: Rows, count: int) -> Rows:
+def _as_vocabulary_rows(best: Tensor, own: Rows, others: Rows, count: int) -> Rows:
     """Returns places among the words as rows of the vocabularies."""
     found = np.zeros((count, best.shape[1]), np.int64)
     found[own] = others[best.cpu().numpy()]

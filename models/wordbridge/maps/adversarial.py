@@ -11,7 +11,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Linear, Map, MappingProblem
-from wordbridge.maps.self_learning import grow, settle
+from wordbridge.maps.self_learning import refine_on_more_words, refine_until_stable
 
 # A fraction of the paper's sizes, which is what makes a run take minutes on a processor.
 AXES, WORDS, HIDDEN, BATCH, CRITIC_STEPS = 100, 20_000, 256, 64, 2
@@ -32,8 +32,10 @@ def fit(problem: MappingProblem) -> Map:
     x, z = problem.x[:CORE_WORDS], normalize(problem.z[:CORE_WORDS])
     runs: list[tuple[float, Tensor, Tensor]] = []
     for _ in range(problem.settings.restarts):
-        played = _play(problem, small_x, small_z)
-        refined = settle(problem, match(normalize(small_x[:CORE_WORDS] @ played), small_z[:CORE_WORDS]).both())
+        first_map = _train_against_critic(problem, small_x, small_z)
+        refined = refine_until_stable(
+            problem, match(normalize(small_x[:CORE_WORDS] @ first_map), small_z[:CORE_WORDS]).both()
+        )
         mapped = normalize(x @ refined)
         answers = match(mapped, z).forward[:, 1]
         # Failed runs all fail differently, so two that agree have both succeeded.
@@ -42,7 +44,7 @@ def fit(problem: MappingProblem) -> Map:
         if is_confirmed:
             break
     problem.progress.note(f"Adversarial runs scored {', '.join(f'{run[0]:.3f}' for run in runs)}; kept the best.")
-    weight, _ = grow(problem, max(runs, key=lambda run: run[0])[1])
+    weight, _ = refine_on_more_words(problem, max(runs, key=lambda run: run[0])[1])
     return Map(Linear(weight))
 
 
@@ -54,7 +56,7 @@ def _random_rotation(size: int, device: torch.device) -> Tensor:
     return torch.linalg.qr(torch.randn(size, size, device=device))[0].contiguous()
 
 
-def _play(problem: MappingProblem, x: Tensor, z: Tensor) -> Tensor:
+def _train_against_critic(problem: MappingProblem, x: Tensor, z: Tensor) -> Tensor:
     """Starts from a random rotation. Returns the map of the check with the best unsupervised criterion."""
     size, wasserstein = x.shape[1], problem.settings.wasserstein
     hidden = [nn.Linear(size, HIDDEN), nn.LeakyReLU(0.2), nn.Linear(HIDDEN, HIDDEN), nn.LeakyReLU(0.2)]

@@ -10,7 +10,7 @@ Hubs are penalised by the r-terms inside CSLS. The matching and the map are impr
 import torch
 from torch.nn.functional import normalize
 
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 from wordbridge.maps.rcsls import loss_gradient
@@ -32,7 +32,7 @@ def fit(problem: MappingProblem) -> Map:
     first = problem.seeds if len(problem.seeds) >= 2 * sources.shape[1] else learn_pairs(problem)
     weight = rotation(*problem.with_seeds(first).seed_vectors())
     for _ in problem.progress.track("anchored training", range(ROUNDS)):
-        matching = beside_seeds(problem.seeds, match(normalize(sources @ weight), targets).mutual())
+        matching = without_seed_words(problem.seeds, match(normalize(sources @ weight), targets).mutual())
         matched = sources[matching[:, 0]], targets[matching[:, 1]]
         seed_share = SEED_WEIGHT * len(problem.seeds) / (SEED_WEIGHT * len(problem.seeds) + len(matching))
         for _ in range(STEPS):

@@ -7,7 +7,7 @@ from torch.nn.functional import embedding_bag
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.maps import vecmap
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
 
@@ -24,7 +24,7 @@ def fit(problem: MappingProblem) -> Map:
     result = tune(problem, vecmap.fit(problem), STEPS)
     for _ in range(ROUNDS - 1):
         found = match(*result.embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
-        pairs = torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[:INDUCED_PAIRS]])
+        pairs = torch.cat([problem.seeds, without_seed_words(problem.seeds, found)[:INDUCED_PAIRS]])
         result = tune(problem, vecmap.fit(problem.with_seeds(pairs)), STEPS)
     return result
 

@@ -49,6 +49,6 @@ def criterion(x: Tensor, z: Tensor, words: int = 10_000) -> float:
     return float((x * z[match(x, z).forward[:, 1]]).sum(1).mean())
 
 
-def beside_seeds(seeds: Tensor, induced: Tensor) -> Tensor:
+def without_seed_words(seeds: Tensor, induced: Tensor) -> Tensor:
     """The induced pairs that share no word with a seed."""
     return induced[~torch.isin(induced[:, 0], seeds[:, 0]) & ~torch.isin(induced[:, 1], seeds[:, 1])]

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from wordbridge.maps import neighborhoods, vecmap
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.margin_training import closed_form_weights, train
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
@@ -39,7 +39,7 @@ def fit(problem: MappingProblem) -> Map:
 def _with_induced_pairs(problem: MappingProblem) -> Tensor:
     """The closed-form start is steadier on more pairs. The margin loss still sees the seeds alone."""
     found = match(*vecmap.fit(problem).embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
-    return torch.cat([problem.seeds, beside_seeds(problem.seeds, found)[: len(problem.seeds)]])
+    return torch.cat([problem.seeds, without_seed_words(problem.seeds, found)[: len(problem.seeds)]])
 
 
 def fit_jointly(problem: MappingProblem, later_layers: list[nn.Module]) -> Map:

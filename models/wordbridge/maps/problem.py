@@ -29,7 +29,7 @@ class MappingProblem:
     def with_seeds(self, seeds: Tensor) -> "MappingProblem":
         return replace(self, seeds=seeds)
 
-    def allowed(self, induced: Tensor) -> Tensor:
+    def without_rejected(self, induced: Tensor) -> Tensor:
         """Without the pairs that the user has rejected."""
         if self.wrong is None or not len(self.wrong):
             return induced

@@ -45,11 +45,13 @@ def with_induced_seeds(problem: MappingProblem) -> MappingProblem:
 
 
 def learn_pairs(problem: MappingProblem) -> Tensor:
-    weight = settle(problem, problem.seeds) if len(problem.seeds) >= ENOUGH_SEEDS else _best_first_map(problem)
-    return grow(problem, weight)[1]
+    weight = (
+        refine_until_stable(problem, problem.seeds) if len(problem.seeds) >= ENOUGH_SEEDS else _best_first_map(problem)
+    )
+    return refine_on_more_words(problem, weight)[1]
 
 
-def grow(problem: MappingProblem, weight: Tensor) -> tuple[Tensor, Tensor]:
+def refine_on_more_words(problem: MappingProblem, weight: Tensor) -> tuple[Tensor, Tensor]:
     """Refines a rotation on ever more words. Returns it, and the pairs that it was last fitted on."""
     for words in problem.progress.track("growing the vocabulary", GROWTH):
         pairs = match(normalize(problem.x[:words] @ weight), normalize(problem.z[:words])).both()
@@ -63,7 +65,7 @@ def _best_first_map(problem: MappingProblem) -> Tensor:
     names = ("identity", "spelling", "profile") if chosen == "auto" else (chosen,)
     for name, pairs in {"your pairs": problem.seeds, **{name: FIRST_PAIRS[name](problem) for name in names}}.items():
         if len(pairs):
-            weight = settle(problem, pairs)
+            weight = refine_until_stable(problem, pairs)
             x, z = normalize(problem.x[:CORE_WORDS] @ weight), normalize(problem.z[:CORE_WORDS])
             tried.append((criterion(x, z), name, weight))
     if not tried:
@@ -73,7 +75,7 @@ def _best_first_map(problem: MappingProblem) -> Tensor:
     return weight
 
 
-def settle(problem: MappingProblem, pairs: Tensor) -> Tensor:
+def refine_until_stable(problem: MappingProblem, pairs: Tensor) -> Tensor:
     """Runs the randomised loop on the most frequent words until it stops improving."""
     weight = rotation(*problem.with_seeds(pairs).seed_vectors())
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])

@@ -89,7 +89,7 @@ def on_grid(unit_vectors: Floats) -> Floats:
     return np.rint(unit_vectors * GRID)
 
 
-def narrowed(rows: NDArray[Any]) -> NDArray[Any]:
+def in_smallest_type(rows: NDArray[Any]) -> NDArray[Any]:
     """Returns numbers from 0 upwards in the smallest type that holds them."""
     return rows.astype(np.min_scalar_type(rows.max(initial=0)))
 

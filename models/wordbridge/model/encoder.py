@@ -16,7 +16,7 @@ GRAPH, WEIGHTS, TOKENIZER, TOKENS = "encoder.onnx", "weights.bin", "tokenizer.js
 BATCH_WORDS = 64
 
 
-class Encoder:
+class OnnxEncoder:
     """Loads on its first word. It holds its files from the start, since their version may be pruned before that."""
 
     def __init__(self, folder: Path) -> None:

@@ -11,7 +11,7 @@ from wordbridge.model.arrays import NO_ROW, Floats, Rows, unit
 from wordbridge.model.evidence import evidence_of
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
-from wordbridge.model.unknown_words import Analysis, Encode, UnknownWords, find_in_lexicon
+from wordbridge.model.unknown_words import Encode, UnknownWords, WordAnalysis, find_in_lexicon
 from wordbridge.model.word_features import add_bases, rarity_of, word_features
 from wordbridge.store.vocabulary import Vocabulary
 
@@ -30,7 +30,7 @@ class Guesser:
     sources: list[str]
     encode: Encode | None = None
 
-    def analyze(self, word: str, hidden: int = NO_ROW) -> Analysis:
+    def analyze(self, word: str, hidden: int = NO_ROW) -> WordAnalysis:
         """Returns the word's lemma, family and parts. Training passes a known word off as unknown by hiding its row."""
         families = self.side.lexicon.families
         family, lemma = families.look_up(word)
@@ -44,13 +44,13 @@ class Guesser:
             if family == NO_ROW:
                 parts = compound_parts(word, self._find) or compound_parts(lemma, self._find)
         has = {"lemma": family != NO_ROW, "subwords": self.side.lexicon.subwords, "compound": parts}
-        analysis = Analysis(word, lemma, family, parts, next((name for name in has if has[name]), "letters"))
+        analysis = WordAnalysis(word, lemma, family, parts, next((name for name in has if has[name]), "letters"))
         for name in self.sources:
             if (is_basis := evidence_of(name).is_basis) and is_basis(analysis, self.side, self.words):
                 analysis = analysis._replace(basis=name)
         return analysis
 
-    def guesses(self, analyses: Sequence[Analysis], hidden: Rows | None = None) -> Queries:
+    def guesses(self, analyses: Sequence[WordAnalysis], hidden: Rows | None = None) -> Queries:
         """Returns words outside the vocabulary as queries."""
         lexicon, projection = self.side.lexicon, self.side.spaces[MAIN].projection
         assert projection is not None
@@ -74,7 +74,7 @@ class Guesser:
         unknown = self._unknown([self.analyze(self.words[row]) for row in rows.tolist()], rows)
         return replace(self._queries(unknown, self.side.embed(MAIN, rows), {}), hubness=self.side.hubness[rows])
 
-    def _unknown(self, analyses: Sequence[Analysis], rows: Rows) -> UnknownWords:
+    def _unknown(self, analyses: Sequence[WordAnalysis], rows: Rows) -> UnknownWords:
         return UnknownWords(analyses, rows, self.side, self.words, self.encode)
 
     def _queries(self, unknown: UnknownWords, main: Floats, guess_features: dict[str, Floats]) -> Queries:

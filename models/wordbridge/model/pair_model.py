@@ -10,7 +10,7 @@ from wordbridge.analysis.shapes import Shape
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.candidates import Blend, as_terms, with_proposals
 from wordbridge.model.evidence import features_of
-from wordbridge.model.scoring import Calibration, Scorer, calibration_features
+from wordbridge.model.scoring import Calibrator, Scorer, calibration_features
 from wordbridge.model.shortlist import Features, Shortlist
 from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import MAIN
@@ -43,7 +43,7 @@ class Ranker:
     blend: Blend
     sources: list[str]
     scorer: Scorer
-    calibration: Calibration | None = None
+    calibration: Calibrator | None = None
 
     @property
     def reads_only_vectors(self) -> bool:

@@ -74,7 +74,7 @@ class Logistic:
 
 @stored("first", "later", "form", "rarest", "opposite_ceiling", "least_familiar")
 @dataclass(frozen=True)
-class Calibration:
+class Calibrator:
     """The chance that an answer has the right lemma, for the first and for later ones, times that of its form."""
 
     first: Logistic

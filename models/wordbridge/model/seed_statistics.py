@@ -71,5 +71,5 @@ class SeedStatistics:
         """Returns the translations of each word's other forms: (words, count), padded with NO_ROW."""
         places = np.searchsorted(self.seed_families, features["family"])[:, None] + np.arange(count)
         inside = np.minimum(places, len(self.seeds) - 1)
-        is_kin = (places == inside) & (self.seed_families[inside] == features["family"][:, None])
-        return np.where(is_kin & (self.seeds[inside, 0] != rows[:, None]), self.seeds[inside, 1], NO_ROW)
+        is_same_family = (places == inside) & (self.seed_families[inside] == features["family"][:, None])
+        return np.where(is_same_family & (self.seeds[inside, 0] != rows[:, None]), self.seeds[inside, 1], NO_ROW)

@@ -16,7 +16,7 @@ from wordbridge.store.vocabulary import Vocabulary
 Encode = Callable[[Sequence[str]], Floats]
 
 
-class Analysis(NamedTuple):
+class WordAnalysis(NamedTuple):
     """How a word outside the lexicon is made."""
 
     word: str
@@ -36,7 +36,7 @@ def find_in_lexicon(side: Side, vocabulary: Vocabulary, word: str) -> int | None
 class UnknownWords:
     """What a source of evidence is given to describe. Each list has an entry for each word."""
 
-    analyses: Sequence[Analysis]
+    analyses: Sequence[WordAnalysis]
     rows: Rows  # NO_ROW, or the word's own row, which is no evidence for it: training passes seeds off as unknown.
     side: Side
     vocabulary: Vocabulary

@@ -7,13 +7,13 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.model.arrays import Floats, Rows
-from wordbridge.model.encoder import Encoder
+from wordbridge.model.encoder import OnnxEncoder
 from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import PairModel, Ranker
 from wordbridge.model.side import Queries
 from wordbridge.model.spaces import MAIN
 from wordbridge.model.storing import as_hits
-from wordbridge.model.unknown_words import Analysis
+from wordbridge.model.unknown_words import WordAnalysis
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import USUAL_DEPTH, Hits, translations
 from wordbridge.retrieval.rules import TERMS
@@ -23,7 +23,9 @@ _BATCH = 1024
 
 
 class LiveModel:
-    def __init__(self, model: PairModel, files: list[SideFiles], indexes: list[Index], encoder: Encoder | None) -> None:
+    def __init__(
+        self, model: PairModel, files: list[SideFiles], indexes: list[Index], encoder: OnnxEncoder | None
+    ) -> None:
         self.model, self._files, self._indexes = model, files, indexes
         self.guessers = [
             Guesser(model.sides[side], files[side].words, model.directions[side].words.sources, encoder)
@@ -100,5 +102,5 @@ class LiveModel:
         )
 
 
-def _analyze(guessers: list[Guesser], side: int, word: str) -> Analysis:
+def _analyze(guessers: list[Guesser], side: int, word: str) -> WordAnalysis:
     return guessers[side].analyze(word)

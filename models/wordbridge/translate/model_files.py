@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wordbridge.model.encoder import Encoder
+from wordbridge.model.encoder import OnnxEncoder
 from wordbridge.retrieval.index import Index
 from wordbridge.retrieval.ranking import Searcher
 from wordbridge.store.bundle import Bundle
@@ -28,7 +28,7 @@ class ModelFiles:
     indexes: list[Index]
     read_model: Callable[[], "PairModel"] | None
     searcher: Searcher
-    encoder: Encoder | None
+    encoder: OnnxEncoder | None
 
     @classmethod
     def of_pair(cls, version: Version, searcher: Searcher, gpu: bool, pins: Sequence[Pin | None]) -> "ModelFiles":
@@ -44,7 +44,7 @@ class ModelFiles:
         indexes = [
             Index(side.space, side.folder / INDEX if (side.folder / INDEX).exists() else None, gpu) for side in sides
         ]
-        encoder = Encoder(version.folder / ENCODER) if (version.folder / ENCODER).exists() else None
+        encoder = OnnxEncoder(version.folder / ENCODER) if (version.folder / ENCODER).exists() else None
         return cls(version, sides, indexes, read_model if bundle else None, searcher, encoder)
 
     @property

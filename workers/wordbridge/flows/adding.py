@@ -124,14 +124,14 @@ class Addition:
             return self._from_stream(stream, origin.name, origin)
 
     def from_encoder(self, model: str, device: str) -> Version:
-        from wordbridge.compute.device import choose_device, naming_a_full_card
+        from wordbridge.compute.device import choose_device, explaining_gpu_errors
         from wordbridge.sources.encoder import digest_of, encode, load
         from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words
 
         self._check_free()
         words = frequent_words(language_code(self.name), self.max_words)
         model = model or SMALL_ENCODER
-        with naming_a_full_card():
+        with explaining_gpu_errors():
             loaded = load(model, choose_device(device, self.progress), self.progress)
             made_with = {"encoder": model, "encoder_digest": digest_of(loaded)}
             vectors = encode(words, loaded, self.progress)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordbridge.errors import InputError
-from wordbridge.flows.check_inputs import find_inputs
+from wordbridge.flows.bilingual_inputs import find_inputs
 from wordbridge.formats.bilingual.finding import Translations
 from wordbridge.progress import Progress
 from wordbridge.terminology.checking import Check

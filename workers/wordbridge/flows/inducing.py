@@ -32,7 +32,7 @@ _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
 
 @dataclass(frozen=True)
-class Words:
+class WordsToTranslate:
     """Rows of the vocabulary, then further words. A whole vocabulary is never spelled out at once."""
 
     route: Route
@@ -52,7 +52,7 @@ class Words:
         only_new: bool = False,
         headwords: bool = False,
         kind: KindChoice = "term",
-    ) -> "Words":
+    ) -> "WordsToTranslate":
         """With no choice, the whole vocabulary, and the user's own terms that it lacks.
 
         `unreviewed` leaves out the words that the user has judged, and `top` then counts the others. A sheet of terms
@@ -83,7 +83,7 @@ class Words:
             return cls(route, route.source.frequent_rows(top), [])
         return cls(route, route.source.frequent_rows(only_words=False), list(route.overrides.terms_outside()))
 
-    def _one_per_lemma(self, top: int | None, unreviewed: bool) -> "Words":
+    def _one_per_lemma(self, top: int | None, unreviewed: bool) -> "WordsToTranslate":
         route = self.route.own if unreviewed else self.route
         headwords, found = Headwords(route), dict[str, str]()
         # In a vocabulary of vectors, a word that no dictionary lists is nearly always a name or a piece of junk.
@@ -96,7 +96,7 @@ class Words:
                     found.setdefault(fold(lemma), forms[lemma])
             if top and len(found) >= top:
                 break
-        return Words(route, (), list(found.values())[:top])
+        return WordsToTranslate(route, (), list(found.values())[:top])
 
     def __len__(self) -> int:
         return len(self.rows) + len(self.listed)
@@ -110,7 +110,11 @@ class Words:
 
 
 def induce_answers(
-    words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS, **more: bool
+    words: WordsToTranslate,
+    selection: Selection,
+    progress: Progress = SILENT,
+    size: int = CHUNK_TRANSLATIONS,
+    **more: bool,
 ) -> Iterator[list[Answer]]:
     """`size` translations at a time. Raises at once if the selection cannot be met."""
     options: dict[str, Any] = selection.options() | more
@@ -136,25 +140,25 @@ class Export:
     may_add_examples: bool = True
 
     def pieces(
-        self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
+        self, words: WordsToTranslate, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
     ) -> Iterator[bytes]:
         """A workbook is for reading, so it shows the examples that there are, and gives a document's term one row."""
         has_examples = self.may_add_examples and can_give_examples(words.route)
         examples, entries = self._shows_examples(words, selection), self.entries(words, selection, progress, size)
         output = Output(self.source, self.target, examples, self.scratch)
         if self.format == "xlsx" and has_examples and words.route.source.terms:
-            others = Words(words.route, (), list(words.names_and_code))
+            others = WordsToTranslate(words.route, (), list(words.names_and_code))
             entries = chain(entries, self.entries(others, selection, size=size))
             return term_sheet(term_rows(words.route, entries), output, words.route.memory is not None)
         return FORMATS[self.format].write(entries, output)
 
     def entries(
-        self, words: Words, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
+        self, words: WordsToTranslate, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
     ) -> Iterator[Entry]:
         answers = induce_answers(words, selection, progress, size, examples=self._shows_examples(words, selection))
         return self._entries(answers, len(words), selection, progress)
 
-    def _shows_examples(self, words: Words, selection: Selection) -> bool:
+    def _shows_examples(self, words: WordsToTranslate, selection: Selection) -> bool:
         is_for_reading = self.format == "xlsx" and self.may_add_examples
         return selection.examples or (is_for_reading and can_give_examples(words.route))
 

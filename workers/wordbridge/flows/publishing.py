@@ -21,9 +21,9 @@ def served_now(shelf: Shelf) -> Version | None:
 
 
 def publish_pair(
-    store: Store, folder: Path, manifest: PairManifest, began_at: Version | None, serve: bool = True
+    store: Store, folder: Path, manifest: PairManifest, served_at_start: Version | None, serve: bool = True
 ) -> Version:
-    """Puts a staged version on its shelf. `began_at` is the version that was served when the run began."""
+    """Puts a staged version on its shelf. `served_at_start` is the version that was served when the run began."""
     manifest.files = manifest.files[:NAMED_FILES]
     manifest.write_into(folder)
     seal(folder)
@@ -32,17 +32,17 @@ def publish_pair(
         if not all((store.language_shelf(name).folder / version).exists() for name, version in manifest.pins):
             raise ConflictError("a language was replaced and pruned during the run; train again")
         # It would bring back the documents that the rollback took out.
-        if manifest.memory and served_now(shelf) != began_at:
+        if manifest.memory and served_now(shelf) != served_at_start:
             raise ConflictError(f"{shelf.title} was rolled back during the run; nothing changed, so run it again")
         return shelf.publish(folder) if serve else shelf.keep(folder)
 
 
 def stop_if_failed(verdict: Verdict, force: bool) -> None:
     if verdict.status == "failed" and not force:
-        raise failed_run(verdict.reasons)
+        raise failed_run_error(verdict.reasons)
 
 
-def failed_run(reasons: list[str]) -> FailedRunError:
+def failed_run_error(reasons: list[str]) -> FailedRunError:
     return FailedRunError(
         " ".join(["the run failed, so nothing was published.", *reasons]).removesuffix("."),
         command="--force publishes anyway",

@@ -15,9 +15,9 @@ from wordbridge import limits
 from wordbridge.errors import InputError, UnavailableError
 from wordbridge.flows.child import Child
 from wordbridge.progress import Progress
-from wordbridge.sources.documents import Documents, Given, Paragraph
+from wordbridge.sources.documents import DocumentWalker, Given, Paragraph
 from wordbridge.sources.documents.document import Document, Reader
-from wordbridge.sources.documents.spooling import Outcome, get_ready, spool
+from wordbridge.sources.documents.spooling import SpoolOutcome, get_ready, spool
 
 _WATCH_SECONDS = 0.02
 
@@ -35,10 +35,10 @@ class Cap:
 @contextmanager
 def open_documents(
     language: str, scratch: Path, progress: Progress, cap: Cap, max_bytes: int = 2**62, target: str | None = None
-) -> Iterator[Documents]:
+) -> Iterator[DocumentWalker]:
     """Gives a reader of documents. Those that are not streamed are read in a child process, which can be killed."""
     with Child("reading") as child:
-        yield Documents(language, scratch, progress, partial(_spool_capped, child, cap), max_bytes, target)
+        yield DocumentWalker(language, scratch, progress, partial(_spool_capped, child, cap), max_bytes, target)
 
 
 def read_paragraphs(language: str, given: Sequence[Given], progress: Progress, cap: Cap) -> Iterator[Paragraph]:
@@ -50,7 +50,7 @@ def read_paragraphs(language: str, given: Sequence[Given], progress: Progress, c
         yield from documents.paragraphs(given)
 
 
-def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, path: Path) -> Outcome:
+def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, path: Path) -> SpoolOutcome:
     if child.pid is None:
         child.call(get_ready.__module__, get_ready.__name__)
     done, passed = threading.Event(), list[str]()
@@ -61,13 +61,13 @@ def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, pa
     except (UnavailableError, MemoryError) as error:
         if isinstance(error, UnavailableError) and child.pid:  # It lives, and lacks a library.
             raise
-        outcome = Outcome("its reader crashed, or ran out of memory; save it again, or as plain text")
+        outcome = SpoolOutcome("its reader crashed, or ran out of memory; save it again, or as plain text")
     finally:
         done.set()
         watcher.join()
     if passed:
         child.close()
-        return Outcome(f"reading it takes over {passed[0]}; split it, save it as plain text, or raise the cap")
+        return SpoolOutcome(f"reading it takes over {passed[0]}; split it, save it as plain text, or raise the cap")
     return outcome
 
 

@@ -127,13 +127,13 @@ def _align(store: Store, job: Job, request: AlignRequest, machine: Machine, prog
 
 
 def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress) -> str:
-    from wordbridge.flows.inducing import Export, Words
+    from wordbridge.flows.inducing import Export, WordsToTranslate
     from wordbridge.translate.catalog import Catalog
 
     route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
     if request.word_list:
         words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
-    chosen = Words.chosen(
+    chosen = WordsToTranslate.chosen(
         route, words, request.top, request.terms, request.unreviewed, request.only_new, request.headwords, request.kind
     )
     export = partial(Export, request.src, request.tgt, request.format, request.unanswered)

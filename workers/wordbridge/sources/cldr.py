@@ -16,7 +16,7 @@ from wordbridge.analysis.languages import grammar_words
 from wordbridge.analysis.locale_names import Thing, locale_names
 from wordbridge.store.vocabulary import WordIndex
 
-Rows = tuple[int, int]
+RowPair = tuple[int, int]
 
 # How sure a pair is. A keyword only describes a thing, while a day or a month has one name, and one sense.
 KEYWORD, NAME, ONE_SENSE = 0.4, 0.6, 1.5
@@ -24,7 +24,7 @@ KEYWORD, NAME, ONE_SENSE = 0.4, 0.6, 1.5
 LEAST_OVERLAP = 0.3
 
 
-def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> dict[Rows, float]:
+def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> dict[RowPair, float]:
     """Returns pairs of rows, each with how sure it is. Only a word of grammar is in more than one pair."""
     sides = list(zip(names, vocabularies, strict=True))
     found = dict.fromkeys(_best_matches(*(_keywords(name, words) for name, words in sides)), KEYWORD)
@@ -33,7 +33,7 @@ def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]
         if row is not None and (partner := other.get(key)) is not None:
             sureness = ONE_SENSE if key[0] in ("months", "days") else NAME
             found[row, partner] = max(sureness, found.get((row, partner), 0))
-    pairs, taken = dict[Rows, float](), (set[int](), set[int]())
+    pairs, taken = dict[RowPair, float](), (set[int](), set[int]())
     for source, target in sorted(found, key=lambda pair: (-found[pair], pair)):
         if source not in taken[0] and target not in taken[1]:
             pairs[source, target] = found[source, target]
@@ -42,7 +42,7 @@ def cldr_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]
     return pairs | dict.fromkeys(_grammar_pairs(names, vocabularies), ONE_SENSE)
 
 
-def _grammar_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> Iterator[Rows]:
+def _grammar_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIndex]) -> Iterator[RowPair]:
     """Yields each article, `of` and `not` with the other language's commonest word for it, and those two last."""
     for words in zip(*(grammar_words(standard_code(name)) for name in names), strict=False):
         one, other = (
@@ -80,7 +80,7 @@ def _keywords(language: str, vocabulary: WordIndex) -> list[set[int]]:
     return [{row for row in own if row is not None} for own in rows]
 
 
-def _best_matches(one: list[set[int]], other: list[set[int]]) -> list[Rows]:
+def _best_matches(one: list[set[int]], other: list[set[int]]) -> list[RowPair]:
     """Returns the keywords that are each other's best match, and have no equal."""
     uses = [Counter(row for rows in side for row in rows) for side in (one, other)]
     together = Counter(pair for both in zip(one, other, strict=False) for pair in product(*both))

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
-from wordbridge.compute.device import coarse_dtype, within_memory
+from wordbridge.compute.device import coarse_dtype, with_shrinking_blocks
 from wordbridge.errors import UnavailableError
 from wordbridge.extras import require
 from wordbridge.progress import Progress
@@ -54,14 +54,14 @@ def digest_of(model: Any) -> str:
     return digest.hexdigest()
 
 
-class Source(NamedTuple):
+class EncoderIdentity(NamedTuple):
     """An encoder by its name and by its content."""
 
     name: str
     digest: str
 
     @classmethod
-    def named(cls, name: str, progress: Progress) -> "Source":
+    def named(cls, name: str, progress: Progress) -> "EncoderIdentity":
         return cls(name, digest_of(load(name, torch.device("cpu"), progress)))
 
 
@@ -69,7 +69,9 @@ def encode(words: list[str], model: Any, progress: Progress) -> NDArray[np.float
     model.to(coarse_dtype(model.device))
     parts = []
     for first in progress.track(f"encoding {len(words):,} words", range(0, len(words), CHUNK_WORDS)):
-        parts.append(within_memory(model.device, partial(_encode_chunk, words[first : first + CHUNK_WORDS], model)))
+        parts.append(
+            with_shrinking_blocks(model.device, partial(_encode_chunk, words[first : first + CHUNK_WORDS], model))
+        )
     return np.concatenate(parts)
 
 
@@ -84,11 +86,11 @@ def _encode_chunk(words: list[str], model: Any, room: int) -> NDArray[np.float32
     return vectors.float().cpu().numpy()[np.argsort(order)]
 
 
-def kept_encodings(
+def cached_encodings(
     store: Store,
     language: Language,
     words: list[str],
-    source: Source,
+    source: EncoderIdentity,
     device: torch.device,
     progress: Progress,
     use_cache: bool = True,

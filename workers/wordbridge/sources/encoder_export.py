@@ -33,7 +33,7 @@ class _Unpadded(nn.Module):
         return features["sentence_embedding"]
 
 
-def kept_export(store: Store, source: encoder.Source, progress: Progress) -> Path:
+def cached_export(store: Store, source: encoder.EncoderIdentity, progress: Progress) -> Path:
     """Exports a model once; every version that uses it links to the same files."""
     kept = store.home / "encodings" / f"model-{source.digest}"
     if not kept.exists():

@@ -27,7 +27,7 @@ from wordbridge.glossary.several import readings_by_target
 from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import open_project
-from wordbridge.settings import Settings, checked, fields_of
+from wordbridge.settings import Settings, parse_options, pop_fields
 from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store, target_names
@@ -193,8 +193,8 @@ def train(
     With no `dictionary`, the served version's is carried on. `options` are the command's other flags: `again`,
     `force`, `method`, `seed` and so on.
     """
-    chosen, progress = checked(TrainOptions, str, **fields_of(TrainOptions, options)), Noting(_Logged())
-    settings = checked(Settings, str, **options)
+    chosen, progress = parse_options(TrainOptions, str, **pop_fields(TrainOptions, options)), Noting(_Logged())
+    settings = parse_options(Settings, str, **options)
     seeds, gold = (
         None if pairs is None else _dictionary(pairs, src, tgt, encoding, progress, own)
         for pairs, own in ((dictionary, reading), (test, None))
@@ -267,7 +267,7 @@ def extract_several(
     from wordbridge.formats.exports import FORMATS
 
     store, given, names = open_project(home, project), _given(text, encoding), target_names(targets)
-    chosen, suffix = checked(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
+    chosen, suffix = parse_options(ExtractOptions, str, **options), Path(output or "").suffix.lower().removeprefix(".")
     if translations is not None and set(translations) != set(names):
         raise InputError(f"give the translations of each of {', '.join(names)}, and of no other language")
     if len(names) > 1 and not isinstance(dictionary, str | os.PathLike | None):

@@ -17,7 +17,7 @@ from torch.nn.functional import normalize
 from wordbridge.fitting.data import InputSpace, Source, TrainingData
 from wordbridge.fitting.seeds.induction import INDUCED_SHARE
 from wordbridge.fitting.tensors import Both
-from wordbridge.maps.induction import beside_seeds, match
+from wordbridge.maps.induction import match, without_seed_words
 from wordbridge.model.evidence.contexts import CONTEXTS
 from wordbridge.texts.contexts import positive_pmi
 
@@ -65,10 +65,10 @@ def _anchors(data: TrainingData, counts: list[sparse.csr_array]) -> Tensor:
     hints = [_hints(data, side)[kept] for side, kept in enumerate(rows)]
     seeds = seeds[torch.isin(seeds[:, 0], rows[0]) & torch.isin(seeds[:, 1], rows[1])]
     seeds = torch.stack([torch.searchsorted(rows[side], seeds[:, side].contiguous()) for side in (0, 1)], 1)
-    anchors = torch.cat([seeds, beside_seeds(seeds, _surest(*hints))])
+    anchors = torch.cat([seeds, without_seed_words(seeds, _surest(*hints))])
     for _ in data.progress.track("matching contexts", range(ROUNDS)):
         x, z = (torch.cat([_centred(tables[side][:, anchors[:, side]]), hints[side]], 1) for side in (0, 1))
-        anchors = torch.cat([seeds, beside_seeds(seeds, match(x, z).mutual())])
+        anchors = torch.cat([seeds, without_seed_words(seeds, match(x, z).mutual())])
     return torch.stack([rows[side][anchors[:, side]] for side in (0, 1)], 1)
 
 

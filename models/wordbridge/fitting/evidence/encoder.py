@@ -38,7 +38,10 @@ class Encoder(Source):
         space, data, given = self._reduced(vectors), with_first_pairs(data), data.seeds_with(data.trusted)
         assert data.first_pairs is not None
         # Poor vectors give wrong first pairs, which must not outvote a small dictionary.
-        if not (_knows(data, space, given) or _knows(data, space, given + Seeds.of(data.first_pairs))):
+        if not (
+            _knows_the_languages(data, space, given)
+            or _knows_the_languages(data, space, given + Seeds.of(data.first_pairs))
+        ):
             data.progress.note("auto leaves the encoder out: it does not know these languages well enough.")
             return None
         data.progress.note("auto uses the encoder.")
@@ -58,7 +61,7 @@ class Encoder(Source):
         return InputSpace((normalize(x @ axes), normalize(z @ axes)), self.weights, projections)
 
 
-def _knows(data: TrainingData, space: InputSpace, seeds: Seeds) -> bool:
+def _knows_the_languages(data: TrainingData, space: InputSpace, seeds: Seeds) -> bool:
     """Returns whether the encoder tells the translations of differently spelled pairs from other pairs' words."""
     pairs, (source, target) = seeds.within(*data.sizes).pairs, data.languages
     rows = pairs.cpu().numpy()

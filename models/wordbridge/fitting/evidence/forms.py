@@ -13,7 +13,7 @@ from wordbridge.model.spaces import FORMS, MAIN, Embeddings
 
 
 @dataclass(frozen=True)
-class Forms(Source):
+class LemmaForms(Source):
     name: str = FORMS
 
     def fit(self, fit: Fit) -> None:

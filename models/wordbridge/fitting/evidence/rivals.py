@@ -10,7 +10,7 @@ from wordbridge.compute.search import listed_dots
 from wordbridge.compute.selection import Best
 from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.tensors import Both, as_array
-from wordbridge.model.arrays import narrowed
+from wordbridge.model.arrays import in_smallest_type
 from wordbridge.model.spaces import MAIN, Rivals
 
 
@@ -42,7 +42,7 @@ def _rivals(fit: Fit, side: int, best: Best, hubness: Both) -> Rivals:
             cosines -= space.r_terms[1 - side][best.ids] / 2
         support += weights[name] * cosines
     rows, scores, support = (part.T.contiguous() for part in (best.ids.int(), scores, support))
-    return Rivals(narrowed(as_array(rows)), as_array(scores), as_array(support.half()), weights)
+    return Rivals(in_smallest_type(as_array(rows)), as_array(scores), as_array(support.half()), weights)
 
 
 def _nearest_by_blend(fit: Fit, hubness: Both) -> tuple[Best, Best]:

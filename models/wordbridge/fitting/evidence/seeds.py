@@ -7,7 +7,7 @@ import numpy as np
 
 from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.seeds.folds import oriented
-from wordbridge.model.arrays import NO_ROW, Floats, Rows, narrowed, place_among
+from wordbridge.model.arrays import NO_ROW, Floats, Rows, in_smallest_type, place_among
 from wordbridge.model.evidence.affixes import ENDINGS, PREFIXES, association_name
 from wordbridge.model.lexicon import Lexicon
 from wordbridge.model.seed_statistics import UNLISTED_ODDS, Association, Odds, SeedStatistics
@@ -50,7 +50,8 @@ def count_seeds(source: Lexicon, target: Lexicon, z: Floats, seeds: Rows) -> See
     left, right = source.features[seeds[:, 0]], target.features[seeds[:, 1]]
     # Many associations share a target feature, and finding every target word's kind is what takes the time.
     kinds = {
-        other: _kinds(right[other], target.features[other]) for other in {other for _, other in ENDINGS + PREFIXES}
+        other: _shared_values(right[other], target.features[other])
+        for other in {other for _, other in ENDINGS + PREFIXES}
     }
     associations = {
         association_name(one, other): _association(one, left[one], kinds[other], seeds[:, 1])
@@ -89,21 +90,21 @@ def odds_of(listed: WordFeatures, lexicon: Lexicon, feature: str) -> Odds:
     return Odds(keys, odds)
 
 
-class Kinds(NamedTuple):
+class SharedValues(NamedTuple):
     """The values of a word feature that several seeds have, and each word's place among them."""
 
     keys: WordFeatures
     places: Rows
 
 
-def _kinds(listed: WordFeatures, words: WordFeatures) -> Kinds:
+def _shared_values(listed: WordFeatures, words: WordFeatures) -> SharedValues:
     keys, counts = np.unique(listed, return_counts=True)
     keys = keys[counts >= MIN_SEEDS_OF_A_KIND]
-    return Kinds(keys, narrowed(place_among(keys, words)))
+    return SharedValues(keys, in_smallest_type(place_among(keys, words)))
 
 
-def _association(source_feature: str, left: WordFeatures, targets: Kinds, translations: Rows) -> Association:
-    sources = _kinds(left, left)
+def _association(source_feature: str, left: WordFeatures, targets: SharedValues, translations: Rows) -> Association:
+    sources = _shared_values(left, left)
     together = np.zeros((len(sources.keys) + 1, len(targets.keys) + 1), np.float32)
     np.add.at(together, (sources.places, targets.places[translations]), 1)
     shares = (together.sum(0) + 1) / len(left)

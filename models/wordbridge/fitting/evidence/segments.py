@@ -12,7 +12,7 @@ from wordbridge.model.evidence.segments import SEGMENTS
 
 
 @dataclass(frozen=True)
-class Segments(Source):
+class SegmentLinks(Source):
     """The links owe nothing to the dictionary, so every fold may know them, unless they stand in for it."""
 
     name: str = SEGMENTS
@@ -22,7 +22,7 @@ class Segments(Source):
             return None
         if data.is_borrowed:  # The pairs are seeds already, which a fold must be able to hold out.
             return data, self
-        return replace(data.with_seeds(data.linked), first_pairs=data.problem.allowed(data.linked.pairs)), self
+        return replace(data.with_seeds(data.linked), first_pairs=data.problem.without_rejected(data.linked.pairs)), self
 
     def fit(self, fit: Fit) -> None:
         assert fit.data.linked is not None

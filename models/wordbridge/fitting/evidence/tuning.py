@@ -9,8 +9,8 @@ from torch.nn.functional import cross_entropy, normalize
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.search import top_k
-from wordbridge.compute.threads import own_generator, side_by_side
-from wordbridge.fitting.adam import descend
+from wordbridge.compute.threads import own_generator, run_in_threads
+from wordbridge.fitting.adam import train_with_adam
 from wordbridge.fitting.data import Fit, Source
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both, as_array
@@ -35,7 +35,7 @@ class Tunings(Source):
 
     def fit(self, fit: Fit) -> None:
         names = [name for name in self.spaces if name in fit.embeddings]
-        tuned = side_by_side(
+        tuned = run_in_threads(
             [partial(_tuned, fit, name) for name in names], SILENT, "tuning", fit.data.device.type != "cpu"
         )
         for name, both in zip(names, tuned, strict=True):
@@ -109,8 +109,8 @@ class Contrasted:
             scores = [SHARPNESS * embeddings[1 - side][: len(batch)] @ embeddings[side].T for side in (0, 1)]
         losses, places = [], torch.arange(len(batch), device=device)
         for listed, ids in zip(scores, rows, strict=True):
-            is_twin = (ids[: len(batch), None] == ids).fill_diagonal_(False)
-            losses.append(cross_entropy(listed.float().masked_fill(is_twin, -torch.inf), places, reduction="none"))
+            is_duplicate = (ids[: len(batch), None] == ids).fill_diagonal_(False)
+            losses.append(cross_entropy(listed.float().masked_fill(is_duplicate, -torch.inf), places, reduction="none"))
         return (torch.stack(losses) * self.weights[batch]).sum() / self.weights[batch].sum()
 
 
@@ -119,7 +119,7 @@ def contrast(sides: Both, seeds: Seeds) -> Both:
     source, target = (torch.eye(one.shape[1], device=one.device, requires_grad=True) for one in sides)
     if len(seeds):
         task = Contrasted.of(sides, seeds, STEPS)
-        descend(
+        train_with_adam(
             [source, target], lambda _: torch.autograd.grad(task.loss((source, target)), [source, target]), STEPS, RATE
         )
     return source.detach(), target.detach()

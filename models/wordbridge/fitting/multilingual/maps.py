@@ -12,11 +12,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from wordbridge.fitting.adam import descend
+from wordbridge.fitting.adam import train_with_adam
 from wordbridge.fitting.evidence.tuning import Contrasted
 from wordbridge.fitting.seeds.induction import INDUCED_SHARE
 from wordbridge.fitting.seeds.weighted import Seeds
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.procrustes import rotation
 from wordbridge.progress import Progress
 
@@ -45,7 +45,7 @@ def fit_together(
             progress.update("refining the maps together", number / ROUNDS)
             if one not in fixed or other not in fixed:
                 known = given.get((one, other), torch.empty(0, 2, dtype=torch.long, device=frequent[one].device))
-                induced = beside_seeds(known, match(frequent[one], frequent[other]).mutual())
+                induced = without_seed_words(known, match(frequent[one], frequent[other]).mutual())
                 for pairs in (known, induced[: int(INDUCED_SHARE * len(induced))]):
                     if len(pairs):
                         sides, maps = (vectors[one], vectors[other]), (matrices[one], matrices[other])
@@ -73,7 +73,11 @@ def with_implied(links: Links) -> Links:
     return (
         found
         | links
-        | {ends: torch.cat([links[ends], beside_seeds(links[ends], found[ends])]) for ends in found if ends in links}
+        | {
+            ends: torch.cat([links[ends], without_seed_words(links[ends], found[ends])])
+            for ends in found
+            if ends in links
+        }
     )
 
 
@@ -102,6 +106,6 @@ def _train(matrices: dict[str, Tensor], fixed: Collection[str], tasks: list[tupl
         losses = [task.loss((matrices[one], matrices[other])) for one, other, task in drawn]
         return torch.autograd.grad(torch.stack(losses).sum(), moving, allow_unused=True)
 
-    descend(moving, gradients, STEPS * max(1, len(moving) // 3), RATE)
+    train_with_adam(moving, gradients, STEPS * max(1, len(moving) // 3), RATE)
     for matrix in moving:
         matrix.requires_grad_(False)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from wordbridge.compute import csls
 from wordbridge.fitting.evidence.forms import family_means
-from wordbridge.fitting.passes import affordable
+from wordbridge.fitting.passes import affordable_words
 from wordbridge.fitting.profiles import NAMED_METHOD, SPACE
 from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold
@@ -26,7 +26,7 @@ OTHER_WORDS, WORDS_OF_EACH = 100_000, 20_000
 
 def others_of(embeddings: dict[str, Tensor], name: str) -> list[Tensor]:
     """Returns the frequent words of each other member, against which a member's r-terms are taken."""
-    count = min(max(WORDS_OF_EACH, OTHER_WORDS // (len(embeddings) - 1)), affordable(embeddings[name]))
+    count = min(max(WORDS_OF_EACH, OTHER_WORDS // (len(embeddings) - 1)), affordable_words(embeddings[name]))
     return [own[:count] for other, own in embeddings.items() if other != name]
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq, minimize
 from scipy.special import expit
 
-from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.reranker.network import weights_of
 from wordbridge.model.arrays import Floats, Rows, picked
 from wordbridge.model.evidence.affixes import MAY_BE_OPPOSITE
@@ -19,7 +19,7 @@ from wordbridge.model.scoring import (
     LEMMA_ODDS,
     RARITY,
     SHARE_ODDS,
-    Calibration,
+    Calibrator,
     Logistic,
     by_kind_of_word,
     calibration_features,
@@ -54,7 +54,7 @@ Doubles = NDArray[np.float64]
 
 # With an encoder, the fixed rule's shares mean much the same for every pair of languages, and so need no dictionary.
 # Fitted on the benchmark's training lists. Without an encoder, one pair's fit is up to 0.19 off on another.
-FIXED_CALIBRATION = Calibration(
+FIXED_CALIBRATION = Calibrator(
     first=Logistic({SHARE_ODDS: 0.67, MAY_BE_OPPOSITE: 0.0}, -0.3),
     later=Logistic({SHARE_ODDS: 0.69}, -0.45),
     form=Logistic({}, 20.0),  # The shares are those of the forms already.
@@ -63,12 +63,12 @@ FIXED_CALIBRATION = Calibration(
 )
 
 
-def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibration | None, Floats | None]:
+def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrator | None, Floats | None]:
     """Returns the calibration, and each first answer's confidence from regressions that were not fitted on it."""
-    is_seed = np.isin(examples.kinds, (Kind.SEED, Kind.CONFIDENT))
+    is_seed = np.isin(examples.kinds, (ExampleKind.SEED, ExampleKind.CONFIDENT))
     if is_seed.sum() < MIN_WORDS or scores.shape[1] < 2:
         return None, None
-    is_rated = examples.kinds != Kind.REJECTED
+    is_rated = examples.kinds != ExampleKind.REJECTED
     order = ranked(scores)[:, :width]
     rarest = float(np.quantile(examples.rarity[is_seed], RAREST_QUANTILE))
     features = calibration_features(
@@ -78,7 +78,7 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     is_right, is_lemma = picked(examples.is_right, order), picked(examples.is_right_lemma, order)
     has_listed_form = features[HAS_LISTED_FORM][:, 0] > 0 if HAS_LISTED_FORM in features else False
     relevance = np.where(is_seed & has_listed_form & examples.is_unlisted_form, SECOND_FORM_WEIGHT, 1.0)
-    relevance[np.isin(examples.kinds, (Kind.UNANSWERABLE, Kind.WITHHELD))] = NO_ANSWER_WEIGHT
+    relevance[np.isin(examples.kinds, (ExampleKind.UNANSWERABLE, ExampleKind.WITHHELD))] = NO_ANSWER_WEIGHT
     weights = np.broadcast_to((weights_of(examples) * relevance * is_rated)[:, None], order.shape)
     is_first = np.arange(order.shape[1]) == 0
     shared = {name: feature for name, feature in features.items() if feature.shape[1] > 1 and name != RARITY}
@@ -90,11 +90,11 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
     )
 
     has_form = np.broadcast_to(has_listed_form, len(examples))
-    groups = 2 * (examples.kinds == Kind.FORM) + has_form
+    groups = 2 * (examples.kinds == ExampleKind.FORM) + has_form
 
-    def fitted(kept: Flags) -> Calibration:
-        labels = _steadied(features[LEMMA_ODDS][:, 0], is_lemma[:, 0], weights[:, 0] * kept, groups)
-        labels[examples.kinds == Kind.CONFIDENT] *= CONFIDENT_PRECISION
+    def fitted(kept: Flags) -> Calibrator:
+        labels = _smoothed_labels(features[LEMMA_ODDS][:, 0], is_lemma[:, 0], weights[:, 0] * kept, groups)
+        labels[examples.kinds == ExampleKind.CONFIDENT] *= CONFIDENT_PRECISION
         first = _regression(
             features, np.broadcast_to(labels[:, None], order.shape), weights * (kept[:, None] & is_first)
         )
@@ -102,7 +102,7 @@ def calibrate(examples: Examples, scores: Floats, width: int) -> tuple[Calibrati
         form = _regression({FORM_ODDS: features[FORM_ODDS]}, is_right, form_weights, FORM_STRENGTH)
         doubted = is_right[kept & is_doubted & is_rated, 0]
         ceiling = (int(doubted.sum()) + OPPOSITE_PRIOR[0]) / (len(doubted) + OPPOSITE_PRIOR[1])
-        return Calibration(first, later, form, rarest, ceiling, least_familiar)
+        return Calibrator(first, later, form, rarest, ceiling, least_familiar)
 
     checked, fold = np.empty(len(examples), np.float32), np.arange(len(examples)) % CHECK_FOLDS
     for number in range(CHECK_FOLDS):
@@ -115,7 +115,7 @@ def ranked(scores: Floats) -> Rows:
     return np.argsort(-scores, axis=1, kind="stable")
 
 
-def _steadied(odds: Floats, is_right: Flags, weights: Doubles, groups: Rows) -> Doubles:
+def _smoothed_labels(odds: Floats, is_right: Flags, weights: Doubles, groups: Rows) -> Doubles:
     """Returns the first answers' labels, drawn towards the usual curve of chance against a share's log odds.
 
     A few examples can show how high that curve lies for each group of them, but not its shape.
@@ -130,8 +130,8 @@ def _steadied(odds: Floats, is_right: Flags, weights: Doubles, groups: Rows) -> 
         own = groups == group
         usual[own] = expit(USUAL_SLOPE * odds[own] + brentq(excess, -30, 30, (own,)))
     pull = PRIOR_WORDS / (PRIOR_WORDS + weights.sum())
-    steadied: Doubles = (1 - pull) * is_right + pull * usual
-    return steadied
+    smoothed: Doubles = (1 - pull) * is_right + pull * usual
+    return smoothed
 
 
 def _regression(features: Features, right: NDArray[Any], weights: Doubles, strength: float | None = None) -> Logistic:
@@ -144,12 +144,14 @@ def _regression(features: Features, right: NDArray[Any], weights: Doubles, stren
     spread /= [SHARE_SCALE if name.startswith(DECISIVE) else 1 for name in features]
     # A light example at the mean, half right, keeps the fit finite when all answers are alike.
     design = np.pad(np.pad((values - mean) / spread, ((0, 1), (0, 0))), ((0, 0), (0, 1)), constant_values=1)
-    fitted = _likeliest(design, np.append(right[chosen], 0.5), np.append(weights[chosen], 0.5), strength or STRENGTH)
+    fitted = _fit_coefficients(
+        design, np.append(right[chosen], 0.5), np.append(weights[chosen], 0.5), strength or STRENGTH
+    )
     slopes = fitted[:-1] / spread
     return Logistic(dict(zip(features, slopes.tolist(), strict=True)), float(fitted[-1] - slopes @ mean))
 
 
-def _likeliest(design: Doubles, right: Doubles, weights: Doubles, strength: float) -> Doubles:
+def _fit_coefficients(design: Doubles, right: Doubles, weights: Doubles, strength: float) -> Doubles:
     """Returns the coefficients of a logistic regression whose labels are shares. The last is the free intercept."""
     penalties = np.append(np.full(design.shape[1] - 1, 1 / strength), 0)
 

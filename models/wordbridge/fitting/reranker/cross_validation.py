@@ -12,11 +12,11 @@ from torch.nn.functional import pad
 from wordbridge.compute.device import coarse_dtype
 from wordbridge.compute.search import listed_dots, top_k
 from wordbridge.compute.selection import Best
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.evaluation.metrics import DEPTH
 from wordbridge.fitting.data import Fit, TrainingData
 from wordbridge.fitting.reranker.examples import ExampleBuilder, Examples
-from wordbridge.fitting.reranker.queries import FoldQueries, Gold, deal_queries
+from wordbridge.fitting.reranker.queries import FoldQueries, Gold, queries_by_fold
 from wordbridge.fitting.seeds.folds import oriented, unseen_words
 from wordbridge.fitting.seeds.mapping import Mapper
 from wordbridge.fitting.sides import fit_sides
@@ -52,14 +52,14 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
     masks, golds = mapper.holdouts(seeds), [Gold.of(data.dictionary, side, data.sizes) for side in (0, 1)]
     if (confident := mapper.confident) is not None:
         golds = [replace(gold, confident=oriented(confident, side).cpu().numpy()) for side, gold in enumerate(golds)]
-    dealt = [_dealt(data, side, golds[side], masks, rng) for side in (0, 1)]
-    in_turn = seeds.is_cuda or sum(data.sizes) > MANY_WORDS
-    unlearning = [
+    by_side = [_fold_queries(data, side, golds[side], masks, rng) for side in (0, 1)]
+    sequentially = seeds.is_cuda or sum(data.sizes) > MANY_WORDS
+    lexicon_tasks = [
         partial(language.lexicon_without, np.concatenate([fold.hidden for fold in own]))
-        for language, own in zip(data.languages, dealt, strict=True)
+        for language, own in zip(data.languages, by_side, strict=True)
     ]
-    lexicons = side_by_side(unlearning, data.progress, "setting seeds aside", in_turn)
-    reported = [data.profile.first_reported(np.concatenate([fold.seeds for fold in own])) for own in dealt]
+    lexicons = run_in_threads(lexicon_tasks, data.progress, "setting seeds aside", sequentially)
+    reported = [data.profile.first_reported(np.concatenate([fold.seeds for fold in own])) for own in by_side]
 
     def ask(fit: Fit, side: int, queries: FoldQueries) -> Fold:
         builder = ExampleBuilder(fit.sides[side], fit.sides[1 - side], golds[side], data.device)
@@ -75,20 +75,20 @@ def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[
     def run_fold(number: int, held: Tensor) -> dict[int, Fold]:
         fit = fit_sides(data, *mapper.fit(seeds[~held & data.is_trusted], seeds[held]), final)
         fit.compact()
-        return {side: ask(fit, side, own[number]) for side, own in enumerate(dealt) if len(own[number].seeds)}
+        return {side: ask(fit, side, own[number]) for side, own in enumerate(by_side) if len(own[number].seeds)}
 
     tasks = [partial(run_fold, number, held) for number, held in enumerate(masks)]
-    folds = side_by_side(tasks, data.progress, "scoring on held-out pairs", in_turn)
+    folds = run_in_threads(tasks, data.progress, "scoring on held-out pairs", sequentially)
     return [[both[side] for both in folds if side in both] for side in (0, 1)]
 
 
-def _dealt(
+def _fold_queries(
     data: TrainingData, side: int, gold: Gold, masks: list[Tensor], rng: np.random.Generator
 ) -> list[FoldQueries]:
     seeds = oriented(data.problem.seeds, side)
     unseen = [unseen_words(seeds, held & data.is_askable).cpu().numpy() for held in masks]
     answerable = [rows[np.isin(rows, gold.pairs[:, 0])] for rows in unseen]
-    return deal_queries(gold, answerable, data.languages[side], data.profile.reranks, rng)
+    return queries_by_fold(gold, answerable, data.languages[side], data.profile.reranks, rng)
 
 
 def _plain_answers(fit: Fit, side: int, rows: Rows) -> dict[str, HeldOut]:

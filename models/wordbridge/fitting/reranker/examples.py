@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.fitting.candidates import search
 from wordbridge.fitting.reranker.queries import FoldQueries, Gold
 from wordbridge.model.arrays import NO_ROW, Floats, Rows, picked
@@ -27,7 +27,7 @@ from wordbridge.progress import SILENT
 SPARE_CANDIDATES = 16
 
 
-class Kind(IntEnum):
+class ExampleKind(IntEnum):
     SEED = 0  # A word of the dictionary.
     FORM = 1  # A word of which only the translation's lemma is known.
     UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
@@ -79,36 +79,36 @@ class ExampleBuilder:
     gold: Gold
     device: torch.device
 
-    def words(self, dealt: FoldQueries, ranker: Ranker) -> Examples:
+    def words(self, fold: FoldQueries, ranker: Ranker) -> Examples:
         """Returns the examples of words in the vocabulary."""
         family, families = self.source.lexicon.family, self.target.lexicon.families
         by_row, by_family = defaultdict(list), defaultdict(list)
         for source, target in self.gold.pairs.tolist():
             by_row[source].append(target)
             by_family[family[source]].append(target)
-        asked = [(row, Kind.SEED, by_row[row]) for row in dealt.seeds]
-        asked += [(row, Kind.FORM, by_family[family[row]]) for row in dealt.forms]
-        asked += [(row, Kind.WITHHELD, by_row[row]) for row in dealt.withheld]
-        for row in dealt.lacking:
+        asked = [(row, ExampleKind.SEED, by_row[row]) for row in fold.seeds]
+        asked += [(row, ExampleKind.FORM, by_family[family[row]]) for row in fold.forms]
+        asked += [(row, ExampleKind.WITHHELD, by_row[row]) for row in fold.withheld]
+        for row in fold.lacking:
             found = (families.look_up(word)[0] for word in self.gold.lacking[row])
             heads = [families.heads[number] for number in found if number != NO_ROW]
-            asked.append((row, Kind.FORM if heads else Kind.UNANSWERABLE, heads))
-        asked += [(row, Kind.REJECTED, self.gold.wrong[row]) for row in dealt.rejected]
+            asked.append((row, ExampleKind.FORM if heads else ExampleKind.UNANSWERABLE, heads))
+        asked += [(row, ExampleKind.REJECTED, self.gold.wrong[row]) for row in fold.rejected]
         rows, kinds, gold = zip(*asked, strict=True)
         return self._described(self.source.queries(np.array(rows)), ranker, np.array(kinds), list(gold))
 
-    def guesses(self, dealt: FoldQueries, ranker: Ranker, guesser: Guesser) -> Examples:
+    def guesses(self, fold: FoldQueries, ranker: Ranker, guesser: Guesser) -> Examples:
         """Returns the examples of guesses. The guesser's lexicon has not learned from the hidden words."""
         by_word: dict[str, list[int]] = defaultdict(list)
         for word, target in self.gold.unknown:
             by_word[word] += [] if target == NO_ROW else [target]
-        others, pairs = dealt.unknown + dealt.gibberish, np.concatenate([self.gold.pairs, self.gold.confident])
-        gold = [pairs[pairs[:, 0] == row, 1].tolist() for row in dealt.hidden] + [by_word[word] for word in others]
-        rows = np.concatenate([dealt.hidden, np.full(len(others), NO_ROW)])
-        words = [guesser.words[row] for row in dealt.hidden] + others
+        others, pairs = fold.unknown + fold.gibberish, np.concatenate([self.gold.pairs, self.gold.confident])
+        gold = [pairs[pairs[:, 0] == row, 1].tolist() for row in fold.hidden] + [by_word[word] for word in others]
+        rows = np.concatenate([fold.hidden, np.full(len(others), NO_ROW)])
+        words = [guesser.words[row] for row in fold.hidden] + others
         queries = guesser.guesses(list(map(guesser.analyze, words, rows.tolist())), rows)
-        kinds = np.array([Kind.SEED if targets else Kind.UNANSWERABLE for targets in gold])
-        kinds[np.isin(rows, self.gold.confident[:, 0]) & ~np.isin(rows, self.gold.pairs[:, 0])] = Kind.CONFIDENT
+        kinds = np.array([ExampleKind.SEED if targets else ExampleKind.UNANSWERABLE for targets in gold])
+        kinds[np.isin(rows, self.gold.confident[:, 0]) & ~np.isin(rows, self.gold.pairs[:, 0])] = ExampleKind.CONFIDENT
         return self._described(queries, ranker, kinds, gold)
 
     def _described(self, queries: Queries, ranker: Ranker, kinds: Rows, gold: list[list[int]]) -> Examples:
@@ -121,7 +121,7 @@ class ExampleBuilder:
             replace(ranker.blend, count=ranker.blend.count + SPARE_CANDIDATES), queries, self.target, self.device
         )
         is_withheld = (self.target.lexicon.family[found][..., None] == lemmas[:, None]).any(2)
-        is_withheld &= kinds[:, None] == Kind.WITHHELD
+        is_withheld &= kinds[:, None] == ExampleKind.WITHHELD
         found = picked(found, is_withheld.argsort(1, kind="stable")[:, : ranker.blend.count])
 
         def described(part: slice) -> Examples:
@@ -136,10 +136,10 @@ class ExampleBuilder:
                 is_unlisted_form(asked, self.source),
                 shortlist.ids,
                 families,
-                (shortlist.ids[..., None] == targets[part, None]).any(2) ^ (kinds[part, None] == Kind.REJECTED),
+                (shortlist.ids[..., None] == targets[part, None]).any(2) ^ (kinds[part, None] == ExampleKind.REJECTED),
                 (families[..., None] == lemmas[part, None]).any(2),
                 np.ascontiguousarray(stacked(features, list(features), shortlist.ids.shape).mT),
             )
 
         blocks = [slice(first, first + BLOCK_QUERIES) for first in range(0, len(queries), BLOCK_QUERIES)]
-        return Examples.joined(side_by_side([partial(described, part) for part in blocks], SILENT, "describing"))
+        return Examples.joined(run_in_threads([partial(described, part) for part in blocks], SILENT, "describing"))

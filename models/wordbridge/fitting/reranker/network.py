@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from wordbridge.compute.device import mixed_precision
 from wordbridge.compute.threads import own_generator
-from wordbridge.fitting.adam import descend
-from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.adam import train_with_adam
+from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.tensors import as_array
 from wordbridge.model.arrays import Floats
 from wordbridge.model.scoring import Network, Scorer
@@ -39,7 +39,7 @@ _OUT_OF_REACH = 30.0
 def weights_of(examples: Examples) -> NDArray[np.float64]:
     """Returns how much each example counts."""
     forms = np.where(examples.is_unlisted_form, FORM_WEIGHT, LISTED_FORM_WEIGHT)
-    return np.where(examples.kinds == Kind.FORM, forms, 1.0)
+    return np.where(examples.kinds == ExampleKind.FORM, forms, 1.0)
 
 
 def _sampled(width: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
@@ -58,7 +58,7 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
     Only the share `trust` of what the networks add to the rule is kept.
     """
     prior = np.array([rule.weights.get(name, 0.0) for name in examples.names], np.float32)
-    is_form = examples.kinds == Kind.FORM
+    is_form = examples.kinds == ExampleKind.FORM
     wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
     # A form's example shows the lemma alone. If all of that lemma's forms were right, it would teach that any will do.
     ruled = examples.features @ prior
@@ -69,7 +69,7 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
     odds *= weights_of(examples)
     if not wanted.any():
         return rule, ruled
-    wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1) | (examples.kinds == Kind.REJECTED)])
+    wanted = np.column_stack([wanted, ~examples.is_right_lemma.any(1) | (examples.kinds == ExampleKind.REJECTED)])
     odds *= wanted.any(1)
     features, right, chances = (torch.from_numpy(part).to(device) for part in (examples.features, wanted, odds))
     base = features.new_tensor(ruled)
@@ -99,19 +99,19 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
     parameters = [weight, bias, output, linear]
     steps = min(STEPS, max(STEPS // 4, PASSES * len(features) // BATCH))
     drawn = chances.multinomial(steps * BATCH, replacement=True, generator=generator).split(BATCH)
-    taught = base - _OUT_OF_REACH * base.new_tensor(is_spare)
-    order = (taught + 1e3 * right[:, :-1]).argsort(1, descending=True)
+    training_base = base - _OUT_OF_REACH * base.new_tensor(is_spare)
+    order = (training_base + 1e3 * right[:, :-1]).argsort(1, descending=True)
 
     def gradients(step: int) -> Sequence[Tensor]:
         batch = drawn[step]
         places, boosts = _sampled(base.shape[1], generator)
         listed = batch[:, None], order[batch][:, places]
-        scores = nn.functional.pad(scores_of(features[listed], taught[listed] + boosts), (0, 1))
+        scores = nn.functional.pad(scores_of(features[listed], training_base[listed] + boosts), (0, 1))
         is_right = torch.column_stack([right[listed], right[batch, -1]])
         losses = scores.logsumexp(2) - scores.masked_fill(~is_right[:, None], -1e4).logsumexp(2)
         return torch.autograd.grad((losses * ~left_out[batch]).mean(), parameters)
 
-    descend(parameters, gradients, steps, RATE, WEIGHT_DECAY * max(1.0, AMPLE_EXAMPLES / len(features)) ** 0.5)
+    train_with_adam(parameters, gradients, steps, RATE, WEIGHT_DECAY * max(1.0, AMPLE_EXAMPLES / len(features)) ** 0.5)
     with torch.no_grad():
         output.mul_(trust)
         linear.mul_(trust)

@@ -65,12 +65,12 @@ class FoldQueries:
     rejected: list[int]
 
 
-def deal_queries(
-    gold: Gold, unseen: list[Rows], language: LanguageFeatures, teaches: bool, rng: np.random.Generator
+def queries_by_fold(
+    gold: Gold, unseen: list[Rows], language: LanguageFeatures, reranks: bool, rng: np.random.Generator
 ) -> list[FoldQueries]:
     """Returns each fold's queries. `unseen` has its held-out words; what no fit has seen is dealt round the folds.
 
-    Only a reranker, which `teaches` stands for, has a use for forms, withheld translations and rejected pairs.
+    Only a reranker, which `reranks` stands for, has a use for forms, withheld translations and rejected pairs.
     """
     count, lexicon = len(unseen), language.lexicon
     unseen = [rows[-MAX_WORDS // count :] for rows in unseen]
@@ -87,10 +87,10 @@ def deal_queries(
     has_none = {word: None for word, _ in gold.unknown if word not in has_answer}
     unknown += _drawn(list(has_none), int(2 * UNANSWERABLE_SHARE * guessed), rng)
     gibberish = _gibberish(language.words, int(GIBBERISH_SHARE * guessed), rng)
-    forms = _deal_forms(lexicon, gold.pairs[:, 0], unseen, rng) if teaches else [rows[:0] for rows in unseen]
+    forms = _forms_by_fold(lexicon, gold.pairs[:, 0], unseen, rng) if reranks else [rows[:0] for rows in unseen]
     chances = np.where(lexicon.features["base"] == NO_ROW, UNANSWERABLE_SHARE, PREFIXED_WITHHELD_SHARE)
-    withheld = [rows[(rng.random(len(rows)) < chances[rows]) & teaches] for rows in unseen]
-    rejected = list(gold.wrong)[:MAX_WORDS] if teaches else []
+    withheld = [rows[(rng.random(len(rows)) < chances[rows]) & reranks] for rows in unseen]
+    rejected = list(gold.wrong)[:MAX_WORDS] if reranks else []
     return [
         FoldQueries(
             unseen[n],
@@ -106,7 +106,7 @@ def deal_queries(
     ]
 
 
-def _deal_forms(lexicon: Lexicon, seeds: Rows, unseen: list[Rows], rng: np.random.Generator) -> list[Rows]:
+def _forms_by_fold(lexicon: Lexicon, seeds: Rows, unseen: list[Rows], rng: np.random.Generator) -> list[Rows]:
     """Returns each fold's share of the seeds' other inflections. Half go to the fold that lacks their seed."""
     features = lexicon.features[:BACKGROUND_WORDS]
     fold_of = np.full(len(lexicon.families.heads), NO_ROW)
@@ -114,8 +114,8 @@ def _deal_forms(lexicon: Lexicon, seeds: Rows, unseen: list[Rows], rng: np.rando
         fold_of[lexicon.family[rows]] = number
     forms = np.flatnonzero((features["inflection"] != 0) & (fold_of[features["family"]] != NO_ROW))
     forms = rng.permutation(np.setdiff1d(forms, seeds))[:MAX_FORMS]
-    dealt = (fold_of[lexicon.family[forms]] + np.arange(len(forms)) % 2) % len(unseen)
-    return [forms[dealt == number] for number in range(len(unseen))]
+    form_folds = (fold_of[lexicon.family[forms]] + np.arange(len(forms)) % 2) % len(unseen)
+    return [forms[form_folds == number] for number in range(len(unseen))]
 
 
 def _drawn(words: list[str], count: int, rng: np.random.Generator) -> list[str]:

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 
 from wordbridge.analysis.shapes import Shape, shape_of
-from wordbridge.compute.device import on_the_processor_if_need_be
+from wordbridge.compute.device import with_cpu_fallback
 from wordbridge.fitting.data import Source, TrainingData
 from wordbridge.fitting.profile_settings import ProfileSettings
 from wordbridge.fitting.reranker.calibration import MIN_WORDS, calibrate, ranked
 from wordbridge.fitting.reranker.cross_validation import Fold, HeldOut
-from wordbridge.fitting.reranker.examples import Examples, Kind
+from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.reranker.network import train_scorer
 from wordbridge.model.arrays import picked
 from wordbridge.model.candidates import Blend
@@ -48,14 +48,14 @@ def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tu
     if not folds:
         return fixed, {}
     profile, examples = data.profile, Examples.joined([fold.words for fold in folds])
-    trust = float(np.clip((examples.kinds == Kind.SEED).sum() / TRUSTED_SEEDS, profile.least_trust, 1))
+    trust = float(np.clip((examples.kinds == ExampleKind.SEED).sum() / TRUSTED_SEEDS, profile.least_trust, 1))
     train = partial(_trained, width=profile.answers, device=data.device)
     words, held_out = train(fixed.words, examples, trust if profile.reranks and not data.is_borrowed else 0)
     rare = fixed.rare and train(fixed.rare, examples.only(fixed.rare.sources), 0)[0]
     guesses, _ = train(fixed.guesses, Examples.joined([fold.guesses for fold in folds]), 1 if profile.reranks else 0)
     if data.ease:
-        words, guesses = _less_sure(words, data.ease), _less_sure(guesses, max(0, data.ease))
-        rare = rare and _less_sure(rare, data.ease)
+        words, guesses = _with_lower_confidence(words, data.ease), _with_lower_confidence(guesses, max(0, data.ease))
+        rare = rare and _with_lower_confidence(rare, data.ease)
     answers = {"default": held_out}
     for rule in folds[0].plain:
         parts = [fold.plain[rule] for fold in folds]
@@ -69,17 +69,17 @@ def _trained(
     """Returns the ranker, with the share `trust` of a network's correction, and its seeds' cross-fitted answers."""
     if trust and len(examples) >= MIN_WORDS:
         train = partial(train_scorer, examples, ranker.scorer, trust=trust)
-        scorer, scores = on_the_processor_if_need_be(device, train)
+        scorer, scores = with_cpu_fallback(device, train)
     else:
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
-    is_seed = examples.kinds == Kind.SEED
+    is_seed = examples.kinds == ExampleKind.SEED
     calibration, confidence = calibrate(examples, scores, width)
     answers = picked(examples.ids, ranked(scores))[is_seed]
     held_out = HeldOut(examples.rows[is_seed], answers, None if confidence is None else confidence[is_seed])
     return replace(ranker, scorer=scorer, calibration=calibration), held_out
 
 
-def _less_sure(ranker: Ranker, odds: float) -> Ranker:
+def _with_lower_confidence(ranker: Ranker, odds: float) -> Ranker:
     """Returns the ranker with its first answers' confidences lowered by so much in log odds."""
     if (calibration := ranker.calibration) is None:
         return ranker

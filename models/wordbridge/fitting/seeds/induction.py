@@ -11,7 +11,7 @@ from wordbridge.compute.search import listed_dots, top_k, top_k_both
 from wordbridge.fitting.data import Maps, TrainingData
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.tensors import Both
-from wordbridge.maps.induction import INDUCTION_WORDS, Matches, beside_seeds, numbered
+from wordbridge.maps.induction import INDUCTION_WORDS, Matches, numbered, without_seed_words
 from wordbridge.maps.problem import Linear, Map, project
 from wordbridge.maps.vecmap import two_sided
 
@@ -45,7 +45,7 @@ class Inducer:
         forward, backward = top_k_both(*blended(data, maps), SHORTLIST, exact=False)
         return cls(data, (forward.ids, backward.ids))
 
-    def forgetting(self, pairs: Tensor, vectors: Both) -> "Inducer":
+    def searched_again_for(self, pairs: Tensor, vectors: Both) -> "Inducer":
         """Searches anew for these pairs' words, whose lists came from maps that had seen them."""
         forward, backward = shortlists = [ids.clone() for ids in self.shortlists]
         for side, ids in enumerate(shortlists):
@@ -71,8 +71,8 @@ class Inducer:
             best, places = (cosines[side] - penalties[1 - side][ids]).max(1, keepdim=True)
             scores.append(best[:, 0] - penalties[side])
             partners.append(numbered(ids.gather(1, places)[:, 0]))
-        induced = beside_seeds(seeds, Matches(partners[0], partners[1].flip(1), *scores).mutual())
-        return self.data.problem.allowed(induced[: math.ceil(INDUCED_SHARE * len(induced))])
+        induced = without_seed_words(seeds, Matches(partners[0], partners[1].flip(1), *scores).mutual())
+        return self.data.problem.without_rejected(induced[: math.ceil(INDUCED_SHARE * len(induced))])
 
 
 def blended(data: TrainingData, maps: Maps, words: int = INDUCTION_WORDS, coarse: bool = True) -> Both:

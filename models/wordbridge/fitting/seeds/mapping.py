@@ -13,7 +13,7 @@ from wordbridge.fitting.seeds.induction import Inducer, blended, closed_forms
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.maps import problem as methods
 from wordbridge.maps import self_learning
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds, match
+from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.problem import MappingProblem
 from wordbridge.model.spaces import MAIN
 
@@ -86,13 +86,13 @@ class Induction:
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         seeds = self.data.seeds_with(given)
-        induced = beside_seeds(seeds.pairs, self.first_pairs)
+        induced = without_seed_words(seeds.pairs, self.first_pairs)
         maps = closed_forms(self.data, seeds + Seeds.of(induced))
         inducer = self.inducer
         for number in range(self.rounds):
             vectors = blended(self.data, maps)
             if number == 0:
-                inducer = inducer.forgetting(held, vectors)
+                inducer = inducer.searched_again_for(held, vectors)
             induced = inducer.induce(seeds.pairs, vectors)
             maps = closed_forms(self.data, _with_induced(seeds, induced))
         return maps, seeds + Seeds.of(induced) if self.widens else seeds
@@ -102,7 +102,7 @@ def choose_induction(data: TrainingData) -> Induction:
     """Returns the rounds of induction that suit the size of the dictionary."""
     data, given = with_first_pairs(data), data.trusted
     assert data.first_pairs is not None
-    first = data.problem.allowed(data.first_pairs)
+    first = data.problem.without_rejected(data.first_pairs)
     inducer = Inducer.searched(data, closed_forms(data, data.seeds_with(given) + Seeds.of(first)))
     if len(given) >= SMALL_DICTIONARY and can_hold_out(given):
         rounds = _choose_rounds(inducer, given)
@@ -124,7 +124,7 @@ def with_first_pairs(data: TrainingData) -> TrainingData:
         return replace(data, first_pairs=seeds[:0])
     data.progress.note("auto chose self-learning to find the first pairs.")
     # Its map has learned the seeds by heart, and would hand a fold its held-out pairs.
-    found = beside_seeds(data.problem.seeds, self_learned_pairs(data.problem.with_seeds(seeds)))
+    found = without_seed_words(data.problem.seeds, self_learned_pairs(data.problem.with_seeds(seeds)))
     return replace(data, first_pairs=found)
 
 
@@ -153,6 +153,6 @@ def _choose_rounds(inducer: Inducer, given: Tensor) -> int:
             return rounds - 1
         vectors = blended(data, maps)
         if rounds == 0:
-            inducer = inducer.forgetting(given[held], vectors)
+            inducer = inducer.searched_again_for(given[held], vectors)
         best, maps = score, closed_forms(data, _with_induced(kept, inducer.induce(kept.pairs, vectors)))
     return MAX_ROUNDS

@@ -44,10 +44,10 @@ class Outliers:
     beats_chance: bool | None  # None for too few rows to tell.
     wrong_share: float = 0.0  # An estimate, which also counts wrong rows that happen to fit.
 
-    def trusting(self, is_vouched: list[bool]) -> "Outliers":
+    def trusting(self, is_approved: list[bool]) -> "Outliers":
         """Returns the outliers without the pairs that a person has approved, however unlikely those are."""
-        runs = [run for run in self.runs if not all(is_vouched[run.start : run.stop])]
-        return replace(self, is_suspect=self.is_suspect & ~np.array(is_vouched, bool), runs=runs)
+        runs = [run for run in self.runs if not all(is_approved[run.start : run.stop])]
+        return replace(self, is_suspect=self.is_suspect & ~np.array(is_approved, bool), runs=runs)
 
 
 def find_outliers(problem: MappingProblem, by_row: bool = True) -> Outliers:
@@ -55,13 +55,13 @@ def find_outliers(problem: MappingProblem, by_row: bool = True) -> Outliers:
 
     Without `by_row` only runs are found: the vectors of a small text are too poor to judge one pair by.
     """
-    seeds, nobody = problem.seeds, np.zeros(len(problem.seeds), bool)
+    seeds, no_suspects = problem.seeds, np.zeros(len(problem.seeds), bool)
     if len(seeds[:, 0].unique()) < MIN_ROWS:
-        return Outliers(nobody, [], None)
+        return Outliers(no_suspects, [], None)
     masks = folds(seeds, min(FOLDS, len(seeds[:, 0].unique()) // (MIN_ROWS // 2)))
-    misfits = _out_of_fold(problem, masks, nobody)
+    misfits = _out_of_fold(problem, masks, no_suspects)
     if (0.5 - misfits.mean()) * math.sqrt(12 * len(misfits)) < CHANCE_ERRORS:
-        return Outliers(nobody, [], False)
+        return Outliers(no_suspects, [], False)
     words = (problem.source_words, problem.target_words)
     left, right = (in_latin([words[side][row] for row in seeds[:, side].tolist()]) for side in (0, 1))
     is_alike = likeness(left, right[:, None])[0][:, 0] >= ALIKE_LETTERS

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from wordbridge.compute.threads import side_by_side
+from wordbridge.compute.threads import run_in_threads
 from wordbridge.fitting.candidates import search, word_rows
 from wordbridge.fitting.data import Fit, Maps, TrainingData
 from wordbridge.fitting.reranker.rankers import fixed_rankers
@@ -15,7 +15,7 @@ from wordbridge.fitting.seeds.folds import can_hold_out
 from wordbridge.fitting.seeds.mapping import SMALL_DICTIONARY, Induction, Mapper, choose_induction
 from wordbridge.fitting.seeds.weighted import Seeds
 from wordbridge.fitting.sides import fit_sides
-from wordbridge.maps.induction import INDUCTION_WORDS, beside_seeds
+from wordbridge.maps.induction import INDUCTION_WORDS, without_seed_words
 from wordbridge.model.arrays import Floats, Rows, softmax
 from wordbridge.model.evidence import features_of, source_of
 from wordbridge.model.pair_model import BLOCK_QUERIES, Ranker
@@ -44,7 +44,7 @@ class SelfTraining:
             # first model of its own, which to save time is asked only for those answers' words and the held-out ones.
             unseen = fit_sides(self.first.data, *self.induction.fit(given, held), self.first)
             asked = torch.cat([pairs[:, 0], held[:, 0]]).unique().cpu().numpy()
-            pairs = beside_seeds(given, _confident_answers(unseen, asked))
+            pairs = without_seed_words(given, _confident_answers(unseen, asked))
         return replace(self.induction, first_pairs=pairs, rounds=0).fit(given, held)
 
 
@@ -59,7 +59,7 @@ def self_trained(data: TrainingData, under: int = SMALL_DICTIONARY) -> Mapper:
     data.progress.note("auto chose a refit on its most confident pairs, and a reranker.")
     first = fit_sides(data, *induction.fit(given, given[:0]))
     data.progress.update("choosing the surest answers", 0.0)
-    confident = beside_seeds(given, _confident_answers(first, np.arange(data.sizes[0])))
+    confident = without_seed_words(given, _confident_answers(first, np.arange(data.sizes[0])))
     sides = [replace(side, spaces={}) for side in first.sides]
     return SelfTraining(induction, Fit(data, first.maps, first.seeds, {}, sides=sides), confident)
 
@@ -73,7 +73,7 @@ def _confident_answers(fit: Fit, rows: Rows) -> Tensor:
     is_sure = (shares >= min(shares.max(initial=0), CONFIDENT)) & (answers < INDUCTION_WORDS)
     distinct, places = np.unique(answers[is_sure], return_inverse=True)
     is_sure[is_sure] = _first_answers(ranker, distinct, target, source, data.device)[0][places] == rows[is_sure]
-    return data.problem.allowed(data.problem.seeds.new_tensor(np.column_stack([rows, answers])[is_sure]))
+    return data.problem.without_rejected(data.problem.seeds.new_tensor(np.column_stack([rows, answers])[is_sure]))
 
 
 def _first_answers(ranker: Ranker, rows: Rows, source: Side, target: Side, device: torch.device) -> tuple[Rows, Floats]:
@@ -90,5 +90,5 @@ def _first_answers(ranker: Ranker, rows: Rows, source: Side, target: Side, devic
         answers[part], shares[part] = shortlist.ids[np.arange(len(chances)), chances.argmax(1)], chances.max(1)
 
     blocks = [slice(first, first + BLOCK_QUERIES) for first in range(0, len(rows), BLOCK_QUERIES)]
-    side_by_side([partial(answer, part) for part in blocks], SILENT, "answering")
+    run_in_threads([partial(answer, part) for part in blocks], SILENT, "answering")
     return answers, shares

@@ -24,7 +24,7 @@ SEARCHED_WORDS = 50_000
 STRAY_PENALTY = 4.0
 
 
-class Words(NamedTuple):
+class FrequentWords(NamedTuple):
     """A language's most frequent words, and their vectors at unit length."""
 
     language: str
@@ -32,7 +32,7 @@ class Words(NamedTuple):
     vectors: Floats
 
 
-def stray_rows(own: Words, other: Words) -> list[int]:
+def stray_rows(own: FrequentWords, other: FrequentWords) -> list[int]:
     """Returns the rows of `own` that are frequent words of the `other` language."""
     if is_same_language(own.language, other.language):
         return []
@@ -48,7 +48,7 @@ def stray_rows(own: Words, other: Words) -> list[int]:
     return strays
 
 
-def stray_seeds(seeds: Iterable[tuple[int, int]], source: Words, target: Words) -> set[tuple[int, int]]:
+def stray_seeds(seeds: Iterable[tuple[int, int]], source: FrequentWords, target: FrequentWords) -> set[tuple[int, int]]:
     """Returns the seeds that pair a word with its own stray, as `la la` does."""
     inside = (pair for pair in seeds if pair[0] < len(source.words) and pair[1] < len(target.words))
     alike = [pair for pair in inside if fold(source.words[pair[0]]) == fold(target.words[pair[1]])]

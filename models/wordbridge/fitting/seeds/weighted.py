@@ -27,7 +27,7 @@ class Seeds:
     def __add__(self, other: Self) -> Self:
         return type(self)(torch.cat([self.pairs, other.pairs]), torch.cat([self.weights, other.weights]))
 
-    def beside(self, pairs: Tensor) -> Self:
+    def without_words_of(self, pairs: Tensor) -> Self:
         """Returns the seeds that share no word with those pairs."""
         return self[~torch.isin(self.pairs[:, 0], pairs[:, 0]) & ~torch.isin(self.pairs[:, 1], pairs[:, 1])]
 

@@ -10,7 +10,7 @@ from wordbridge.errors import DamagedError
 from wordbridge.model.arrays import Rows
 from wordbridge.model.shortlist import Features, Shortlist
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.unknown_words import Analysis, UnknownWords
+from wordbridge.model.unknown_words import UnknownWords, WordAnalysis
 from wordbridge.store.vocabulary import Vocabulary
 
 
@@ -24,7 +24,7 @@ class Evidence(NamedTuple):
     # Adds to the queries what the source can say of words outside the lexicon.
     describe: Callable[[Queries, UnknownWords], Queries] | None = None
     # Whether it is the strongest evidence for such a word. The guess's `basis` is then the source's name.
-    is_basis: Callable[[Analysis, Side, Vocabulary], bool] | None = None
+    is_basis: Callable[[WordAnalysis, Side, Vocabulary], bool] | None = None
 
 
 @cache

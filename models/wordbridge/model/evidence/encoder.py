@@ -5,7 +5,7 @@ from functools import partial
 from wordbridge.model.evidence import Evidence
 from wordbridge.model.shortlist import space_features
 from wordbridge.model.side import Queries, Side
-from wordbridge.model.unknown_words import Analysis, UnknownWords
+from wordbridge.model.unknown_words import UnknownWords, WordAnalysis
 from wordbridge.store.vocabulary import Vocabulary
 
 ENCODER = "encoder"
@@ -16,7 +16,7 @@ def describe(queries: Queries, unknown: UnknownWords) -> Queries:
     return queries.with_embeddings(ENCODER, unknown.project(ENCODER, unknown.encode(unknown.words)))
 
 
-def is_basis(analysis: Analysis, side: Side, vocabulary: Vocabulary) -> bool:
+def is_basis(analysis: WordAnalysis, side: Side, vocabulary: Vocabulary) -> bool:
     """Returns whether the word's letters are all else that there is to go on."""
     return analysis.basis == "letters"
 

@@ -21,25 +21,25 @@ def features(shortlist: Shortlist) -> Features:
     rows, scores = known.rows.take(ids, 1), known.scores.take(ids, 1)
     scores[rows == shortlist.queries.rows[:, None]] = _NO_RIVAL
     # Another form of the query's own lemma may well share its translation.
-    strangers = np.where(shortlist.source.lexicon.family.take(rows) == query["family"], _NO_RIVAL, scores)
-    strongest = strangers.max(0)
+    other_lemmas = np.where(shortlist.source.lexicon.family.take(rows) == query["family"], _NO_RIVAL, scores)
+    strongest = other_lemmas.max(0)
     first = slice(COMPARED_CANDIDATES)
-    best_rivals = np.take_along_axis(rows[..., first], strangers[..., first].argmax(0)[None], 0)[0]
+    best_rivals = np.take_along_axis(rows[..., first], other_lemmas[..., first].argmax(0)[None], 0)[0]
     closeness = np.zeros_like(csls)
     closeness[:, first] = listed_dots(
         shortlist.queries.embeddings[MAIN][:, None], shortlist.source.spaces[MAIN].vectors, best_rivals
     )[0]
-    claims = np.exp(CSLS_SHARPNESS * (strangers - np.maximum(strongest, csls)))
+    claims = np.exp(CSLS_SHARPNESS * (other_lemmas - np.maximum(strongest, csls)))
     own_claim = np.exp(CSLS_SHARPNESS * np.minimum(csls - strongest, 0))
     total = claims.sum(0) + own_claim
     support = sum(weight * _claim(shortlist, space) for space, weight in known.weights.items())
-    supported = csls + support - (strangers + known.support.take(ids, 1)).max(0)
+    supported = csls + support - (other_lemmas + known.support.take(ids, 1)).max(0)
     found = {
         "lead": csls - strongest,
         "lead with the other spaces": supported,
         "shortfall with the other spaces": np.minimum(supported, 0),
         "lead over other forms": csls - scores.max(0),
-        "stronger": np.log1p((strangers > csls).sum(0, dtype=np.float32)),
+        "stronger": np.log1p((other_lemmas > csls).sum(0, dtype=np.float32)),
         "share of the claims": own_claim / total,
         "closeness of the strongest": closeness,
         "the base claims it": ((rows == query["base"]) & (scores > csls)).any(0) & (query["base"] != NO_ROW),

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from wordbridge.compute.device import choose_device, naming_a_full_card
+from wordbridge.compute.device import choose_device, explaining_gpu_errors
 from wordbridge.errors import ConflictError
 from wordbridge.fitting.multilingual.members import others_of, space_rankers
 from wordbridge.fitting.profiles import SPACE
@@ -17,11 +17,11 @@ from wordbridge.flows.aligning.gathering import gather, keep_dictionaries
 from wordbridge.flows.aligning.linking import Linking, link
 from wordbridge.flows.aligning.membership import Alignment, members_after
 from wordbridge.flows.aligning.participants import Participants
-from wordbridge.flows.aligning.succession import compare_with_served
 from wordbridge.flows.aligning.texts import PairTexts
+from wordbridge.flows.aligning.version_comparison import compare_with_served
 from wordbridge.flows.machine import Machine
-from wordbridge.flows.publishing import failed_run
-from wordbridge.flows.training.succession import not_served
+from wordbridge.flows.publishing import failed_run_error
+from wordbridge.flows.training.version_comparison import not_served_error
 from wordbridge.flows.training.writing import write_space, write_words
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.storing import write_member
@@ -36,7 +36,7 @@ from wordbridge.store.shelf import Version, seal
 from wordbridge.store.side import RANKERS, SPACE_HELD_OUT, TABLE, SideFiles
 
 
-@naming_a_full_card()
+@explaining_gpu_errors()
 def align(store: Store, run: Alignment, machine: Machine, progress: Progress) -> Version:
     """Members keep their files, and so their vectors, unless the run refits."""
     progress, shelf = Noting(progress), store.space_shelf(run.name)
@@ -64,7 +64,7 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         rankers = Bundle(served.folder / RANKERS).read(Direction, {}) if served and fixed else space_rankers()
         members, linking = list(staying.values()), link(participants, dictionaries)
         results = read_held_out(served.folder / SPACE_HELD_OUT) if served and fixed else {}
-        keep_dictionaries(folder, dictionaries, linking.slipped, progress)
+        keep_dictionaries(folder, dictionaries, linking.withheld_pairs, progress)
         if moving:
             rankers, joined, outcomes = _join(store, participants, linking, rankers, run, folder)
             members += joined
@@ -74,9 +74,9 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
             progress.advise("--refit learns from them.")
         write_bundle(folder / RANKERS, rankers, {})
         (folder / SPACE_HELD_OUT).write_text(json.dumps(results))
-        succession = compare_with_served(shelf, members, results) if run.refit else None
-        if succession:
-            progress.note(succession.summary)
+        comparison = compare_with_served(shelf, members, results) if run.refit else None
+        if comparison:
+            progress.note(comparison.summary)
         learned_from = texts.used.union(SpaceManifest.of(served).learned_from if served and fixed else ())
         SpaceManifest(
             learned_from=sorted(learned_from),
@@ -91,20 +91,24 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
             if shelf.current() != served or not are_there:
                 raise ConflictError("the space, or one of its languages, was changed during the run; align again")
             members_after(store, run.name, names, [])
-            if succession and succession.worse and run.if_better and not run.force:
-                raise not_served(shelf.keep(folder), run.name, succession)
+            if comparison and comparison.worse and run.if_better and not run.force:
+                raise not_served_error(shelf.keep(folder), run.name, comparison)
             return shelf.publish(folder)
 
 
 def _join(
     store: Store, participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
-) -> tuple[Direction, list[Member], judging.Outcomes]:
-    ranker, outcomes = judging.cross_validate(participants, linking, rankers.words, may_teach=not participants.fixed)
-    matrices = judging.fitted(participants, linking, linking.trusted)
-    verdicts = {name: judging.judged(name, participants, linking, outcomes, matrices) for name in participants.moving}
+) -> tuple[Direction, list[Member], judging.OutcomesByLanguage]:
+    ranker, outcomes = judging.cross_validate(
+        participants, linking, rankers.words, may_train_ranker=not participants.fixed
+    )
+    matrices = judging.fit_matrices(participants, linking, linking.trusted)
+    verdicts = {
+        name: judging.judge_language(name, participants, linking, outcomes, matrices) for name in participants.moving
+    }
     failures = [f"{name}: {' '.join(one.reasons)}" for name, (one, _) in verdicts.items() if one.status == "failed"]
     if failures and not run.force:
-        raise failed_run(failures)
+        raise failed_run_error(failures)
     (sides, embeddings), members = participants.placed(matrices), []
     for name, features in participants.moving.items():
         own, language, side = folder / name, features.normalized.language, sides[name]

@@ -6,9 +6,9 @@ from itertools import combinations
 from pathlib import Path
 
 from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs, locate_seeds
-from wordbridge.flows.aligning.membership import Given
+from wordbridge.flows.aligning.membership import GivenDictionary
 from wordbridge.flows.aligning.texts import PairTexts
-from wordbridge.flows.training.teaching import checked
+from wordbridge.flows.training.user_seeds import match_dictionary
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary, write_records
 from wordbridge.glossary.precedence import Statement
@@ -32,14 +32,14 @@ class Gathered:
     own: States
     approved: list[Pair]  # From every source, in the order that `seeds.places` counts in.
     seeds: MatchedPairs
-    vouched: set[tuple[int, int]]  # The seeds that the glossary approves.
+    approved_seeds: set[tuple[int, int]]  # The seeds that the glossary approves.
     named: list[tuple[int, int]]  # CLDR's pairs.
 
 
 def gather(
     store: Store,
     words: dict[str, Vocabulary],
-    given: list[Given],
+    given: list[GivenDictionary],
     earlier: Version | None,
     moving: Collection[str],
     progress: Progress,
@@ -47,7 +47,7 @@ def gather(
 ) -> dict[Ends, Gathered]:
     """Returns the pairs of each two languages. Those that are given are merged into the `earlier` version's."""
     for source, target, dictionary in given:
-        checked(dictionary, words[source], words[target], progress)
+        match_dictionary(dictionary, words[source], words[target], progress)
     replaced = set(replaced_languages(earlier, SpaceManifest.of(earlier).pins) if earlier else ()) & set(moving)
     found = {}
     for one, other in combinations(sorted(words), 2):
@@ -64,19 +64,21 @@ def gather(
         seeds = locate_seeds(approved, statements, words[one], words[other])
         if seeds.rows:
             progress.note(f"{one} and {other} are linked by {len(seeds.rows):,} pairs.")
-        vouched = locate_pairs([pair for pair in glossary if glossary[pair] == "approved"], words[one], words[other])
+        approved_seeds = locate_pairs(
+            [pair for pair in glossary if glossary[pair] == "approved"], words[one], words[other]
+        )
         named = cldr_pairs((one, other), (words[one], words[other])) if {one, other} & set(moving) else {}
-        found[one, other] = Gathered(own, approved, seeds, set(vouched.rows), list(named))
+        found[one, other] = Gathered(own, approved, seeds, set(approved_seeds.rows), list(named))
     return found
 
 
 def keep_dictionaries(
-    folder: Path, gathered: dict[Ends, Gathered], slipped: dict[Ends, set[Pair]], progress: Progress
+    folder: Path, gathered: dict[Ends, Gathered], withheld_pairs: dict[Ends, set[Pair]], progress: Progress
 ) -> None:
     """Writes the space's own dictionaries, and withholds their rows that have slipped."""
     (folder / DICTIONARIES).mkdir()
     for (one, other), found in gathered.items():
-        withheld = {pair: WITHHELD for pair in slipped.get((one, other), ()) if pair in found.own}
+        withheld = {pair: WITHHELD for pair in withheld_pairs.get((one, other), ()) if pair in found.own}
         if withheld:
             progress.note(
                 f"{len(withheld):,} pairs of {one} and {other}, which seem to be wrong or to have slipped, are not "
@@ -90,7 +92,7 @@ def _path(folder: Path, one: str, other: str) -> Path:
     return folder / DICTIONARIES / f"{one}+{other}.json"
 
 
-def _of_the_given(given: list[Given], one: str, other: str) -> States:
+def _of_the_given(given: list[GivenDictionary], one: str, other: str) -> States:
     states = States()
     for source, target, dictionary in given:
         if {source, target} == {one, other}:

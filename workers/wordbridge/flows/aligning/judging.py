@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from wordbridge.evaluation.metrics import Outcome, accuracy
+from wordbridge.evaluation.metrics import WordOutcome, accuracy
 from wordbridge.fitting.multilingual.maps import Links, fit_together
 from wordbridge.fitting.multilingual.members import examples_of
 from wordbridge.fitting.reranker.calibration import MIN_WORDS, ranked
@@ -19,13 +19,13 @@ from wordbridge.flows.training import verdict
 from wordbridge.maps.problem import Linear, Map
 from wordbridge.model.arrays import picked
 from wordbridge.model.pair_model import Ranker
-from wordbridge.scores import Verdict, concluded
+from wordbridge.scores import Verdict, verdict_of
 
 # For each language, from it and into it. An outcome's word begins with the two languages of its direction.
-Outcomes = dict[str, list[Outcome]]
+OutcomesByLanguage = dict[str, list[WordOutcome]]
 
 
-def fitted(participants: Participants, linking: Linking, kept: Links) -> dict[str, Tensor]:
+def fit_matrices(participants: Participants, linking: Linking, kept: Links) -> dict[str, Tensor]:
     """Returns each language's matrix, fitted on the `kept` pairs and on those that were self-learned."""
     links = linking.learned | {
         ends: torch.cat([pairs, linking.learned.get(ends, pairs[:0])]) for ends, pairs in kept.items()
@@ -34,8 +34,8 @@ def fitted(participants: Participants, linking: Linking, kept: Links) -> dict[st
 
 
 def cross_validate(
-    participants: Participants, linking: Linking, ranker: Ranker, may_teach: bool
-) -> tuple[Ranker, Outcomes]:
+    participants: Participants, linking: Linking, ranker: Ranker, may_train_ranker: bool
+) -> tuple[Ranker, OutcomesByLanguage]:
     """Returns the ranker, and how it answers pairs that the maps were fitted without.
 
     A ranker that is serving already is left as it is, so that its members' answers do not change.
@@ -52,7 +52,7 @@ def cross_validate(
         ends: pairs[~torch.isin(pairs[:, 0], asked[ends][masks[ends], 0])] if ends in asked else pairs
         for ends, pairs in linking.trusted.items()
     }
-    sides, _ = participants.placed(fitted(participants, linking, kept))
+    sides, _ = participants.placed(fit_matrices(participants, linking, kept))
     participants.progress.update("scoring on held-out pairs", 0.0)
     parts, asked_words = [], []
     for ends, pairs in asked.items():
@@ -63,19 +63,19 @@ def cross_validate(
                 words = participants.words[ends[side]]
                 asked_words += [(ends, f"{ends[side]} {ends[1 - side]} {words[row]}") for row in rows.tolist()]
     examples = Examples.joined(parts)
-    if may_teach and len(examples) >= MIN_WORDS:
+    if may_train_ranker and len(examples) >= MIN_WORDS:
         scorer, scores = train_scorer(examples, ranker.scorer, next(iter(asked.values())).device)
     else:
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
-    outcomes: Outcomes = defaultdict(list)
+    outcomes: OutcomesByLanguage = defaultdict(list)
     for (ends, word), rights in zip(asked_words, picked(examples.is_right, ranked(scores)).tolist(), strict=True):
         for name in ends:
-            outcomes[name].append(Outcome(word, 0, ["right"], ["right" * right for right in rights]))
+            outcomes[name].append(WordOutcome(word, 0, ["right"], ["right" * right for right in rights]))
     return replace(ranker, scorer=scorer), outcomes
 
 
-def judged(
-    name: str, participants: Participants, linking: Linking, outcomes: Outcomes, matrices: dict[str, Tensor]
+def judge_language(
+    name: str, participants: Participants, linking: Linking, outcomes: OutcomesByLanguage, matrices: dict[str, Tensor]
 ) -> tuple[Verdict, float | None]:
     """Returns a language's verdict, and its P@1 if it had pairs to hold out."""
     found = verdict.from_vectors(participants.moving[name].normalized.language)
@@ -97,4 +97,4 @@ def judged(
                 participants.problem(one, other, []), Map(Linear(matrices[one]), Linear(matrices[other]))
             ),
         )
-    return concluded(found), figures.p_at_1 if figures else None
+    return verdict_of(found), figures.p_at_1 if figures else None

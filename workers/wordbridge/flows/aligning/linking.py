@@ -13,8 +13,8 @@ from wordbridge.fitting.seeds.outliers import find_outliers
 from wordbridge.flows.aligning.gathering import Gathered
 from wordbridge.flows.aligning.participants import Participants
 from wordbridge.flows.training import verdict
-from wordbridge.flows.training.withholding import slipped_pairs
-from wordbridge.maps.induction import beside_seeds
+from wordbridge.flows.training.withholding import misaligned_pairs
+from wordbridge.maps.induction import without_seed_words
 from wordbridge.maps.self_learning import INDUCED_SEEDS
 from wordbridge.scores import Finding
 
@@ -25,7 +25,7 @@ class Linking:
     trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
     learned: Links = field(default_factory=dict)  # From CLDR, or by self-learning.
     findings: dict[Ends, list[Finding]] = field(default_factory=dict)
-    slipped: dict[Ends, set[Pair]] = field(default_factory=dict)
+    withheld_pairs: dict[Ends, set[Pair]] = field(default_factory=dict)
 
 
 def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Linking:
@@ -37,15 +37,15 @@ def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Link
     for name in participants.fixed:
         groups.merge(name, next(iter(participants.fixed)))
     for ends, gathered in dictionaries.items():
-        strays = participants.stray_seeds(*ends, gathered.seeds.rows) - gathered.vouched
-        linking.slipped[ends] = {gathered.approved[gathered.seeds.places[pair]] for pair in strays}
+        strays = participants.stray_seeds(*ends, gathered.seeds.rows) - gathered.approved_seeds
+        linking.withheld_pairs[ends] = {gathered.approved[gathered.seeds.places[pair]] for pair in strays}
         problem = participants.problem(*ends, [pair for pair in gathered.seeds.rows if pair not in strays])
         if len(problem.seeds):
             outliers = find_outliers(problem, by_row=False)
             linking.given[ends], linking.findings[ends] = problem.seeds, verdict.from_rows(outliers, problem)
             linking.trusted[ends] = problem.seeds[torch.from_numpy(~outliers.is_suspect).to(problem.seeds.device)]
             places = [gathered.seeds.places[row, other] for row, other in problem.seeds.tolist()]
-            linking.slipped[ends] |= slipped_pairs(gathered.approved, places, outliers.runs)
+            linking.withheld_pairs[ends] |= misaligned_pairs(gathered.approved, places, outliers.runs)
             if can_hold_out(problem.seeds):
                 groups.merge(*ends)
 
@@ -53,7 +53,7 @@ def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Link
         if len(gathered.seeds.rows) < SMALL_DICTIONARY and not participants.fixed.keys() >= set(ends):
             named = participants.problem(*ends, [pair for pair in gathered.named if pair not in gathered.seeds.wrong])
             if can_hold_out(named.seeds):
-                linking.learned[ends] = beside_seeds(
+                linking.learned[ends] = without_seed_words(
                     participants.problem(*ends, gathered.seeds.rows).seeds, named.seeds
                 )
                 groups.merge(*ends)
@@ -73,7 +73,7 @@ def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Link
                 f"{name} has too few pairs with the others, so self-learning ties it to {partner}."
             )
             problem = participants.problem(*ends, dictionaries[ends].seeds.rows)
-            linking.learned[ends] = beside_seeds(problem.seeds, self_learned_pairs(problem))[:INDUCED_SEEDS]
+            linking.learned[ends] = without_seed_words(problem.seeds, self_learned_pairs(problem))[:INDUCED_SEEDS]
             groups.merge(name, hub)
     return linking
 

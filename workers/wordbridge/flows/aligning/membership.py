@@ -9,14 +9,14 @@ from wordbridge.flows.training.run import Dictionary
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import SpaceManifest
 
-Given = tuple[str, str, Dictionary]
+GivenDictionary = tuple[str, str, Dictionary]
 
 
 @dataclass(frozen=True)
 class Alignment:
     name: str
     languages: list[str]
-    dictionaries: list[Given] = field(default_factory=list)
+    dictionaries: list[GivenDictionary] = field(default_factory=list)
     refit: bool = False
     force: bool = False
     made_by: str | None = None

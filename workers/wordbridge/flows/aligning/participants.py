@@ -9,7 +9,7 @@ from torch import Tensor
 from wordbridge.fitting.language.features import LanguageFeatures
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.multilingual.members import member_side, others_of
-from wordbridge.fitting.seeds.strays import STRAY_PENALTY, Words, stray_rows, stray_seeds
+from wordbridge.fitting.seeds.strays import STRAY_PENALTY, FrequentWords, stray_rows, stray_seeds
 from wordbridge.fitting.tensors import followed_by
 from wordbridge.flows.training.languages import language_features
 from wordbridge.maps.problem import Linear, MappingProblem
@@ -76,8 +76,8 @@ class Participants:
         """Returns none for the vectors of a text, which are too poor to tell."""
         return [] if self.moving[name].normalized.language.terms else stray_rows(self._words(name), self._words(other))
 
-    def _words(self, name: str) -> Words:
-        return Words(name, self.words[name], self.vectors[name].cpu().numpy())
+    def _words(self, name: str) -> FrequentWords:
+        return FrequentWords(name, self.words[name], self.vectors[name].cpu().numpy())
 
     def placed(self, matrices: dict[str, Tensor]) -> tuple[dict[str, Side], dict[str, Tensor]]:
         """Returns every member's side, and its embeddings, under these maps."""

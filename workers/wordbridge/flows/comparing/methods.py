@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 
 from pydantic import BaseModel
 
-from wordbridge.compute.device import naming_a_full_card
+from wordbridge.compute.device import explaining_gpu_errors
 from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import rare_from, wilson_interval
 from wordbridge.evaluation.paired import sign_test
@@ -58,7 +58,7 @@ class _Result:
     seconds: float
 
 
-@naming_a_full_card()
+@explaining_gpu_errors()
 def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) -> list[Comparison]:
     scored: list[tuple[str | None, int | None]] = [(rule, None) for rule in study.rules]
     scored += [("gc", pivots) for pivots in study.paper_pivots]
@@ -68,7 +68,7 @@ def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) 
             for repeat in range(study.repeats):
                 progress.note(f"Training {trial.method} ({trial.normalize}).")
                 settings = trial.model_copy(update={"seed": trial.seed + repeat})
-                drawn = narrowed(inputs.with_settings(settings), study.rare, study.seeds)
+                drawn = with_fewer_pairs(inputs.with_settings(settings), study.rare, study.seeds)
                 assert drawn.test is not None
                 with inputs.store.staging() as folder:
                     started = time.monotonic()
@@ -107,7 +107,7 @@ def _summary(trial: Settings, runs: list[_Result], best: list[_Result]) -> Compa
     )
 
 
-def narrowed(inputs: Inputs, rare: bool, seeds: int | None) -> Inputs:
+def with_fewer_pairs(inputs: Inputs, rare: bool, seeds: int | None) -> Inputs:
     """Keeps the rarest third of the words of each dictionary, and a random few of the training pairs."""
 
     def rarest(pairs: MatchedPairs) -> MatchedPairs:

@@ -105,14 +105,14 @@ def _restore_pair(store: Store, documents: PairDocuments, machine: Machine, prog
 
     names = documents.languages
     with store.changing_pair(*names, progress), store.staging() as folder:
-        began_at, base = served_now(shelf := store.pair_shelf(*names)), base_version(shelf, SILENT)
-        if base and base == began_at and {one.id for one in listed_documents(base)} == set(documents.ids):
+        served_at_start, base = served_now(shelf := store.pair_shelf(*names)), base_version(shelf, SILENT)
+        if base and base == served_at_start and {one.id for one in listed_documents(base)} == set(documents.ids):
             return
         served = ServedPair(base) if base else None
         plan = NextVersion(store, names, documents, served, Glossary(store, *names), is_judged=False)
         manifest = stage_version(plan, folder, machine, progress).manifest
         manifest.notes, manifest.files = list(progress.notes), [one.name for one in documents.listed]
-        publish_pair(store, folder, manifest, began_at)
+        publish_pair(store, folder, manifest, served_at_start)
 
 
 def _restore_language(store: Store, name: str, corpus: CorpusFiles, scratch: Path, progress: Progress) -> None:

@@ -89,7 +89,7 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
     """Builds the pair's next version in `folder`."""
     names, options = (extraction.source, extraction.target), extraction.options
     shelf, glossary = store.pair_shelf(*names), Glossary(store, *names, extraction.author)
-    began_at, base = served_now(shelf), base_version(shelf, progress)
+    served_at_start, base = served_now(shelf), base_version(shelf, progress)
     served = ServedPair(base) if base else None
     # The run sees the glossary as it will be. The real one changes only if the run succeeds.
     draft, is_glossary_new = glossary.copy_into(Store(folder.parent / "draft")), False
@@ -112,7 +112,7 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
     )
     staged = None
     pair: OpenPair | None = served
-    if served and served.version == began_at and not given.corpora and _is_up_to_date(plan, is_glossary_new):
+    if served and served.version == served_at_start and not given.corpora and _is_up_to_date(plan, is_glossary_new):
         progress.note(f"Nothing is new, so the pair stays at version {served.version.id}.")
         manifest, verdict = served.manifest, _served_verdict(plan, served, progress)
     else:
@@ -133,13 +133,13 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
     if staged and served and inherited.listed and not options.replace:
         only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
         earlier = served.route(extraction.source, GlossaryFollower(draft))
-        _compare(earlier, route, options.top, only_adds, outcome, progress)
+        _note_changes(earlier, route, options.top, only_adds, outcome, progress)
     kept = pair.version
 
     def publish() -> str:
-        version = publish_pair(store, folder, manifest, began_at) if staged else kept
+        version = publish_pair(store, folder, manifest, served_at_start) if staged else kept
         if extraction.dictionary:
-            _take_dictionary(glossary, extraction, progress)
+            _import_into_glossary(glossary, extraction, progress)
         return version.id
 
     return _Run(route, outcome, progress, publish)
@@ -184,7 +184,7 @@ def _served_verdict(plan: NextVersion, served: ServedPair, progress: Noting) -> 
     return (served.manifest.verdict if plan.has_own_text_model else None) or verdict
 
 
-def _take_dictionary(glossary: Glossary, extraction: Extraction, progress: Progress) -> None:
+def _import_into_glossary(glossary: Glossary, extraction: Extraction, progress: Progress) -> None:
     assert extraction.dictionary is not None
     change, name = import_dictionary(glossary, extraction.dictionary), extraction.dictionary.origin.name
     if change.id is None:
@@ -210,7 +210,9 @@ def _has_same_segments(earlier: Route, route: Route, term: str) -> bool:
     return bool(old and new and np.array_equal(old.segments, new.segments))
 
 
-def _compare(earlier: Route, route: Route, top: int, only_adds: bool, outcome: Outcome, progress: Progress) -> None:
+def _note_changes(
+    earlier: Route, route: Route, top: int, only_adds: bool, outcome: Outcome, progress: Progress
+) -> None:
     """Notes the new terms, those that are gone, and the translations that the new documents have changed."""
     before, listed = Translator(earlier).terms(top), Translator(route).terms(top)
     outcome.new_terms = Translator(route).terms(top, only_new=True)

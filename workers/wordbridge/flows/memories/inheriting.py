@@ -37,8 +37,8 @@ def inherited_documents(
         return PairDocuments(languages)
     if PairManifest.of(base).memory:
         return documents
-    strays = aligned_elsewhere(store, documents.languages) | _of_other_languages(store, documents)
-    return _without_strays(documents, strays, progress)
+    misplaced = aligned_elsewhere(store, documents.languages) | _of_other_languages(store, documents)
+    return _without_misplaced(documents, misplaced, progress)
 
 
 def with_documents_of(
@@ -56,7 +56,7 @@ def with_documents_of(
         progress.note(f"Not taken from the languages, since they were taken out of the pair: {first_few(names)}.")
     joined = joined.without(unwanted)
     if any(is_left_over(language.version) for language in languages):
-        joined = _without_strays(joined, _of_other_languages(store, joined), progress)
+        joined = _without_misplaced(joined, _of_other_languages(store, joined), progress)
     if new := [one.name for one in joined.without(set(documents.ids)).listed]:
         progress.note(f"The pair takes {counted(len(new), 'document')} from its languages: {first_few(new)}.")
     return joined
@@ -73,13 +73,13 @@ def _of_other_languages(store: Store, documents: PairDocuments) -> set[str]:
     return found & one_sided
 
 
-def _without_strays(documents: PairDocuments, strays: set[str], progress: Progress) -> PairDocuments:
-    if names := [one.name for one in documents.listed if one.id in strays]:
+def _without_misplaced(documents: PairDocuments, misplaced: set[str], progress: Progress) -> PairDocuments:
+    if names := [one.name for one in documents.listed if one.id in misplaced]:
         progress.note(
             f"Warning: left out {first_few(names)}, which belonged to another pair. An earlier release kept the "
             "documents of all pairs together in their languages."
         )
-    return documents.dropping(strays)
+    return documents.dropping(misplaced)
 
 
 def _may_have_documents(version: Version) -> bool:

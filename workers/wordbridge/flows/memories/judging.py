@@ -10,7 +10,7 @@ from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.phrases import Rendering
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.memory.memory import Memory
-from wordbridge.scores import Finding, SegmentSummary, Verdict, concluded
+from wordbridge.scores import Finding, SegmentSummary, Verdict, verdict_of
 from wordbridge.store.documents import PairDocuments
 from wordbridge.store.manifests import MemoryManifest
 
@@ -30,7 +30,7 @@ SEED_WORDS, SEED_CONFIDENCE = 4000, 0.5
 
 
 @dataclass(frozen=True)
-class Segments:
+class JudgedSegments:
     """`bitext` is None where no sound segment is left. `terms` are the best terms that it has, and their answers."""
 
     summary: SegmentSummary
@@ -45,12 +45,12 @@ class Segments:
     def findings(self) -> list[Finding]:
         summary, found = self.summary, list[Finding]()
         if summary.mismatched_units >= DOUBTFUL_SHARE * summary.units > 0:
-            is_hopeless = summary.mismatched_units >= FAILED_SHARE * (summary.mismatched_units + summary.segments)
+            has_failed = summary.mismatched_units >= FAILED_SHARE * (summary.mismatched_units + summary.segments)
             reason = (
                 f"In {summary.mismatched_units:,} of {summary.units:,} units the two sides do not translate each "
                 "other, as when one column has slipped or was sorted alone: check the file."
             )
-            found.append(("failed" if is_hopeless else "doubtful", reason))
+            found.append(("failed" if has_failed else "doubtful", reason))
         if self.terms:
             confidences = np.array([rendering.confidence for rendering in self.terms.values()])
             reason = (
@@ -78,22 +78,22 @@ class Segments:
         return [("failed", reason)]
 
 
-def judge_segments(memory: Memory, source: str, summary: SegmentSummary | None) -> Segments | None:
+def judge_segments(memory: Memory, source: str, summary: SegmentSummary | None) -> JudgedSegments | None:
     """Returns None if no document translates another."""
     if summary is None:
         return None
     if not memory.has_segments:
-        return Segments(summary, None, {})
+        return JudgedSegments(summary, None, {})
     terms, wanted = memory.terms(source), JUDGED_TERMS if summary.share >= MOSTLY else SEED_TERMS
     best = first_translations(memory, source, terms.words.take(terms.domain[: 10 * wanted]))
-    return Segments(summary, memory.bitext(source), dict(islice(best, wanted)))
+    return JudgedSegments(summary, memory.bitext(source), dict(islice(best, wanted)))
 
 
-def memory_verdict(segments: Segments | None, more: Sequence[Finding] = ()) -> Verdict:
+def memory_verdict(segments: JudgedSegments | None, more: Sequence[Finding] = ()) -> Verdict:
     found = segments.findings() if segments else []
     if not (segments and segments.terms):
         found.append(("doubtful", "No segments translate each other, so the memory gives terms but no translations."))
-    return concluded([*found, *more])
+    return verdict_of([*found, *more])
 
 
 def memory_manifest(documents: PairDocuments, verdict: Verdict) -> MemoryManifest:

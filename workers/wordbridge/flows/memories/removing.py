@@ -45,8 +45,10 @@ def remove_documents(
         documents = find_documents(store, names, asked)
         ids, ever_held = {one.id for one in documents}, set(all_documents(shelf))
         is_dropped = _serve_without(store, names, ids, machine, progress, made_by)
-        versions = [version for version in shelf.versions() if _holds(version, ids, progress)]
-        spaces = [one for name in store.spaces() for one in store.space_shelf(name).versions() if _learned(one, ids)]
+        versions = [version for version in shelf.versions() if _has_any_document(version, ids, progress)]
+        spaces = [
+            one for name in store.spaces() for one in store.space_shelf(name).versions() if _has_learned_from(one, ids)
+        ]
         uploads, jobs = erase_jobs(documents, [version.id for version in versions + spaces])
         with store.staging() as trash, store.lock():
             left_over = list(_left_over_languages(store, names, ids, ever_held))
@@ -73,7 +75,7 @@ def remove_documents(
         ],
     )
     of_the_rebuild = len(progress.notes)
-    _tell(removal, names, shelf, progress)
+    _note_removal(removal, names, shelf, progress)
     removal.notes = progress.notes[of_the_rebuild:] + progress.notes[:of_the_rebuild]
     return removal
 
@@ -83,8 +85,8 @@ def _serve_without(
 ) -> bool:
     """Publishes the pair without the documents, if anything is left of it. Returns whether it has lost its model."""
     shelf = store.pair_shelf(*names)
-    began_at, base = served_now(shelf), base_version(shelf, progress)
-    if base is None or (base == began_at and not _holds(base, ids, progress)):
+    served_at_start, base = served_now(shelf), base_version(shelf, progress)
+    if base is None or (base == served_at_start and not _has_any_document(base, ids, progress)):
         return False
     served = ServedPair(base)
     documents = inherited_documents(store, base, names, progress).dropping(ids)
@@ -101,22 +103,22 @@ def _serve_without(
     plan = replace(plan, drops_model=has_learned)
     if documents.listed or plan.carries_model or served.manifest.dictionary:
         try:
-            _publish(plan, began_at, machine, progress)
+            _publish(plan, served_at_start, machine, progress)
         except InputError as error:
             progress.note(f"Warning: no model can be made of what is left: {error.message}.")
-            _publish(replace(plan, may_train=False), began_at, machine, progress)
+            _publish(replace(plan, may_train=False), served_at_start, machine, progress)
     return has_learned
 
 
-def _publish(plan: NextVersion, began_at: Version | None, machine: Machine, progress: Noting) -> None:
+def _publish(plan: NextVersion, served_at_start: Version | None, machine: Machine, progress: Noting) -> None:
     with plan.store.staging() as folder:
         manifest = stage_version(plan, folder, machine, progress).manifest
         manifest.notes, manifest.files = list(progress.notes), []
         progress.update("publishing", 0.0)
-        publish_pair(plan.store, folder, manifest, began_at)
+        publish_pair(plan.store, folder, manifest, served_at_start)
 
 
-def _holds(version: Version, ids: set[str], progress: Progress) -> bool:
+def _has_any_document(version: Version, ids: set[str], progress: Progress) -> bool:
     """Returns whether a version has one of the documents, or a model that learned from one."""
     try:
         manifest = PairManifest.of(version)
@@ -126,7 +128,7 @@ def _holds(version: Version, ids: set[str], progress: Progress) -> bool:
         return False
 
 
-def _learned(space: Version, ids: set[str]) -> bool:
+def _has_learned_from(space: Version, ids: set[str]) -> bool:
     with suppress(DamagedError):
         return not ids.isdisjoint(SpaceManifest.of(space).learned_from)
     return False
@@ -153,7 +155,7 @@ def _ids_of(language: Version) -> set[str]:
     return {one.id for one in corpus.documents} if corpus else set()
 
 
-def _tell(removal: Removal, names: tuple[str, str], shelf: Shelf, progress: Progress) -> None:
+def _note_removal(removal: Removal, names: tuple[str, str], shelf: Shelf, progress: Progress) -> None:
     pair = "/".join(names)
     progress.note(f"Removed from {pair}: {first_few(removal.documents, 50)}.")
     progress.note(

@@ -26,7 +26,7 @@ KEPT_TOKENS = 4
 MOST_TOKENS = 4000
 # Sentences that fit worse than this are aligned only because their neighbours are.
 LEAST_SCORE = -2.0
-NAMED_UNITS, TEACHING_UNITS = 5, 3000
+NAMED_UNITS, RECHECKED_UNITS = 5, 3000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -64,7 +64,7 @@ def find_pairs(
     progress.update("checking the segments", 0.0)
     left_out = _LeftOut(corpora[0])
     units = np.concatenate([np.empty(0, PAIR), *_units(corpora, left_out)])
-    is_long, is_copy = _faults(corpora, units)
+    is_long, is_copy = _too_long_and_copied(corpora, units)
     left_out.add_pairs(units[is_long], f"over {MOST_TOKENS:,} tokens")
     left_out.add_pairs(units[is_copy & ~is_long], "the translation is a copy of the source")
     units = units[~is_long & ~is_copy]
@@ -75,7 +75,7 @@ def find_pairs(
     beads, unpaired, paired = _beads(corpora, progress)
     if not len(units) and not len(beads) and not left_out.found:
         return None
-    pairs = np.concatenate([sound, beads[~np.logical_or(*_faults(corpora, beads))]])
+    pairs = np.concatenate([sound, beads[~np.logical_or(*_too_long_and_copied(corpora, beads))]])
     held = [
         np.count_nonzero(np.unique(pairs["ids"][:, side]) != NO_SEGMENT) / max(1, len(corpora[side])) for side in (0, 1)
     ]
@@ -141,7 +141,7 @@ def _texts(corpus: CorpusFiles, ids: Ints) -> Iterator[str]:
     return map(corpus.text, ids.tolist())
 
 
-def _faults(corpora: Corpora, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _too_long_and_copied(corpora: Corpora, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Returns which pairs are too long, and which have only a copy of their source."""
     sizes = [np.diff(corpus.token_offsets)[pairs["ids"][:, side, 0]] - 1 for side, corpus in enumerate(corpora)]
     sources, targets = (corpus.hashes[pairs["ids"][:, side, 0]] for side, corpus in enumerate(corpora))
@@ -166,7 +166,7 @@ def _is_to_be_checked(corpora: Corpora, units: np.ndarray, linked: Keys | None) 
         return np.ones(len(units), bool)
     documents = units["documents"][:, 0]
     is_checked = np.isin(documents, documents[~np.isin(pair_keys(corpora, units["ids"]), linked)])
-    is_checked[np.flatnonzero(~is_checked)[:TEACHING_UNITS]] = True
+    is_checked[np.flatnonzero(~is_checked)[:RECHECKED_UNITS]] = True
     return is_checked
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.memories.building import BuiltMemory, build_memory
 from wordbridge.flows.memories.glossaries import check_dictionary
-from wordbridge.flows.memories.judging import Segments, judge_segments, memory_manifest, memory_verdict
+from wordbridge.flows.memories.judging import JudgedSegments, judge_segments, memory_manifest, memory_verdict
 from wordbridge.flows.memories.languages import language_of_terms
 from wordbridge.flows.publishing import stop_if_failed
 from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
@@ -98,7 +98,7 @@ def stage_version(plan: NextVersion, folder: Path, machine: Machine, progress: N
     return Staged(manifest, verdict, memory)
 
 
-def judge_dictionary(plan: NextVersion, memory: Memory, segments: Segments | None, progress: Noting) -> Verdict:
+def judge_dictionary(plan: NextVersion, memory: Memory, segments: JudgedSegments | None, progress: Noting) -> Verdict:
     """Returns the memory's verdict, with what its segments say of the dictionary. Raises if either is hopeless."""
     if plan.dictionary:
         check_dictionary(plan.dictionary, {name: memory.terms(name).words for name in plan.names}, progress)
@@ -111,7 +111,7 @@ def _with_text_model(
     plan: NextVersion,
     built: BuiltMemory,
     memory: Memory,
-    segments: Segments | None,
+    segments: JudgedSegments | None,
     folder: Path,
     machine: Machine,
     progress: Noting,
@@ -164,7 +164,7 @@ def _side(language: str, memory: Memory | None) -> SideManifest:
     )
 
 
-def _note_what_is_unused(plan: NextVersion, segments: Segments | None, progress: Noting) -> None:
+def _note_what_is_unused(plan: NextVersion, segments: JudgedSegments | None, progress: Noting) -> None:
     if not plan.carries_model:
         if plan.has_own_text_model and not plan.drops_model:
             progress.note("The model of the earlier documents is not carried on, since the segments answer the terms.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from wordbridge.analysis.matching import fold
-from wordbridge.flows.inducing import Export, Words
+from wordbridge.flows.inducing import Export, WordsToTranslate
 from wordbridge.flows.memories.requests import ExtractOptions
 from wordbridge.flows.selection import Selection
 from wordbridge.flows.term_sheets import term_rows
@@ -30,7 +30,7 @@ def term_file(
 ) -> list[bytes]:
     """Returns the file's pieces. The routes have one source language, and each is asked for the same terms."""
     lists = [
-        Words.chosen(route, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
+        WordsToTranslate.chosen(route, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
         for route in routes
     ]
     if len(routes) == 1:
@@ -39,7 +39,7 @@ def term_file(
     terms = _merged([words.listed for words in lists], ignored)[: options.top]
     if form == "xlsx":
         terms += _merged([words.names_and_code for words in lists], ignored.union(map(fold, terms)))
-    asked = {words.route.names[1]: Words(words.route, (), terms) for words in lists}
+    asked = {words.route.names[1]: WordsToTranslate(words.route, (), terms) for words in lists}
     output = Output(routes[0].names[0], ",".join(asked), scratch=scratch)
     entries = {target: list(_entries(words, form, progress)) for target, words in asked.items()}
     if form in tbx.EDITIONS:
@@ -59,7 +59,7 @@ def _merged(lists: Sequence[Sequence[str]], left_out: set[str]) -> list[str]:
     return [spellings[key].most_common(1)[0][0] for key in sorted(scores, key=lambda key: -scores[key])]
 
 
-def _entries(words: Words, form: str, progress: Progress) -> Iterator[Entry]:
+def _entries(words: WordsToTranslate, form: str, progress: Progress) -> Iterator[Entry]:
     """Yields the translations under the terms as they were asked, since a pair may spell one in another way."""
     spellings = {fold(term): term for term in words.listed}
     for entry in Export(*words.route.names, form).entries(words, term_selection(form), progress):

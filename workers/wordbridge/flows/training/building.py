@@ -23,7 +23,7 @@ from wordbridge.flows.training.encoding import run_encoder
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.languages import language_features
-from wordbridge.flows.training.withholding import slipped_pairs, write_dictionary
+from wordbridge.flows.training.withholding import misaligned_pairs, write_dictionary
 from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.model.evidence.encoder import ENCODER
 from wordbridge.progress import Progress
@@ -92,7 +92,7 @@ def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
     if dictionary is None:
         return set()
     places = [seeds.places[pair] for pair in seeds.rows]
-    return slipped_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld | inputs.stray_pairs
+    return misaligned_pairs(dictionary.pairs, places, outliers.runs) | dictionary.withheld | inputs.stray_pairs
 
 
 def training_data(

@@ -7,7 +7,7 @@ from wordbridge.flows.memories.inheriting import last_sound
 from wordbridge.flows.training.run import Dictionary, Run
 from wordbridge.glossary.kept_dictionaries import WITHHELD, KeptDictionary
 from wordbridge.progress import Progress
-from wordbridge.settings import Settings, checked
+from wordbridge.settings import Settings, parse_options
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.versions import read_array
@@ -31,7 +31,9 @@ def carried_on(store: Store, run: Run, progress: Progress) -> Run:
     manifest = PairManifest.of(served)
     if run.options.again:
         earlier = {name: value for name, value in manifest.settings.items() if name in Settings.model_fields}
-        run = replace(run, settings=checked(Settings, str, **earlier | run.settings.model_dump(exclude_unset=True)))
+        run = replace(
+            run, settings=parse_options(Settings, str, **earlier | run.settings.model_dump(exclude_unset=True))
+        )
     if not wants_dictionary or manifest.dictionary is None:
         return run
     if (replaced := replaced_languages(served, manifest.pins)) and not run.options.again:

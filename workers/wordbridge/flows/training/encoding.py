@@ -10,9 +10,9 @@ from wordbridge.fitting.data import Encodings
 from wordbridge.fitting.language.features import LanguageFeatures
 from wordbridge.flows.machine import LARGE_ENCODER, SMALL_ENCODER, Machine
 from wordbridge.maps.problem import MappingProblem
-from wordbridge.model.encoder import Encoder
+from wordbridge.model.encoder import OnnxEncoder
 from wordbridge.sources import encoder, encoder_tuning
-from wordbridge.sources.encoder_export import export_encoder, kept_export
+from wordbridge.sources.encoder_export import cached_export, export_encoder
 from wordbridge.store.files import link_folder
 from wordbridge.store.home import Store
 
@@ -54,11 +54,11 @@ def _with_model(
         source, target = (torch.from_numpy(encoder.encode(one.words, model, progress)).to(device) for one in languages)
         export_encoder(model, folder)
     else:
-        kept = encoder.Source.named(name, progress)
-        link_folder(kept_export(store, kept, progress), folder)
+        kept = encoder.EncoderIdentity.named(name, progress)
+        link_folder(cached_export(store, kept, progress), folder)
         source, target = (
-            encoder.kept_encodings(store, one.normalized.language, one.words, kept, device, progress, use_cache)
+            encoder.cached_encodings(store, one.normalized.language, one.words, kept, device, progress, use_cache)
             for one in languages
         )
     gc.collect()  # The last model that was loaded would otherwise stay for the whole fit.
-    return Encodings((source, target), Encoder(folder))
+    return Encodings((source, target), OnnxEncoder(folder))

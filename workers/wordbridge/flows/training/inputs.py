@@ -10,11 +10,11 @@ from wordbridge import limits
 from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs
 from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.fitting.seeds.folds import MIN_WORDS
-from wordbridge.fitting.seeds.strays import Words, stray_rows, stray_seeds
-from wordbridge.flows.memories.judging import SURE, Segments, sure_word_pairs
+from wordbridge.fitting.seeds.strays import FrequentWords, stray_rows, stray_seeds
+from wordbridge.flows.memories.judging import SURE, JudgedSegments, sure_word_pairs
 from wordbridge.flows.training.material import gather_material
 from wordbridge.flows.training.run import Run, check_run
-from wordbridge.flows.training.teaching import checked, lessons
+from wordbridge.flows.training.user_seeds import match_dictionary, user_seeds
 from wordbridge.glossary.database import Glossary
 from wordbridge.maps.problem import MappingProblem
 from wordbridge.memory.memory import Memory
@@ -39,8 +39,8 @@ class Inputs:
     target: Language
     seeds: MatchedPairs
     test: MatchedPairs | None
-    vouched: frozenset[tuple[int, int]] = frozenset()
-    segments: Segments | None = None  # Only for a model of their own texts.
+    approved_seeds: frozenset[tuple[int, int]] = frozenset()
+    segments: JudgedSegments | None = None  # Only for a model of their own texts.
     linked: dict[tuple[int, int], float] = field(default_factory=dict)  # The rows that the segments link, how surely.
     named: dict[tuple[int, int], float] = field(default_factory=dict)  # The same, for the names in CLDR.
     borrowed: int = 0  # So many of the last `seeds` are such pairs, and not the user's.
@@ -54,19 +54,20 @@ class Inputs:
     ) -> "Inputs":
         source, target = languages
         entries = glossary.entries()[1] if glossary else []
-        taught = lessons(run.dictionary, entries, source.words, target.words, progress)
-        check_run(run.source, run.target, run.settings, bool(taught.seeds.rows))
-        test = checked(run.test, source.words, target.words, progress) if run.test else None
-        return cls(store, run, source, target, taught.seeds, test, taught.approved)
+        own = user_seeds(run.dictionary, entries, source.words, target.words, progress)
+        check_run(run.source, run.target, run.settings, bool(own.seeds.rows))
+        test = match_dictionary(run.test, source.words, target.words, progress) if run.test else None
+        return cls(store, run, source, target, own.seeds, test, own.approved)
 
     def without_strays(self) -> "Inputs":
         """Returns the inputs with each language's strays. The method auto does not learn from a row like `la la`."""
         if self.source.terms or self.target.terms:
             return self  # The vectors of a small text are too poor to tell.
         source, target = (
-            Words(one.name, one.words.first(limits.EXACT_WORDS), one.unit_vectors) for one in (self.source, self.target)
+            FrequentWords(one.name, one.words.first(limits.EXACT_WORDS), one.unit_vectors)
+            for one in (self.source, self.target)
         )
-        rows = stray_seeds(self.seeds.rows, source, target) - self.vouched
+        rows = stray_seeds(self.seeds.rows, source, target) - self.approved_seeds
         listed = self.run.dictionary.pairs if self.run.dictionary else []
         places = {self.seeds.places[pair] for pair in rows}
         inputs = replace(self, stray_pairs=frozenset(pair for place, pair in enumerate(listed) if place in places))
@@ -75,7 +76,7 @@ class Inputs:
         seeds = replace(self.seeds, rows=[pair for pair in self.seeds.rows if pair not in rows])
         return replace(inputs, seeds=seeds, strays=(stray_rows(source, target), stray_rows(target, source)))
 
-    def with_found_pairs(self, memory: Memory | None, segments: Segments | None, progress: Progress) -> "Inputs":
+    def with_found_pairs(self, memory: Memory | None, segments: JudgedSegments | None, progress: Progress) -> "Inputs":
         """Returns the inputs with the pairs of the memory and of CLDR, which only the method auto learns from.
 
         Where the model will answer many words, and the user's pairs are too few to calibrate it, those pairs join
@@ -98,7 +99,7 @@ class Inputs:
         return replace(inputs, seeds=seeds, borrowed=len(added))
 
     def _linked(
-        self, memory: Memory | None, segments: Segments | None, progress: Progress
+        self, memory: Memory | None, segments: JudgedSegments | None, progress: Progress
     ) -> dict[tuple[int, int], float]:
         if memory is None or segments is None or segments.bitext is None:
             return {}
@@ -162,7 +163,7 @@ class Inputs:
     @property
     def approved(self) -> list[bool]:
         """For each seed, whether the glossary vouches for it."""
-        return [pair in self.vouched for pair in self.seeds.rows]
+        return [pair in self.approved_seeds for pair in self.seeds.rows]
 
     def problem(self, device: torch.device, progress: Progress) -> tuple[MappingProblem, tuple[Normalized, Normalized]]:
         settings, rows = self.run.settings, self.seeds.rows

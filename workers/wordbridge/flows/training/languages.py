@@ -45,7 +45,7 @@ def language_features(
     made_with = version("wordbridge"), version("simplemma"), lemmatizer, settings.normalize, normalized.frequent
     cached = lexicons_of(language.version) / xxh3_64_hexdigest(repr((made_with, vectors.device.type)).encode())
     folder.mkdir(parents=True)
-    if not (use_cache and _take(cached, folder)):
+    if not (use_cache and _link_from_cache(cached, folder)):
         cases = bytearray(1)
 
         def lemmatize(words: list[str], code: str) -> list[str]:
@@ -59,7 +59,7 @@ def language_features(
         if language.terms:
             lexicon = replace(lexicon, parts=map_array(own / terms.PARTS), entries=language.terms.entries)
         write_lexicon(folder, lexicon)
-        _keep(store, folder, cached, own)
+        _save_to_cache(store, folder, cached, own)
     counts = sparse.csr_array(sparse.load_npz(own / terms.CONTEXTS)) if language.terms else None
     return LanguageFeatures(normalized, vectors, read_lexicon(Bundle(folder / LEXICON), subwords), counts)
 
@@ -73,7 +73,7 @@ def _by_the_dictionary(words: list[str], code: str, names: set[str]) -> tuple[li
     return found
 
 
-def _take(cached: Path, folder: Path) -> bool:
+def _link_from_cache(cached: Path, folder: Path) -> bool:
     """Links a kept lexicon into the folder. Returns False, and leaves nothing there, if it is missing or damaged."""
     try:
         for name in _FILES:
@@ -87,7 +87,7 @@ def _take(cached: Path, folder: Path) -> bool:
     return False
 
 
-def _keep(store: Store, folder: Path, cached: Path, language: Path) -> None:
+def _save_to_cache(store: Store, folder: Path, cached: Path, language: Path) -> None:
     """Keeps the folder's lexicon for later runs, unless its language has been pruned meanwhile."""
     checksums = _checksums(folder)
     with store.lock():

@@ -7,7 +7,7 @@ from pathlib import Path
 from wordbridge.errors import InputError
 from wordbridge.flows.memories.building import build_memory, held_documents
 from wordbridge.flows.memories.inheriting import base_version, inherited_documents, with_documents_of
-from wordbridge.flows.memories.judging import Segments, judge_segments
+from wordbridge.flows.memories.judging import JudgedSegments, judge_segments
 from wordbridge.flows.memories.languages import language_of_documents, language_of_terms
 from wordbridge.flows.training.run import Run
 from wordbridge.memory.memory import Memory
@@ -26,7 +26,7 @@ class Material:
     languages: tuple[Language, Language]
     documents: PairDocuments
     memory: Memory | None = None
-    segments: Segments | None = None
+    segments: JudgedSegments | None = None
     new_files: Sequence[str] = ()
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from wordbridge.evaluation.gold import MatchedPairs
-from wordbridge.evaluation.metrics import Outcome, report
+from wordbridge.evaluation.metrics import WordOutcome, report
 from wordbridge.fitting.reranker.cross_validation import HeldOut
 from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.run import Dictionary
@@ -16,14 +16,14 @@ from wordbridge.scores import ESTIMATED, Report, SuspectRows
 MAX_SUSPECTS = 1000
 
 
-def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[Outcome]:
+def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[WordOutcome]:
     own, other = (build.problem.source_words, build.problem.target_words)[:: -1 if number else 1]
     gold = defaultdict(list)
     for pair in build.problem.seeds.tolist():
         gold[pair[number]].append(other[pair[1 - number]])
     rated = [None] * len(answers.rows) if answers.confidence is None else answers.confidence.tolist()
     return [
-        Outcome(own[row], row, gold[row], [other[found] for found in ids], confidence)
+        WordOutcome(own[row], row, gold[row], [other[found] for found in ids], confidence)
         for row, ids, confidence in zip(answers.rows.tolist(), answers.ids.tolist(), rated, strict=True)
     ]
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordbridge.compute.device import naming_a_full_card
+from wordbridge.compute.device import explaining_gpu_errors
 from wordbridge.evaluation.metrics import overlap_warning
 from wordbridge.flows.machine import Machine
 from wordbridge.flows.memories.judging import memory_manifest, memory_verdict
@@ -15,10 +15,10 @@ from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.material import Material, gather_material
 from wordbridge.flows.training.reporting import estimated, held_out_reports, suspect_rows
 from wordbridge.flows.training.run import Run, check_run
-from wordbridge.flows.training.succession import compare_with_served, not_served, write_held_out
+from wordbridge.flows.training.version_comparison import compare_with_served, not_served_error, write_held_out
 from wordbridge.glossary.database import Glossary
 from wordbridge.progress import Noting, Progress
-from wordbridge.scores import Finding, Report, concluded, describe_suspects
+from wordbridge.scores import Finding, Report, describe_suspects, verdict_of
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import Version
@@ -34,21 +34,21 @@ def train(store: Store, run: Run, machine: Machine, progress: Progress) -> Versi
     for name in (run.source, run.target):
         store.check_language_is_known(name)
     with store.changing_pair(run.source, run.target, progress), store.staging() as folder:
-        began_at, run = served_now(shelf), carried_on(store, run, progress)
+        served_at_start, run = served_now(shelf), carried_on(store, run, progress)
         material = gather_material(store, run, folder, progress)
         glossary = Glossary(store, run.source, run.target)
         manifest = train_model(store, run, material, glossary, folder, machine, progress)
-        succession = manifest.succession
-        is_worse = bool(succession and succession.worse and run.options.if_better and not run.options.force)
+        comparison = manifest.succession
+        is_worse = bool(comparison and comparison.worse and run.options.if_better and not run.options.force)
         progress.update("publishing", 0.0)
-        version = publish_pair(store, folder, manifest, began_at, serve=not is_worse)
-    if succession and is_worse:
-        raise not_served(version, f"{run.source} {run.target}", succession)
+        version = publish_pair(store, folder, manifest, served_at_start, serve=not is_worse)
+    if comparison and is_worse:
+        raise not_served_error(version, f"{run.source} {run.target}", comparison)
     progress.update("publishing", 1.0)
     return version
 
 
-@naming_a_full_card()
+@explaining_gpu_errors()
 def train_model(
     store: Store, run: Run, material: Material, glossary: Glossary, folder: Path, machine: Machine, progress: Noting
 ) -> PairManifest:
@@ -59,10 +59,10 @@ def train_model(
         doubts = segments.findings() + segments.of_dictionary(run.dictionary)
     else:
         doubts = verdict.from_vectors(inputs.source) + verdict.from_vectors(inputs.target)
-    stop_if_failed(concluded(doubts), run.options.force)
+    stop_if_failed(verdict_of(doubts), run.options.force)
     with FaissProcess(machine.device != "cpu", progress) as faiss:
-        manifest = _built(inputs, doubts, machine, folder, faiss, progress)
-        _complete(manifest, inputs, folder, faiss, progress)
+        manifest = _build_and_judge(inputs, doubts, machine, folder, faiss, progress)
+        _complete_manifest(manifest, inputs, folder, faiss, progress)
     manifest.files = [*material.new_files, *(one.origin.name for one in [run.dictionary] if one)]
     if material.documents.listed:
         manifest.memory = memory_manifest(material.documents, memory_verdict(material.segments))
@@ -72,7 +72,7 @@ def train_model(
     return manifest
 
 
-def _built(
+def _build_and_judge(
     inputs: Inputs,
     doubts: list[Finding],
     machine: Machine,
@@ -100,9 +100,9 @@ def _built(
             f"{len(strays):,} pairs have a word of one language on both sides, and are not served: "
             f"{', '.join(strays[:10])}. Judge them in Review, where they come first."
         )
-    if (slipped := built.withheld_pairs - len(strays)) > 0:
+    if (misaligned := built.withheld_pairs - len(strays)) > 0:
         progress.note(
-            f"{slipped:,} pairs in and around rows that seem to have slipped are not served. "
+            f"{misaligned:,} pairs in and around rows that seem to have slipped are not served. "
             "Mend the file, or judge them in Review, where they come first."
         )
     has_segments = bool(inputs.segments and inputs.segments.terms)
@@ -123,11 +123,13 @@ def _built(
         test_reverse=test[1],
         suspects=suspects,
         withheld_pairs=built.withheld_pairs,
-        verdict=concluded(doubts + found),
+        verdict=verdict_of(doubts + found),
     )
 
 
-def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Noting) -> None:
+def _complete_manifest(
+    manifest: PairManifest, inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Noting
+) -> None:
     """Fills in the rest of the manifest. Raises if the run has failed."""
     run = inputs.run
     assert manifest.verdict is not None
@@ -139,7 +141,7 @@ def _complete(manifest: PairManifest, inputs: Inputs, folder: Path, faiss: Faiss
     for report in manifest.held_out + manifest.held_out_reverse + manifest.test + manifest.test_reverse:
         report.errors = []  # `evaluate` lists them; here they would swell every listing.
     manifest.made_by, manifest.notes = run.made_by, progress.notes
-    manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows) - inputs.borrowed, len(inputs.vouched)
+    manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows) - inputs.borrowed, len(inputs.approved_seeds)
 
 
 def _test_reports(inputs: Inputs, folder: Path, faiss: FaissProcess, progress: Progress) -> list[list[Report]]:

@@ -15,7 +15,7 @@ from wordbridge.maps.first_pairs import CORE_WORDS
 from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
-from wordbridge.maps.self_learning import settle
+from wordbridge.maps.self_learning import refine_until_stable
 from wordbridge.progress import SILENT
 from wordbridge.scores import ESTIMATED, Accuracy, Finding, Report
 from wordbridge.store.language import Language
@@ -26,15 +26,15 @@ GOOD_AT_1, USELESS_AT_10 = 30.0, 5.0
 # Without gold pairs: the lead over a control run, the agreement with it, and the share of cognates beyond chance.
 GOOD_LEAD = 0.05
 GOOD_AGREEMENT, SOME_AGREEMENT = 0.7, 0.2
-SOME_LOOKALIKES = 0.01
+SOME_COGNATES = 0.01
 # Sound dictionaries have a few percent of rows that look wrong, and no runs of them.
 DOUBTFUL_WRONG_SHARE, DOUBTFUL_RUN_SHARE = 0.15, 0.05
 # The share of frequent words that share their vector with an earlier one.
-DOUBTFUL_TWINS, FAILED_TWINS = 0.5, 0.9
+DOUBTFUL_DUPLICATES, FAILED_DUPLICATES = 0.5, 0.9
 # One run of self-learning may end near a few wrong pairs by chance.
 AGREEMENT_RUNS = 3
-TWIN_COSINE = 0.9999
-TWIN_WORDS = 2000
+DUPLICATE_COSINE = 0.9999
+DUPLICATE_WORDS = 2000
 
 
 def findings(build: Build, reports: list[list[Report]], glossary_may_miss: bool = False) -> list[Finding]:
@@ -63,8 +63,8 @@ def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[lis
     opening = (
         f"The segments hold {inputs.segments.summary.share:.0%} of the text, and other terms are matched by their use."
     )
-    behind = from_reports([held_out[0][:1]], *sizes) or [("doubtful", "Nothing shows how well.")]
-    return [*found, *(("good" if status == "good" else "doubtful", f"{opening} {why}") for status, why in behind)]
+    of_model = from_reports([held_out[0][:1]], *sizes) or [("doubtful", "Nothing shows how well.")]
+    return [*found, *(("good" if status == "good" else "doubtful", f"{opening} {why}") for status, why in of_model)]
 
 
 def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
@@ -76,7 +76,7 @@ def from_reports(reports: list[list[Report]], *targets: int) -> list[Finding]:
         from_gold(figures, report.name, number, targets[number])
         for number, direction in enumerate(reports)
         for report in direction
-        if (figures := _unseen(report)) and figures.words >= MIN_TEST_WORDS
+        if (figures := _unseen_accuracy(report)) and figures.words >= MIN_TEST_WORDS
     ]
 
 
@@ -85,13 +85,17 @@ def from_vectors(language: Language) -> list[Finding]:
 
     Every map fits vectors that are all alike, and any two runs on them agree.
     """
-    vectors = language.unit_vectors[:TWIN_WORDS]
-    twins = np.tril(vectors @ vectors.T > TWIN_COSINE, -1).any(1).sum() / (len(vectors) - 1)
-    reason = f"{twins:.0%} of the frequent {language.name} words have another word's vector: check the vectors."
-    return [("failed" if twins >= FAILED_TWINS else "doubtful", reason)] if twins >= DOUBTFUL_TWINS else []
+    vectors = language.unit_vectors[:DUPLICATE_WORDS]
+    duplicates = np.tril(vectors @ vectors.T > DUPLICATE_COSINE, -1).any(1).sum() / (len(vectors) - 1)
+    reason = f"{duplicates:.0%} of the frequent {language.name} words have another word's vector: check the vectors."
+    return (
+        [("failed" if duplicates >= FAILED_DUPLICATES else "doubtful", reason)]
+        if duplicates >= DOUBTFUL_DUPLICATES
+        else []
+    )
 
 
-def _unseen(report: Report) -> Accuracy | None:
+def _unseen_accuracy(report: Report) -> Accuracy | None:
     """Words that were trained on flatter the map, so they are no evidence."""
     return next((part for part in report.slices if part.name == UNSEEN), None) if report.overlap else report
 
@@ -135,7 +139,7 @@ def _self_learning_agrees(problem: MappingProblem) -> bool:
     x, z = problem.seed_vectors()
     runs = []
     for _ in range(AGREEMENT_RUNS):
-        runs.append(misfits_of(normalize(x @ settle(problem, problem.seeds)), normalize(z), problem.seeds))
+        runs.append(misfits_of(normalize(x @ refine_until_stable(problem, problem.seeds)), normalize(z), problem.seeds))
         if np.median(np.median(runs, 0)) >= FITS + 1 / len(x):
             return False
     return True
@@ -149,23 +153,25 @@ def from_structure(problem: MappingProblem, result: Map) -> Finding:
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))
     random_pairs = torch.stack([torch.randint(len(side), (CORE_WORDS,), device=x.device) for side in (x, z)], 1)
-    control = normalize(x @ settle(MappingProblem(x, z, random_pairs, [], [], progress=SILENT), random_pairs))
+    control = normalize(
+        x @ refine_until_stable(MappingProblem(x, z, random_pairs, [], [], progress=SILENT), random_pairs)
+    )
     refitted = normalize(x @ rotation(x[ours.both()[:, 0]], z[ours.both()[:, 1]]))
     lead = criterion(refitted, z) - criterion(control, z)
     agreement = float((match(control, z).forward[:, 1] == ours.forward[:, 1]).float().mean())
-    lookalikes = _lookalikes(problem, ours.forward)
+    cognates = _cognate_share(problem, ours.forward)
     figures = (
         f"With no gold pairs to test on: the fit is {lead:+.2f} beside a run from random pairs, which agrees on "
-        f"{agreement:.0%} of frequent words; {lookalikes:.1%} more answers than chance resemble their word."
+        f"{agreement:.0%} of frequent words; {cognates:.1%} more answers than chance resemble their word."
     )
     if lead >= GOOD_LEAD or agreement >= GOOD_AGREEMENT:
         return "good", figures
-    if lead >= GOOD_LEAD / 2 or agreement >= SOME_AGREEMENT or lookalikes >= SOME_LOOKALIKES:
+    if lead >= GOOD_LEAD / 2 or agreement >= SOME_AGREEMENT or cognates >= SOME_COGNATES:
         return "doubtful", f"{figures} The spaces may be aligned only in part: a dictionary would help."
     return "failed", f"{figures} Nothing shows that the spaces are aligned: give a dictionary, or check the vectors."
 
 
-def _lookalikes(problem: MappingProblem, pairs: Tensor) -> float:
+def _cognate_share(problem: MappingProblem, pairs: Tensor) -> float:
     """Cognates are evidence that the map has not seen. Equal strings are not: it may have started from them."""
     pairs = pairs[~torch.isin(pairs[:, 0], problem.seeds[:, 0])]
     if len(pairs) < 10:

@@ -15,7 +15,7 @@ from wordbridge.store.files import save_array
 MARGIN = 2
 
 
-def slipped_pairs(pairs: Sequence[Pair], places: Sequence[int], runs: Sequence[range]) -> set[Pair]:
+def misaligned_pairs(pairs: Sequence[Pair], places: Sequence[int], runs: Sequence[range]) -> set[Pair]:
     """Returns the pairs that lie in runs of wrong seeds, and nowhere else in the list.
 
     `places` says where each seed stands among the pairs. A pair that is no seed cannot be judged, and goes with the

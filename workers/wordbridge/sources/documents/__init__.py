@@ -1,5 +1,5 @@
 """Reads the paragraphs of documents of every kind, in files, folders and zip archives."""
 
-from wordbridge.sources.documents.walking import Documents, Given, Paragraph
+from wordbridge.sources.documents.walking import DocumentWalker, Given, Paragraph
 
-__all__ = ["Documents", "Given", "Paragraph"]
+__all__ = ["DocumentWalker", "Given", "Paragraph"]

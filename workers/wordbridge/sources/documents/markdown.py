@@ -26,7 +26,7 @@ _REWRITES = [
     (r'(?m)^( *)(?:!!!|\?\?\?\+?|===[!+]?) +(?:[\w -]+?|[\w -]*"(.*)") *$', r'\1!!! note "\2"'),
 ]
 # An HTML parser takes all that follows one of these for its content, until it is closed.
-_SWALLOWING = re.compile(
+_CONTAINER_TAG = re.compile(
     r"(?i)<(/?)(template|script|style|noscript|svg|math|pre|title|textarea|select|iframe|xmp|plaintext|noembed"
     r"|noframes|del|rt|rp)(?=[\s>])[^<>]*(?<!/)>"
 )
@@ -51,11 +51,11 @@ def read_markdown(document: Document) -> Iterator[str]:
 def _unclosed_as_text(text: str, only_line_starts: bool) -> str:
     """Escapes tags that are only mentioned, as in "put it in a <template>". At a line's start they open a block."""
     unclosed = defaultdict[str, list[int]](list)
-    for found in _SWALLOWING.finditer(text):
+    for found in _CONTAINER_TAG.finditer(text):
         places = unclosed[found[2].lower()]
         if found[1]:
             del places[-1:]
         elif not only_line_starts or text[found.start() - 1 : found.start()] in ("", "\n"):
             places.append(found.start())
     starts = {start for places in unclosed.values() for start in places}
-    return _SWALLOWING.sub(lambda found: f"&lt;{found[0][1:]}" if found.start() in starts else found[0], text)
+    return _CONTAINER_TAG.sub(lambda found: f"&lt;{found[0][1:]}" if found.start() in starts else found[0], text)

@@ -8,7 +8,7 @@ from typing import Any
 from wordbridge.errors import InputError
 from wordbridge.extras import require
 from wordbridge.sources.documents.document import Document
-from wordbridge.sources.documents.typeset import Line, typeset_paragraphs
+from wordbridge.sources.documents.typeset import TypesetLine, typeset_paragraphs
 
 # TeX's first fonts have no accented letters, so it prints one of these over a plain one.
 _ACCENTS = dict(
@@ -56,7 +56,7 @@ class _Page:
         self._letters = [chr(min(code_at(handle, index), 0x10FFFF)) for index in range(text_page.count_chars())]
         self._text = "".join(self._letters)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[TypesetLine]:
         for found in _ACCENT.finditer(self._text):
             self._attach_accent(found.start())
         for found in _NUMBER_AFTER_WORD.finditer(self._text):
@@ -68,7 +68,7 @@ class _Page:
         )
         return [line for line in lines if line.text]
 
-    def _line(self, start: int, end: int) -> Line:
+    def _line(self, start: int, end: int) -> TypesetLine:
         text = _UNPRINTED.sub("", "".join(self._letters[start:end]).replace("\x02", "-"))
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         boxes = [self._box(index) for index in (start, end - 1)]
@@ -78,7 +78,7 @@ class _Page:
         height, bottom = sizes[len(sizes) // 2]
         across = max(box[2] for box in boxes) - min(box[0] for box in boxes)
         down = max(box[3] for box in boxes) - min(box[1] for box in boxes)
-        return Line(unicodedata.normalize("NFC", text).strip(), max(across, down), bottom, height)
+        return TypesetLine(unicodedata.normalize("NFC", text).strip(), max(across, down), bottom, height)
 
     def _attach_accent(self, index: int) -> None:
         """Puts an accent on the letter that it is printed over. One that stands by itself is a quotation mark."""

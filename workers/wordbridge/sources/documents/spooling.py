@@ -11,7 +11,7 @@ from wordbridge.sources.documents.document import Document, Reader
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
-class Outcome(NamedTuple):
+class SpoolOutcome(NamedTuple):
     """`problem` says why the document was not read, and is empty if it was. `units` are a bilingual file's.
 
     `code` is that of the problem's error.
@@ -24,10 +24,10 @@ class Outcome(NamedTuple):
     code_spans: tuple[str, ...] = ()
 
 
-Spooler = Callable[[Reader, Document, Path], Outcome]
+Spooler = Callable[[Reader, Document, Path], SpoolOutcome]
 
 
-def spool(reader: Reader, document: Document, path: Path) -> Outcome:
+def spool(reader: Reader, document: Document, path: Path) -> SpoolOutcome:
     """Writes a line for each paragraph. That of a bilingual file ends with its unit's other fields, after tabs."""
     units = 0
     try:
@@ -47,7 +47,7 @@ def spool(reader: Reader, document: Document, path: Path) -> Outcome:
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return failure(error, document.name)
-    return Outcome(
+    return SpoolOutcome(
         "" if has_text else "it has no text", tuple(document.notes), units, code_spans=tuple(document.code_spans)
     )
 
@@ -61,8 +61,8 @@ def get_ready() -> None:
     """Does nothing. Calling it starts a child process, which is then no part of a document's time."""
 
 
-def failure(error: Exception, name: str) -> Outcome:
-    return Outcome(problem_of(error, name), code=error.code if isinstance(error, InputError) else "")
+def failure(error: Exception, name: str) -> SpoolOutcome:
+    return SpoolOutcome(problem_of(error, name), code=error.code if isinstance(error, InputError) else "")
 
 
 def problem_of(error: Exception, name: str) -> str:

@@ -27,7 +27,7 @@ _SENTENCE_END = re.compile(r"[.!?:。！？।؟][\"”’»)]?$")
 _LEADERS = re.compile(r"(?: ?\.){5,}")
 
 
-class Line(NamedTuple):
+class TypesetLine(NamedTuple):
     """Lengths are in points, and `bottom` grows up the page."""
 
     text: str
@@ -36,13 +36,13 @@ class Line(NamedTuple):
     height: float
 
 
-def typeset_paragraphs(pages: list[list[Line]], language: str) -> Iterator[str]:
+def typeset_paragraphs(pages: list[list[TypesetLine]], language: str) -> Iterator[str]:
     """Yields the paragraphs of the body, and then those of the footnotes."""
     sizes = Counter[float]()
     for line in (line for lines in pages for line in lines):
         sizes[round(line.height, 1)] += len(line.text)
     body_height = sizes.most_common(1)[0][0]
-    body, notes = list[Line](), list[Line]()
+    body, notes = list[TypesetLine](), list[TypesetLine]()
     for lines in _without_running_heads(pages):
         end = len(lines)
         while end and lines[end - 1].height < SAME_SIZE * body_height:
@@ -61,24 +61,24 @@ def typeset_paragraphs(pages: list[list[Line]], language: str) -> Iterator[str]:
                 paragraph = ""
 
 
-def _without_running_heads(pages: list[list[Line]]) -> Iterator[list[Line]]:
+def _without_running_heads(pages: list[list[TypesetLine]]) -> Iterator[list[TypesetLine]]:
     """A running head stands apart at a page's top or foot, and recurs there or has the page's number."""
     margins = [_margin_lines(lines) for lines in pages]
-    signs = [{line: _signs(line, number) for line in lines} for number, lines in enumerate(margins)]
-    counts = Counter(sign for page in signs for sign in set().union(*page.values()))
+    signatures = [{line: _signatures(line, number) for line in lines} for number, lines in enumerate(margins)]
+    counts = Counter(signature for page in signatures for signature in set().union(*page.values()))
     least = max(2, min(HEAD_PAGES, len(pages) - 1))
-    for lines, page in zip(pages, signs, strict=True):
+    for lines, page in zip(pages, signatures, strict=True):
         heads = {
             line
             for line, own in page.items()
-            if _ONLY_NUMBER.fullmatch(line.text) or any(counts[sign] >= least for sign in own)
+            if _ONLY_NUMBER.fullmatch(line.text) or any(counts[signature] >= least for signature in own)
         }
         yield [line for line in lines if line not in heads] if len(heads) < len(lines) else lines
 
 
-def _margin_lines(lines: list[Line]) -> list[Line]:
+def _margin_lines(lines: list[TypesetLine]) -> list[TypesetLine]:
     """Returns the few lines that a gap parts from the rest of the page, at its top and at its foot."""
-    found, upwards = list[Line](), sorted(lines, key=lambda line: line.bottom)
+    found, upwards = list[TypesetLine](), sorted(lines, key=lambda line: line.bottom)
     for ordered in (upwards, upwards[::-1]):
         gaps = [
             place
@@ -90,14 +90,14 @@ def _margin_lines(lines: list[Line]) -> list[Line]:
     return found
 
 
-def _signs(line: Line, page: int) -> set[tuple[int, str | int]]:
+def _signatures(line: TypesetLine, page: int) -> set[tuple[int, str | int]]:
     """Returns what would be the same on other pages: its place with its words, or with where the numbering began."""
     place = round(line.bottom / 4)
     starts = [int(number) - page for number in _OUTER_NUMBER.findall(line.text)]
     return {(place, _NUMBER.sub("", line.text)), *((place, start) for start in starts)}
 
 
-def _continuations(lines: list[Line]) -> Iterator[bool]:
+def _continuations(lines: list[TypesetLine]) -> Iterator[bool]:
     """Yields for each line whether its paragraph goes on in the next."""
     if not lines:
         return
@@ -114,7 +114,7 @@ def _continuations(lines: list[Line]) -> Iterator[bool]:
     yield False
 
 
-def _goes_on(line: Line, following: Line, column: float, usual_step: float) -> bool:
+def _goes_on(line: TypesetLine, following: TypesetLine, column: float, usual_step: float) -> bool:
     if _CUT_WORD.search(line.text) and following.text[0].isalnum():
         return True
     if _ITEM.match(following.text) and (_SENTENCE_END.search(line.text) or not following.text[0].isdigit()):

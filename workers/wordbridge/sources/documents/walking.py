@@ -19,7 +19,7 @@ from wordbridge.formats.text import codec_name
 from wordbridge.progress import Progress, first_few
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.kinds import STREAMED, check_suffix, is_asset, reader_of
-from wordbridge.sources.documents.spooling import Outcome, Spooler, failure, spool, target_spool
+from wordbridge.sources.documents.spooling import Spooler, SpoolOutcome, failure, spool, target_spool
 from wordbridge.store.files import checksum
 
 NAMED_WARNINGS = 50
@@ -61,7 +61,7 @@ class ReadDocument(NamedTuple):
     code_spans: Sequence[str] = ()
 
 
-class Documents:
+class DocumentWalker:
     """Reads documents of one language, and of a bilingual file the `target` side too.
 
     `capped` spools those that are not streamed, under a cap.
@@ -146,7 +146,7 @@ class Documents:
         if original:
             document = replace(document, original=self._as_document(original, "original"))
         spooled = self._scratch / "paragraphs"
-        outcome = Outcome(file.problem) if file.problem else self._spool(file, pairing, document, spooled)
+        outcome = SpoolOutcome(file.problem) if file.problem else self._spool(file, pairing, document, spooled)
         if outcome.problem:
             self._note_problem(file, file in pairing.originals, outcome)
             return
@@ -162,7 +162,7 @@ class Documents:
         name = _printable(file.name)
         return Document(self._scratch / copy, name, self._language, file.encoding, self._target, is_named=file.is_named)
 
-    def _note_problem(self, file: InputFile, is_paired: bool, outcome: Outcome) -> None:
+    def _note_problem(self, file: InputFile, is_paired: bool, outcome: SpoolOutcome) -> None:
         """A project's folder has other languages and other kinds of files, and that is no fault."""
         is_in_project = self._target is not None and not file.is_named
         warning = _printable(f"skipped {file.name}: {outcome.problem}")
@@ -175,7 +175,7 @@ class Documents:
         else:
             self.skipped.append(warning)
 
-    def _spool(self, file: InputFile, pairing: Pairing, document: Document, spooled: Path) -> Outcome:
+    def _spool(self, file: InputFile, pairing: Pairing, document: Document, spooled: Path) -> SpoolOutcome:
         """A file of an unknown kind is tried as plain text only if the user named it."""
         try:
             is_own = self._target is None and is_in_language(file, self._language)
@@ -203,7 +203,7 @@ class Documents:
                     raise TooLargeError(f"{name}: the documents unpack to over {self._max_bytes:,} bytes")
 
 
-def _is_other_kind(file: InputFile, outcome: Outcome) -> bool:
+def _is_other_kind(file: InputFile, outcome: SpoolOutcome) -> bool:
     """Returns whether a file that was not read is of a kind that has no translations."""
     is_known = file.suffix in SUFFIXES or file.suffix in REFUSED
     return outcome.code == "no-language-columns" or not (is_known or outcome.code == "unsupported-format")

@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from wordbridge.flows.check_inputs import source_files
+from wordbridge.flows.bilingual_inputs import source_files
 from wordbridge.flows.reading import Cap, read_paragraphs
 from wordbridge.formats.packing import read_whole, unpacked
 from wordbridge.formats.text import codec_name, decode
@@ -16,19 +16,19 @@ from wordbridge.terminology.findings import SegmentPair
 from wordbridge.translate import segments
 
 
-class Text(NamedTuple):
+class DocumentText(NamedTuple):
     """`paragraphs` are parted by line ends in the text that places are counted in."""
 
     name: str
     paragraphs: list[str]
 
 
-def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[Text]:
+def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[DocumentText]:
     """Yields each document as `read` prints it. A plain text, or a pipe, is kept as it is, so its own places hold."""
     if path.suffix.lower() == ".txt" or is_standard_input(path) or not (path.is_dir() or path.is_file()):
         with path.open("rb") as stream, unpacked(stream, str(path)) as opened:
             content = read_whole(opened, str(path))
-        yield Text(str(path), [decode(content, str(path), codec_name(encoding))])
+        yield DocumentText(str(path), [decode(content, str(path), codec_name(encoding))])
         return
     yield from _documents(path, language, encoding, progress, cap)
 
@@ -42,7 +42,7 @@ def strings_at(path: Path, source: str, target: str, encoding: str, progress: Pr
     return (one for one in strings if one.source)
 
 
-def _documents(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[Text]:
+def _documents(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[DocumentText]:
     paragraphs = read_paragraphs(language, [Given(path, str(path), encoding)], progress, cap)
     for name, own in groupby(paragraphs, lambda paragraph: paragraph.document):
-        yield Text(name, [paragraph.text for paragraph in own])
+        yield DocumentText(name, [paragraph.text for paragraph in own])

@@ -11,7 +11,7 @@ from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.faiss_process import FaissProcess
 from wordbridge.flows.training.inputs import Inputs
 from wordbridge.flows.training.reporting import held_out_outcomes
-from wordbridge.scores import Status, Succession, concluded, is_lower
+from wordbridge.scores import Status, Succession, is_lower, verdict_of
 from wordbridge.store import side
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.migrations.versions import read_held_out
@@ -29,7 +29,7 @@ def write_held_out(folder: Path, build: Build) -> None:
         (folder / name / side.HELD_OUT).write_text(json.dumps({one.word: one.rank == 1 for one in outcomes}))
 
 
-def rival_on(shelf: Shelf, kind: type[PairManifest | SpaceManifest]) -> Version | None:
+def comparable_version(shelf: Shelf, kind: type[PairManifest | SpaceManifest]) -> Version | None:
     """Returns the served version, unless it is damaged or one of its languages has been replaced."""
     try:
         served = shelf.current()
@@ -43,29 +43,29 @@ def rival_on(shelf: Shelf, kind: type[PairManifest | SpaceManifest]) -> Version 
 def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, faiss: FaissProcess) -> Succession | None:
     """Returns how a new version stands beside the served one, or None if it has no rival."""
     run = inputs.run
-    served = rival_on(inputs.store.pair_shelf(run.source, run.target), PairManifest)
+    served = comparable_version(inputs.store.pair_shelf(run.source, run.target), PairManifest)
     if served is None:
         return None
     before = PairManifest.of(served)
     if not before.has_model:
         return None
     sides = (folder, 0), (served.folder, int(before.source.language != run.source))
-    succession = None
+    comparison = None
     if run.test:
         new = faiss.results(folder, manifest.languages, run.source, run.test.pairs)
         old = faiss.results(served.folder, before.languages, run.source, run.test.pairs)
-        succession = compared(served.id, "test", new, old)
-    if succession is None:
+        comparison = compare_results(served.id, "test", new, old)
+    if comparison is None:
         new, old = (read_held_out(own / side.SIDES[number] / side.HELD_OUT) for own, number in sides)
-        succession = compared(served.id, "held-out", new, old)
-    succession = succession or uncompared(served.id)
+        comparison = compare_results(served.id, "held-out", new, old)
+    comparison = comparison or no_comparison(served.id)
     if lowered := _lowered_status(manifest, before):
-        succession.worse = True
-        succession.summary += " Its verdict is {}, where that version's is {}.".format(*lowered)
-    return succession
+        comparison.worse = True
+        comparison.summary += " Its verdict is {}, where that version's is {}.".format(*lowered)
+    return comparison
 
 
-def compared(served: str, kind: str, new: Results, old: Results) -> Succession | None:
+def compare_results(served: str, kind: str, new: Results, old: Results) -> Succession | None:
     """Compares two versions on the words that both have results for. Returns None if those are too few."""
     words = sorted(new.keys() & old.keys())
     if len(words) < verdict.MIN_TEST_WORDS:
@@ -86,7 +86,7 @@ def compared(served: str, kind: str, new: Results, old: Results) -> Succession |
     )
 
 
-def uncompared(served: str) -> Succession:
+def no_comparison(served: str) -> Succession:
     return Succession(
         served=served,
         summary=f"Its accuracy could not be compared with that of the served version {served}: they share too few "
@@ -112,15 +112,15 @@ def _gold_statuses(manifest: PairManifest) -> dict[str, Status]:
     }
     sizes = manifest.target.words, manifest.source.words
     found = {kind: verdict.from_reports(reports, *sizes) for kind, reports in kinds.items()}
-    return {kind: concluded(findings).status for kind, findings in found.items() if findings}
+    return {kind: verdict_of(findings).status for kind, findings in found.items() if findings}
 
 
-def not_served(version: Version, names: str, succession: Succession) -> NotServedError:
+def not_served_error(version: Version, names: str, comparison: Succession) -> NotServedError:
     """Returns the error that ends a run whose version is only kept. `names` are those of its pair or space."""
     return NotServedError(
-        f"version {version.id} is kept, but not served. {succession.summary.removesuffix('.')}",
+        f"version {version.id} is kept, but not served. {comparison.summary.removesuffix('.')}",
         command=f"`wordbridge rollback {names} --to {version.id}` serves it",
         request="a rollback to it serves it",
         version=version.id,
-        served=succession.served,
+        served=comparison.served,
     )

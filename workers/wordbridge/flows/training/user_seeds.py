@@ -11,14 +11,16 @@ from wordbridge.store.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
-class Lessons:
+class UserSeeds:
     """`approved` are the seeds that the glossary vouches for."""
 
     seeds: MatchedPairs
     approved: frozenset[tuple[int, int]] = frozenset()
 
 
-def checked(dictionary: Dictionary, source: Vocabulary, target: Vocabulary, progress: Progress) -> MatchedPairs:
+def match_dictionary(
+    dictionary: Dictionary, source: Vocabulary, target: Vocabulary, progress: Progress
+) -> MatchedPairs:
     """Returns a dictionary's pairs, matched to the vocabularies. Refuses one that does not fit them."""
     name, count = dictionary.origin.name, len(set(dictionary.pairs))
     matched = match_pairs(name, dictionary.pairs, source, target)
@@ -26,16 +28,16 @@ def checked(dictionary: Dictionary, source: Vocabulary, target: Vocabulary, prog
     return matched
 
 
-def lessons(
+def user_seeds(
     dictionary: Dictionary | None,
     glossary: list[GlossaryEntry],
     source: Vocabulary,
     target: Vocabulary,
     progress: Progress,
-) -> Lessons:
+) -> UserSeeds:
     """Returns the seeds that the dictionary and, over it, the glossary give."""
     if dictionary and not dictionary.is_carried:
-        checked(dictionary, source, target, progress)
+        match_dictionary(dictionary, source, target, progress)
     approved, rejected = (
         [(one.source, one.target) for one in glossary if one.state == state] for state in ("approved", "rejected")
     )
@@ -52,4 +54,4 @@ def lessons(
             f"{len(seeds.partial):,} of your pairs have a word outside the vocabularies. They are answered all the "
             f"same, but the maps cannot learn from them: {named}{'; …' if len(seeds.partial) > 5 else ''}"
         )
-    return Lessons(seeds, frozenset(locate_seeds(approved, of_glossary, source, target).rows))
+    return UserSeeds(seeds, frozenset(locate_seeds(approved, of_glossary, source, target).rows))

@@ -47,7 +47,7 @@ class NotFoundError(WordbridgeError, LookupError):
 
 
 class ConflictError(WordbridgeError):
-    """The request is sound, but the present state does not allow it."""
+    """The request is valid, but the present state does not allow it."""
 
     code = "conflict"
 
@@ -117,6 +117,7 @@ class NotServedError(FailedRunError):
 
 
 def describe_os_error(error: OSError) -> str:
+    """Returns the file's name and the system's reason, as one line."""
     where = f"{error.filename}: " if error.filename else ""
     return f"{where}{error.strerror or error}"
 

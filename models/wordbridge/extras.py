@@ -7,6 +7,7 @@ from wordbridge.errors import UnavailableError
 
 
 def require(module: str, extra: str) -> Any:
+    """Returns an optional module. If it is missing, the error names the `extra` to install."""
     try:
         return import_module(module)
     except ImportError as error:

@@ -44,5 +44,5 @@ FINDINGS_BYTES, NEW_TERMS = 2**27, 1000
 
 
 def unpacked_bytes(uploaded_bytes: int) -> int:
-    """How much an uploaded compressed file may hold. Real vector files pack about three to one."""
+    """Returns how many bytes a compressed upload may unpack to. Real vector files pack about three to one."""
     return max(2**24, 50 * uploaded_bytes)

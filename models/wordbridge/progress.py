@@ -7,18 +7,19 @@ T = TypeVar("T")
 
 
 class Progress:
-    """Reports nothing. Subclasses show or store what they are told."""
+    """Receives the progress of long work. This base class reports nothing; subclasses show or store it."""
 
     def update(self, stage: str, fraction: float) -> None:
-        """`stage` is `fraction` (0 to 1) done."""
+        """Reports that a `fraction` (0 to 1) of the `stage` is done."""
 
     def note(self, message: str) -> None:
-        """Something that the user should read: a choice, a licence, a warning."""
+        """Reports something that the user should read: a choice, a licence, a warning."""
 
     def advise(self, advice: str) -> None:
         """Follows a note with the flags that would help. Only the command line shows it."""
 
     def track(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+        """Yields the items, and reports how many of them are done."""
         for done, item in enumerate(items):
             self.update(stage, done / len(items))
             yield item
@@ -54,4 +55,5 @@ def first_few(names: Iterable[str], shown: int = 8) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """Returns a number with its noun, such as "1 file" or "2 files"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from wordbridge.progress import counted
+
 # The name of a report whose figures are lowered from those of easier words.
 ESTIMATED = "estimated"
 
@@ -83,6 +85,7 @@ Finding = tuple[Status, str]
 
 
 def verdict_of(found: list[Finding]) -> Verdict:
+    """Returns the verdict that has the worst status of the findings, and all their reasons."""
     status = min((status for status, _ in found), key=WORST_FIRST.index, default="good")
     return Verdict(status=status, reasons=[reason for _, reason in found])
 
@@ -115,7 +118,7 @@ def describe_suspects(suspects: list[SuspectRows], shown: int = 5) -> str:
         else f"line {one.first_line:,} ({one.source}, {one.target})"
         for one in suspects[:shown]
     ]
-    more = f", and {len(suspects) - shown:,} more" * (len(suspects) > shown)
+    more = f", and {len(suspects) - shown:,} more" if len(suspects) > shown else ""
     return (
         f"Pairs of the dictionary that look wrong ({sum(one.pairs for one in suspects):,}): {'; '.join(places)}{more}."
     )
@@ -163,12 +166,12 @@ class SegmentSummary(BaseModel):
         for reason in dict.fromkeys(one.reason for one in self.left_out):
             own = [one for one in self.left_out if one.reason == reason]
             places = [
-                f"{one.document}, unit{'s' * (one.count > 1)} {', '.join(map(str, one.first_units))}"
+                f"{one.document}, {'units' if one.count > 1 else 'unit'} {', '.join(map(str, one.first_units))}"
                 + (" and more" if one.count > len(one.first_units) else "")
                 for one in own
             ]
             total = sum(one.count for one in own)
-            notes.append(f"Warning: left out {total:,} unit{'s' * (total > 1)} ({reason}): {first_few(places)}.")
+            notes.append(f"Warning: left out {counted(total, 'unit')} ({reason}): {first_few(places)}.")
         if self.superseded:
             notes.append(
                 f"{self.superseded:,} segments have a later translation in another file, and only that counts."

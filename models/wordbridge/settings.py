@@ -52,7 +52,10 @@ class Settings(BaseModel):
 
 
 def parse_options(kind: type[Options], spelled: Callable[[str], str], /, **values: Any) -> Options:
-    """Returns settings or options of this kind. `spelled` gives the name of one as the user wrote it."""
+    """Returns validated settings or options of this kind.
+
+    `spelled` gives an option's name as the user wrote it, for the error message.
+    """
     try:
         return kind(**values)
     except ValidationError as error:

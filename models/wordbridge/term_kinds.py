@@ -6,7 +6,7 @@ from wordbridge.errors import InputError
 
 Kind = Literal["term", "name", "code"]
 KindChoice = Literal["term", "name", "code", "all"]
-# Versions store a kind as its place here.
+# Versions store a kind as its index in this tuple.
 KINDS: tuple[Kind, ...] = get_args(Kind)
 TERM, NAME, CODE = range(len(KINDS))
 KIND_HELP = "Which of the documents' entries to give: terms, names, code, or all."

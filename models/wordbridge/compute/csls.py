@@ -17,6 +17,7 @@ def r_term(words: Tensor, others: Tensor, *, exact: bool = True, report: Report 
 
 
 def r_terms(x: Tensor, z: Tensor, *, exact: bool = True, report: Report | None = None) -> tuple[Tensor, Tensor]:
+    """Returns the r-terms of both languages, from one pass over the similarities."""
     forward, backward = top_k_both(x, z, NEIGHBORS, exact=exact, report=report)
     return forward.scores.mean(1), backward.scores.mean(1)
 
@@ -41,13 +42,14 @@ def csls_top(
 def csls_top_both(
     x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor, k: int, *, exact: bool = True, report: Report | None = None
 ) -> tuple[Best, Best]:
+    """Returns each word's k best by CSLS, for both languages in one pass."""
     left, right, offset = _with_terms(x, z, r_x, r_z)
     forward, backward = top_k_both(left, right, k, exact=exact, report=report)
     return Best(2 * forward.scores - offset, forward.ids), Best(2 * backward.scores - offset, backward.ids)
 
 
 def _with_terms(x: Tensor, z: Tensor, r_x: Tensor, r_z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Two more columns make the inner product half of (CSLS + offset)."""
+    """Returns both matrices with two more columns, and an offset. Their product is half of (CSLS + offset)."""
     terms = [((r.mean() - r) / (2 * _SCALE))[:, None].to(x.dtype) for r in (r_x, r_z)]
     left = torch.cat([x, terms[0], torch.full_like(terms[0], _SCALE)], 1)
     right = torch.cat([z, torch.full_like(terms[1], _SCALE), terms[1]], 1)

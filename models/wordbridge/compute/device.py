@@ -18,7 +18,7 @@ GPU_BLOCK_BYTES = 2**32
 
 
 def choose_device(name: str, progress: Progress = SILENT) -> torch.device:
-    """Returns the device to work on. `auto` takes the GPU only if that can really run a kernel."""
+    """Returns the device to work on. `auto` takes the GPU only if the GPU can really run a kernel."""
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {name!r}; choose auto, cpu or cuda")
     advice, on_card = "use --device cpu or see `wordbridge doctor`", name != "cpu" and torch.cuda.is_available()
@@ -36,7 +36,10 @@ def choose_device(name: str, progress: Progress = SILENT) -> torch.device:
 
 
 def card_fault() -> str | None:
-    """Returns why the GPU cannot run a kernel, if it cannot. It may be full, or this build may have none for it."""
+    """Returns why the GPU cannot run a kernel, or None if it can.
+
+    The GPU may be full, or this build of torch may have no kernels for it.
+    """
     try:
         ones = torch.ones(8, 8, device="cuda")
         (ones @ ones).sum().item()
@@ -46,7 +49,10 @@ def card_fault() -> str | None:
 
 
 def is_out_of_memory(error: RuntimeError) -> bool:
-    """Returns whether the card is full. When another process has filled it, CUDA or cuBLAS says so before torch."""
+    """Returns whether the error means that the GPU is full.
+
+    When another process has filled the GPU, the error comes from CUDA or cuBLAS, and not from torch.
+    """
     signs = "CUDA error: out of memory", "CUBLAS_STATUS_ALLOC_FAILED"
     return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in signs)
 
@@ -91,16 +97,13 @@ def with_shrinking_blocks(device: torch.device, work: Callable[[int], T]) -> T:
 
 
 def release_memory() -> None:
-    """Gives the card's free memory back.
-
-    torch keeps what it has freed on the card, where FAISS could then not have it.
-    """
+    """Releases the GPU memory that torch has cached, so that FAISS can use it."""
     if torch.cuda.is_initialized():
         torch.cuda.empty_cache()
 
 
 def with_cpu_fallback(device: torch.device, work: Callable[[torch.device], T]) -> T:
-    """Does work that cannot be split on the device, or on the processor if the card is full."""
+    """Runs work that cannot be split into blocks. If the GPU is full, runs the work again on the processor."""
     try:
         return work(device)
     except RuntimeError as error:

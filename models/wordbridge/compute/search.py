@@ -30,7 +30,7 @@ def top_k(queries: Tensor, keys: Tensor, k: int, *, exact: bool = True, report: 
     """
     spare = _spare(queries, exact)
     if keys.is_cpu and len(keys) > STREAMED_KEYS > len(queries) > ALIGNMENT:
-        # A strip of all the keys would not fit into the cache, so the keys pass by the queries instead.
+        # A strip of all the keys would not fit into the cache, so the keys are cut into strips instead of the queries.
         best = _stack(_scan(keys, queries, 0, k + spare, coarse_dtype(keys.device), report)[1])
     else:
         best, _ = _scan(queries, keys, k + spare, 0, coarse_dtype(keys.device), report)
@@ -65,7 +65,10 @@ def listed_dots(queries: Tensor, keys: Tensor, ids: Tensor) -> Tensor:
 
 
 def share_of(report: Report | None, start: int, size: int, total: int) -> Report:
-    """Reports a part's progress as that of the whole."""
+    """Returns a function that reports the progress of one part as progress of the whole.
+
+    `start` and `size` say where the part lies in the `total`.
+    """
     return lambda done: report((start + done * size) / total) if report else None
 
 
@@ -103,7 +106,7 @@ def _scan_strips(
     row_bytes = len(keys) * dtype.itemsize
     height = room // row_bytes
     if left.is_cpu:
-        # Each strip has a fixed cost, but only a long pass repays the memory of tall ones.
+        # Each strip has a fixed cost, but tall strips are worth their memory only in a long pass.
         height = min(height, max(MIN_STRIP_ROWS, min(STRIP_BYTES // row_bytes, len(left) // FEWEST_STRIPS)))
     height = min(max(height, column_k), len(left))
     height += -height % ALIGNMENT
@@ -130,16 +133,19 @@ def _scan_strips(
 
 
 def _aligned(matrix: Tensor) -> Tensor:
-    # Tensor cores also want the inner dimension in eights.
-    padding = 0, -matrix.shape[1] % 8 * matrix.is_cuda, 0, -len(matrix) % ALIGNMENT
+    """Returns the matrix, padded with zeros to the sizes that the selectors need."""
+    # Tensor cores also need the inner dimension to be a multiple of 8.
+    extra_columns = -matrix.shape[1] % 8 if matrix.is_cuda else 0
+    padding = 0, extra_columns, 0, -len(matrix) % ALIGNMENT
     return pad(matrix, padding) if any(padding) else matrix
 
 
 def _certify(queries: Tensor, keys: Tensor, coarse: Best, k: int) -> Best:
+    """Rescores the coarse lists in float32, and searches again for each list that cannot be proved exact."""
     best = Best(listed_dots(queries, keys, coarse.ids), coarse.ids).keep(k)
     if coarse.ids.shape[1] == len(keys):
         return best
-    # No key outside the list scored above its last entry, give or take the rounding of the result
+    # No key outside the list scored above its last entry, except for the rounding of the result
     # and, by Cauchy-Schwarz, that of the two vectors.
     query_length, query_error = _lengths_and_errors(queries)
     key_length, key_error = (part.max() for part in _lengths_and_errors(keys))
@@ -154,6 +160,7 @@ def _certify(queries: Tensor, keys: Tensor, coarse: Best, k: int) -> Best:
 
 
 def _lengths_and_errors(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns each row's length, and the length of its rounding error in the coarse type."""
     dtype = coarse_dtype(matrix.device)
     blocks = matrix.split(2048 if matrix.is_cpu else 2**17)
     return matrix.norm(dim=1), torch.cat([(block - block.to(dtype)).norm(dim=1) for block in blocks])

@@ -22,15 +22,20 @@ class Best(NamedTuple):
     ids: Tensor
 
     def keep(self, k: int) -> "Best":
+        """Returns the k highest scores of each query."""
         scores, places = self.scores.topk(min(k, self.scores.shape[1]))
         return Best(scores, self.ids.gather(1, places))
 
     def merge(self, other: "Best", k: int) -> "Best":
+        """Returns the k highest scores of each query, from both sets of lists."""
         return Best(torch.cat([self.scores, other.scores], 1), torch.cat([self.ids, other.ids], 1)).keep(k)
 
 
 def _as_integers(scores: Tensor) -> Tensor:
-    """Positive floats order as their bits do, and a CPU compares integers far faster than bfloat16."""
+    """Returns the bits of the scores as integers.
+
+    Positive floats order as their bits do, and a CPU compares integers far faster than bfloat16.
+    """
     return scores.view(torch.int16 if scores.itemsize == 2 else torch.int32)
 
 
@@ -49,6 +54,7 @@ def _largest(bits: Tensor, k: int) -> tuple[Tensor, Tensor]:
 
 
 def best_of_rows(block: Tensor, k: int) -> Best:
+    """Returns the k largest entries of each row."""
     rows, columns = block.shape
     size = next((size for size in (64, 32, 16, 8, 4) if columns >= k * size**2 // 2), 1)
     if size == 1 or columns % size:
@@ -73,6 +79,7 @@ class BestOfColumns:
         self._waiting: list[tuple[Tensor, Tensor, Tensor]] = []
 
     def offer(self, strip: Tensor, first_row: int) -> None:
+        """Takes the next strip, and keeps those of its entries that may be among the largest."""
         groups = strip.view(-1, ROWS_PER_GROUP, strip.shape[1])
         maxima = _as_integers(groups).amax(1)
         group, column = (maxima > self._threshold_bits()).nonzero(as_tuple=True)
@@ -84,12 +91,15 @@ class BestOfColumns:
             self.result()
 
     def _threshold_bits(self) -> Tensor:
-        """The floor as integers. A floor below zero cannot be compared that way, so it lets all through."""
+        """Returns each column's floor as an integer.
+
+        A negative floor cannot be compared as an integer, so it is replaced by the lowest integer.
+        """
         bits = _as_integers(self._floor)
         return bits.masked_fill(bits < 0, torch.iinfo(bits.dtype).min)
 
     def result(self) -> Best:
-        """Folds the waiting entries in, which also raises the bar for later ones."""
+        """Merges the waiting entries into the lists, and returns the lists. This also raises the floors."""
         if not self._waiting:
             return self._best
         columns, rows, scores = (torch.cat(part) for part in zip(*self._waiting, strict=True))

@@ -1,4 +1,4 @@
-"""Work made of many small steps uses a processor best when each thread has a task of its own."""
+"""Runs tasks on threads. Work made of many small steps is fastest when each thread has a task of its own."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -78,8 +78,9 @@ def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool
 
 
 def _guessed(route: Route, gold: MatchedPairs) -> list[WordOutcome]:
-    """Returns the outcomes of the words outside the vocabulary whose translation can be found: it is in the other,
-    or is the word itself.
+    """Returns the outcomes of the test words that the source vocabulary lacks.
+
+    A word counts only if its translation is in the target vocabulary, or is the word itself.
     """
     targets: dict[str, list[str]] = defaultdict(list)
     for (word, translation), (row, wanted) in gold.partial:
@@ -95,6 +96,7 @@ def _guessed(route: Route, gold: MatchedPairs) -> list[WordOutcome]:
 
 
 def _corrected_among_test_words(model: ModelProvider, rows: list[int], pivots: int) -> list[list[str]]:
+    """Returns each row's answers by the rule gc, with the test words and `pivots` other words as the pivots."""
     others = np.setdiff1d(np.arange(len(model.source_words)), rows)
     extra = others[np.linspace(0, len(others), min(pivots, len(others)), endpoint=False).astype(int)]
     queries = model.source.space[np.concatenate([rows, extra])][:, :-TERMS]

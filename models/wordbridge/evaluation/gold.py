@@ -12,7 +12,7 @@ from wordbridge.errors import InputError
 from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.store.vocabulary import WordIndex
 
-# A dictionary fits if this share of its pairs is usable, or so many of them.
+# A dictionary fits if at least this share of its pairs, or this number of pairs, is usable.
 MIN_USABLE_SHARE, MIN_USABLE_PAIRS = 0.1, 200
 FEW_USABLE = "few-usable-pairs"
 
@@ -51,9 +51,9 @@ class MatchedPairs:
 def match_pairs(
     name: str, pairs: list[Pair], source: WordIndex, target: WordIndex, guess: bool = False
 ) -> MatchedPairs:
-    """Refuses a dictionary whose columns are swapped, or that is for other languages.
+    """Matches a dictionary to the vocabularies. Refuses one that has swapped columns, or is for other languages.
 
-    With `guess`, the vocabulary need not have its source words.
+    With `guess`, the vocabulary need not have the dictionary's source words.
     """
     matched, found = locate_pairs(pairs, source, target), dict.fromkeys(pairs)
     if not found:
@@ -71,6 +71,7 @@ def match_pairs(
 
 
 def locate_pairs(pairs: list[Pair], source: WordIndex, target: WordIndex) -> MatchedPairs:
+    """Matches pairs to the vocabularies, with no check that the pairs fit."""
     return _located(pairs, source.find, target.find)
 
 
@@ -101,7 +102,7 @@ def locate_seeds(
 
 
 def _seed_finder(vocabulary: WordIndex, pairs: list[Pair], side: int) -> Finder:
-    """Returns how a side's terms are found. `WHO` teaches nothing about the vocabulary's `who`."""
+    """Returns a function that finds the row of a term. The term `WHO` does not find the word `who`."""
 
     def find(term: str) -> int | None:
         row = vocabulary.find(term)
@@ -123,7 +124,10 @@ def _located(pairs: list[Pair], find_source: Finder, find_target: Finder) -> Mat
 
 
 def _only_shared_spellings(usable: Collection[tuple[str, str]], found: Collection[tuple[str, str]]) -> bool:
-    """Names and loan words occur in any language, so they alone do not show that a dictionary fits."""
+    """Returns whether nearly all the usable pairs have the same spelling on both sides.
+
+    Names and loan words occur in any language, so they alone do not show that a dictionary fits.
+    """
     differing = [pair for pair in found if fold(pair[0]) != fold(pair[1])]
     return len(differing) > len(found) / 2 and sum(pair in usable for pair in differing) < min(
         len(differing) / 20, MIN_USABLE_PAIRS

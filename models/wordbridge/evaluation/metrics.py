@@ -20,7 +20,10 @@ BAND_EDGES = (0, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, math.inf)
 
 @dataclass
 class WordOutcome:
-    """One test word. `row` is its frequency rank, and `confidence` that of its first answer."""
+    """The answers for one test word.
+
+    `row` is the word's frequency rank, and `confidence` is the confidence of its first answer.
+    """
 
     word: str
     row: int
@@ -45,6 +48,7 @@ def report(
     coverage: float = 100.0,
     groups: Mapping[int, str] | None = None,
 ) -> Report:
+    """Returns all the figures for a set of test words."""
     overlap = sum(outcome.trained_on for outcome in outcomes)
     rare = rare_from([outcome.row for outcome in outcomes])
     slices: dict[str, Callable[[WordOutcome], bool]] = {
@@ -55,7 +59,7 @@ def report(
         UNSEEN: lambda outcome: overlap > 0 and not outcome.trained_on,
     }
     bands = {
-        _band_name(*edges): [o for o in outcomes if edges[0] <= o.row < edges[1]] for edges in pairwise(BAND_EDGES)
+        _band_name(low, high): [one for one in outcomes if low <= one.row < high] for low, high in pairwise(BAND_EDGES)
     }
     grouped = defaultdict(list)
     for outcome in outcomes:
@@ -95,6 +99,7 @@ def rare_from(rows: list[int]) -> int:
 
 
 def accuracy(name: str, outcomes: list[WordOutcome]) -> Accuracy:
+    """Returns P@1, P@5, P@10 and the mean reciprocal rank of the outcomes."""
     count = len(outcomes)
     ranks = [outcome.rank for outcome in outcomes if outcome.rank]
     at_1, at_5, at_10 = (sum(rank <= k for rank in ranks) / count for k in (1, 5, 10))
@@ -112,12 +117,14 @@ def accuracy(name: str, outcomes: list[WordOutcome]) -> Accuracy:
 
 
 def wilson_interval(share: float, count: int, z: float = 1.96) -> list[float]:
+    """Returns the two ends of the Wilson confidence interval of a share, as percentages."""
     middle = share + z**2 / (2 * count)
     reach = z * math.sqrt(share * (1 - share) / count + z**2 / (4 * count**2))
     return [abs(_percent((middle + sign * reach) / (1 + z**2 / count))) for sign in (-1, 1)]
 
 
 def _ignoring_case(outcomes: list[WordOutcome]) -> float | None:
+    """Returns P@1 when letter case is ignored, or None if case makes no difference."""
     right = sum(fold(one.answers[0]) in map(fold, one.gold) for one in outcomes if one.answers)
     return _percent(right / len(outcomes)) if right != sum(one.rank == 1 for one in outcomes) else None
 
@@ -126,7 +133,9 @@ def _calibration(outcomes: list[WordOutcome]) -> Calibration | None:
     rated = [(outcome.confidence, outcome.rank == 1) for outcome in outcomes if outcome.confidence is not None]
     if not rated:
         return None
-    tenths = ([entry for entry in rated if min(9, int(entry[0] * 10)) == tenth] for tenth in range(10))
+    tenths: list[list[tuple[float, bool]]] = [[] for _ in range(10)]
+    for confidence, right in rated:
+        tenths[min(9, int(confidence * 10))].append((confidence, right))
     bins = [
         CalibrationBin(
             words=len(entries),

@@ -15,19 +15,15 @@ def train_with_adam(
     rate: float,
     decay: float = 0.0,
 ) -> None:
-    """Trains the parameters in place. `gradients` is given the number of the step."""
+    """Trains the parameters in place. `gradients` is called with the number of the step."""
     means, squares = ([torch.zeros_like(one) for one in parameters] for _ in range(2))
     for step in range(steps):
         found, size = gradients(step), rate * (1 - step / steps)
         for parameter, gradient, mean, square in zip(parameters, found, means, squares, strict=True):
             if gradient is not None:
                 mean.lerp_(gradient, 1 - MOMENTUM)
-                spread = (
-                    square.lerp_(gradient.square(), 1 - SMOOTHING)
-                    .div(1 - SMOOTHING ** (step + 1))
-                    .sqrt_()
-                    .add_(EPSILON)
-                )
+                square.lerp_(gradient.square(), 1 - SMOOTHING)
+                spread = square.div(1 - SMOOTHING ** (step + 1)).sqrt_().add_(EPSILON)
                 parameter.detach().mul_(1 - size * decay).addcdiv_(
                     mean, spread, value=-size / (1 - MOMENTUM ** (step + 1))
                 )

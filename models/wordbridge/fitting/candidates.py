@@ -1,4 +1,4 @@
-"""A blend's search for many words at once, in the coarse type. Serving does the same in `Blend.search`."""
+"""Finds the candidates of many words at once, in the coarse type. Serving does the same in `Blend.search`."""
 
 from functools import partial
 
@@ -19,7 +19,7 @@ _BLOCK = 512
 
 
 def word_rows(side: Side, count: int) -> Rows:
-    """Returns the rows of the words among the first `count` entries, or all of those if none is a word."""
+    """Returns the rows of the words among the first `count` entries, or all these entries if none is a word."""
     rows = np.flatnonzero(side.is_word[:count])
     return rows if len(rows) else np.arange(count)
 
@@ -33,8 +33,13 @@ def search(blend: Blend, queries: Queries, target: Side, device: torch.device) -
 
 
 def blended_words(side: Side, rows: Rows, blend: Blend, number: int, device: torch.device) -> Tensor:
-    """Returns the rows such that the inner product of a word of each side is their blended cosine plus both biases."""
-    blended, spaces = _empty(len(rows), side, blend, device), {*blend.weights, *([FORMS] if blend.family_share else [])}
+    """Returns a vector for each of the rows.
+
+    The inner product of two such vectors, one from each side, is the two words' blended cosine plus both biases.
+    """
+    blended, spaces = _empty(len(rows), side, blend, device), set(blend.weights)
+    if blend.family_share:
+        spaces.add(FORMS)
     step = _BLOCK if device.type == "cpu" else 32 * _BLOCK
 
     def fill(first: int) -> None:
@@ -53,7 +58,7 @@ def _empty(count: int, side: Side, blend: Blend, device: torch.device) -> Tensor
 
 def _fill(blended: Tensor, blend: Blend, embeddings: dict[str, Floats], bias: Floats, number: int) -> None:
     parts = [blend.weights[name] ** 0.5 * one for name, one in blend.vectors(embeddings).items()]
-    # Each side's bias meets the other side's 1.
+    # In the inner product, each side's bias is multiplied by the other side's column of ones.
     parts.append(np.column_stack([np.ones_like(bias), bias] if number else [bias, np.ones_like(bias)]))
     for columns, part in zip(blended.split([part.shape[1] for part in parts], 1), parts, strict=True):
         columns.copy_(torch.from_numpy(part))

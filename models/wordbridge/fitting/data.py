@@ -30,12 +30,12 @@ Maps = dict[str, Map]  # By the name of the space.
 
 
 class Weights(NamedTuple):
-    """What the cosine in a source's space counts for."""
+    """The weights of the cosine in a source's space, for each use of that cosine."""
 
     words: float = 0.0  # In the blend that finds a word's candidates, and induces pairs.
-    guesses: float = 0.0  # In the blend that finds a guess's.
-    claims: float = 0.0  # In a word's claim to a candidate, beside the main space's CSLS.
-    anchors: float = 0.0  # Beside the contexts, while their anchors are sought.
+    guesses: float = 0.0  # In the blend that finds a guess's candidates.
+    claims: float = 0.0  # In a word's claim to a candidate, where it is added to the main space's CSLS.
+    anchors: float = 0.0  # In the search for the anchors of the contexts.
 
 
 @dataclass(frozen=True)
@@ -44,19 +44,19 @@ class InputSpace:
 
     vectors: Both
     weights: Weights
-    # How a further word's raw vector comes to be like them. None where only known words have a place.
+    # They turn a new word's raw vector into one like `vectors`. None if only known words have a vector.
     projections: tuple[Projection, Projection] | None = None
-    # For the whitening of the map that the seeds teach. None if both languages are in one space already.
+    # For the whitening of the map that is fitted on the seeds. None if both languages are in one space already.
     shrinkage: float | None = None
 
     @cached_property
     def r_terms(self) -> Both:
-        """For a space that needs no map, and so is the same in every fit."""
+        """The r-terms of a space that needs no map. They are the same in every fit."""
         return csls.r_terms(*self.vectors, exact=False)
 
 
 class Encodings(NamedTuple):
-    """The encoder's vectors of both lexicons, and the function that encodes further words."""
+    """The encoder's vectors of both lexicons, and the function that encodes new words."""
 
     vectors: Both
     encode: Encode
@@ -64,10 +64,13 @@ class Encodings(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingData:
-    """The flow fills in the first group of fields. Each source's `prepare` may then add to the second."""
+    """All that fitting learns from.
+
+    The flow fills in the first group of fields. Each source's `prepare` may then add to the second.
+    """
 
     profile: ProfileSettings
-    problem: MappingProblem  # Its seeds are all of the dictionary's.
+    problem: MappingProblem  # Its seeds are all the pairs of the dictionary.
     languages: tuple[LanguageFeatures, LanguageFeatures]
     dictionary: MatchedPairs
     is_trusted: Tensor  # For each seed, whether maps may learn from it.
@@ -75,13 +78,13 @@ class TrainingData:
     run_encoder: Callable[[], Encodings] | None = None
     linked: Seeds | None = None  # The words that aligned segments link, weighted by how exclusively.
     named: Seeds | None = None  # The words by which CLDR names one thing, weighted by how surely.
-    is_borrowed: bool = False  # Whether such pairs stand in for a dictionary of the user's.
-    ease: float = 0.0  # By so much in log odds, they are likelier to be answered right than other words.
+    is_borrowed: bool = False  # Whether the `linked` and `named` pairs are used in place of a user's dictionary.
+    ease: float = 0.0  # How much more often borrowed pairs are answered right than other words, in log odds.
     strays: tuple[Sequence[int], Sequence[int]] = (), ()  # For each language, its rows that are words of the other.
-    sources: tuple["Source", ...] = ()  # Those of the profile that have something to say about this pair.
+    sources: tuple["Source", ...] = ()  # The profile's sources that apply to this pair.
     spaces: dict[str, InputSpace] = field(default_factory=dict)
     own_seeds: tuple[Seeds, ...] = ()  # Found without the dictionary. Every fit learns from them.
-    first_pairs: Tensor | None = None  # They only start the induction, whose own pairs then take their place.
+    first_pairs: Tensor | None = None  # These pairs only start the induction. The induced pairs then replace them.
     encode: Encode | None = None
 
     @property
@@ -106,14 +109,14 @@ class TrainingData:
         return replace(self, spaces=self.spaces | {name: space})
 
     def with_seeds(self, seeds: Seeds) -> Self:
-        """Returns the data with a source's own seeds, but for the pairs that the user has rejected."""
+        """Returns the data with a source's own seeds, without the pairs that the user has rejected."""
         keys = seeds.pairs[:, 0] * 2**32 + seeds.pairs[:, 1]
         allowed = self.problem.without_rejected(seeds.pairs)
         is_allowed = torch.isin(keys, allowed[:, 0] * 2**32 + allowed[:, 1])
         return replace(self, own_seeds=(*self.own_seeds, seeds[is_allowed]))
 
     def seeds_with(self, given: Tensor) -> Seeds:
-        """Returns these pairs of the dictionary, and the sources' own seeds for the words that they lack."""
+        """Returns these pairs of the dictionary, and the sources' own seeds for the words that these pairs lack."""
         return sum((own.without_words_of(given) for own in self.own_seeds), Seeds.of(given))
 
 
@@ -123,12 +126,14 @@ class Fit:
 
     data: TrainingData
     maps: Maps
-    seeds: Seeds  # Within the lexicons. A fold's lack its held-out pairs.
+    seeds: Seeds  # Within the lexicons. In a fold, the held-out pairs are left out.
     embeddings: dict[str, Both]  # The sides' vectors, as tensors.
-    final: "Fit | None" = None  # A fold may borrow from it what one pair hardly moves, and what costs a pass.
+    # Set in a fold, which copies from the final fit what is costly and hardly depends on any one pair.
+    final: "Fit | None" = None
     sides: list[Side] = field(default_factory=list)
 
     def change(self, side: int, **fields: Any) -> None:
+        """Replaces fields of one side."""
         self.sides[side] = replace(self.sides[side], **fields)
 
     def set_space(self, side: int, name: str, embeddings: Embeddings) -> None:
@@ -139,7 +144,7 @@ class Fit:
         self.change(side, tables=self.sides[side].tables | {source: tables})
 
     def compact(self) -> None:
-        """Keeps every space but the main one at a byte a value, as the model will, and lets go of its tensors."""
+        """Keeps every space but the main one at a byte a value, as the model will, and frees their tensors."""
         spaces = [(side, name) for name in self.sides[0].spaces if name != MAIN for side in (0, 1)]
         tasks = [self.sides[side].spaces[name].compact for side, name in spaces]
         for (side, name), compact in zip(spaces, run_in_threads(tasks, SILENT, "compacting"), strict=True):
@@ -170,23 +175,25 @@ class Fit:
 
 @dataclass(frozen=True)
 class Source:
-    """One thing that is known about a pair, with its weights in a profile. As it is, it has nothing to fit."""
+    """A source of evidence about a pair, with its weights in a profile. This base class has nothing to fit."""
 
     name: str
     weights: Weights = field(default_factory=Weights)  # For a source that adds a space.
     # The weights of features, by their full names, in the fixed rules that rank before any example has been seen.
     word_rule: dict[str, float] = field(default_factory=dict)
     guess_rule: dict[str, float] = field(default_factory=dict)
-    # Rates words where no pairs can be held out. Only for a source that makes the fixed rule alike for every pair.
+    # Gives confidences where no pairs can be held out. Only for a source that makes the fixed rule alike for every
+    # pair.
     calibration: Calibrator | None = None
 
     # Whether `prepare` builds on the other sources' spaces, and so must run again if one is added late.
     reads_spaces: ClassVar[bool] = False
 
     def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
-        """Runs once, in the profile's order. Returns None if the source has nothing to say about this pair.
+        """Does the source's work that is the same for all folds. It runs once, in the profile's order.
 
-        Otherwise it returns the data with any space or seeds that it adds, and itself with whatever `fit` will need.
+        Returns None if the source does not apply to this pair. Otherwise returns the data with any space or seeds that
+        the source adds, and the source with whatever `fit` will need.
         """
         return data, self
 

@@ -14,7 +14,7 @@ from wordbridge.retrieval.rules import RANKED_PIVOTS, SOFTMAX_BETA
 
 
 def affordable_words(words: Tensor) -> int:
-    """Returns how many words can be set against all of these for the cost of the largest exact pass."""
+    """Returns how many words can be compared with all of `words` for the cost of the largest exact pass."""
     return max(1, limits.EXACT_WORDS**2 // len(words))
 
 
@@ -23,7 +23,7 @@ def is_large(x: Tensor, z: Tensor) -> bool:
 
 
 def bounded_r_terms(x: Tensor, z: Tensor, progress: Progress) -> tuple[Tensor, Tensor]:
-    """Returns the r-terms of very large vocabularies, each against only the other's most frequent words."""
+    """Returns the r-terms of very large vocabularies, each against only the other side's most frequent words."""
     report = partial(progress.update, "CSLS r-terms")
     return (
         csls.r_term(x, z[: affordable_words(x)], report=lambda done: report(done / 2)),

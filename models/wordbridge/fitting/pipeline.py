@@ -21,7 +21,7 @@ from wordbridge.model.spaces import MAIN
 
 @dataclass(frozen=True)
 class FittedPair:
-    """The model, and what else of its making is served or judged."""
+    """The model, and the other results of fitting that are served or judged."""
 
     model: PairModel
     map: Map
@@ -60,7 +60,7 @@ def fit_pair(profile: Profile, data: TrainingData, hold_out: bool = True) -> Fit
 
 
 def prepare(profile: Profile, data: TrainingData) -> TrainingData:
-    """Returns the data with the sources that have something to say about this pair, and with all that they add."""
+    """Returns the data with the sources that apply to this pair, and with all that they add."""
     for source in data.progress.track("preparing the evidence", profile.sources):
         if prepared := source.prepare(data):
             data, source = prepared

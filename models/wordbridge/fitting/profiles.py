@@ -1,6 +1,6 @@
 """The profiles: which sources of evidence a kind of pair is ranked by, and with what weights.
 
-One is chosen before fitting begins. All later code reads its fields, and none asks which it is.
+One is chosen before fitting begins. All later code reads its fields, and no code asks which profile it has.
 The weights were chosen on held-out pairs of the benchmark's training lists and glossaries.
 """
 
@@ -97,7 +97,7 @@ VECTORS = Profile(
 )
 
 # CLDR's and a memory's pairs are mostly nouns, so a rule that is made for a dictionary's seeds would prefer nouns.
-# This one takes its place where such pairs stand in. `python -m benchmarks.fixed_rule` fits it.
+# This rule is used where such pairs replace a dictionary. `python -m benchmarks.fixed_rule` fits it.
 NO_DICTIONARY_RULE = {
     "affixes: first 2 with first 2": 0.19,
     "affixes: inflection with inflection": 0.52,
@@ -175,7 +175,8 @@ DOCUMENTS = Profile(
     least_trust=1,  # The fixed rule knows less here: held-out seeds gain a point from the whole correction.
 )
 
-# The segments answer nearly every term themselves. This is for the few that they lack, so it leaves out what is slow.
+# The segments answer nearly every term themselves. The model is only for the few other terms, so the slow sources are
+# left out.
 TRANSLATED_TEXTS = Profile(
     "translated texts",
     (
@@ -225,10 +226,17 @@ def _with_rule(profile: Profile, rule: dict[str, float]) -> Profile:
 def choose_profile(
     method: str, are_texts: Sequence[bool], is_translated: bool = False, is_borrowed: bool = False
 ) -> Profile:
-    """Returns the profile for a method, for whether each language is from text, and whether segments hold those."""
-    profile = NAMED_METHOD if method != AUTO else DOCUMENTS if all(are_texts) else VECTORS
+    """Returns the profile for a method and a kind of material.
+
+    `are_texts` says whether each language was made from documents. `is_translated` says that aligned segments hold
+    nearly all of both texts. `is_borrowed` says that pairs of CLDR or of a memory replace a dictionary.
+    """
     if is_translated:
         profile = TRANSLATED_TEXTS
+    elif method != AUTO:
+        profile = NAMED_METHOD
+    else:
+        profile = DOCUMENTS if all(are_texts) else VECTORS
     if is_borrowed:
         profile = _with_rule(profile, NO_DICTIONARY_RULE)
     # The vectors of a small text are too poor to judge one pair by.

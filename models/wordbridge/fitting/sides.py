@@ -1,4 +1,4 @@
-"""Puts both languages' words where a set of maps carries them, and lets each source of evidence add its part."""
+"""Embeds both languages' words under a set of maps, and lets each source of evidence add its part."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,10 @@ def fit_sides(data: TrainingData, maps: Maps, seeds: Seeds, final: Fit | None = 
 
 
 def _embedded(data: TrainingData, name: str, maps: Map, whole: bool, coarse: bool) -> Both:
-    """Returns a space's vectors under its maps. A fold's are multiplied in the `coarse` type, which is quicker."""
+    """Returns a space's vectors under its maps.
+
+    A fold's vectors are multiplied in the `coarse` type, which is quicker.
+    """
     space = data.spaces[name]
 
     def embedded(side: int) -> Tensor:
@@ -51,7 +54,7 @@ def _space(fit: Fit, name: str, side: int) -> Embeddings:
 
 
 def _with_penalties(side: Side, data: TrainingData, strays: Sequence[int]) -> np.ndarray:
-    """Returns the side's bias, less what hubs, rare words and strays lose as candidates, around a mean of 0."""
+    """Returns the side's bias with the penalties for hubs, rare words and strays, around a mean of 0."""
     rarity = data.profile.rarity_weight * side.lexicon.features["rarity"]
     bias = side.bias - (data.spaces[MAIN].weights.words * side.hubness[: len(side.lexicon)] / 2 + rarity)
     for name, space in data.spaces.items():

@@ -16,9 +16,9 @@ from wordbridge.model.arrays import Rows, in_smallest_type
 from wordbridge.model.pair_model import PairModel, Ranking
 from wordbridge.progress import Progress
 
-# So many of the most frequent words, not counting punctuation, are ranked in training.
+# This many of the most frequent words, not counting punctuation, are ranked in training.
 TABLE_WORDS = 10_000
-# Ranking by CSLS alone costs a twentieth as much, so a named method's table has so many times the rows.
+# Ranking by CSLS alone costs a twentieth as much, so a named method's table has this many times the rows.
 PLAIN_TABLE_FACTOR = 5
 _BLOCK = 1024
 
@@ -29,7 +29,7 @@ def with_candidates(model: PairModel, embeddings: tuple[Tensor, Tensor], progres
     device = embeddings[0].device
     found = _by_csls(model, embeddings, progress) if ranker.reads_only_vectors else _by_blend(model, device, progress)
     for side, ids in enumerate(found):
-        # The pass leaves out punctuation and its like, which only their own kind may be offered.
+        # The pass leaves out tokens that are not words, such as punctuation, so their candidates are searched here.
         tokens = np.flatnonzero(~model.sides[side].is_word[: len(ids)])
         for first in range(0, len(tokens), _BLOCK):
             rows = tokens[first : first + _BLOCK]

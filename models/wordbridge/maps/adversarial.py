@@ -1,8 +1,10 @@
-"""Learns a rotation that a discriminator cannot see through, then refines it (Conneau et al., 2018).
+"""Learns a rotation whose output a discriminator cannot tell from target words, then refines it (Conneau et al., 2018).
 
-The game is played on the frequent words' leading principal axes, where a small discriminator is
+It is trained on the frequent words' leading principal axes, where a small discriminator is
 enough and a run takes a minute or two. It uses no dictionary, even if there is one.
 """
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -15,22 +17,28 @@ from wordbridge.maps.self_learning import refine_on_more_words, refine_until_sta
 
 # A fraction of the paper's sizes, which is what makes a run take minutes on a processor.
 AXES, WORDS, HIDDEN, BATCH, CRITIC_STEPS = 100, 20_000, 256, 64, 2
-# The game does not converge, so the best of several checks is kept. More axes need more steps.
+# The training does not converge, so the best of several checks is kept. More axes need more steps.
 CHECKS, STEPS_PER_CHECK_AND_AXIS = 10, 20
-# The map takes plain gradient steps: with Adam it never left its first local optimum.
+# The map takes plain gradient steps: with Adam it stays in its first local optimum.
 CRITIC_RATE, MAP_RATE = 1e-3, 0.1
-SMOOTHING = 0.1  # Of the labels, so that a sure critic still gives a gradient.
-# The Wasserstein critic is held by a gradient penalty (Gulrajani et al., 2017): with clipped weights no run succeeded.
+SMOOTHING = 0.1  # The labels are smoothed, so that a sure critic still gives a gradient.
+# The Wasserstein critic has a gradient penalty (Gulrajani et al., 2017), since runs with clipped weights fail.
 SLOPE_PENALTY, DRIFT_PENALTY = 0.2, 2e-4
-ORTHOGONALITY_PULL = 0.05  # Keeps up with the map's steps, so that it stays a rotation.
+ORTHOGONALITY_PULL = 0.05  # Strong enough to keep the map a rotation after each step.
 SAME_ANSWERS = 0.9  # Two runs that agree on this share of words have found the same map.
+
+
+class _Run(NamedTuple):
+    score: float
+    weight: Tensor
+    answers: Tensor
 
 
 def fit(problem: MappingProblem) -> Map:
     count = min(AXES, problem.x.shape[1], problem.z.shape[1])
     small_x, small_z = (_on_principal_axes(side[:WORDS], count) for side in (problem.x, problem.z))
     x, z = problem.x[:CORE_WORDS], normalize(problem.z[:CORE_WORDS])
-    runs: list[tuple[float, Tensor, Tensor]] = []
+    runs: list[_Run] = []
     for _ in range(problem.settings.restarts):
         first_map = _train_against_critic(problem, small_x, small_z)
         refined = refine_until_stable(
@@ -39,12 +47,12 @@ def fit(problem: MappingProblem) -> Map:
         mapped = normalize(x @ refined)
         answers = match(mapped, z).forward[:, 1]
         # Failed runs all fail differently, so two that agree have both succeeded.
-        is_confirmed = any((answers == earlier).float().mean() >= SAME_ANSWERS for _, _, earlier in runs)
-        runs.append((criterion(mapped, z), refined, answers))
+        is_confirmed = any((answers == run.answers).float().mean() >= SAME_ANSWERS for run in runs)
+        runs.append(_Run(criterion(mapped, z), refined, answers))
         if is_confirmed:
             break
-    problem.progress.note(f"Adversarial runs scored {', '.join(f'{run[0]:.3f}' for run in runs)}; kept the best.")
-    weight, _ = refine_on_more_words(problem, max(runs, key=lambda run: run[0])[1])
+    problem.progress.note(f"Adversarial runs scored {', '.join(f'{run.score:.3f}' for run in runs)}; kept the best.")
+    weight, _ = refine_on_more_words(problem, max(runs, key=lambda run: run.score).weight)
     return Map(Linear(weight))
 
 
@@ -57,7 +65,7 @@ def _random_rotation(size: int, device: torch.device) -> Tensor:
 
 
 def _train_against_critic(problem: MappingProblem, x: Tensor, z: Tensor) -> Tensor:
-    """Starts from a random rotation. Returns the map of the check with the best unsupervised criterion."""
+    """Trains a map from a random rotation. Returns the map of the check with the best unsupervised criterion."""
     size, wasserstein = x.shape[1], problem.settings.wasserstein
     hidden = [nn.Linear(size, HIDDEN), nn.LeakyReLU(0.2), nn.Linear(HIDDEN, HIDDEN), nn.LeakyReLU(0.2)]
     critic = nn.Sequential(*hidden, nn.Linear(HIDDEN, 1)).to(x.device)
@@ -91,7 +99,10 @@ def _train_against_critic(problem: MappingProblem, x: Tensor, z: Tensor) -> Tens
 
 
 def _excess_slope(critic: nn.Module, batch: Tensor) -> Tensor:
-    """How far the critic's gradient exceeds 1, at random points between mapped and real words of half of the batch."""
+    """Returns how far the critic's gradient exceeds 1, at random points between mapped and real words.
+
+    Only half of the batch is used.
+    """
     mapped, real = batch[::2].chunk(2)
     between = mapped.lerp(real, torch.rand_like(real[:, :1])).requires_grad_()
     gradient = torch.autograd.grad(critic(between).sum(), between, create_graph=True)[0]

@@ -8,7 +8,7 @@ from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 
 WORDS = INDUCTION_WORDS
-# It ends when the mean cosine of the pairs stops rising.
+# The loop ends when the mean cosine of the pairs stops rising.
 MAX_ROUNDS, MIN_GAIN = 100, 1e-4
 
 

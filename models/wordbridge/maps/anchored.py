@@ -21,7 +21,7 @@ WORDS = INDUCTION_WORDS
 ROUNDS, STEPS, RATE = 4, 3, 10.0
 # A seed counts double, because an induced pair may be wrong.
 SEED_WEIGHT = 2.0
-# Weak, so that the map may stretch where the pairs ask for it.
+# The weight is low, so that the map may stretch where the pairs need it.
 ISOMETRY_WEIGHT = 1e-3
 
 

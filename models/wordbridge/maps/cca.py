@@ -7,7 +7,7 @@ import torch
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.vecmap import whitening
 
-# The least correlated directions are mostly noise, which whitening has made as loud as the rest.
+# The least correlated directions are mostly noise, which whitening has made as large as the rest.
 KEPT_FRACTION = 0.6
 
 

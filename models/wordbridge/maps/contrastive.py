@@ -11,9 +11,9 @@ from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
 
-# The paper's, for a dictionary of 5,000 pairs.
+# The paper's settings, for a dictionary of 5,000 pairs.
 ROUNDS, STEPS, NEGATIVE_WORDS, INDUCED_PAIRS = 2, 200, 60_000, 10_000
-# Batches, few negatives, and a search for them only every so many steps make it affordable on a processor.
+# Batches, few negatives, and a search for them only every `REFRESH` steps make the method fast enough on a processor.
 BATCH, NEGATIVES, REFRESH = 512, 20, 20
 # The paper's rate and decay. A batch's gradient is noisier than the whole dictionary's, so its length is bounded.
 RATE, DECAY, MAX_GRADIENT = 1.5, 0.99, 0.15
@@ -30,7 +30,7 @@ def fit(problem: MappingProblem) -> Map:
 
 
 class _Side:
-    """One language's map, and the words of that language that its seeds must be told from."""
+    """One language's map, and the words of that language that its seeds are contrasted with."""
 
     def __init__(self, vectors: Tensor, seeds: Tensor, projection: nn.Module) -> None:
         self.seeds, self.pool = seeds, vectors[:NEGATIVE_WORDS]
@@ -46,7 +46,10 @@ class _Side:
         self.negative_lengths = lengths[self.negatives]
 
     def scaled_seeds(self, batch: Tensor | slice) -> Tensor:
-        """Scaled so that their images have unit length. The gradient treats that scale as a constant."""
+        """Returns the seeds' vectors, scaled so that their images have unit length.
+
+        The gradient treats the scale as a constant.
+        """
         vectors = self.seed_vectors[batch]
         scaled: Tensor = vectors / (vectors @ self.weight).norm(dim=1, keepdim=True).clamp(min=1e-9)
         return scaled
@@ -62,7 +65,7 @@ class _Side:
 
 
 def tune(problem: MappingProblem, first: Map, steps: int) -> Map:
-    """Gradient descent on one softmax over each pair and its negatives from both languages."""
+    """Tunes the `first` map by gradient descent on one softmax over each pair and its negatives from both languages."""
     source = _Side(problem.x, problem.seeds[:, 0], first.source)
     target = _Side(problem.z, problem.seeds[:, 1], first.target)
     for step in problem.progress.track("contrastive tuning", range(steps)):

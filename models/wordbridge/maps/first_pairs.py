@@ -23,7 +23,10 @@ def numerals(problem: MappingProblem) -> Tensor:
 
 
 def identity(problem: MappingProblem) -> Tensor:
-    """For spaces that are roughly aligned as they come, such as one encoder's."""
+    """Pairs the words that are each other's nearest with no map.
+
+    This suits spaces that are roughly aligned already, such as one encoder's.
+    """
     if problem.x.shape[1] != problem.z.shape[1]:
         return problem.seeds[:0]
     return match(normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])).mutual()

@@ -9,7 +9,7 @@ from wordbridge.maps.problem import Linear, Map, MappingProblem
 
 
 class Highway(nn.Module):
-    """A gate mixes a non-linear transform with the input. It starts nearly shut, so the input passes."""
+    """A layer whose gate mixes a non-linear transform with the input. The gate starts nearly shut."""
 
     def __init__(self, size: int, device: torch.device) -> None:
         super().__init__()

@@ -18,7 +18,10 @@ POOL_WORDS = 60_000
 
 
 def closed_form_weights(problem: MappingProblem) -> tuple[Tensor, Linear]:
-    """A source matrix to start from, scaled to give images of about unit length, and the fixed target side."""
+    """Returns a source matrix to start from, and the fixed map of the target side.
+
+    The matrix is scaled to give images of about unit length.
+    """
     x, z = problem.seed_vectors()
     source, target = two_sided(x, z)
     return source / (x @ source).norm(dim=1).mean(), Linear(target)
@@ -31,6 +34,7 @@ def train(
     extra_loss: Callable[[], Tensor] | None = None,
     rate: float = RATE,
 ) -> None:
+    """Trains the source side's network in place, with the max-margin loss."""
     x, z = problem.seed_vectors()
     z, rivals = project(target, z), project(target, problem.z[:POOL_WORDS], coarse=True)
     optimizer = torch.optim.Adam(network.parameters(), rate, fused=True)

@@ -19,6 +19,7 @@ CLUSTERING_ROUNDS, STEPS, BATCH, RATE = 4, 150, 1024, 2e-3
 
 
 def discover(vectors: Tensor, count: int, orthogonality: float, progress: Progress) -> Tensor:
+    """Returns the centres of up to `count` neighbourhoods, at unit length."""
     words = normalize(vectors[:TRAINING_WORDS])
     count = max(1, min(count, len(words) // WORDS_PER_CENTER))
     centers = words[torch.randperm(len(words), device=words.device)[:count]]
@@ -34,7 +35,7 @@ def discover(vectors: Tensor, count: int, orthogonality: float, progress: Progre
 
 
 def reconstruction_loss(vectors: Tensor, centers: Tensor, orthogonality: float) -> Tensor:
-    """Equation 2 of the paper on a random batch, with the codes held fixed."""
+    """Returns the loss of the paper's equation 2 on a random batch, with the codes held fixed."""
     batch = normalize(vectors[torch.randint(min(len(vectors), TRAINING_WORDS), (BATCH,), device=vectors.device)])
     centers = normalize(centers)
     weights, ids = encode(batch, centers.detach())
@@ -47,12 +48,12 @@ def reconstruction_loss(vectors: Tensor, centers: Tensor, orthogonality: float) 
 
 
 def encode(words: Tensor, centers: Tensor) -> Best:
-    """Non-negative weights on each word's nearest centres that best reconstruct it, strongest first."""
+    """Returns the non-negative weights on each word's nearest centres that best reconstruct it, strongest first."""
     ids = top_k(words, centers, ACTIVE, exact=False).ids
     chosen = centers[ids]
     gram, cosines = chosen @ chosen.mT, (chosen * words[:, None]).sum(2)
     weights = torch.zeros_like(cosines)
-    for _ in range(4):  # Coordinate descent; on so few centres it settles at once.
+    for _ in range(4):  # Coordinate descent; on so few centres it converges at once.
         for j in range(ids.shape[1]):
             weights[:, j] = (weights[:, j] + cosines[:, j] - (gram[:, j] * weights).sum(1)).relu()
     return Best(weights, ids).keep(ACTIVE)

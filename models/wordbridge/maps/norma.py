@@ -10,13 +10,13 @@ from wordbridge.maps.margin_training import closed_form_weights, train
 from wordbridge.maps.problem import Linear, Map, MappingProblem
 from wordbridge.maps.self_learning import with_induced_seeds
 
-# Thousands of correlated memberships would otherwise drown the word's own vector.
+# Thousands of correlated memberships would otherwise outweigh the word's own vector.
 MEMBERSHIP_SCALE = 0.3
 RATE = 3e-4
 
 
 class NeighborhoodLayer(nn.Module):
-    """`[x Dᵀ; x] W_f W` of section 4.2. It starts as the closed-form map."""
+    """The layer `[x Dᵀ; x] W_f W` of section 4.2. It starts as the closed-form map."""
 
     def __init__(self, centers: Tensor, weight: Tensor) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class NeighborhoodLayer(nn.Module):
         self.from_word = nn.Parameter(weight.clone())
 
     def folded(self) -> Tensor:
-        """Nothing in the layer is non-linear, so it is one d x d matrix."""
+        """Returns the layer as one d x d matrix, which is possible because nothing in it is non-linear."""
         return self.from_word + MEMBERSHIP_SCALE * normalize(self.centers).T @ self.from_centers
 
     def forward(self, vectors: Tensor) -> Tensor:
@@ -37,7 +37,10 @@ def fit(problem: MappingProblem) -> Map:
 
 
 def _with_induced_pairs(problem: MappingProblem) -> Tensor:
-    """The closed-form start is steadier on more pairs. The margin loss still sees the seeds alone."""
+    """Returns the seeds and up to as many induced pairs, for the closed-form map that training starts from.
+
+    That map is more stable on more pairs. The margin loss still sees the seeds alone.
+    """
     found = match(*vecmap.fit(problem).embed(problem.x[:INDUCTION_WORDS], problem.z[:INDUCTION_WORDS])).mutual()
     return torch.cat([problem.seeds, without_seed_words(problem.seeds, found)[: len(problem.seeds)]])
 

@@ -30,7 +30,7 @@ class MappingProblem:
         return replace(self, seeds=seeds)
 
     def without_rejected(self, induced: Tensor) -> Tensor:
-        """Without the pairs that the user has rejected."""
+        """Returns the induced pairs, without those that the user has rejected."""
         if self.wrong is None or not len(self.wrong):
             return induced
         return induced[~torch.isin(induced[:, 0] * 2**32 + induced[:, 1], self.wrong[:, 0] * 2**32 + self.wrong[:, 1])]
@@ -39,12 +39,12 @@ class MappingProblem:
         return self.x[self.seeds[:, 0]], self.z[self.seeds[:, 1]]
 
     def sample(self, count: int, among: int) -> Tensor:
-        """Up to `count` distinct random numbers below `among`."""
+        """Returns up to `count` distinct random numbers below `among`."""
         return torch.randperm(among, device=self.x.device)[:count]
 
 
 class Linear(nn.Module):
-    """`vectors @ weight + bias`; without arguments, the identity."""
+    """Computes `vectors @ weight + bias`. Without arguments, it is the identity."""
 
     def __init__(self, weight: Tensor | None = None, bias: Tensor | None = None) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class Map:
 def project(projection: nn.Module, vectors: Tensor, coarse: bool = False, dtype: torch.dtype | None = None) -> Tensor:
     """Returns unit vectors in the shared space.
 
-    `coarse` ones are several times quicker. They are multiplied in the coarse type, and kept in it unless `dtype` is
+    `coarse` is several times quicker: the vectors are multiplied in the coarse type, and kept in it unless `dtype` is
     given.
     """
     step = 2048 if vectors.is_cpu else 2**16

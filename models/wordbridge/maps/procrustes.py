@@ -11,6 +11,7 @@ def fit(problem: MappingProblem) -> Map:
 
 
 def rotation(x: Tensor, z: Tensor) -> Tensor:
+    """Returns the orthogonal matrix that best maps the rows of `x` onto the rows of `z`."""
     u, _, vt = torch.linalg.svd(x.T @ z, full_matrices=False)
     weight: Tensor = u @ vt
     return weight

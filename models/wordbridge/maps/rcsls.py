@@ -32,7 +32,10 @@ def fit(problem: MappingProblem) -> Map:
 
 
 def loss_gradient(x: Tensor, z: Tensor, weight: Tensor, sources: Tensor, targets: Tensor) -> Tensor:
-    """Of minus the mean CSLS of the pairs. With the neighbours fixed, the loss is linear in the map."""
+    """Returns the gradient of the loss, which is minus the mean CSLS of the pairs.
+
+    With the neighbours fixed, the loss is linear in the map.
+    """
     near_targets = embedding_bag(top_k(x @ weight, targets, NEIGHBORS, exact=False).ids, targets)
     near_sources = embedding_bag(top_k(z @ weight.T, sources, NEIGHBORS, exact=False).ids, sources)
     gradient: Tensor = (x.T @ (near_targets - 2 * z) + near_sources.T @ z) / len(x)

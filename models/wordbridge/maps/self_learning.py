@@ -17,18 +17,18 @@ from wordbridge.maps.induction import criterion, match
 from wordbridge.maps.problem import Map, MappingProblem
 from wordbridge.maps.procrustes import rotation
 
-# Seeing few of the words at first shakes the map out of poor optima.
+# Seeing few of the words at first helps the map to leave poor optima.
 KEEP_PROBABILITIES = (0.1, 0.3, 1.0)
 # A check costs a full pass, where a round costs a share of one.
 ROUNDS_PER_CHECK = 4
-# A level ends after so many checks that gain less than the random dropping moves the objective anyway.
+# A level ends after `PATIENCE` checks that gain less than the random dropping moves the objective anyway.
 PATIENCE, MIN_GAIN = 3, 5e-4
 MAX_CHECKS = 60
 # The paper also stops at 20,000 words: rarer ones give more wrong pairs than right ones.
 GROWTH = (8000, 20_000, 20_000)
-# Fewer, such as a glossary's first entries, are only one of the starts that are tried.
+# Fewer seeds, such as a glossary's first entries, are only one of the starts that are tried.
 ENOUGH_SEEDS = 25
-# As many as the dictionaries that the supervised methods were made for.
+# As many pairs as are in the dictionaries that the supervised methods were made for.
 INDUCED_SEEDS = 5000
 
 
@@ -37,7 +37,10 @@ def fit(problem: MappingProblem) -> Map:
 
 
 def with_induced_seeds(problem: MappingProblem) -> MappingProblem:
-    """Lets a supervised method run without a dictionary, on the pairs that self-learning is surest of."""
+    """Returns the problem with seeds. If it has none, it gets the pairs that self-learning is surest of.
+
+    This lets a supervised method run without a dictionary.
+    """
     if len(problem.seeds):
         return problem
     x, z = fit(problem).embed(problem.x[: GROWTH[-1]], problem.z[: GROWTH[-1]])
@@ -52,7 +55,7 @@ def learn_pairs(problem: MappingProblem) -> Tensor:
 
 
 def refine_on_more_words(problem: MappingProblem, weight: Tensor) -> tuple[Tensor, Tensor]:
-    """Refines a rotation on ever more words. Returns it, and the pairs that it was last fitted on."""
+    """Refines a rotation on more and more words. Returns the rotation, and the pairs that it was last fitted on."""
     for words in problem.progress.track("growing the vocabulary", GROWTH):
         pairs = match(normalize(problem.x[:words] @ weight), normalize(problem.z[:words])).both()
         weight = rotation(*problem.with_seeds(pairs).seed_vectors())
@@ -76,7 +79,10 @@ def _best_first_map(problem: MappingProblem) -> Tensor:
 
 
 def refine_until_stable(problem: MappingProblem, pairs: Tensor) -> Tensor:
-    """Runs the randomised loop on the most frequent words until it stops improving."""
+    """Returns a rotation, refined from these pairs by the randomised loop until it stops improving.
+
+    Only the most frequent words are used.
+    """
     weight = rotation(*problem.with_seeds(pairs).seed_vectors())
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     for keep in problem.progress.track("self-learning", KEEP_PROBABILITIES):
@@ -95,7 +101,7 @@ def refine_until_stable(problem: MappingProblem, pairs: Tensor) -> Tensor:
 
 
 def _partners(queries: Tensor, keys: Tensor, r_keys: Tensor, keep: float) -> Tensor:
-    """Each query's best key by CSLS among a random share of the keys, drawn anew for each block."""
+    """Returns each query's best key by CSLS among a random share of the keys, drawn anew for each block."""
     dtype = coarse_dtype(keys.device)
     keys, penalty = keys.to(dtype), (-r_keys / 2).to(dtype)
     partners = []

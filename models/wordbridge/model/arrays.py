@@ -14,7 +14,8 @@ _SORTED_FIRST = 10_000
 _GATHERED_BYTES = 2**19
 _GROUP = 16
 _BLOCK_ROWS = 512
-# Its square, with room for the rounding, is under 2**24, up to which float32 holds whole numbers exactly.
+# The square of this number, with room for the rounding, is under 2**24, up to which float32 holds whole numbers
+# exactly.
 GRID = 4000
 
 
@@ -80,7 +81,7 @@ def distinct(values: Rows) -> Rows:
 
 
 def each_times(vectors: Floats, matrix: Floats) -> Floats:
-    """Returns `vectors @ matrix`, a row at a time. One product would round a row differently in different company."""
+    """Returns `vectors @ matrix`, a row at a time. One product would round a row differently in different batches."""
     return (vectors[:, None] @ matrix)[:, 0]
 
 

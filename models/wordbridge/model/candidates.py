@@ -11,7 +11,7 @@ from wordbridge.model.side import Queries, Side
 from wordbridge.model.spaces import FORMS, MAIN
 from wordbridge.store.bundle import stored
 
-# More add under a point to the share of held-out words whose translation is among them.
+# More candidates add under a point to the share of held-out words whose translation is among them.
 CANDIDATES = 48
 # Far more than any difference between cosines.
 TOKEN_PENALTY = 100.0
@@ -24,9 +24,9 @@ class Blend:
     """A weighted sum of cosines, plus the candidate's bias."""
 
     weights: dict[str, float]  # By the name of the space.
-    family_share: float = 0.0  # In the main space, a word counts as this much of its family.
+    family_share: float = 0.0  # In the main space, the weight of a word's family in the word's vector.
     count: int = CANDIDATES
-    words: int | None = None  # Only so many of the most frequent are searched.
+    words: int | None = None  # Only this many of the most frequent words are searched.
 
     def vectors(self, embeddings: dict[str, Floats]) -> dict[str, Floats]:
         """Returns words of either language as the blend compares them, by space."""
@@ -36,8 +36,9 @@ class Blend:
         return vectors
 
     def search(self, queries: Queries, target: Side) -> Rows:
-        """Returns the target rows with the highest scores, best first: (queries, count). A word is offered only
-        words.
+        """Returns the target rows with the highest scores, best first: (queries, count).
+
+        A query that is a word gets only words, and no punctuation.
         """
         count = min(self.words or len(target.lexicon), len(target.lexicon))
         is_word = target.is_word[:count]
@@ -67,7 +68,7 @@ class Blend:
 def with_proposals(shortlist: Shortlist, sources: list[str]) -> Rows:
     """Returns the lists with the sources' proposals in place of the last words found: (queries, candidates).
 
-    The first half of what was found stays. The earlier sources' proposals have the first claim to the rest.
+    The first half of what was found stays. The other places go to the proposals, in the order of their sources.
     """
     found, width = shortlist.ids, shortlist.ids.shape[1]
     proposals = [propose(shortlist) for name in sources if (propose := evidence_of(name).propose)]
@@ -90,7 +91,7 @@ def as_terms(shortlist: Shortlist) -> Rows:
         is_uninflected, is_term = queries.features["inflection"] == 0, np.zeros(len(ids), bool)
     else:
         is_uninflected, is_term = own.entries["is_uninflected"][queries.rows], own.entries["is_likely"][queries.rows]
-    # Frequent terms fill the places that come free. They are as wrong as any other, and so rank last.
+    # Frequent terms fill the places that become empty. They are as wrong as any other, and so rank last.
     fillers = other.plain_rows[: ids.shape[1]]
     listed = np.hstack([ids, np.broadcast_to(fillers, (len(ids), len(fillers)))])
     listed = np.where(is_uninflected[:, None], other.entries["head"][listed], listed)

@@ -17,7 +17,10 @@ BATCH_WORDS = 64
 
 
 class OnnxEncoder:
-    """Loads on its first word. It holds its files from the start, since their version may be pruned before that."""
+    """Encodes words with ONNX Runtime. The model is loaded when the first word is encoded.
+
+    The files are opened at once, since their version may be pruned before the first word.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._graph, self._weights, self._tokenizer = (map_file(folder / name) for name in (GRAPH, WEIGHTS, TOKENIZER))
@@ -42,7 +45,7 @@ class OnnxEncoder:
     def _loaded(self) -> tuple[Any, Any]:
         runtime = require("onnxruntime", "encoder")
         options = runtime.SessionOptions()
-        # Threads that spin while they wait would starve the searches.
+        # Threads that spin while they wait would take the processor from the searches.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         weights = np.frombuffer(self._weights, np.uint8)
         options.add_external_initializers_from_files_in_memory([WEIGHTS], [weights], [len(weights)])

@@ -31,7 +31,10 @@ class Guesser:
     encode: Encode | None = None
 
     def analyze(self, word: str, hidden: int = NO_ROW) -> WordAnalysis:
-        """Returns the word's lemma, family and parts. Training passes a known word off as unknown by hiding its row."""
+        """Returns the word's lemma, family and parts.
+
+        Training treats a known word as unknown by giving its row as `hidden`.
+        """
         families = self.side.lexicon.families
         family, lemma = families.look_up(word)
         if family != NO_ROW and families.of(family).tolist() == [hidden]:

@@ -21,14 +21,14 @@ TERM_PARTS = 4
 @stored("lemmatizer", "heads", "members", "bounds", "keys", "keyed")
 @dataclass(frozen=True)
 class Families:
-    """The forms of each lemma. They are numbered by their most frequent form."""
+    """The forms of each lemma. The families are numbered in the order of their most frequent forms."""
 
-    lemmatizer: str | None  # Its language, or None where the families were learned from the vectors.
+    lemmatizer: str | None  # The lemmatiser's language, or None where the families were learned from the vectors.
     heads: Array  # For each family, the row of its lemma or else of its most frequent form.
     members: Array  # Family f is `members[bounds[f]:bounds[f + 1]]`, most frequent first.
     bounds: Array
-    keys: Array  # Sorted hashes of lemmas, or of stems, beside their families.
-    keyed: Array
+    keys: Array  # Sorted hashes of lemmas, or of stems.
+    keyed: Array  # The family of each key.
 
     def of(self, family: int) -> Rows:
         """Returns the rows of a family's forms, the most frequent first."""
@@ -77,7 +77,8 @@ class Lexicon:
     familiar: Array  # By hash, the letter sequences that the vocabulary has.
     subwords: Subwords | None = None
     parts: Array | None = None  # For a language made from text: the rows of each term's words, padded with NO_ROW.
-    entries: Array | None = None  # For that too: how its rows are forms of terms, as `store.terms.ENTRY`.
+    # For a language made from text: how its rows are forms of terms, as `store.terms.ENTRY`.
+    entries: Array | None = None
 
     def __len__(self) -> int:
         return len(self.features)

@@ -1,4 +1,4 @@
-"""Everything that training learned about a pair, with one verb: `rank`."""
+"""Everything that training learned about a pair, as data that can `rank` words."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -94,16 +94,20 @@ class Direction:
 @stored("profile", "sides", "directions", "width")
 @dataclass(frozen=True)
 class PairModel:
-    """`sides` and `directions` are numbered alike: direction 0 leads from side 0 to side 1."""
+    """The model of a pair, for both directions.
 
-    profile: str  # Its name, for people. What it chose is in the rankers.
+    `sides` and `directions` are numbered alike: direction 0 leads from side 0 to side 1.
+    """
+
+    profile: str  # The profile's name, for people to read. The rankers hold the profile's choices.
     sides: tuple[Side, Side]
     directions: tuple[Direction, Direction]
     width: int  # How many answers a word gets.
 
     def rank(self, side: int, queries: Queries, found: Rows | None = None, ranker: Ranker | None = None) -> Ranking:
-        """Returns each query's answers. `found` is the blend's search for them, if a larger pass has made it
-        already.
+        """Returns each query's answers.
+
+        `found` is the result of the blend's search, if a larger pass has searched for these queries already.
         """
         source, target, direction = self.sides[side], self.sides[1 - side], self.directions[side]
         ranker = ranker or (direction.guesses if queries.is_guess else direction.words)
@@ -114,14 +118,14 @@ class PairModel:
         )
 
     def rank_rows(self, side: int, rows: Rows) -> Ranking:
-        """Returns the answers of words whose candidates are stored. They are the same in any company."""
+        """Returns the answers of words whose candidates are stored. The answers are the same in any batch."""
         source = self.sides[side]
         assert source.candidates is not None
         return self.rank(side, source.queries(rows), source.candidates[rows].astype(np.int64))
 
 
 def candidate_families(shortlist: Shortlist) -> NDArray[np.int32]:
-    """Returns each candidate's family. One past the lexicon is a family of its own."""
+    """Returns each candidate's family. A word past the lexicon is a family of its own."""
     family, ids = shortlist.target.lexicon.family, shortlist.ids
     return np.where(ids < len(family), family[np.minimum(ids, len(family) - 1)], ids).astype(np.int32)
 

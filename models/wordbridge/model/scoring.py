@@ -18,7 +18,7 @@ SHARE, FORM_ODDS, RARITY = "share", "share within its lemma, as odds", "query's 
 SHARE_ODDS = f"{SHARE}, as odds"
 LEMMA_ODDS, KIND = "share of its lemma, as odds", "query is"
 GIBBERISH_CEILING = 0.25
-# The hidden units of so many lists stay in the processor's cache.
+# The hidden units of this many lists stay in the processor's cache.
 _CACHED_LISTS = 16
 
 
@@ -49,7 +49,7 @@ class Scorer:
     network: Network | None = None
 
     def __call__(self, features: Features, shape: tuple[int, ...]) -> Floats:
-        """Returns the scores: (queries, candidates). Each list has products of its own, which no other can sway."""
+        """Returns the scores: (queries, candidates). Each list is multiplied alone, so no other list affects it."""
         values = stacked(features, list(self.weights), shape)
         scores: Floats = np.fromiter(self.weights.values(), np.float32) @ values
         if self.network:
@@ -75,7 +75,11 @@ class Logistic:
 @stored("first", "later", "form", "rarest", "opposite_ceiling", "least_familiar")
 @dataclass(frozen=True)
 class Calibrator:
-    """The chance that an answer has the right lemma, for the first and for later ones, times that of its form."""
+    """Turns a ranked list into confidences.
+
+    A confidence is the chance that the answer has the right lemma, times the chance that it has the right form. The
+    first answer and the later answers have a regression each.
+    """
 
     first: Logistic
     later: Logistic
@@ -83,13 +87,15 @@ class Calibrator:
     rarest: float  # A word's own frequency is a feature, but is not extrapolated past where the seeds end.
     # How often an answer that may be the word's opposite was right. Such words are too few for the regression.
     opposite_ceiling: float = 1.0
-    # Hardly any real word has so few of the language's letter sequences. The regression knows nothing of such strings.
+    # Hardly any real word has a lower share of familiar letter sequences than this. The regression knows nothing of
+    # such strings.
     least_familiar: float = 0.0
 
     def __call__(self, features: Features, any_form: NDArray[np.bool_]) -> Floats:
         """Returns each answer's confidence: (queries, answers).
 
-        For the queries of `any_form`, the dictionary does not show which form is wanted, so the first will do.
+        For the queries of `any_form`, the dictionary does not show which form is wanted, so the first answer's form
+        counts as right.
         """
         features = features | by_kind_of_word(features, any_form) | {RARITY: np.minimum(features[RARITY], self.rarest)}
         chances = np.hstack([self.first(features, slice(1)), self.later(features, slice(1, None))])
@@ -126,7 +132,8 @@ def _odds(shares: Floats) -> Floats:
 def by_kind_of_word(features: Features, is_unlisted_form: NDArray[np.bool_]) -> Features:
     """Returns a level and a slope of their own for unlisted inflections, and for words with a form in the dictionary.
 
-    The same share means different things for these. Without them, the most numerous kind would speak for all.
+    The same share means different things for these kinds. Without these features, the most numerous kind would set the
+    confidences of all kinds.
     """
     if HAS_LISTED_FORM not in features:
         return {}

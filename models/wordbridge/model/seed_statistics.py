@@ -9,7 +9,7 @@ from wordbridge.model.arrays import NO_ROW, Floats, Rows, place_among
 from wordbridge.model.word_features import WordFeatures
 from wordbridge.store.bundle import Array, stored
 
-# A kind of inflection counts as unlisted if the dictionary has under half of its share of it.
+# A kind of inflection counts as unlisted if the dictionary has it under half as often as the vocabulary does.
 UNLISTED_ODDS = float(np.log(0.5))
 
 
@@ -57,11 +57,12 @@ class SeedStatistics:
     seeds: Array  # (source row, target row), sorted by the source's family.
     seed_families: Array
     owners: Array  # For each target word, a seed that has it, or NO_ROW.
-    family_owners: Array  # The same for each target family.
-    inflections: Odds  # Of source words.
+    family_owners: Array  # For each target family, a seed that has one of its forms, or NO_ROW.
+    inflections: Odds  # The odds of the source words' inflections.
     listed: dict[str, Array]  # For each target word, how typical it is of those that the dictionary lists.
     associations: dict[str, Association]
-    avoids_forms: bool  # As a dictionary must where this language has more forms than the other.
+    # Whether the dictionary avoids inflected words. It must, if this language has more forms than the other.
+    avoids_forms: bool
 
     def is_unlisted(self, inflections: Array) -> NDArray[np.bool_]:
         """Returns whether each inflection is of a kind that the dictionary does not list."""

@@ -30,7 +30,10 @@ class Cosines(NamedTuple):
 
 @dataclass(frozen=True)
 class Shortlist:
-    """`ids` are rows of the target vocabulary. They and every figure here are (queries, candidates)."""
+    """Some queries and their candidates.
+
+    `ids` are rows of the target vocabulary. They and every figure here are (queries, candidates).
+    """
 
     queries: Queries
     ids: Rows
@@ -73,7 +76,7 @@ class Shortlist:
 
     @property
     def cosines(self) -> Floats:
-        """In the main space."""
+        """The candidates' cosines in the main space."""
         return self.cosines_in(MAIN).plain
 
     @cached_property
@@ -95,7 +98,7 @@ class Shortlist:
     def seed_cosines(self) -> Floats:
         """The queries' cosines with every seed's source word: (queries, seeds).
 
-        A seed is no evidence for itself, since training never meets that.
+        A seed's cosine with itself is left out, since no training example has such a cosine.
         """
         cosines = on_grid(self.queries.embeddings[MAIN]) @ self.source.seeds_on_grid.T
         cosines *= GRID**-2

@@ -22,11 +22,11 @@ Tables = dict[str, Array]
 class Queries:
     """All that is known of some words, whether or not the vocabulary has them. Each array has a row for each."""
 
-    rows: Rows  # NO_ROW for a word outside the vocabulary. Training passes seeds off as unknown, with their rows.
+    rows: Rows  # NO_ROW for a word outside the vocabulary. A seed that training treats as unknown keeps its row.
     features: WordFeatures
     latin: NDArray[np.bytes_]
     embeddings: dict[str, Floats]  # By the name of the space.
-    hubness: Floats | None = None  # Where it is not known, the candidates give it.
+    hubness: Floats | None = None  # The words' r-terms. If None, they are computed from the candidates.
     # For guesses only: what the vector was made from, and how sure that is.
     guess_features: dict[str, Floats] = field(default_factory=dict)
     # For words outside the lexicon only: what a source's `describe` has found, for its own later use.

@@ -11,14 +11,14 @@ from wordbridge.store.bundle import Array, stored
 
 MAIN = "vectors"  # The served map of the languages' own vectors. Every model has it.
 FORMS = "forms"  # The mean of a lemma's forms in the main space. It has a row for each family, not for each word.
-# So many rows stay in the processor's cache once their bytes have been widened.
+# This many rows stay in the processor's cache once their bytes have been widened.
 _WIDENED_ROWS = 512
 
 
 @stored("matrix", "lengths")
 @dataclass(frozen=True)
 class Tuning:
-    """A further linear map of a space, trained on the seeds. `lengths` are those of the rows under it."""
+    """A second linear map of a space, trained on the seeds. `lengths` are the rows' lengths under this map."""
 
     matrix: Array
     lengths: Array
@@ -30,13 +30,13 @@ class Embeddings:
     """One language's words in one shared space."""
 
     vectors: Array  # Of unit length, once multiplied by any `scales`. The methods below do that.
-    projection: Projection | None = None  # Carries a further word there. None where only known words have a place.
+    projection: Projection | None = None  # Maps a new word into the space. None if only known words have a vector.
     tuning: Tuning | None = None
     hubness: Array | None = None  # Each word's r-term, in a space that no seed moves.
     scales: Array | None = None  # For each dimension, where the vectors are kept at one byte a value.
 
     def compact(self) -> Self:
-        """Returns the embeddings in a quarter of the room. A cosine moves by about 0.001."""
+        """Returns the embeddings in a quarter of the memory. A cosine moves by about 0.001."""
         vectors, scales = quantized(self.vectors, 0)
         return replace(self, vectors=vectors, scales=scales)
 
@@ -65,6 +65,6 @@ class Rivals:
     """For each word, a column of the nearest words of the other language. The arrays are (rivals, words)."""
 
     rows: Array
-    scores: Array  # Their CSLS with it.
+    scores: Array  # Each rival's CSLS with the word.
     support: Array  # What the other spaces add to each score.
-    weights: dict[str, float]  # What each of those spaces counts for.
+    weights: dict[str, float]  # The weight of each of the other spaces.

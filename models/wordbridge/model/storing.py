@@ -16,7 +16,7 @@ from wordbridge.retrieval.rules import TERMS
 from wordbridge.store.bundle import Bundle, write_bundle
 from wordbridge.store.side import LEXICON, MODEL, NO_CONFIDENCE, SIDES, UNIT, SideFiles
 
-# More places would only show noise.
+# More decimal places would only show noise.
 CONFIDENCE_STEP = 1e-4
 
 

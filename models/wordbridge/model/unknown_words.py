@@ -37,7 +37,7 @@ class UnknownWords:
     """What a source of evidence is given to describe. Each list has an entry for each word."""
 
     analyses: Sequence[WordAnalysis]
-    rows: Rows  # NO_ROW, or the word's own row, which is no evidence for it: training passes seeds off as unknown.
+    rows: Rows  # NO_ROW, or the row of a seed that training treats as unknown. That row is not used as evidence.
     side: Side
     vocabulary: Vocabulary
     encode: Encode | None

@@ -39,7 +39,7 @@ FIELDS = np.dtype(
 )
 
 MAX_PREFIX_LETTERS = 4
-# A word that only happens to end in another ("sample", "ample") is further from it than this.
+# A word that only happens to end in another ("sample", "ample") has a lower cosine with it than this.
 MIN_BASE_COSINE = 0.3
 # Among the most frequent words, a difference in rank says little.
 RANK_OFFSET = 200.0
@@ -69,7 +69,10 @@ def add_bases(
     find: Callable[[str], int | None],
     cosines: Callable[[Rows, Rows], Floats],
 ) -> None:
-    """Finds "official" in "unofficial". `cosines` takes places among `words`, and rows of the vocabulary."""
+    """Fills in each word's prefix and base, such as "official" for "unofficial".
+
+    `cosines` takes places among `words`, and rows of the vocabulary.
+    """
     for size in range(1, MAX_PREFIX_LETTERS + 1):
         found = [
             (place, row)

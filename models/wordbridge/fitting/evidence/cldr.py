@@ -11,14 +11,16 @@ from wordbridge.model.evidence.cldr import CLDR
 
 @dataclass(frozen=True)
 class Cldr(Source):
-    """Its pairs are only seeds and evidence, since `turkey` and `check` have other senses too."""
+    """Uses CLDR's pairs only as seeds and evidence, and not as answers: `turkey` and `check` have other senses too."""
 
     name: str = CLDR
 
     def prepare(self, data: TrainingData) -> tuple[TrainingData, Self] | None:
         if not data.named:
             return None
-        return data if data.is_borrowed else data.with_seeds(Seeds.of(data.named.pairs)), self
+        if data.is_borrowed:  # The pairs are seeds already.
+            return data, self
+        return data.with_seeds(Seeds.of(data.named.pairs)), self
 
     def fit(self, fit: Fit) -> None:
         assert fit.data.named is not None

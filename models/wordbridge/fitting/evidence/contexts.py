@@ -21,7 +21,7 @@ from wordbridge.maps.induction import match, without_seed_words
 from wordbridge.model.evidence.contexts import CONTEXTS
 from wordbridge.texts.contexts import positive_pmi
 
-# The anchors hardly change after so many rounds.
+# The anchors hardly change after this number of rounds.
 ROUNDS = 6
 DIMENSIONS = 384
 _AXES_TERMS, _BLOCK = 5000, 4096
@@ -29,13 +29,16 @@ _AXES_TERMS, _BLOCK = 5000, 4096
 
 @dataclass(frozen=True)
 class Contexts(Source):
-    """Seeds are only anchors, and no word counts as its own context, so a seed can still be held out afterwards."""
+    """Adds a space in which each term is placed by its contexts.
+
+    Seeds are only anchors, and no word counts as its own context, so a seed can still be held out afterwards.
+    """
 
     name: str = CONTEXTS
     reads_spaces: ClassVar[bool] = True
 
     def prepare(self, data: TrainingData) -> tuple[TrainingData, Self]:
-        """Adds the space of contexts, and the pairs that it makes surest as the first pairs."""
+        """Adds the space of contexts, and takes the surest pairs in that space as the first pairs."""
         data.progress.note("auto chose to match the terms by their contexts, spellings and parts.")
         counts = [own for language in data.languages if (own := language.context_counts) is not None]
         anchors = _anchors(data, counts).cpu().numpy()

@@ -20,14 +20,17 @@ from wordbridge.model.evidence.encoder import ENCODER
 DIMENSIONS = 384
 # The encoder knows a language if it puts this share of translations above a rival from the same list.
 KNOWN_SHARE, MIN_PAIRS = 0.7, 8
-# Pairs that share more of their letters are no test of an encoder, since any one matches equal strings.
+# Pairs that share more of their letters are no test of an encoder, since every encoder matches equal strings.
 ALIKE_LETTERS = 0.6
 _AXES_WORDS = 20_000
 
 
 @dataclass(frozen=True)
 class Encoder(Source):
-    """It is judged on the pairs that were found without it, so it comes after the sources that find pairs."""
+    """Adds the encoder's space, if the encoder knows the two languages.
+
+    The encoder is judged on the pairs that were found without it, so it comes after the sources that find pairs.
+    """
 
     name: str = ENCODER
 
@@ -49,11 +52,12 @@ class Encoder(Source):
         spaces = {name: one for name, one in data.spaces.items() if name not in [source.name for source in stale]}
         data = replace(data, spaces=spaces | {self.name: space}, encode=encode)
         for source in stale:
-            data, _ = source.prepare(data) or (data, source)
+            if prepared := source.prepare(data):
+                data, _ = prepared
         return data, self
 
     def _reduced(self, vectors: Both) -> InputSpace:
-        """Centres each language by itself, and lays both on the axes that their frequent words use most."""
+        """Centres each language by itself, and projects both onto the axes that their frequent words use most."""
         (x, source), (z, target) = map(centered, vectors)
         frequent = torch.cat([x[:_AXES_WORDS], z[:_AXES_WORDS]])
         axes = torch.linalg.eigh(frequent.T @ frequent)[1].flip(1)[:, :DIMENSIONS].contiguous()

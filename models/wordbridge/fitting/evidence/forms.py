@@ -1,4 +1,4 @@
-"""Pools the forms of each lemma, which steadies the vectors of rare forms."""
+"""Pools the forms of each lemma, which makes the vectors of rare forms less noisy."""
 
 from dataclasses import dataclass
 

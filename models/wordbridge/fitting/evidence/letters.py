@@ -1,4 +1,4 @@
-"""Each word's letter pairs and triples, from which the seeds teach a map."""
+"""A space of each word's letter pairs and triples. Its map is fitted on the seeds."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -23,6 +23,6 @@ class Letters(Source):
             centered(torch.from_numpy(gram_vectors(language.lexicon.latin)).to(data.device))
             for language in data.languages
         )
-        # These are held for the whole run, and counts of letters need no more than half precision.
+        # These vectors are held for the whole run, and counts of letters need no more than half precision.
         space = InputSpace((x.half(), z.half()), self.weights, (source, target), SHRINKAGE)
         return data.with_space(self.name, space), self

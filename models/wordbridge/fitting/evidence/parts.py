@@ -18,7 +18,10 @@ from wordbridge.model.lexicon import Lexicon
 
 @dataclass(frozen=True)
 class Parts(Source):
-    """Its maps are fitted on the first pairs alone, so that a seed can still be held out afterwards."""
+    """Adds a space in which a term is the mean of its words.
+
+    The maps are fitted on the first pairs alone, so that a seed can still be held out afterwards.
+    """
 
     name: str = PARTS
     reads_spaces: ClassVar[bool] = True

@@ -17,7 +17,7 @@ from wordbridge.model.spaces import MAIN, Rivals
 @dataclass(frozen=True)
 class NearestRivals(Source):
     name: str = "rivals"
-    by_blend: bool = False  # For a main space that is too poor to tell who a word's rivals are.
+    by_blend: bool = False  # For a main space that is too poor to find a word's rivals.
 
     def fit(self, fit: Fit) -> None:
         if fit.final:

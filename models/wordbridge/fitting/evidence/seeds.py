@@ -22,8 +22,10 @@ MAX_SEEDS = 10_000
 ODDS_SMOOTHING, ASSOCIATION_SMOOTHING = 2.0, 10.0
 MIN_SEEDS_OF_A_KIND = 2
 DISCRIMINANT_SHRINKAGE = 0.3
-# The share of inflected words that are of unlisted kinds. It is far under this for English, and over it for French.
-# Induced pairs alone can lift it past the first figure, so the language with the fewer forms must reach the second.
+# A dictionary avoids inflections if over this share of inflected words are of kinds that it does not list. The share is
+# far lower for English, and higher for French.
+# Induced pairs alone can raise the share above the first figure, so the language with the fewer forms must reach the
+# second.
 AVOIDED_SHARE, AVOIDED_SHARE_OF_FEWER = 0.15, 0.5
 LISTED_FEATURES = ("inflection", "last 2", "last 3")
 # How much a candidate loses by being an inflection that the dictionary avoids, per unit of log odds.
@@ -32,7 +34,7 @@ TYPICALITY_WEIGHT = 0.03
 
 @dataclass(frozen=True)
 class SeedCounts(Source):
-    """Counts each pair once, whatever its weight. The source `affixes` reads the same statistics."""
+    """Counts each seed once, whatever its weight. The source `affixes` reads the same statistics."""
 
     name: str = "seeds"
 

@@ -13,7 +13,10 @@ from wordbridge.model.evidence.segments import SEGMENTS
 
 @dataclass(frozen=True)
 class SegmentLinks(Source):
-    """The links owe nothing to the dictionary, so every fold may know them, unless they stand in for it."""
+    """Adds the linked words as seeds and as evidence.
+
+    The links do not depend on the dictionary, so every fold may use them, unless they are used in its place.
+    """
 
     name: str = SEGMENTS
 
@@ -35,7 +38,7 @@ def keep_partners(fit: Fit, source: str, seeds: Seeds) -> None:
         seeds = seeds[:0]  # A fold is asked for these very pairs.
     pairs, shares = seeds.pairs.cpu().numpy(), seeds.weights.cpu().numpy()
     for side, size in enumerate(fit.data.sizes):
-        # One more row answers for an unknown word.
+        # The extra last row is for an unknown word.
         tables = {"partners": np.full(size + 1, NO_ROW, np.int32), "shares": np.zeros(size + 1, np.float32)}
         # Of a word's several pairs, the last counts.
         tables["partners"][pairs[:, side]], tables["shares"][pairs[:, side]] = pairs[:, 1 - side], shares

@@ -1,4 +1,4 @@
-"""A second opinion: a further linear map of a space, trained to put each seed's translation first."""
+"""Trains a second linear map of a space, which puts each seed's translation first."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +21,7 @@ from wordbridge.progress import SILENT
 # On held-out pairs, four times as many smaller steps do no better.
 STEPS, RATE = 20, 4e-3
 BATCH = 512
-# A word's translation is told from the other words of its batch, and from their nearest wrong words.
+# A word's translation is contrasted with the other words of its batch, and with their nearest wrong words.
 WRONG_WORDS, WRONG_AMONG = 8, 30_000
 # The inverse temperature; 7 and 20 both lose about a point.
 SHARPNESS = 12.0
@@ -31,7 +31,7 @@ _BLOCK = 2**13
 @dataclass(frozen=True)
 class Tunings(Source):
     name: str = "tuning"
-    spaces: tuple[str, ...] = (MAIN, FORMS, ENCODER)  # Those that are tuned, if the pair has them.
+    spaces: tuple[str, ...] = (MAIN, FORMS, ENCODER)  # The spaces that are tuned, if the pair has them.
 
     def fit(self, fit: Fit) -> None:
         names = [name for name in self.spaces if name in fit.embeddings]
@@ -77,7 +77,10 @@ class Contrasted:
 
     @classmethod
     def of(cls, sides: Both, seeds: Seeds, steps: int, maps: Both | None = None) -> "Contrasted":
-        """Draws the pairs of so many steps. `maps` lead into a shared space, if the two sides are not in one yet."""
+        """Draws enough pairs for `steps` steps.
+
+        `maps` lead into a shared space, if the two sides are not in one yet.
+        """
         generator = own_generator(seeds.pairs.device)
         drawn = seeds[torch.randperm(len(seeds), generator=generator, device=seeds.pairs.device)[: steps * BATCH]]
         columns = drawn.pairs.T.contiguous()

@@ -24,15 +24,19 @@ def group_forms(words: list[str], lemmas: list[str], lemmatizer: str | None) -> 
     for row in reversed(range(len(words))):
         if words[row].lower() == lemmas[row]:
             heads[family[row]] = row
-    keyed = [(key, number) for lemma, number in numbers.items() for key in ([lemma] if lemmatizer else stems(lemma))]
+    if lemmatizer:
+        keyed = list(numbers.items())
+    else:
+        keyed = [(stem, number) for lemma, number in numbers.items() for stem in stems(lemma)]
     keys, firsts = np.unique(key_hashes([key for key, _ in keyed]), return_index=True)
     owners = np.array([number for _, number in keyed], np.int32)[firsts]
     return Families(lemmatizer, heads, members, bounds, keys, owners), family
 
 
 def learned_lemmas(words: list[str], vectors: Floats) -> list[str]:
-    """Returns each word's lemma: the nearest more frequent word that differs only in its ending, if it is near
-    enough.
+    """Returns each word's lemma, as the vectors show it.
+
+    The lemma is the nearest more frequent word that differs only in its ending, if that word is near enough.
     """
     lemmas = [word.lower() for word in words]
     one, other = np.random.default_rng(0).integers(len(words), size=(2, _RANDOM_PAIRS))
@@ -51,7 +55,7 @@ def learned_lemmas(words: list[str], vectors: Floats) -> list[str]:
 
 
 def _inflects(word: str, lemma: str) -> bool:
-    """Returns whether the two differ only in short endings. Digits are no endings."""
+    """Returns whether the word and the lemma differ only in short endings. An ending has no digits."""
     shared = Prefix.similarity(word, lemma)
     endings = word[shared:] + lemma[shared:]
     is_short = shared >= max(STEM_LETTERS, len(word) - ENDING_LETTERS, len(lemma) - ENDING_LETTERS)

@@ -25,7 +25,7 @@ Lemmatize = Callable[[list[str], str], list[str]]
 @dataclass(frozen=True)
 class LanguageFeatures:
     normalized: Normalized
-    vectors: Tensor  # Of `normalized.words`: the lexicon's, and then any rarer seeds'.
+    vectors: Tensor  # A row for each of `normalized.words`: the lexicon's words, and then any rarer seeds.
     lexicon: Lexicon
     context_counts: sparse.csr_array | None = None  # For a language made from text: (terms, terms).
 
@@ -35,7 +35,7 @@ class LanguageFeatures:
         return self.normalized.words[: len(self.lexicon)]
 
     def lexicon_without(self, rows: Rows) -> Lexicon:
-        """Returns the lexicon as it would be had its letter vectors never seen these words."""
+        """Returns the lexicon with letter vectors that were learned without these words."""
         kept = np.setdiff1d(np.arange(len(self.lexicon)), rows)
         words = [self.normalized.words[row] for row in kept.tolist()]
         letter_vectors = learn_letter_vectors(words, self.vectors[torch.from_numpy(kept).to(self.vectors.device)])

@@ -15,11 +15,11 @@ from wordbridge.model.guessing import LETTERS_POWER
 from wordbridge.model.lexicon import FAMILIAR_LETTERS, Subwords
 
 SHORTEST, LONGEST = 3, 6
-# Rarer words have noisy vectors, and add more time than knowledge.
+# Rarer words have noisy vectors, so they cost time and add little.
 TRAINING_WORDS = 50_000
 BUCKETS_PER_WORD, MAX_BUCKETS = 4, 2**16
 RIDGE = 0.5
-# Conjugate gradients; further steps only fit the words that are known already.
+# Conjugate gradients; more steps only fit the words that are known already.
 STEPS = 6
 FAMILIAR_BUCKETS_PER_WORD = 16
 

@@ -35,7 +35,7 @@ class Normalized:
 
     @property
     def projection(self) -> Projection:
-        """The same steps, for a further word."""
+        """The same normalisation, as a projection for new words."""
         return Projection([None if mean is None else as_array(mean) for mean in self.steps], [])
 
     def working_vectors(self) -> Tensor:
@@ -64,7 +64,10 @@ class Normalized:
     def _read(self, rows: slice | np.ndarray) -> Tensor:
         vectors = torch.from_numpy(self.language.raw_vectors(rows)).to(self._device)
         for mean in self.steps:
-            normalize(vectors, out=vectors) if mean is None else vectors.sub_(mean)
+            if mean is None:
+                normalize(vectors, out=vectors)
+            else:
+                vectors.sub_(mean)
         return vectors
 
 
@@ -74,6 +77,6 @@ def _steps(normalization: str) -> list[str]:
 
 
 def centered(vectors: Tensor) -> tuple[Tensor, Projection]:
-    """Scales, centres and scales vectors again, in place. Returns them, and the same steps for a further one."""
+    """Scales, centres and scales vectors again, in place. Returns them, and the same steps for a new vector."""
     mean = normalize(vectors, out=vectors).mean(0)
     return normalize(vectors.sub_(mean), out=vectors), Projection([None, as_array(mean), None], [])

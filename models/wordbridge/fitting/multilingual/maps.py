@@ -1,4 +1,4 @@
-"""Maps of many languages into one space, refined together so that none is only a spoke of another.
+"""Maps of many languages into one space, refined together so that no language is tied to only one other.
 
 The maps begin as generalised Procrustes (Kementchedjhieva et al., 2018). They are then trained on the pairs of every
 two languages (after Alaux et al., 2019): those given, those that two dictionaries imply, and those that are induced.
@@ -55,7 +55,7 @@ def fit_together(
 
 
 def with_implied(links: Links) -> Links:
-    """Returns the links with further pairs: two words that translate the same word of a third language."""
+    """Returns the links with the pairs that they imply: two words that translate the same word of a third language."""
     onward: dict[Ends, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for (one, other), pairs in links.items():
         for left, right in pairs.tolist():
@@ -82,14 +82,18 @@ def with_implied(links: Links) -> Links:
 
 
 def _rotations(vectors: dict[str, Tensor], links: Links, fixed: Collection[str], dimensions: int) -> dict[str, Tensor]:
-    """Returns the first maps. Each language in turn is rotated onto all its partners that have a place."""
+    """Returns the first maps. Each language in turn is rotated onto all its partners that have a map."""
     first = min(vectors, key=lambda name: (vectors[name].shape[1], name))
     matrices = {name: torch.eye(dimensions, device=vectors[name].device) for name in fixed or [first]}
     for _ in range(max(PROCRUSTES_ROUNDS, len(vectors))):
         for name in (name for name in vectors if name not in fixed):
             own, partners = [], []
             for ends, pairs in links.items():
-                if name in ends and (other := ends[1 - (side := ends.index(name))]) in matrices:
+                if name not in ends:
+                    continue
+                side = ends.index(name)
+                other = ends[1 - side]
+                if other in matrices:
                     own.append(vectors[name][pairs[:, side]])
                     partners.append(vectors[other][pairs[:, 1 - side]] @ matrices[other])
             if own:

@@ -20,7 +20,8 @@ from wordbridge.model.projection import Projection
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import FORMS, MAIN, Embeddings
 
-# A member's r-terms are taken against so many words of the others in all, but no fewer of each.
+# A member's r-terms are taken against `OTHER_WORDS` words of the other members in all, but at least `WORDS_OF_EACH` of
+# each.
 OTHER_WORDS, WORDS_OF_EACH = 100_000, 20_000
 
 

@@ -30,21 +30,22 @@ from wordbridge.model.shortlist import Features
 MIN_WORDS = 50
 CHECK_FOLDS = 4
 # The inverse of the penalty on the first answer's many features.
-# The decisive ones are scaled up, and so nearly free of it.
+# The decisive features are scaled up, so the penalty hardly affects them.
 STRENGTH, SHARE_SCALE = 0.01, 10.0
 # The choice of form has one feature, and needs hardly any penalty.
 FORM_STRENGTH = 1.0
 DECISIVE = ("share", KIND, LEMMA_TRANSLATES_A_FORM)
-# A dictionary tends to list a second form of a word where its translation differs, which is not so of forms at large.
+# A dictionary tends to list a second form of a word only where its translation differs, so such forms are not typical.
 SECOND_FORM_WEIGHT = 0.2
 # Lists with no right answer are made far more often than users meet them, so that the networks can learn from them.
 NO_ANSWER_WEIGHT = 0.4
 # About this share of self-training's pairs are what a dictionary would give.
 CONFIDENT_PRECISION = 0.9
 RAREST_QUANTILE = 0.95
-# The log odds of being right rise about this fast with those of a share. That counts for as much as so many examples.
+# The log odds of being right rise about this fast with the log odds of a share. This prior weighs as much as
+# `PRIOR_WORDS` examples.
 USUAL_SLOPE, PRIOR_WORDS = 0.8, 1000
-# Before any example, an answer that may be the opposite counts as right in so many of so many cases.
+# Before any example, an answer that may be the opposite counts as right in 2 of 8 cases.
 OPPOSITE_PRIOR = 2, 8
 # A regression stops at this gradient, for each example.
 TOLERANCE = 1e-4
@@ -116,9 +117,9 @@ def ranked(scores: Floats) -> Rows:
 
 
 def _smoothed_labels(odds: Floats, is_right: Flags, weights: Doubles, groups: Rows) -> Doubles:
-    """Returns the first answers' labels, drawn towards the usual curve of chance against a share's log odds.
+    """Returns the first answers' labels, moved towards the usual curve of chance against a share's log odds.
 
-    A few examples can show how high that curve lies for each group of them, but not its shape.
+    A few examples can show how high that curve lies for each group, but not the curve's shape.
     """
 
     def excess(level: float, own: Flags) -> float:
@@ -152,7 +153,10 @@ def _regression(features: Features, right: NDArray[Any], weights: Doubles, stren
 
 
 def _fit_coefficients(design: Doubles, right: Doubles, weights: Doubles, strength: float) -> Doubles:
-    """Returns the coefficients of a logistic regression whose labels are shares. The last is the free intercept."""
+    """Returns the coefficients of a logistic regression whose labels are from 0 to 1.
+
+    The last coefficient is the intercept, which has no penalty.
+    """
     penalties = np.append(np.full(design.shape[1] - 1, 1 / strength), 0)
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:

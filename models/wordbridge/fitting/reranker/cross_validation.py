@@ -1,4 +1,4 @@
-"""Asks each seed of maps that have not seen it, since a map flatters its own pairs."""
+"""Tests each seed on maps that were fitted without it, since a map does too well on its own pairs."""
 
 from dataclasses import replace
 from functools import partial
@@ -25,7 +25,7 @@ from wordbridge.model.guessing import Guesser
 from wordbridge.model.pair_model import Direction
 from wordbridge.model.spaces import MAIN
 
-# With more words in all, a fold is mostly large products, and several at once would only take more memory.
+# With more words in all, a fold is mostly large products, and several folds at once would only take more memory.
 MANY_WORDS = 80_000
 
 

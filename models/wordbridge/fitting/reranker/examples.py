@@ -23,7 +23,7 @@ from wordbridge.model.scoring import stacked
 from wordbridge.model.side import Queries, Side
 from wordbridge.progress import SILENT
 
-# They take the places of a withheld translation's forms.
+# Extra candidates, which take the places of a withheld translation's forms.
 SPARE_CANDIDATES = 16
 
 
@@ -32,8 +32,8 @@ class ExampleKind(IntEnum):
     FORM = 1  # A word of which only the translation's lemma is known.
     UNANSWERABLE = 2  # Gibberish, or a word whose translation the other vocabulary lacks.
     WITHHELD = 3  # A seed whose translation is kept out of its list.
-    REJECTED = 4  # A word of which only wrong answers are known. Its `is_right` marks all the others.
-    CONFIDENT = 5  # A word passed off as unknown, whose translation is the model's own, for the known word.
+    REJECTED = 4  # A word of which only wrong answers are known. Its `is_right` marks all the other candidates.
+    CONFIDENT = 5  # A known word that is treated as unknown. Its right answer is the model's own for the known word.
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Examples:
 
 @dataclass(frozen=True)
 class ExampleBuilder:
-    """Puts one fold's queries to its sides, in one direction."""
+    """Makes the examples of one fold's queries, in one direction."""
 
     source: Side
     target: Side

@@ -16,22 +16,22 @@ from wordbridge.fitting.tensors import as_array
 from wordbridge.model.arrays import Floats
 from wordbridge.model.scoring import Network, Scorer
 
-# Each network leaves out its own share of the words, which it then scores. Their mean is what is served.
+# Each network leaves out its own share of the words, which it then scores. The mean of the networks is served.
 NETWORKS = 5
 HIDDEN = 32
 STEPS = 400
 BATCH = 96
-# A few examples are soon learned by heart, so no more passes are made over them than this.
+# The networks soon overfit a few examples, so this is the most passes over the examples.
 PASSES = 12
-# A step sees each list's likeliest candidates, and a few of the rest, which stand for them all.
+# A step sees each list's likeliest candidates, and a few of the rest, which stand for all the rest.
 LIKELIEST, OTHERS = 12, 4
 RATE = 0.01
 # With fewer examples than these the decay is stronger, which keeps the networks nearer to the fixed rule.
 WEIGHT_DECAY, AMPLE_EXAMPLES = 0.8, 6000
-# Forms are many and alike, so each counts for less than a seed. Where the dictionary lists inflections itself, it is
-# the better teacher: at the full weight, held-out English seeds lost a point.
+# Forms are many and alike, so each counts for less than a seed. They count for even less where the dictionary lists
+# inflections itself: at the full weight, held-out English seeds lose a point.
 FORM_WEIGHT, LISTED_FORM_WEIGHT = 0.7, 0.02
-# "None of these" has the score 0. Training begins with the log odds of a list against it at this.
+# "None of these" has the score 0. At the start of training, a list has these log odds of holding the answer.
 ANSWERABLE_ODDS = 2.5
 _OUT_OF_REACH = 30.0
 
@@ -60,7 +60,8 @@ def train_scorer(examples: Examples, rule: Scorer, device: torch.device, trust: 
     prior = np.array([rule.weights.get(name, 0.0) for name in examples.names], np.float32)
     is_form = examples.kinds == ExampleKind.FORM
     wanted = np.where(is_form[:, None], examples.is_right_lemma, examples.is_right)
-    # A form's example shows the lemma alone. If all of that lemma's forms were right, it would teach that any will do.
+    # A form's example shows the lemma alone. If all of that lemma's forms were right, the networks would learn that any
+    # form is right.
     ruled = examples.features @ prior
     is_spare = is_form[:, None] & wanted & (ruled < np.where(wanted, ruled, -np.inf).max(1, keepdims=True))
     wanted &= ~is_spare

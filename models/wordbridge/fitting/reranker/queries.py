@@ -11,7 +11,7 @@ from wordbridge.fitting.language.features import LanguageFeatures
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.model.lexicon import Lexicon
 
-# For each direction, over all folds. More would cost time and teach the small networks nothing.
+# For each direction, over all folds. More queries would cost time, and would not improve the small networks.
 MAX_WORDS, MAX_FORMS, MAX_HIDDEN, MAX_UNKNOWN = 10_000, 2400, 1200, 1200
 # Words whose translation the other vocabulary lacks teach the ranker to say "none of these". Some come from the
 # dictionary, and as many are seeds with their translation withheld.
@@ -26,10 +26,11 @@ class Gold:
     """One direction of the dictionary."""
 
     pairs: Rows
-    unknown: list[tuple[str, int]]  # Words that the vocabulary lacks. NO_ROW is a lacking target.
+    unknown: list[tuple[str, int]]  # Words that the vocabulary lacks, each with its translation's row or NO_ROW.
     lacking: dict[int, list[str]]  # For a known word, the translations that the other vocabulary lacks.
-    wrong: dict[int, list[int]]  # For a word with no right answer yet, those that the user has rejected.
-    # Pairs that the model itself is sure of. They can show whether a guess is right, since it lacks the word's vector.
+    wrong: dict[int, list[int]]  # For a word with no right answer yet, the answers that the user has rejected.
+    # Pairs that the model itself is sure of. They can show whether a guess is right, since a guess does not use the
+    # word's vector.
     confident: Rows = field(default_factory=lambda: np.empty((0, 2), np.int64))
 
     @classmethod
@@ -59,7 +60,7 @@ class FoldQueries:
     forms: Rows
     lacking: Rows
     withheld: Rows
-    hidden: Rows  # Seeds that are also passed off as unknown.
+    hidden: Rows  # Seeds that are also treated as unknown.
     unknown: list[str]
     gibberish: list[str]
     rejected: list[int]
@@ -68,15 +69,16 @@ class FoldQueries:
 def queries_by_fold(
     gold: Gold, unseen: list[Rows], language: LanguageFeatures, reranks: bool, rng: np.random.Generator
 ) -> list[FoldQueries]:
-    """Returns each fold's queries. `unseen` has its held-out words; what no fit has seen is dealt round the folds.
+    """Returns each fold's queries.
 
-    Only a reranker, which `reranks` stands for, has a use for forms, withheld translations and rejected pairs.
+    `unseen` has each fold's held-out words. Words that no fit has seen are shared out among the folds. Forms, withheld
+    translations and rejected pairs are asked only if the profile `reranks`.
     """
     count, lexicon = len(unseen), language.lexicon
     unseen = [rows[-MAX_WORDS // count :] for rows in unseen]
     # The rarer seeds are the ones most like the words that a vocabulary lacks.
     hidden = [rows[len(rows) // 2 :][-MAX_HIDDEN // count :] for rows in unseen]
-    # A small dictionary has too few of those, and too frequent ones.
+    # A small dictionary has too few rare seeds, so the model's confident pairs are added.
     more = rng.permutation(gold.confident[:, 0])[: MAX_HIDDEN - sum(map(len, hidden))]
     hidden = [np.concatenate([rows, more[number::count]]) for number, rows in enumerate(hidden)]
     lacking = rng.permutation(np.array(list(gold.lacking), np.int64))

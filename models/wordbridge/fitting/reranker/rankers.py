@@ -20,12 +20,14 @@ from wordbridge.model.candidates import Blend
 from wordbridge.model.pair_model import Direction, Ranker
 from wordbridge.model.scoring import Scorer
 
-# Guesses look no further, which keeps one within twice the time of a search. Seeds are hardly ever rarer.
+# A guess searches only this many frequent words, which keeps it within twice the time of a search. Seeds are hardly
+# ever rarer.
 GUESS_WORDS = 80_000
-# Where the dictionary has no word of a shape. A code may be gibberish, so it is never confident.
+# How likely a word of each shape is to stay as it is, where the dictionary has no word of that shape. A code may be
+# gibberish, so its figure is low.
 KEPT: dict[Shape, float] = {"number": 0.95, "code": 0.45, "name": 0.25}
 KEPT_PSEUDO_COUNT = 10
-# From so many seeds on, all that the networks add to the fixed rule is kept.
+# With at least this many seeds, all that the networks add to the fixed rule is kept.
 TRUSTED_SEEDS = 3500
 
 
@@ -80,7 +82,7 @@ def _trained(
 
 
 def _with_lower_confidence(ranker: Ranker, odds: float) -> Ranker:
-    """Returns the ranker with its first answers' confidences lowered by so much in log odds."""
+    """Returns the ranker with its first answers' confidences lowered by `odds`, in log odds."""
     if (calibration := ranker.calibration) is None:
         return ranker
     first = replace(calibration.first, bias=calibration.first.bias - odds)
@@ -88,7 +90,10 @@ def _with_lower_confidence(ranker: Ranker, odds: float) -> Ranker:
 
 
 def without_examples(direction: Direction, sources: Sequence[Source]) -> Direction:
-    """Returns the rankers unrated, as too few seeds leave them, unless a source has a calibration that needs none."""
+    """Returns the rankers for a pair with too few seeds to calibrate them.
+
+    They give no confidences, unless a source has a fixed calibration.
+    """
     direction = direction.uncalibrated()
     fixed = next((source.calibration for source in sources if source.calibration), None)
     # In a very large vocabulary, the words of the `rare` ranker would be left without a confidence.

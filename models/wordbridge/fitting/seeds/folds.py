@@ -8,12 +8,12 @@ MAX_HELD_WORDS = 1000
 
 
 def can_hold_out(seeds: Tensor) -> bool:
-    """Returns whether the seeds have enough words for held-out ones to mean anything."""
+    """Returns whether the seeds have enough words for a score on held-out words to be useful."""
     return len(seeds[:, 0].unique()) >= MIN_WORDS
 
 
 def rare_holdout(seeds: Tensor) -> Tensor:
-    """Marks the pairs of a fifth of the words, drawn from the rarer half: those are most like what users ask."""
+    """Marks the pairs of a fifth of the words, drawn from the rarer half: users mostly ask for such words."""
     words = seeds[:, 0].unique()
     rarer = words[len(words) // 2 :]
     chosen = rarer[torch.randperm(len(rarer), device=seeds.device)[: min(len(words) // 5, MAX_HELD_WORDS)]]

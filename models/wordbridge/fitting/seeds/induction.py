@@ -1,4 +1,4 @@
-"""Closed-form maps of every space, and the further pairs that they agree on."""
+"""Closed-form maps of every space, and the new pairs that these maps agree on."""
 
 import math
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from wordbridge.maps.induction import INDUCTION_WORDS, Matches, numbered, withou
 from wordbridge.maps.problem import Linear, Map, project
 from wordbridge.maps.vecmap import two_sided
 
-# A word's best partner under a later map is nearly always among so many under an earlier one.
+# A word's best partner under a later map is nearly always among this many of its best partners under an earlier map.
 SHORTLIST = 16
 # The least sure of the mutual pairs are mostly wrong.
 INDUCED_SHARE = 0.65
@@ -78,7 +78,7 @@ class Inducer:
 def blended(data: TrainingData, maps: Maps, words: int = INDUCTION_WORDS, coarse: bool = True) -> Both:
     """Returns the frequent words of each side, such that an inner product is the blend of their cosines.
 
-    `coarse` ones are in the coarse type, which is enough to induce pairs with.
+    With `coarse`, the vectors are in the coarse type, which is enough to induce pairs with.
     """
 
     def joined(side: int) -> Tensor:

@@ -17,9 +17,10 @@ from wordbridge.maps.induction import INDUCTION_WORDS, match, without_seed_words
 from wordbridge.maps.problem import MappingProblem
 from wordbridge.model.spaces import MAIN
 
-# Each fold's maps then see three quarters of the seeds, which is near enough to the final ones. Two thirds are not.
+# Each fold's maps then see three quarters of the seeds, which is near enough to the final maps. Two thirds would be too
+# few.
 FOLDS = 4
-# Where the sources find most of the seeds, two thirds of the dictionary will do.
+# Where the sources find most of the seeds, two thirds of the dictionary are enough.
 FOLDS_BESIDE_OWN_SEEDS = 3
 MAX_ROUNDS = 4
 # Below this many pairs the tuned maps overfit, unless induced pairs join the seeds.
@@ -29,12 +30,14 @@ _RANKED = 10
 
 
 class Mapper(Protocol):
+    """Fits the maps of every space, for the final model and for each fold."""
+
     @property
     def confident(self) -> Tensor | None:
-        """Pairs beside the dictionary's that are sure enough to stand in for right answers, if it has found any."""
+        """Pairs outside the dictionary that are sure enough to count as right answers, or None."""
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        """Returns a mask over the seeds for each fold, which marks the pairs that it leaves out."""
+        """Returns a mask over the seeds for each fold, which marks the pairs that the fold leaves out."""
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         """Returns maps that have seen nothing of the `held` pairs, and the seeds for the sources to learn from."""
@@ -81,7 +84,7 @@ class Induction:
     confident = None
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
-        # Borrowed pairs teach no networks, and half of them are enough to set the confidences.
+        # No network is trained on borrowed pairs, and half of them are enough to set the confidences.
         return folds(seeds, FOLDS)[: FOLDS // 2 if self.data.is_borrowed else FOLDS]
 
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
@@ -111,7 +114,7 @@ def choose_induction(data: TrainingData) -> Induction:
         )
         return Induction(data, inducer, first, rounds, widens=False)
     induction = Induction(data, inducer, first, WIDENING_ROUNDS, widens=True)
-    # The first maps of so few pairs are too poor for their shortlists to last.
+    # The first maps of a small dictionary are poor, so the shortlists are searched again under better maps.
     return replace(induction, inducer=Inducer.searched(data, induction.fit(given, given[:0])[0]))
 
 
@@ -123,7 +126,7 @@ def with_first_pairs(data: TrainingData) -> TrainingData:
     if can_hold_out(seeds):
         return replace(data, first_pairs=seeds[:0])
     data.progress.note("auto chose self-learning to find the first pairs.")
-    # Its map has learned the seeds by heart, and would hand a fold its held-out pairs.
+    # Self-learning's map has seen every seed. Its pairs for the seeds' words would give a fold the held-out answers.
     found = without_seed_words(data.problem.seeds, self_learned_pairs(data.problem.with_seeds(seeds)))
     return replace(data, first_pairs=found)
 
@@ -135,7 +138,7 @@ def self_learned_pairs(problem: MappingProblem) -> Tensor:
 
 
 def _with_induced(seeds: Seeds, induced: Tensor) -> Seeds:
-    """Returns both together. A seed counts double."""
+    """Returns the seeds and the induced pairs together. A seed counts double."""
     return seeds + seeds + Seeds.of(induced)
 
 

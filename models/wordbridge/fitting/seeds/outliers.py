@@ -18,17 +18,19 @@ from wordbridge.maps.problem import MappingProblem
 from wordbridge.maps.vecmap import two_sided
 from wordbridge.model.arrays import Floats
 
-# A row's misfit is the share of other rows' words that suit it better than its own: even from 0 to 1 if it is wrong.
+# A row's misfit is the share of other rows' words that suit it better than its own word. For wrong rows, the misfit is
+# spread evenly from 0 to 1.
 FOLDS, MIN_ROWS = 5, 10
 MAX_RIVALS = 2000
 FITS, MISFITS = 0.1, 0.35
-# Single rows are judged only by a map that puts a quarter of all rows this far in front.
+# Single rows are judged only by a map under which a quarter of all rows have a misfit below this.
 SHARP_MISFIT = 0.01
-# The commonest words have vectors that say little of their meaning, so a pair of two such is not judged by itself.
+# The commonest words have vectors that say little of their meaning, so a pair of two such words is not judged by
+# itself.
 COMMONEST_SHARE = 0.02
-# Cognates vouch for themselves.
+# Two words that share this much of their letters are cognates, and count as a right pair.
 ALIKE_LETTERS = 0.6
-# The log odds that starting a run of wrong rows, or ending one, must be worth.
+# The cost of starting or ending a run of wrong rows, in log odds.
 RUN_COST = 7.0
 MAX_FIT_RATE = 0.95
 # A wholly wrong dictionary is this many standard errors better than chance about once in 4,000 times.
@@ -76,7 +78,7 @@ def misfits_of(x: Tensor, z: Tensor, pairs: Tensor) -> Floats:
     misfits = []
     for side, (own, other) in enumerate(((x, z), (z, x))):
         rivals = other[:MAX_RIVALS]
-        # Less each rival's mean cosine, so that hubs do not count.
+        # Each rival's mean cosine is subtracted, so that hubs do not count.
         penalties = (other @ own.mean(0)) / 2
         margins = own @ rivals.T - penalties[: len(rivals)] - ((own * other).sum(1) - penalties)[:, None]
         is_rival = (pairs[:, side, None] != pairs[: len(rivals), side]).float()
@@ -106,13 +108,16 @@ def _outliers(misfits: Floats, is_alike: NDArray[np.bool_], is_judged: NDArray[n
     is_unlikely = is_sharp & (misfits > MISFITS) & ~is_alike & is_judged
     groups = (list(places) for inside, places in groupby(range(len(in_run)), in_run.__getitem__) if inside)
     runs = [range(places[0], places[-1] + 1) for places in groups]
-    # Outside the runs, only that part of the wrong rows shows which happens to misfit by so much.
+    # Outside the runs, a wrong row is seen only if its misfit is over `MISFITS`, so the count is scaled up.
     wrong = in_run.sum() + (is_unlikely & ~in_run).sum() / (1 - MISFITS)
     return Outliers(in_run | is_unlikely, runs, True, min(1.0, float(wrong) / len(misfits)))
 
 
 def _likeliest_runs(odds: Floats) -> NDArray[np.bool_]:
-    """Returns Viterbi's path through sound and slipped rows, from each row's log odds of being slipped."""
+    """Returns whether each row lies in a misaligned run, by Viterbi's algorithm.
+
+    `odds` are each row's log odds of being misaligned.
+    """
     outside, inside, switches = 0.0, -RUN_COST, []
     for row_odds in odds.tolist():
         switches.append((inside - RUN_COST > outside, outside - RUN_COST > inside))

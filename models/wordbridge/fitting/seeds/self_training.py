@@ -31,8 +31,8 @@ class SelfTraining:
     """Fits the maps on the seeds and on a first model's confident answers, and lets the sources learn from both."""
 
     induction: Induction
-    first: Fit  # Without its embeddings. The folds' own first models borrow from it.
-    confident: Tensor  # For words that no seed has.
+    first: Fit  # The first model, without its embeddings. Each fold's own first model copies from it.
+    confident: Tensor  # The first model's confident pairs, for words that no seed has.
 
     def holdouts(self, seeds: Tensor) -> list[Tensor]:
         return self.induction.holdouts(seeds)
@@ -40,7 +40,7 @@ class SelfTraining:
     def fit(self, given: Tensor, held: Tensor) -> tuple[Maps, Seeds]:
         pairs = self.confident
         if len(held):
-            # The first model had seen the held-out seeds, and its answers would give them away. So a fold has a
+            # The first model had seen the held-out seeds, and its answers would reveal them. So a fold has a
             # first model of its own, which to save time is asked only for those answers' words and the held-out ones.
             unseen = fit_sides(self.first.data, *self.induction.fit(given, held), self.first)
             asked = torch.cat([pairs[:, 0], held[:, 0]]).unique().cpu().numpy()
@@ -49,7 +49,7 @@ class SelfTraining:
 
 
 def self_trained(data: TrainingData, under: int = SMALL_DICTIONARY) -> Mapper:
-    """Returns the induction that suits the dictionary. With `under` so many pairs, self-training follows it."""
+    """Returns the induction that suits the dictionary. With fewer pairs than `under`, self-training follows."""
     induction, given = choose_induction(data), data.trusted
     # Borrowed pairs may be many, but they are of few kinds.
     if len(given) >= under and can_hold_out(given) and not data.is_borrowed:
@@ -65,7 +65,10 @@ def self_trained(data: TrainingData, under: int = SMALL_DICTIONARY) -> Mapper:
 
 
 def _confident_answers(fit: Fit, rows: Rows) -> Tensor:
-    """Returns those of the frequent rows that are surely their first answer's first answer, beside it: (pairs, 2)."""
+    """Returns the pairs of frequent words that are each other's first answer, with a high share: (pairs, 2).
+
+    Only the source words in `rows` are asked.
+    """
     data, (source, target) = fit.data, fit.sides
     ranker = fixed_rankers(data.profile, data.sources).words
     rows = np.intersect1d(rows, word_rows(source, min(INDUCTION_WORDS, data.sizes[0])))

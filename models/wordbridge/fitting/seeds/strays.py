@@ -1,4 +1,4 @@
-"""Finds the words that have strayed into a vocabulary from another language, as `la` has into English.
+"""Finds a vocabulary's strays: words of another language, such as French `la` in English vectors.
 
 Such words stand in the same foreign sentences, so they are each other's nearest words. A word that is only spelled
 like a foreign one, or a loan such as `email`, lies among the words of its own language.
@@ -14,13 +14,14 @@ from wordbridge.analysis.matching import fold
 from wordbridge.model.arrays import Floats, highest
 
 FOREIGN_WORDS = 1000
-# A suspect's rank here is so many times its rank at home. The offset keeps the very first ranks from deciding.
+# A suspect's rank here is at least `RARER` times its rank in its own language. The offset keeps the very first ranks
+# from deciding.
 RARER, RANK_OFFSET = 3, 20
 NEIGHBORS, FOREIGN_NEIGHBORS = 10, 5
 # Among fewer words for each suspect, suspects are neighbours by chance.
 WORDS_FOR_EACH = 20
 SEARCHED_WORDS = 50_000
-# What a stray loses as a candidate. It is more than any difference between cosines.
+# What a stray loses as a candidate. The penalty is more than any difference between cosines.
 STRAY_PENALTY = 4.0
 
 
@@ -50,7 +51,9 @@ def stray_rows(own: FrequentWords, other: FrequentWords) -> list[int]:
 
 def stray_seeds(seeds: Iterable[tuple[int, int]], source: FrequentWords, target: FrequentWords) -> set[tuple[int, int]]:
     """Returns the seeds that pair a word with its own stray, as `la la` does."""
-    inside = (pair for pair in seeds if pair[0] < len(source.words) and pair[1] < len(target.words))
-    alike = [pair for pair in inside if fold(source.words[pair[0]]) == fold(target.words[pair[1]])]
-    sources, targets = (set(stray_rows(*both)) if alike else () for both in ((source, target), (target, source)))
-    return {pair for pair in alike if pair[0] in sources or pair[1] in targets}
+    inside = ((row, other) for row, other in seeds if row < len(source.words) and other < len(target.words))
+    alike = [(row, other) for row, other in inside if fold(source.words[row]) == fold(target.words[other])]
+    if not alike:
+        return set()
+    sources, targets = set(stray_rows(source, target)), set(stray_rows(target, source))
+    return {(row, other) for row, other in alike if row in sources or other in targets}

@@ -9,7 +9,10 @@ from torch import Tensor
 
 @dataclass(frozen=True)
 class Seeds:
-    """A dictionary's pair weighs 1. The maps and their tunings learn from each pair in proportion to its weight."""
+    """Pairs of rows to learn from, each with a weight.
+
+    A dictionary's pair weighs 1. The maps and their tunings learn from each pair in proportion to its weight.
+    """
 
     pairs: Tensor  # (seeds, 2): a source row and a target row.
     weights: Tensor  # (seeds,), above 0.
@@ -32,5 +35,5 @@ class Seeds:
         return self[~torch.isin(self.pairs[:, 0], pairs[:, 0]) & ~torch.isin(self.pairs[:, 1], pairs[:, 1])]
 
     def within(self, sources: int, targets: int) -> Self:
-        """Returns the seeds among so many of the most frequent words."""
+        """Returns the seeds that lie among the first `sources` source words and the first `targets` target words."""
         return self[(self.pairs[:, 0] < sources) & (self.pairs[:, 1] < targets)]

@@ -17,13 +17,13 @@ from wordbridge.store.vocabulary import Vocabulary
 class Evidence(NamedTuple):
     """What one source does while words are ranked. Training and serving call the same functions."""
 
-    # Describes each candidate. The names are stored with the weights, so a released one keeps its meaning.
+    # Describes each candidate. The names are stored with the weights, so a released name keeps its meaning.
     features: Callable[[Shortlist], Features]
-    # Is given what the search found, and returns further target rows: (queries, any number), padded with NO_ROW.
+    # Is given what the search found, and returns more target rows: (queries, any number), padded with NO_ROW.
     propose: Callable[[Shortlist], Rows] | None = None
     # Adds to the queries what the source can say of words outside the lexicon.
     describe: Callable[[Queries, UnknownWords], Queries] | None = None
-    # Whether it is the strongest evidence for such a word. The guess's `basis` is then the source's name.
+    # Whether the source is the strongest evidence for such a word. The guess's `basis` is then the source's name.
     is_basis: Callable[[WordAnalysis, Side, Vocabulary], bool] | None = None
 
 

@@ -43,7 +43,10 @@ def _endings(shortlist: Shortlist) -> Features:
 
 
 def _prefixes(shortlist: Shortlist) -> Features:
-    """Returns the same for prefixes. A word lies beside its opposite, so "unofficial" is drawn to "officiel"."""
+    """Returns how well the two prefixes go together.
+
+    A word lies near its opposite, so "unofficial" is near "officiel" as well.
+    """
     query, listed = shortlist.query_features, shortlist.candidate_features
     lead = np.zeros_like(shortlist.cosines)
     if len(prefixed := np.flatnonzero(query["base"] != NO_ROW)):

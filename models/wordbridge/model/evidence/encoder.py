@@ -17,7 +17,7 @@ def describe(queries: Queries, unknown: UnknownWords) -> Queries:
 
 
 def is_basis(analysis: WordAnalysis, side: Side, vocabulary: Vocabulary) -> bool:
-    """Returns whether the word's letters are all else that there is to go on."""
+    """Returns whether the only other evidence for the word is its letters."""
     return analysis.basis == "letters"
 
 

@@ -1,4 +1,4 @@
-"""What the other forms of the word, and of the candidate, say of the two."""
+"""Features from the other forms of the word and of the candidate."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A word and its translation are about equally frequent."""
+"""Features that compare frequencies: a word and its translation are about equally frequent."""
 
 import numpy as np
 

@@ -45,7 +45,8 @@ def features(shortlist: Shortlist) -> Features:
         "the base claims it": ((rows == query["base"]) & (scores > csls)).any(0) & (query["base"] != NO_ROW),
     }
     if not shortlist.queries.is_guess:
-        # In a tight group such as the numerals, the nth most frequent word tends to have the nth most frequent one.
+        # In a tight group such as the numerals, the nth most frequent word tends to have the nth most frequent
+        # translation.
         among_sources = ((claims * (rows < shortlist.queries.rows[:, None])).sum(0) + own_claim / 2) / total
         gap = among_sources - _order_among_candidates(shortlist)
         found |= {"order in the group": gap, "order in the group, either way": np.abs(gap)}
@@ -57,7 +58,7 @@ def features(shortlist: Shortlist) -> Features:
 
 
 def _claim(shortlist: Shortlist, space: str) -> Floats:
-    """Returns the cosine, less half of the query's r-term where the space has those: a hub is near everything."""
+    """Returns the cosine, less half of the query's r-term if the space has r-terms: a hub is near everything."""
     cosines, hubness = shortlist.cosines_in(space).plain, shortlist.source.spaces[space].hubness
     if hubness is None:
         return cosines

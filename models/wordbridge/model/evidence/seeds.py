@@ -12,7 +12,7 @@ FORM_TRANSLATIONS, FORMS_OF_EACH, LEMMAS_OF_BEST = 3, 2, 8
 NEARBY_SEEDS = 10
 HAS_LISTED_FORM = "seeds: has a form in the dictionary"
 LEMMA_TRANSLATES_A_FORM = "seeds: its lemma translates another form"
-# Weights the nearest seed about three times one that is 0.1 further off.
+# Weights the nearest seed about three times one that is 0.1 farther away.
 NEARBY_SHARPNESS = 10.0
 
 
@@ -30,8 +30,9 @@ def features(shortlist: Shortlist) -> Features:
 
 
 def _other_forms(shortlist: Shortlist) -> Features:
-    """Returns which seeds have taken the candidate. That counts against it only if the seed is another word
-    altogether.
+    """Returns features of the seeds that have the candidate as their translation.
+
+    Such a seed counts against the candidate only if the seed is not a form of the query.
     """
     statistics, queries, listed = shortlist.seed_statistics, shortlist.queries, shortlist.candidate_features
     translations = statistics.form_translations(queries.features, queries.rows, FORM_TRANSLATIONS).T[..., None]

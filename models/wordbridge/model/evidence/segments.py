@@ -14,7 +14,7 @@ SEGMENTS = "segments"
 def partners(source: str, shortlist: Shortlist) -> Rows:
     """Returns the word that a source pairs each query with, as a column.
 
-    A guess is of a word that the source lacks, even where training passes a seed off as one.
+    A guess gets NO_ROW, even when it is a seed that training treats as unknown.
     """
     queries, known = shortlist.queries, shortlist.source.tables[source]["partners"]
     rows = np.where(queries.is_guess | (queries.rows >= len(known)), NO_ROW, queries.rows)

@@ -44,13 +44,13 @@ def desk_server(world, tmp_path_factory):
     rows[300:] = [(source, rows[place - 1][1]) for place, (source, _) in enumerate(rows[300:], 300)]
     train(store, "en", "el", rows, method="vecmap", pivots=300)
     with serving(store) as running:
-        running.store, running.slipped = store, dict(rows[290:])
+        running.store, running.misaligned = store, dict(rows[290:])
         yield running
 
 
 @pytest.fixture
 def desk(desk_server):
-    """A server whose en/ru glossary is empty, and may be written. en/el has a second version, with `slipped` rows."""
+    """A server whose en/ru glossary is empty, and may be written. en/el has a second version, with `misaligned` rows."""
     yield desk_server
     pages = (desk_server.get(f"/glossary?src=en&tgt=ru&limit=10000{kind}") for kind in ("", "&state=ignored"))
     entries = [one for page in pages for one in page.json()["entries"]]

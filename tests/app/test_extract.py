@@ -17,7 +17,7 @@ from wordbridge.translate import Translator
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    """A memory of 250 units, of which the 101st to the 130th have slipped, and its store."""
+    """A memory of 250 units, of which the 101st to the 130th are misaligned, and its store."""
     folder, memory = tmp_path_factory.mktemp("client"), Memory(80, 15)
     pairs = memory.pairs(236) + within(memory, "widget", "штука", 9) + within(memory, "widget", "вещица", 3)
     pairs += [*within(memory, "rarity", "редкость", 1), ("Power Plant", "Электростанция")]
@@ -33,7 +33,7 @@ def again(client, store):
     return store
 
 
-def test_a_small_memory_gives_a_workbook_and_its_slipped_run_is_named(client):
+def test_a_small_memory_gives_a_workbook_and_its_misaligned_run_is_named(client):
     assert "Verdict: good" in client.said and "client.tmx, units 101 to 130" in client.said
     header, *rows = openpyxl.load_workbook(client.folder / "terms.xlsx").active.values
     rows = {row[0]: dict(zip(header, row, strict=True)) for row in rows}
@@ -93,7 +93,7 @@ def test_a_swapped_or_foreign_glossary_is_refused_and_nothing_is_added(client, a
 
 
 @pytest.mark.parametrize("spoil", [lambda own: own[1:] + own[:1], lambda own: random.Random(0).sample(own, len(own))])
-def test_a_slipped_or_shuffled_memory_fails_and_leaves_nothing(client, store, tmp_path, spoil):
+def test_a_misaligned_or_shuffled_memory_fails_and_leaves_nothing(client, store, tmp_path, spoil):
     sources, targets = map(list, zip(*client.memory.pairs(200), strict=True))
     with pytest.raises(FailedRunError, match="do not translate each other"):
         training.extract(

@@ -88,7 +88,7 @@ def test_a_file_that_has_changed_on_disk_is_named(page, desk, tmp_path):
 
 
 def test_the_file_follows_a_rollback(page, desk):
-    word = list(desk.slipped)[50]
+    word = list(desk.misaligned)[50]
     view = visit(page, desk, "?src=en&tgt=el&view=dictionary")
     expect(translated(page, word)).not_to_contain_text("100%")
     served = desk.get("/pairs/en/el").json()["version"]

@@ -191,16 +191,16 @@ def test_not_a_term_has_a_key_and_a_list_of_its_own(me, page):
     me.sees(0)
 
 
-def test_a_dictionarys_slipped_rows_come_first_with_what_they_gave(page, desk):
+def test_a_dictionarys_misaligned_rows_come_first_with_what_they_gave(page, desk):
     view = visit(page, desk, "?src=en&tgt=el&view=review")
     word = view.get_by_role("heading").first.inner_text()
-    expect(view).to_contain_text(f"Your dictionary gives {desk.slipped[word]}, in rows that seem to have slipped")
-    view.locator(".candidate", has_text=desk.slipped[word]).last.click()
+    expect(view).to_contain_text(f"Your dictionary gives {desk.misaligned[word]}, in rows that seem misaligned")
+    view.locator(".candidate", has_text=desk.misaligned[word]).last.click()
     page.keyboard.type("r")
     expect(view).to_contain_text("1 judged so far")
     page.reload()
     expect(view.get_by_role("heading").first).to_have_text(word)
-    expect(view).not_to_contain_text(desk.slipped[word])
+    expect(view).not_to_contain_text(desk.misaligned[word])
 
 
 def test_a_word_that_begins_with_keys_is_one_translation(me, page, desk):

@@ -197,8 +197,8 @@ def test_a_dictionary_goes_into_the_glossary_as_one_change_and_only_on_success(f
     table = tmp_path / "terms.csv"
     table.write_text("xa,xb,status,note\nwidget,штука,rejected,slang\nwidget,деталь,approved,\n", encoding="utf-8")
     sources, targets = zip(*first.other_pairs, strict=True)
-    slipped = written(tmp_path / "bad.tmx", zip(sources, targets[1:], strict=False))
-    cli(acme, "extract", "xa", "xb", slipped, "--dictionary", table, "--replace", code=1)
+    misaligned = written(tmp_path / "bad.tmx", zip(sources, targets[1:], strict=False))
+    cli(acme, "extract", "xa", "xb", misaligned, "--dictionary", table, "--replace", code=1)
     assert acme.glossaries() == []
     assert "widget\tдеталь" in cli(acme, "extract", "xa", "xb", first.path, "--dictionary", table).stdout
     training.extract("xa", "xb", first.path, dictionary=[("gadget", "прибор")], home=acme.home)

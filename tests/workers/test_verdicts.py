@@ -35,14 +35,14 @@ def test_small_wrong_dictionaries_always_fail(world, own_store, method, draws):
 
 
 @pytest.mark.parametrize("method", ["vecmap", "auto"])
-def test_a_slipped_sheet_is_doubtful_and_its_lines_are_named(world, own_store, tmp_path, method):
+def test_a_misaligned_sheet_is_doubtful_and_its_lines_are_named(world, own_store, tmp_path, method):
     rows = random.Random(0).sample(world.seeds, 400)
     rows[200:] = [(source, rows[place - 1][1]) for place, (source, _) in enumerate(rows[200:], 200)]
     path = worlds.write_pairs(tmp_path / "d.tsv", [("en", "ru"), *rows])
     flags = "--dictionary", path, "--method", method, "--test", world.test_file, "--no-if-better"
     result = cli(own_store, "train", "en", "ru", *flags)
     manifest = PairManifest.of(own_store.pair("en", "ru"))
-    assert "Verdict: doubtful" in result.stdout and "slipped" in result.stdout
+    assert "Verdict: doubtful" in result.stdout and "misaligned" in result.stdout
     run = manifest.suspects[0]
     assert abs(run.first_line - 202) <= 3 and run.last_line >= 398 and f"lines {run.first_line} to" in result.stderr
     assert manifest.held_out[0].p_at_1 < 60  # They still count in the scores,

@@ -107,18 +107,18 @@ def test_the_terms_and_sentences_of_replaced_documents_are_refused(subject, stor
     assert cli(store, "induce", "xa", "xb", "--terms").stdout
 
 
-def test_a_space_merges_its_dictionaries_withholds_slipped_rows_and_declines_a_worse_fit(world, own_store):
+def test_a_space_merges_its_dictionaries_withholds_misaligned_rows_and_declines_a_worse_fit(world, own_store):
     def align(pairs=None, **options):
         return training.align("all", ["ru", "el"], pairs and {("ru", "el"): pairs}, home=own_store.home, **options)
 
     gold = random.Random(0).sample(worlds.pairs(world.ru, world.el, range(400)), 400)
-    slipped = [(source, gold[place - 1][1]) for place, (source, _) in enumerate(gold) if place >= 340]
+    misaligned = [(source, gold[place - 1][1]) for place, (source, _) in enumerate(gold) if place >= 340]
     align([*gold[:300], ("своё", "δικό")])
-    served = align(gold[300:340] + slipped).version
-    answers = [first(own_store, "ru", "el", word) for word in ("своё", gold[0][0], gold[310][0], slipped[30][0])]
+    served = align(gold[300:340] + misaligned).version
+    answers = [first(own_store, "ru", "el", word) for word in ("своё", gold[0][0], gold[310][0], misaligned[30][0])]
     assert answers == ["δικό", gold[0][1], gold[310][1], None]
     with pytest.raises(WordbridgeError, match=r"kept, but not served.*doubtful, where it was good"):
-        align([(target, source) for target, source in slipped], refit=True)
+        align([(target, source) for target, source in misaligned], refit=True)
     assert own_store.space("all").id == served and len(cli_json(own_store, "versions", "all")["space all"]) == 3
 
 

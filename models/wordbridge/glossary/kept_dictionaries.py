@@ -12,7 +12,7 @@ from wordbridge.store.migrations.versions import read_dictionary
 from wordbridge.store.side import DICTIONARY
 from wordbridge.system import map_file
 
-# The state of a row that seems to have slipped. It is no answer until a reviewer approves it.
+# The state of a row that seems misaligned. It is no answer until a reviewer approves it.
 WITHHELD = "withheld"
 
 

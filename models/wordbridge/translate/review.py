@@ -1,6 +1,6 @@
 """Chooses which words a person should judge next.
 
-The words of a dictionary's slipped rows come first, and then the frequent ones. Beginning with the least sure ones
+The words of a dictionary's misaligned rows come first, and then the frequent ones. Beginning with the least sure ones
 teaches the model hardly more, and settles words that fewer people meet.
 """
 
@@ -73,7 +73,7 @@ def _in_order(route: Route, words: list[str] | None, kind: KindChoice) -> Iterat
 
 
 def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
-    """Returns the words' candidates, with examples, and what the dictionary's slipped rows gave for each."""
+    """Returns the words' candidates, with examples, and what the dictionary's misaligned rows gave for each."""
     answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
     withheld = route.own.overrides.withheld()
     for answer in answers:

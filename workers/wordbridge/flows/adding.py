@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Addition:
+    """Adds one language to a store. Each `from_` method reads one kind of input, and publishes a version."""
+
     store: Store
     name: str
     max_words: int
@@ -60,10 +62,10 @@ class Addition:
         append: bool = False,
         encoder: Machine | None = None,
     ) -> Version:
-        """`append` adds the documents to the language's own, if it exists. With an `encoder`, that helps rank terms.
+        """Adds the language of these documents.
 
-        A document that the language has is skipped. If it has them all, its present version is returned.
-
+        `append` adds them to the language's own documents, if the language exists. An `encoder` helps to rank the
+        terms. A document that the language has is skipped. If it has them all, its present version is returned.
         """
         from wordbridge.flows.terms import keep_documents, term_encoder
         from wordbridge.texts.writing import check_size, find_terms, write_text_language
@@ -81,7 +83,7 @@ class Addition:
             terms = find_terms(corpus, self.max_words, self.progress, term_encoder(encoder, self.progress))
             shape = write_text_language(folder, terms, self.progress)
             first = PurePath(given[0].name).name.encode(errors="replace").decode()
-            origin = Origin(name=first + f" and {len(given) - 1:,} more" * (len(given) > 1))
+            origin = Origin(name=f"{first} and {len(given) - 1:,} more" if len(given) > 1 else first)
             if earlier:
                 origin = Origin(name=f"{len(corpus.files.documents):,} documents, lately {origin.name}")
             return self._publish(
@@ -154,6 +156,7 @@ class Addition:
         return word.lower() if word and self.lowercase else word
 
     def _reported(self, reader: VectorReader) -> Iterator[Batch]:
+        """Yields the reader's batches, and reports the progress and the warnings."""
         for number, batch in enumerate(reader):
             if number:
                 self.progress.update("reading vectors", reader.fraction_done)

@@ -17,14 +17,17 @@ from wordbridge.translate import segments
 
 
 class DocumentText(NamedTuple):
-    """`paragraphs` are parted by line ends in the text that places are counted in."""
+    """One document's paragraphs. Places in it are counted in the paragraphs, joined by line ends."""
 
     name: str
     paragraphs: list[str]
 
 
 def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[DocumentText]:
-    """Yields each document as `read` prints it. A plain text, or a pipe, is kept as it is, so its own places hold."""
+    """Yields each document as `read` prints it.
+
+    A plain text, or a pipe, is kept as it is, so that places count in the file itself.
+    """
     if path.suffix.lower() == ".txt" or is_standard_input(path) or not (path.is_dir() or path.is_file()):
         with path.open("rb") as stream, unpacked(stream, str(path)) as opened:
             content = read_whole(opened, str(path))

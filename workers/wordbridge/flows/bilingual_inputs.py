@@ -50,12 +50,15 @@ def paths_by_target(paths: Sequence[Path], source: str, targets: Sequence[str], 
         if all(find_inputs(own, source, target, encoding) is None for target, own in pairs.items()):
             return pairs
     owners = {path: [one for one in targets if _may_hold(path, source, one, encoding)] or targets for path in paths}
-    # A target with no path of its own gets them all, so that their readers say what is missing.
+    # A target with no path of its own gets them all, so that the readers' errors say what is missing.
     return {target: [path for path in paths if target in owners[path]] or list(paths) for target in targets}
 
 
 def _may_hold(path: Path, source: str, target: str, encoding: str) -> bool:
-    """A bilingual file says which languages it has. For any other file, and for a folder, only the name can."""
+    """Returns whether the path may have translations into `target`.
+
+    A bilingual file says which languages it has. For any other file, and for a folder, only the name shows it.
+    """
     if path.is_dir():
         return not names_other_language(f"{path.name}/file", target)
     files = files_at(path, str(path), encoding)
@@ -89,7 +92,10 @@ def source_files(path: Path, source: str, target: str, encoding: str) -> list[Bi
 
 
 def _are_documents(given: list[list[InputFile]], found: Translations, languages: tuple[str, str]) -> bool:
-    """A folder of documents may have a file of settings, and a folder of translations a README."""
+    """Returns whether the two paths are documents and their translations, and not bilingual files.
+
+    A folder of documents may have a file of settings, and a folder of translations a README.
+    """
     documents = [[file for file in own if _is_document(file, languages)] for own in given]
     if any(file.kind == "lines" for file in found.files):
         return False
@@ -108,7 +114,10 @@ def _is_document(file: InputFile, languages: tuple[str, str]) -> bool:
 
 
 def _with_cause(unread: Unread, named: InputFile | None, languages: tuple[str, str]) -> Unread:
-    """A named file of no known kind was tried as a table, whose error would mislead."""
+    """Returns the unread file with an error that names the real cause.
+
+    A named file of no known kind was tried as a table, whose error would mislead.
+    """
     if named is None or unread.error.code in ("unsupported-format", "too-large") or holds_messages(named):
         return unread
     if named.suffix in ("", ".txt"):

@@ -15,7 +15,10 @@ class Body(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _has_few_keys(cls, given: Any) -> Any:
-        """Otherwise each unknown key would get an error of its own, at a thousand times its size."""
+        """Refuses an object with very many keys.
+
+        Otherwise each unknown key would get an error of its own, at a thousand times the key's size.
+        """
         if isinstance(given, dict) and len(given) > MAX_KEYS:
             raise ValueError(f"{len(given):,} keys, where at most {len(cls.model_fields)} are known")
         return given

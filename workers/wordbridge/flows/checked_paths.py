@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 
 class CheckedPaths:
-    """Bilingual files and folders of them, or else an original and its translation.
+    """The files that one check reads: bilingual files and their folders, or an original and its translation.
 
-    `only_file` names the translated file, if there is just one. The `ignored` file is the termbase, which may lie in
-    a folder that is checked.
+    `only_file` names the translated file, if there is just one. The `ignored` file is the termbase, which may lie in a
+    folder that is checked.
     """
 
     def __init__(
@@ -53,7 +53,10 @@ class CheckedPaths:
 
     def findings(self, check: Check) -> Iterator[Finding]:
         """Yields the findings of all that can be read. The rest goes into the check's `failures`."""
-        yield from self._of_documents(check) if self._found is None else self._of_files(check, self._found)
+        if self._found is None:
+            yield from self._of_documents(check)
+        else:
+            yield from self._of_files(check, self._found)
         if (check.checked or not check.failures) and (fault := check.fault()):
             check.failures.append(fault)
 
@@ -74,7 +77,10 @@ class CheckedPaths:
                     self._progress.note(f"Warning: {file.name} has no translated segment.")
 
     def _of_documents(self, check: Check) -> Iterator[Finding]:
-        """Two folders are paired by their documents' content, since the names are often translated too."""
+        """Yields the findings of documents and their translations.
+
+        Two folders are paired by their documents' content, since the names are often translated too.
+        """
         from wordbridge.alignment.documents import pair_documents
 
         originals, translations = (self._read(check, *side) for side in zip(self._paths, self._languages, strict=True))

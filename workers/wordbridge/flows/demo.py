@@ -15,7 +15,7 @@ SOURCE_WORDS, TARGET_WORDS = 10_000, 20_000
 
 
 def ensure_demo(store: Store, source: str, target: str, machine: Machine, progress: Progress) -> str:
-    """Adds only what is missing, so it never replaces anything. Returns a word to try."""
+    """Builds whatever the demo's pair lacks, and returns a word to try. It never replaces anything."""
     check_run(source, target, Settings(), has_dictionary=False)
     if not store.pair_shelf(source, target).current():
         _build(store, source, target, machine, progress)

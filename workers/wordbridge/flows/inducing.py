@@ -25,7 +25,8 @@ from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
 CHUNK_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500
-# A workbook's second sheet has this share as many names as terms were asked for, and as much code.
+# A workbook's second sheet lists names: this share of the number of terms that were asked for. It lists as many entries
+# of code.
 NAME_SHARE, FEWEST_NAMES = 0.2, 20
 # The programs that read these formats take every entry for a right translation.
 _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
@@ -33,7 +34,10 @@ _TAKEN_AS_RIGHT = ("solr", "tbx", "tbx-2008")
 
 @dataclass(frozen=True)
 class WordsToTranslate:
-    """Rows of the vocabulary, then further words. A whole vocabulary is never spelled out at once."""
+    """The words of one export: `rows` of the vocabulary, and then the `listed` words.
+
+    Rows are turned into words a chunk at a time, so a whole vocabulary is never in memory.
+    """
 
     route: Route
     rows: Sequence[int] | Rows
@@ -53,7 +57,8 @@ class WordsToTranslate:
         headwords: bool = False,
         kind: KindChoice = "term",
     ) -> "WordsToTranslate":
-        """With no choice, the whole vocabulary, and the user's own terms that it lacks.
+        """Returns the words that the options choose. By default, the whole vocabulary and the user's terms that it
+        lacks.
 
         `unreviewed` leaves out the words that the user has judged, and `top` then counts the others. A sheet of terms
         or of words to review covers only the project, and not its base. `headwords` keeps one word of each lemma, and
@@ -86,12 +91,13 @@ class WordsToTranslate:
     def _one_per_lemma(self, top: int | None, unreviewed: bool) -> "WordsToTranslate":
         route = self.route.own if unreviewed else self.route
         headwords, found = Headwords(route), dict[str, str]()
-        # In a vocabulary of vectors, a word that no dictionary lists is nearly always a name or a piece of junk.
+        # In a vocabulary of vectors, a word that no dictionary lists is nearly always a name or noise.
         only_listed = len(self.rows) > 0 and not route.source.terms
         own_terms = set(self.listed)
         for chunk in self.chunks(CHUNK_HEADWORDS):
             forms = headwords.of(chunk)
-            for lemma in Unjudged(route)(list(forms)) if unreviewed else forms:
+            lemmas = Unjudged(route)(list(forms)) if unreviewed else list(forms)
+            for lemma in lemmas:
                 if not only_listed or forms[lemma] in own_terms or headwords.is_listed(lemma):
                     found.setdefault(fold(lemma), forms[lemma])
             if top and len(found) >= top:
@@ -116,7 +122,7 @@ def induce_answers(
     size: int = CHUNK_TRANSLATIONS,
     **more: bool,
 ) -> Iterator[list[Answer]]:
-    """`size` translations at a time. Raises at once if the selection cannot be met."""
+    """Returns the answers in chunks of about `size` translations. Raises at once if the selection cannot be met."""
     options: dict[str, Any] = selection.options() | more
     translator, step = Translator(words.route), max(1, size // selection.depth)
     translator.induce([], **options)
@@ -132,6 +138,8 @@ def induce_answers(
 
 @dataclass(frozen=True)
 class Export:
+    """Writes the translations of many words in one format."""
+
     source: str
     target: str
     format: str
@@ -142,7 +150,10 @@ class Export:
     def pieces(
         self, words: WordsToTranslate, selection: Selection, progress: Progress = SILENT, size: int = CHUNK_TRANSLATIONS
     ) -> Iterator[bytes]:
-        """A workbook is for reading, so it shows the examples that there are, and gives a document's term one row."""
+        """Returns the bytes of the file, in pieces.
+
+        A workbook is for reading, so it shows the examples that there are, and gives a document's term one row.
+        """
         has_examples = self.may_add_examples and can_give_examples(words.route)
         examples, entries = self._shows_examples(words, selection), self.entries(words, selection, progress, size)
         output = Output(self.source, self.target, examples, self.scratch)

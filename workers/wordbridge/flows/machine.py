@@ -8,7 +8,10 @@ LARGE_ENCODER = "sentence-transformers/LaBSE"
 
 
 class Machine(NamedTuple):
-    """Without a `model`, each flow takes the encoder that suits it."""
+    """The device to work on, and the encoder to use.
+
+    Without a `model`, each flow takes the encoder that suits it.
+    """
 
     device: str = "auto"
     model: str = ""

@@ -16,7 +16,10 @@ _TABLES: dict[str, writers.TableWriter] = {".csv": writers.comma_separated, ".xl
 
 
 def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progress: Progress = SILENT) -> list[NewTerm]:
-    """Returns the likeliest first. What the user has marked as not a term is left out too."""
+    """Returns the text's terms that the glossary lacks, the likeliest first.
+
+    Words that the user has marked as not terms are left out too.
+    """
     from wordbridge.flows.terms import terms_in_text
 
     route, known = catalog.route(src, tgt), catalog.termbase(src, tgt).latest().matcher
@@ -26,9 +29,8 @@ def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progres
         is_whole = (match[:2] == (0, len(term)) for matcher in (known, ignored) for match in matcher.find(term))
         return len(term) <= limits.WORD_LENGTH and not any(is_whole) and route.overrides.of(term) is None
 
-    found = [one for one in terms_in_text(language_code(src), text, limits.TEXT_TERMS, progress) if is_new(one.term)][
-        :top
-    ]
+    terms = terms_in_text(language_code(src), text, limits.TEXT_TERMS, progress)
+    found = [one for one in terms if is_new(one.term)][:top]
     answers = Translator(route).induce([one.term for one in found], SUGGESTIONS, guess=route.can_guess)
     return [
         NewTerm(

@@ -9,7 +9,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import Shelf, Version, seal
 
-# A manifest names so many of the files that its run was given.
+# A manifest names at most this many of the files that its run was given.
 NAMED_FILES = 20
 
 
@@ -31,7 +31,7 @@ def publish_pair(
     with store.lock():
         if not all((store.language_shelf(name).folder / version).exists() for name, version in manifest.pins):
             raise ConflictError("a language was replaced and pruned during the run; train again")
-        # It would bring back the documents that the rollback took out.
+        # Publishing would bring back the documents that the rollback took out.
         if manifest.memory and served_now(shelf) != served_at_start:
             raise ConflictError(f"{shelf.title} was rolled back during the run; nothing changed, so run it again")
         return shelf.publish(folder) if serve else shelf.keep(folder)

@@ -35,5 +35,5 @@ class Selection(Body):
         return self.k or DEFAULT_K
 
     def options(self) -> dict[str, Any]:
-        """As arguments of `Translator.induce`."""
+        """Returns the selection as arguments of `Translator.induce`."""
         return self.model_dump(include=set(Selection.model_fields)) | {"k": self.depth}

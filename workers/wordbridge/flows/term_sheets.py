@@ -37,7 +37,7 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
 
 
 def _with_segments(memory: MemoryProvider, row: TermRow) -> TermRow:
-    """Adds in how many segments the translation and each of its rivals stand, and where the examples are from."""
+    """Adds in how many segments the translation and each other candidate stand, and where the examples are from."""
     source = row.entry.source
     if (own := memory.support(source, row.entry.target)) is None:
         return row
@@ -48,7 +48,7 @@ def _with_segments(memory: MemoryProvider, row: TermRow) -> TermRow:
 
 
 def _other_candidates(target: RouteSide, chosen: list[Entry], found: list[Entry]) -> list[str]:
-    """Another form of a translation that is shown already is no other candidate."""
+    """Returns the candidates that were not chosen, without other forms of a word that is shown already."""
     by_head: dict[int | str, str] = {}
     for entry in chosen + found:
         row = target.terms.words.find(entry.target) if target.terms else None

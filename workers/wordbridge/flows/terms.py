@@ -20,7 +20,7 @@ from wordbridge.texts.termhood import Analysis, Encode
 from wordbridge.texts.terms import TextTerms
 from wordbridge.texts.writing import term_table
 
-# A short text says little for any term, and with no vocabulary to fill, a doubtful one only stands late in the list.
+# The bar is low: a short text gives little evidence for any term, and a doubtful term only stands late in the list.
 LISTED_CHANCE = 0.03
 
 

@@ -15,7 +15,7 @@ def of_strings(strings: Iterable[SegmentPair], words_of: Callable[[str], list[Te
 
 
 def row(line: dict[str, Any]) -> bytes:
-    """Returns a word's or a string's line as cells that are parted by tabs."""
+    """Returns a word's or a string's line as cells that are separated by tabs."""
     cells = dict(line)
     if "words" in line:
         translated = (word for word in line["words"] if word.translations)

@@ -20,7 +20,7 @@ RowPair = tuple[int, int]
 
 # How sure a pair is. A keyword only describes a thing, while a day or a month has one name, and one sense.
 KEYWORD, NAME, ONE_SENSE = 0.4, 0.6, 1.5
-# Two keywords are a pair if they share so much of what they describe, by Dice's coefficient.
+# Two keywords are a pair if they share at least this much of what they describe, by Dice's coefficient.
 LEAST_OVERLAP = 0.3
 
 
@@ -60,9 +60,8 @@ def _row(vocabulary: WordIndex, text: str) -> int | None:
 
 
 def _names(language: str) -> dict[Thing, str]:
-    return {("characters", number): line[0] for number, line in enumerate(_annotations(language))} | locale_names(
-        language
-    )
+    characters: dict[Thing, str] = {("characters", row): line[0] for row, line in enumerate(_annotations(language))}
+    return characters | locale_names(language)
 
 
 def _annotations(language: str) -> list[list[str]]:
@@ -81,7 +80,7 @@ def _keywords(language: str, vocabulary: WordIndex) -> list[set[int]]:
 
 
 def _best_matches(one: list[set[int]], other: list[set[int]]) -> list[RowPair]:
-    """Returns the keywords that are each other's best match, and have no equal."""
+    """Returns the keywords that are each other's best match, with no tie."""
     uses = [Counter(row for rows in side for row in rows) for side in (one, other)]
     together = Counter(pair for both in zip(one, other, strict=False) for pair in product(*both))
     overlaps = {pair: 2 * count / (uses[0][pair[0]] + uses[1][pair[1]]) for pair, count in together.items()}

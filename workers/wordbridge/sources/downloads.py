@@ -36,13 +36,16 @@ def muse_dictionary(mirror: str, source: str, target: str, part: str) -> TableFi
 
 
 def public_name(url: str) -> str:
-    """The address without a mirror's credentials, for messages and manifests."""
+    """Returns the address without a mirror's credentials, for messages and manifests."""
     return str(httpx.URL(url).copy_with(username=None, password=None))
 
 
 @contextmanager
 def download(url: str) -> Iterator[io.BufferedReader]:
-    """Leaving the block early drops the connection, so a reader fetches only what it uses."""
+    """Opens the address as a stream of bytes.
+
+    Leaving the block early drops the connection, so a reader fetches only what it uses.
+    """
     try:
         with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response:
             if response.status_code in (403, 404):

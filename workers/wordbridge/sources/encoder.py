@@ -31,7 +31,7 @@ def load(name: str, device: torch.device, progress: Progress) -> Any:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     library = require("sentence_transformers", "encoder")
     require("transformers.utils.logging", "encoder").disable_progress_bar()
-    gc.collect()  # A model refers to itself, so one that was loaded earlier still holds its gigabytes.
+    gc.collect()  # A model refers to itself, so a model that was loaded earlier still holds its gigabytes.
     try:
         model = library.SentenceTransformer(name, device=str(device))
     except (OSError, ValueError) as error:
@@ -44,7 +44,7 @@ def load(name: str, device: torch.device, progress: Progress) -> Any:
 
 
 def digest_of(model: Any) -> str:
-    """Returns a hash of all that decides a model's vectors. Its name does not: a model can be tuned in place."""
+    """Returns a hash of all that decides a model's vectors. The name is not enough: a model can be tuned in place."""
     digest = xxh3_64()
     for name, weights in model.state_dict().items():
         digest.update(name.encode())
@@ -55,7 +55,7 @@ def digest_of(model: Any) -> str:
 
 
 class EncoderIdentity(NamedTuple):
-    """An encoder by its name and by its content."""
+    """An encoder's name, and the hash of its content."""
 
     name: str
     digest: str

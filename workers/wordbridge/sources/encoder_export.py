@@ -23,7 +23,10 @@ class _Unpadded(nn.Module):
         self.model = model
 
     def forward(self, tokens: Tensor) -> Tensor:
-        """From the tokens' own vectors. The first module is called by hand, since it takes only their numbers."""
+        """Returns the words' vectors from their tokens' vectors.
+
+        The first module is called by hand, since it takes only the tokens' numbers.
+        """
         transformer, *later = self.model
         mask = torch.ones_like(tokens[..., 0], dtype=torch.long)
         states = transformer.auto_model(inputs_embeds=tokens, attention_mask=mask)[0]
@@ -49,7 +52,7 @@ def cached_export(store: Store, source: encoder.EncoderIdentity, progress: Progr
 
 
 def export_encoder(model: Any, folder: Path) -> None:
-    """The model is of no use afterwards."""
+    """Writes the model's graph, weights, tokenizer and token vectors into `folder`. This destroys the model."""
     onnx = require("onnx", "encoder")
     folder.mkdir(exist_ok=True)
     tokenizer = model.tokenizer.backend_tokenizer

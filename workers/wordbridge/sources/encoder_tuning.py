@@ -1,4 +1,4 @@
-"""Trains the whole encoder on the seeds: stage C2 of Li et al. (2022). It wants a GPU."""
+"""Trains the whole encoder on the seeds: stage C2 of Li et al. (2022). It is slow without a GPU."""
 
 from typing import Any
 
@@ -19,7 +19,10 @@ RATE, WEIGHT_DECAY, SHARPNESS = 2e-5, 0.01, 10.0
 
 
 def tune(model: Any, problem: MappingProblem) -> None:
-    """Each pair is told from the words that lie nearest to its two words under the closed-form map."""
+    """Trains the model in place.
+
+    Each pair is contrasted with the words that lie nearest to its two words under the closed-form map.
+    """
     pairs, device, words = problem.seeds, problem.x.device, (problem.source_words, problem.target_words)
     images = vecmap.fit(problem).embed(problem.x, problem.z)
     wrong = [

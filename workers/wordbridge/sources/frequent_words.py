@@ -17,7 +17,10 @@ MIN_SCRIPT_SHARE = 0.1
 
 
 def frequent_words(code: str, count: int) -> list[str]:
-    """Only words in the language's own scripts: the lists also hold numbers, emoji and foreign names."""
+    """Returns the most frequent words that are in the language's own scripts.
+
+    wordfreq's lists also hold numbers, emoji and foreign names.
+    """
     wordfreq = require("wordfreq", "encoder")
     if code not in wordfreq.available_languages():
         raise InputError(
@@ -30,7 +33,10 @@ def frequent_words(code: str, count: int) -> list[str]:
 
 
 def _unfolded(key: str, code: str) -> list[str]:
-    """wordfreq's keys are case-folded, which also turns a final ς into σ, and ß into ss. A dictionary knows which."""
+    """Returns the real spellings of one of wordfreq's keys.
+
+    The keys are case-folded, which turns a final ς into σ, and ß into ss. A dictionary shows where ß belongs.
+    """
     word = regex.sub(r"(?<=\p{L})σ(?![\p{L}\p{M}'’])", "ς", composed(key))
     places = [found.start() for found in regex.finditer("(?=ss)", word)]
     if not places or (dictionary := lemma_dictionary(code)) is None:
@@ -50,10 +56,12 @@ def _scripts(word: str) -> set[str]:
 
 @cache
 def _script(character: str) -> str | None:
-    """None for marks, joiners and apostrophes, which belong to no script of their own."""
+    """Returns a character's script. Marks, joiners and apostrophes have none of their own, and get None."""
     if character in "'’-·\u200c\u200d":
         return None
     script: str = require("fontTools.unicodedata", "encoder").script(character)
     if script == "Zyyy":
         return None if character.isalpha() else "other"
-    return None if script == "Zinh" else "other" if character.isdigit() else script
+    if script == "Zinh":
+        return None
+    return "other" if character.isdigit() else script

@@ -1,4 +1,4 @@
-"""Turns Python's values into the flows' own, and back."""
+"""The public functions. They convert Python's values for the flows, and the flows' results back."""
 
 import logging
 import os
@@ -27,6 +27,7 @@ from wordbridge.glossary.several import readings_by_target
 from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import open_project
+from wordbridge.scores import WORST_FIRST
 from wordbridge.settings import Settings, parse_options, pop_fields
 from wordbridge.sources.documents import Given, Paragraph
 from wordbridge.store.holdings import listed_documents
@@ -45,7 +46,7 @@ Pairs = File | Iterable[tuple[str, str]] | Mapping[str, str]
 
 @runtime_checkable
 class KeyedVectors(Protocol):
-    """As gensim has them."""
+    """Word vectors in the form of gensim's `KeyedVectors`."""
 
     index_to_key: Any
     vectors: Any
@@ -74,9 +75,10 @@ def add(
     home: File | None = None,
     project: str | None = None,
 ) -> Added:
-    """From a vector file, gensim's `KeyedVectors`, a matrix with its `words` (most frequent first), or documents.
+    """Adds a language from a vector file, gensim's `KeyedVectors`, a matrix with its `words`, or documents.
 
-    `append` adds documents to those that the language has. `encoder` lets the encoder help to rank their terms.
+    The `words` of a matrix are in order of frequency. `append` adds documents to those that the language has. `encoder`
+    lets the encoder help to rank their terms.
     """
     from wordbridge.flows.adding import Addition
 
@@ -188,7 +190,7 @@ def train(
     project: str | None = None,
     **options: Any,
 ) -> Trained:
-    """Serves a new version of the pair. Raises if the run fails, or its version is worse than the served one.
+    """Trains the pair and serves the new version. Raises if the run fails, or its version is worse than the served one.
 
     With no `dictionary`, the served version's is carried on. `options` are the command's other flags: `again`,
     `force`, `method`, `seed` and so on.
@@ -227,8 +229,8 @@ def extract(
 ) -> Extracted:
     """Makes a glossary from bilingual files or, with `translations`, from each language's documents.
 
-    They join any documents that the pair has. The name of `output` tells its format. `options` are the command's other
-    flags: `top`, `replace`, `only_new`, `encoder` and so on.
+    The files join any documents that the pair has. The name of `output` tells its format. `options` are the command's
+    other flags: `top`, `replace`, `only_new`, `encoder` and so on.
     """
     return extract_several(
         src,
@@ -263,7 +265,7 @@ def extract_several(
     project: str | None = None,
     **options: Any,
 ) -> dict[str, Extracted]:
-    """As `extract`, for `targets` such as `de,es,ru`. `translations` and the results are by target."""
+    """Runs `extract` for several `targets`, such as `de,es,ru`. `translations` and the results are by target."""
     from wordbridge.formats.exports import FORMATS
 
     store, given, names = open_project(home, project), _given(text, encoding), target_names(targets)
@@ -276,6 +278,7 @@ def extract_several(
     if len(names) > 1 and isinstance(dictionary, str | os.PathLike):
         with _naming_files():
             readings = readings_by_target(TableFile.read(Path(dictionary), encoding), src, names, reading or Reading())
+    default_format = "csv" if len(names) > 1 else "tsv"
     extractions = [
         Extraction(
             src,
@@ -286,7 +289,7 @@ def extract_several(
             dictionary=None
             if dictionary is None
             else _dictionary(dictionary, src, tgt, encoding, logs[tgt], readings[tgt]),
-            format=suffix if suffix in FORMATS else "csv" if len(names) > 1 else "tsv",
+            format=suffix if suffix in FORMATS else default_format,
         )
         for tgt in names
     ]
@@ -366,7 +369,7 @@ def align(
     home: File | None = None,
     project: str | None = None,
 ) -> Aligned:
-    """Puts the languages into the space `name`. Those that are in it already keep their maps, unless `refit`."""
+    """Puts the languages into the space `name`. Its present members keep their maps, unless `refit` is set."""
     if isinstance(languages, str):
         raise InputError("align takes a list of languages")
     progress = Noting(_Logged())
@@ -378,7 +381,7 @@ def align(
     version = _fit("wordbridge.flows.aligning.align", "align", open_project(home, project), run, Machine(device))
     manifest = SpaceManifest.of(version)
     verdicts = {member.language: member.verdict.status for member in manifest.members}
-    worst = max(verdicts.values(), key=["good", "doubtful", "failed"].index)
+    worst = min(verdicts.values(), key=WORST_FIRST.index)
     reasons = {member.language: member.verdict.reasons for member in manifest.members}
     return Aligned(version.id, worst, verdicts, reasons, progress.notes + manifest.notes)
 
@@ -416,7 +419,10 @@ def _fit(module: str, function: str, *arguments: object) -> Version:
 
 
 def _call(module: str, function: str, *arguments: object) -> Any:
-    """On macOS, torch and FAISS crash in one process, and the caller's may have either."""
+    """Calls a flow's function, on macOS in a child process.
+
+    On macOS, torch and FAISS crash in one process, and the caller's process may have loaded either.
+    """
     if sys.platform != "darwin":
         return getattr(import_module(module), function)(*arguments)
     with Child("training") as child:
@@ -425,6 +431,7 @@ def _call(module: str, function: str, *arguments: object) -> Any:
 
 @contextmanager
 def _naming_files() -> Iterator[None]:
+    """Turns the error of a missing or unreadable file into an `InputError` that names the file."""
     try:
         yield
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:

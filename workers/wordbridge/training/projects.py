@@ -22,6 +22,7 @@ def create_project(
 
 
 def list_projects(*, home: File | None = None) -> list[ProjectSummary]:
+    """Returns a summary of each project in the store."""
     return projects.project_summaries(Store(home))
 
 
@@ -35,15 +36,17 @@ def delete_project(name: str, *, confirm: str, home: File | None = None) -> None
 
 
 def create_key(name: str, role: Role, *, home: File | None = None, project: str | None = None) -> str:
-    """Makes a key for one project, and returns it. It cannot be read again."""
+    """Makes a key for one project, and returns it. The key cannot be read again later."""
     if role not in get_args(Role):
         raise InputError(f"no role {role[:20]!r}; name one of {', '.join(get_args(Role))}")
     return keys.create_key(open_project(home, project), name, role)[1]
 
 
 def list_keys(*, home: File | None = None, project: str | None = None) -> list[Key]:
+    """Returns the records of a project's keys."""
     return keys.list_keys(open_project(home, project))
 
 
 def revoke_key(name: str, *, home: File | None = None, project: str | None = None) -> None:
+    """Revokes the key that has this name."""
     keys.revoke_key(open_project(home, project), name)

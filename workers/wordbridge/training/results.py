@@ -1,16 +1,15 @@
 """What the functions return. Accuracies and coverage are percentages."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from wordbridge.scores import Report
+from wordbridge.scores import Report, Status
 from wordbridge.translate.answers import Answer
-
-Status = Literal["good", "doubtful", "failed"]
 
 
 @dataclass(frozen=True)
 class Added:
+    """The result of `add`."""
+
     version: str
     words: int
     dimensions: int
@@ -19,6 +18,8 @@ class Added:
 
 @dataclass(frozen=True)
 class Scores:
+    """A model's accuracy on a list of pairs."""
+
     words: int
     p_at_1: float
     p_at_5: float
@@ -31,6 +32,8 @@ class Scores:
 
 @dataclass(frozen=True)
 class Trained:
+    """The result of `train`."""
+
     version: str
     verdict: Status
     reasons: list[str]
@@ -41,7 +44,11 @@ class Trained:
 
 @dataclass(frozen=True)
 class Extracted:
-    """`terms` are the best terms with their answers. The next three compare them with those before this run."""
+    """The result of `extract`.
+
+    `terms` are the best terms with their answers. `new_terms`, `gone_terms` and `changed` compare them with the terms
+    before this run.
+    """
 
     version: str
     verdict: Status
@@ -58,7 +65,10 @@ class Extracted:
 
 @dataclass(frozen=True)
 class Aligned:
-    """`verdict` is the worst of the languages' `verdicts`."""
+    """The result of `align`.
+
+    `verdict` is the worst of the languages' `verdicts`.
+    """
 
     version: str
     verdict: Status

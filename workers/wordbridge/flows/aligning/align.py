@@ -38,7 +38,10 @@ from wordbridge.store.side import RANKERS, SPACE_HELD_OUT, TABLE, SideFiles
 
 @explaining_gpu_errors()
 def align(store: Store, run: Alignment, machine: Machine, progress: Progress) -> Version:
-    """Members keep their files, and so their vectors, unless the run refits."""
+    """Aligns the languages, and publishes the new version of their space.
+
+    Members keep their files, and so their vectors, unless the run refits.
+    """
     progress, shelf = Noting(progress), store.space_shelf(run.name)
     names = members_after(store, run.name, run.languages, [(source, target) for source, target, _ in run.dictionaries])
     served = shelf.current()
@@ -99,6 +102,7 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
 def _join(
     store: Store, participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
 ) -> tuple[Direction, list[Member], judging.OutcomesByLanguage]:
+    """Fits, judges and writes the moving languages. Returns the rankers, those members, and their outcomes."""
     ranker, outcomes = judging.cross_validate(
         participants, linking, rankers.words, may_train_ranker=not participants.fixed
     )

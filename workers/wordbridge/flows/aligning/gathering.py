@@ -27,7 +27,10 @@ Ends = tuple[str, str]
 
 @dataclass(frozen=True)
 class Gathered:
-    """What links two languages. The space keeps and answers its `own` pairs, which are those that it was given."""
+    """All the pairs that link two languages.
+
+    `own` are the pairs that the space was given. Only those are stored with the space, and served as answers.
+    """
 
     own: States
     approved: list[Pair]  # From every source, in the order that `seeds.places` counts in.
@@ -45,7 +48,7 @@ def gather(
     progress: Progress,
     texts: PairTexts | None = None,
 ) -> dict[Ends, Gathered]:
-    """Returns the pairs of each two languages. Those that are given are merged into the `earlier` version's."""
+    """Returns the pairs of each two languages. The `given` pairs are merged into those of the `earlier` version."""
     for source, target, dictionary in given:
         match_dictionary(dictionary, words[source], words[target], progress)
     replaced = set(replaced_languages(earlier, SpaceManifest.of(earlier).pins) if earlier else ()) & set(moving)
@@ -56,7 +59,8 @@ def gather(
             progress.note(f"{one} or {other} has been replaced, so their earlier dictionary is not carried on.")
             own = {}
         own |= _of_the_given(given, one, other)
-        glossary = {(entry.source, entry.target): entry.state for entry in Glossary(store, one, other).entries()[1]}
+        _, entries = Glossary(store, one, other).entries()
+        glossary = {(entry.source, entry.target): entry.state for entry in entries}
         linked = dict.fromkeys(texts.word_pairs(one, other, moving) if texts else (), "approved")
         levels: list[States] = [linked, _of_the_trained_pair(store, one, other), own, dict(glossary)]
         statements = [Statement(*pair, states[pair], level) for level, states in enumerate(levels) for pair in states]
@@ -75,13 +79,13 @@ def gather(
 def keep_dictionaries(
     folder: Path, gathered: dict[Ends, Gathered], withheld_pairs: dict[Ends, set[Pair]], progress: Progress
 ) -> None:
-    """Writes the space's own dictionaries, and withholds their rows that have slipped."""
+    """Writes the space's own dictionaries, and marks their `withheld_pairs` so that they are not served."""
     (folder / DICTIONARIES).mkdir()
     for (one, other), found in gathered.items():
         withheld = {pair: WITHHELD for pair in withheld_pairs.get((one, other), ()) if pair in found.own}
         if withheld:
             progress.note(
-                f"{len(withheld):,} pairs of {one} and {other}, which seem to be wrong or to have slipped, are not "
+                f"{len(withheld):,} pairs of {one} and {other}, which seem to be wrong or misaligned, are not "
                 "served. Judge them in Review, where they come first."
             )
         if found.own:

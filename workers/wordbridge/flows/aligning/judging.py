@@ -1,4 +1,4 @@
-"""Fits a space without some of its pairs, to teach its ranker and to judge each language."""
+"""Fits a space without some of its pairs, to train its ranker and to judge each language."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -21,7 +21,8 @@ from wordbridge.model.arrays import picked
 from wordbridge.model.pair_model import Ranker
 from wordbridge.scores import Verdict, verdict_of
 
-# For each language, from it and into it. An outcome's word begins with the two languages of its direction.
+# For each language, the outcomes of the directions from it and into it. An outcome's word begins with the two languages
+# of its direction.
 OutcomesByLanguage = dict[str, list[WordOutcome]]
 
 
@@ -69,8 +70,9 @@ def cross_validate(
         scorer, scores = ranker.scorer, ranker.scorer(examples.by_name(), examples.ids.shape)
     outcomes: OutcomesByLanguage = defaultdict(list)
     for (ends, word), rights in zip(asked_words, picked(examples.is_right, ranked(scores)).tolist(), strict=True):
+        answers = ["right" if is_right else "wrong" for is_right in rights]  # Only the ranks matter here.
         for name in ends:
-            outcomes[name].append(WordOutcome(word, 0, ["right"], ["right" * right for right in rights]))
+            outcomes[name].append(WordOutcome(word, 0, ["right"], answers))
     return replace(ranker, scorer=scorer), outcomes
 
 

@@ -1,4 +1,4 @@
-"""Decides which pairs hold a space's languages together."""
+"""Decides which pairs link a space's languages."""
 
 from dataclasses import dataclass, field
 
@@ -21,17 +21,20 @@ from wordbridge.scores import Finding
 
 @dataclass
 class Linking:
+    """The pairs between each two languages, and what was found wrong with them."""
+
     given: Links = field(default_factory=dict)
-    trusted: Links = field(default_factory=dict)  # Without the rows that look wrong.
+    trusted: Links = field(default_factory=dict)  # The given pairs, without the rows that look wrong.
     learned: Links = field(default_factory=dict)  # From CLDR, or by self-learning.
     findings: dict[Ends, list[Finding]] = field(default_factory=dict)
     withheld_pairs: dict[Ends, set[Pair]] = field(default_factory=dict)
 
 
 def link(participants: Participants, dictionaries: dict[Ends, Gathered]) -> Linking:
-    """Returns the pairs that tie the languages together.
+    """Returns the pairs that link the languages.
 
-    CLDR's names join a small dictionary. A language that neither ties to the rest is tied by self-learning.
+    CLDR's names are added to a small dictionary. A language that is still not linked to the rest gets pairs from
+    self-learning.
     """
     linking, groups = Linking(), DisjointSet(participants.vectors)
     for name in participants.fixed:

@@ -24,17 +24,17 @@ class Alignment:
 
 
 def members_after(store: Store, name: str, languages: Sequence[str], linked: Sequence[tuple[str, str]]) -> list[str]:
-    """Returns the space's languages: those that it has, then the new. `linked` are the languages of the dictionaries
-    that were given.
+    """Returns the languages that the space will have: its present members, then the new ones.
+
+    `linked` are the languages of the dictionaries that were given.
     """
     if store.language_shelf(name).versions() or name in store.known_languages():
         raise ConflictError(
             f"the store has a language {name}, and a space may not share its name; the space's name comes first"
         )
     served = store.space_shelf(name).current()
-    members = list(
-        dict.fromkeys([*(one.language for one in (SpaceManifest.of(served).members if served else ())), *languages])
-    )
+    present = [one.language for one in SpaceManifest.of(served).members] if served else []
+    members = list(dict.fromkeys([*present, *languages]))
     for language in members:
         store.check_language_is_known(language)
     if not 2 <= len(members) <= limits.SPACE_MEMBERS:

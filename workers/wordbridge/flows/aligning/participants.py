@@ -26,7 +26,10 @@ from wordbridge.store.side import MODEL, SideFiles
 
 @dataclass(frozen=True)
 class Participants:
-    """`vectors` are of the frequent words: normalised for a language that moves, and in the space for a fixed one."""
+    """The languages of a space: the `moving` ones get a new map, and the `fixed` ones keep theirs.
+
+    `vectors` are of the frequent words: normalised for a language that moves, and in the space for a fixed one.
+    """
 
     moving: dict[str, LanguageFeatures]
     fixed: dict[str, Side]
@@ -73,7 +76,7 @@ class Participants:
         return stray_seeds(rows, self._words(one), self._words(other))
 
     def _strays(self, name: str, other: str) -> list[int]:
-        """Returns none for the vectors of a text, which are too poor to tell."""
+        """Returns the rows of `name` that are words of `other`. The vectors of a text are too poor to find any."""
         return [] if self.moving[name].normalized.language.terms else stray_rows(self._words(name), self._words(other))
 
     def _words(self, name: str) -> FrequentWords:

@@ -16,7 +16,10 @@ from wordbridge.store.language import Language
 
 
 class PairTexts:
-    """Only pairs between two members count. `used` gathers the ids of the documents that the space learns from."""
+    """Reads the documents of a space's pairs.
+
+    Only pairs between two members count. `used` gathers the ids of the documents that the space learns from.
+    """
 
     def __init__(self, store: Store, members: Sequence[str], scratch: Path, progress: Progress) -> None:
         self._store, self._members, self._scratch, self._progress = store, members, scratch, progress
@@ -54,7 +57,7 @@ class PairTexts:
         return list(sure_word_pairs(memory, one))
 
     def are_still_held(self) -> bool:
-        """Returns False if a document has been removed during the run."""
+        """Returns whether the store still has every document that was used. One may be removed during the run."""
         pairs = (names for names in self._store.pairs() if not set(names).isdisjoint(self._members))
         return not self.used or self.used <= {
             one.id for names in pairs for one in listed_documents(self._store.pair(*names))

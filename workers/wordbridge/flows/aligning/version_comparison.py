@@ -1,4 +1,4 @@
-"""Sets a space that has been fitted anew beside the version that is served."""
+"""Compares a space that has been fitted again with the version that is served."""
 
 from wordbridge.flows.training.version_comparison import Results, comparable_version, compare_results, no_comparison
 from wordbridge.scores import Succession, is_lower
@@ -9,15 +9,17 @@ from wordbridge.store.side import SPACE_HELD_OUT
 
 
 def compare_with_served(shelf: Shelf, members: list[Member], results: Results) -> Succession | None:
-    """Returns how the new version stands beside the served one, or None if it has no rival."""
+    """Returns how the new version compares with the served one, or None if there is none to compare with."""
     served = comparable_version(shelf, SpaceManifest)
     if served is None:
         return None
     before = {member.language: member for member in SpaceManifest.of(served).members}
     comparison = compare_results(served.id, "held-out", results, read_held_out(served.folder / SPACE_HELD_OUT))
     comparison = comparison or no_comparison(served.id)
-    # A member is judged on its words from and into all the others, so a newcomer changes the evidence.
-    for member in members if len(members) == len(before) else ():
+    # A member is judged on its words from and into all the others, so a new member changes the evidence.
+    if len(members) != len(before):
+        return comparison
+    for member in members:
         old = before[member.language]
         if (member.p_at_1 is None) == (old.p_at_1 is None) and is_lower(member.verdict.status, old.verdict.status):
             comparison.worse = True

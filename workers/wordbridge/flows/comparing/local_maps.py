@@ -22,7 +22,7 @@ SHOWN_WORDS = 5
 
 
 class LocalComparison(BaseModel):
-    """P@1 by nearest neighbour, as in the paper."""
+    """The P@1 of the global and the local map in one neighbourhood, by nearest neighbour, as in the paper."""
 
     method: str
     neighborhood: str

@@ -24,7 +24,10 @@ from wordbridge.settings import Settings
 
 @dataclass(frozen=True)
 class Study:
-    """Each repeat has the next random seed, and so its own draw of `seeds` pairs."""
+    """The settings to compare, and the rules to score each by.
+
+    Each repeat has the next random seed, and so its own draw of `seeds` pairs.
+    """
 
     trials: list[Settings]
     rules: list[str]
@@ -35,7 +38,10 @@ class Study:
 
 
 class Comparison(BaseModel):
-    """Means over the repeats. `seconds` covers the whole build: fitting, r-terms and tables for both directions."""
+    """One method's scores under one rule, as means over the repeats.
+
+    `seconds` covers the whole build: fitting, r-terms and tables for both directions.
+    """
 
     method: str
     normalize: str
@@ -46,9 +52,9 @@ class Comparison(BaseModel):
     p_at_10: float
     hubness: float
     seconds: float
-    interval: list[float]  # Of P@1 at 95%, for the draw of the test words.
+    interval: list[float]  # The 95% interval of P@1, for the draw of the test words.
     spread: float | None  # The standard deviation of P@1 between repeats.
-    p_value: float | None  # Of the difference from the best row, word by word. None for that row.
+    p_value: float | None  # For the difference from the best row, word by word. None for the best row.
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,8 @@ def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) 
                     build(drawn, machine, folder, faiss, progress, hold_out=False)
                     seconds = time.monotonic() - started
                     progress.update("scoring on the test words", 0.0)
-                    names, rules = (
-                        (drawn.run.source, drawn.run.target),
-                        [(None, None), *scored] if trial.method == AUTO else scored,
-                    )
+                    names = drawn.run.source, drawn.run.target
+                    rules = [(None, None), *scored] if trial.method == AUTO else scored
                     reports = faiss.score(folder, names, names[0], drawn.test, rules)
                 for report in reports:
                     results[trial, report.retrieval].append(_Result(report, len(drawn.seeds.rows), seconds))
@@ -108,7 +112,10 @@ def _summary(trial: Settings, runs: list[_Result], best: list[_Result]) -> Compa
 
 
 def with_fewer_pairs(inputs: Inputs, rare: bool, seeds: int | None) -> Inputs:
-    """Keeps the rarest third of the words of each dictionary, and a random few of the training pairs."""
+    """Returns the inputs with only some of their pairs.
+
+    `rare` keeps the rarest third of each dictionary's words. `seeds` keeps that many random training pairs.
+    """
 
     def rarest(pairs: MatchedPairs) -> MatchedPairs:
         first = rare_from(list(pairs.by_source()))

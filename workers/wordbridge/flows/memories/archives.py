@@ -29,7 +29,10 @@ _BLOCK_BYTES = 2**20
 
 
 class Contents(BaseModel):
-    """An archive of a language has only its name."""
+    """What an archive holds.
+
+    An archive of a language has only its name.
+    """
 
     languages: list[str]
     documents: list[PairDocument] = []
@@ -58,7 +61,10 @@ def document_archives(store: Store) -> dict[str, Iterator[bytes]]:
 
 
 def is_archive(path: Path, may_be_numbered: bool) -> bool:
-    """A numbered file, such as `en+fr.documents.1.zip`, is an earlier copy."""
+    """Returns whether the file is an archive of documents.
+
+    A numbered file, such as `en+fr.documents.1.zip`, is an earlier copy.
+    """
     return path.name.endswith(SUFFIX) or (may_be_numbered and path.suffix == ".zip" and ".documents." in path.name)
 
 
@@ -74,7 +80,7 @@ def unpack_archive(path: Path, folder: Path) -> Path:
 
 
 def restore_documents(store: Store, unpacked: Path, machine: Machine, progress: Progress) -> str:
-    """Gives a pair or a language the documents of an archive, and returns what to tell the user of it."""
+    """Gives a pair or a language the documents of an archive, and returns a description of them for the user."""
     contents = Contents.model_validate_json((unpacked / _CONTENTS).read_bytes())
     packs = {name: open_packs(unpacked, name) for name in contents.languages}
     if len(contents.languages) == 1:

@@ -35,14 +35,17 @@ Held = list[tuple[CorpusFiles, list[KeptDocument]]]
 
 @dataclass(frozen=True)
 class BuiltMemory:
-    """`summary` is None if no document translates another. `texts` are what a model of each language is made from."""
+    """What building a memory gives, beside its files.
+
+    `summary` is None if no document translates another. `texts` are what a model of each language is made from.
+    """
 
     summary: SegmentSummary | None
     texts: dict[str, TextTerms]
 
 
 class _OfSide(Progress):
-    """Says which side a stage is about, and which language a note."""
+    """Adds the side to the name of each stage, and the language to each note."""
 
     def __init__(self, progress: Progress, side: str, language: str) -> None:
         self._progress, self._side, self._language = progress, side, language
@@ -62,9 +65,10 @@ def build_memory(
     languages: Mapping[str, Language] | None = None,
     with_lemmas: bool = True,
 ) -> BuiltMemory:
-    """Scratch files go beside `folder`. What the `earlier` version has done for the same segments is not done again.
+    """Writes the memory of the documents into `folder`. Scratch files go beside that folder.
 
-    `languages` are given if the documents are just theirs. The memory then shares the terms of their model.
+    What the `earlier` version has done for the same segments is not done again. `languages` are given if the documents
+    are exactly those of two languages. The memory then shares the terms of their model.
     """
     names, texts = documents.languages, dict[str, TextTerms]()
     earlier_ids = {one.id for one in listed_documents(earlier)} if earlier else set()
@@ -97,7 +101,8 @@ def build_memory(
     linked = earlier.folder if earlier and kept and kept.languages == names else None
     run_of = {one.id: runs[one.added] for one in documents.listed}
     pairs = find_pairs(corpora, progress, run_of, linked_keys(linked) if linked else None)
-    for note in pairs.summary.notes() if pairs else ["No document is a translation of another."]:
+    notes = pairs.summary.notes() if pairs else ["No document is a translation of another."]
+    for note in notes:
         progress.note(note)
     if pairs and pairs.summary.segments:
         first, second = (language_code(name) if with_lemmas else None for name in names)
@@ -107,7 +112,7 @@ def build_memory(
 
 
 def held_documents(documents: PairDocuments, language: str) -> Held:
-    """Returns each pack of a language with those of its documents that are the pair's. Each stands once."""
+    """Returns each pack of a language with those of its documents that are the pair's. No document is repeated."""
     waiting, held = documents.ids_in(language), Held()
     for pack in documents.packs.get(language, ()):
         if own := [one for one in pack.documents if one.id in waiting]:
@@ -117,7 +122,7 @@ def held_documents(documents: PairDocuments, language: str) -> Held:
 
 
 def merged(held: Held, language: str, folder: Path) -> tuple[Corpus, Rows]:
-    """Writes these documents as one corpus. Returns it, and for each segment its number through all the packs."""
+    """Writes these documents as one corpus. Returns the corpus, and each segment's number, counted across the packs."""
     with CorpusWriter(folder, language) as writer:
         ids = np.concatenate([np.zeros(0, np.int32), *(writer.take(pack, own) for pack, own in held)])
         corpus = writer.finish()
@@ -146,9 +151,10 @@ def _new_terms(terms: TextTerms, earlier_ids: Collection[str], earlier: Terms | 
     files = terms.analysis.corpus.files
     is_new = np.array([one.id not in earlier_ids for one in files.documents])[files.first_documents]
     is_new_token, uses_in_new = np.repeat(is_new, np.diff(files.token_offsets)), np.zeros(len(terms))
-    for chunk, uses in terms.uses(int(is_new.argmax())) if is_new.any() else ():
-        # The tokens begin with an `END` that is in no segment.
-        uses_in_new += np.bincount(uses.rows, is_new_token[chunk.start + uses.places - 1], len(terms))
+    if is_new.any():
+        for chunk, uses in terms.uses(int(is_new.argmax())):
+            # The tokens begin with an `END` that is in no segment.
+            uses_in_new += np.bincount(uses.rows, is_new_token[chunk.start + uses.places - 1], len(terms))
     rows = terms.listed[2 * uses_in_new[terms.listed] > terms.counts[terms.listed]]
     if earlier is None:
         return rows

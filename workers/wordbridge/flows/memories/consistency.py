@@ -17,7 +17,10 @@ from wordbridge.store.home import check_name
 
 
 def inconsistencies_in_files(files: Extraction, examples: int, progress: Progress) -> list[Inconsistency]:
-    """Builds the memory that `extract` would make of the files, in a temporary folder."""
+    """Returns the files' inconsistent translations.
+
+    It builds the memory that `extract` would make of the files, in a temporary folder.
+    """
     if files.source == files.target:
         raise InputError("the two languages are the same; name the documents' language and their translations'")
     if examples < 0:

@@ -11,12 +11,12 @@ from wordbridge.progress import Progress
 from wordbridge.store.documents import PairDocuments
 from wordbridge.store.manifests import PairDocument
 
-# Each of the two must have this share of the other's segments.
+# Each of two editions must have this share of the other's segments.
 SHARED = 0.8
 
 
 def without_earlier_editions(documents: PairDocuments, given: Collection[str], progress: Progress) -> PairDocuments:
-    """Returns the documents without those that a `given` one replaces. Given ones never replace each other."""
+    """Returns the documents without those that a `given` one replaces. Given documents never replace each other."""
     by_id, replaced = {one.id: one for one in documents.listed}, set[str]()
     editions = {pair for language in documents.languages for pair in _editions(documents, language, given)}
     for new_id, old_id in sorted(editions):

@@ -38,7 +38,10 @@ Deliver = Callable[[list[bytes]], None]
 
 
 class _Run(NamedTuple):
-    """One pair's extraction, which is whole but not yet visible. `publish` gives the id of the version."""
+    """One pair's extraction, which is complete but not yet visible.
+
+    `publish` publishes it, and returns the id of the version.
+    """
 
     route: Route
     outcome: Outcome
@@ -49,7 +52,7 @@ class _Run(NamedTuple):
 def extract(
     store: Store, extraction: Extraction, machine: Machine, progress: Progress, deliver: Deliver | None
 ) -> Outcome:
-    """Gives the pair these documents, beside those that it has."""
+    """Adds the documents to the pair, and delivers its terms."""
     return extract_together(store, [extraction], machine, progress, deliver)[0]
 
 
@@ -197,13 +200,13 @@ def _import_into_glossary(glossary: Glossary, extraction: Extraction, progress: 
 
 
 def _first_answers(route: Route, terms: list[str]) -> dict[str, str]:
-    """Returns those of the terms that have a translation, each with its first."""
+    """Returns those of the terms that have a translation, each with its first translation."""
     answers = Translator(route).induce(terms, 1, guess=True)
     return {one.word: one.translations[0].word for one in answers if one.translations}
 
 
 def _has_same_segments(earlier: Route, route: Route, term: str) -> bool:
-    """Returns whether just the same segments have the term, in two versions of which the later only adds some."""
+    """Returns whether the term is in the same segments in both versions. The later version must only add segments."""
     if earlier.memory is None or route.memory is None:
         return False
     old, new = (memory.bitext.phrase(0, term) for memory in (earlier.memory, route.memory))

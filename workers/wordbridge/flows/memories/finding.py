@@ -41,7 +41,7 @@ def find_documents(store: Store, names: tuple[str, str], asked: Sequence[str]) -
 
 
 def _matching(name: str, documents: Collection[PairDocument]) -> list[PairDocument]:
-    """A name may lack its folders."""
+    """Returns the documents that have this id or name. A name may be given without its folders."""
     exact = [one for one in documents if name in (one.id, one.name)]
     parts = PurePosixPath(name).parts
     return exact or [one for one in documents if parts and PurePosixPath(one.name).parts[-len(parts) :] == parts]

@@ -12,12 +12,13 @@ from wordbridge.progress import Progress
 from wordbridge.store.vocabulary import WordIndex
 
 JUDGED_PAIRS = 2000
-# If one text has so many of its column's terms, and the other has this share as many, that column is not its own.
+# A column is for another language if its text has under this share of the terms that the other text has of the other
+# column. The other text must have at least this number of terms.
 LOPSIDED_TERMS, LOPSIDED_SHARE = 30, 0.1
 
 
 def import_dictionary(glossary: Glossary, dictionary: Dictionary, dry_run: bool = False) -> Change:
-    """Puts a dictionary's entries into a glossary as one change. Those of a file keep their notes and fields."""
+    """Puts a dictionary's entries into a glossary as one change. A file's entries keep their notes and fields."""
     if dictionary.file:
         return import_file(glossary, dictionary.file, ImportOptions(dictionary.reading, dry_run)).change
     edits = [Edit(source, target, "approved") for source, target in dictionary.pairs]
@@ -25,7 +26,7 @@ def import_dictionary(glossary: Glossary, dictionary: Dictionary, dry_run: bool 
 
 
 def check_dictionary(dictionary: Dictionary, languages: Mapping[str, WordIndex], progress: Progress) -> None:
-    """Refuses one that is swapped, or for another language. `languages` has the source's words first."""
+    """Refuses a dictionary that is swapped, or for another language. `languages` has the source's words first."""
     try:
         if dictionary.pairs:
             source, target = languages.values()

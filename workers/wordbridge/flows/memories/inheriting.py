@@ -1,4 +1,4 @@
-"""The version that a run on a pair builds on, and the documents that it hands on."""
+"""The version that a run on a pair builds on, and the documents that the run inherits from it."""
 
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -16,7 +16,7 @@ from wordbridge.store.shelf import Shelf, Version
 
 
 def last_sound(shelf: Shelf) -> Version | None:
-    """Returns the served version or, if that is damaged, the last sound one that was served before it."""
+    """Returns the served version or, if that is damaged, the last undamaged version that was served before it."""
     return next((version for version in reversed(shelf.served()) if version.is_sound()), None)
 
 
@@ -44,7 +44,7 @@ def inherited_documents(
 def with_documents_of(
     store: Store, languages: tuple[Language, Language], documents: PairDocuments, progress: Progress
 ) -> PairDocuments:
-    """Takes the documents of two languages into their pair. Those that a language no longer has go out again."""
+    """Returns the pair's documents with those of its two languages, and without any that a language has lost."""
     corpora = {language.name: language.required_corpus() for language in languages}
     offered = {one.id for corpus in corpora.values() for one in corpus.documents}
     gone = [one for one in documents.listed if one.from_language and one.id not in offered]

@@ -1,4 +1,4 @@
-"""Says what a memory's aligned segments are worth, and which pairs of words a model may learn from them."""
+"""Judges a memory's aligned segments, and finds the pairs of words that a model may learn from them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,22 +16,27 @@ from wordbridge.store.manifests import MemoryManifest
 
 # Segments that hold this share of each text have nearly all its terms.
 MOSTLY = 0.8
-# The verdict rests on so many of the best terms. In a set that is partly translated, more of them become seeds.
+# The verdict rests on the `JUDGED_TERMS` best terms. If the text is only partly translated, more terms become seeds.
 JUDGED_TERMS, SEED_TERMS = 200, 1000
 SURE, GOOD_CONFIDENCE = 0.8, 0.5
-# So many units of a memory may be mismatched before that is held against it, and before nothing is left of it.
+# The share of mismatched units at which a memory is doubtful, and at which it fails.
 DOUBTFUL_SHARE, FAILED_SHARE = 0.3, 0.8
-# A dictionary is for other texts or has slipped if, of enough pairs that can be tested, so few are confirmed.
+# A dictionary is for other texts or is misaligned if the segments confirm under `CONFIRMED_SHARE` of the pairs that can
+# be tested.
 TESTED_PAIRS, MOST_TESTED, CONFIRMED_SHARE = 20, 300, 0.15
 FEW_SEGMENTS = 100
 
-# A model of vectors learns from so many words, where their translation has this confidence.
+# A model of vectors learns from up to this many words, if their translation has at least this confidence.
 SEED_WORDS, SEED_CONFIDENCE = 4000, 0.5
 
 
 @dataclass(frozen=True)
 class JudgedSegments:
-    """`bitext` is None where no sound segment is left. `terms` are the best terms that it has, and their answers."""
+    """A memory's aligned segments, with what is needed to judge them.
+
+    `bitext` is None if no well-aligned segment is left. `terms` are the best terms that the segments have, and their
+    answers.
+    """
 
     summary: SegmentSummary
     bitext: Bitext | None
@@ -43,12 +48,13 @@ class JudgedSegments:
         return self.summary.share >= MOSTLY
 
     def findings(self) -> list[Finding]:
+        """Returns the reasons for the memory's verdict."""
         summary, found = self.summary, list[Finding]()
         if summary.mismatched_units >= DOUBTFUL_SHARE * summary.units > 0:
             has_failed = summary.mismatched_units >= FAILED_SHARE * (summary.mismatched_units + summary.segments)
             reason = (
                 f"In {summary.mismatched_units:,} of {summary.units:,} units the two sides do not translate each "
-                "other, as when one column has slipped or was sorted alone: check the file."
+                "other, as when one column was shifted or sorted alone: check the file."
             )
             found.append(("failed" if has_failed else "doubtful", reason))
         if self.terms:
@@ -63,7 +69,7 @@ class JudgedSegments:
         return found
 
     def of_dictionary(self, dictionary: Dictionary | None) -> list[Finding]:
-        """Returns a doubt if the segments have both terms of the dictionary's pairs, but hardly ever opposite."""
+        """Returns a failure if the segments have both terms of the dictionary's pairs, but rarely link them."""
         if dictionary is None or self.bitext is None:
             return []
         bitext, lemma_of = self.bitext, self.bitext.lemmatizer(1)
@@ -79,7 +85,7 @@ class JudgedSegments:
 
 
 def judge_segments(memory: Memory, source: str, summary: SegmentSummary | None) -> JudgedSegments | None:
-    """Returns None if no document translates another."""
+    """Returns the segments with their best terms' translations, or None if no document translates another."""
     if summary is None:
         return None
     if not memory.has_segments:

@@ -1,4 +1,4 @@
-"""Links the words of a pair's segments. Those that an earlier version has linked are not aligned again."""
+"""Links the words of a pair's segments. Segments that an earlier version has linked are not aligned again."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from wordbridge.store.documents import BITEXT, MEMORY, MOST_PACKS
 from wordbridge.store.files import link_folder
 from wordbridge.texts.ngrams import Keys
 
-# Links are kept if they are of this share of the segments. Fewer were made with much less to learn from.
+# Earlier links are reused if they cover this share of the segments. Otherwise they were learned from too little text.
 KEPT_SHARE = 0.5
 
 
@@ -46,10 +46,11 @@ def write_bitext(
         packs, rows = [], np.full(len(keys), -1)
     known, new = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
     links = Links.blank(len(texts[0].tokens)), Links.blank(len(texts[1].tokens))
-    for side, text in enumerate(texts) if packs else ():
-        _, kept = gathered(packs, rows[known], side, text.spellings)
-        places = ranges(text.starts[known], np.diff(text.starts)[known])
-        links[side].partners[places], links[side].strengths[places] = kept.partners, kept.strengths
+    if packs:
+        for side, text in enumerate(texts):
+            _, kept = gathered(packs, rows[known], side, text.spellings)
+            places = ranges(text.starts[known], np.diff(text.starts)[known])
+            links[side].partners[places], links[side].strengths[places] = kept.partners, kept.strengths
     complete_links(texts, links, new, progress)
     bitext = Bitext.of(texts, links, pairs.provenance, codes)
     if earlier and may_share and 0 < len(packs) < MOST_PACKS:

@@ -21,7 +21,10 @@ from wordbridge.texts.keeping import CorpusWriter
 
 @dataclass
 class GivenDocuments:
-    """`corpora` hold, by language, the documents that the pair lacked. `ids` are those of all that were read."""
+    """The documents that one run has read.
+
+    `corpora` hold, by language, the documents that the pair lacked. `ids` are those of all the documents.
+    """
 
     corpora: dict[str, CorpusFiles] = field(default_factory=dict)
     ids: set[str] = field(default_factory=set)

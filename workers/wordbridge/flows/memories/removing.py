@@ -22,7 +22,7 @@ from wordbridge.store.shelf import Shelf, Version
 from wordbridge.store.upkeep import delete_versions
 from wordbridge.translate.pair import ServedPair
 
-# Takes the documents and the ids of the versions that go. Returns how many uploads and jobs it has deleted.
+# Takes the documents and the ids of the versions that are deleted. Returns how many uploads and jobs it has deleted.
 EraseJobs = Callable[[list[PairDocument], list[str]], tuple[int, int]]
 
 

@@ -31,9 +31,10 @@ class ExtractOptions(CapOptions):
 
 @dataclass(frozen=True)
 class Extraction:
-    """`files` are bilingual. `texts` are documents of each language, which may or may not translate each other.
+    """One run of `extract`.
 
-    The `dictionary` goes into the pair's glossary.
+    `files` are bilingual. `texts` are documents of each language, which may or may not translate each other. The
+    `dictionary` goes into the pair's glossary.
     """
 
     source: str

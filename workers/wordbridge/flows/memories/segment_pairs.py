@@ -20,7 +20,8 @@ from wordbridge.texts.ngrams import Keys
 Corpora = tuple[CorpusFiles, CorpusFiles]
 _WIDEST = max(max(shape) for shape in SHAPES)
 PAIR = np.dtype([("ids", "<i4", (2, _WIDEST)), ("documents", "<i4", (2,)), ("unit", "<i4")])
-# A side that is the same as the other is a name or a loan word up to so many tokens, and otherwise untranslated.
+# A side that is the same as the other is a name or a loan word if it has at most this many tokens. A longer one is
+# untranslated.
 KEPT_TOKENS = 4
 # A longer unit is a whole page, in which no word can be placed.
 MOST_TOKENS = 4000
@@ -56,10 +57,10 @@ class _LeftOut:
 def find_pairs(
     corpora: Corpora, progress: Progress, runs: Mapping[str, int] | None = None, linked: Keys | None = None
 ) -> SegmentPairs | None:
-    """Returns None if the corpora share no bilingual file and no translated document.
+    """Returns the pairs of segments, or None if the corpora share no bilingual file and no translated document.
 
     `runs` numbers, by a document's id, the run that added it. Only the latest run's translations of a segment count.
-    `linked` are the keys of the pairs that an earlier run found sound.
+    `linked` are the keys of the pairs that an earlier run found well aligned.
     """
     progress.update("checking the segments", 0.0)
     left_out = _LeftOut(corpora[0])
@@ -79,7 +80,9 @@ def find_pairs(
     held = [
         np.count_nonzero(np.unique(pairs["ids"][:, side]) != NO_SEGMENT) / max(1, len(corpora[side])) for side in (0, 1)
     ]
-    _, firsts, kinds, repeats = np.unique(pairs["ids"].reshape(-1, 2 * _WIDEST), True, True, True, axis=0)
+    _, firsts, kinds, repeats = np.unique(
+        pairs["ids"].reshape(-1, 2 * _WIDEST), return_index=True, return_inverse=True, return_counts=True, axis=0
+    )
     is_latest = _is_latest(corpora, pairs, kinds.ravel(), runs or {})[firsts]
     order = np.argsort(firsts)
     order = order[is_latest[order]]
@@ -161,7 +164,11 @@ def pair_keys(corpora: Corpora, ids: Ints) -> Keys:
 
 
 def _is_to_be_checked(corpora: Corpora, units: np.ndarray, linked: Keys | None) -> np.ndarray:
-    """A file whose units were all found sound is not checked again. Some are, to teach the check the languages."""
+    """Returns which units to check for mismatches.
+
+    A file whose units have all passed is not checked again. Only a few such units are added, from which the check
+    learns the two languages.
+    """
     if linked is None:
         return np.ones(len(units), bool)
     documents = units["documents"][:, 0]
@@ -171,10 +178,10 @@ def _is_to_be_checked(corpora: Corpora, units: np.ndarray, linked: Keys | None) 
 
 
 def _mismatches(corpora: Corpora, units: np.ndarray) -> tuple[np.ndarray, list[MismatchedRun]]:
-    """Returns which units are sound, and the runs of the others."""
+    """Returns which units are well aligned, and the runs of the other units."""
     if not len(units):
         return np.ones(0, bool), []
-    # A pair that is repeated would vouch for itself.
+    # A pair that is repeated would confirm itself.
     keys = units["ids"][:, 0, 0].astype(np.int64) * len(corpora[1]) + units["ids"][:, 1, 0]
     _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
     order = np.argsort(firsts)

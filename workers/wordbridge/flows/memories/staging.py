@@ -40,12 +40,12 @@ class NextVersion:
     base: ServedPair | None
     glossary: Glossary
     _: KW_ONLY
-    dictionary: Dictionary | None = None  # The glossary has it already. It is only checked against the texts.
+    dictionary: Dictionary | None = None  # The glossary has its pairs already, so it is only checked against the texts.
     encoder: bool = False
     begins_anew: bool = False  # Nothing that came from the base's documents is used.
     drops_model: bool = False
     may_train: bool = True
-    is_judged: bool = True  # Otherwise neither too little text nor the verdict can stop it.
+    is_judged: bool = True  # Otherwise neither too little text nor the verdict can stop the run.
     force: bool = False
     made_by: str | None = None
 
@@ -67,7 +67,7 @@ class NextVersion:
 
 @dataclass(frozen=True)
 class Staged:
-    """`verdict` is that of the documents, whatever a model of vectors has."""
+    """A version that is built but not yet published. `verdict` judges its documents, and not a model of vectors."""
 
     manifest: PairManifest
     verdict: Verdict
@@ -81,8 +81,9 @@ def stage_version(plan: NextVersion, folder: Path, machine: Machine, progress: N
         return Staged(manifest, manifest.verdict or memory_verdict(None), None)
     earlier = plan.base.version if plan.base and not plan.begins_anew else None
     built = build_memory(plan.documents, folder, earlier, progress)
-    for terms in built.texts.values() if plan.is_judged else ():
-        check_size(terms.analysis.corpus)
+    if plan.is_judged:
+        for terms in built.texts.values():
+            check_size(terms.analysis.corpus)
     memory = Memory(folder, plan.names, {})
     segments = judge_segments(memory, plan.names[0], built.summary)
     verdict = judge_dictionary(plan, memory, segments, progress)
@@ -99,7 +100,7 @@ def stage_version(plan: NextVersion, folder: Path, machine: Machine, progress: N
 
 
 def judge_dictionary(plan: NextVersion, memory: Memory, segments: JudgedSegments | None, progress: Noting) -> Verdict:
-    """Returns the memory's verdict, with what its segments say of the dictionary. Raises if either is hopeless."""
+    """Returns the memory's verdict, with what its segments say of the dictionary. Raises if the verdict is `failed`."""
     if plan.dictionary:
         check_dictionary(plan.dictionary, {name: memory.terms(name).words for name in plan.names}, progress)
     verdict = memory_verdict(segments, segments.of_dictionary(plan.dictionary) if segments else [])
@@ -116,7 +117,7 @@ def _with_text_model(
     machine: Machine,
     progress: Noting,
 ) -> PairManifest:
-    # These import torch, which a memory alone never needs.
+    # These modules import torch, which a memory alone never needs.
     from wordbridge.flows.training.carrying import carried_on
     from wordbridge.flows.training.material import Material
     from wordbridge.flows.training.train import train_model
@@ -141,9 +142,11 @@ def _with_model_or_dictionary(plan: NextVersion, folder: Path, memory: Memory | 
     if base and plan.carries_model:
         for path in base.version.folder.iterdir():
             if path.name not in (MANIFEST, CHECKSUMS, MEMORY):
-                (link_folder if path.is_dir() else link_file)(path, folder / path.name)
+                link = link_folder if path.is_dir() else link_file
+                link(path, folder / path.name)
         return base.manifest.model_copy(update=own | {"memory": None, "segments": None, "succession": None})
-    source, target = (_side(name, memory) for name in (base.manifest.languages if base else plan.names))
+    languages = base.manifest.languages if base else plan.names
+    source, target = (_side(name, memory) for name in languages)
     manifest = PairManifest(made_by=plan.made_by, source=source, target=target, has_model=False)
     # The settings and the training dictionary wait for the next `train`.
     if base and not plan.begins_anew and not replaced_languages(base.version, base.manifest.pins):

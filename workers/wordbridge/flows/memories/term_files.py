@@ -16,7 +16,7 @@ from wordbridge.formats.writers import Output
 from wordbridge.progress import Progress
 from wordbridge.translate.routes import Route
 
-# A workbook shows a term's rivals beside it. Any other format gets the first answer alone.
+# A workbook shows a term's other candidates beside it. Any other format gets the first answer alone.
 WORKBOOK_ANSWERS = 4
 
 

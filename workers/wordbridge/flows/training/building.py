@@ -44,7 +44,7 @@ class Build:
     calibrated: bool
     has_neighborhoods: bool
     withheld_pairs: int
-    own_seeds: int  # So many of the first seeds are judged as the user's.
+    own_seeds: int  # How many of the first seeds are judged as the user's own.
 
 
 def build(
@@ -87,7 +87,7 @@ def build(
 
 
 def _withheld(inputs: Inputs, outliers: Outliers) -> set[tuple[str, str]]:
-    """Returns the dictionary's pairs that are not to be served, since their rows have slipped."""
+    """Returns the dictionary's pairs that are not to be served, such as those of misaligned rows."""
     dictionary, seeds = inputs.run.dictionary, inputs.seeds
     if dictionary is None:
         return set()

@@ -27,7 +27,7 @@ def run_encoder(
 ) -> Encodings:
     """Encodes both lexicons, and writes the server's copy into `folder`.
 
-    The encoder itself is first trained on the problem's seeds, if it has any.
+    The encoder itself is first trained on the problem's seeds, if there are any.
     """
     try:
         return _with_model(languages, problem, store, machine.model or LARGE_ENCODER, folder, use_cache)

@@ -37,7 +37,7 @@ class FaissProcess(Child):
         return self._indexing("results", folder, languages, source, pairs)
 
     def _indexing(self, function: str, *arguments: object) -> Any:
-        """Calls the function. If it takes its process down on a GPU, it is called again without one."""
+        """Calls the function. If the process crashes on a GPU, calls the function again on the processor."""
         release_memory()
         if self._gpu:
             try:

@@ -26,13 +26,15 @@ from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 
 LEAST_LINKED = 10
-# By so much in log odds, borrowed pairs are likelier to be answered right than those of the benchmark's training lists.
+# How much more often borrowed pairs are answered right than the benchmark's training pairs, in log odds.
 # CLDR's everyday things are easy, but its many places are hard to tell apart.
 MEMORY_EASE, CLDR_EASE = 1.0, -0.4
 
 
 @dataclass(frozen=True)
 class Inputs:
+    """All that a training run has read: its languages, its seeds and its test pairs."""
+
     store: Store
     run: Run
     source: Language
@@ -41,9 +43,10 @@ class Inputs:
     test: MatchedPairs | None
     approved_seeds: frozenset[tuple[int, int]] = frozenset()
     segments: JudgedSegments | None = None  # Only for a model of their own texts.
-    linked: dict[tuple[int, int], float] = field(default_factory=dict)  # The rows that the segments link, how surely.
-    named: dict[tuple[int, int], float] = field(default_factory=dict)  # The same, for the names in CLDR.
-    borrowed: int = 0  # So many of the last `seeds` are such pairs, and not the user's.
+    # The pairs that the segments link, each with its weight.
+    linked: dict[tuple[int, int], float] = field(default_factory=dict)
+    named: dict[tuple[int, int], float] = field(default_factory=dict)  # The pairs from CLDR, each with its weight.
+    borrowed: int = 0  # How many of the last `seeds` are `linked` or `named` pairs, and not the user's.
     has_learned_from_memory: bool = False
     strays: tuple[Sequence[int], Sequence[int]] = (), ()
     stray_pairs: frozenset[Pair] = frozenset()  # The dictionary's rows such as `la la`.
@@ -93,7 +96,7 @@ class Inputs:
         added = [pair for pair in linked | named if pair[0] not in taken and pair not in self.seeds.wrong]
         if not linked and len(added) < MIN_WORDS:
             return inputs
-        # They stand after the dictionary's rows, as the glossary's do.
+        # The added pairs stand after the dictionary's rows, as the glossary's do.
         places = self.seeds.places | dict.fromkeys(added, limits.TABLE_ROWS)
         seeds = replace(self.seeds, rows=self.seeds.rows + added, places=places)
         return replace(inputs, seeds=seeds, borrowed=len(added))
@@ -116,7 +119,10 @@ class Inputs:
         return linked
 
     def _named(self, progress: Progress) -> dict[tuple[int, int], float]:
-        """A text on one subject has few of CLDR's words, and often in other senses."""
+        """Returns CLDR's pairs, but none for texts.
+
+        A text on one subject has few of CLDR's words, and often in other senses.
+        """
         if self.are_texts:
             return {}
         found = cldr_pairs((self.source.name, self.target.name), (self.source.words, self.target.words))
@@ -162,10 +168,11 @@ class Inputs:
 
     @property
     def approved(self) -> list[bool]:
-        """For each seed, whether the glossary vouches for it."""
+        """For each seed, whether the glossary approves it."""
         return [pair in self.approved_seeds for pair in self.seeds.rows]
 
     def problem(self, device: torch.device, progress: Progress) -> tuple[MappingProblem, tuple[Normalized, Normalized]]:
+        """Returns the mapping problem of the seeds, and the two normalised languages."""
         settings, rows = self.run.settings, self.seeds.rows
         progress.update("normalising", 0.0)
         source = Normalized(self.source, settings.normalize, [row for row, _ in rows], device)
@@ -177,10 +184,8 @@ class Inputs:
         wrong = pairs.new_tensor(
             [pair for pair in self.seeds.wrong if pair[0] < source.frequent and pair[1] < target.frequent]
         )
-        return MappingProblem(x, z, seeds, source.words, target.words, settings, progress, wrong.view(-1, 2)), (
-            source,
-            target,
-        )
+        problem = MappingProblem(x, z, seeds, source.words, target.words, settings, progress, wrong.view(-1, 2))
+        return problem, (source, target)
 
     def with_settings(self, settings: Settings) -> "Inputs":
         return replace(self, run=replace(self.run, settings=settings))

@@ -34,7 +34,7 @@ _CHECKSUMS = "checksums"
 def language_features(
     store: Store, normalized: Normalized, vectors: Tensor, settings: Settings, folder: Path, use_cache: bool = True
 ) -> LanguageFeatures:
-    """Returns the language, ready for fitting, and puts its lexicon into `folder`, which is its side's.
+    """Returns the language, ready for fitting, and puts its lexicon into its side's `folder`.
 
     `vectors` are those of `normalized.words`.
     """
@@ -65,7 +65,10 @@ def language_features(
 
 
 def _by_the_dictionary(words: list[str], code: str, names: set[str]) -> tuple[list[str], bytes]:
-    """Many words need a whole dictionary of up to 400 MB, which only a process gives back."""
+    """Returns the words' lemmas and letter cases, from the lemmatiser's dictionary.
+
+    Many words need the whole dictionary, of up to 400 MB. A child process loads it, so that the memory is freed.
+    """
     if len(words) < MANY_WORDS:
         return lemmas_and_cases(words, code, names)
     with Child("lemmatising") as child:

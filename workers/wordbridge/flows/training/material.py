@@ -21,7 +21,10 @@ from wordbridge.store.manifests import PairManifest
 
 @dataclass(frozen=True)
 class Material:
-    """`segments` are None unless some documents translate each other. `new_files` name the documents that came in."""
+    """The languages and the documents that a model is trained on.
+
+    `segments` are None unless some documents translate each other. `new_files` name the documents that came in.
+    """
 
     languages: tuple[Language, Language]
     documents: PairDocuments
@@ -47,8 +50,8 @@ def gather_material(store: Store, run: Run, folder: Path, progress: Progress) ->
         stored = stored if _are_just_theirs(documents, stored) else None
     elif stored and not documents.listed:
         return Material(stored, documents)
-    for name in names if stored is None else ():
-        if not documents.ids_in(name):
+    for name in names:
+        if stored is None and not documents.ids_in(name):
             raise InputError(f"{run.source}/{run.target} has no documents in {name} to train on; give it some")
     shared = {language.name: language for language in stored} if stored and are_texts else None
     before = PairManifest.of(base) if base else None
@@ -76,7 +79,10 @@ def _are_just_theirs(documents: PairDocuments, languages: tuple[Language, Langua
 
 
 def _can_be_carried(folder: Path, manifest: PairManifest, shared: dict[str, Language] | None, run: Run) -> bool:
-    """A memory with no terms of its own needs those of the same languages again."""
+    """Returns whether the next version can reuse this version's memory as it is.
+
+    A memory with no terms of its own needs the terms of the same languages again.
+    """
     if manifest.settings.get("lemmas", "auto") != run.settings.lemmas and manifest.has_text_model:
         return False
     return (folder / MEMORY / TERMS).exists() or shared is not None

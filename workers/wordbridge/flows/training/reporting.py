@@ -12,12 +12,13 @@ from wordbridge.flows.training.building import Build
 from wordbridge.flows.training.run import Dictionary
 from wordbridge.scores import ESTIMATED, Report, SuspectRows
 
-# Further ones would only swell the manifest; a dictionary with so many needs another kind of look.
+# More suspects would only make the manifest large. Nobody checks so many rows one by one.
 MAX_SUSPECTS = 1000
 
 
 def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[WordOutcome]:
-    own, other = (build.problem.source_words, build.problem.target_words)[:: -1 if number else 1]
+    words = build.problem.source_words, build.problem.target_words
+    own, other = words[number], words[1 - number]
     gold = defaultdict(list)
     for pair in build.problem.seeds.tolist():
         gold[pair[number]].append(other[pair[1 - number]])
@@ -54,7 +55,7 @@ def estimated(measured: Report, ease: float) -> Report:
 def suspect_rows(build: Build, dictionary: Dictionary, seeds: MatchedPairs) -> list[SuspectRows]:
     """Returns the dictionary's lines that look wrong: the runs, then the single rows."""
     outliers, places = build.outliers, [seeds.places[pair] for pair in seeds.rows]
-    listed = sum(place < len(dictionary.pairs) for place in places)  # The glossary's come after them.
+    listed = sum(place < len(dictionary.pairs) for place in places)  # The glossary's seeds come after these.
     alone = outliers.is_suspect.copy()
     for run in outliers.runs:
         alone[run.start : run.stop] = False

@@ -19,12 +19,14 @@ from wordbridge.store.manifests import Origin
 
 @dataclass(frozen=True)
 class Dictionary:
+    """A user's list of pairs, from a file or from Python."""
+
     pairs: list[tuple[str, str]]
     origin: Origin
     lines: list[int] = field(default_factory=list)  # Where each pair stands in its file, if it came from one.
     rejected: list[tuple[str, str]] = field(default_factory=list)
-    withheld: frozenset[tuple[str, str]] = frozenset()  # Those of `pairs` that an earlier run found to have slipped.
-    is_carried: bool = False  # From the served version.
+    withheld: frozenset[tuple[str, str]] = frozenset()  # Those of `pairs` that an earlier run found misaligned.
+    is_carried: bool = False  # Whether the dictionary was taken from the served version.
     file: TableFile | None = None
     reading: Reading = field(default_factory=Reading)
 
@@ -98,7 +100,10 @@ class TrainOptions(ServingOptions):
 
 @dataclass(frozen=True)
 class Run:
-    """`made_by` marks the version as a job's or the demo's."""
+    """One run of `train`.
+
+    `made_by` marks the version as a job's or the demo's.
+    """
 
     source: str
     target: str
@@ -108,10 +113,11 @@ class Run:
     dictionary: Dictionary | None = None
     test: Dictionary | None = None
     made_by: str | None = None
-    glossary_may_miss: bool = False  # A client's glossary may be right, and yet barely meet these texts.
+    glossary_may_miss: bool = False  # A client's glossary may be right, and yet have few words of these texts.
 
 
 def check_run(source: str, target: str, settings: Settings, has_dictionary: bool) -> None:
+    """Raises if the languages, the method and the encoder cannot be used together."""
     if source == target:
         raise InputError("the two languages are the same; to map two spaces of one, add them under two names")
     if settings.method == AUTO:

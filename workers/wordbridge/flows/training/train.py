@@ -63,7 +63,9 @@ def train_model(
     with FaissProcess(machine.device != "cpu", progress) as faiss:
         manifest = _build_and_judge(inputs, doubts, machine, folder, faiss, progress)
         _complete_manifest(manifest, inputs, folder, faiss, progress)
-    manifest.files = [*material.new_files, *(one.origin.name for one in [run.dictionary] if one)]
+    manifest.files = list(material.new_files)
+    if run.dictionary:
+        manifest.files.append(run.dictionary.origin.name)
     if material.documents.listed:
         manifest.memory = memory_manifest(material.documents, memory_verdict(material.segments))
         manifest.segments = material.segments.summary if material.segments else None
@@ -102,7 +104,7 @@ def _build_and_judge(
         )
     if (misaligned := built.withheld_pairs - len(strays)) > 0:
         progress.note(
-            f"{misaligned:,} pairs in and around rows that seem to have slipped are not served. "
+            f"{misaligned:,} pairs in and around rows that seem misaligned are not served. "
             "Mend the file, or judge them in Review, where they come first."
         )
     has_segments = bool(inputs.segments and inputs.segments.terms)
@@ -139,7 +141,7 @@ def _complete_manifest(
     if manifest.succession:
         progress.note(manifest.succession.summary)
     for report in manifest.held_out + manifest.held_out_reverse + manifest.test + manifest.test_reverse:
-        report.errors = []  # `evaluate` lists them; here they would swell every listing.
+        report.errors = []  # `evaluate` lists them; here they would make every listing large.
     manifest.made_by, manifest.notes = run.made_by, progress.notes
     manifest.seed_pairs, manifest.glossary_pairs = len(inputs.seeds.rows) - inputs.borrowed, len(inputs.approved_seeds)
 

@@ -1,4 +1,4 @@
-"""Joins a pair's training dictionary and its glossary into what is learned from."""
+"""Joins a pair's training dictionary and its glossary into the seeds that training learns from."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from wordbridge.store.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class UserSeeds:
-    """`approved` are the seeds that the glossary vouches for."""
+    """The seeds from the user's own pairs. `approved` are those that the glossary approves."""
 
     seeds: MatchedPairs
     approved: frozenset[tuple[int, int]] = frozenset()
@@ -21,7 +21,7 @@ class UserSeeds:
 def match_dictionary(
     dictionary: Dictionary, source: Vocabulary, target: Vocabulary, progress: Progress
 ) -> MatchedPairs:
-    """Returns a dictionary's pairs, matched to the vocabularies. Refuses one that does not fit them."""
+    """Returns a dictionary's pairs, matched to the vocabularies. Refuses a dictionary that does not fit them."""
     name, count = dictionary.origin.name, len(set(dictionary.pairs))
     matched = match_pairs(name, dictionary.pairs, source, target)
     progress.note(f"{name}: {count - len(matched.partial):,} of {count:,} pairs have both words in the vocabularies.")
@@ -35,7 +35,7 @@ def user_seeds(
     target: Vocabulary,
     progress: Progress,
 ) -> UserSeeds:
-    """Returns the seeds that the dictionary and, over it, the glossary give."""
+    """Returns the seeds of the dictionary and the glossary. Where the two disagree, the glossary decides."""
     if dictionary and not dictionary.is_carried:
         match_dictionary(dictionary, source, target, progress)
     approved, rejected = (

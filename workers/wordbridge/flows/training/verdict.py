@@ -27,7 +27,7 @@ GOOD_AT_1, USELESS_AT_10 = 30.0, 5.0
 GOOD_LEAD = 0.05
 GOOD_AGREEMENT, SOME_AGREEMENT = 0.7, 0.2
 SOME_COGNATES = 0.01
-# Sound dictionaries have a few percent of rows that look wrong, and no runs of them.
+# Good dictionaries have a few percent of rows that look wrong, and no runs of them.
 DOUBTFUL_WRONG_SHARE, DOUBTFUL_RUN_SHARE = 0.15, 0.05
 # The share of frequent words that share their vector with an earlier one.
 DOUBTFUL_DUPLICATES, FAILED_DUPLICATES = 0.5, 0.9
@@ -38,9 +38,9 @@ DUPLICATE_WORDS = 2000
 
 
 def findings(build: Build, reports: list[list[Report]], glossary_may_miss: bool = False) -> list[Finding]:
-    """Returns all that speaks for or against a build.
+    """Returns the reasons for a build's verdict.
 
-    `reports` are each direction's, of the served ranking, on held-out pairs and on the test dictionary.
+    `reports` has each direction's scores of the served ranking, on held-out pairs and on the test dictionary.
     """
     problem = build.problem
     found = from_reports(reports, len(problem.z), len(problem.x))
@@ -49,12 +49,12 @@ def findings(build: Build, reports: list[list[Report]], glossary_may_miss: bool 
         problem.progress.update("checking the result", 0.0)
         found.append(from_structure(problem, build.map))
     if glossary_may_miss and not can_hold_out(problem.seeds[: build.own_seeds]):
-        return found  # The vectors of a text are too poor to convict so few pairs.
+        return found  # The vectors of a text are too poor to judge so few pairs.
     return found + from_rows(build.outliers, problem.with_seeds(problem.seeds[: build.own_seeds]))
 
 
 def beside_segments(inputs: Inputs, held_out: list[list[Report]], test: list[list[Report]]) -> list[Finding]:
-    """Returns what gold pairs add to the segments' own verdict. Held-out ones test only the model behind them."""
+    """Returns what gold pairs add to the segments' own verdict. Held-out pairs test only the model, not the memory."""
     assert inputs.segments is not None
     sizes = len(inputs.target.words), len(inputs.source.words)
     found = from_reports([reports[:1] for reports in test], *sizes)
@@ -96,13 +96,16 @@ def from_vectors(language: Language) -> list[Finding]:
 
 
 def _unseen_accuracy(report: Report) -> Accuracy | None:
-    """Words that were trained on flatter the map, so they are no evidence."""
+    """Returns the figures of the words that were not trained on. The other words' figures would be too high."""
     return next((part for part in report.slices if part.name == UNSEEN), None) if report.overlap else report
 
 
 def from_gold(accuracy: Accuracy, kind: str, number: int, targets: int) -> Finding:
+    """Returns the finding of one direction's accuracy on gold pairs."""
     figures = f"{'In the reverse direction, on' if number else 'On'} {accuracy.words:,} {kind} words"
-    figures += f"{' that were not trained on' * (accuracy.name == UNSEEN)} the first answer is right"
+    if accuracy.name == UNSEEN:
+        figures += " that were not trained on"
+    figures += " the first answer is right"
     figures += f" for {accuracy.p_at_1:.0f}% and one of the first ten for {accuracy.p_at_10:.0f}%"
     if kind == ESTIMATED:
         figures = (
@@ -126,15 +129,18 @@ def from_rows(outliers: Outliers, problem: MappingProblem) -> list[Finding]:
     if outliers.beats_chance is False and not _self_learning_agrees(problem):
         return [("failed", "The dictionary's pairs fit the vectors no better than shuffled ones: check its rows.")]
     if outliers.wrong_share >= DOUBTFUL_WRONG_SHARE or sum(map(len, outliers.runs)) >= DOUBTFUL_RUN_SHARE * seeds > 0:
-        slipped = " They come in runs, as when one column has slipped." * bool(outliers.runs)
-        return [("doubtful", f"About {outliers.wrong_share:.0%} of the dictionary's pairs look wrong.{slipped}")]
+        reason = f"About {outliers.wrong_share:.0%} of the dictionary's pairs look wrong."
+        if outliers.runs:
+            reason += " They come in runs, as when the two columns are misaligned."
+        return [("doubtful", reason)]
     return []
 
 
 def _self_learning_agrees(problem: MappingProblem) -> bool:
     """Returns whether self-learning ends at the seeds.
 
-    A few pairs cannot vouch for one another. Self-learning forgets the pairs that it starts from, so it can.
+    A few pairs cannot confirm one another. Self-learning can confirm them, since it drops the pairs that it starts
+    from.
     """
     x, z = problem.seed_vectors()
     runs = []
@@ -148,7 +154,7 @@ def _self_learning_agrees(problem: MappingProblem) -> bool:
 def from_structure(problem: MappingProblem, result: Map) -> Finding:
     """Returns a finding that needs no gold pairs.
 
-    Self-learning makes any two spaces look somewhat alike, so the map is set beside a run from random pairs.
+    Self-learning makes any two spaces look somewhat alike, so the map is compared with a run from random pairs.
     """
     x, z = normalize(problem.x[:CORE_WORDS]), normalize(problem.z[:CORE_WORDS])
     ours = match(*result.embed(problem.x[:CORE_WORDS], problem.z[:CORE_WORDS]))
@@ -172,7 +178,11 @@ def from_structure(problem: MappingProblem, result: Map) -> Finding:
 
 
 def _cognate_share(problem: MappingProblem, pairs: Tensor) -> float:
-    """Cognates are evidence that the map has not seen. Equal strings are not: it may have started from them."""
+    """Returns how many more of the pairs are spelled alike than chance explains, as a share.
+
+    Cognates are evidence that the map has not seen. Equal strings do not count, since the map may have started from
+    them.
+    """
     pairs = pairs[~torch.isin(pairs[:, 0], problem.seeds[:, 0])]
     if len(pairs) < 10:
         return 0.0

@@ -1,4 +1,4 @@
-"""Sets a new version beside the one that is served, and serves it unless it is worse."""
+"""Compares a new version with the one that is served."""
 
 import json
 from collections.abc import Mapping
@@ -41,7 +41,7 @@ def comparable_version(shelf: Shelf, kind: type[PairManifest | SpaceManifest]) -
 
 
 def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, faiss: FaissProcess) -> Succession | None:
-    """Returns how a new version stands beside the served one, or None if it has no rival."""
+    """Returns how a new version compares with the served one, or None if there is none to compare with."""
     run = inputs.run
     served = comparable_version(inputs.store.pair_shelf(run.source, run.target), PairManifest)
     if served is None:
@@ -66,23 +66,28 @@ def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, fa
 
 
 def compare_results(served: str, kind: str, new: Results, old: Results) -> Succession | None:
-    """Compares two versions on the words that both have results for. Returns None if those are too few."""
+    """Compares two versions on the words that both have results for. Returns None if these words are too few."""
     words = sorted(new.keys() & old.keys())
     if len(words) < verdict.MIN_TEST_WORDS:
         return None
     now, before = ([results[word] for word in words] for results in (new, old))
-    shares = [round(100 * sum(rights) / len(words), 2) for rights in (now, before)]
+    p_at_1, served_p_at_1 = (round(100 * sum(rights) / len(words), 2) for rights in (now, before))
     is_clear = sign_test(now, before) < SIGNIFICANT
-    is_worse = is_clear and shares[0] < shares[1]
-    standing = "clearly worse than" if is_worse else "better than" if is_clear else "as good as"
+    is_worse = is_clear and p_at_1 < served_p_at_1
+    if is_worse:
+        standing = "clearly worse than"
+    elif is_clear:
+        standing = "better than"
+    else:
+        standing = "as good as"
     return Succession(
         served=served,
         words=len(words),
-        p_at_1=shares[0],
-        served_p_at_1=shares[1],
+        p_at_1=p_at_1,
+        served_p_at_1=served_p_at_1,
         worse=is_worse,
         summary=f"It is {standing} the served version {served}: on {len(words):,} {kind} words that neither was "
-        f"trained on, {shares[0]:.1f}% of first answers are right against {shares[1]:.1f}%.",
+        f"trained on, {p_at_1:.1f}% of first answers are right against {served_p_at_1:.1f}%.",
     )
 
 

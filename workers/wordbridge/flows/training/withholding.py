@@ -1,4 +1,4 @@
-"""Keeps the rows of a dictionary that have slipped from being served as the user's own."""
+"""Keeps a dictionary's misaligned rows from being served as the user's own."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from wordbridge.glossary.kept_dictionaries import WITHHELD, write_records
 from wordbridge.store import side
 from wordbridge.store.files import save_array
 
-# One slipped row in ten fits by chance, so a run may reach a little further than it was seen to.
+# One misaligned row in ten fits by chance, so a run may be a little longer than it seems.
 MARGIN = 2
 
 

@@ -58,7 +58,8 @@ def _side(document: Document, kind: Kind | None) -> Iterator[UnitText]:
     original = document.original.as_input() if document.original else None
     file = open_translations(document.as_input(), original, document.language, document.target, kind)
     document.notes.extend(file.notes)
-    # What gettext calls fuzzy is a copy of another message's translation. In XLIFF it is a draft of this one's.
+    # What gettext calls fuzzy is a copy of another message's translation. In XLIFF it is a draft of this message's
+    # translation.
     states = ("translated",) if file.kind == "po" else ("translated", "fuzzy")
     lacking = dict(enumerate(filter(None, [document.language, document.target])))
     for number, (unit, sides) in enumerate(file.units_with_sides(), 1):

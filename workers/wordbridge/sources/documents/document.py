@@ -14,11 +14,13 @@ LEFT_OUT = "…"
 
 @dataclass(frozen=True)
 class Document:
-    """`path` is an unpacked copy. `language` is the side that is wanted of a bilingual file, and
-    `target` its other side, if that is wanted too. `original` has the source texts of a file of one language.
+    """One file, as a reader is given it.
 
-    A reader adds to `notes` what the user should know of its choices, and to `code_spans` what is marked as code
-    inside a sentence.
+    `path` is an unpacked copy. `language` is the side that is wanted of a bilingual file, and `target` its other side,
+    if that is wanted too. `original` has the source texts of a file of one language.
+
+    A reader adds to `notes` what the user should know of its choices, and to `code_spans` what is marked as code inside
+    a sentence.
     """
 
     path: Path

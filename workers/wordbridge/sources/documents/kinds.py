@@ -39,7 +39,7 @@ READERS: dict[str, Reader] = {
     **{suffix: bilingual.read_memory for suffix, kind in SUFFIXES.items() if kind == "xliff"},
     ".xcstrings": bilingual.read_software,
 }
-# These take little memory, and time in proportion to the file, so they need no cap.
+# These readers take little memory, and time in proportion to the file, so they need no cap.
 STREAMED = (plain.read_plain, plain.read_subtitles, bilingual.read_memory)
 
 # Python's own table, which is the same on every machine.
@@ -63,13 +63,13 @@ def is_prose(suffix: str, language: str) -> bool:
 
 
 def check_suffix(suffix: str, language: str) -> None:
-    """Refuses a file that was found in a folder, and whose ending is no reader's."""
+    """Refuses a file that was found in a folder, if no reader handles its ending."""
     if suffix not in READERS and not is_prose(suffix, language):
         raise InputError(f"{suffix} files are not read here; unpack it, or save it as text, .docx or PDF")
 
 
 def reader_of(document: Document, suffix: str) -> Reader:
-    """Returns the reader for a file's ending. Where that says little, its first bytes decide."""
+    """Returns the reader for a file's ending. Where the ending says little, the file's first bytes decide."""
     reader = READERS.get(suffix, plain.read_plain)
     if reader not in (plain.read_plain, bilingual.read_columns, read_asciidoc):
         return reader

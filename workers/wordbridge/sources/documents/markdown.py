@@ -25,7 +25,7 @@ _REWRITES = [
     # MkDocs's notes and tabs, all as one kind, whose title is only what the writer gave it.
     (r'(?m)^( *)(?:!!!|\?\?\?\+?|===[!+]?) +(?:[\w -]+?|[\w -]*"(.*)") *$', r'\1!!! note "\2"'),
 ]
-# An HTML parser takes all that follows one of these for its content, until it is closed.
+# An HTML parser takes all that follows one of these tags for its content, until the tag is closed.
 _CONTAINER_TAG = re.compile(
     r"(?i)<(/?)(template|script|style|noscript|svg|math|pre|title|textarea|select|iframe|xmp|plaintext|noembed"
     r"|noframes|del|rt|rp)(?=[\s>])[^<>]*(?<!/)>"

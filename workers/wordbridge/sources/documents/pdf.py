@@ -10,7 +10,7 @@ from wordbridge.extras import require
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.typeset import TypesetLine, typeset_paragraphs
 
-# TeX's first fonts have no accented letters, so it prints one of these over a plain one.
+# TeX's first fonts have no accented letters, so TeX prints one of these accents over a plain letter.
 _ACCENTS = dict(
     zip(
         "´`ˆ^¨˜~¸ˇ˘˚˙˝¯˛",
@@ -49,7 +49,10 @@ def read_pdf(document: Document) -> Iterator[str]:
 
 
 class _Page:
-    """Characters are taken one by one, so that each keeps the index by which PDFium gives its box."""
+    """Reads the lines of one page.
+
+    Characters are taken one by one, so that each keeps the index by which PDFium gives its box.
+    """
 
     def __init__(self, text_page: Any, raw: Any) -> None:
         self._page, handle, code_at = text_page, text_page.raw, raw.FPDFText_GetUnicode
@@ -71,17 +74,17 @@ class _Page:
     def _line(self, start: int, end: int) -> TypesetLine:
         text = _UNPRINTED.sub("", "".join(self._letters[start:end]).replace("\x02", "-"))
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        boxes = [self._box(index) for index in (start, end - 1)]
-        # Of a few letters, since any one may be a bullet or an index.
+        lefts, bottoms, rights, tops = zip(self._box(start), self._box(end - 1), strict=True)
+        # The height is the median of a few letters, since any one letter may be a bullet or an index.
         inked = [index for index in range(start, end, max(1, (end - start) // 5)) if not self._text[index].isspace()]
         sizes = sorted((top - bottom, bottom) for _, bottom, _, top in map(self._box, inked))
         height, bottom = sizes[len(sizes) // 2]
-        across = max(box[2] for box in boxes) - min(box[0] for box in boxes)
-        down = max(box[3] for box in boxes) - min(box[1] for box in boxes)
+        across = max(rights) - min(lefts)
+        down = max(tops) - min(bottoms)
         return TypesetLine(unicodedata.normalize("NFC", text).strip(), max(across, down), bottom, height)
 
     def _attach_accent(self, index: int) -> None:
-        """Puts an accent on the letter that it is printed over. One that stands by itself is a quotation mark."""
+        """Puts an accent on the letter that it is printed over. An accent that stands by itself is a quotation mark."""
         left, _, right, _ = self._box(index)
         for other in (index + 1, index - 1, index + 2, index - 2):
             if 0 <= other < len(self._text) and self._text[other].isalpha() and self._text[other] not in _ACCENTS:

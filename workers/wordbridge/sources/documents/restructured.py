@@ -20,7 +20,7 @@ _CODE = re.compile(
 )
 _ROLE = re.compile(r"(?<!\w):([\w+.:-]{1,60}):`")
 _DIRECTIVE = re.compile(r"(?m)^[ |*-]*\.\. +([\w:.+-]+?) ?::(?:\s|$)")
-# An argument of so many words is a sentence, and no signature or version.
+# An argument of at least this many words is a sentence, and no signature or version.
 _SENTENCE_WORDS = 4
 
 

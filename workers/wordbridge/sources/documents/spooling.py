@@ -12,9 +12,10 @@ _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 class SpoolOutcome(NamedTuple):
-    """`problem` says why the document was not read, and is empty if it was. `units` are a bilingual file's.
+    """The result of reading one document.
 
-    `code` is that of the problem's error.
+    `problem` says why the document was not read, and is empty if it was. `code` is the code of the problem's error.
+    `units` is the number of units in a bilingual file.
     """
 
     problem: str
@@ -28,7 +29,7 @@ Spooler = Callable[[Reader, Document, Path], SpoolOutcome]
 
 
 def spool(reader: Reader, document: Document, path: Path) -> SpoolOutcome:
-    """Writes a line for each paragraph. That of a bilingual file ends with its unit's other fields, after tabs."""
+    """Writes a line for each paragraph. A bilingual file's line ends with its unit's other fields, after tabs."""
     units = 0
     try:
         with (
@@ -43,7 +44,8 @@ def spool(reader: Reader, document: Document, path: Path) -> SpoolOutcome:
                 units = paragraph.number
                 if text := _single_spaced(paragraph.text):
                     line = f"{text}\t{paragraph.number}\t{_single_spaced(paragraph.id)}\t{paragraph.is_fuzzy:d}\n"
-                    (target_file if paragraph.side else file).write(line)
+                    side_file = target_file if paragraph.side else file
+                    side_file.write(line)
             has_text = file.tell() > 0
     except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
         return failure(error, document.name)
@@ -66,7 +68,7 @@ def failure(error: Exception, name: str) -> SpoolOutcome:
 
 
 def problem_of(error: Exception, name: str) -> str:
-    """Returns what an error says of a document. An error that is the machine's, and not the file's, is raised."""
+    """Returns what an error says of a document. Raises the error if its cause is the machine, and not the file."""
     if isinstance(error, UnavailableError | MemoryError) or getattr(error, "errno", None) in _NO_ROOM:
         raise error
     if isinstance(error, InputError):
@@ -75,5 +77,5 @@ def problem_of(error: Exception, name: str) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    # Most text is so already, and the check is quicker than splitting. No other space is printable.
+    # Most text has single spaces already, and the check is quicker than splitting. No other space is printable.
     return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())

@@ -10,11 +10,11 @@ from wordbridge.analysis.tokens import is_unspaced
 from wordbridge.texts.hyphens import Hyphenation
 from wordbridge.texts.wrapping import joined
 
-# Lines of one paragraph stand at most so many times their height apart, unless the whole text is spaced wider.
+# Lines of one paragraph stand at most this many times their height apart, unless the whole text is spaced wider.
 LEADING = 1.6
-# A running head stands on at least so many pages, in a document that has as many.
+# A running head stands on at least this many pages, unless the document is shorter.
 HEAD_PAGES = 3
-# A line of running text is at least so many times as wide as it is high, and fills this share of its column.
+# A line of running text is at least this many times as wide as it is high, and fills this share of its column.
 NARROWEST, FULL = 8, 0.85
 # Type of another size is a heading's or a footnote's.
 SAME_SIZE = 0.9
@@ -28,7 +28,10 @@ _LEADERS = re.compile(r"(?: ?\.){5,}")
 
 
 class TypesetLine(NamedTuple):
-    """Lengths are in points, and `bottom` grows up the page."""
+    """One line of a page.
+
+    Lengths are in points, and `bottom` grows up the page.
+    """
 
     text: str
     width: float
@@ -62,7 +65,10 @@ def typeset_paragraphs(pages: list[list[TypesetLine]], language: str) -> Iterato
 
 
 def _without_running_heads(pages: list[list[TypesetLine]]) -> Iterator[list[TypesetLine]]:
-    """A running head stands apart at a page's top or foot, and recurs there or has the page's number."""
+    """Yields each page's lines without its running heads.
+
+    A running head stands apart at a page's top or foot, and recurs there or has the page's number.
+    """
     margins = [_margin_lines(lines) for lines in pages]
     signatures = [{line: _signatures(line, number) for line in lines} for number, lines in enumerate(margins)]
     counts = Counter(signature for page in signatures for signature in set().union(*page.values()))
@@ -77,7 +83,7 @@ def _without_running_heads(pages: list[list[TypesetLine]]) -> Iterator[list[Type
 
 
 def _margin_lines(lines: list[TypesetLine]) -> list[TypesetLine]:
-    """Returns the few lines that a gap parts from the rest of the page, at its top and at its foot."""
+    """Returns the few lines that a gap separates from the rest of the page, at its top and at its foot."""
     found, upwards = list[TypesetLine](), sorted(lines, key=lambda line: line.bottom)
     for ordered in (upwards, upwards[::-1]):
         gaps = [
@@ -91,7 +97,10 @@ def _margin_lines(lines: list[TypesetLine]) -> list[TypesetLine]:
 
 
 def _signatures(line: TypesetLine, page: int) -> set[tuple[int, str | int]]:
-    """Returns what would be the same on other pages: its place with its words, or with where the numbering began."""
+    """Returns what a running head would repeat on other pages.
+
+    That is the line's place with its words, or its place with the difference between its number and the page.
+    """
     place = round(line.bottom / 4)
     starts = [int(number) - page for number in _OUTER_NUMBER.findall(line.text)]
     return {(place, _NUMBER.sub("", line.text)), *((place, start) for start in starts)}

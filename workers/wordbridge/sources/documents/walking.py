@@ -16,7 +16,7 @@ from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.formats.packing import unpacked
 from wordbridge.formats.refusals import REFUSED
 from wordbridge.formats.text import codec_name
-from wordbridge.progress import Progress, first_few
+from wordbridge.progress import Progress, counted, first_few
 from wordbridge.sources.documents.document import Document
 from wordbridge.sources.documents.kinds import STREAMED, check_suffix, is_asset, reader_of
 from wordbridge.sources.documents.spooling import Spooler, SpoolOutcome, failure, spool, target_spool
@@ -48,9 +48,10 @@ class Paragraph(NamedTuple):
 
 
 class ReadDocument(NamedTuple):
-    """`checksum` is that of its unpacked content. Its paragraphs can be read until the next document is asked for.
+    """A document that has been read.
 
-    A bilingual file has `units`, and `translations` if its target side was asked for.
+    `checksum` is that of its unpacked content. Its paragraphs can be read until the next document is asked for. A
+    bilingual file has `units`, and `translations` if its target side was asked for.
     """
 
     name: str
@@ -64,7 +65,7 @@ class ReadDocument(NamedTuple):
 class DocumentWalker:
     """Reads documents of one language, and of a bilingual file the `target` side too.
 
-    `capped` spools those that are not streamed, under a cap.
+    `capped` reads the documents that are not streamed, with limits on time and memory.
     """
 
     def __init__(
@@ -109,7 +110,8 @@ class DocumentWalker:
         originals = set(pairing.originals.values())
         for file in self._progress.track("reading documents", files):
             if file in pairing.other_languages and (file in originals or not file.is_named):
-                self._other_languages += [] if file in originals else [_printable(file.name)]
+                if file not in originals:
+                    self._other_languages.append(_printable(file.name))
             else:
                 yield from self._document(file, pairing)
         if self._other_languages and not self.count and not self.skipped:
@@ -124,7 +126,7 @@ class DocumentWalker:
         if len(self.skipped) > self.count:
             total = len(self.skipped) + self.count
             raise InputError(
-                f"{len(self.skipped):,} of {total:,} document{'s' * (total > 1)} could not be read, so mend or leave "
+                f"{len(self.skipped):,} of {counted(total, 'document')} could not be read, so mend or leave "
                 f"out what was skipped; the first: {self.skipped[0]}",
                 code="documents-unread",
                 unread=len(self.skipped),
@@ -163,7 +165,10 @@ class DocumentWalker:
         return Document(self._scratch / copy, name, self._language, file.encoding, self._target, is_named=file.is_named)
 
     def _note_problem(self, file: InputFile, is_paired: bool, outcome: SpoolOutcome) -> None:
-        """A project's folder has other languages and other kinds of files, and that is no fault."""
+        """Records why a file was not read.
+
+        A project's folder has other languages and other kinds of files, and that is no fault.
+        """
         is_in_project = self._target is not None and not file.is_named
         warning = _printable(f"skipped {file.name}: {outcome.problem}")
         if is_in_project and outcome.code == "missing-language":
@@ -176,7 +181,10 @@ class DocumentWalker:
             self.skipped.append(warning)
 
     def _spool(self, file: InputFile, pairing: Pairing, document: Document, spooled: Path) -> SpoolOutcome:
-        """A file of an unknown kind is tried as plain text only if the user named it."""
+        """Unpacks the file, and writes its paragraphs to `spooled`.
+
+        A file of an unknown kind is tried as plain text only if the user named it.
+        """
         try:
             is_own = self._target is None and is_in_language(file, self._language)
             is_paired = file in pairing.originals and file.suffix != ".ts"
@@ -192,7 +200,8 @@ class DocumentWalker:
             raise
         except Exception as error:
             return failure(error, document.name)
-        return (spool if reader in STREAMED else self._capped)(reader, document, spooled)
+        spooler = spool if reader in STREAMED else self._capped
+        return spooler(reader, document, spooled)
 
     def _copy(self, file: InputFile, path: Path) -> None:
         name = _printable(file.name)
@@ -224,5 +233,8 @@ def _open(path: Path) -> IO[bytes]:
 
 
 def _printable(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
+    """Returns the text without characters that cannot be encoded.
+
+    A file's name may hold bytes that are no text.
+    """
     return text.encode(errors="replace").decode()

@@ -6,7 +6,7 @@ const [BATCH, LARGEST_BATCH, FEW] = [20, 100, 5];
 // A list that is not uploaded goes in the address, and a proxy may refuse one that is much longer.
 const ADDRESS_BYTES = 4000;
 
-// A word as it is shown. What the dictionary's slipped rows gave comes last, since it is probably wrong.
+// A word as it is shown. What the dictionary's misaligned rows gave comes last, since it is probably wrong.
 function cardOf(answer) {
   const withheld = (answer.withheld ?? []).filter((text) => !answer.translations.some((entry) => entry.word === text));
   return { answer, word: answer.word, candidates: [...answer.translations, ...withheld.map((text) => ({ word: text }))], chosen: 0, draft: "" };

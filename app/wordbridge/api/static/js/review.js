@@ -340,7 +340,7 @@ class Review {
     return [
       el("h2", { "aria-live": "polite" }, word(answer.word), answer.status !== "ok" && [" ", badge(answer.status)]),
       example(answer.example, answer.word),
-      answer.withheld && muted("Your dictionary gives ", word(answer.withheld.join(", ")), ", in rows that seem to have slipped."),
+      answer.withheld && muted("Your dictionary gives ", word(answer.withheld.join(", ")), ", in rows that seem misaligned."),
       candidates.length ? el("div", { role: "radiogroup", "aria-label": "Candidates" }, candidates.map(candidate)) : muted("No candidate is left. Type a translation, or skip the word."),
       concordance(this.pair, answer),
     ];

@@ -112,6 +112,7 @@ class Succession(BaseModel):
 
 
 def describe_suspects(suspects: list[SuspectRows], shown: int = 5) -> str:
+    """Returns a sentence that names the first lines of the dictionary that look wrong."""
     places = [
         f"lines {one.first_line:,} to {one.last_line:,}"
         if one.pairs > 1

@@ -50,7 +50,7 @@ def desk_server(world, tmp_path_factory):
 
 @pytest.fixture
 def desk(desk_server):
-    """A server whose en/ru glossary is empty, and may be written. en/el has a second version, with `misaligned` rows."""
+    """A server whose en/ru glossary is empty and writable. en/el has a second version, with `misaligned` rows."""
     yield desk_server
     pages = (desk_server.get(f"/glossary?src=en&tgt=ru&limit=10000{kind}") for kind in ("", "&state=ignored"))
     entries = [one for page in pages for one in page.json()["entries"]]

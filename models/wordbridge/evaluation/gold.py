@@ -32,6 +32,7 @@ class MatchedPairs:
     wrong: list[tuple[int, int]] = field(default_factory=list)  # The rows of rejected pairs.
 
     def reversed(self) -> "MatchedPairs":
+        """Returns the same pairs from the target to the source, with that direction's coverage."""
         targets = {fold(right) for _, right in self.written}
         lacking = targets - {fold(right) for _, right in set(self.written) - {words for words, _ in self.partial}}
         return MatchedPairs(

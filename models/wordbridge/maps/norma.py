@@ -46,6 +46,7 @@ def _with_induced_pairs(problem: MappingProblem) -> Tensor:
 
 
 def fit_jointly(problem: MappingProblem, later_layers: list[nn.Module]) -> Map:
+    """Trains the neighbourhoods and the map together. `later_layers` follow the neighbourhood layer."""
     problem, settings = with_induced_seeds(problem), problem.settings
     centers = neighborhoods.discover(problem.x, settings.neighborhood_count, settings.orthogonality, problem.progress)
     weight, target = closed_form_weights(problem.with_seeds(_with_induced_pairs(problem)))

@@ -41,6 +41,7 @@ class Addition:
     def from_file(
         self, path: Path, encoding: str = "utf-8", origin: Origin | None = None, max_bytes: int = 2**62
     ) -> Version:
+        """Adds the language of a vector file."""
         if path.is_dir():
             raise InputError(f"{path} is a folder; to make a language from its documents, put --text before it")
         with path.open("rb") as stream:
@@ -116,6 +117,7 @@ class Addition:
         return Language(current) if current else None
 
     def from_fasttext(self, corpus: str, mirror: str) -> Version:
+        """Downloads the language's public fastText vectors, and adds them."""
         from wordbridge.sources import downloads
 
         self._check_free()
@@ -126,6 +128,7 @@ class Addition:
             return self._from_stream(stream, origin.name, origin)
 
     def from_encoder(self, model: str, device: str) -> Version:
+        """Adds a language of frequent words, with the encoder's vectors for them."""
         from wordbridge.compute.device import choose_device, explaining_gpu_errors
         from wordbridge.sources.encoder import digest_of, encode, load
         from wordbridge.sources.frequent_words import WORDFREQ_LICENCE, frequent_words

@@ -18,6 +18,7 @@ def score(
     groups: list[tuple[str, str]] | None = None,
     paper_pivots: int | None = None,
 ) -> Report:
+    """Returns the report of a served pair on a dictionary. `groups` puts test words into named groups."""
     route = Catalog(store).route_for_scoring(src, tgt)
     gold = match_pairs(dictionary.origin.name, dictionary.pairs, route.source_words, route.target_words, guess)
     by_row = {row: group for word, group in groups or () if (row := route.source_words.find(word)) is not None}

@@ -27,6 +27,7 @@ BYTES_PER_WORD = 2**20
 
 
 def load(name: str, device: torch.device, progress: Progress) -> Any:
+    """Loads a sentence encoder by its name or its folder."""
     progress.update("loading the encoder", 0.0)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     library = require("sentence_transformers", "encoder")
@@ -66,6 +67,7 @@ class EncoderIdentity(NamedTuple):
 
 
 def encode(words: list[str], model: Any, progress: Progress) -> NDArray[np.float32]:
+    """Returns the words' vectors: (words, dimensions)."""
     model.to(coarse_dtype(model.device))
     parts = []
     for first in progress.track(f"encoding {len(words):,} words", range(0, len(words), CHUNK_WORDS)):

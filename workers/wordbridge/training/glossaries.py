@@ -1,6 +1,5 @@
 """Imports and exports a pair's glossary from Python."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,7 @@ from wordbridge.projects.records import open_project
 from wordbridge.store.files import replacing
 from wordbridge.store.home import target_names
 from wordbridge.terminology.findings import NewTerm
-
-File = str | os.PathLike[str]
+from wordbridge.training.functions import File
 
 
 def import_glossary(src: str, tgt: str, file: File, **options: Any) -> Imported:

@@ -1,6 +1,5 @@
 """Manages projects and their keys from Python."""
 
-import os
 from pathlib import Path
 from typing import get_args
 
@@ -10,8 +9,7 @@ from wordbridge.flows.projects import ProjectSummary
 from wordbridge.projects import keys
 from wordbridge.projects.records import Key, Role, open_project
 from wordbridge.store.home import Store
-
-File = str | os.PathLike[str]
+from wordbridge.training.functions import File
 
 
 def create_project(

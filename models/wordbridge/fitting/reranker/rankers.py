@@ -53,7 +53,9 @@ def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tu
     trust = float(np.clip((examples.kinds == ExampleKind.SEED).sum() / TRUSTED_SEEDS, profile.least_trust, 1))
     train = partial(_trained, width=profile.answers, device=data.device)
     words, held_out = train(fixed.words, examples, trust if profile.reranks and not data.is_borrowed else 0)
-    rare = fixed.rare and train(fixed.rare, examples.only(fixed.rare.sources), 0)[0]
+    rare = None
+    if fixed.rare:
+        rare, _ = train(fixed.rare, examples.only(fixed.rare.sources), 0)
     guesses, _ = train(fixed.guesses, Examples.joined([fold.guesses for fold in folds]), 1 if profile.reranks else 0)
     if data.ease:
         words, guesses = _with_lower_confidence(words, data.ease), _with_lower_confidence(guesses, max(0, data.ease))

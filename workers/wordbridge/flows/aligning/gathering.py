@@ -6,6 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from wordbridge.evaluation.gold import MatchedPairs, Pair, locate_pairs, locate_seeds
+from wordbridge.fitting.multilingual.maps import Ends
 from wordbridge.flows.aligning.membership import GivenDictionary
 from wordbridge.flows.aligning.texts import PairTexts
 from wordbridge.flows.training.user_seeds import match_dictionary
@@ -22,7 +23,6 @@ from wordbridge.store.side import DICTIONARIES
 from wordbridge.store.vocabulary import Vocabulary
 
 States = dict[Pair, str]
-Ends = tuple[str, str]
 
 
 @dataclass(frozen=True)

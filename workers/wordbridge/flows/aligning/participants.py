@@ -47,6 +47,7 @@ class Participants:
         device: torch.device,
         progress: Progress,
     ) -> "Participants":
+        """Prepares the moving languages for fitting, and reads the sides of the fixed ones."""
         settings, prepared = Settings(), {}
         for name in progress.track("finding words' forms", list(moving)):
             normalized = Normalized(moving[name], settings.normalize, [], device)

@@ -33,6 +33,7 @@ class LocalComparison(BaseModel):
 
 
 def compare_local_maps(inputs: Inputs, regions: int, machine: Machine, progress: Progress) -> Iterator[LocalComparison]:
+    """Yields a comparison for each neighbourhood that has both seeds and test words."""
     assert inputs.test is not None
     method = inputs.run.settings.method
     if method == AUTO:

@@ -66,6 +66,7 @@ class _Result:
 
 @explaining_gpu_errors()
 def compare(inputs: Inputs, study: Study, machine: Machine, progress: Progress) -> list[Comparison]:
+    """Trains each of the study's settings, and returns a row of scores for each setting and rule."""
     scored: list[tuple[str | None, int | None]] = [(rule, None) for rule in study.rules]
     scored += [("gc", pivots) for pivots in study.paper_pivots]
     results: dict[tuple[Settings, str], list[_Result]] = defaultdict(list)

@@ -69,6 +69,7 @@ def is_archive(path: Path, may_be_numbered: bool) -> bool:
 
 
 def unpack_archive(path: Path, folder: Path) -> Path:
+    """Unpacks the archive into `folder`, and returns the folder. Raises if the archive is damaged."""
     try:
         with zipfile.ZipFile(path) as archive:
             archive.extractall(folder)

@@ -32,6 +32,7 @@ class GivenDocuments:
 
 
 def read_given(extraction: Extraction, known: PairDocuments, scratch: Path, progress: Progress) -> GivenDocuments:
+    """Reads the extraction's files into a corpus for each language, without the documents that are `known`."""
     languages, given, repeats = (extraction.source, extraction.target), GivenDocuments(), dict[str, None]()
     cap = Cap(extraction.options.document_seconds, extraction.options.document_megabytes)
     held = {language: known.ids_in(language) for language in languages}

@@ -29,6 +29,7 @@ class FaissProcess(Child):
         gold: MatchedPairs,
         rules: list[tuple[str | None, int | None]],
     ) -> list[Report]:
+        """Returns a report for each of the rules, on the version in `folder`."""
         return self._indexing("score", folder, languages, source, gold, rules)
 
     def results(

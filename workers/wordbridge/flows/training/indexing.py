@@ -35,7 +35,10 @@ def build_index(folder: Path, number: int, gpu: bool) -> float:
 def score(
     folder: Path, languages: tuple[str, str], source: str, gold: MatchedPairs, rules: list[Scoring], gpu: bool
 ) -> list[Report]:
-    """`languages` are in the order of the version's sides. `gold` has the rows of the model's vocabularies."""
+    """Returns a report for each of the rules, on the version in `folder`.
+
+    `languages` are in the order of the version's sides. `gold` has the rows of the model's vocabularies.
+    """
     route = OpenPair(Version("the new pair", folder), languages, gpu=gpu).route(source)
     return [evaluate(route, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
 
@@ -43,4 +46,5 @@ def score(
 def results(
     folder: Path, languages: tuple[str, str], source: str, pairs: list[tuple[str, str]], gpu: bool
 ) -> dict[str, bool]:
+    """Returns, for each word that the version was not trained on, whether its first answer is right."""
     return unseen_results(OpenPair(Version("the pair", folder), languages, gpu=gpu).route(source), pairs)

@@ -55,6 +55,7 @@ class Inputs:
     def of(
         cls, store: Store, run: Run, languages: tuple[Language, Language], glossary: Glossary | None, progress: Progress
     ) -> "Inputs":
+        """Matches the run's dictionaries and the glossary to the two vocabularies."""
         source, target = languages
         entries = glossary.entries()[1] if glossary else []
         own = user_seeds(run.dictionary, entries, source.words, target.words, progress)

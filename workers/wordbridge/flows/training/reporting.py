@@ -17,6 +17,7 @@ MAX_SUSPECTS = 1000
 
 
 def held_out_outcomes(build: Build, number: int, answers: HeldOut) -> list[WordOutcome]:
+    """Returns an outcome for each held-out word of the direction `number`."""
     words = build.problem.source_words, build.problem.target_words
     own, other = words[number], words[1 - number]
     gold = defaultdict(list)

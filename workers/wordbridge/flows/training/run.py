@@ -40,6 +40,7 @@ class Dictionary:
         licence: str | None = None,
         reading: Reading | None = None,
     ) -> "Dictionary":
+        """Reads the approved and the rejected pairs of a file."""
         checksum = f"sha256:{hashlib.sha256(file.data).hexdigest()}"
         origin = Origin(name=file.name.rpartition("/")[2], licence=licence, checksum=checksum)
         listing = read_listing(file, source, target, reading or Reading())
@@ -61,6 +62,7 @@ class Dictionary:
 
     @classmethod
     def of(cls, pairs: Iterable[Sequence[str]]) -> "Dictionary":
+        """Returns a dictionary of these pairs. Raises if one of them is not two strings of a usable length."""
         listed = []
         for number, pair in enumerate(pairs, 1):
             words = [word.strip() for word in pair if isinstance(word, str)] if isinstance(pair, Iterable) else []

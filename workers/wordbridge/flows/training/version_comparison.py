@@ -60,8 +60,9 @@ def compare_with_served(inputs: Inputs, manifest: PairManifest, folder: Path, fa
         comparison = compare_results(served.id, "held-out", new, old)
     comparison = comparison or no_comparison(served.id)
     if lowered := _lowered_status(manifest, before):
+        status, served_status = lowered
         comparison.worse = True
-        comparison.summary += " Its verdict is {}, where that version's is {}.".format(*lowered)
+        comparison.summary += f" Its verdict is {status}, where that version's is {served_status}."
     return comparison
 
 

@@ -40,6 +40,7 @@ def write_pair(
     own_pairs: list[tuple[int, int]],
     has_neighborhoods: bool,
 ) -> None:
+    """Writes the model, and each side's words, vectors, table and neighbourhoods."""
     settings, progress, model = problem.settings, problem.progress, fitted.model
     r_terms, pairs = [r.cpu().numpy() for r in fitted.r_terms], np.array(own_pairs, np.int64).reshape(-1, 2)
     for number, (name, vectors) in enumerate(zip(side.SIDES, (problem.x, problem.z), strict=True)):

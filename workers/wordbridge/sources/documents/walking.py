@@ -107,6 +107,7 @@ class DocumentWalker:
         return files
 
     def read_files(self, files: Sequence[InputFile], pairing: Pairing) -> Iterator[ReadDocument]:
+        """Yields the documents of these files. Then notes what was skipped, and raises if too little was read."""
         originals = set(pairing.originals.values())
         for file in self._progress.track("reading documents", files):
             if file in pairing.other_languages and (file in originals or not file.is_named):

@@ -47,6 +47,7 @@ def read_html(document: Document) -> Iterator[str]:
 
 
 def html_paragraphs(page: str, document: Document) -> Iterator[str]:
+    """Yields the text of each block of a page, without code blocks, scripts and links to notes."""
     tree = require("selectolax.lexbor", "text").LexborHTMLParser(page)
     tree.strip_tags(_NOT_PROSE, recursive=True)
     document.code_spans.extend(node.text() for node in tree.css("code, tt, samp"))

@@ -22,7 +22,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.harness import print_header, print_row
 from wordbridge.alignment import weights
 from wordbridge.alignment.bitext import Bitext
-from wordbridge.alignment.phrases import scored
+from wordbridge.alignment.phrases import rule_scores
 from wordbridge.alignment.words import align_words
 from wordbridge.analysis.tokens import cleaned
 from wordbridge.flows.memories.linking import text_of
@@ -32,7 +32,7 @@ from wordbridge.progress import SILENT
 from wordbridge.sources.documents.walking import Paragraph, ReadDocument
 from wordbridge.store import corpus as kept
 from wordbridge.store.files import save_array
-from wordbridge.texts.words import Words
+from wordbridge.texts.words import WordStatistics
 
 LANGUAGES = {"fr": "fr", "ru": "ru", "zh": "zh-CN", "fi": "fi", "ja": "ja", "tr": "tr", "pl": "pl"}
 SEGMENTS, LEAST_WORDS, TERM_WORDS = 4000, 7, 4
@@ -63,7 +63,7 @@ def corpus_of(segments, code, scratch):
     folder.mkdir()
     units = (Paragraph(text, "memory", number) for number, text in enumerate(segments, 1))
     corpus = keep_documents(code, [ReadDocument("memory", "", units)], folder, SILENT)
-    words = Words.of(corpus)
+    words = WordStatistics.of(corpus)
     save_array(corpus.folder / kept.LEMMA_OF, words.lemma_rows())
     save_array(corpus.folder / kept.IS_FUNCTION, words.is_function)
     return kept.CorpusFiles(corpus.folder)

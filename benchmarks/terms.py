@@ -26,7 +26,7 @@ from wordbridge.flows.terms import keep_documents, term_encoder
 from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Given
 from wordbridge.term_kinds import TERM
-from wordbridge.texts.termhood import Analysis, Encode
+from wordbridge.texts.termhood import Encode, TextAnalysis
 from wordbridge.texts.terms import TextTerms
 
 DEPTHS, NAME_LABEL = (100, 500), "Named_Entity"
@@ -47,7 +47,7 @@ class Labelled:
 
     field: str
     gold: set[str]
-    analysis: Analysis
+    analysis: TextAnalysis
     names: list[str]
     features: np.ndarray
     labels: np.ndarray
@@ -61,7 +61,7 @@ class Labelled:
         lines = path.with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
         labelled = [(key_of(term, code), label) for term, label in (line.split("\t") for line in lines)]
         gold, names = {key for key, label in labelled if label != NAME_LABEL}, {key for key, _ in labelled}
-        analysis = Analysis.of(corpus, has_general)
+        analysis = TextAnalysis.of(corpus, has_general)
         members = analysis.candidates.forms.words[analysis.candidates.commonest].tolist()
         keys = ("".join(key_of(corpus.words[word], code) for word in row if word >= 0) for row in members)
         # One rule ranks the names too, but a name that would be listed as a term is wrong.

@@ -5,7 +5,7 @@ import pytest
 
 from support.memories import Memory
 from wordbridge.alignment.documents import pair_documents
-from wordbridge.alignment.likelihood import Likelihood, Texts
+from wordbridge.alignment.likelihood import BilingualBags, Likelihood
 from wordbridge.alignment.mismatches import find_mismatches
 from wordbridge.alignment.sentences import SHAPES, SKIP, align, align_sentences
 
@@ -31,11 +31,11 @@ def test_joined_missing_and_moved_sentences_are_aligned(sides):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_path_is_the_best_of_all(sides, seed):
     draw = random.Random(seed)
-    texts = Texts.of(*([one for one in side[:9] if draw.random() < 0.8] for side in sides))
+    texts = BilingualBags.of(*([one for one in side[:9] if draw.random() < 0.8] for side in sides))
     likelihood = Likelihood.fit(texts)
     scores = {
         (down, across): prior
-        + likelihood.of_all(
+        + likelihood.score_all(
             likelihood.view(texts.source.joined(down), 0), likelihood.view(texts.target.joined(across), 1)
         )
         for (down, across), prior in SHAPES.items()

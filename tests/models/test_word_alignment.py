@@ -6,7 +6,7 @@ import pytest
 from support.memories import Memory, bitext_of
 from wordbridge.alignment import words
 from wordbridge.alignment.fragments import cuts_a_word, has_open_quotation
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.alignment.words import LONGEST_JUMP, _forward_backward
 from wordbridge.analysis.analyzer import analyzer_for
 
@@ -117,7 +117,7 @@ def test_a_translation_is_whole_although_its_head_also_translates_another_word()
 
 def test_a_span_that_cuts_a_word_or_a_quotation_is_a_fragment():
     spellings = ["", " 预", "后", "好", " »", "eguile", "«"]
-    text = Text.of(spellings, np.array([0, 1, 2, 3, 4, 5, 6, 0]), lambda words, _: (words, {}), ())
+    text = IndexedText.of(spellings, np.array([0, 1, 2, 3, 4, 5, 6, 0]), lambda words, _: (words, {}), ())
     assert cuts_a_word(text, (1,), [(1, 2)], analyzer_for("zh"))
     assert not cuts_a_word(text, (1, 2), [(1, 2, 3)], analyzer_for("zh"))
     assert has_open_quotation(text, (5, 6)) and not has_open_quotation(text, (4, 5, 6))

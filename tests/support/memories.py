@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from wordbridge.alignment.bitext import Bitext, Provenance
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.alignment.words import align_words
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.flows.memories.linking import lemmatizer_of
@@ -69,7 +69,7 @@ def bitext_of(pairs, function_words=(), codes=("xa", "xb")):
         numbers, cut = {"": 0}, analyzer_for(code).words
         tokens = [0, *(numbers.setdefault(token, len(numbers)) for one in segments for token in (*cut(one), ""))]
 
-        texts.append(Text.of(list(numbers), np.array(tokens), lemmatizer_of(code, {}), function_words))
+        texts.append(IndexedText.of(list(numbers), np.array(tokens), lemmatizer_of(code, {}), function_words))
     count = len(pairs)
     return Bitext.of(texts, align_words(*texts), Provenance(np.ones(count), None, np.arange(count) + 1, []), codes)
 

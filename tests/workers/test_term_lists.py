@@ -88,7 +88,7 @@ def test_the_cap_is_told_and_spares_the_likely_terms(cardiology, store):
 def test_the_encoder_lifts_what_is_like_the_best_terms(cardiology, monkeypatch):
     monkeypatch.setattr(termhood, "EXEMPLARS", 10)
     corpus = Corpus(cardiology[0].language("en").folder / FOLDER, "en")
-    analysis, asked = termhood.Analysis.of(corpus), []
+    analysis, asked = termhood.TextAnalysis.of(corpus), []
 
     def encode(texts):
         asked.extend(texts)

@@ -18,7 +18,7 @@ from wordbridge.store.language import Language
 from wordbridge.texts import corpus
 from wordbridge.texts.contexts import DISTANCE_POWER, WINDOW, count_contexts
 from wordbridge.texts.examples import example_segments
-from wordbridge.texts.termhood import Analysis
+from wordbridge.texts.termhood import TextAnalysis
 from wordbridge.texts.terms import TextTerms
 from wordbridge.translate import Translator
 
@@ -181,7 +181,7 @@ def test_counts_equal_brute_force_whatever_the_size_of_a_chunk(subject, tmp_path
         monkeypatch.setattr(corpus, "CHUNK_TOKENS", size)
         (folder := tmp_path / str(size) / "language").mkdir(parents=True)
         document = ReadDocument("text", "", (Paragraph(text, "text") for text in paragraphs))
-        analysis = Analysis.of(keep_documents("xa", [document], folder, SILENT))
+        analysis = TextAnalysis.of(keep_documents("xa", [document], folder, SILENT))
         terms = TextTerms.of(analysis, analysis.termhood(), 10**5)
         spelled = [term.lower() for term in terms.spellings]
         assert terms.counts.tolist() == [counts[term] for term in spelled]

@@ -9,7 +9,7 @@ from wordbridge.formats.tables import TableFile
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.exporting import exported_together
 from wordbridge.glossary.importing import ImportOptions, import_file
-from wordbridge.glossary.several import import_together
+from wordbridge.glossary.multilingual_import import import_together
 from wordbridge.store.home import target_names
 from wordbridge.translate.catalog import Catalog
 

@@ -124,7 +124,7 @@ def _new_checks(
     progress: Progress,
 ) -> "dict[str, Check]":
     from wordbridge.formats.tables import TableFile
-    from wordbridge.glossary.several import readings_by_target
+    from wordbridge.glossary.multilingual_import import readings_by_target
     from wordbridge.terminology.baselines import read_baseline
     from wordbridge.terminology.checking import Check
     from wordbridge.translate.catalog import Catalog

@@ -15,7 +15,7 @@ from wordbridge.cli.output import TerminalProgress
 from wordbridge.cli.saving import write_pieces
 from wordbridge.errors import InputError
 from wordbridge.flows.memories.requests import Extraction, ExtractOptions
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import counted
 from wordbridge.store.home import Store
 

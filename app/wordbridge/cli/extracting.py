@@ -54,7 +54,7 @@ def extract(
     """
     from wordbridge.flows.bilingual_inputs import paths_by_target
     from wordbridge.flows.memories import extracting
-    from wordbridge.glossary.several import readings_by_target
+    from wordbridge.glossary.multilingual_import import readings_by_target
     from wordbridge.sources.documents import Given
 
     chosen, progress = options.checked(ExtractOptions, **flags), TerminalProgress()

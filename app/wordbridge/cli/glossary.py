@@ -20,7 +20,7 @@ from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit, Step, Wanted
 from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported_together
 from wordbridge.glossary.importing import Imported, ImportOptions
-from wordbridge.glossary.several import import_together
+from wordbridge.glossary.multilingual_import import import_together
 from wordbridge.store.home import Store
 
 entry = options.together(options.pair, click.argument("term"), click.argument("translation"))

@@ -192,7 +192,7 @@ def pairs(as_json: bool, store: Store) -> None:
     for src, tgt in store.pairs():
         try:
             version = store.pair(src, tgt)
-            absence = Glossary(store, src, tgt).absence()
+            absence = Glossary(store, src, tgt).error_if_missing()
             summaries.append(pair_summary(version, PairManifest.of(version), str(absence) if absence else None))
         except DamagedError as error:
             summaries.append(PairSummary(src=src, tgt=tgt, problem=str(error)))

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.candidates import LinkedText
 from wordbridge.alignment.fragments import open_words
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints, mutual_best
 from wordbridge.alignment.paradigms import join_forms
 from wordbridge.alignment.phrases import Phrase
 from wordbridge.alignment.spellings import with_dictionary_spellings
-from wordbridge.alignment.text import PossibleLemmas, Text
+from wordbridge.alignment.text import IndexedText, PossibleLemmas
 from wordbridge.alignment.weights import Rules, fitted_rules
 from wordbridge.alignment.words import FULL_STRENGTH, Links
 from wordbridge.analysis.analyzer import analyzer_for
@@ -38,7 +38,7 @@ class Provenance:
 class Bitext:
     """Segment number n of one side translates segment number n of the other."""
 
-    sides: tuple[Side, Side]
+    sides: tuple[LinkedText, LinkedText]
     inflections: tuple[Inflections, Inflections]
     provenance: Provenance
     lemmatizers: tuple[str | None, str | None]  # The language code of each side's analyser, where one was used.
@@ -47,14 +47,14 @@ class Bitext:
     @classmethod
     def of(
         cls,
-        texts: tuple[Text, Text],
+        texts: tuple[IndexedText, IndexedText],
         links: tuple[Links, Links],
         provenance: Provenance,
         lemmatizers: tuple[str | None, str | None] = (None, None),
     ) -> "Bitext":
-        first, second = map(Side, texts, links)
+        first, second = map(LinkedText, texts, links)
         source, target = (
-            Side(_analysed(own, other, code), own.links)
+            LinkedText(_analysed(own, other, code), own.links)
             for own, other, code in zip((first, second), (second, first), lemmatizers, strict=True)
         )
         inflections = Inflections.of(source, target), Inflections.of(target, source)
@@ -98,7 +98,7 @@ class Bitext:
         return [(source.forms[rows[one]], target.forms[columns[one]], float(shares[one])) for one in best.tolist()]
 
 
-def _analysed(own: Side, other: Side, code: str | None) -> Text:
+def _analysed(own: LinkedText, other: LinkedText, code: str | None) -> IndexedText:
     """Returns one side's text, with what its language's analyser and the links show of its words."""
     text = join_forms(own, other, code)
     if code is None:

@@ -13,7 +13,7 @@ from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
 from wordbridge.alignment.likelihood import Floats, Ints
-from wordbridge.alignment.text import END, Occurrences, Text
+from wordbridge.alignment.text import END, IndexedText, PhraseOccurrences
 from wordbridge.alignment.words import FULL_STRENGTH, Links
 from wordbridge.store.bundle import stored
 
@@ -34,12 +34,12 @@ Features = dict[str, Floats]
 
 @stored("text", "links")
 @dataclass(frozen=True)
-class Side:
-    text: Text
+class LinkedText:
+    text: IndexedText
     links: Links
 
 
-class Candidates(NamedTuple):
+class SpanCandidates(NamedTuple):
     """Each is a sequence of target families. Each feature has a value for each candidate."""
 
     families: list[tuple[int, ...]]
@@ -59,15 +59,15 @@ class Masses(NamedTuple):
 class Windows:
     """The target tokens around what stands opposite each occurrence of a phrase. Arrays are occurrences by tokens."""
 
-    source: Text
-    target: Text
-    occurrences: Occurrences
+    source: IndexedText
+    target: IndexedText
+    occurrences: PhraseOccurrences
     is_entry: np.ndarray
     places: Ints
     masses: Masses
 
     @classmethod
-    def of(cls, source: Side, target: Side, found: Occurrences, units: Ints) -> "Windows":
+    def of(cls, source: LinkedText, target: LinkedText, found: PhraseOccurrences, units: Ints) -> "Windows":
         found, is_entry = _sampled(source.text, found, units)
         segments = source.text.segments_at(found.starts)
         places, masses = _masses(source, target, found, segments)
@@ -121,7 +121,9 @@ class Windows:
         return scores, hashes
 
 
-def propose(source: Side, target: Side, found: Occurrences, repeats: Ints, units: Ints) -> Candidates:
+def propose_spans(
+    source: LinkedText, target: LinkedText, found: PhraseOccurrences, repeats: Ints, units: Ints
+) -> SpanCandidates:
     """Returns the candidates for a phrase that occurs at these places. The arrays are those of `Provenance`."""
     windows = Windows.of(source, target, found, units)
     scores, hashes = windows.spans()
@@ -133,7 +135,7 @@ def propose(source: Side, target: Side, found: Occurrences, repeats: Ints, units
     weights *= 1 + np.log(repeats[source.text.segments_at(windows.occurrences.starts)])
     extras, rows, firsts = _likeliest(chances * (weights * (1 + 2 * windows.occurrences.is_exact))[:, None], hashes)
     if not len(rows):
-        return Candidates([], {})
+        return SpanCandidates([], {})
     families = [
         tuple(windows.families[row, first : first + extra + 1].tolist())
         for extra, row, first in zip(extras.tolist(), rows.tolist(), firsts.tolist(), strict=True)
@@ -148,10 +150,10 @@ def propose(source: Side, target: Side, found: Occurrences, repeats: Ints, units
     features |= _nesting_features(target.text, families, np.array(list(map(len, located))), shares > 0, features)
     spans = zip(windows.places[rows, firsts].tolist(), (extras + 1).tolist(), strict=True)
     features |= _spelling_features(windows, [target.text.written(start, start + size) for start, size in spans])
-    return Candidates(families, features)
+    return SpanCandidates(families, features)
 
 
-def _sampled(text: Text, found: Occurrences, units: Ints) -> tuple[Occurrences, np.ndarray]:
+def _sampled(text: IndexedText, found: PhraseOccurrences, units: Ints) -> tuple[PhraseOccurrences, np.ndarray]:
     """Returns occurrences from all over the text, entries and the very form first, and which of them are entries."""
     segments = text.segments_at(found.starts)
     after, ends = found.starts + found.lengths, text.starts[segments + 1] - 1
@@ -167,14 +169,14 @@ def _sampled(text: Text, found: Occurrences, units: Ints) -> tuple[Occurrences, 
     return found.take(kept), is_entry[kept]
 
 
-def _tokens(text: Text, segments: Ints) -> Ints:
+def _tokens(text: IndexedText, segments: Ints) -> Ints:
     """Returns the places of the segments' tokens, padded with place 0."""
     firsts, stops = text.starts[segments, None], text.starts[segments + 1, None] - 1
     places = firsts + np.arange(max(1, (stops - firsts).max()))
     return np.where(places < stops, places, 0)
 
 
-def _masses(source: Side, target: Side, found: Occurrences, segments: Ints) -> tuple[Ints, Floats]:
+def _masses(source: LinkedText, target: LinkedText, found: PhraseOccurrences, segments: Ints) -> tuple[Ints, Floats]:
     """Returns the places of the whole target segments, and their four `Masses` as one array."""
     own, places = _tokens(source.text, segments), _tokens(target.text, segments)
     firsts = (found.starts - source.text.starts[segments])[:, None]
@@ -287,14 +289,14 @@ def _wholeness_features(
 
 
 def _nesting_features(
-    target: Text, families: list[tuple[int, ...]], counts: Ints, is_present: np.ndarray, features: Features
+    target: IndexedText, families: list[tuple[int, ...]], counts: Ints, is_present: np.ndarray, features: Features
 ) -> Features:
     """Whether the candidate is a piece of a longer one that is there as often, or adds to a shorter one at a loss.
 
     `counts` are those in the whole text. Matrices are pieces by longer ones.
     """
     present, share, exclusive = is_present.sum(1), features["share"], features["exclusive"]
-    is_within = np.array([[inner != outer and holds(outer, inner) for outer in families] for inner in families])
+    is_within = np.array([[inner != outer and contains_span(outer, inner) for outer in families] for inner in families])
     ends_well = 1 - target.commonness[[(one[0], one[-1]) for one in families]].max(1)
     kept, kept_anywhere = (np.minimum((times - 1) / times[:, None], 1) * is_within for times in (present, counts))
     gained = np.log(exclusive / exclusive[:, None]).clip(0, 2)
@@ -310,7 +312,7 @@ def _nesting_features(
     }
 
 
-def holds(outer: tuple[int, ...], inner: tuple[int, ...]) -> bool:
+def contains_span(outer: tuple[int, ...], inner: tuple[int, ...]) -> bool:
     return any(outer[first : first + len(inner)] == inner for first in range(len(outer) - len(inner) + 1))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from wordbridge.alignment.likelihood import Floats, Likelihood, Texts
+from wordbridge.alignment.likelihood import BilingualBags, Floats, Likelihood
 from wordbridge.alignment.sentences import LEARNING_ROUNDS, SHAPES, SKIP, Bead, align, learned_from
 from wordbridge.progress import SILENT, Progress
 
@@ -37,7 +37,7 @@ def pair_documents(
 
     The first pairs are found by lengths, numbers and names. The words that those teach then find the rest.
     """
-    texts = Texts.of(chain.from_iterable(sources), chain.from_iterable(targets))
+    texts = BilingualBags.of(chain.from_iterable(sources), chain.from_iterable(targets))
     bounds = [np.cumsum([0, *map(len, documents)]) for documents in (sources, targets)]
     likelihood, pairs = Likelihood.fit(texts), list[DocumentPair]()
 
@@ -87,7 +87,7 @@ def _is_translation(beads: list[Bead], shorter: int) -> bool:
     return evidence >= MIN_EVIDENCE and held >= MIN_SHARE * shorter
 
 
-def _candidates(texts: Texts, bounds: list[np.ndarray], likelihood: Likelihood) -> list[tuple[int, int]]:
+def _candidates(texts: BilingualBags, bounds: list[np.ndarray], likelihood: Likelihood) -> list[tuple[int, int]]:
     """Returns each source with its most similar targets, the most similar pairs first."""
     counts, sizes = [], []
     for side, sentences in enumerate((texts.source, texts.target)):

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Prefix
 from wordbridge.alignment.candidates import Features
 from wordbridge.alignment.inflections import Form, Inflections, ending, inflection
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import END, Text, bare
+from wordbridge.alignment.text import END, IndexedText, bare
 from wordbridge.alignment.word_classes import plainest_participle
 from wordbridge.analysis.languages import Grammar
 
@@ -27,7 +27,7 @@ FIXED_SHARE, FIXED_USES = 0.95, 8
 LOWER_WEIGHT = 6.0
 
 
-class Asked(NamedTuple):
+class AskedPhrase(NamedTuple):
     """The phrase to translate: its words, their lemmas, and whether it was typed in lower case.
 
     One that `has_function_word` at an edge, as `by name` does, needs the marker that its translation has.
@@ -42,7 +42,7 @@ class Asked(NamedTuple):
     wants_no_verb: bool = False
 
 
-class Forms(NamedTuple):
+class FormCandidates(NamedTuple):
     """Each as it would be written, and the features, which have a value for each."""
 
     written: list[str]
@@ -50,14 +50,14 @@ class Forms(NamedTuple):
 
 
 def propose_forms(
-    text: Text,
+    text: IndexedText,
     inflections: Inflections,
     grammar: Grammar,
     families: tuple[int, ...],
     opposite: Ints,
     is_exact: np.ndarray,
-    asked: Asked,
-) -> Forms:
+    asked: AskedPhrase,
+) -> FormCandidates:
     """`opposite` are the places at which the translation stands opposite the phrase, and `is_exact` says at which of
     them the phrase has the very form that was asked for.
     """
@@ -106,10 +106,10 @@ def propose_forms(
     joints = map(bytes, text.is_attached[text.tokens[every[:, None] + np.arange(1, len(families))]])
     keys = list(zip(exact + inexact + anywhere, joints, strict=True))
     where = {key[0]: int(every[keys.index(key)]) for key, _ in Counter(keys).most_common()[::-1]}
-    return Forms([_written(text, form, cased, where.get(form)) for form in listed], features)
+    return FormCandidates([_written(text, form, cased, where.get(form)) for form in listed], features)
 
 
-def _unmarked(text: Text, grammar: Grammar, form: Form) -> Form:
+def _unmarked(text: IndexedText, grammar: Grammar, form: Form) -> Form:
     """Returns a phrase without the marker that its sentence has put on its first or last word."""
     if grammar.marks_first_word:
         repeating = {
@@ -125,7 +125,7 @@ def _without_articles(form: Form, lemmas: Form, grammar: Grammar) -> Form:
     return tuple(lemma if word == grammar.article + lemma else word for word, lemma in zip(form, lemmas, strict=True))
 
 
-def _marker_belongs(text: Text, grammar: Grammar, opposite: list[Form]) -> bool:
+def _marker_belongs(text: IndexedText, grammar: Grammar, opposite: list[Form]) -> bool:
     """Returns whether a translation has one and the same marker wherever it stands, as an adverb does."""
     if len(opposite) < FIXED_USES:
         return False
@@ -149,7 +149,9 @@ def _made_forms(seen: list[Form], lemmas: Form, inflections: Inflections) -> dic
     return made
 
 
-def _grammar(form: Form, lemmas: Form, asked: Asked, inflections: Inflections, text: Text) -> dict[str, float]:
+def _grammar(
+    form: Form, lemmas: Form, asked: AskedPhrase, inflections: Inflections, text: IndexedText
+) -> dict[str, float]:
     """Returns the features that a form has by its endings alone."""
     endings, size = list(map(ending, form, lemmas)), len(form)
     wanted = [one for one in map(inflection, asked.form, asked.lemmas) if one]
@@ -179,7 +181,7 @@ def _sample(places: Ints) -> Ints:
     return places[:: len(places) // SAMPLE + 1]
 
 
-def _forms_at(text: Text, starts: Ints, length: int) -> list[Form]:
+def _forms_at(text: IndexedText, starts: Ints, length: int) -> list[Form]:
     numbers = text.form_of[text.tokens[starts[:, None] + np.arange(length)]].tolist()
     return [tuple(text.forms[number] for number in row) for row in numbers]
 
@@ -192,7 +194,7 @@ def _is_stem(form: Form, seen: list[Form]) -> bool:
     return any(all(other[place][:2] != word[:2] for other in seen) for place, word in enumerate(form))
 
 
-def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool, keeps_first: bool) -> list[str]:
+def _usual_case(text: IndexedText, starts: Ints, length: int, wants_lower: bool, keeps_first: bool) -> list[str]:
     """Returns the spellings of the occurrence whose capitals are the usual ones."""
     votes: dict[tuple[bool, ...], float] = defaultdict(float)
     examples: dict[tuple[bool, ...], list[int]] = {}
@@ -214,12 +216,12 @@ def _usual_case(text: Text, starts: Ints, length: int, wants_lower: bool, keeps_
     return spellings
 
 
-def _without_capitals(text: Text, spelling: str) -> str:
+def _without_capitals(text: IndexedText, spelling: str) -> str:
     word = bare(spelling)
     return spelling.removesuffix(word) + text.common_words.get(word, word)
 
 
-def _written(text: Text, form: Form, cased: list[str], place: int | None) -> str:
+def _written(text: IndexedText, form: Form, cased: list[str], place: int | None) -> str:
     """Spells a form with the capitals of `cased`, and with its own spaces if the text has it at some place."""
     spaced = (
         cased if place is None else [text.spellings[token] for token in text.tokens[place : place + len(form)].tolist()]

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.tokens import is_unspaced
 
@@ -16,7 +16,7 @@ EVERYDAY_SHARE = 1e-4
 Span = tuple[int, ...]
 
 
-def open_words(text: Text, analyzer: Analyzer) -> set[str]:
+def open_words(text: IndexedText, analyzer: Analyzer) -> set[str]:
     """Returns the lemmas that no phrase ends in, as prepositions: everyday words that hardly ever end a clause."""
     if analyzer.frequencies is None:
         return set()
@@ -29,11 +29,11 @@ def open_words(text: Text, analyzer: Analyzer) -> set[str]:
     return {lemma for lemma in lemmas if analyzer.frequencies.share(lemma) >= EVERYDAY_SHARE}
 
 
-def has_open_quotation(text: Text, span: Span) -> bool:
+def has_open_quotation(text: IndexedText, span: Span) -> bool:
     return sum(unicodedata.category(text.lemmas[family][0]) in ("Pi", "Pf") for family in span) % 2 == 1
 
 
-def cuts_a_word(text: Text, span: Span, longer: list[Span], analyzer: Analyzer) -> bool:
+def cuts_a_word(text: IndexedText, span: Span, longer: list[Span], analyzer: Analyzer) -> bool:
     """Returns whether the letter at a span's edge makes a known word with the next token of a longer span.
 
     In a script without spaces, the tokeniser cuts a word that it does not know into its letters.

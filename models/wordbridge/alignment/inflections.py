@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.candidates import LinkedText
 from wordbridge.alignment.likelihood import Floats, Ints
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.store.bundle import stored
 
@@ -47,7 +47,7 @@ class Inflections:
     opposite: dict[str, float]  # An inflection of the other language is linked to an ending.
 
     @classmethod
-    def of(cls, own: Side, other: Side) -> "Inflections":
+    def of(cls, own: LinkedText, other: LinkedText) -> "Inflections":
         text = own.text
         forms = text.form_of[text.tokens[:LEARNED_TOKENS]].astype(np.int64)
         lemmas = [text.lemmas[family] for family in text.family_of.tolist()]
@@ -123,14 +123,14 @@ def _pair_lifts(names: tuple[list[str], list[str]], firsts: Ints, seconds: Ints)
     return {f"{names[0][row]} {names[1][column]}": lift for row, column, lift in found}
 
 
-def _agreement(text: Text, forms: Ints) -> dict[str, float]:
+def _agreement(text: IndexedText, forms: Ints) -> dict[str, float]:
     names, tails = _numbered([form[-AGREEING_LETTERS:] for form in text.forms])
     firsts, seconds = _neighbors(forms, text.is_word[text.family_of])
     unseen = -np.log1p(np.bincount(tails[firsts]) / 100).round(2)
     return dict(zip(names, unseen.tolist(), strict=False)) | _pair_lifts((names, names), tails[firsts], tails[seconds])
 
 
-def _opposite(own: Side, other: Side, places: Ints, names: list[str], endings: Ints) -> dict[str, float]:
+def _opposite(own: LinkedText, other: LinkedText, places: Ints, names: list[str], endings: Ints) -> dict[str, float]:
     text = other.text
     lemmas = [text.lemmas[family] for family in text.family_of.tolist()]
     inflections, kinds = _numbered(list(map(inflection, text.forms, lemmas)))
@@ -146,7 +146,7 @@ def _neighbors(forms: Ints, is_wanted: np.ndarray) -> tuple[Ints, Ints]:
 
 
 def _analogies(
-    text: Text, forms: Ints, is_content: np.ndarray, names: list[str], endings: Ints
+    text: IndexedText, forms: Ints, is_content: np.ndarray, names: list[str], endings: Ints
 ) -> dict[str, dict[str, float]]:
     """Counts how often two pairs of endings are forms of one pair of lemmas."""
     firsts, seconds = _neighbors(forms, is_content)

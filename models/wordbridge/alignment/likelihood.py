@@ -56,7 +56,7 @@ def _stems(piece: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class Sentences:
+class SentenceBags:
     """Sentences as they are compared: `bags` has a row for each, with a 1 for each of its stems."""
 
     bags: sparse.csr_array
@@ -65,28 +65,28 @@ class Sentences:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, rows: slice | Ints) -> "Sentences":
-        return Sentences(self.bags[rows], self.lengths[rows])
+    def __getitem__(self, rows: slice | Ints) -> "SentenceBags":
+        return SentenceBags(self.bags[rows], self.lengths[rows])
 
-    def joined(self, size: int) -> "Sentences":
+    def joined(self, size: int) -> "SentenceBags":
         """Returns each sentence together with the `size` - 1 before it, as far as there are any."""
         if size == 1:
             return self
         offsets = [-back for back in range(min(size, len(self)))]
         band = sparse.diags_array([1.0] * len(offsets), offsets=offsets, shape=(len(self),) * 2, dtype=np.float32)
-        return Sentences((band.tocsr() @ self.bags).sign(), band @ self.lengths)
+        return SentenceBags((band.tocsr() @ self.bags).sign(), band @ self.lengths)
 
 
 @dataclass(frozen=True)
-class Texts:
+class BilingualBags:
     """The sentences of two languages, with their stems numbered together. `is_telling` marks possible cognates."""
 
-    source: Sentences
-    target: Sentences
+    source: SentenceBags
+    target: SentenceBags
     is_telling: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, source: Iterable[str], target: Iterable[str]) -> "Texts":
+    def of(cls, source: Iterable[str], target: Iterable[str]) -> "BilingualBags":
         numbers: dict[str, int] = defaultdict(count().__next__)
         sides = []
         for sentences in (source, target):
@@ -97,7 +97,7 @@ class Texts:
                 lengths.append(len(sentence) + 1)
             sides.append((np.array(columns, np.int32), np.array(ends, np.int32), np.array(lengths, np.float32)))
         first, second = (
-            Sentences(
+            SentenceBags(
                 sparse.csr_array((np.ones(len(found), np.float32), found, bounds), (len(sizes), len(numbers) + 1)),
                 sizes,
             )
@@ -118,7 +118,7 @@ class Likelihood:
     log_ratio: float
 
     @classmethod
-    def fit(cls, texts: Texts, sources: Ints | None = None, targets: Ints | None = None) -> "Likelihood":
+    def fit(cls, texts: BilingualBags, sources: Ints | None = None, targets: Ints | None = None) -> "Likelihood":
         """Learns from the pairs of these sentences, if there are any, and otherwise goes by spelling alone."""
         if sources is None or targets is None:
             sources = targets = np.empty(0, np.int64)
@@ -143,19 +143,19 @@ class Likelihood:
         ratios = paired[1].lengths / paired[0].lengths if len(sources) >= 10 else means[1] / means[0]
         return cls(stems, gains, (losses[0], losses[1]), (means[0], means[1]), float(np.log(np.median(ratios))))
 
-    def view(self, sentences: Sentences, side: int) -> "View":
+    def view(self, sentences: SentenceBags, side: int) -> "ScoringView":
         """Returns what scoring needs of these sentences of one side."""
         entries = sentences.bags[:, self.stems[side]]
         logs = np.log(sentences.lengths)
-        return View(entries, entries @ self.losses[side], logs, _log_density(logs))
+        return ScoringView(entries, entries @ self.losses[side], logs, _log_density(logs))
 
-    def of_all(self, source: "View", target: "View") -> Floats:
+    def score_all(self, source: "ScoringView", target: "ScoringView") -> Floats:
         """Scores every source against every target. Returns sources by targets."""
         matched = (self._weighted(source) @ target.entries.T).toarray()
         matches = (source.entries @ target.entries.T).toarray()
         return self._scores(matched, matches, source.as_column(), target)
 
-    def of_pairs(self, source: "View", target: "View") -> Floats:
+    def score_pairs(self, source: "ScoringView", target: "ScoringView") -> Floats:
         """Scores each source against the target in the same place."""
         both = source.entries.multiply(target.entries)
         return self._scores(both @ self._weights, both.sum(1), source, target)
@@ -164,11 +164,11 @@ class Likelihood:
     def _weights(self) -> Floats:
         return self.gains + self.losses[0] + self.losses[1]
 
-    def _weighted(self, view: "View") -> sparse.csr_array:
+    def _weighted(self, view: "ScoringView") -> sparse.csr_array:
         entries = view.entries
         return sparse.csr_array((self._weights[entries.indices], entries.indices, entries.indptr), entries.shape)
 
-    def _scores(self, matched: Floats, matches: Floats, source: "View", target: "View") -> Floats:
+    def _scores(self, matched: Floats, matches: Floats, source: "ScoringView", target: "ScoringView") -> Floats:
         # A long sentence has any word by chance more often than a short one.
         excess = (source.logs + target.logs - float(np.log(self.mean_lengths).sum())) / 2
         words = matched - WORD_WEIGHT * matches * np.maximum(excess, -1) - source.losses - target.losses
@@ -178,7 +178,7 @@ class Likelihood:
 
 
 @dataclass(frozen=True)
-class View:
+class ScoringView:
     """Sentences under one `Likelihood`: their entries, and how common the logs of their lengths are."""
 
     entries: sparse.csr_array
@@ -186,11 +186,11 @@ class View:
     logs: Floats
     log_density: Floats
 
-    def __getitem__(self, rows: slice | Ints) -> "View":
-        return View(self.entries[rows], self.losses[rows], self.logs[rows], self.log_density[rows])
+    def __getitem__(self, rows: slice | Ints) -> "ScoringView":
+        return ScoringView(self.entries[rows], self.losses[rows], self.logs[rows], self.log_density[rows])
 
-    def as_column(self) -> "View":
-        return View(self.entries, self.losses[:, None], self.logs[:, None], self.log_density[:, None])
+    def as_column(self) -> "ScoringView":
+        return ScoringView(self.entries, self.losses[:, None], self.logs[:, None], self.log_density[:, None])
 
 
 def _log_density(logs: Floats) -> Floats:

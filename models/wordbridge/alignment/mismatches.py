@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordbridge.alignment.likelihood import Floats, Ints, Likelihood, Texts
+from wordbridge.alignment.likelihood import BilingualBags, Floats, Ints, Likelihood
 
 # A unit's target is set beside those so many units away. Neighbours share a subject, and a slip is mostly short.
 OFFSETS = (-3, -2, -1, 1, 2, 3)
@@ -23,7 +23,7 @@ class Mismatches(NamedTuple):
 
 def find_mismatches(sources: Iterable[str], targets: Iterable[str]) -> Mismatches:
     """Returns the runs of units whose source fits its own target no better than the targets near it."""
-    texts = Texts.of(sources, targets)
+    texts = BilingualBags.of(sources, targets)
     is_sound, runs = np.ones(len(texts.source), bool), list[range]()
     # The second round has learned nothing from what the first one doubted.
     for _ in range(2):
@@ -37,15 +37,15 @@ def find_mismatches(sources: Iterable[str], targets: Iterable[str]) -> Mismatche
     return Mismatches(runs, is_sound)
 
 
-def _evidence(texts: Texts, likelihood: Likelihood) -> Floats:
+def _evidence(texts: BilingualBags, likelihood: Likelihood) -> Floats:
     """Returns for each unit how much better its own target fits than chance, or than its neighbours where they fit."""
     source, target = likelihood.view(texts.source, 0), likelihood.view(texts.target, 1)
     count, found = len(texts.source), [np.empty(0)]
     for first in range(0, count, _BLOCK_UNITS):
         rows: Ints = np.arange(first, min(first + _BLOCK_UNITS, count))
         block = source[rows]
-        own = likelihood.of_pairs(block, target[rows])
-        rivals = np.array([likelihood.of_pairs(block, target[(rows + offset) % count]) for offset in OFFSETS])
+        own = likelihood.score_pairs(block, target[rows])
+        rivals = np.array([likelihood.score_pairs(block, target[(rows + offset) % count]) for offset in OFFSETS])
         found.append(own - np.logaddexp(np.logaddexp.reduce(rivals) - np.log(len(OFFSETS)), 0) + np.log(2))
     return np.concatenate(found).clip(-MOST_EVIDENCE, MOST_EVIDENCE)
 

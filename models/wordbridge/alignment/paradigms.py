@@ -8,9 +8,9 @@ from collections import defaultdict
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
-from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.candidates import LinkedText
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.tokens import is_unspaced
@@ -24,7 +24,7 @@ UNLISTED_AFFIX_LETTERS = 2
 LEARNED_TOKENS, MOST_FORMS = 2_000_000, 60
 
 
-def join_forms(own: Side, other: Side, code: str | None) -> Text:
+def join_forms(own: LinkedText, other: LinkedText, code: str | None) -> IndexedText:
     """Returns the text of `own`, in which such words are one family. The shortest of them is its lemma."""
     text = own.text
     if code is None or (analyzer := analyzer_for(code)).grammar.is_uninflected:
@@ -45,7 +45,7 @@ def join_forms(own: Side, other: Side, code: str | None) -> Text:
     return text.joined(heads) if (heads != np.arange(len(heads))).any() else text
 
 
-def _by_translation(own: Side, other: Side) -> list[list[int]]:
+def _by_translation(own: LinkedText, other: LinkedText) -> list[list[int]]:
     """Returns the groups of content words that mostly translate one and the same word."""
     text, strengths = own.text, own.links.strengths[:LEARNED_TOKENS, 0]
     places = np.flatnonzero(strengths)

@@ -10,12 +10,12 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 from scipy.special import expit, softmax
 
-from wordbridge.alignment.candidates import Candidates, Features, Side, holds, propose
-from wordbridge.alignment.forms import Asked, Forms, propose_forms
+from wordbridge.alignment.candidates import Features, LinkedText, SpanCandidates, contains_span, propose_spans
+from wordbridge.alignment.forms import AskedPhrase, FormCandidates, propose_forms
 from wordbridge.alignment.fragments import cuts_a_word, has_open_quotation
 from wordbridge.alignment.inflections import Inflections
 from wordbridge.alignment.likelihood import Floats, Ints
-from wordbridge.alignment.text import Occurrences, PossibleLemmas, ranges
+from wordbridge.alignment.text import PhraseOccurrences, PossibleLemmas, joined_ranges
 from wordbridge.alignment.weights import Rules
 from wordbridge.alignment.word_classes import is_infinitive, is_noun, plainest_participle
 from wordbridge.alignment.words import FULL_STRENGTH
@@ -59,9 +59,9 @@ class Rendering(NamedTuple):
 @dataclass(frozen=True)
 class Phrase:
     text: str
-    occurrences: Occurrences
-    source: Side
-    target: Side
+    occurrences: PhraseOccurrences
+    source: LinkedText
+    target: LinkedText
     inflections: Inflections  # The target's.
     repeats: Ints  # For each segment of the bitext, as are the units.
     units: Ints
@@ -74,8 +74,8 @@ class Phrase:
         """The segment of each occurrence."""
         return self.source.text.segments_at(self.occurrences.starts)
 
-    def candidates(self) -> Candidates:
-        return propose(self.source, self.target, self.occurrences, self.repeats, self.units)
+    def candidates(self) -> SpanCandidates:
+        return propose_spans(self.source, self.target, self.occurrences, self.repeats, self.units)
 
     def count(self, opposite: Opposite | None = None) -> int:
         """Returns how many segments have the phrase, or have it opposite a translation."""
@@ -126,7 +126,7 @@ class Phrase:
         if not families:
             return
         is_open = np.array([self._has_open_bracket(one) for one in families])
-        scores = scored(features, self.rules.spans) - OPEN_BRACKET_COST * is_open
+        scores = rule_scores(features, self.rules.spans) - OPEN_BRACKET_COST * is_open
         if self.rules.fragment_cost:
             scores -= self.rules.fragment_cost * self._are_fragments(families, features["present"], scores)
         chances = softmax(scores)
@@ -143,7 +143,7 @@ class Phrase:
                 continue
             opposite = opposite.take(~is_taken[opposite.occurrences])
             forms = self.forms(own, opposite)
-            form_chances = softmax(scored(forms.features, self.rules.forms))
+            form_chances = softmax(rule_scores(forms.features, self.rules.forms))
             cues = self._cues({name: one[place] for name, one in features.items()}, chances[place], form_chances.max())
             cues["a further translation"] = float(bool(earlier))
             confidence = float(expit(sum(weight * cues[name] for name, weight in self.rules.confidence.items())))
@@ -183,7 +183,7 @@ class Phrase:
         segments, places = self.segments, self.target.text.locate(families)
         firsts, stops = (np.searchsorted(places, self.target.text.starts[segments + shift]) for shift in (0, 1))
         owners = np.repeat(np.arange(len(starts)), stops - firsts)
-        places = places[ranges(firsts, stops - firsts)]
+        places = places[joined_ranges(firsts, stops - firsts)]
         own = starts[owners] - self.source.text.starts[segments[owners]], lengths[owners]
         other = places - self.target.text.starts[segments[owners]], np.full(len(places), len(families))
         strengths = _linked(self.source, starts[owners], own[1], *other) + _linked(self.target, places, other[1], *own)
@@ -193,7 +193,7 @@ class Phrase:
             best = best[strengths[best] >= LINKED]
         return Opposite(owners[best], places[best], other[1][best])
 
-    def forms(self, families: tuple[int, ...], opposite: Opposite) -> Forms:
+    def forms(self, families: tuple[int, ...], opposite: Opposite) -> FormCandidates:
         text, (starts, lengths, is_exact) = self.source.text, self.occurrences
         first = int(is_exact.argmax())
         numbers = text.form_of[text.tokens[starts[first] : starts[first] + lengths[first]]].tolist()
@@ -201,7 +201,7 @@ class Phrase:
         # A form that the text lacks is most likely the dictionary's.
         form = tuple(text.forms[one] for one in numbers) if is_exact.any() else lemmas
         edges = text.families_at(starts[first] + np.array([0, lengths[first] - 1]))
-        asked = Asked(form, lemmas, not self.text[:1].isupper(), bool(text.commonness[edges].max() > 0.5))
+        asked = AskedPhrase(form, lemmas, not self.text[:1].isupper(), bool(text.commonness[edges].max() > 0.5))
         asked = asked._replace(
             names=self._names, wants_no_verb=self.rules.noun_share is not None and (form != lemmas or self.is_noun)
         )
@@ -246,7 +246,7 @@ class Phrase:
         """Returns whether a span is a translation of its own, and no piece or extension of a better one."""
         is_free = ~is_taken[opposite.occurrences]
         common = self.target.text.commonness
-        if any(holds(one, families) for one in earlier) and is_free.sum() < 2:
+        if any(contains_span(one, families) for one in earlier) and is_free.sum() < 2:
             return False
         is_grammar = common[list(families)].min() > 0.5 and common[list(earlier[0])].min() <= 0.5
         return bool(is_free.any()) and is_free.mean() >= OWN_SHARE and not is_grammar
@@ -272,7 +272,7 @@ def _moved_to_front(found: list[Rendering], place: int) -> list[Rendering]:
     return [first, *(one._replace(confidence=min(one.confidence, first.confidence)) for one in others)]
 
 
-def scored(features: Features, rule: dict[str, float]) -> Floats:
+def rule_scores(features: Features, rule: dict[str, float]) -> Floats:
     return np.array(list(rule.values())) @ np.array([features[name] for name in rule])
 
 
@@ -280,7 +280,7 @@ def _log_odds(chance: float) -> float:
     return float(np.log((chance + 0.005) / (1.005 - chance)))
 
 
-def _linked(side: Side, starts: Ints, lengths: Ints, firsts: Ints, widths: Ints) -> Floats:
+def _linked(side: LinkedText, starts: Ints, lengths: Ints, firsts: Ints, widths: Ints) -> Floats:
     """Returns, for each span of one side, the sum of its links into a span of the other side's segment."""
     steps = np.arange(lengths.max(initial=0))
     places = np.where(steps < lengths[:, None], starts[:, None] + steps, 0)

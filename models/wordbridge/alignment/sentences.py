@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordbridge.alignment.likelihood import Floats, Ints, Likelihood, Sentences, Texts, View, mutual_best
+from wordbridge.alignment.likelihood import (
+    BilingualBags,
+    Floats,
+    Ints,
+    Likelihood,
+    ScoringView,
+    SentenceBags,
+    mutual_best,
+)
 
 # How many source and target sentences a bead may have, and the log of how common each shape is.
 SHAPES = {(1, 1): -0.1, (2, 1): -2.6, (1, 2): -2.6, (2, 2): -5.5, (3, 1): -4.6, (1, 3): -4.6}
@@ -37,21 +45,21 @@ def align_sentences(source: Sequence[str], target: Sequence[str]) -> list[Bead]:
 
     It needs no dictionary and no language's name: it learns the words that it goes by from the two texts.
     """
-    texts = Texts.of(source, target)
+    texts = BilingualBags.of(source, target)
     beads = align(texts.source, texts.target, Likelihood.fit(texts))
     for _ in range(LEARNING_ROUNDS):
         beads = align(texts.source, texts.target, learned_from(texts, beads))
     return beads
 
 
-def learned_from(texts: Texts, beads: list[Bead]) -> Likelihood:
+def learned_from(texts: BilingualBags, beads: list[Bead]) -> Likelihood:
     """Fits a likelihood on the plain beads that are better than chance."""
     plain = [bead for bead in beads if len(bead.source) == len(bead.target) == 1 and bead.score > LEARNED_SCORE]
     sources, targets = np.array([(bead.source[0], bead.target[0]) for bead in plain], np.int64).reshape(-1, 2).T
     return Likelihood.fit(texts, sources, targets)
 
 
-def align(source: Sentences, target: Sentences, likelihood: Likelihood, moves: bool = True) -> list[Bead]:
+def align(source: SentenceBags, target: SentenceBags, likelihood: Likelihood, moves: bool = True) -> list[Bead]:
     """Aligns in order, then looks among the rest for passages and for single sentences that were moved."""
     if not len(source) or not len(target):
         return []
@@ -84,7 +92,9 @@ def _without_displaced(beads: list[Bead], moved: list[Bead], *sizes: int) -> lis
     return [bead for bead in beads if sources.isdisjoint(bead.source) and targets.isdisjoint(bead.target)]
 
 
-def _moved_passages(source: Sentences, target: Sentences, likelihood: Likelihood, beads: list[Bead]) -> list[Bead]:
+def _moved_passages(
+    source: SentenceBags, target: SentenceBags, likelihood: Likelihood, beads: list[Bead]
+) -> list[Bead]:
     """Aligns the sentences that are left, and keeps the unbroken stretches of beads that are clearly right."""
     sources, targets = (np.flatnonzero(np.isinf(one)) for one in _bead_scores(beads, len(source), len(target)))
     if not len(sources) or not len(targets):
@@ -103,7 +113,7 @@ def _moved_passages(source: Sentences, target: Sentences, likelihood: Likelihood
     return [bead for beads in stretches if sum(one.score for one in beads) >= MOVED_SCORE for bead in beads]
 
 
-def _in_order(source: Sentences, target: Sentences, likelihood: Likelihood) -> tuple[list[Bead], list[Bead]]:
+def _in_order(source: SentenceBags, target: SentenceBags, likelihood: Likelihood) -> tuple[list[Bead], list[Bead]]:
     """Returns the best beads that keep both orders, and the sentences that match best wherever they stand."""
     sizes = sorted({size for shape in SHAPES for size in shape})
     sources = {size: likelihood.view(source.joined(size), 0) for size in sizes}
@@ -113,7 +123,7 @@ def _in_order(source: Sentences, target: Sentences, likelihood: Likelihood) -> t
     return _best_path(sources, targets, likelihood, firsts, lasts), matches
 
 
-def _best_matches(source: View, target: View, likelihood: Likelihood) -> list[Bead]:
+def _best_matches(source: ScoringView, target: ScoringView, likelihood: Likelihood) -> list[Bead]:
     """Returns the sentences that are each other's best, among those that share a rare word."""
     rare = np.flatnonzero(np.maximum(source.entries.sum(0), target.entries.sum(0)) <= RARE_SENTENCES)
     shared = (source.entries[:, rare].multiply(likelihood.gains[rare]).tocsr() @ target.entries[:, rare].T).tocoo()
@@ -121,7 +131,7 @@ def _best_matches(source: View, target: View, likelihood: Likelihood) -> list[Be
     rows, columns = shared.row[order], shared.col[order]
     is_rival = np.arange(len(rows)) - np.searchsorted(rows, rows) < RIVALS
     rows, columns = rows[is_rival], columns[is_rival]
-    scores = likelihood.of_pairs(source[rows], target[columns])
+    scores = likelihood.score_pairs(source[rows], target[columns])
     best = np.sort(mutual_best(rows, columns, scores))
     found = zip(rows[best].tolist(), columns[best].tolist(), scores[best].tolist(), strict=True)
     return [Bead(range(row, row + 1), range(column, column + 1), score) for row, column, score in found]
@@ -157,7 +167,7 @@ def _longest_chain(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 
 def _best_path(
-    sources: dict[int, View], targets: dict[int, View], likelihood: Likelihood, firsts: Ints, lasts: Ints
+    sources: dict[int, ScoringView], targets: dict[int, ScoringView], likelihood: Likelihood, firsts: Ints, lasts: Ints
 ) -> list[Bead]:
     """Finds the best sequence of beads within the band, by dynamic programming over one row at a time."""
     height, width = len(firsts) - 1, int(lasts[-1])
@@ -175,7 +185,7 @@ def _best_path(
         own = {size: view[top - 1 : bottom - 1] for size, view in sources.items()}
         other = {size: view[left - 1 : right - 1] for size, view in targets.items()}
         for number, (down, across) in enumerate(SHAPES):
-            block[:, number, 1:] = likelihood.of_all(own[down], other[across])
+            block[:, number, 1:] = likelihood.score_all(own[down], other[across])
         for row in range(top, bottom):
             first, stop = int(firsts[row]), int(lasts[row]) + 1
             beads = block[row - top, :, first - left + 1 : stop - left + 1]

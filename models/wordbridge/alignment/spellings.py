@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from wordbridge.alignment.text import Text, bare
+from wordbridge.alignment.text import IndexedText, bare
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import spelling_key
 from wordbridge.analysis.usual_case import CaseDictionary
@@ -14,13 +14,13 @@ from wordbridge.analysis.usual_case import CaseDictionary
 _POINT = regex.compile(r"(?<=[\p{Arabic}\p{Hebrew}\p{Cyrillic}])\p{Mn}")
 
 
-def with_dictionary_spellings(text: Text, code: str) -> Text:
+def with_dictionary_spellings(text: IndexedText, code: str) -> IndexedText:
     """Returns the text with its `common_words` and its `variants`."""
     uses = np.bincount(text.tokens, minlength=len(text.spellings))
     return replace(text, common_words=_common_words(text, code, uses), variants=_variants(text, code, uses))
 
 
-def _common_words(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
+def _common_words(text: IndexedText, code: str, uses: np.ndarray) -> dict[str, str]:
     cases, found = CaseDictionary(analyzer_for(code)), {}
     small, large = (np.bincount(text.spelling_families, uses * one) for one in (~text.is_capital, text.is_capital))
     for number in np.flatnonzero(text.is_capital).tolist():
@@ -32,7 +32,7 @@ def _common_words(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
     return found
 
 
-def _variants(text: Text, code: str, uses: np.ndarray) -> dict[str, str]:
+def _variants(text: IndexedText, code: str, uses: np.ndarray) -> dict[str, str]:
     """A lemma counts too, since it may be given though the text lacks it."""
     groups: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
     lemmas = ((lemma, family, 0) for family, lemma in enumerate(text.lemmas))

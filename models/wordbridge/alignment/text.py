@@ -29,21 +29,21 @@ _HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])[-_‐‑](?=[\p{L}\p{N}])")
 _BEFORE_HYPHEN = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])(?=[-_][\p{L}\p{N}])")
 
 _NONE = np.zeros(0, np.int32)
-# Takes words as they are usually written, and the count of each form. Gives their lemmas, and `Text.unmarked`.
+# Takes words as they are usually written, and the count of each form. Gives their lemmas, and `IndexedText.unmarked`.
 Lemmatizer = Callable[[list[str], dict[str, int]], tuple[list[str], dict[str, str]]]
 # Gives what a word that the text lacks may be a form of.
 PossibleLemmas = Callable[[str], Sequence[str]]
 
 
-class Occurrences(NamedTuple):
+class PhraseOccurrences(NamedTuple):
     """Where a phrase begins, how many tokens it has there, and whether it is in the very form that was asked for."""
 
     starts: Ints
     lengths: Ints
     is_exact: np.ndarray
 
-    def take(self, places: Ints | np.ndarray) -> "Occurrences":
-        return Occurrences(self.starts[places], self.lengths[places], self.is_exact[places])
+    def take(self, places: Ints | np.ndarray) -> "PhraseOccurrences":
+        return PhraseOccurrences(self.starts[places], self.lengths[places], self.is_exact[places])
 
 
 @stored(
@@ -62,7 +62,7 @@ class Occurrences(NamedTuple):
     "open_words",
 )
 @dataclass(frozen=True)
-class Text:
+class IndexedText:
     """A spelling is a token as it was written, with the space or hyphen before it. A form is that word in lower case,
     and a family is all the forms of a lemma. So `self-isolation` and `self isolation` are one phrase.
     """
@@ -82,7 +82,9 @@ class Text:
     open_words: list[str] = field(default_factory=list)  # The lemmas that no phrase ends in.
 
     @classmethod
-    def of(cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]) -> "Text":
+    def of(
+        cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]
+    ) -> "IndexedText":
         """Takes numbered spellings, with an `END` before and after each segment."""
         spellings, tokens = _cut_at_hyphens(spellings, tokens)
         forms = defaultdict(count(1).__next__, {"": END})
@@ -105,7 +107,7 @@ class Text:
         text = cls(spellings, families, form_of, family_of, _NONE, _NONE, _NONE, _NONE, commonness, unmarked)
         return text.with_tokens(tokens)
 
-    def joined(self, heads: Ints) -> "Text":
+    def joined(self, heads: Ints) -> "IndexedText":
         """Returns the text in which each family has become part of the family that `heads` gives for it."""
         kept, numbers = np.unique(heads, return_inverse=True)
         lemmas = [self.lemmas[family] for family in kept.tolist()]
@@ -114,7 +116,7 @@ class Text:
             self.tokens
         )
 
-    def with_tokens(self, tokens: Ints) -> "Text":
+    def with_tokens(self, tokens: Ints) -> "IndexedText":
         """Returns the text with these tokens, and with their index."""
         families, places = self.spelling_families[tokens], np.arange(len(tokens), dtype=np.int32)
         # Making a matrix's rows is a counting sort, which is several times quicker than NumPy's stable one.
@@ -124,7 +126,7 @@ class Text:
         bounds = by_family.indptr.astype(np.int64)
         return replace(self, tokens=tokens, starts=starts, places=by_family.indices, place_bounds=bounds)
 
-    def without_tokens(self) -> "Text":
+    def without_tokens(self) -> "IndexedText":
         """Returns only what is known of the words."""
         return replace(self, tokens=_NONE, starts=_NONE, places=_NONE, place_bounds=_NONE)
 
@@ -210,7 +212,7 @@ class Text:
                 starts = starts[self.families_at(starts + shift) == family]
         return starts
 
-    def find(self, phrase: str, lemmas_of: PossibleLemmas = lambda _: ()) -> Occurrences:
+    def find(self, phrase: str, lemmas_of: PossibleLemmas = lambda _: ()) -> PhraseOccurrences:
         """Returns the occurrences of a phrase, in any letter case and any inflection."""
         found = [np.empty((3, 0), np.int64)]
         for forms, families in self._readings(" ".join(_HYPHEN.sub(" ", _plain(phrase)).split()), lemmas_of):
@@ -219,16 +221,16 @@ class Text:
             found.append(np.stack([starts, np.full(len(starts), len(forms)), is_exact]))
         starts, lengths, is_exact = np.hstack(found)
         places = np.unique(starts, return_index=True)[1]
-        return self._by_capitals(phrase, self._whole(Occurrences(starts, lengths, is_exact > 0).take(places)))
+        return self._by_capitals(phrase, self._whole(PhraseOccurrences(starts, lengths, is_exact > 0).take(places)))
 
-    def _whole(self, found: Occurrences) -> Occurrences:
+    def _whole(self, found: PhraseOccurrences) -> PhraseOccurrences:
         """Leaves out the `SARS` of `SARS-CoV`, unless the phrase occurs only as a part of such words."""
         is_part = (
             self.is_attached[self.tokens[found.starts]] | self.is_attached[self.tokens[found.starts + found.lengths]]
         )
         return found if is_part.all() else found.take(~is_part)
 
-    def _by_capitals(self, phrase: str, found: Occurrences) -> Occurrences:
+    def _by_capitals(self, phrase: str, found: PhraseOccurrences) -> PhraseOccurrences:
         """Keeps the abbreviation `WHO` and the word `who` apart, where the text has both."""
         if not len(found.starts) or found.lengths.max() > 1:
             return found
@@ -309,10 +311,10 @@ def _cut_at_hyphens(spellings: list[str], tokens: Ints) -> tuple[list[str], Ints
     ]
     sizes = np.array([len(own) for own in pieces])
     listed = np.array([piece for own in pieces for piece in own], np.int32)
-    return list(numbers), listed[ranges((sizes.cumsum() - sizes)[tokens], sizes[tokens])]
+    return list(numbers), listed[joined_ranges((sizes.cumsum() - sizes)[tokens], sizes[tokens])]
 
 
-def ranges(firsts: Ints, sizes: Ints) -> Ints:
+def joined_ranges(firsts: Ints, sizes: Ints) -> Ints:
     """Returns the numbers of several ranges, one range after another."""
     return np.arange(sizes.sum()) + np.repeat(firsts - sizes.cumsum() + sizes, sizes)
 

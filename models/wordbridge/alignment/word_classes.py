@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.analysis.languages import Grammar, grammar_words
 
 # A noun follows an article in at least this share of its uses. An infinitive hardly ever does.
@@ -14,7 +14,7 @@ NOUN_SHARE = 0.08
 AGREEING_SHARE = 0.7
 
 
-def is_noun(text: Text, code: str | None, starts: Ints) -> bool:
+def is_noun(text: IndexedText, code: str | None, starts: Ints) -> bool:
     """Returns whether the word at these places follows articles, and does so more often than it leads to one."""
     articles = [text.form_numbers.get(word, -1) for role in grammar_words(code or "")[:2] for word in role]
     before, after = (np.isin(text.form_of[text.tokens[starts + step]], articles).sum() for step in (-1, 1))

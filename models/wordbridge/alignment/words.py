@@ -13,7 +13,7 @@ import numpy as np
 from anyascii import anyascii
 
 from wordbridge.alignment.likelihood import Floats, Ints
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.progress import SILENT, Progress
 from wordbridge.store.bundle import Array, stored
 
@@ -47,7 +47,7 @@ class Links:
         return cls(np.zeros((tokens, PARTNERS), np.int16), np.zeros((tokens, PARTNERS), np.uint8))
 
 
-class Batch(NamedTuple):
+class SegmentBatch(NamedTuple):
     """Pairs of about one size. Each field has an entry for each side: pairs by tokens, padded."""
 
     places: tuple[Ints, Ints]
@@ -55,21 +55,23 @@ class Batch(NamedTuple):
     stems: tuple[Ints, Ints]
 
 
-class Counts(NamedTuple):
+class LinkCounts(NamedTuple):
     """How often pairs of stems were linked. `keys` are sorted."""
 
     keys: Ints
     counts: Floats
 
 
-def align_words(source: Text, target: Text, progress: Progress = SILENT) -> tuple[Links, Links]:
+def align_words(source: IndexedText, target: IndexedText, progress: Progress = SILENT) -> tuple[Links, Links]:
     """Returns the links of the source's tokens and those of the target's."""
     links = Links.blank(len(source.tokens)), Links.blank(len(target.tokens))
     complete_links((source, target), links, np.arange(len(source)), progress)
     return links
 
 
-def complete_links(texts: tuple[Text, Text], links: tuple[Links, Links], segments: Ints, progress: Progress) -> None:
+def complete_links(
+    texts: tuple[IndexedText, IndexedText], links: tuple[Links, Links], segments: Ints, progress: Progress
+) -> None:
     """Fills in the links of these segments. It begins with what the links of the other segments show."""
     stems, cognates = _stems(*texts)
     starts, lengths = _pieces(*texts, segments)
@@ -92,7 +94,9 @@ def complete_links(texts: tuple[Text, Text], links: tuple[Links, Links], segment
     progress.update("aligning words", 1.0)
 
 
-def _linked_stems(texts: tuple[Text, Text], links: tuple[Links, Links], stems: list[Ints], width: int) -> Counts:
+def _linked_stems(
+    texts: tuple[IndexedText, IndexedText], links: tuple[Links, Links], stems: list[Ints], width: int
+) -> LinkCounts:
     """Returns how often each two stems are linked, counted as the model counts them."""
     (source, target), (forward, backward) = texts, links
     places, ranks = np.nonzero(forward.strengths)
@@ -103,10 +107,10 @@ def _linked_stems(texts: tuple[Text, Text], links: tuple[Links, Links], stems: l
     pairs = stems[0][source.tokens[places]] * width + stems[1][target.tokens[partners]]
     keys, kinds = np.unique(pairs, return_inverse=True)
     counts = np.bincount(kinds, (agreement / FULL_STRENGTH**2) ** AGREEMENT).astype(np.float32)
-    return Counts(keys[counts >= KEPT_COUNT], counts[counts >= KEPT_COUNT])
+    return LinkCounts(keys[counts >= KEPT_COUNT], counts[counts >= KEPT_COUNT])
 
 
-def _stems(*texts: Text) -> tuple[list[Ints], list[Ints]]:
+def _stems(*texts: IndexedText) -> tuple[list[Ints], list[Ints]]:
     """Returns for each side the stem of each spelling, and for each stem a number that its cognates share."""
     stems, cognates, beginnings = [], [], dict[str, int]()
     for text in texts:
@@ -118,7 +122,7 @@ def _stems(*texts: Text) -> tuple[list[Ints], list[Ints]]:
     return stems, cognates
 
 
-def _pieces(source: Text, target: Text, segments: Ints) -> tuple[Ints, Ints]:
+def _pieces(source: IndexedText, target: IndexedText, segments: Ints) -> tuple[Ints, Ints]:
     """Returns where these segments' pieces begin, and their lengths, as pieces by sides."""
     starts = np.column_stack([source.starts[:-1], target.starts[:-1]])[segments]
     lengths = np.column_stack([np.diff(source.starts), np.diff(target.starts)])[segments] - 1
@@ -129,7 +133,9 @@ def _pieces(source: Text, target: Text, segments: Ints) -> tuple[Ints, Ints]:
     return starts[owners] + firsts, np.minimum(stops - firsts, PIECE_TOKENS)
 
 
-def _batches(texts: tuple[Text, Text], stems: list[Ints], starts: Ints, lengths: Ints) -> Iterator[Batch]:
+def _batches(
+    texts: tuple[IndexedText, IndexedText], stems: list[Ints], starts: Ints, lengths: Ints
+) -> Iterator[SegmentBatch]:
     sizes = np.ceil(np.log(lengths + 4) / np.log(1.25)).astype(np.int64)
     kinds = sizes[:, 0] * 100 + sizes[:, 1]
     for kind in np.unique(kinds):
@@ -142,13 +148,13 @@ def _batches(texts: tuple[Text, Text], stems: list[Ints], starts: Ints, lengths:
                 np.where(is_token[side], starts[rows, side, None] + np.arange(widths[side]), 0) for side in (0, 1)
             ]
             found = [stems[side][texts[side].tokens[places[side]]] for side in (0, 1)]
-            yield Batch((places[0], places[1]), (is_token[0], is_token[1]), (found[0], found[1]))
+            yield SegmentBatch((places[0], places[1]), (is_token[0], is_token[1]), (found[0], found[1]))
 
 
 class _Model:
     """Both directions, for one part of a memory. A cell is a source token and a target token of one pair."""
 
-    def __init__(self, batches: list[Batch], cognates: list[Ints], earlier: Counts) -> None:
+    def __init__(self, batches: list[SegmentBatch], cognates: list[Ints], earlier: LinkCounts) -> None:
         self._batches, self._earlier, self._sizes = batches, earlier, [len(side) for side in cognates]
         self._keys, self._cells = _numbered(
             [one.stems[0][:, :, None] * self._sizes[1] + one.stems[1][:, None] for one in batches]
@@ -189,7 +195,7 @@ class _Model:
 
     def posteriors(
         self, is_markov: bool = True, jumps: list[Floats] | None = None
-    ) -> Iterator[tuple[Batch, list[Floats]]]:
+    ) -> Iterator[tuple[SegmentBatch, list[Floats]]]:
         """Yields each batch with, for each side, pairs by its tokens by their possible partners."""
         totals = [
             (np.bincount(self._stems[side], self._counts, self._sizes[side]) + self._prior_totals[side]).astype(
@@ -216,12 +222,12 @@ class _Model:
                 chances.append(found)
             yield batch, chances
 
-    def learned(self) -> Counts:
+    def learned(self) -> LinkCounts:
         """Returns the counts of this part and the earlier ones together."""
         is_kept = self._counts >= KEPT_COUNT
         keys, places = np.unique(np.concatenate([self._earlier.keys, self._keys[is_kept]]), return_inverse=True)
         counts = np.bincount(places, np.concatenate([self._earlier.counts, self._counts[is_kept]]))
-        return Counts(keys, counts.astype(np.float32))
+        return LinkCounts(keys, counts.astype(np.float32))
 
 
 def _numbered(keys: list[Ints]) -> tuple[Ints, list[Ints]]:
@@ -283,7 +289,7 @@ def _forward_backward(emissions: Floats, null: Floats, is_partner: np.ndarray, j
     return np.minimum(linked, 1).transpose(1, 0, 2), np.bincount(kinds.ravel(), jumped.ravel(), len(jumps)) * 1.0
 
 
-def _keep(links: Links, batch: Batch, side: int, chances: Floats, other: Text) -> None:
+def _keep(links: Links, batch: SegmentBatch, side: int, chances: Floats, other: IndexedText) -> None:
     """Writes each token's likeliest partners."""
     is_token, firsts = batch.is_token[side], batch.places[1 - side][:, 0]
     offsets = np.repeat(firsts - other.starts[other.segments_at(firsts)], is_token.sum(1))

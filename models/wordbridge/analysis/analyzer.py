@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
 
 from wordbridge.analysis.affixes import Frequency
-from wordbridge.analysis.cases import lowered
 from wordbridge.analysis.codes import standard_code
 from wordbridge.analysis.forms import REMEMBERED_WORDS, WordForms
 from wordbridge.analysis.frequencies import Frequencies, frequencies_of
 from wordbridge.analysis.japanese import JapaneseWords
 from wordbridge.analysis.languages import grammar_of
 from wordbridge.analysis.lemmas import lemma_dictionary
+from wordbridge.analysis.lowercase import lowered
 from wordbridge.analysis.morphology import Morphology
 from wordbridge.analysis.sentences import SentenceCutter
 from wordbridge.analysis.tokens import spaced_words

@@ -15,9 +15,9 @@ import regex
 from rapidfuzz.distance import Indel, LCSseq, Prefix
 
 from wordbridge import limits
-from wordbridge.analysis.cases import lowered, small_spellings
 from wordbridge.analysis.languages import Grammar
 from wordbridge.analysis.lemmas import LemmaDictionary, stems
+from wordbridge.analysis.lowercase import lowered, small_spellings
 from wordbridge.analysis.matching import composed, skeleton, spelling_key
 from wordbridge.analysis.morphology import Morphology
 from wordbridge.analysis.tokens import is_unspaced

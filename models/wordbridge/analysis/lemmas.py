@@ -3,8 +3,8 @@
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from wordbridge.analysis.cases import lowered, small_spellings
 from wordbridge.analysis.codes import covering_code
+from wordbridge.analysis.lowercase import lowered, small_spellings
 from wordbridge.analysis.matching import composed
 
 if TYPE_CHECKING:

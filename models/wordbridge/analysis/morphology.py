@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 from wordbridge.analysis.affixes import Frequency, Rule, likeliest_base, possible_bases
-from wordbridge.analysis.cases import lowered
 from wordbridge.analysis.languages import Grammar
 from wordbridge.analysis.lemmas import LemmaDictionary
+from wordbridge.analysis.lowercase import lowered
 
 # A sign of a base counts if it is at least this frequent beside the word.
 SIGN_SHARE = 0.02

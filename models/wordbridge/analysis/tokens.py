@@ -122,7 +122,7 @@ def is_contraction(word: str) -> bool:
     return "'" in word and bool(_CONTRACTION.fullmatch(word))
 
 
-def is_word(token: str) -> bool:
+def is_word_or_number(token: str) -> bool:
     return token.isalnum() or bool(_WORD_START.match(token))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from wordbridge.analysis.capitals import is_in_capitals, only_spells
+from wordbridge.analysis.acronyms import is_acronym_of_word, is_in_capitals
 from wordbridge.analysis.matching import fold
 from wordbridge.analysis.parts import Finder
 from wordbridge.errors import InputError
@@ -107,7 +107,7 @@ def _seed_finder(vocabulary: WordIndex, pairs: list[Pair], side: int) -> Finder:
 
     def find(term: str) -> int | None:
         row = vocabulary.find(term)
-        return None if row is None or only_spells(term, vocabulary[row]) else row
+        return None if row is None or is_acronym_of_word(term, vocabulary[row]) else row
 
     return cache(vocabulary.find if is_in_capitals(pair[side] for pair in pairs) else find)
 

@@ -108,19 +108,19 @@ def _workbook(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
     return writers.workbook((*columns, "status", ID_COLUMN), rows, output)
 
 
-def _model_term(entry: Entry) -> tbx.Term:
+def _model_term(entry: Entry) -> tbx.TermSection:
     """Returns a translation for a termbase, with a note that says where it is from and how sure it is."""
     score = "" if entry.score is None else f", score {entry.score}"
     confidence = "" if entry.confidence is None else f", confidence {entry.confidence}"
-    return tbx.Term(entry.target, _context(entry.target_example), f"{entry.origin}{score}{confidence}")
+    return tbx.TermSection(entry.target, _context(entry.target_example), f"{entry.origin}{score}{confidence}")
 
 
 def model_concept(entries: Mapping[str, list[Entry]], source: str) -> tbx.Concept:
     """Returns the concept of one source term's entries, which are by target language."""
     first = next(entry for own in entries.values() for entry in own)
-    sections = {source: tbx.Section([tbx.Term(first.source, _context(first.source_example))])}
+    sections = {source: tbx.LanguageSection([tbx.TermSection(first.source, _context(first.source_example))])}
     for language, own in entries.items():
-        sections[language] = tbx.Section([_model_term(entry) for entry in own if entry.target])
+        sections[language] = tbx.LanguageSection([_model_term(entry) for entry in own if entry.target])
     return tbx.Concept(sections)
 
 

@@ -76,14 +76,14 @@ _MOST_WORDS = 3
 # How a label can show that its column has a language's terms: `Source`; `Libellé anglais`; `Terme anglais`.
 _GENERIC, _LOOSE, _PLAIN = 1, 2, 3
 
-Words = tuple[str, ...]
+HeaderWords = tuple[str, ...]
 Fit = tuple[int, int, bool]
 
 
 class Label(NamedTuple):
     """`words` are skeletons, and leave out the language. `is_code` marks a code that may be a word too."""
 
-    words: Words
+    words: HeaderWords
     language: str | None = None
     is_code: bool = False
 
@@ -96,7 +96,7 @@ class Label(NamedTuple):
         return bool(self.language) or self.has(SOURCE_WORDS) or self.has(TARGET_WORDS)
 
     @property
-    def telling_words(self) -> Words:
+    def telling_words(self) -> HeaderWords:
         """Its words without those that any column may have, such as "term"."""
         return tuple(word for word in self.words if not any(word in one for one in (SOURCE_WORDS, TARGET_WORDS)))
 
@@ -115,7 +115,7 @@ class TermColumns(NamedTuple):
     targets: list[int]
 
 
-def words_of(text: str) -> Words:
+def words_of(text: str) -> HeaderWords:
     return tuple(map(skeleton, _WORD.findall(_CAMEL_JOINT.sub(" ", text))))
 
 
@@ -146,7 +146,7 @@ def is_exact_name(cell: str, language: str) -> bool:
     return cell.casefold() in (language, language_code(language)) or words_of(cell) in _language_names((language,))
 
 
-def says_what_it_holds(label: Label) -> bool:
+def names_other_content(label: Label) -> bool:
     """Returns whether a header names something other than terms."""
     return label.has(DESCRIBING_WORDS) or role_by_header(label) is not None
 
@@ -221,7 +221,7 @@ def segment_columns(labels: list[Label], languages: tuple[str, ...]) -> dict[str
 
 def named_languages(labels: list[Label], languages: tuple[str, ...]) -> list[str]:
     """Returns the languages whose columns a row heads. Empty if the row may as well be words."""
-    named = [one for one in labels if one.language and is_heading(one, labels) and not says_what_it_holds(one)]
+    named = [one for one in labels if one.language and is_heading(one, labels) and not names_other_content(one)]
     tags = list(dict.fromkeys(label.language or "" for label in named))
     own = [label for label in named if any(map(label.fit, languages))]
     if len(labels) == 2 and labels[0].language == labels[1].language:
@@ -238,7 +238,7 @@ def named_languages(labels: list[Label], languages: tuple[str, ...]) -> list[str
 
 def is_heading(label: Label, labels: list[Label]) -> bool:
     """Returns whether a cell of this row reads as the name of a column."""
-    return label.is_term or says_what_it_holds(label) or _has_counterpart(label, labels)
+    return label.is_term or names_other_content(label) or _has_counterpart(label, labels)
 
 
 def language_names(tags: list[str]) -> str:
@@ -266,7 +266,7 @@ def _fit(label: Label, language: str) -> Fit | None:
     if near := label.fit(language):
         if label.is_term:
             return (_LOOSE if label.has(SYNONYM_WORDS) else _PLAIN), near, not label.is_code
-        return None if says_what_it_holds(label) else (_LOOSE, near, True)
+        return None if names_other_content(label) else (_LOOSE, near, True)
     if label.is_term and not label.language:
         return _GENERIC, 0, not label.has(LANGUAGE_WORDS)  # `Source language` may hold each row's code.
     # Any language may be the one that the store calls by a name of the user's own.
@@ -311,7 +311,7 @@ def _is_tag(text: str, languages: tuple[str, ...]) -> bool:
     return len(code) == 2 and code in Locale("en").languages
 
 
-def _with_variant(tag: str, words: Words, cell: str) -> Label:
+def _with_variant(tag: str, words: HeaderWords, cell: str) -> Label:
     """Moves a script or region from the words to the tag: `French (Canada)`, `French (CA)`, `French (fr-CA)`."""
     if bracketed := re.search(rf"[(\[]({_TAG})[)\]]", cell, re.IGNORECASE):
         inside = bracketed[1]
@@ -326,7 +326,7 @@ def _with_variant(tag: str, words: Words, cell: str) -> Label:
     return Label(words, "-".join(filter(None, [tag, script, region])))
 
 
-def _find(words: Words, names: dict[Words, str]) -> tuple[str, Words] | None:
+def _find(words: HeaderWords, names: dict[HeaderWords, str]) -> tuple[str, HeaderWords] | None:
     """Returns the code of the longest name among the words, and the other words. A name may be inflected."""
     for size in range(min(len(words), _LONGEST_NAME), 0, -1):
         for start in range(len(words) - size + 1):
@@ -338,7 +338,7 @@ def _find(words: Words, names: dict[Words, str]) -> tuple[str, Words] | None:
 
 
 @cache
-def _regions() -> dict[Words, str]:
+def _regions() -> dict[HeaderWords, str]:
     names = {words_of(name): code for code, name in Locale("en").territories.items()}
     return names | {("us",): "US", ("usa",): "US", ("uk",): "GB", ("prc",): "CN"}
 
@@ -350,10 +350,10 @@ def _english_names() -> dict[str, str]:
 
 
 @lru_cache(maxsize=64)
-def _language_names(languages: tuple[str, ...]) -> dict[Words, str]:
+def _language_names(languages: tuple[str, ...]) -> dict[HeaderWords, str]:
     """Leaves out the small languages that are not the file's own, since many of their names are everyday words."""
     own = {code for code in map(standard_code, languages) if code in Locale("en").languages}
-    names: dict[Words, str] = {}
+    names: dict[HeaderWords, str] = {}
     for speaker in dict.fromkeys((*_SPEAKERS, *sorted(own))):
         with suppress(UnknownLocaleError, ValueError):
             for tag, name in Locale.parse(speaker).languages.items():

@@ -107,7 +107,7 @@ def without_ambiguous_spaces(file: TableFile, rows: list[Row], progress: Progres
     return rows
 
 
-def checked(file: TableFile, line: int, word: str) -> str:
+def length_checked(file: TableFile, line: int, word: str) -> str:
     if len(word) > limits.WORD_LENGTH:
         raise TooLargeError(f"{file.name}, line {line}: a word is over {limits.WORD_LENGTH} characters; remove it")
     return word

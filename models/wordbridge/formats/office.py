@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from wordbridge.errors import InputError
 from wordbridge.formats.note_marks import LOWERED, RAISED, without_note_marks
-from wordbridge.formats.xml_files import Found, attribute, child, elements, tag_of, text_of
+from wordbridge.formats.xml_files import ParsedElement, attribute, child, elements, tag_of, text_of
 
 OfficeKind = Literal["word", "slides", "open-document"]
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
@@ -55,7 +55,7 @@ def has_tables(archive: zipfile.ZipFile, name: str) -> bool:
     return any(any(_found(archive, part, name, "tc", "table-cell")) for part in parts)
 
 
-def _found(archive: zipfile.ZipFile, part: str, name: str, *tags: str) -> Iterator[Found]:
+def _found(archive: zipfile.ZipFile, part: str, name: str, *tags: str) -> Iterator[ParsedElement]:
     with archive.open(part) as stream:
         yield from elements(stream, name, tags)
 
@@ -91,7 +91,7 @@ def _slide_parts(archive: zipfile.ZipFile, name: str) -> Iterator[str]:
         yield from _related(archive, slide, name, "diagramData", "chart", "notesSlide").values()
 
 
-def _office_open_xml(found: Iterator[Found]) -> Iterator[str]:
+def _office_open_xml(found: Iterator[ParsedElement]) -> Iterator[str]:
     """Names are compared without their namespaces, which differ in Strict Open XML."""
     carried = ""
     for paragraph, _, ancestors in found:

@@ -9,7 +9,7 @@ from wordbridge.formats.rows import Cells
 from wordbridge.formats.writers import XLSX_ROWS, write_cell
 
 
-class Sheet(NamedTuple):
+class ReportSheet(NamedTuple):
     """`widths` has the columns' names, in order. A column named `share` shows percentages."""
 
     name: str
@@ -17,7 +17,7 @@ class Sheet(NamedTuple):
     rows: Iterable[Cells]
 
 
-def report_book(sheets: Iterable[Sheet]) -> Iterator[bytes]:
+def report_book(sheets: Iterable[ReportSheet]) -> Iterator[bytes]:
     import xlsxwriter
 
     content = io.BytesIO()

@@ -52,7 +52,7 @@ _BY_LOWER_CASE = {name.lower(): name for name in _CATEGORIES}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class Term(NamedTuple):
+class TermSection(NamedTuple):
     """`data` is by category. Each of the `fields`, for which the dialect has none, becomes a note with its name.
 
     If it `stands_alone`, an import does not give its entry the data of its concept, its language and the source term.
@@ -65,17 +65,17 @@ class Term(NamedTuple):
     stands_alone: bool = False
 
 
-class Section(NamedTuple):
+class LanguageSection(NamedTuple):
     """One language of a concept."""
 
-    terms: list[Term]
+    terms: list[TermSection]
     data: Data = ()
 
 
 class Concept(NamedTuple):
     """`sections` are by language, the source's first."""
 
-    sections: Mapping[str, Section]
+    sections: Mapping[str, LanguageSection]
     data: Data = ()
 
 
@@ -133,7 +133,7 @@ def _language_tags(languages: Sequence[str]) -> dict[str, str]:
     return {name: tag if tags.count(tag) == 1 else private_tag(name) for name, tag in zip(languages, tags, strict=True)}
 
 
-def _term(term: Term, edition: Edition, place: str) -> str:
+def _term(term: TermSection, edition: Edition, place: str) -> str:
     parts = [f"<term>{_text(term.text)}</term>", _data(term.data)]
     if term.note:
         parts.append(f"<note>{_text(term.note)}</note>")

@@ -26,14 +26,14 @@ _FASTTEXT_WORDS = 1024
 _HALF_MAX = float(np.finfo(np.float16).max)
 
 
-class Rows(NamedTuple):
+class VectorRows(NamedTuple):
     """One entry per line. A blank line has the key b"", and one that does not parse has None."""
 
     keys: list[bytes | None]
     vectors: NDArray[np.float32]
 
 
-def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows]:
     rest = b""
     for chunk in chunks:
         end = chunk.rfind(b"\n") + 1
@@ -47,7 +47,7 @@ def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
         yield _parse_lines(rest + b"\n", dimensions)
 
 
-def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows]:
     """For commas after the key or between the values. A key's own commas stay."""
 
     def spaced(line: bytes) -> bytes:
@@ -71,7 +71,7 @@ def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
     return text_rows(converted(), dimensions)
 
 
-def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
+def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows]:
     rest = b""
     for chunk in chain(chunks, [b""]):
         data, start = rest + chunk, 0
@@ -87,9 +87,9 @@ def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[Rows]:
             values.append(data[space + 1 : start])
         rest = data[start:]
         _check_length(rest)
-        yield Rows(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions))
+        yield VectorRows(keys, np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions))
     if rest.strip():
-        yield Rows([None], np.zeros((1, dimensions), np.float32))
+        yield VectorRows([None], np.zeros((1, dimensions), np.float32))
 
 
 def _end_of_key(data: bytes, first_space: int, dimensions: int) -> int:
@@ -106,7 +106,7 @@ def _end_of_key(data: bytes, first_space: int, dimensions: int) -> int:
     return first_space
 
 
-def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[Rows]:
+def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[VectorRows]:
     """A word's vector is the mean of its own row and its letter sequences', which come last in the file."""
     with tempfile.TemporaryFile(dir=subwords_path.parent) as own_rows:
         for block in model.rows(len(model.keys)):
@@ -130,7 +130,7 @@ def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[Rows]:
                 found = sequences(words, model.shortest, model.longest, model.buckets)
                 has_own = np.array([word != END_OF_SENTENCE for word in words], np.float32)[:, None]
                 vectors = (vectors + has_own * found.sums(table)) / (1 + has_own * found.counts[:, None].astype("f4"))
-            yield Rows(list(keys), vectors)
+            yield VectorRows(list(keys), vectors)
 
 
 def _check_length(row: bytes) -> None:
@@ -138,7 +138,7 @@ def _check_length(row: bytes) -> None:
         raise TooLargeError(f"a row is longer than {limits.VECTOR_LINE_BYTES:,} bytes; give one word and vector a line")
 
 
-def _parse_regular(block: bytes, dimensions: int) -> Rows | None:
+def _parse_regular(block: bytes, dimensions: int) -> VectorRows | None:
     """Arrow's threaded parser, for a block whose every line is a one-word key and its values."""
     if block.startswith(codecs.BOM_UTF8):  # Part of a key here, but Arrow would drop it.
         return None
@@ -158,14 +158,14 @@ def _parse_regular(block: bytes, dimensions: int) -> Rows | None:
     keys, values = table["key"].to_pylist(), table.select(range(1, dimensions + 1))
     if not all(keys) or any(column.null_count for column in values.columns):
         return None
-    return Rows(keys, np.concatenate([batch.to_tensor().to_numpy() for batch in values.to_batches()]))
+    return VectorRows(keys, np.concatenate([batch.to_tensor().to_numpy() for batch in values.to_batches()]))
 
 
-def _parse_lines(block: bytes, dimensions: int) -> Rows:
+def _parse_lines(block: bytes, dimensions: int) -> VectorRows:
     lines = block.split(b"\n")[:-1]
     vectors = np.zeros((len(lines), dimensions), np.float32)
     with np.errstate(over="ignore"):
-        return Rows([_parse_line(line, vector) for line, vector in zip(lines, vectors, strict=True)], vectors)
+        return VectorRows([_parse_line(line, vector) for line, vector in zip(lines, vectors, strict=True)], vectors)
 
 
 def _parse_line(line: bytes, vector: NDArray[np.float32]) -> bytes | None:

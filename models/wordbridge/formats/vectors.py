@@ -19,7 +19,7 @@ from wordbridge.formats import fasttext
 from wordbridge.formats.packing import ZIP_MAGIC, only_member, unpacked
 from wordbridge.formats.text import codec_name, not_text
 from wordbridge.formats.vector_layout import refuse_other_kinds, text_layout
-from wordbridge.formats.vector_rows import Rows, binary_rows, comma_rows, fasttext_rows, text_rows
+from wordbridge.formats.vector_rows import VectorRows, binary_rows, comma_rows, fasttext_rows, text_rows
 
 Batch = tuple[list[str], NDArray[np.float32]]
 
@@ -103,7 +103,7 @@ class VectorReader:
         with inside as packed, unpacked(packed, self._name) as stream:
             yield stream
 
-    def _parse(self, stream: io.BufferedReader) -> Iterator[Rows]:
+    def _parse(self, stream: io.BufferedReader) -> Iterator[VectorRows]:
         if self._subwords_path and stream.peek(4).startswith(fasttext.MAGIC):
             model = fasttext.FastTextFile(stream, self._name, self._max_words)
             model.check_size(self._max_bytes)
@@ -148,7 +148,7 @@ class VectorReader:
             )
         return parser(chain([first], chunks), dimensions)
 
-    def _sift(self, rows: Rows) -> Batch:
+    def _sift(self, rows: VectorRows) -> Batch:
         with np.errstate(all="ignore"):
             squares = np.einsum("ij,ij->i", rows.vectors, rows.vectors)
         usable = (np.isfinite(squares) & (squares > 0)).tolist()
@@ -230,11 +230,11 @@ class MatrixReader(VectorReader):
             )
         self._words, self._unit, self._declared = words, "row", len(words)
 
-    def _parse(self, stream: io.BufferedReader) -> Iterator[Rows]:
+    def _parse(self, stream: io.BufferedReader) -> Iterator[VectorRows]:
         step = max(1, CHUNK_BYTES // (4 * self._matrix.shape[1]))
         for first in range(0, len(self._words), step):
             keys = [word.encode(errors="surrogatepass") for word in self._words[first : first + step]]
-            yield Rows(list(keys), self._matrix[first : first + step].astype(np.float32))
+            yield VectorRows(list(keys), self._matrix[first : first + step].astype(np.float32))
 
 
 def _is_binary(data: bytes) -> bool:

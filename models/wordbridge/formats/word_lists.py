@@ -23,9 +23,9 @@ from wordbridge.formats.headers import (
     word_columns,
 )
 from wordbridge.formats.layout import (
-    checked,
     chosen_table,
     first_column,
+    length_checked,
     note_skipped,
     pair_rows,
     without_ambiguous_spaces,
@@ -83,7 +83,7 @@ def read_words(
     if not columns:
         if _is_running_list(rows, is_known):
             progress.note(f"{file.name}: has several words on a line, and all of them were read.")
-            return [checked(file, row.line, revived(cell)) for row in rows for cell in row.filled]
+            return [length_checked(file, row.line, revived(cell)) for row in rows for cell in row.filled]
         if len(rows) == 1 and len(rows[0].filled) > 2:
             raise InputError(
                 f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own"
@@ -100,7 +100,7 @@ def read_words(
         raise InputError(f"{file.name}, line 1: no words; put one on each line")
     if len(columns) > 1:
         cells.sort(key=lambda cell: cell[0].line)
-    words = [checked(file, row.line, word) for row, cell in cells for word in cell.split("\n") if word]
+    words = [length_checked(file, row.line, word) for row, cell in cells for word in cell.split("\n") if word]
     if len(words) > 2 and all(" " in word and not is_known(word) for word in words) and _are_columns(words, is_known):
         raise InputError(
             f"{file.name}, line {cells[0][0].line}: every line has spaces, which may part columns or make phrases; "
@@ -203,7 +203,7 @@ def _of_segments(file: TableFile, language: str, progress: Progress) -> list[str
     segments = BilingualFile.of_bytes(file.content, file.name, language, encoding=file.encoding)
     for note in segments.notes:
         progress.note(note)
-    words = [checked(file, segment.line, segment.source) for segment in segments]
+    words = [length_checked(file, segment.line, segment.source) for segment in segments]
     if not words:
         raise InputError(f"{file.name}: no terms of {language}; check the file's language codes")
     return list(dict.fromkeys(words))
@@ -227,7 +227,7 @@ def _of_entries(file: TableFile, language: str) -> list[str]:
     concepts = read_concepts(file)
     (labels,) = chosen_labels(concepts, language)
     words = [
-        checked(file, number, term.text)
+        length_checked(file, number, term.text)
         for number, concept in enumerate(concepts, 1)
         for name in labels
         for term in concept.terms.get(name, ())
@@ -249,7 +249,7 @@ def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> 
     if delimiter == " ":
         rows = without_ambiguous_spaces(file, rows, progress)
     groups = [
-        (checked(file, row.line, revived(row.cell(left))), group)
+        (length_checked(file, row.line, revived(row.cell(left))), group)
         for row in rows
         if row.cell(left)
         for group in alternatives(row.cell(right), "", "list") or ()

@@ -28,7 +28,7 @@ _CONTROL = re.compile(
 _IN_WORD = {0x1E: "-", 0x1F: ""}  # Its non-breaking and optional hyphens.
 
 
-class Found(NamedTuple):
+class ParsedElement(NamedTuple):
     """`ancestors` have their attributes but no children, and begin with the root."""
 
     element: Element
@@ -42,7 +42,7 @@ def root_name(opening: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def elements(stream: IO[bytes], name: str, tags: Collection[str]) -> Iterator[Found]:
+def elements(stream: IO[bytes], name: str, tags: Collection[str]) -> Iterator[ParsedElement]:
     """Yields each outermost element that has one of these names, whole, and keeps nothing else of a seekable stream."""
     collector = _Collector(tags)
     parser = DefusedXMLParser(target=collector)
@@ -123,7 +123,7 @@ class _Collector:
 
     def __init__(self, tags: Collection[str]) -> None:
         self.line: Callable[[], int] = int
-        self._tags, self._found, self._ancestors = tags, list[Found](), list[Element]()
+        self._tags, self._found, self._ancestors = tags, list[ParsedElement](), list[Element]()
         self._builder, self._depth, self._first_line, self._size = TreeBuilder(), 0, 0, 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -151,8 +151,8 @@ class _Collector:
         self._depth -= 1
         element = self._builder.end(tag)
         if not self._depth:
-            self._found.append(Found(element, self._first_line, tuple(self._ancestors)))
+            self._found.append(ParsedElement(element, self._first_line, tuple(self._ancestors)))
 
-    def taken(self) -> list[Found]:
+    def taken(self) -> list[ParsedElement]:
         found, self._found = self._found, []
         return found

@@ -9,7 +9,7 @@ from wordbridge.formats.statuses import admitted_field, is_admitted
 from wordbridge.glossary.entries import GlossaryEntry
 
 
-class _Place(NamedTuple):
+class _FieldPosition(NamedTuple):
     """Where TBX has a field. `language` is empty at the level of the concept."""
 
     level: tbx.Level
@@ -23,10 +23,10 @@ class _Entry(NamedTuple):
     language: str
     entry: GlossaryEntry
     status: str
-    placed: dict[_Place, tuple[str, str]]  # The field's name, and the value in TBX.
+    placed: dict[_FieldPosition, tuple[str, str]]  # The field's name, and the value in TBX.
 
     @property
-    def sense(self) -> dict[_Place, str]:
+    def sense(self) -> dict[_FieldPosition, str]:
         """What tells two concepts of one source term apart."""
         return {
             place: value
@@ -38,8 +38,8 @@ class _Entry(NamedTuple):
 @dataclass
 class _Concept:
     entries: list[_Entry] = field(default_factory=list)
-    sense: dict[_Place, str] = field(default_factory=dict)
-    preferred_senses: dict[str, dict[_Place, str]] = field(default_factory=dict)  # By language.
+    sense: dict[_FieldPosition, str] = field(default_factory=dict)
+    preferred_senses: dict[str, dict[_FieldPosition, str]] = field(default_factory=dict)  # By language.
 
     def admits(self, new: _Entry) -> bool:
         """An entry with no definition joins one that has one, unless both are preferred terms of one language."""
@@ -77,19 +77,19 @@ def concepts(source: str, entries: Mapping[str, list[GlossaryEntry]]) -> Iterato
 
 def _described(entry: GlossaryEntry, source: str, target: str) -> _Entry:
     status = tbx.DEPRECATED if entry.state == "rejected" else tbx.PREFERRED
-    placed: dict[_Place, tuple[str, str]] = {}
+    placed: dict[_FieldPosition, tuple[str, str]] = {}
     if status == tbx.PREFERRED and is_admitted(entry.fields, target):
         status = tbx.ADMITTED
-        placed[_Place("term", target, "administrativeStatus")] = admitted_field(target), status
+        placed[_FieldPosition("term", target, "administrativeStatus")] = admitted_field(target), status
     if is_admitted(entry.fields, source):
-        placed[_Place("term", source, "administrativeStatus")] = admitted_field(source), tbx.ADMITTED
+        placed[_FieldPosition("term", source, "administrativeStatus")] = admitted_field(source), tbx.ADMITTED
     for name, value in entry.fields.items():
         if place := _place_of(name, value, source, target):
             placed.setdefault(place, (name, value))
     return _Entry(target, entry, status, placed)
 
 
-def _place_of(name: str, value: str, source: str, target: str) -> _Place | None:
+def _place_of(name: str, value: str, source: str, target: str) -> _FieldPosition | None:
     """`definition (en)` is the English `definition`, and a field that names no language is the concept's."""
     kind, _, owner = name.rpartition(" ")
     language = owner[1:-1] if owner in (f"({source})", f"({target})") else ""
@@ -98,7 +98,7 @@ def _place_of(name: str, value: str, source: str, target: str) -> _Place | None:
     levels: tuple[tbx.Level, ...] = ("term", "language") if language else ("concept",)
     for level in levels:
         if (category := tbx.category_of(kind, value, level)) and category != "administrativeStatus":
-            return _Place(level, language, category)
+            return _FieldPosition(level, language, category)
     return None
 
 
@@ -108,27 +108,27 @@ def _as_tbx(term: str, entries: list[_Entry], source: str, targets: list[str]) -
     def data(level: tbx.Level, language: str) -> tbx.Data:
         return tuple((place.category, value) for place, value in shared.items() if place[:2] == (level, language))
 
-    sections = {source: tbx.Section([tbx.Term(term, data("term", source))], data("language", source))}
+    sections = {source: tbx.LanguageSection([tbx.TermSection(term, data("term", source))], data("language", source))}
     for target in targets:
         terms = [_target_term(one, shared, source) for one in entries if one.language == target]
-        sections[target] = tbx.Section(terms, data("language", target))
+        sections[target] = tbx.LanguageSection(terms, data("language", target))
     return tbx.Concept(sections, data("concept", ""))
 
 
-def _shared_data(entries: list[_Entry], source: str) -> dict[_Place, str]:
+def _shared_data(entries: list[_Entry], source: str) -> dict[_FieldPosition, str]:
     """Returns what stands above the target terms. Where two entries differ, the first one's value does."""
-    shared: dict[_Place, str] = {}
+    shared: dict[_FieldPosition, str] = {}
     for one in entries:
         for place, (_, value) in one.placed.items():
             if place[:2] != ("term", one.language):
                 shared.setdefault(place, value)
-    status = _Place("term", source, "administrativeStatus")
+    status = _FieldPosition("term", source, "administrativeStatus")
     if not all(status in one.placed for one in entries):
         shared.pop(status, None)
     return shared
 
 
-def _target_term(one: _Entry, shared: dict[_Place, str], source: str) -> tbx.Term:
+def _target_term(one: _Entry, shared: dict[_FieldPosition, str], source: str) -> tbx.TermSection:
     above = {place: value for place, value in shared.items() if place.language in ("", source, one.language)}
     stands_alone = any(one.placed.get(place, ("", ""))[1] != value for place, value in above.items())
     data, fields = {"administrativeStatus": one.status}, dict(one.entry.fields)
@@ -138,4 +138,4 @@ def _target_term(one: _Entry, shared: dict[_Place, str], source: str) -> tbx.Ter
             del fields[name]
         elif place in above and not stands_alone:
             del fields[name]
-    return tbx.Term(one.entry.target, tuple(data.items()), one.entry.note, tuple(fields.items()), stands_alone)
+    return tbx.TermSection(one.entry.target, tuple(data.items()), one.entry.note, tuple(fields.items()), stands_alone)

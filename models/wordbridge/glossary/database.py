@@ -19,15 +19,15 @@ from wordbridge.glossary.entries import Change, Edit, EntryState, GlossaryEntry,
 from wordbridge.glossary.expectations import Expected, check_expected
 from wordbridge.glossary.moves import (
     Move,
-    described,
+    change_of_moves,
     moves_of,
     now,
+    parsed_fields,
     recorded_moves,
-    unpacked,
     value_of,
     write,
 )
-from wordbridge.glossary.undoing import Chains
+from wordbridge.glossary.undoing import UndoChains
 from wordbridge.projects.records import base_of
 from wordbridge.store.files import write_atomically
 from wordbridge.store.home import Store
@@ -188,14 +188,14 @@ class Glossary:
         One that wrote more than `most_steps` entries is left out, unless it has this `action`.
         """
         with self.reading() as db:
-            chains = Chains(db)
+            chains = UndoChains(db)
             latest = db.execute(
                 "SELECT id, action FROM changes WHERE id > ? AND action LIKE ? AND (action = ? "
                 "OR (SELECT count(state) FROM steps WHERE change = id) <= ?) ORDER BY id DESC LIMIT ?",
                 [since, f"{IMPORT_ACTION}%", action, most_steps, REMEMBERED_IMPORTS],
             )
             return [
-                described(recorded_moves(db, number), self._turned, number, "", name, None, sys.maxsize)
+                change_of_moves(recorded_moves(db, number), self._turned, number, "", name, None, sys.maxsize)
                 for number, name in latest.fetchall()
                 if chains.stands(number)
             ]
@@ -237,12 +237,12 @@ class Glossary:
             def lookup(terms: TermPair) -> GlossaryEntry | None:
                 value = value_of(db, self._turned(terms))
                 return value.state and GlossaryEntry(
-                    *terms, value.state, value.note, value.time, unpacked(value.fields)
+                    *terms, value.state, value.note, value.time, parsed_fields(value.fields)
                 )
 
             query = "SELECT id, time, action, author FROM changes WHERE tag = ?"
             if tag and (made := db.execute(query, [tag]).fetchone()):
-                return self._recorded(db, Chains(db), *made)
+                return self._recorded(db, UndoChains(db), *made)
             if expected:
                 entries = self._entries_of(db, [one.source for one in expected])
                 check_expected(expected, entries, lambda sources: self._last_authors(db, sources))
@@ -250,12 +250,14 @@ class Glossary:
             moves = moves_of(db, list(plan(lookup)), self._turned)
             real = [move for move in moves if move.is_real or move.terms in confirmed]
             number = write(db, real, action, author, tag=tag) if real and not dry_run else None
-        return described(real, self._turned, number, now(), action, author, shown, unchanged=len(moves) - len(real))
+        return change_of_moves(
+            real, self._turned, number, now(), action, author, shown, unchanged=len(moves) - len(real)
+        )
 
     def undo(self, change: int | None = None) -> Change:
         """Takes a change back: by default, the latest that stands. An undoing is itself a change, and can be undone."""
         with self.writing() as db:
-            chains = Chains(db)
+            chains = UndoChains(db)
             if change is None and (change := chains.latest_standing()) is None:
                 raise ConflictError(f"{self.title} has no change to undo")
             if not (db.execute("SELECT 1 FROM changes WHERE id = ?", [change]).fetchone() and chains.stands(change)):
@@ -274,12 +276,15 @@ class Glossary:
             moves = [Move(terms, value_of(db, terms), old) for terms, old, _ in list(recorded_moves(db, last))]
             author = self.author
             number = write(db, moves, action, author, last)
-            return described(moves, self._turned, number, now(), action, author, SHOWN_STEPS)
+            return change_of_moves(moves, self._turned, number, now(), action, author, SHOWN_STEPS)
 
     def history(self, offset: int = 0, limit: int = 20) -> list[Change]:
         """Returns a page of the changes, newest first."""
         with self.reading() as db:
-            query, chains = "SELECT id, time, action, author FROM changes ORDER BY id DESC LIMIT ? OFFSET ?", Chains(db)
+            query, chains = (
+                "SELECT id, time, action, author FROM changes ORDER BY id DESC LIMIT ? OFFSET ?",
+                UndoChains(db),
+            )
             return [self._recorded(db, chains, *row) for row in db.execute(query, [limit, offset]).fetchall()]
 
     def count_changes(self) -> int:
@@ -320,7 +325,7 @@ class Glossary:
         except OSError:
             return None
 
-    def absence(self) -> DamagedError | None:
+    def error_if_missing(self) -> DamagedError | None:
         """Returns the error that `exists` would raise."""
         return self.missing() if self._mark.exists() and not self.path.exists() else None
 
@@ -409,10 +414,10 @@ class Glossary:
         return DamagedError(f"{self.title} is damaged: {reason}; restore glossaries/{self.path.name} from a copy")
 
     def _recorded(
-        self, db: sqlite3.Connection, chains: Chains, number: int, time: str, action: str, author: str | None
+        self, db: sqlite3.Connection, chains: UndoChains, number: int, time: str, action: str, author: str | None
     ) -> Change:
         moves, is_undone = recorded_moves(db, number), not chains.stands(number)
-        return described(moves, self._turned, number, time, action, author, SHOWN_STEPS, is_undone)
+        return change_of_moves(moves, self._turned, number, time, action, author, SHOWN_STEPS, is_undone)
 
     def _entries_of(self, db: sqlite3.Connection, sources: list[str]) -> list[GlossaryEntry]:
         column = "first" if self._way > 0 else "second"
@@ -431,7 +436,7 @@ class Glossary:
 
     def _entry(self, row: tuple[Any, ...]) -> GlossaryEntry:
         state, note, time, fields = row[2:]
-        return GlossaryEntry(*self._turned(row), state, note, time, unpacked(fields))
+        return GlossaryEntry(*self._turned(row), state, note, time, parsed_fields(fields))
 
     def _turned(self, row: tuple[Any, ...]) -> TermPair:
         """From the file's order of the two terms to the user's, or back."""

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from wordbridge.analysis.matching import skeleton
-from wordbridge.formats.dictionaries import Listed
+from wordbridge.formats.dictionaries import ListedPair
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import GlossaryEntry, Step, TermPair
 
@@ -39,7 +39,7 @@ class _Written(NamedTuple):
 class EarlierImports:
     """The imports after the change `since`, as the file with these `rows` sees them. `action` names its own import."""
 
-    def __init__(self, glossary: Glossary, action: str, rows: list[Listed], since: int) -> None:
+    def __init__(self, glossary: Glossary, action: str, rows: list[ListedPair], since: int) -> None:
         self._written: dict[TermPair, list[_Written]] = defaultdict(list)
         self._gone: tuple[dict[str, list[TermPair]], ...] = defaultdict(list), defaultdict(list)
         in_file = {(row.source, row.target): row for row in rows}
@@ -67,7 +67,7 @@ class EarlierImports:
             one.cells.get(name) == old and one.is_corrected(old, new, True) for one in self._written.get(terms, ())
         )
 
-    def corrected_by(self, row: Listed) -> list[TermPair]:
+    def corrected_by(self, row: ListedPair) -> list[TermPair]:
         """Returns the pairs that the file added and has no more, and that the row may correct. The nearest is first."""
         new = row.source, row.target
         found = [
@@ -80,7 +80,7 @@ class EarlierImports:
         return [old for _, old in sorted(found)]
 
 
-def cells_of(one: Listed | GlossaryEntry) -> Cells:
+def cells_of(one: ListedPair | GlossaryEntry) -> Cells:
     """Returns a row's or an entry's values by column. A field never has the name of one of the first four."""
     cells = {"source": one.source, "target": one.target, "state": one.state, "note": one.note, **one.fields}
     return {name: value for name, value in cells.items() if value is not None}

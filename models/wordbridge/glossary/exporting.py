@@ -84,5 +84,5 @@ def _led_by_no_rejection(concept: tbx.Concept) -> tbx.Concept:
     """The tools that read the older TBX take a language's first term for the translation, so that one is empty."""
     for section in concept.sections.values():
         if section.terms and ("administrativeStatus", tbx.DEPRECATED) in section.terms[0].data:
-            section.terms.insert(0, tbx.Term(""))
+            section.terms.insert(0, tbx.TermSection(""))
     return concept

@@ -7,7 +7,7 @@ from xxhash import xxh3_128
 
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import fingerprint, is_reformatted
-from wordbridge.formats.dictionaries import Column, Listed, Reading, read_listing
+from wordbridge.formats.dictionaries import Column, ListedPair, Reading, read_listing
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.packing import ZIP_MAGIC
 from wordbridge.formats.tables import TableFile
@@ -73,7 +73,7 @@ def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> 
         change, preview = _revise(glossary, lambda _: edits, action, options)
         return Imported(change, progress.notes, [], False, 0, [], 0, 0, preview)
     listing, progress = read_listing(file, glossary.source, glossary.target, options.reading), Noting()
-    if not listing.is_vouched:
+    if not listing.has_sure_languages:
         pairs = [(one.source, one.target) for one in listing.pairs]
         check_languages(glossary.store, file.name, glossary.source, glossary.target, pairs)
     if used := listing.columns_used(glossary.source, glossary.target):
@@ -123,7 +123,9 @@ def entries_of_file(file: TableFile, source: str, target: str, reading: Reading,
     return list(Merge(*_cleaned(file, listing.pairs, progress), Origins()).edits(lambda _: None))
 
 
-def _origins(glossary: Glossary, name: str, action: str, rows: list[Listed], not_terms: list[Listed]) -> Origins:
+def _origins(
+    glossary: Glossary, name: str, action: str, rows: list[ListedPair], not_terms: list[ListedPair]
+) -> Origins:
     ids = {one.id for one in (*rows, *not_terms) if one.id}
     revision = export_revision(glossary, name, ids)
     earlier = EarlierImports(glossary, action, rows, revision.change if revision else 0)
@@ -134,8 +136,8 @@ def _origins(glossary: Glossary, name: str, action: str, rows: list[Listed], not
 
 
 def _as_exported(
-    file: TableFile, rows: list[Listed], exported: Mapping[str, GlossaryEntry], progress: Progress
-) -> list[Listed]:
+    file: TableFile, rows: list[ListedPair], exported: Mapping[str, GlossaryEntry], progress: Progress
+) -> list[ListedPair]:
     """Gives back their exported values to the cells of a CSV that a spreadsheet has only reformatted."""
     restored, reformatted = [], []
     for row in rows:
@@ -196,7 +198,7 @@ def _ignoring(notes: dict[str, str | None]) -> list[Edit]:
     return [Edit(term, "", "ignored", note or None).cleaned() for term, note in notes.items()]
 
 
-def _cleaned(file: TableFile, listed: list[Listed], progress: Progress) -> tuple[list[Listed], set[str]]:
+def _cleaned(file: TableFile, listed: list[ListedPair], progress: Progress) -> tuple[list[ListedPair], set[str]]:
     """Returns the rows in a glossary's spelling, and the ids of those that it cannot hold."""
     rows, unusable = [], []
     for one in listed:
@@ -206,7 +208,9 @@ def _cleaned(file: TableFile, listed: list[Listed], progress: Progress) -> tuple
             unusable.append(one)
         else:
             fields = edit.fields or one.fields
-            rows.append(Listed(one.line, edit.source, edit.target, one.state, one.is_marked, edit.note, fields, one.id))
+            rows.append(
+                ListedPair(one.line, edit.source, edit.target, one.state, one.is_marked, edit.note, fields, one.id)
+            )
     note_skipped(file, [one.line for one in unusable], "having a control character, or too long a note", progress)
     if unknown := [(one.source, one.target) for one in rows if one.fields and check_setting(one.fields) is None]:
         progress.note(f"{file.name}: checked as usual, since {CHECK_FIELD} is not yes, no or case: {_named(unknown)}")

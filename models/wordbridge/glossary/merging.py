@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
-from wordbridge.formats.dictionaries import Listed
+from wordbridge.formats.dictionaries import ListedPair
 from wordbridge.formats.statuses import ADMITTED_PREFIX, State
 from wordbridge.glossary.database import Lookup
 from wordbridge.glossary.earlier_imports import Cells, EarlierImports, cells_of
@@ -48,10 +48,10 @@ class Merge:
 
     def __init__(
         self,
-        rows: list[Listed],
+        rows: list[ListedPair],
         unusable_ids: set[str],
         origins: Origins,
-        not_terms: Sequence[Listed] = (),
+        not_terms: Sequence[ListedPair] = (),
         remove_deleted: bool = False,
         prefer_file: bool = False,
     ) -> None:
@@ -92,9 +92,9 @@ class Merge:
             else:
                 self.deleted.append(current)
 
-    def _one_row_each(self) -> dict[TermPair, Listed]:
+    def _one_row_each(self) -> dict[TermPair, ListedPair]:
         """Joins the rows that have the same terms. Each gives what those before it leave empty."""
-        joined: dict[TermPair, Listed] = {}
+        joined: dict[TermPair, ListedPair] = {}
         for row in self._rows:
             # A note can be edited in an exported row whose status decides nothing.
             if row.state is None and _terms(row) not in self._before:
@@ -112,7 +112,7 @@ class Merge:
                 )
         return joined
 
-    def _origin(self, row: Listed) -> GlossaryEntry | None:
+    def _origin(self, row: ListedPair) -> GlossaryEntry | None:
         """Returns the exported entry that a row stands for. A copied row stands for none."""
         if _terms(row) in self._before:
             return self._before[_terms(row)]
@@ -132,7 +132,7 @@ class Merge:
         heir = self._origins.heirs.get(_terms(origin))
         return lookup(_terms(origin)) or (heir and lookup(heir))
 
-    def _of_old_row(self, row: Listed, origin: GlossaryEntry, lookup: Lookup) -> Edit | None:
+    def _of_old_row(self, row: ListedPair, origin: GlossaryEntry, lookup: Lookup) -> Edit | None:
         """Returns the edit of an exported row: just the cells that have been changed."""
         before, current = cells_of(origin), self._current(origin, lookup)
         edited = {name: value for name, value in cells_of(row).items() if value != before.get(name, "")}
@@ -172,7 +172,7 @@ class Merge:
         self.conflicts.append(Conflict(_terms(current), name, value, held))
         return self._prefer_file
 
-    def _of_new_row(self, row: Listed, lookup: Lookup) -> Edit | None:
+    def _of_new_row(self, row: ListedPair, lookup: Lookup) -> Edit | None:
         """Returns the edit of a row that stands for no exported entry. An empty cell erases nothing."""
         state: State = row.state or "approved"
         origin, current = self._origins.exported.get(row.id), lookup(_terms(row))
@@ -187,7 +187,7 @@ class Merge:
         replaced = None if current else self._replaced(row, state, lookup)
         return Edit(row.source, row.target, state, row.note or None, fields, replaced)
 
-    def _replaced(self, row: Listed, state: State, lookup: Lookup) -> TermPair | None:
+    def _replaced(self, row: ListedPair, state: State, lookup: Lookup) -> TermPair | None:
         """Returns the entry that a new pair corrects: one that its row has shown, or that the file gave before."""
         shown, earlier = self._origins.listed.get(row.id), self._origins.earlier
         candidates = list(earlier.corrected_by(row)) if earlier else []
@@ -211,5 +211,5 @@ def _edit_of(current: GlossaryEntry, cells: Cells) -> Edit:
     return Edit(*terms, state, note, fields, None if terms == _terms(current) else _terms(current))
 
 
-def _terms(one: Listed | GlossaryEntry) -> TermPair:
+def _terms(one: ListedPair | GlossaryEntry) -> TermPair:
     return one.source, one.target

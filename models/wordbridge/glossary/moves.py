@@ -16,7 +16,7 @@ from wordbridge.glossary.entries import Change, Difference, Edit, Step, TermPair
 Turn = Callable[[TermPair], TermPair]
 
 
-class Value(NamedTuple):
+class EntryRow(NamedTuple):
     """An entry's row. Where there is no entry, the state, note and time are None."""
 
     state: Any
@@ -27,18 +27,18 @@ class Value(NamedTuple):
 
     @property
     def content(self) -> tuple[Any, ...]:
-        return self.state, self.note, unpacked(self.fields)
+        return self.state, self.note, parsed_fields(self.fields)
 
 
-ABSENT = Value(None, None)
+ABSENT = EntryRow(None, None)
 
 
 class Move(NamedTuple):
     """`terms` are in the file's order."""
 
     terms: TermPair
-    old: Value
-    new: Value
+    old: EntryRow
+    new: EntryRow
 
     @property
     def is_real(self) -> bool:
@@ -54,13 +54,13 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def unpacked(fields: str) -> dict[str, str]:
+def parsed_fields(fields: str) -> dict[str, str]:
     return orjson.loads(fields) if fields else {}
 
 
-def value_of(db: sqlite3.Connection, terms: TermPair) -> Value:
+def value_of(db: sqlite3.Connection, terms: TermPair) -> EntryRow:
     query = "SELECT state, note, fields, time, rowid FROM entries WHERE first = ? AND second = ?"
-    return Value(*row) if (row := db.execute(query, terms).fetchone()) else ABSENT
+    return EntryRow(*row) if (row := db.execute(query, terms).fetchone()) else ABSENT
 
 
 def moves_of(db: sqlite3.Connection, edits: list[Edit], turned: Turn) -> list[Move]:
@@ -74,7 +74,7 @@ def moves_of(db: sqlite3.Connection, edits: list[Edit], turned: Turn) -> list[Mo
             moves[replaced] = Move(replaced, value_of(db, replaced), ABSENT)
             kept = old if old.state else moves[replaced].old
         note = (kept.note or "") if edit.note is None else edit.note
-        new = Value(edit.state, note, _merged(kept.fields, edit.fields), time, kept.place)
+        new = EntryRow(edit.state, note, _merged(kept.fields, edit.fields), time, kept.place)
         moves[terms] = Move(terms, old, ABSENT if edit.state == "removed" else new)
     return list(moves.values())
 
@@ -134,10 +134,10 @@ def recorded_moves(db: sqlite3.Connection, change: int) -> Iterator[Move]:
         "FROM steps WHERE change = ? ORDER BY rowid",
         [change],
     )
-    return (Move(step[:2], Value(*step[2:7]), Value(*step[7:])) for step in steps)
+    return (Move(step[:2], EntryRow(*step[2:7]), EntryRow(*step[7:])) for step in steps)
 
 
-def described(
+def change_of_moves(
     moves: Iterable[Move],
     turned: Turn,
     number: int | None,
@@ -163,11 +163,11 @@ def described(
 def _merged(fields: str, given: Mapping[str, str] | None) -> str:
     if not given:
         return fields
-    merged = {name: value for name, value in (unpacked(fields) | dict(given)).items() if value}
+    merged = {name: value for name, value in (parsed_fields(fields) | dict(given)).items() if value}
     return orjson.dumps(merged).decode() if merged else ""
 
 
-def _differences(old: Value, new: Value) -> list[Difference]:
-    before, after = ({"note": value.note or ""} | unpacked(value.fields) for value in (old, new))
+def _differences(old: EntryRow, new: EntryRow) -> list[Difference]:
+    before, after = ({"note": value.note or ""} | parsed_fields(value.fields) for value in (old, new))
     found = (Difference(name, before.get(name, ""), after.get(name, "")) for name in before | after)
     return [one for one in found if one.before != one.after]

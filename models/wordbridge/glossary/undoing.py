@@ -18,7 +18,7 @@ class Obstacle(NamedTuple):
     terms: TermPair
 
 
-class Chains:
+class UndoChains:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         # By change, its whole chain. One that has never been undone is not listed.

@@ -11,10 +11,10 @@ import numpy as np
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.likelihood import Ints
 from wordbridge.alignment.phrases import Phrase
-from wordbridge.alignment.text import Text
+from wordbridge.alignment.text import IndexedText
 from wordbridge.analysis.matching import fold
 from wordbridge.budget import charge
-from wordbridge.memory.inconsistencies import Inconsistency, InconsistencyKind, Variant, VariantExample
+from wordbridge.memory.report import Inconsistency, InconsistencyKind, Variant, VariantExample
 from wordbridge.memory.variants import FUNCTION_WORD, LEAST_SEGMENTS, Wording, likeness, variants_of
 from wordbridge.progress import SILENT, Progress
 from wordbridge.store.terms import Terms
@@ -137,11 +137,11 @@ def _segment_conflicts(bitext: Bitext) -> Iterator[_Conflict]:
             yield _Conflict(float(harm), "segment", _written(source, segments[0]), variants)
 
 
-def _tokens(text: Text, segment: int) -> Ints:
+def _tokens(text: IndexedText, segment: int) -> Ints:
     return text.tokens[text.starts[segment] : text.starts[segment + 1] - 1]
 
 
-def _written(text: Text, segment: int) -> str:
+def _written(text: IndexedText, segment: int) -> str:
     return text.marked(segment, [])[0]
 
 

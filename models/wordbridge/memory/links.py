@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from wordbridge.alignment.bitext import Bitext
-from wordbridge.alignment.candidates import Side
+from wordbridge.alignment.candidates import LinkedText
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import END, ranges
+from wordbridge.alignment.text import END, joined_ranges
 from wordbridge.alignment.words import Links
 from wordbridge.store.bundle import Array, Bundle, stored, write_bundle
 from wordbridge.store.documents import MEMORY
@@ -40,7 +40,7 @@ class LinkPack:
         sides = []
         for text, links in ((side.text, side.links) for side in bitext.sides):
             sizes = np.diff(text.starts)[segments]
-            places = ranges(text.starts[segments], sizes)
+            places = joined_ranges(text.starts[segments], sizes)
             used, tokens = np.unique(text.tokens[places], return_inverse=True)
             own = Links(links.partners[places], links.strengths[places])
             spellings = [text.spellings[number] for number in used.tolist()]
@@ -61,13 +61,13 @@ def link_bundles(version_folder: Path) -> list[Bundle]:
     return list(map(Bundle, sorted(links_folder(version_folder).glob("*.json"), key=lambda path: int(path.stem))))
 
 
-def gathered(packs: Sequence[LinkPack], rows: Ints, side: int, spellings: list[str]) -> tuple[Ints, Links]:
+def tokens_and_links(packs: Sequence[LinkPack], rows: Ints, side: int, spellings: list[str]) -> tuple[Ints, Links]:
     """Returns one side's tokens of these segments, numbered by `spellings`, and their links."""
     parts, numbers = [pack.sides[side] for pack in packs], {spelling: at for at, spelling in enumerate(spellings)}
     # A spelling that is missing stands only in segments that are not asked for.
     tokens = [np.array([numbers.get(one, END) for one in part.spellings], np.int32)[part.tokens] for part in parts]
     sizes = np.concatenate([part.sizes for part in parts]).astype(np.int64)
-    places = ranges((sizes.cumsum() - sizes)[rows], sizes[rows])
+    places = joined_ranges((sizes.cumsum() - sizes)[rows], sizes[rows])
     partners = np.concatenate([part.links.partners for part in parts])[places]
     strengths = np.concatenate([part.links.strengths for part in parts])[places]
     return np.concatenate(tokens)[places], Links(partners, strengths)
@@ -84,14 +84,14 @@ class StoredBitext:
 
     @classmethod
     def of(cls, languages: tuple[str, str], bitext: Bitext, rows: Ints) -> "StoredBitext":
-        source, target = (Side(side.text.without_tokens(), Links.blank(0)) for side in bitext.sides)
+        source, target = (LinkedText(side.text.without_tokens(), Links.blank(0)) for side in bitext.sides)
         return cls(languages, replace(bitext, sides=(source, target)), rows)
 
     def filled_from(self, packs: Sequence[LinkPack]) -> Bitext:
         sides = []
         for number, side in enumerate(self.bitext.sides):
-            tokens, links = gathered(packs, self.rows, number, side.text.spellings)
+            tokens, links = tokens_and_links(packs, self.rows, number, side.text.spellings)
             # A text also has an `END` before its first segment.
             partners, strengths = (np.pad(array, ((1, 0), (0, 0))) for array in (links.partners, links.strengths))
-            sides.append(Side(side.text.with_tokens(np.insert(tokens, 0, END)), Links(partners, strengths)))
+            sides.append(LinkedText(side.text.with_tokens(np.insert(tokens, 0, END)), Links(partners, strengths)))
         return replace(self.bitext, sides=(sides[0], sides[1]))

@@ -25,12 +25,12 @@ if TYPE_CHECKING:  # These import SciPy, which a server with no memory never nee
 REMEMBERED_PHRASES = 2**14
 
 
-class Found(NamedTuple):
+class FoundPhrase(NamedTuple):
     """A phrase of the segments, with its translations, best first. `others` keeps where further ones stand."""
 
     phrase: "Phrase"
     renderings: "list[Rendering]"
-    others: "dict[str, Opposite]"
+    other_places: "dict[str, Opposite]"
 
 
 class Memory:
@@ -80,12 +80,12 @@ class Memory:
         """Returns the aligned segments, with this language as their first side."""
         return self._bitexts[source]
 
-    def _find(self, source: str, word: str) -> Found | None:
+    def _find(self, source: str, word: str) -> FoundPhrase | None:
         if not self.has_segments or (phrase := self.bitext(source).phrase(0, word)) is None:
             return None
         charge("searches", 1)
         renderings = phrase.renderings()
-        return Found(phrase, renderings, {}) if renderings else None
+        return FoundPhrase(phrase, renderings, {}) if renderings else None
 
     @cached_property
     def _own_terms(self) -> dict[str, Terms]:

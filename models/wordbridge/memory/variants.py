@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq, Prefix
 
 from wordbridge.alignment.likelihood import Floats, Ints
 from wordbridge.alignment.phrases import Opposite, Phrase
-from wordbridge.alignment.text import Text, bare
+from wordbridge.alignment.text import IndexedText, bare
 from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.analysis.forms import Word, WordForms
 from wordbridge.analysis.matching import skeleton, spelling_key
@@ -140,7 +140,7 @@ def _wording(phrase: Phrase, text: str, opposite: Opposite) -> Wording:
     )
 
 
-def _kinds_beside(text: Text, starts: Ints, lengths: Ints) -> Iterator[Floats]:
+def _kinds_beside(text: IndexedText, starts: Ints, lengths: Ints) -> Iterator[Floats]:
     """Yields the shares of punctuation, function words and other words: before the spans, and then after them."""
     for places in (starts - 1, starts + lengths):
         families = text.families_at(places)
@@ -160,7 +160,7 @@ def _share_with_neighbors(phrase: Phrase, opposite: Opposite) -> float:
     return float(is_shared.mean())
 
 
-def _content_words(text: Text, places: Ints, language: WordForms) -> list[Word]:
+def _content_words(text: IndexedText, places: Ints, language: WordForms) -> list[Word]:
     chosen = places[text.commonness[text.families_at(places)] <= FUNCTION_WORD]
     return [language.word(bare(text.spellings[token])) for token in text.tokens[chosen].tolist()]
 

@@ -76,13 +76,13 @@ def _book(
     findings: Iterable[Mapping[str, Any]], shares: Iterable[Cells], leading: dict[str, int], has_files: bool
 ) -> Iterator[bytes]:
     """Both sheets begin with the `leading` columns, which are given with their widths."""
-    from wordbridge.formats.report_books import Sheet, report_book
+    from wordbridge.formats.report_books import ReportSheet, report_book
 
     columns = leading | ({"file": 24} if has_files else {}) | _WIDTHS
     fields = ({"file": None, **one, "expected": "; ".join(one["expected"])} for one in findings)
     sheets = [
-        Sheet("findings", columns, ([one[name] for name in columns] for one in fields)),
-        Sheet("terms", leading | {"term": 40, "uses": 10, "right": 10, "share": 10}, shares),
+        ReportSheet("findings", columns, ([one[name] for name in columns] for one in fields)),
+        ReportSheet("terms", leading | {"term": 40, "uses": 10, "right": 10, "share": 10}, shares),
     ]
     return report_book(iter(sheets))
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from wordbridge.analysis.forms import Distance, Word, WordForms
-from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word
+from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word_or_number
 from wordbridge.analysis.word_breaks import is_by_chance
 from wordbridge.terminology.compounds import core, is_head_of, part_in, root
 from wordbridge.terminology.headwords import spellings
@@ -154,7 +154,7 @@ class TranslatedText:
             if token in _CLAUSE_ENDS or token in _COMMAS:
                 return
             # "COVID-19" and "l'eau" are one word each.
-            if is_word(token) and (is_unspaced(token) or tokens.gaps[place + 1].strip() == ""):
+            if is_word_or_number(token) and (is_unspaced(token) or tokens.gaps[place + 1].strip() == ""):
                 inserted += 1
 
     def _merged(self, place: int, listed: Word) -> _Place | None:

@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 import numpy as np
 from anyascii import anyascii
 
-from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.candidates import TermCandidates
 from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.words import Words
+from wordbridge.texts.words import WordStatistics
 
 MAX_LETTERS = 10
 
 
-def defined_abbreviations(corpus: Corpus, words: Words, candidates: Candidates) -> dict[int, int]:
+def defined_abbreviations(corpus: Corpus, words: WordStatistics, candidates: TermCandidates) -> dict[int, int]:
     """Returns each abbreviation's long form, both as candidates. Either of the two may be the one in brackets."""
     bare = [one.strip() for one in corpus.spellings]
     opens, closes = np.isin(bare, ("(", "（")), np.isin(bare, (")", "）"))

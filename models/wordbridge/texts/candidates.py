@@ -9,8 +9,8 @@ import numpy as np
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.corpus import Chunk, Corpus
-from wordbridge.texts.ngrams import MAX_WORDS, Hasher, Index, Keys, Tally
-from wordbridge.texts.words import Flags, Words
+from wordbridge.texts.ngrams import MAX_WORDS, Hasher, KeyIndex, Keys, Tally
+from wordbridge.texts.words import Flags, WordStatistics
 
 # Bounds the memory of ranking. Only a text of millions of words has more, and it then loses those that it has once.
 MAX_CANDIDATES = 500_000
@@ -20,7 +20,7 @@ _OPEN_SALT = np.uint64(0x5851F42D4C957F2D)
 
 
 @dataclass(frozen=True)
-class Forms:
+class NgramForms:
     """Distinct sequences of words, whatever their letter case. `words` has each one's, padded with NO_ROW."""
 
     hasher: Hasher
@@ -35,19 +35,19 @@ class Forms:
     def lengths(self) -> Rows:
         return (self.words != NO_ROW).sum(1)
 
-    def taken(self, numbers: Rows) -> "Forms":
-        return Forms(self.hasher, self.keys[numbers], self.counts[numbers], self.words[numbers])
+    def taken(self, numbers: Rows) -> "NgramForms":
+        return NgramForms(self.hasher, self.keys[numbers], self.counts[numbers], self.words[numbers])
 
-    def occurrences(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, list["Occurrences"]]]:
+    def occurrences(self, chunks: Iterable[Chunk]) -> Iterator[tuple[Chunk, list["NgramOccurrences"]]]:
         """Yields each chunk with the occurrences of each length in it, shortest first."""
-        index = Index(self.keys)
+        index = KeyIndex(self.keys)
         for chunk in chunks:
             found = [(length, places, *index.find(keys)) for length, places, keys in self.hasher.ngrams(chunk.words)]
-            yield chunk, [Occurrences(length, places[hits], numbers) for length, places, hits, numbers in found]
+            yield chunk, [NgramOccurrences(length, places[hits], numbers) for length, places, hits, numbers in found]
 
 
 @dataclass(frozen=True)
-class Occurrences:
+class NgramOccurrences:
     """Where forms of one length begin in a chunk, in rising order, and the forms' numbers."""
 
     length: int
@@ -56,25 +56,25 @@ class Occurrences:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class TermCandidates:
     """Forms are one candidate if their lemmas have the same letters: `wind farms`, `wind-farm` and `windfarm`.
 
     One that begins or ends with a function word, or has a contraction, is `open`. It is collected only if the text
     sets it apart somewhere, as with `Save as`, and then may be looked up, but it is never listed as a term.
     """
 
-    forms: Forms
+    forms: NgramForms
     owners: Rows  # For each form, its candidate.
     counts: Rows
     commonest: Rows  # For each candidate, its most frequent form.
     is_open: Flags
 
     @classmethod
-    def of(cls, corpus: Corpus, words: Words) -> "Candidates":
+    def of(cls, corpus: Corpus, words: WordStatistics) -> "TermCandidates":
         # A phrase's other words tell it apart, so it can bear the coarser roots.
         by_lemma, by_root = (Hasher([one.replace("-", "") for one in own]) for own in (words.lemmas, words.roots))
         by_word = Hasher([f"{word} " for word in corpus.words])
-        index, tally = Index(_worth_counting(corpus, words, by_lemma, by_root)), Tally()
+        index, tally = KeyIndex(_worth_counting(corpus, words, by_lemma, by_root)), Tally()
         for chunk in corpus:
             keys, values = [], []
             for (length, places, lemma_keys, _), (_, _, word_keys) in zip(
@@ -88,7 +88,7 @@ class Candidates:
         starts, lasts = np.divmod(spans, MAX_WORDS)
         steps = np.arange(MAX_WORDS)
         members = corpus.word_of[corpus.files.tokens[starts[:, None] + np.minimum(steps, lasts[:, None])]]
-        forms = Forms(by_word, tally.keys, tally.counts, np.where(steps <= lasts[:, None], members, NO_ROW))
+        forms = NgramForms(by_word, tally.keys, tally.counts, np.where(steps <= lasts[:, None], members, NO_ROW))
         owners = np.unique(owners, return_inverse=True)[1]
         order = np.lexsort((starts, -forms.counts, owners))
         commonest = order[np.flatnonzero(np.diff(owners[order], prepend=-1))]
@@ -100,14 +100,16 @@ class Candidates:
         return len(self.counts)
 
 
-def is_set_apart(corpus: Corpus, words: Words, chunk: Chunk, length: int, places: Rows) -> Flags:
+def is_set_apart(corpus: Corpus, words: WordStatistics, chunk: Chunk, length: int, places: Rows) -> Flags:
     """Returns whether each occurrence is a whole sentence, as a heading is, or is marked as a name by a capital."""
     is_whole = (chunk.spellings[places - 1] == END) & (chunk.spellings[places + length] == END)
     is_marked = corpus.is_capital[chunk.spellings[places]] & ~words.is_name[chunk.words[places]]
     return is_whole | (is_marked & (chunk.words[places - 1] != BREAK))
 
 
-def _keyed(chunk: Chunk, words: Words, by_lemma: Hasher, by_root: Hasher) -> Iterator[tuple[int, Rows, Keys, Flags]]:
+def _keyed(
+    chunk: Chunk, words: WordStatistics, by_lemma: Hasher, by_root: Hasher
+) -> Iterator[tuple[int, Rows, Keys, Flags]]:
     """Adds whether each sequence is open. Those have keys of their own, so that `a side` is no form of `aside`."""
     is_function, contractions = words.is_function[chunk.words], words.is_contraction[chunk.words].cumsum()
     for length, places, keys in chain(
@@ -118,7 +120,7 @@ def _keyed(chunk: Chunk, words: Words, by_lemma: Hasher, by_root: Hasher) -> Ite
         yield length, places, np.where(is_open, keys ^ _OPEN_SALT, keys), is_open
 
 
-def _worth_counting(corpus: Corpus, words: Words, by_lemma: Hasher, by_root: Hasher) -> Keys:
+def _worth_counting(corpus: Corpus, words: WordStatistics, by_lemma: Hasher, by_root: Hasher) -> Keys:
     """Returns the keys of the sequences that have two votes. An occurrence that stands out gives both."""
     tally, is_bracket = Tally(), np.array([one.strip() in ("(", "（") for one in corpus.spellings])
     for chunk in corpus:

@@ -11,10 +11,10 @@ from scipy import sparse
 from wordbridge.model.arrays import NO_ROW, Rows, picked
 from wordbridge.store.corpus import BREAK
 from wordbridge.term_kinds import TERM
-from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.candidates import TermCandidates
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.usage import Usage
-from wordbridge.texts.words import UNLISTED_SHARE, Flags, Values, Words
+from wordbridge.texts.words import UNLISTED_SHARE, Flags, Values, WordStatistics
 
 Feature = tuple[str, Values | Flags]
 
@@ -23,13 +23,13 @@ SHORT_LETTERS = 5
 _CODE = regex.compile(r"[\p{N}_]")
 
 
-class Features:
+class TermFeatures:
     """Iterating gives each feature's name, and its value for every candidate. A candidate's commonest form counts."""
 
     def __init__(
         self,
-        words: Words,
-        candidates: Candidates,
+        words: WordStatistics,
+        candidates: TermCandidates,
         usage: Usage,
         abbreviations: dict[int, int],
         kinds: Rows,

@@ -9,10 +9,10 @@ from wordbridge.analysis.usual_case import Case, CaseDictionary
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK
 from wordbridge.term_kinds import CODE, NAME, TERM
-from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.candidates import TermCandidates
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.usage import Usage, in_running_text
-from wordbridge.texts.words import Flags, Words
+from wordbridge.texts.words import Flags, WordStatistics
 
 # A name has its capitals in this share of its uses in running text, and code its markup in this share.
 NAME_SHARE, CODE_SHARE = 0.7, 0.5
@@ -27,7 +27,7 @@ _IDENTIFIER = regex.compile(r"\w_\w|^\.[a-z]|^[a-z]{2,}\.[a-z]{2,4}$|^[a-z]{3,}[
 class Capitals:
     """What a text's capitals say of each of its words."""
 
-    def __init__(self, corpus: Corpus, words: Words) -> None:
+    def __init__(self, corpus: Corpus, words: WordStatistics) -> None:
         self._corpus, self._words, self._cases = corpus, words, CaseDictionary(corpus.analyzer)
         self._small, self._large, self._alone_small, self._alone_large = np.zeros((4, len(corpus.words)))
         titles = sentences = 0
@@ -102,7 +102,12 @@ class Capitals:
 
 
 def candidate_kinds(
-    corpus: Corpus, words: Words, candidates: Candidates, usage: Usage, capitals: Capitals, long_forms: dict[int, int]
+    corpus: Corpus,
+    words: WordStatistics,
+    candidates: TermCandidates,
+    usage: Usage,
+    capitals: Capitals,
+    long_forms: dict[int, int],
 ) -> Rows:
     """Returns each candidate's kind. An abbreviation has that of its long form."""
     kinds = np.where(_are_names(words, candidates, usage, capitals), NAME, TERM)
@@ -116,7 +121,7 @@ def candidate_kinds(
     return kinds
 
 
-def _are_names(words: Words, candidates: Candidates, usage: Usage, capitals: Capitals) -> Flags:
+def _are_names(words: WordStatistics, candidates: TermCandidates, usage: Usage, capitals: Capitals) -> Flags:
     members = candidates.forms.words[candidates.commonest]
     lengths, is_content = (members != NO_ROW).sum(1), (members != NO_ROW) & ~words.is_function[members]
     is_proper = capitals.is_proper[members] & is_content
@@ -137,7 +142,7 @@ def _are_names(words: Words, candidates: Candidates, usage: Usage, capitals: Cap
     return is_name
 
 
-def _are_code(corpus: Corpus, candidates: Candidates) -> Flags:
+def _are_code(corpus: Corpus, candidates: TermCandidates) -> Flags:
     forms = candidates.forms
     spelled = (inner or word for inner, word in zip(corpus.inner_spellings, corpus.words, strict=True))
     # The last is for NO_ROW.

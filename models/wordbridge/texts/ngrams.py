@@ -40,7 +40,7 @@ class Hasher:
             yield length, places, keys
 
 
-class Index:
+class KeyIndex:
     """Numbers distinct keys by their order as given."""
 
     def __init__(self, keys: Keys) -> None:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from wordbridge.analysis.cases import lowered
+from wordbridge.analysis.lowercase import lowered
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK
 from wordbridge.term_kinds import NAME, TERM
-from wordbridge.texts.candidates import Forms
+from wordbridge.texts.candidates import NgramForms
 from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.termhood import Analysis
-from wordbridge.texts.words import Flags, Words
+from wordbridge.texts.termhood import TextAnalysis
+from wordbridge.texts.words import Flags, WordStatistics
 
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
@@ -23,7 +23,7 @@ AGREEING_SHARE, ADJECTIVE_RATIO = 0.4, 0.4
 _HASH = 1_000_003
 
 
-def dictionary_forms(analysis: Analysis) -> tuple[Rows, Flags]:
+def dictionary_forms(analysis: TextAnalysis) -> tuple[Rows, Flags]:
     """Returns each candidate's form that is nearest to its lemmas, and whether that is known to be uninflected.
 
     Adjectives agree with their noun, so of two such forms the one that begins more sentences is taken.
@@ -47,7 +47,7 @@ def dictionary_forms(analysis: Analysis) -> tuple[Rows, Flags]:
     return chosen, (inflected[chosen] == 0) | (has_other & ~has_plainer)
 
 
-def _disagrees(analysis: Analysis) -> Flags:
+def _disagrees(analysis: TextAnalysis) -> Flags:
     """Returns which forms are a rare phrase in which only an adjective differs, as `page suivant` does.
 
     The word then belongs to another noun. It can agree if it has more forms than two, or if its noun is inflected.
@@ -65,7 +65,7 @@ def _disagrees(analysis: Analysis) -> Flags:
     return is_rare & (differs.sum(1) == 1) & (differs & is_adjective)[:, 1:].any(1)
 
 
-def usual_spellings(analysis: Analysis, forms: Forms, owners: Rows) -> list[str]:
+def usual_spellings(analysis: TextAnalysis, forms: NgramForms, owners: Rows) -> list[str]:
     """Returns each form as it is usually written. A candidate that is usually in lower case is so in every form.
 
     A term has only the capitals that a dictionary would give it.
@@ -105,7 +105,7 @@ def usual_spellings(analysis: Analysis, forms: Forms, owners: Rows) -> list[str]
     return spelled
 
 
-def _usual_words(corpus: Corpus, words: Words) -> list[str]:
+def _usual_words(corpus: Corpus, words: WordStatistics) -> list[str]:
     """Returns how each word is written inside a clause, or its other forms are. Empty where nothing shows it."""
     inner = corpus.inner_spellings
     is_small = {lemma: one.islower() for lemma, one in zip(words.lemmas, inner, strict=True) if one}

@@ -7,12 +7,12 @@ import numpy as np
 
 from wordbridge.model.arrays import Floats, Rows, unit
 from wordbridge.texts.abbreviations import defined_abbreviations
-from wordbridge.texts.candidates import Candidates
+from wordbridge.texts.candidates import TermCandidates
 from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.features import Features
+from wordbridge.texts.features import TermFeatures
 from wordbridge.texts.kinds import Capitals, candidate_kinds
 from wordbridge.texts.usage import Usage
-from wordbridge.texts.words import Values, Words
+from wordbridge.texts.words import Values, WordStatistics
 
 Encode = Callable[[list[str]], Floats]
 
@@ -63,29 +63,29 @@ ENCODED, EXEMPLARS = 2000, 150
 
 
 @dataclass(frozen=True)
-class Analysis:
+class TextAnalysis:
     """All that is known of a text's candidates. `abbreviations` gives each one's long form."""
 
     corpus: Corpus
-    words: Words
-    candidates: Candidates
+    words: WordStatistics
+    candidates: TermCandidates
     usage: Usage
     abbreviations: dict[int, int]
     capitals: Capitals
     kinds: Rows
 
     @classmethod
-    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "Analysis":
+    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "TextAnalysis":
         """Without `uses_frequencies`, the text is analysed as if wordfreq lacked its language."""
-        words = Words.of(corpus, uses_frequencies)
-        candidates = Candidates.of(corpus, words)
+        words = WordStatistics.of(corpus, uses_frequencies)
+        candidates = TermCandidates.of(corpus, words)
         usage = Usage.of(corpus, words, candidates)
         abbreviations, capitals = defined_abbreviations(corpus, words, candidates), Capitals(corpus, words)
         kinds = candidate_kinds(corpus, words, candidates, usage, capitals, abbreviations)
         return cls(corpus, words, candidates, usage, abbreviations, capitals, kinds)
 
-    def features(self) -> Features:
-        return Features(self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus)
+    def features(self) -> TermFeatures:
+        return TermFeatures(self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus)
 
     def termhood(self, encode: Encode | None = None) -> Values:
         """Returns each candidate's log odds. Those of an open one are minus infinity."""

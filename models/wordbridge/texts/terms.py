@@ -7,10 +7,10 @@ import numpy as np
 
 from wordbridge.model.arrays import NO_ROW, Rows, picked, sigmoid
 from wordbridge.store.corpus import BREAK
-from wordbridge.texts.candidates import Forms
+from wordbridge.texts.candidates import NgramForms
 from wordbridge.texts.corpus import Chunk
 from wordbridge.texts.spellings import dictionary_forms, usual_spellings
-from wordbridge.texts.termhood import Analysis
+from wordbridge.texts.termhood import TextAnalysis
 from wordbridge.texts.words import Flags, Values
 
 # With fewer occurrences a sequence has few contexts to be recognised by, so it is kept only as a likely term.
@@ -44,8 +44,8 @@ class TextTerms:
     A head has the count of all its candidate's forms. A rare form has no row, and is only an alias of its head.
     """
 
-    analysis: Analysis
-    forms: Forms  # The rows' forms, and then the aliases.
+    analysis: TextAnalysis
+    forms: NgramForms  # The rows' forms, and then the aliases.
     spellings: list[str]  # For each form.
     heads: Rows  # For each form, its head's row.
     candidates: Rows  # From here on, for each row.
@@ -57,7 +57,7 @@ class TextTerms:
     cut: int  # How many rows there was no room for.
 
     @classmethod
-    def of(cls, analysis: Analysis, termhood: Values, most: int, likely: float = LIKELY) -> "TextTerms":
+    def of(cls, analysis: TextAnalysis, termhood: Values, most: int, likely: float = LIKELY) -> "TextTerms":
         candidates, owners = analysis.candidates, analysis.candidates.owners
         head_forms, is_uninflected = dictionary_forms(analysis)
         chances = sigmoid(termhood).astype(float)
@@ -136,7 +136,7 @@ class TextTerms:
             yield chunk, Uses(rows, places[both], lengths[forms[both]], np.arange(len(rows)) < has_row.sum())
 
 
-def _selected(analysis: Analysis, chances: Values, likely: float) -> tuple[Flags, Flags]:
+def _selected(analysis: TextAnalysis, chances: Values, likely: float) -> tuple[Flags, Flags]:
     """Returns which candidates are listed as terms, and which the vocabulary holds."""
     candidates, usage, counts = analysis.candidates, analysis.usage, analysis.candidates.counts
     members = candidates.forms.words[candidates.commonest]

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from wordbridge.model.arrays import Rows, distinct
 from wordbridge.store.corpus import BREAK, END
-from wordbridge.texts.candidates import Candidates, Occurrences, is_set_apart
+from wordbridge.texts.candidates import NgramOccurrences, TermCandidates, is_set_apart
 from wordbridge.texts.corpus import Chunk, Corpus
-from wordbridge.texts.words import PAGE_TOKENS, Flags, Values, Words
+from wordbridge.texts.words import PAGE_TOKENS, Flags, Values, WordStatistics
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Usage:
     form_starts: Values  # For each form, how often it begins a sentence.
 
     @classmethod
-    def of(cls, corpus: Corpus, words: Words, candidates: Candidates) -> "Usage":
+    def of(cls, corpus: Corpus, words: WordStatistics, candidates: TermCandidates) -> "Usage":
         size, shape = len(candidates), (len(candidates), len(corpus.words))
         pages, apart, inner, titled, first_titled, in_title_case, before_number, nested, container = np.zeros((9, size))
         left, right = (sparse.csr_array(shape, dtype=np.float32) for _ in range(2))
@@ -78,7 +78,7 @@ class Usage:
         )
 
 
-def in_running_text(corpus: Corpus, words: Words, chunk: Chunk) -> tuple[Flags, int, int]:
+def in_running_text(corpus: Corpus, words: WordStatistics, chunk: Chunk) -> tuple[Flags, int, int]:
     """Returns whether each token's sentence has a content word in lower case, which a title has not.
 
     Also returns how many sentences of several content words are titles, and how many there are.
@@ -91,7 +91,7 @@ def in_running_text(corpus: Corpus, words: Words, chunk: Chunk) -> tuple[Flags, 
     return small[sentences] > 0, int(((sizes > 1) & (small == 0)).sum()), int((sizes > 1).sum())
 
 
-def _containers(candidates: Candidates, found: list[Occurrences], tokens: int) -> Values:
+def _containers(candidates: TermCandidates, found: list[NgramOccurrences], tokens: int) -> Values:
     """Returns for each occurrence the count of the commonest closed candidate that lies around it there."""
     counts: Rows = np.where(candidates.is_open, 0, candidates.counts)[candidates.owners]
     longer, around = np.zeros(tokens), []

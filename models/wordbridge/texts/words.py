@@ -46,7 +46,7 @@ NOUN_LAST, VERB_LAST, VERB_BEFORE_DETERMINER = 0.15, 0.12, 0.08
 
 
 @dataclass(frozen=True)
-class Words:
+class WordStatistics:
     """Arrays by the corpus's numbers for its words. Shares are of the word's own uses."""
 
     counts: Rows
@@ -64,7 +64,7 @@ class Words:
     roots: list[str]  # Coarser than lemmas: a participle has its verb's.
 
     @classmethod
-    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "Words":
+    def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "WordStatistics":
         following, evenness, is_name, finals = _count(corpus)
         counts, uses = corpus.counts, np.maximum(1, corpus.counts)
         ends = following[:, [BREAK]].toarray()[:, 0]

@@ -16,7 +16,7 @@ from wordbridge.store.terms import CONTEXTS, ENTRY, NONE, PARTS, TermTable
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.examples import example_segments
 from wordbridge.texts.parts import parts_of
-from wordbridge.texts.termhood import Analysis, Encode
+from wordbridge.texts.termhood import Encode, TextAnalysis
 from wordbridge.texts.terms import LIKELY, MIN_COUNT, TextTerms
 
 MIN_RECURRING_WORDS = 50
@@ -42,7 +42,7 @@ def write_text_language(folder: Path, terms: TextTerms, progress: Progress) -> t
 def find_terms(corpus: Corpus, most: int, progress: Progress, encode: Encode | None = None) -> TextTerms:
     """Returns the corpus's vocabulary and terms. Its words' lemmas and classes are added to its files."""
     progress.update("finding terms", 0.0)
-    analysis, most = Analysis.of(corpus), min(most, limits.TEXT_TERMS)
+    analysis, most = TextAnalysis.of(corpus), min(most, limits.TEXT_TERMS)
     terms = TextTerms.of(analysis, analysis.termhood(encode), most)
     save_array(corpus.folder / kept.LEMMA_OF, analysis.words.lemma_rows().astype(np.int32))
     save_array(corpus.folder / kept.IS_FUNCTION, analysis.words.is_function)

@@ -1,7 +1,7 @@
 """The public Python API: the one path by which words are looked up."""
 
 from wordbridge.errors import WordbridgeError
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.terminology.findings import Annotation, Finding
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.concordance import Concordance

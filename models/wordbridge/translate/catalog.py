@@ -94,7 +94,7 @@ class Catalog:
 
     def pair_problem(self, one: str, other: str) -> WordbridgeError | None:
         """Returns why the pair's current version, or its glossary, is refused."""
-        return self.served.pair(one, other).problem or Glossary(self.store, one, other).absence()
+        return self.served.pair(one, other).problem or Glossary(self.store, one, other).error_if_missing()
 
     def language(self, name: str) -> Language:
         if not self.has_language(name):

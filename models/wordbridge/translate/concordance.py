@@ -9,7 +9,7 @@ import numpy as np
 from wordbridge import limits
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
-from wordbridge.memory.memory import Found
+from wordbridge.memory.memory import FoundPhrase
 from wordbridge.translate.copied_words import copied_spelling
 from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.routes import Route
@@ -98,7 +98,9 @@ def concordance(route: Route, word: str, translation: str | None, offset: int, l
     return Concordance(word, phrase.count(), rivals, len(segments), _lines(memory, found, opposites, shown))
 
 
-def _lines(memory: MemoryProvider, found: Found, opposites: "dict[str, Opposite]", segments: np.ndarray) -> list[Line]:
+def _lines(
+    memory: MemoryProvider, found: FoundPhrase, opposites: "dict[str, Opposite]", segments: np.ndarray
+) -> list[Line]:
     phrase, provenance = found.phrase, memory.bitext.provenance
     is_shown, (starts, lengths, _) = np.isin(phrase.segments, segments), phrase.occurrences
     names, spans = dict[int, str](), dict[int, tuple[int, int]]()

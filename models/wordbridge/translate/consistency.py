@@ -1,7 +1,7 @@
 """Finds the inconsistent translations in a pair's own memory."""
 
 from wordbridge.errors import InputError
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import SILENT, Progress
 from wordbridge.store.terms import required
 from wordbridge.translate.concordance import aligned_memory

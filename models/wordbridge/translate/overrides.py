@@ -6,8 +6,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from wordbridge import limits
+from wordbridge.analysis.acronyms import is_acronym_of_word
 from wordbridge.analysis.analyzer import Analyzer, analyzer_for
-from wordbridge.analysis.capitals import only_spells
 from wordbridge.analysis.marked_keys import bare_key
 from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, respellings, skeleton
 from wordbridge.glossary.following import GlossaryFollower
@@ -284,7 +284,7 @@ class Overrides:
 
         def is_abbreviation(one: Statement) -> bool:
             index, side = self._levels[one.level]
-            return only_spells(one.term, entry) and not index().in_capitals[side]
+            return is_acronym_of_word(one.term, entry) and not index().in_capitals[side]
 
         # With only rejections, nothing shows that the capitals are a term of their own.
         if not any(one.state == "approved" and is_abbreviation(one) for one in said):

@@ -102,7 +102,7 @@ class ServedVersions:
     def problems(self) -> list[WordbridgeError]:
         """Returns why each refused version, or missing glossary, cannot be used."""
         found = [follower.problem for follower in self.followers()]
-        found += [Glossary(self.store, *names).absence() for names in self.store.glossaries()]
+        found += [Glossary(self.store, *names).error_if_missing() for names in self.store.glossaries()]
         return [problem for problem in found if problem]
 
     def count_pairs(self) -> int:

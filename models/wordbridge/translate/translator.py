@@ -14,7 +14,7 @@ from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.matching import composed
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import SILENT
 from wordbridge.projects.records import open_project
 from wordbridge.retrieval.rules import check_rule

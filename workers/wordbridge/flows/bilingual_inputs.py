@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile
+from wordbridge.formats.bilingual.file_pairs import holds_messages, names_other_language
 from wordbridge.formats.bilingual.finding import (
     Translations,
     Unread,
@@ -12,7 +13,6 @@ from wordbridge.formats.bilingual.finding import (
     open_translations,
     translations_among,
 )
-from wordbridge.formats.bilingual.pairing import holds_messages, names_other_language
 from wordbridge.formats.bilingual.units import UNNAMED
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.sources.documents.kinds import is_prose

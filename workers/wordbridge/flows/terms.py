@@ -15,8 +15,8 @@ from wordbridge.store.corpus import FOLDER, CorpusFiles
 from wordbridge.store.terms import Term
 from wordbridge.term_kinds import KindChoice
 from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.keeping import CorpusWriter
-from wordbridge.texts.termhood import Analysis, Encode
+from wordbridge.texts.corpus_writer import CorpusWriter
+from wordbridge.texts.termhood import Encode, TextAnalysis
 from wordbridge.texts.terms import TextTerms
 from wordbridge.texts.writing import term_table
 
@@ -115,7 +115,7 @@ def _best_terms(
         corpus = keep_documents(language, documents, folder, progress)
         if not corpus.counts.any():
             return []
-        analysis = Analysis.of(corpus)
+        analysis = TextAnalysis.of(corpus)
         terms = TextTerms.of(
             analysis, analysis.termhood(term_encoder(encoder, progress)), limits.TEXT_TERMS, LISTED_CHANCE
         )

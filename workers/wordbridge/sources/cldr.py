@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from itertools import product
 
-from wordbridge.analysis.capitals import only_spells
+from wordbridge.analysis.acronyms import is_acronym_of_word
 from wordbridge.analysis.codes import closeness, standard_code
 from wordbridge.analysis.languages import grammar_words
 from wordbridge.analysis.locale_names import Thing, locale_names
@@ -56,7 +56,7 @@ def _grammar_pairs(names: tuple[str, str], vocabularies: tuple[WordIndex, WordIn
 
 def _row(vocabulary: WordIndex, text: str) -> int | None:
     row = vocabulary.find(text) if text else None
-    return None if row is None or only_spells(text, vocabulary[row]) else row
+    return None if row is None or is_acronym_of_word(text, vocabulary[row]) else row
 
 
 def _names(language: str) -> dict[Thing, str]:

@@ -4,7 +4,7 @@ from wordbridge.errors import WordbridgeError
 from wordbridge.flows.memories.requests import Removal
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.glossary.importing import Imported
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.sources.documents import Paragraph
 from wordbridge.store.manifests import PairDocument
 from wordbridge.store.terms import Term

@@ -23,8 +23,8 @@ from wordbridge.flows.saving import save
 from wordbridge.flows.training.run import Dictionary, Run, TrainOptions
 from wordbridge.formats.dictionaries import Reading
 from wordbridge.formats.tables import TableFile
-from wordbridge.glossary.several import readings_by_target
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.glossary.multilingual_import import readings_by_target
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import Noting, Progress
 from wordbridge.projects.records import open_project
 from wordbridge.scores import WORST_FIRST

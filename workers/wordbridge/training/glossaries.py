@@ -11,7 +11,7 @@ from wordbridge.glossary.database import SHOWN_STEPS, Glossary
 from wordbridge.glossary.entries import Change, Edit
 from wordbridge.glossary.exporting import GLOSSARY_FORMATS, exported_together
 from wordbridge.glossary.importing import Imported, ImportOptions
-from wordbridge.glossary.several import import_together
+from wordbridge.glossary.multilingual_import import import_together
 from wordbridge.projects.records import open_project
 from wordbridge.store.files import replacing
 from wordbridge.store.home import target_names

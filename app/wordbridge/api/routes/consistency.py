@@ -15,7 +15,7 @@ from wordbridge.api.problems import documented
 from wordbridge.api.responses import JSON
 from wordbridge.api.service import service_of
 from wordbridge.flows.memories.requests import Extraction
-from wordbridge.memory.inconsistencies import Inconsistency
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import Noting
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.consistency import inconsistencies

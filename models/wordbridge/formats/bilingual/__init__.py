@@ -1,6 +1,6 @@
 """Reads the segment pairs of bilingual files and tables, and of two files that have one language each."""
 
-from wordbridge.formats.bilingual.reader import BilingualFile, Segment
-from wordbridge.formats.bilingual.units import State
+from wordbridge.formats.bilingual.reader import BilingualFile, BilingualSegment
+from wordbridge.formats.bilingual.units import SegmentState
 
-__all__ = ["BilingualFile", "Segment", "State"]
+__all__ = ["BilingualFile", "BilingualSegment", "SegmentState"]

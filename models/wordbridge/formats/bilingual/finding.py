@@ -6,10 +6,16 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.pairing import Pairing, holds_messages, names_other_language, pair_files, pair_sides
+from wordbridge.formats.bilingual.file_pairs import (
+    FilePairs,
+    holds_messages,
+    names_other_language,
+    pair_files,
+    pair_sides,
+)
 from wordbridge.formats.bilingual.reader import SUFFIXES, TABLE_SUFFIXES, BilingualFile
 from wordbridge.formats.bilingual.units import UNNAMED
-from wordbridge.formats.bilingual_kinds import Kind, bilingual_kind
+from wordbridge.formats.bilingual_kinds import BilingualKind, bilingual_kind
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.formats.refusals import REFUSED, refuse_by_name
 
@@ -53,27 +59,25 @@ def find_translations(paths: Sequence[Path], source: str, target: str | None, en
 def translations_among(given: Sequence[Sequence[InputFile]], source: str, target: str | None) -> Translations:
     """`given` has the files of each path or upload, as `files_at` and `files_in` list them."""
     files, found = [file for own in given for file in own], Translations()
-    pairing = Pairing()
+    pairs = FilePairs()
     if target:
-        pairing = (
-            pair_sides(given[0], given[1], source, target) if len(given) == 2 else pair_files(files, source, target)
-        )
-    originals = set(pairing.originals.values())
+        pairs = pair_sides(given[0], given[1], source, target) if len(given) == 2 else pair_files(files, source, target)
+    originals = set(pairs.originals.values())
     has_po = any(file.suffix == ".po" for file in files)
     for file in files:
-        if file in originals and (file in pairing.other_languages or file.is_named):
+        if file in originals and (file in pairs.other_languages or file.is_named):
             continue
-        if file in pairing.other_languages and not file.is_named:
+        if file in pairs.other_languages and not file.is_named:
             found.other_languages.append(file.name)
         elif file.suffix == ".mo" and has_po and not file.is_named:  # It was made from a PO file.
             found.other_kinds.append(file.name)
         else:
-            _add(found, file, pairing, source, target)
+            _add(found, file, pairs, source, target)
     return found
 
 
 def open_translations(
-    file: InputFile, original: InputFile | None, source: str, target: str | None, kind: Kind | None = None
+    file: InputFile, original: InputFile | None, source: str, target: str | None, kind: BilingualKind | None = None
 ) -> BilingualFile:
     """Opens a file. One of a folder that is a template, or whose path names another language, lacks the target."""
     opened = BilingualFile(file.open, file.name, source, target, file.encoding, kind, original)
@@ -90,15 +94,15 @@ def is_bilingual(file: InputFile) -> bool:
     return (file.is_named or file.suffix in _UNSURE_SUFFIXES) and bilingual_kind(file.opening()) is not None
 
 
-def _add(found: Translations, file: InputFile, pairing: Pairing, source: str, target: str | None) -> None:
+def _add(found: Translations, file: InputFile, pairs: FilePairs, source: str, target: str | None) -> None:
     try:
         if file.problem:
             raise InputError(f"{file.name}: {file.problem}")
         if file.suffix == ".glo":
             refuse_by_name(file.name, file.opening())
-        is_paired = file in pairing.originals and (file.suffix != ".ts" or is_bilingual(file))
+        is_paired = file in pairs.originals and (file.suffix != ".ts" or is_bilingual(file))
         if file.is_named or is_paired or (file.suffix != ".pot" and is_bilingual(file)):
-            found.files.append(open_translations(file, pairing.originals.get(file), source, target))
+            found.files.append(open_translations(file, pairs.originals.get(file), source, target))
         elif holds_messages(file) and names_other_language(file.path, target or source):
             found.other_languages.append(file.name)
         else:

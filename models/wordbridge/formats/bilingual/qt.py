@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element
 
-from wordbridge.formats.bilingual.units import UNNAMED, State, Unit, two_sides
+from wordbridge.formats.bilingual.units import UNNAMED, SegmentState, Unit, two_sides
 from wordbridge.formats.xml_files import elements, tag_of
 
 
@@ -19,7 +19,7 @@ def qt_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
         if translation is None or translation.get("type") in ("vanished", "obsolete"):
             continue
         labels = ancestors[0].get("sourcelanguage") or "en", ancestors[0].get("language", UNNAMED)
-        state: State = "fuzzy" if translation.get("type") == "unfinished" else "translated"
+        state: SegmentState = "fuzzy" if translation.get("type") == "unfinished" else "translated"
         source, own_id = _text(element.find("source")), element.get("id") or f"{context}:{line}"
         forms = translation.findall("numerusform")
         for number, form in enumerate(forms or [translation]):

@@ -10,17 +10,17 @@ from typing import IO, NamedTuple
 from wordbridge import limits
 from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual import paired
-from wordbridge.formats.bilingual.catalogs import catalog_units
+from wordbridge.formats.bilingual import monolingual_units
 from wordbridge.formats.bilingual.columns import column_units
+from wordbridge.formats.bilingual.gettext_catalogs import catalog_units
 from wordbridge.formats.bilingual.inline import plain_texts
 from wordbridge.formats.bilingual.qt import qt_units
 from wordbridge.formats.bilingual.string_catalogs import string_catalog_units
 from wordbridge.formats.bilingual.tmx import tmx_labels, tmx_units
-from wordbridge.formats.bilingual.units import UNNAMED, Side, State, Unit
+from wordbridge.formats.bilingual.units import UNNAMED, SegmentState, Unit, UnitSide
 from wordbridge.formats.bilingual.wordfast import wordfast_units
 from wordbridge.formats.bilingual.xliff import xliff_units
-from wordbridge.formats.bilingual_kinds import Kind, bilingual_kind
+from wordbridge.formats.bilingual_kinds import BilingualKind, bilingual_kind
 from wordbridge.formats.input_files import InputFile
 from wordbridge.formats.messages import READERS, read_messages
 from wordbridge.formats.packing import read_whole, suffix_of
@@ -29,14 +29,14 @@ from wordbridge.formats.tables import TableFile
 from wordbridge.formats.xml_files import OPENING_BYTES, root_name
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
-SUFFIXES: dict[str, Kind] = {
+SUFFIXES: dict[str, BilingualKind] = {
     **dict.fromkeys((".po", ".pot", ".mo"), "po"),
     **dict.fromkeys((".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"), "xliff"),
     ".xcstrings": "xcstrings",
     **dict.fromkeys(TABLE_SUFFIXES, "table"),
 }
 # Each is given a stream, the file's name and its encoding.
-_READERS: dict[Kind, Callable[[IO[bytes], str, str], Iterator[Unit]]] = {
+_READERS: dict[BilingualKind, Callable[[IO[bytes], str, str], Iterator[Unit]]] = {
     "tmx": tmx_units,
     "xliff": xliff_units,
     "po": catalog_units,
@@ -48,10 +48,10 @@ _READERS: dict[Kind, Callable[[IO[bytes], str, str], Iterator[Unit]]] = {
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # With fewer units, keys cannot be told from a few names of files or variables.
 _TELLING_KEYS = 3
-_MISSING = Side("", "untranslated")
+_MISSING = UnitSide("", "untranslated")
 
 
-class Segment(NamedTuple):
+class BilingualSegment(NamedTuple):
     """`source` and `target` are in the languages that were asked for, whichever the file has as its original.
 
     `number` counts from 1, with the untranslated segments. `id` is the file's own id, or else the line. A unit of
@@ -63,7 +63,7 @@ class Segment(NamedTuple):
     line: int
     source: str
     target: str
-    state: State
+    state: SegmentState
     note: str = ""
 
 
@@ -83,7 +83,7 @@ class BilingualFile:
         source: str,
         target: str | None = None,
         encoding: str = "utf-8",
-        kind: Kind | None = None,
+        kind: BilingualKind | None = None,
         original: InputFile | None = None,
     ) -> None:
         self._opened, self.name, self._encoding = opened, name, encoding
@@ -92,7 +92,7 @@ class BilingualFile:
         with opened() as stream:
             opening = stream.read(OPENING_BYTES)
         refuse_by_name(name, opening)
-        self.kind: Kind = bilingual_kind(opening) or kind or self._kind_by_name(opening)
+        self.kind: BilingualKind = bilingual_kind(opening) or kind or self._kind_by_name(opening)
         self.notes: list[str] = []
         counts, has_keys = self._count_labels()
         self._variants = self._choose(counts)
@@ -106,13 +106,13 @@ class BilingualFile:
     ) -> "BilingualFile":
         return cls(partial(io.BytesIO, content), name, source, target, encoding)
 
-    def __iter__(self) -> Iterator[Segment]:
+    def __iter__(self) -> Iterator[BilingualSegment]:
         for number, (unit, sides) in enumerate(self.units_with_sides(), 1):
             if any(side.text for side in sides):
                 states = {side.state for side in sides}
                 state = min(states, key=("untranslated", "rejected", "fuzzy", "translated").index)
                 target = sides[1].text if len(sides) > 1 else ""
-                yield Segment(
+                yield BilingualSegment(
                     number,
                     _whole_letters(unit.id),
                     sides[-1].line or unit.line,
@@ -122,7 +122,7 @@ class BilingualFile:
                     unit.note,
                 )
 
-    def units_with_sides(self) -> Iterator[tuple[Unit, list[Side]]]:
+    def units_with_sides(self) -> Iterator[tuple[Unit, list[UnitSide]]]:
         """Yields every unit, the empty ones too, with its plain text and its state in each language."""
         for unit in self._units():
             if unit.not_in and not unit.not_in.isdisjoint(self.labels):
@@ -137,10 +137,10 @@ class BilingualFile:
             sides = []
             for variant in self._variants:
                 label = next((label for label in variant if texts.get(label)), None)
-                sides.append(_MISSING if label is None else Side(texts[label], *unit.sides[label][1:]))
+                sides.append(_MISSING if label is None else UnitSide(texts[label], *unit.sides[label][1:]))
             yield unit, sides
 
-    def _kind_by_name(self, opening: bytes) -> Kind:
+    def _kind_by_name(self, opening: bytes) -> BilingualKind:
         suffix = suffix_of(self.name)
         if suffix in READERS and (suffix != ".xml" or root_name(opening) == "resources"):
             return "messages"
@@ -149,7 +149,7 @@ class BilingualFile:
     def _units(self) -> Iterator[Unit]:
         if self.kind == "lines" and self._original:
             own = InputFile(self.name, self._opened, self._encoding)
-            yield from paired.line_units(self._original, own, self._languages)
+            yield from monolingual_units.line_units(self._original, own, self._languages)
         elif self.kind in ("tmx", "xliff"):
             with self._opened() as stream:
                 yield from _READERS[self.kind](stream, self.name, self._encoding)
@@ -170,24 +170,24 @@ class BilingualFile:
     def _message_units(self, data: bytes) -> Iterator[Unit]:
         messages = read_messages(data, self.name, self._encoding)
         if len(self._languages) == 1:
-            return paired.single_units(messages, self._languages[0])
+            return monolingual_units.single_units(messages, self._languages[0])
         if original := self._original:
             with original.open() as stream:
                 content = read_whole(stream, original.name, limits.TABLE_FILE_BYTES)
             originals = read_messages(content, original.name, original.encoding)
             if messages and {one.key for one in originals}.isdisjoint(one.key for one in messages):
                 # Xcode leaves out of the original's file each text that is its own key.
-                originals = paired.keys_as_originals(messages)
+                originals = monolingual_units.keys_as_originals(messages)
                 if not originals:
                     raise InputError(f"{self.name}: it has no key in common with {original.name}", code="no-original")
-        elif not (originals := paired.keys_as_originals(messages)) and messages:
+        elif not (originals := monolingual_units.keys_as_originals(messages)) and messages:
             raise InputError(
                 f"{self.name}: it has one language, and no file of {self._languages[0]} was found to pair it with",
                 code="no-original",
                 command="give the original's file and then the translated one, or their project's folder",
                 request="send both files in one zip archive, in their own folders",
             )
-        return paired.keyed_units(originals, messages, self._languages)
+        return monolingual_units.keyed_units(originals, messages, self._languages)
 
     def _count_labels(self) -> tuple[Counter[str], bool]:
         """Returns how many units each language has, and whether the source side holds keys in place of texts."""
@@ -199,7 +199,9 @@ class BilingualFile:
             counts.update(unit.sides.keys())
             units += 1
             # A name that the translation repeats is no key.
-            keys += paired.is_key(unit.key) and sum(side.text == unit.key for side in unit.sides.values()) == 1
+            keys += (
+                monolingual_units.is_key(unit.key) and sum(side.text == unit.key for side in unit.sides.values()) == 1
+            )
         return counts, 2 * keys > units and (keys >= _TELLING_KEYS or self._original is not None)
 
     def _read_texts_of_keys(self) -> dict[str, str]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.units import Side, State, Unit
+from wordbridge.formats.bilingual.units import SegmentState, Unit, UnitSide
 from wordbridge.formats.json_files import load_json
 from wordbridge.formats.packing import read_whole
 
-_STATES: dict[str, State] = {"new": "untranslated", "needs_review": "fuzzy"}
+_STATES: dict[str, SegmentState] = {"new": "untranslated", "needs_review": "fuzzy"}
 # A string's forms, such as `one` or `iphone/other`, each with its `stringUnit`.
-Forms = dict[str, dict[str, Any]]
+StringForms = dict[str, dict[str, Any]]
 
 
 def string_catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
@@ -25,15 +25,17 @@ def string_catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterato
 
 def _units(key: str, entry: dict[str, Any], source_label: str) -> Iterator[Unit]:
     languages = {label: dict(_forms(one, [])) for label, one in entry.get("localizations", {}).items()}
-    originals: Forms = languages.pop(source_label, {}) or {"": {"value": key}}
+    originals: StringForms = languages.pop(source_label, {}) or {"": {"value": key}}
     for form in dict.fromkeys(form for forms in languages.values() for form in forms) or originals:
         general = form[: form.rfind("/") + 1] + "other"
         original = originals.get(form) or originals.get(general) or originals.get("other") or [*originals.values()][-1]
-        sides = {source_label: Side(str(original["value"]), line=getattr(original["value"], "line", 0))}
+        sides = {source_label: UnitSide(str(original["value"]), line=getattr(original["value"], "line", 0))}
         for label, forms in languages.items():
             if unit := forms.get(form):
                 state = _STATES.get(unit.get("state", ""), "translated")
-                sides[label] = Side("" if state == "untranslated" else str(unit["value"]), state, unit["value"].line)
+                sides[label] = UnitSide(
+                    "" if state == "untranslated" else str(unit["value"]), state, unit["value"].line
+                )
         # A form that only other languages have is no untranslated segment.
         lacking = frozenset(label for label, forms in languages.items() if forms and form not in forms)
         note = str(entry.get("comment", ""))

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import IO
 
 from wordbridge.formats.bilingual.inline import segment_text
-from wordbridge.formats.bilingual.units import Side, State, Unit
+from wordbridge.formats.bilingual.units import SegmentState, Unit, UnitSide
 from wordbridge.formats.xml_files import XML_LANG, child, elements, tag_of, text_blocks
 
 _LABEL = re.compile(r"""<(?:\w+:)?tuv\s[^<>]*?(?<=[\s:])lang\s*=\s*["']([^"']*)""")
 # Trados keeps a unit's confirmation level in a property.
-_LEVELS: dict[str, State] = {"Draft": "fuzzy", "RejectedTranslation": "rejected", "RejectedSignOff": "rejected"}
+_LEVELS: dict[str, SegmentState] = {"Draft": "fuzzy", "RejectedTranslation": "rejected", "RejectedSignOff": "rejected"}
 
 
 def tmx_labels(stream: IO[bytes], name: str) -> Counter[str]:
@@ -21,8 +21,8 @@ def tmx_labels(stream: IO[bytes], name: str) -> Counter[str]:
 
 def tmx_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
     for unit, line, _ in elements(stream, name, {"tu"}):
-        sides, note = dict[str, Side](), ""
-        state: State = "translated"
+        sides, note = dict[str, UnitSide](), ""
+        state: SegmentState = "translated"
         for part in unit:
             if tag_of(part) == "note":
                 note = note or (part.text or "").strip()
@@ -31,5 +31,5 @@ def tmx_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
             elif (segment := child(part, "seg")) is not None:
                 label = part.get(XML_LANG) or part.get("lang", "")
                 # The original comes first.
-                sides.setdefault(label, Side(segment_text(segment), state if sides else "translated"))
+                sides.setdefault(label, UnitSide(segment_text(segment), state if sides else "translated"))
         yield Unit(unit.get("tuid") or str(line), line, sides, note)

@@ -2,16 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-State = Literal["translated", "untranslated", "fuzzy", "rejected"]
+SegmentState = Literal["translated", "untranslated", "fuzzy", "rejected"]
 # The label of a side whose language the file does not name.
 UNNAMED = ""
 
 
-class Side(NamedTuple):
+class UnitSide(NamedTuple):
     """An original's state is always `translated`. `line` is set where the sides of a unit lie far apart."""
 
     text: str
-    state: State = "translated"
+    state: SegmentState = "translated"
     line: int = 0
 
 
@@ -23,16 +23,18 @@ class Unit(NamedTuple):
 
     id: str
     line: int
-    sides: dict[str, Side]
+    sides: dict[str, UnitSide]
     note: str = ""
     key: str = ""
     not_in: frozenset[str] = frozenset()
 
 
-def two_sides(source_label: str, source: str, target_label: str, target: str, state: State) -> dict[str, Side]:
+def two_sides(
+    source_label: str, source: str, target_label: str, target: str, state: SegmentState
+) -> dict[str, UnitSide]:
     """Returns the sides of an original and its translation. What an untranslated unit holds is only a copy."""
     is_translated = state != "untranslated" and bool(target.strip())
-    sides = {source_label: Side(source)}
+    sides = {source_label: UnitSide(source)}
     if is_translated:
-        sides[target_label] = Side(target, state)
-    return {target_label: Side("", "untranslated")} | sides
+        sides[target_label] = UnitSide(target, state)
+    return {target_label: UnitSide("", "untranslated")} | sides

@@ -6,7 +6,7 @@ from typing import IO, NamedTuple
 from xml.etree.ElementTree import Element
 
 from wordbridge.formats.bilingual.inline import is_deleted, segment_text
-from wordbridge.formats.bilingual.units import UNNAMED, State, Unit, two_sides
+from wordbridge.formats.bilingual.units import UNNAMED, SegmentState, Unit, two_sides
 from wordbridge.formats.xml_files import XML_LANG, attribute, child, elements, tag_of
 
 # The standards' states, Trados's confirmation levels and memoQ's statuses, in lower case.
@@ -88,7 +88,7 @@ def _unescaped(mid: str) -> str:
     return re.sub(r"_x(00[2-7][\dA-Fa-f])_", lambda found: chr(int(found[1], 16)), mid)
 
 
-def _state(statuses: set[str], is_copy: bool) -> State:
+def _state(statuses: set[str], is_copy: bool) -> SegmentState:
     if any("rejected" in status for status in statuses):
         return "rejected"
     if statuses & _UNTRANSLATED:

@@ -64,7 +64,7 @@ class Column:
 REJECTING = Column(None, "", "forbidden", statuses={"rejected": "rejected"})
 
 
-class Pairing(NamedTuple):
+class CellPair(NamedTuple):
     """Two cells that translate each other, and what else the file has for them, by column."""
 
     line: int
@@ -92,7 +92,9 @@ def check_named_columns(name: str, columns: list[Column], reading: Reading, *ali
             raise InputError(f"{name}: it has no column {given[:40]!r} (it has: {has})", code="no-such-column")
 
 
-def settle(column: Column, label: Label, values: Counter[str], rows: int, reading: Reading, role: Role | None) -> None:
+def assign_role(
+    column: Column, label: Label, values: Counter[str], rows: int, reading: Reading, role: Role | None
+) -> None:
     """Gives a column its role, and its values their meanings. `role` is the user's word, if there is one.
 
     `values` counts the filled cells of `rows` rows.

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from wordbridge import limits
 from wordbridge.errors import InputError
 from wordbridge.formats.cells import alternatives
-from wordbridge.formats.dictionaries.columns import SHOWN_VALUES, Column, Pairing, check_understood
+from wordbridge.formats.dictionaries.columns import SHOWN_VALUES, CellPair, Column, check_understood
 from wordbridge.formats.dictionaries.reading import Reading
 from wordbridge.formats.dictionaries.sentences import ShortEntries, without_sentences
-from wordbridge.formats.dictionaries.sheets import Sheet
-from wordbridge.formats.dictionaries.termbases import Termbase
-from wordbridge.formats.layout import checked, note_skipped
+from wordbridge.formats.dictionaries.sheets import DictionarySheet
+from wordbridge.formats.dictionaries.termbases import TermbaseFile
+from wordbridge.formats.layout import length_checked, note_skipped
 from wordbridge.formats.rows import too_many_rows
 from wordbridge.formats.statuses import ADMITTED_PREFIX, Meaning, State, admitted_field
 from wordbridge.formats.tables import TableFile
@@ -25,7 +25,7 @@ _AS_IT_STANDS = Reading()
 _USES = {"status": "the status", "forbidden": "what is forbidden", "flags": "flags", "note": "the note"}
 
 
-class Listed(NamedTuple):
+class ListedPair(NamedTuple):
     """A pair as a file has it. `line` is an entry's number in a termbase, and `id` a row's in a glossary's export.
 
     `state` is None if the pair is undecided, and `is_marked` says whether the file gave the state itself.
@@ -44,23 +44,23 @@ class Listed(NamedTuple):
 
 @dataclass
 class Listing:
-    """`is_vouched` says that the file or the user has left no doubt of the two languages.
+    """`has_sure_languages` says that the file or the user has left no doubt of the two languages.
 
     `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not part a list.
     `ignored` has the sources that are marked as not terms, each with its note, and `not_terms` those rows' pairs.
     """
 
-    pairs: list[Listed]
+    pairs: list[ListedPair]
     columns: list[Column]
-    is_vouched: bool
+    has_sure_languages: bool
     is_export: bool
     unreviewed: int = 0
     unclear: int = 0
     notes: list[str] = field(default_factory=list)
     ignored: dict[str, str | None] = field(default_factory=dict)
-    not_terms: list[Listed] = field(default_factory=list)
+    not_terms: list[ListedPair] = field(default_factory=list)
 
-    def with_state(self, state: State) -> list[Listed]:
+    def with_state(self, state: State) -> list[ListedPair]:
         """Returns the pairs that have this state. Those with an admitted term come last."""
         found = (one for one in self.pairs if one.state == state)
         return sorted(found, key=lambda one: any(name.startswith(ADMITTED_PREFIX) for name in one.fields))
@@ -86,39 +86,43 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
     """Reads a dictionary, and refuses what it does not understand. What is skipped, and why, is noted."""
     progress = Noting()
     opened = _opened(file, (source, target), reading, progress)
-    pairings = list(islice(opened.pairings(), file.max_rows + 1))
-    if len(pairings) > file.max_rows:
+    cell_pairs = list(islice(opened.cell_pairs(), file.max_rows + 1))
+    if len(cell_pairs) > file.max_rows:
         raise too_many_rows(file.name, file.max_rows)
-    if isinstance(opened, Sheet) and not opened.is_export:
-        pairings = without_sentences(file, pairings, reading, progress)
+    if isinstance(opened, DictionarySheet) and not opened.is_export:
+        cell_pairs = without_sentences(file, cell_pairs, reading, progress)
     check_understood(file.name, opened.columns)
-    listing = Listing([], _shown(opened.columns), opened.is_vouched, opened.is_export, notes=progress.notes)
-    marks = [_mark(one) for one in pairings]
+    listing = Listing([], _shown(opened.columns), opened.has_sure_languages, opened.is_export, notes=progress.notes)
+    marks = [_mark(one) for one in cell_pairs]
     # In a sheet where some rows are marked as approved, a row with no status has not been reviewed.
     is_under_review = "approved" in marks and not (opened.is_termbase or opened.is_export)
-    undecided, unreviewed, unclear = list[Pairing](), list[int](), list[Pairing]()
-    for pairing, mark in zip(pairings, marks, strict=True):
+    undecided, unreviewed, unclear = list[CellPair](), list[int](), list[CellPair]()
+    for cell_pair, mark in zip(cell_pairs, marks, strict=True):
         if (mark or reading.statuses.get("")) == "ignored":
-            listing.ignored[checked(file, pairing.line, pairing.source)] = _description(pairing)[0]
-            if pairing.target:
-                listing.not_terms.append(Listed(pairing.line, pairing.source, pairing.target, None, id=pairing.id))
+            listing.ignored[length_checked(file, cell_pair.line, cell_pair.source)] = _description(cell_pair)[0]
+            if cell_pair.target:
+                listing.not_terms.append(
+                    ListedPair(cell_pair.line, cell_pair.source, cell_pair.target, None, id=cell_pair.id)
+                )
             continue
-        state = _state(pairing, mark, is_under_review, reading)
-        if state is None and pairing.is_suggested and mark is None:
-            unreviewed.append(pairing.line)
+        state = _state(cell_pair, mark, is_under_review, reading)
+        if state is None and cell_pair.is_suggested and mark is None:
+            unreviewed.append(cell_pair.line)
             continue
-        terms = _terms(file, pairing, reading)
+        terms = _terms(file, cell_pair, reading)
         if state is None or terms is None:
-            (undecided if state is None else unclear).append(pairing)
-        note, fields = _description(pairing) if pairing.cells else (None, _NO_FIELDS)
-        if marks_of_terms := _admitted_marks(pairing, source, target):
+            (undecided if state is None else unclear).append(cell_pair)
+        note, fields = _description(cell_pair) if cell_pair.cells else (None, _NO_FIELDS)
+        if marks_of_terms := _admitted_marks(cell_pair, source, target):
             fields = {**fields, **marks_of_terms}
         for one, other in terms or ():
-            listing.pairs.append(Listed(pairing.line, one, other, state, mark is not None, note, fields, pairing.id))
+            listing.pairs.append(
+                ListedPair(cell_pair.line, one, other, state, mark is not None, note, fields, cell_pair.id)
+            )
         if len(listing.pairs) > file.max_rows:
             raise too_many_rows(file.name, file.max_rows)
     listing.unreviewed, listing.unclear = len(unreviewed), len(unclear)
-    if len(undecided) == len(pairings) and not opened.is_export:
+    if len(undecided) == len(cell_pairs) and not opened.is_export:
         raise InputError(
             f"{file.name}: no row is approved or rejected ({_statuses(undecided)})",
             code="no-pairs",
@@ -129,17 +133,17 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
     note_skipped(file, lines, f"neither approved nor rejected ({_statuses(undecided)})", progress)
     note_skipped(file, unreviewed, "the model's own, which nobody has marked or edited", progress)
     _note_unclear(file, unclear, progress)
-    if (more := len(listing.pairs) + len(unreviewed) + len(unclear) - len(pairings)) > 0:
+    if (more := len(listing.pairs) + len(unreviewed) + len(unclear) - len(cell_pairs)) > 0:
         progress.note(f"{file.name}: cells with several terms gave {more:,} more pairs than rows.")
     return listing
 
 
 def _opened(
     file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress
-) -> Sheet | Termbase | ShortEntries:
+) -> DictionarySheet | TermbaseFile | ShortEntries:
     if file.kind == "table":
-        return Sheet(file, languages, reading, progress)
-    return (Termbase if file.kind == "termbase" else ShortEntries)(file, languages, reading, progress)
+        return DictionarySheet(file, languages, reading, progress)
+    return (TermbaseFile if file.kind == "termbase" else ShortEntries)(file, languages, reading, progress)
 
 
 def _shown(columns: list[Column]) -> list[Column]:
@@ -152,53 +156,55 @@ def _shown(columns: list[Column]) -> list[Column]:
     return [replace(one, statuses=some(one.statuses)) for one in columns]
 
 
-def _mark(pairing: Pairing) -> Meaning | None:
+def _mark(cell_pair: CellPair) -> Meaning | None:
     """Returns what a pair's statuses say together. A rejection of either term outweighs all else."""
-    if not pairing.cells:
+    if not cell_pair.cells:
         return None
-    found = {column.statuses.get(value) for column, value in pairing.cells}
+    found = {column.statuses.get(value) for column, value in cell_pair.cells}
     if "admitted" in found:
         found.add("approved")
     order: tuple[Meaning, ...] = "ignored", "rejected", "skipped", "approved"
     return next((one for one in order if one in found), None)
 
 
-def _admitted_marks(pairing: Pairing, source: str, target: str) -> dict[str, str]:
+def _admitted_marks(cell_pair: CellPair, source: str, target: str) -> dict[str, str]:
     """Returns the fields that mark a pair's admitted terms. A status of the whole row is about the translation."""
     return {
-        admitted_field(source if place in pairing.about_source else target): "yes"
-        for place, (column, value) in enumerate(pairing.cells)
+        admitted_field(source if place in cell_pair.about_source else target): "yes"
+        for place, (column, value) in enumerate(cell_pair.cells)
         if column.statuses.get(value) == "admitted"
     }
 
 
-def _state(pairing: Pairing, mark: Meaning | None, is_under_review: bool, reading: Reading) -> State | None:
+def _state(cell_pair: CellPair, mark: Meaning | None, is_under_review: bool, reading: Reading) -> State | None:
     mark = mark or reading.statuses.get("")
     if mark == "admitted":
         return "approved"
     if mark:
         return mark if mark == "approved" or mark == "rejected" else None
-    is_waiting = pairing.is_suggested or (is_under_review and not pairing.is_edited)
+    is_waiting = cell_pair.is_suggested or (is_under_review and not cell_pair.is_edited)
     return None if is_waiting and not reading.approve_all else "approved"
 
 
-def _terms(file: TableFile, pairing: Pairing, reading: Reading) -> list[tuple[str, str]] | None:
+def _terms(file: TableFile, cell_pair: CellPair, reading: Reading) -> list[tuple[str, str]] | None:
     """Returns the pairs of terms in two cells, or None if their commas leave that unclear."""
-    line, source, target = pairing.line, pairing.source, pairing.target
-    if pairing.is_literal or reading.sentences == "keep":
-        return [(checked(file, line, source), checked(file, line, target))]
+    line, source, target = cell_pair.line, cell_pair.source, cell_pair.target
+    if cell_pair.is_literal or reading.sentences == "keep":
+        return [(length_checked(file, line, source), length_checked(file, line, target))]
     sources, targets = alternatives(source, target, reading.commas), alternatives(target, source, reading.commas)
     if sources is None or targets is None:
         return None
     if len(sources) * len(targets) > limits.K:
         raise InputError(f"{file.name}, line {line}: over {limits.K:,} pairs in one row; is a quote not closed?")
-    return [(checked(file, line, one), checked(file, line, other)) for one in sources for other in targets]
+    return [
+        (length_checked(file, line, one), length_checked(file, line, other)) for one in sources for other in targets
+    ]
 
 
-def _description(pairing: Pairing) -> tuple[str | None, dict[str, str]]:
+def _description(cell_pair: CellPair) -> tuple[str | None, dict[str, str]]:
     """Returns a pair's note and fields. Several values for one of them are joined, a line each."""
     notes, fields = list[str](), dict[str, list[str]]()
-    for column, value in pairing.cells:
+    for column, value in cell_pair.cells:
         if column.role == "note":
             notes.append(value)
         elif column.role == "field":
@@ -210,14 +216,14 @@ def _joined(values: list[str]) -> str:
     return values[0] if len(values) == 1 else "\n".join(filter(None, dict.fromkeys(values)))
 
 
-def _statuses(undecided: list[Pairing]) -> str:
-    def values(pairing: Pairing) -> Iterator[str]:
-        return (value for column, value in pairing.cells if column.statuses.get(value) == "skipped")
+def _statuses(undecided: list[CellPair]) -> str:
+    def values(cell_pair: CellPair) -> Iterator[str]:
+        return (value for column, value in cell_pair.cells if column.statuses.get(value) == "skipped")
 
     return ", ".join(repr(value[:20]) for value in sorted({next(values(one), "") for one in undecided})[:5])
 
 
-def _note_unclear(file: TableFile, unclear: list[Pairing], progress: Progress) -> None:
+def _note_unclear(file: TableFile, unclear: list[CellPair], progress: Progress) -> None:
     if unclear:
         named = "; ".join(f"line {one.line}, {one.source[:60]} → {one.target[:80]}" for one in unclear[:SHOWN_VALUES])
         more = f"; and {len(unclear) - SHOWN_VALUES:,} more" if len(unclear) > SHOWN_VALUES else ""

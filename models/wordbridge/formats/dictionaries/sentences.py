@@ -7,7 +7,7 @@ from wordbridge import limits
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual import BilingualFile
 from wordbridge.formats.cells import word_count
-from wordbridge.formats.dictionaries.columns import REJECTING, Column, Pairing
+from wordbridge.formats.dictionaries.columns import REJECTING, CellPair, Column
 from wordbridge.formats.dictionaries.reading import Reading
 from wordbridge.formats.layout import note_skipped
 from wordbridge.formats.rows import too_many_rows
@@ -30,34 +30,38 @@ def is_sentence(source: str, target: str, longest: int = TERM_WORDS) -> bool:
     return longer > 2 and all(_SENTENCE_END.search(side) for side in (source, target))
 
 
-def without_sentences(file: TableFile, pairings: list[Pairing], reading: Reading, progress: Progress) -> list[Pairing]:
+def without_sentences(
+    file: TableFile, cell_pairs: list[CellPair], reading: Reading, progress: Progress
+) -> list[CellPair]:
     """Refuses a table that holds mostly sentences. In a list of terms, a long entry is the user's own choice."""
 
-    def is_long(pairing: Pairing) -> bool:
+    def is_long(cell_pair: CellPair) -> bool:
         # Each cell by its first term, since a list of synonyms is long too.
-        source, target = (re.split(r"[;|\n]| / ", side)[0] for side in (pairing.source, pairing.target))
-        return is_sentence(source, target) and not any(side.count(",") > word_count(side) / 3 for side in pairing[1:3])
+        source, target = (re.split(r"[;|\n]| / ", side)[0] for side in (cell_pair.source, cell_pair.target))
+        return is_sentence(source, target) and not any(
+            side.count(",") > word_count(side) / 3 for side in cell_pair[1:3]
+        )
 
     if reading.sentences == "skip":
-        note_skipped(file, [one.line for one in pairings if is_long(one)], "sentences", progress)
-        return [one for one in pairings if not is_long(one)]
-    sample = pairings[:: len(pairings) // _SAMPLE + 1]
+        note_skipped(file, [one.line for one in cell_pairs if is_long(one)], "sentences", progress)
+        return [one for one in cell_pairs if not is_long(one)]
+    sample = cell_pairs[:: len(cell_pairs) // _SAMPLE + 1]
     if reading.sentences is None:
         _check_share(file, sum(map(is_long, sample)), len(sample))
-    return pairings
+    return cell_pairs
 
 
 class ShortEntries:
     """The translated segments of a TMX, XLIFF, PO or MO file that are short enough to be terms."""
 
-    is_termbase = is_vouched = True
+    is_termbase = has_sure_languages = True
     is_export = False
 
     def __init__(self, file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress) -> None:
         self._file, self._languages, self._reading, self._progress = file, languages, reading, progress
         self.columns: list[Column] = []
 
-    def pairings(self) -> Iterator[Pairing]:
+    def cell_pairs(self) -> Iterator[CellPair]:
         file, found = self._file, []
         segments = BilingualFile.of_bytes(file.content, file.name, *self._languages, file.encoding)
         unfinished, long, templates = [], [], []
@@ -72,7 +76,7 @@ class ShortEntries:
                 templates.append(one.line)
             else:
                 cells = ((REJECTING, "rejected"),) if one.state == "rejected" else ()
-                found.append(Pairing(one.line, one.source, one.target, cells, is_literal=True))
+                found.append(CellPair(one.line, one.source, one.target, cells, is_literal=True))
         # A program's labels are terms, however many messages stand beside them.
         if segments.kind not in ("po", "mo", "qt", "xcstrings") and self._reading.sentences is None:
             _check_share(file, len(long), len(long) + len(templates) + len(found))

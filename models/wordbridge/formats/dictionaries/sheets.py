@@ -10,12 +10,12 @@ from wordbridge.errors import InputError
 from wordbridge.formats.cells import fingerprint, revived
 from wordbridge.formats.dictionaries.columns import (
     REJECTING,
+    CellPair,
     Column,
-    Pairing,
+    assign_role,
     check_named_columns,
     is_grammar,
     named_role,
-    settle,
 )
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.exports import MODEL_COLUMNS, ORIGINS, TERM_COLUMNS
@@ -26,8 +26,8 @@ from wordbridge.formats.headers import (
     TermColumns,
     language_names,
     named_languages,
+    names_other_content,
     parse_label,
-    says_what_it_holds,
     term_columns,
 )
 from wordbridge.formats.joined_tables import is_joined, rows_of_pair
@@ -41,8 +41,8 @@ _SCORE = re.compile(r"-?\d+[.,]\d+(e-?\d+)?|-?\d+e-\d+")
 _MOST_LANGUAGES = 60
 
 
-class Sheet:
-    """A table's columns are settled when it is made. What stands in the way of reading it is raised by `pairings`."""
+class DictionarySheet:
+    """A table's columns are settled when it is made. What stands in the way of reading it is raised by `cell_pairs`."""
 
     def __init__(self, file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress) -> None:
         self._file, self._languages, self._reading, self._progress = file, languages, reading, progress
@@ -74,7 +74,7 @@ class Sheet:
         self.is_export = is_glossary([Row(0, header)]) or {ID_COLUMN, "state"} <= self._places.keys()
         self._named = [named_role(column, reading) for column in self.columns]
         # Whether the file or the user has left no doubt of the two languages.
-        self.is_vouched = self.is_export or {"source", "target"} <= set(self._named)
+        self.has_sure_languages = self.is_export or {"source", "target"} <= set(self._named)
         self._problem = ""
         self._concept_ids = self._concept_column()
         self._terms = self._term_columns()
@@ -82,7 +82,7 @@ class Sheet:
         # Where each term has a status of its own, only the exceptions are marked.
         self.is_termbase = self._concept_ids is not None or len(self._terms.sources + self._terms.targets) > 2
 
-    def pairings(self) -> Iterator[Pairing]:
+    def cell_pairs(self) -> Iterator[CellPair]:
         name = self._file.name
         check_named_columns(name, self.columns, self._reading)
         if len(self._header) >= MAX_COLUMNS:
@@ -164,7 +164,7 @@ class Sheet:
         below = {fold(cell) for row in rows[place + 1 : place + 100] for cell in row.cells}
         is_over_numbers = any(cell and not any(map(str.isdigit, cell)) for cell in cells[:left])
         has_heading = any(
-            says_what_it_holds(label) and len(label.words) < 4 and fold(cell) not in below and not _is_value(label)
+            names_other_content(label) and len(label.words) < 4 and fold(cell) not in below and not _is_value(label)
             for label, cell in zip(labels[left + 2 :], cells[left + 2 :], strict=True)
             if len(label.words) == 1 or "_" in cell or "speech" in label.words
         )
@@ -223,13 +223,13 @@ class Sheet:
             self._problem = f"its header names {language_names(tags)}, and not {' and '.join(self._languages)}"
         elif len(chosen) < 2:
             self._problem = "two columns of terms are needed"
-        elif self._labels[chosen[0]].is_term and says_what_it_holds(self._labels[chosen[1]]):
+        elif self._labels[chosen[0]].is_term and names_other_content(self._labels[chosen[1]]):
             self._problem = f"no header names the translations, and {self.columns[chosen[1]].title} does not hold any"
         elif len(free) > 2 and not self._are_scored(free[2:]):
             for place in chosen:
                 values = self._values(place)
                 is_kind = place in self._tags or is_grammar(values) or 4 * len(values) <= values.total() > 7
-                if is_kind or says_what_it_holds(self._labels[place]):
+                if is_kind or names_other_content(self._labels[place]):
                     self._problem = f"no header names the terms, and {self.columns[place].title} does not hold any"
         return TermColumns([], []) if self._problem else TermColumns(chosen[:1], chosen[1:])
 
@@ -249,7 +249,7 @@ class Sheet:
         for place, column in enumerate(self.columns):
             if place not in terms:
                 role, values = self._named[place] or self._fixed_role(place), self._values(place)
-                settle(column, self._labels[place], values, len(self._rows), self._reading, role)
+                assign_role(column, self._labels[place], values, len(self._rows), self._reading, role)
         rest = [n for n, column in enumerate(self.columns) if n not in terms and column.role != "status"]
         self._is_scored_list = self._are_scored(rest)
         if self._is_scored_list and not self._named[rest[0]]:
@@ -303,7 +303,7 @@ class Sheet:
         scores = [self._values(self._places[name]) for name in ("score", "confidence") if name in self._places]
         return ID_COLUMN in self._places or any(map(_SCORE.fullmatch, (one for column in scores for one in column)))
 
-    def _of_rows(self) -> Iterator[Pairing]:
+    def _of_rows(self) -> Iterator[CellPair]:
         text, partial_rows, foreign_rows = self._text, list[int](), list[int]()
         layouts = [
             (one, other, self._described(one, other)) for one in self._terms.sources for other in self._terms.targets
@@ -329,14 +329,14 @@ class Sheet:
                 source, target = (text(row.cells[one]), text(row.cell(other)))[::way]
                 cells = tuple((self.columns[place], text(row.cell(place))) for place in described)
                 if self.is_export:  # A row that the user has added has no time.
-                    yield Pairing(
+                    yield CellPair(
                         row.line, source, target, cells, bool(row.cell(time) or row.cell(ids)), id=row.cell(ids)
                     )
                     continue
                 is_suggested = is_from_model and self._is_suggested(row, source, target, marks)
                 is_edited = is_from_model and not is_suggested
                 about_source = about_sources[one, other]
-                yield Pairing(
+                yield CellPair(
                     row.line,
                     source,
                     target,
@@ -349,7 +349,7 @@ class Sheet:
                 )
             for place in rejections:
                 if is_ticked(cell := text(row.cell(place))) is None:
-                    yield Pairing(row.line, text(row.cells[whole[0][0]]), cell, ((REJECTING, "rejected"),))
+                    yield CellPair(row.line, text(row.cells[whole[0][0]]), cell, ((REJECTING, "rejected"),))
         if len(foreign_rows) == len(self._rows) > 0:
             raise InputError(
                 f"{self._file.name}: no row is for {' and '.join(self._languages)}", code="other-languages"
@@ -393,7 +393,7 @@ class Sheet:
             return row.cell(self._places["origin"]) in ORIGINS
         return any(row.cell(self._places.get(name)) for name in MODEL_COLUMNS)
 
-    def _of_concepts(self, ids: int) -> Iterator[Pairing]:
+    def _of_concepts(self, ids: int) -> Iterator[CellPair]:
         ((tag, labels),), term = self._tags.items(), self._terms.sources[0]
         concepts: dict[str, tuple[list[Row], list[Row]]] = {}
         for row in self._rows:
@@ -406,7 +406,7 @@ class Sheet:
                 for other in targets:
                     cells = tuple((self.columns[n], self._text(row.cell(n))) for row in (one, other) for n in described)
                     source, target = self._text(one.cells[term]), self._text(other.cells[term])
-                    yield Pairing(one.line, source, target, cells, True, about_source=range(len(described)))
+                    yield CellPair(one.line, source, target, cells, True, about_source=range(len(described)))
         lacking = [(sources or targets)[0].line for sources, targets in concepts.values() if not (sources and targets)]
         note_skipped(self._file, lacking, "lacking one of the two languages", self._progress)
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
-from wordbridge.formats.dictionaries.columns import Column, Pairing, check_named_columns, named_role, settle
+from wordbridge.formats.dictionaries.columns import CellPair, Column, assign_role, check_named_columns, named_role
 from wordbridge.formats.dictionaries.reading import Reading, Role
 from wordbridge.formats.exports import ORIGINS
 from wordbridge.formats.headers import Label, words_of
@@ -33,7 +33,7 @@ _MODEL_NOTE = re.compile(rf"(?:{'|'.join(ORIGINS)})(?:, score [\d.e-]+)?(?:, con
 Data = list[tuple[str, str]]  # Kinds and values.
 
 
-class Term(NamedTuple):
+class TermbaseTerm(NamedTuple):
     """`data` is that of its language's section too. `fields` and `stands_alone` are as an export wrote them."""
 
     text: str
@@ -42,12 +42,12 @@ class Term(NamedTuple):
     stands_alone: bool
 
 
-class Concept(NamedTuple):
+class TermbaseConcept(NamedTuple):
     data: Data
-    terms: dict[str, list[Term]]  # By the file's label for the language.
+    terms: dict[str, list[TermbaseTerm]]  # By the file's label for the language.
 
 
-def read_concepts(file: TableFile) -> list[Concept]:
+def read_concepts(file: TableFile) -> list[TermbaseConcept]:
     concepts = []
     for found in elements(io.BytesIO(file.content), file.name, _CONCEPTS):
         terms = defaultdict(list)
@@ -59,14 +59,14 @@ def read_concepts(file: TableFile) -> list[Concept]:
                     stands_alone = group.get("id", "").startswith(f"{ALONE_ID}-")
                     own = _data(group)
                     own += [] if stands_alone else shared
-                    terms[_label(section)].append(Term(" ".join(text.split()), own, fields, stands_alone))
-        concepts.append(Concept(_data(found.element), dict(terms)))
+                    terms[_label(section)].append(TermbaseTerm(" ".join(text.split()), own, fields, stands_alone))
+        concepts.append(TermbaseConcept(_data(found.element), dict(terms)))
         if len(concepts) > file.max_rows:
             raise too_many_rows(file.name, file.max_rows)
     return concepts
 
 
-def chosen_labels(concepts: list[Concept], *languages: str) -> list[list[str]]:
+def chosen_labels(concepts: list[TermbaseConcept], *languages: str) -> list[list[str]]:
     """Returns the file's labels for one variant of each language. The one that is named better chooses first."""
     counts = Counter(label for concept in concepts for label in concept.terms)
     chosen: dict[str, list[str]] = {}
@@ -80,10 +80,10 @@ def chosen_labels(concepts: list[Concept], *languages: str) -> list[list[str]]:
     return [chosen[language] for language in languages]
 
 
-class Termbase:
+class TermbaseFile:
     """Each kind of data is a column. One that belongs to a language is called so: `definition (en)`."""
 
-    is_termbase = is_vouched = True
+    is_termbase = has_sure_languages = True
     is_export = False
 
     def __init__(self, file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress) -> None:
@@ -102,7 +102,7 @@ class Termbase:
         self._fields = {name: Column(None, name, examples=[value[:60]]) for name, value in fields}
         self.columns = [*self._columns.values(), *self._fields.values()]
 
-    def pairings(self) -> Iterator[Pairing]:
+    def cell_pairs(self) -> Iterator[CellPair]:
         name, (source, target) = self._file.name, self._languages
         check_named_columns(name, self.columns, self._reading, *(kind for kind, _ in self._columns))
         lacking, count = [], 0
@@ -126,7 +126,7 @@ class Termbase:
                     fields = [(self._fields[kind], value) for kind, value in other.fields]
                     cells = (*self._cells(own, target), *of_source, *of_concept, *fields)
                     about_source = range(len(own), len(own) + len(of_source))
-                    yield Pairing(number, one.text, other.text, cells, True, is_from_model, about_source=about_source)
+                    yield CellPair(number, one.text, other.text, cells, True, is_from_model, about_source=about_source)
         labels = sorted({label[:20] for concept in self._concepts for label in concept.terms})
         if not count:
             has = ", ".join(labels[:9]) or "none"
@@ -140,7 +140,7 @@ class Termbase:
     def _cells(self, data: Data, language: str) -> list[tuple[Column, str]]:
         return [(self._columns[kind, language], value) for kind, value in data]
 
-    def _sides(self, concept: Concept) -> list[list[Term]]:
+    def _sides(self, concept: TermbaseConcept) -> list[list[TermbaseTerm]]:
         return [[term for label in variant for term in concept.terms.get(label, ())] for variant in self._labels]
 
     def _column(self, kind: str, language: str, values: Counter[str]) -> Column:
@@ -151,7 +151,7 @@ class Termbase:
         if self._is_own and not role:
             own: dict[str, Role] = {"administrativeStatus": "status", "note": "note"}
             role = own.get(kind, "field") if language else "field"
-        settle(column, Label(words_of(kind)), values, values.total(), self._reading, role)
+        assign_role(column, Label(words_of(kind)), values, values.total(), self._reading, role)
         return column
 
 

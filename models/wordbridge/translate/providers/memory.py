@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wordbridge.analysis.matching import fold, skeleton
 from wordbridge.budget import charge
-from wordbridge.memory.memory import Found, Memory
+from wordbridge.memory.memory import FoundPhrase, Memory
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.providers import Guess
 from wordbridge.translate.sides import WordList
@@ -44,7 +44,7 @@ class MemoryProvider:
     def turned(self) -> "MemoryProvider":
         return MemoryProvider(self._memory, self._target, self._source, self.tag)
 
-    def find(self, word: str) -> Found | None:
+    def find(self, word: str) -> FoundPhrase | None:
         return self._memory.find(self._source, word)
 
     def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
@@ -94,23 +94,23 @@ class MemoryProvider:
         names = [PurePosixPath(provenance.names[number]).name for number in numbers]
         return Support(phrase.count(opposite), phrase.count(), names)
 
-    def opposite(self, found: Found, translation: str) -> "Opposite":
+    def opposite(self, found: FoundPhrase, translation: str) -> "Opposite":
         """Returns where a translation stands, whether it is the segments' own or anybody else's."""
         for rendering in found.renderings:
             if rendering.text == translation:
                 return rendering.opposite
         charge("translations", len(translation))
-        if (opposite := found.others.get(translation)) is None:
+        if (opposite := found.other_places.get(translation)) is None:
             opposite = found.phrase.opposite_of(translation, self.bitext.lemmatizer(1))
-            if len(found.others) < REMEMBERED_TRANSLATIONS:
-                found.others[translation] = opposite
+            if len(found.other_places) < REMEMBERED_TRANSLATIONS:
+                found.other_places[translation] = opposite
         return opposite
 
-    def _found_for(self, answer: Answer) -> Found | None:
+    def _found_for(self, answer: Answer) -> FoundPhrase | None:
         """The segments are asked for the very form that was typed, so that a plural gets a plural."""
         return self.find(answer.word) or (self.find(answer.matched) if answer.matched else None)
 
-    def _translations(self, found: Found) -> list[Translation]:
+    def _translations(self, found: FoundPhrase) -> list[Translation]:
         entries: dict[str, Translation] = {}
         for text, confidence, _, _ in found.renderings:
             entries.setdefault(fold(text), Translation(text, None, None, confidence, self._memory.origin))

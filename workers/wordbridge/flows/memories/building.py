@@ -25,7 +25,7 @@ from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import Version
 from wordbridge.store.terms import NONE, Terms, TermTable
 from wordbridge.texts.corpus import Corpus
-from wordbridge.texts.keeping import CorpusWriter
+from wordbridge.texts.corpus_writer import CorpusWriter
 from wordbridge.texts.terms import TextTerms
 from wordbridge.texts.untranslated import with_untranslated
 from wordbridge.texts.writing import find_terms, term_table

@@ -9,8 +9,8 @@ from wordbridge.flows.memories.building import build_memory
 from wordbridge.flows.memories.reading import read_given
 from wordbridge.flows.memories.requests import Extraction
 from wordbridge.memory.consistency import find_inconsistencies
-from wordbridge.memory.inconsistencies import Inconsistency
 from wordbridge.memory.memory import Memory
+from wordbridge.memory.report import Inconsistency
 from wordbridge.progress import Progress
 from wordbridge.store.documents import PairDocuments
 from wordbridge.store.home import check_name

@@ -6,12 +6,12 @@ import numpy as np
 
 from wordbridge.alignment.bitext import Bitext
 from wordbridge.alignment.likelihood import Ints
-from wordbridge.alignment.text import END, Lemmatizer, Text, ranges
+from wordbridge.alignment.text import END, IndexedText, Lemmatizer, joined_ranges
 from wordbridge.alignment.words import Links, complete_links
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.lemmas import MANY_WORDS
 from wordbridge.flows.memories.segment_pairs import Corpora, SegmentPairs, pair_keys
-from wordbridge.memory.links import LinkPack, StoredBitext, gathered, link_bundles, links_folder
+from wordbridge.memory.links import LinkPack, StoredBitext, link_bundles, links_folder, tokens_and_links
 from wordbridge.progress import Progress
 from wordbridge.store.bundle import write_compressed
 from wordbridge.store.corpus import NO_SEGMENT, CorpusFiles
@@ -48,8 +48,8 @@ def write_bitext(
     links = Links.blank(len(texts[0].tokens)), Links.blank(len(texts[1].tokens))
     if packs:
         for side, text in enumerate(texts):
-            _, kept = gathered(packs, rows[known], side, text.spellings)
-            places = ranges(text.starts[known], np.diff(text.starts)[known])
+            _, kept = tokens_and_links(packs, rows[known], side, text.spellings)
+            places = joined_ranges(text.starts[known], np.diff(text.starts)[known])
             links[side].partners[places], links[side].strengths[places] = kept.partners, kept.strengths
     complete_links(texts, links, new, progress)
     bitext = Bitext.of(texts, links, pairs.provenance, codes)
@@ -63,11 +63,11 @@ def write_bitext(
     write_compressed(folder / MEMORY / BITEXT, StoredBitext.of(languages, bitext, rows.astype(np.int32)))
 
 
-def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> Text:
+def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> IndexedText:
     """Returns the tokens of each row of segments as one segment."""
     is_used = ids != NO_SEGMENT
     sizes = np.where(is_used, np.diff(corpus.token_offsets)[ids], 0)
-    tokens = corpus.tokens[ranges(corpus.token_offsets[ids[is_used]], sizes[is_used])]
+    tokens = corpus.tokens[joined_ranges(corpus.token_offsets[ids[is_used]], sizes[is_used])]
     # The corpus ends each sentence, and here only the last of a row is ended.
     is_kept = tokens != END
     is_kept[sizes.sum(1).cumsum() - 1] = True
@@ -75,7 +75,7 @@ def text_of(corpus: CorpusFiles, ids: Ints, code: str | None) -> Text:
     heads = (corpus.words[head] for head in corpus.lemma_of.tolist())
     lemmatize = lemmatizer_of(code, dict(zip(corpus.words, heads, strict=True)) if code else {})
     function_words = {corpus.words[word] for word in np.flatnonzero(corpus.is_function).tolist()}
-    return Text.of(corpus.spellings, np.insert(tokens[is_kept], 0, END), lemmatize, function_words)
+    return IndexedText.of(corpus.spellings, np.insert(tokens[is_kept], 0, END), lemmatize, function_words)
 
 
 def lemmatizer_of(code: str | None, learned: dict[str, str]) -> Lemmatizer:

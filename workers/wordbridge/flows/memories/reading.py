@@ -9,14 +9,14 @@ from wordbridge.errors import InputError
 from wordbridge.flows.memories.requests import Extraction
 from wordbridge.flows.reading import Cap, open_documents
 from wordbridge.flows.terms import note_repeats
-from wordbridge.formats.bilingual.pairing import Pairing, pair_sides
+from wordbridge.formats.bilingual.file_pairs import FilePairs, pair_sides
 from wordbridge.progress import Progress, counted
 from wordbridge.sources.documents import Paragraph
 from wordbridge.sources.documents.kinds import is_prose
 from wordbridge.sources.documents.walking import ReadDocument
 from wordbridge.store.corpus import CorpusFiles, document_id
 from wordbridge.store.documents import PairDocuments
-from wordbridge.texts.keeping import CorpusWriter
+from wordbridge.texts.corpus_writer import CorpusWriter
 
 
 @dataclass
@@ -65,7 +65,7 @@ def read_given(extraction: Extraction, known: PairDocuments, scratch: Path, prog
         with open_documents(languages[0], scratch, progress, cap, extraction.max_bytes, languages[1]) as reader:
             sides = [reader.listed(texts) for texts in extraction.texts]
             # Files that are paired by key or by line state their own segments, and need no aligning.
-            pairing = pair_sides(sides[0], sides[1], *languages) if all(sides) else Pairing()
+            pairing = pair_sides(sides[0], sides[1], *languages) if all(sides) else FilePairs()
             paired = [file for file in sides[1] if pairing.originals.get(file)]
             if paired:
                 for document in reader.read_files(paired, pairing):
@@ -77,7 +77,7 @@ def read_given(extraction: Extraction, known: PairDocuments, scratch: Path, prog
             rest = [file for file in files if file not in taken]
             if texts and (not paired or any(is_prose(file.suffix, language) for file in rest)):
                 with open_documents(language, scratch, progress, cap, extraction.max_bytes) as reader:
-                    for document in reader.read_files(rest, Pairing()):
+                    for document in reader.read_files(rest, FilePairs()):
                         add(language, document, document.paragraphs)
                 given.skipped += reader.skipped
         note_repeats(list(repeats), progress)

@@ -7,7 +7,7 @@ from itertools import islice
 from wordbridge.analysis.literals import PLACEHOLDER
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual.finding import open_translations
-from wordbridge.formats.bilingual_kinds import Kind
+from wordbridge.formats.bilingual_kinds import BilingualKind
 from wordbridge.formats.headers import SEARCHED_ROWS, named_languages, parse_label
 from wordbridge.formats.tables import TableFile
 from wordbridge.formats.text import text_stream
@@ -54,7 +54,7 @@ def _is_header(cells: list[str], language: str) -> bool:
     return len(short) > 1 or len(named_languages(labels, (language,))) > 1
 
 
-def _side(document: Document, kind: Kind | None) -> Iterator[UnitText]:
+def _side(document: Document, kind: BilingualKind | None) -> Iterator[UnitText]:
     original = document.original.as_input() if document.original else None
     file = open_translations(document.as_input(), original, document.language, document.target, kind)
     document.notes.extend(file.notes)

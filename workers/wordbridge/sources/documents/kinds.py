@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wordbridge.errors import InputError
 from wordbridge.formats import office
-from wordbridge.formats.bilingual.pairing import holds_messages
+from wordbridge.formats.bilingual.file_pairs import holds_messages
 from wordbridge.formats.bilingual.reader import SUFFIXES
 from wordbridge.formats.bilingual_kinds import bilingual_kind
 from wordbridge.formats.refusals import refuse_by_name

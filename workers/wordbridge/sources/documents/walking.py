@@ -9,8 +9,8 @@ from typing import IO, NamedTuple
 import xxhash
 
 from wordbridge.errors import InputError, TooLargeError
+from wordbridge.formats.bilingual.file_pairs import FilePairs, holds_messages, is_in_language, pair_files
 from wordbridge.formats.bilingual.finding import is_bilingual
-from wordbridge.formats.bilingual.pairing import Pairing, holds_messages, is_in_language, pair_files
 from wordbridge.formats.bilingual.reader import SUFFIXES
 from wordbridge.formats.input_files import InputFile, files_at
 from wordbridge.formats.packing import unpacked
@@ -92,7 +92,7 @@ class DocumentWalker:
     def read(self, given: Sequence[Given]) -> Iterator[ReadDocument]:
         """Yields all that can be read. It then notes what was skipped, and fails if that is most of the documents."""
         files = self.listed(given)
-        pairing = pair_files(files, self._language, self._target) if self._target else Pairing()
+        pairing = pair_files(files, self._language, self._target) if self._target else FilePairs()
         return self.read_files(files, pairing)
 
     def listed(self, given: Sequence[Given]) -> list[InputFile]:
@@ -106,7 +106,7 @@ class DocumentWalker:
                 files.append(InputFile(one.name, partial(_open, one.path), codec_name(one.encoding)))
         return files
 
-    def read_files(self, files: Sequence[InputFile], pairing: Pairing) -> Iterator[ReadDocument]:
+    def read_files(self, files: Sequence[InputFile], pairing: FilePairs) -> Iterator[ReadDocument]:
         """Yields the documents of these files. Then notes what was skipped, and raises if too little was read."""
         originals = set(pairing.originals.values())
         for file in self._progress.track("reading documents", files):
@@ -143,7 +143,7 @@ class DocumentWalker:
             return [*warnings[:NAMED_WARNINGS], f"and {len(warnings) - NAMED_WARNINGS:,} more"]
         return warnings
 
-    def _document(self, file: InputFile, pairing: Pairing) -> Iterator[ReadDocument]:
+    def _document(self, file: InputFile, pairing: FilePairs) -> Iterator[ReadDocument]:
         original = pairing.originals.get(file)
         document = self._as_document(file, "document")
         if original:
@@ -181,7 +181,7 @@ class DocumentWalker:
         else:
             self.skipped.append(warning)
 
-    def _spool(self, file: InputFile, pairing: Pairing, document: Document, spooled: Path) -> SpoolOutcome:
+    def _spool(self, file: InputFile, pairing: FilePairs, document: Document, spooled: Path) -> SpoolOutcome:
         """Unpacks the file, and writes its paragraphs to `spooled`.
 
         A file of an unknown kind is tried as plain text only if the user named it.

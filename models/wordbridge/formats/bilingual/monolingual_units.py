@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.units import Side, Unit, two_sides
+from wordbridge.formats.bilingual.units import Unit, UnitSide, two_sides
 from wordbridge.formats.input_files import InputFile
 from wordbridge.formats.messages.message import Message
 from wordbridge.formats.text import not_text, text_stream
@@ -20,7 +20,7 @@ def is_key(text: str) -> bool:
 
 
 def single_units(messages: Iterable[Message], label: str) -> Iterator[Unit]:
-    return (Unit(one.id, one.line, {label: Side(one.text)}, one.note) for one in messages)
+    return (Unit(one.id, one.line, {label: UnitSide(one.text)}, one.note) for one in messages)
 
 
 def keyed_units(originals: Sequence[Message], translations: Sequence[Message], labels: Sequence[str]) -> Iterator[Unit]:

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from wordbridge.analysis.codes import closeness, variant_labels
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.paired import are_line_aligned
+from wordbridge.formats.bilingual.monolingual_units import are_line_aligned
 from wordbridge.formats.input_files import InputFile, file_at
 from wordbridge.formats.messages import READERS
-from wordbridge.formats.messages.layout import Place, places_in
+from wordbridge.formats.messages.layout import LocaleInPath, locales_in_path
 
 # Bilingual files, but their source side may hold keys.
 _CATALOGS = {".po", ".xlf", ".xliff", ".ts"}
@@ -21,7 +21,7 @@ _LOCALE_WORDS = ("locale", "i18n", "l10n", "lang", "translation", "messages")
 
 
 @dataclass
-class Pairing:
+class FilePairs:
     """`originals` has each translated file that was found by its path, with its original's file if there is one.
 
     `other_languages` need not be read: they are originals, or stand beside a translated file in another language.
@@ -31,13 +31,13 @@ class Pairing:
     other_languages: set[InputFile] = field(default_factory=set)
 
 
-def pair_files(files: Sequence[InputFile], source: str, target: str) -> Pairing:
+def pair_files(files: Sequence[InputFile], source: str, target: str) -> FilePairs:
     """Pairs files by their platform's layout. The original of a file that the user named may be any file on disk."""
-    pairing, by_path = Pairing(), {file.path: file for file in files}
-    families: dict[tuple[str, str], dict[str, tuple[InputFile, Place]]] = defaultdict(dict)
+    pairs, by_path = FilePairs(), {file.path: file for file in files}
+    families: dict[tuple[str, str], dict[str, tuple[InputFile, LocaleInPath]]] = defaultdict(dict)
     for file in files:
         if file.suffix in _CATALOGS or holds_messages(file):
-            for place in places_in(file.path):
+            for place in locales_in_path(file.path):
                 families[place.before, place.after][place.locale] = file, place
     for family in families.values():
         # Of `pt` and `pt-BR`, a file is in the language that it names better.
@@ -48,38 +48,40 @@ def pair_files(files: Sequence[InputFile], source: str, target: str) -> Pairing:
             original = _original(members, source) or by_path.get(place.default or "")
             if original is None and file.is_named and file.is_on_disk:
                 original = _original_on_disk(file, place, source)
-            if original or (file not in pairing.originals and (file.is_named or _is_surely_translated(file, place))):
-                pairing.originals[file] = pairing.originals.get(file) or original
+            if original or (file not in pairs.originals and (file.is_named or _is_surely_translated(file, place))):
+                pairs.originals[file] = pairs.originals.get(file) or original
             if original and file.suffix in READERS:
-                pairing.other_languages.add(original)
+                pairs.other_languages.add(original)
         if chosen:
-            pairing.other_languages.update(_beside(members, target))
-    pairing.originals.update(lines := dict(_line_aligned(files, source, target)))
-    pairing.other_languages = (pairing.other_languages | set(lines.values())) - pairing.originals.keys()
-    return pairing
+            pairs.other_languages.update(_beside(members, target))
+    pairs.originals.update(lines := dict(_line_aligned(files, source, target)))
+    pairs.other_languages = (pairs.other_languages | set(lines.values())) - pairs.originals.keys()
+    return pairs
 
 
-def pair_sides(originals: Sequence[InputFile], translations: Sequence[InputFile], source: str, target: str) -> Pairing:
+def pair_sides(
+    originals: Sequence[InputFile], translations: Sequence[InputFile], source: str, target: str
+) -> FilePairs:
     """Pairs the files of two paths. What no layout pairs is paired in the order given, if it has the same name."""
-    pairing = pair_files([*originals, *translations], source, target)
+    pairs = pair_files([*originals, *translations], source, target)
     if len(originals) == len(translations) == 1:
         first, second = originals[0], translations[0]
         if first.is_named and second.is_named and holds_messages(first) and holds_messages(second):
             # Two translated files, as a commit hook gives them, each have an original of their own.
-            if pairing.originals.get(first) not in (None, second):
-                return pairing
+            if pairs.originals.get(first) not in (None, second):
+                return pairs
             _check_languages(first, second, source, target)
-            return Pairing({second: first}, {first})
+            return FilePairs({second: first}, {first})
     by_name = {file.inner_path: file for file in originals if holds_messages(file) and not file.is_named}
     for file in translations:
         original = by_name.get(file.inner_path)
-        if original and not pairing.originals.get(file) and not {file, original} & pairing.other_languages:
-            if pairing.originals.get(original):  # The paths are two projects.
+        if original and not pairs.originals.get(file) and not {file, original} & pairs.other_languages:
+            if pairs.originals.get(original):  # The paths are two projects.
                 continue
             _check_languages(original, file, source, target)
-            pairing.originals[file] = original
-            pairing.other_languages.add(original)
-    return pairing
+            pairs.originals[file] = original
+            pairs.other_languages.add(original)
+    return pairs
 
 
 def holds_messages(file: InputFile) -> bool:
@@ -95,11 +97,11 @@ def is_in_language(file: InputFile, language: str) -> bool:
 
 
 def names_other_language(path: str, language: str) -> bool:
-    return any(not closeness(place.locale, language) for place in places_in(path)[:1])
+    return any(not closeness(place.locale, language) for place in locales_in_path(path)[:1])
 
 
 def names_language(path: str, language: str) -> bool:
-    return any(closeness(place.locale, language) for place in places_in(path)[:1])
+    return any(closeness(place.locale, language) for place in locales_in_path(path)[:1])
 
 
 def _original(members: dict[str, InputFile], source: str) -> InputFile | None:
@@ -107,11 +109,11 @@ def _original(members: dict[str, InputFile], source: str) -> InputFile | None:
     return members[locales[0]] if locales else None
 
 
-def _original_on_disk(file: InputFile, place: Place, source: str) -> InputFile | None:
+def _original_on_disk(file: InputFile, place: LocaleInPath, source: str) -> InputFile | None:
     members = {}
     for path in sorted(glob.glob(f"{glob.escape(place.before)}*{glob.escape(place.after)}")):  # noqa: PTH207
         other = file_at(Path(path), file.encoding)
-        for own in places_in(other.path):
+        for own in locales_in_path(other.path):
             if (own.before, own.after) == (place.before, place.after) and own.locale != place.locale:
                 members[own.locale] = other
     has_default = place.default and Path(place.default).is_file()
@@ -125,10 +127,10 @@ def _beside(members: dict[str, InputFile], target: str) -> Iterator[InputFile]:
             yield file
 
 
-def _is_surely_translated(file: InputFile, place: Place) -> bool:
+def _is_surely_translated(file: InputFile, place: LocaleInPath) -> bool:
     """With no original beside it, `it/config.yml` is more likely something else."""
     is_in_folder = "/" in place.after
-    if place != places_in(file.path)[0]:
+    if place != locales_in_path(file.path)[0]:
         return False
     # Java's packages are folders too, as in `de/company/messages.properties`.
     if is_in_folder and file.suffix == ".properties":
@@ -154,8 +156,8 @@ def _line_aligned(files: Sequence[InputFile], source: str, target: str) -> Itera
 def _check_languages(first: InputFile, second: InputFile, source: str, target: str) -> None:
     """Raises if the part in which two paths differ names other languages than those that were asked for."""
     for file, other, language in ((first, second, source), (second, first, target)):
-        patterns = {(place.before, place.after) for place in places_in(other.path)}
-        for place in places_in(file.path):
+        patterns = {(place.before, place.after) for place in locales_in_path(other.path)}
+        for place in locales_in_path(file.path):
             is_telling = place.default == other.path or (place.before, place.after) in patterns
             if is_telling and not closeness(place.locale, language):
                 raise InputError(

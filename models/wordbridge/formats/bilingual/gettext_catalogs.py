@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from wordbridge.errors import InputError
-from wordbridge.formats.bilingual.units import UNNAMED, State, Unit, two_sides
+from wordbridge.formats.bilingual.units import UNNAMED, SegmentState, Unit, two_sides
 from wordbridge.formats.bilingual_kinds import MO_MAGIC
 from wordbridge.formats.packing import read_whole
 from wordbridge.formats.text import decode
@@ -46,7 +46,7 @@ def catalog_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]
         if entry.obsolete or entry.msgid in _CREDITS:
             continue
         line = getattr(entry, "linenum", None) or number
-        state: State = "fuzzy" if "fuzzy" in getattr(entry, "flags", ()) else "translated"
+        state: SegmentState = "fuzzy" if "fuzzy" in getattr(entry, "flags", ()) else "translated"
         note = getattr(entry, "tcomment", "") or getattr(entry, "comment", "")
         for form, target in sorted(entry.msgstr_plural.items()) or [(0, entry.msgstr)]:
             # A language's only form is used for every number, so it translates the plural.

@@ -8,7 +8,7 @@ LONG_LETTERS = 8
 MIN_LONG_TERMS, SAMPLE = 3, 500
 
 
-def only_spells(term: str, word: str) -> bool:
+def is_acronym_of_word(term: str, word: str) -> bool:
     """Whether the term is in capitals, and the word that it matches is not."""
     return term.isupper() and len(term) > 1 and not word.isupper()
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from wordbridge.analysis.analyzer import analyzer_for
-from wordbridge.analysis.cases import lowered
 from wordbridge.analysis.codes import language_code
+from wordbridge.analysis.lowercase import lowered
 from wordbridge.analysis.tokens import TOKENIZER_VERSION, cleaned, is_code
 from wordbridge.store import corpus as files
 from wordbridge.store.corpus import BREAK, END, NO_SEGMENT, CorpusFiles, KeptDocument
@@ -31,7 +31,7 @@ ACRONYM_USES = 3
 _PLACE_FIELDS, _SEGMENT_FIELDS = len(files.PLACE.descr), len(files.SEGMENT.descr)
 
 
-class Paragraph(Protocol):
+class ParagraphLike(Protocol):
     @property
     def text(self) -> str: ...
     @property
@@ -105,7 +105,12 @@ class CorpusWriter:
         return np.array(ids, np.int32)
 
     def add(
-        self, name: str, checksum: str, paragraphs: Iterable[Paragraph], units: int = 0, code_spans: Iterable[str] = ()
+        self,
+        name: str,
+        checksum: str,
+        paragraphs: Iterable[ParagraphLike],
+        units: int = 0,
+        code_spans: Iterable[str] = (),
     ) -> None:
         """Adds a document. Menus, footers and licences count once, but each time they get a place."""
         start, is_bilingual = self._place_count, False

@@ -26,7 +26,8 @@ def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progres
     ignored = Matcher(list(route.overrides.ignored), src)
 
     def is_new(term: str) -> bool:
-        is_whole = (match[:2] == (0, len(term)) for matcher in (known, ignored) for match in matcher.find(term))
+        matches = (match for matcher in (known, ignored) for match in matcher.find(term))
+        is_whole = (start == 0 and end == len(term) for start, end, _ in matches)
         return len(term) <= limits.WORD_LENGTH and not any(is_whole) and route.overrides.of(term) is None
 
     terms = terms_in_text(language_code(src), text, limits.TEXT_TERMS, progress)

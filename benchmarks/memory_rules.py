@@ -134,7 +134,7 @@ def fit_rule(examples, penalty):
 
 def accuracy(examples, rule):
     return (
-        f"{100 * np.mean([right[scored(features, rule).argmax()] for features, right in examples]):.1f}"
+        f"{100 * np.mean([right[rule_scores(features, rule).argmax()] for features, right in examples]):.1f}"
         if examples
         else ""
     )

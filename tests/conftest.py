@@ -1,31 +1,59 @@
+import gc
 import os
+import pickle
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from support import texts, worlds
-from wordbridge.compute import device
-from wordbridge.fitting.evidence import tuning
-from wordbridge.fitting.reranker import network
-from wordbridge.maps import margin_training
+from support.fork_server import fork_servers
+from support.short_training import shorten_training
 from wordbridge.store.home import Store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("WORDBRIDGE_")]:
     del os.environ[name]
-
-# Most tests need a trained pair but not its best accuracy. Those that do ask for `full_training`.
-FULL_STEPS = {module: module.STEPS for module in (margin_training, network, tuning)}
-for module in FULL_STEPS:
-    module.STEPS //= 5
+gc.set_threshold(100_000)  # As the command line does.
 
 WORDS, SEEDS = 800, 400
 ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", "中文", "שלום", "ice cream", '"']
+
+
+def pytest_configure(config):
+    # The test processes inherit the variables, and so share the fork servers. A fork is not safe on macOS.
+    if sys.platform == "linux" and not hasattr(config, "workerinput"):
+        servers = fork_servers()
+        os.environ.update(servers.__enter__())
+        config.add_cleanup(lambda: servers.__exit__(None, None, None))
+
+
+@pytest.fixture
+def fresh_processes(monkeypatch):
+    """Servers, jobs and child processes start as they do for a user, so the test may watch and signal them."""
+    monkeypatch.delenv("TESTS_FORK_SERVERS", raising=False)
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory, worker_id):
+    """Gives a function that calls `make(folder)` in the first test process that asks. The others get its result."""
+    root = tmp_path_factory.getbasetemp()
+    root = root if worker_id == "master" else root.parent
+
+    def made(make):
+        result = root / f"{make.__name__}.pickle"
+        with FileLock(result.with_suffix(".lock")):
+            if not result.exists():
+                result.write_bytes(pickle.dumps(make(tmp_path_factory.mktemp(make.__name__))))
+            return pickle.loads(result.read_bytes())
+
+    return made
 
 
 @dataclass
@@ -43,11 +71,14 @@ class World:
 
 
 @pytest.fixture(scope="session")
-def world(tmp_path_factory):
+def world(made_once):
     """Shared, so no test may change it; `own_store` is a copy."""
+    return World(*made_once(make_world))
+
+
+def make_world(folder):
     from support.running import train
 
-    folder = tmp_path_factory.mktemp("world")
     points = worlds.meanings(WORDS, 16, np.random.default_rng(0))
     scripts = worlds.LATIN, worlds.CYRILLIC, worlds.GREEK
     en, ru, el = (worlds.tongue(points, letters, seed, noise=0.25) for seed, letters in enumerate(scripts))
@@ -60,7 +91,7 @@ def world(tmp_path_factory):
     train(store, "en", "ru", seeds, test, neighborhoods=True, neighborhood_count=40)
     train(store, "en", "el", worlds.pairs(en, el, range(SEEDS)), method="vecmap", pivots=300)
     files = worlds.write_pairs(folder / "seeds.tsv", seeds), worlds.write_pairs(folder / "test.tsv", test)
-    return World(store, en, ru, el, seeds, test, *files)
+    return store, en, ru, el, seeds, test, *files
 
 
 @dataclass
@@ -74,10 +105,14 @@ class Inflected:
 
 
 @pytest.fixture(scope="session")
-def inflected(tmp_path_factory):
+def inflected(made_once):
+    return Inflected(*made_once(make_inflected))
+
+
+def make_inflected(folder):
     from support.running import train
 
-    store, (xa, xb) = Store(tmp_path_factory.mktemp("inflected") / "store"), worlds.inflected_tongues()
+    store, (xa, xb) = Store(folder / "store"), worlds.inflected_tongues()
     missing = {xa.word(meaning): meaning for meaning in range(2, 1200, 15)}
     kept = [row for row, word in enumerate(xa.words) if word not in missing]
     source = worlds.Tongue([xa.words[row] for row in kept], xa.vectors[kept], None)
@@ -86,7 +121,7 @@ def inflected(tmp_path_factory):
         words, vectors = [*worlds.TOKENS, *language.words], np.vstack([language.vectors[:3] + 0.01, language.vectors])
         worlds.Tongue(words, vectors, None).add(store, name)
     train(store, "xa", "xb", worlds.pairs(xa, xb, range(0, 750, 3)))
-    return Inflected(store, xa, xb, missing)
+    return store, xa, xb, missing
 
 
 @pytest.fixture(scope="session")
@@ -102,16 +137,21 @@ def subject(tmp_path_factory):
     return made
 
 
+@pytest.fixture(scope="session", autouse=True)
+def full_steps():
+    return shorten_training()
+
+
 @pytest.fixture
-def full_training(monkeypatch):
-    for module, steps in FULL_STEPS.items():
+def full_training(full_steps, monkeypatch):
+    for module, steps in full_steps.items():
         monkeypatch.setattr(module, "STEPS", steps)
 
 
 @pytest.fixture(params=["float32", "bfloat16"])
 def precision(request, monkeypatch):
     """Runs a test in each precision, whatever the hardware has."""
-    monkeypatch.setattr(device, "has_native_bfloat16", lambda _: request.param == "bfloat16")
+    monkeypatch.setattr("wordbridge.compute.device.has_native_bfloat16", lambda _: request.param == "bfloat16")
 
 
 @pytest.fixture

@@ -159,7 +159,7 @@ def test_a_queue_that_refuses_says_why(own_store, tmp_path, setting, cause):
 
 def test_a_worker_is_killed_at_each_stage(world, own_store):
     """Holding the record's lock stops the job at its next report, so each stage can be caught."""
-    stages = ["starting", "fitting", "writing", "publishing"]
+    stages = ["starting", "fitting", "CSLS r-terms", "answer tables", "writing", "building indexes", "publishing"]
     jobs, served = Jobs(own_store), own_store.pair("en", "ru").id
     with redis_server() as queue, serving(own_store, "--queue-url", queue.url) as server:
         dictionary = server.upload(world.seeds_file)
@@ -221,6 +221,7 @@ def stopped_at(store, folder, stage):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.usefixtures("fresh_processes")
 def test_the_server_restarts_during_a_job(own_store, how):
     with serving(own_store) as server:
         running, waiting = (
@@ -236,6 +237,7 @@ def test_the_server_restarts_during_a_job(own_store, how):
         assert server.finished(waiting)["state"] == "succeeded"
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_a_request_under_way_is_finished_at_shutdown(own_store):
     body = json.dumps(PAIR | {"top": 3}).encode()
     with serving(own_store) as server, socket.create_connection(("127.0.0.1", server.port)) as client:
@@ -320,6 +322,7 @@ def test_publishing_rolling_back_and_pruning_under_load(world, own_store):
         ]
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_a_client_drops_mid_upload_or_mid_download(own_store):
     with serving(own_store) as server:
         location = server.job("induce", **PAIR, k=500)
@@ -335,6 +338,7 @@ def test_a_client_drops_mid_upload_or_mid_download(own_store):
         assert contents(own_store) == before and "Traceback" not in server.log.read_text()
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_input_past_each_limit(own_store):
     def endless():
         return (bytes(2**16) for _ in range(3000))

@@ -43,6 +43,7 @@ def sent(server, path, body):
     return client
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_large_requests_wait_in_a_bounded_line_while_small_ones_go_on(world, own_store):
     large = PAIR | {"top": 800, "k": 20}
     with serving(own_store, "--bulk-workers", 1, "--max-queued-requests", 2) as server, ThreadPoolExecutor() as pool:
@@ -62,6 +63,7 @@ def test_large_requests_wait_in_a_bounded_line_while_small_ones_go_on(world, own
         assert eventually(lambda: server.post("/induce", json=large).is_success, 30)
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_work_stops_when_its_client_has_gone_and_nothing_outlives_the_server(world, own_store, tmp_path, monkeypatch):
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
@@ -108,6 +110,7 @@ def test_a_full_temporary_folder_is_named_and_kills_nothing(own_store):
         assert server.get(LOOKUP).is_success and server.metric("wordbridge_requests_total") > 0
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_input_that_is_small_to_send_but_large_to_hold(own_store):
     book, far = openpyxl.Workbook(), io.BytesIO()
     book.active["A1048576"] = "café"
@@ -128,7 +131,10 @@ def test_input_that_is_small_to_send_but_large_to_hold(own_store):
 @pytest.fixture(scope="module")
 def one_bulk_process(world, tmp_path_factory):
     store = Store(shutil.copytree(world.store.home, tmp_path_factory.mktemp("bulk") / "store"))
-    with serving(store, "--bulk-workers", 1) as server:
+    with ExitStack() as running:
+        with pytest.MonkeyPatch.context() as patched:  # What `fresh_processes` does for one test.
+            patched.delenv("TESTS_FORK_SERVERS", raising=False)
+            server = running.enter_context(serving(store, "--bulk-workers", 1))
         assert server.post("/induce", json=PAIR | {"top": 800}).is_success
         yield server
 
@@ -143,6 +149,7 @@ def made_up(count, pieces):
     [
         lambda server: server.post("/induce", json=PAIR | {"words": made_up(20, 20), "guess": True}),
         lambda server: server.get("/review", params=PAIR | {"words": made_up(20, 20)}),
+        lambda server: server.get("/expand", params=PAIR | {"query": " ".join(made_up(60, 1))}),
         lambda server: server.post(
             "/induce", json=PAIR | {"words": [" ".join(made_up(1, 15)[0].split("-"))], "guess": True, "k": 1000}
         ),

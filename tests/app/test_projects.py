@@ -118,6 +118,7 @@ def test_exports_terms_and_review_cover_only_the_project(made, agency):
         assert "widget" in words and made.general not in words
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_a_running_server_follows_projects_and_maps_the_base_once(made, agency):
     with serving(agency) as server:
 
@@ -148,6 +149,7 @@ def test_a_running_server_follows_projects_and_maps_the_base_once(made, agency):
         )
 
 
+@pytest.mark.usefixtures("fresh_processes")
 def test_deleting_erases_all_and_a_new_project_of_that_name_inherits_nothing(agency):
     key = training.create_key("translators", "manager", home=agency.home, project="acme")
     assert "is the base of acme, beta" in refusal(agency, "project", "delete", "general", "--confirm", "general")

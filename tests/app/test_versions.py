@@ -81,6 +81,7 @@ addition.from_file(pathlib.Path({str(world.en.write(tmp_path / "en.vec"))!r}))
 
 
 @pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads /proc")
+@pytest.mark.usefixtures("fresh_processes")
 def test_old_versions_are_closed_and_many_pairs_need_no_descriptors(world, own_store):
     """The limit of descriptors is a tenth of the usual one, for a tenth of a thousand pairs."""
     first, second = own_store.pair("en", "el"), publish_copy(own_store)

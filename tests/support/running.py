@@ -24,6 +24,7 @@ from wordbridge.store.language import Language
 from wordbridge.store.manifests import Origin
 
 WORDBRIDGE = [sys.executable, "-m", "wordbridge.cli"]
+SERVE = [sys.executable, "-X", "forked", "-m", "wordbridge.cli", "serve"]  # See fork_server.py.
 
 
 def cli(store, *arguments, code=0):
@@ -115,8 +116,11 @@ class Server(httpx.Client):
 
 
 @contextmanager
-def serving(store, *flags, command=(*WORDBRIDGE, "serve"), **options):
-    """The client sends the store's own key, if the server has one. `server.stranger` sends none."""
+def serving(store, *flags, command=SERVE, **options):
+    """The client sends the store's own key, if the server has one. `server.stranger` sends none.
+
+    There is a `server.process` only in a test that asks for `fresh_processes`.
+    """
     port = free_port()
     log_path = store.home.parent / f"server-{port}.log"
     with (
@@ -126,7 +130,9 @@ def serving(store, *flags, command=(*WORDBRIDGE, "serve"), **options):
         Server(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as server,
         httpx.Client(base_url=server.base_url, timeout=60, trust_env=False) as server.stranger,
     ):
-        server.process, server.log, server.port = process, log_path, port
+        server.log, server.port = log_path, port
+        if "TESTS_FORK_SERVERS" not in os.environ:
+            server.process = process
         eventually(lambda: process.poll() is not None or server.get("/ready").is_success)
         assert process.poll() is None, log_path.read_text()
         server.printed = log_path.with_suffix(".out").read_text()

@@ -331,6 +331,7 @@ def test_a_paragraph_has_its_document_and_its_unit(tmp_path):
     ],
     ids=["time", "memory"],
 )
+@pytest.mark.usefixtures("fresh_processes")
 def test_a_document_that_passes_the_cap_is_skipped_and_the_next_is_read(tmp_path, store, page, flags, cause):
     folder = saved(tmp_path, {"a.html": page, "b.html": "<p>Read.", "c.txt": "Streamed."})
     result = cli(store, "read", "en", folder, *flags)

@@ -136,13 +136,13 @@ def test_schemathesis_finds_no_server_error_and_no_broken_schema(own_store, tmp_
             "--seed",
             "1",
             "--max-examples",
-            "10",
+            "20",
             "--request-timeout",
             "60",
             "--checks",
             checks,
             "--phases",
-            "examples,fuzzing" if known_pair else "fuzzing",
+            "examples,fuzzing" if known_pair else "examples,coverage,fuzzing",
         ]
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.base_url}/openapi.json", *flags]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -45,8 +45,8 @@ def test_a_list_has_only_its_own_scripts_and_true_spellings(code, kept, dropped)
 
 
 def test_the_demo_is_built_once_and_served(store, monkeypatch):
-    monkeypatch.setattr(demo, "SOURCE_WORDS", 600)
-    monkeypatch.setattr(demo, "TARGET_WORDS", 800)
+    monkeypatch.setattr(demo, "SOURCE_WORDS", 800)
+    monkeypatch.setattr(demo, "TARGET_WORDS", 1200)
     demo.ensure_demo(store, "en", "de", Machine(), SILENT)
     with serving(store, command=(*WORDBRIDGE, "demo", "en", "de")) as server:
         answer = server.get("/translate", params={"src": "en", "tgt": "de", "word": "water"}).json()
@@ -69,7 +69,7 @@ def test_the_demo_is_built_once_and_served(store, monkeypatch):
         for flag in (False, True)
     )
     assert "auto uses the encoder." in helped.notes and helped.test[0].p_at_1 > plain.test[0].p_at_1 + 10
-    few = PairManifest.of(train(store, "en-noisy", "de-noisy", gold[::20][:30], force=True, encoder=True))
+    few = PairManifest.of(train(store, "en-noisy", "de-noisy", gold[::40][:30], force=True, encoder=True))
     assert few.calibrated, few.notes
     report = cli_json(store, "evaluate", "en-noisy", "de-noisy", worlds.write_pairs(store.home.parent / "gold", gold))
     assert report["calibration"]["error"] < 0.15

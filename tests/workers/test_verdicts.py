@@ -26,10 +26,10 @@ def test_words_that_were_trained_on_are_no_evidence(store):
     assert manifest.test[0].p_at_1 > 60 and manifest.verdict.status == "failed"
 
 
-@pytest.mark.parametrize(("method", "draws"), [("procrustes", range(5)), ("auto", range(0, 5, 2))])
+@pytest.mark.parametrize(("method", "draws"), [("procrustes", 20), ("auto", 5)])
 def test_small_wrong_dictionaries_always_fail(world, own_store, method, draws):
-    for draw in draws:
-        wrong = shuffled(random.Random(draw).sample(world.seeds, (15, 30, 60, 90, 120)[draw]), draw)
+    for draw in range(draws):
+        wrong = shuffled(random.Random(draw).sample(world.seeds, (15, 30, 60, 90, 120)[draw % 5]), draw)
         with pytest.raises(FailedRunError):
             train(own_store, "en", "ru", wrong, method=method, seed=draw)
 

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import docx
@@ -13,9 +14,11 @@ import numpy as np
 import openpyxl
 import pytest
 from anyascii import anyascii
+from click import UsageError
 from click.testing import CliRunner
 
 from support import texts, worlds
+from support.dry_runs import dry_run
 from support.memories import Memory, tmx
 from support.running import cli, serving, train
 from wordbridge.cli.main import commands
@@ -28,7 +31,7 @@ BLOCKS = [
     for page in PAGES
     for number, (language, text) in enumerate(re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", page.read_text()), 1)
 ]
-# These need the network, real data or a terminal of their own. A wordbridge command among them is still parsed.
+# These need the network, real data or a terminal of their own. They get a dry run.
 NOT_RUN = re.compile(
     r"^(pip|make|docker|python -m benchmarks|wordbridge (serve|demo|worker))\b|--fasttext|--encoder|muse"
 )
@@ -107,14 +110,39 @@ def test_the_example_runs(workspace, tmp_path, monkeypatch, page, language, text
             run_command(line, only_parsed=page.name == "benchmarks.md" or bool(NOT_RUN.search(line)))
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pip install '.[text,texts]'",
+        "pip install another-package",
+        "make tests",
+        "make bench VECTORS=vectors DICTIONARIES=dictionaries FLAG=--small",
+        "make accuracy VECTORS=vectors DICTIONARIES=dictionaries FLAGS=--no-such-flag",
+        "make accuracy VECTORS=vectors",
+        "python -m benchmarks.missing",
+        "python -m benchmarks.review vectors dictionaries --no-such-flag",
+        "docker compose --profile tpu up",
+        "wordbridge serve --no-such-flag",
+    ],
+)
+def test_a_wrong_command_fails_its_dry_run(line):
+    with pytest.raises((AssertionError, FileNotFoundError, SystemExit, UsageError)):
+        dry_run(line)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("benchmarks/[!_]*.py")))
+def test_the_benchmark_can_be_imported(name, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    import_module(f"benchmarks.{name}")
+
+
 def run_command(line, only_parsed):
-    program, *arguments = shlex.split(re.split(r" [|>] ", line)[0], comments=True) or ["wordbridge", "--help"]
-    if program != "wordbridge":
-        assert only_parsed, line
-    elif only_parsed:
-        commands.commands[arguments[0]].make_context(arguments[0], arguments[1:])
-    else:
-        result = CliRunner().invoke(commands, arguments, catch_exceptions=False)
+    words = shlex.split(re.split(r" [|>] ", line)[0], comments=True)
+    if words and only_parsed:
+        dry_run(line)
+    elif words:
+        assert words[0] == "wordbridge", line
+        result = CliRunner().invoke(commands, words[1:], catch_exceptions=False)
         assert result.exit_code == 0, f"{line}\n{result.output}"
 
 
@@ -122,6 +150,8 @@ def run_against_a_server(language, text):
     if language == "python":
         exec(text, {})
         return
+    for line in filter(NOT_RUN.search, text.splitlines()):
+        dry_run(line)
     script = "\n".join(line for line in text.splitlines() if not NOT_RUN.search(line))
     strict_curl = 'curl() { command curl --noproxy "*" --fail-with-body "$@"; }'
     result = subprocess.run(

@@ -3,7 +3,8 @@
 This process then only stands in for the fork: each ends when the other does. Signals are not passed on.
 """
 
-# ruff: noqa: PTH (importing pathlib would slow every start)
+# Importing pathlib would slow every start.
+# ruff: noqa: PTH109, PTH110, PTH118, PTH208
 import os
 import sys
 

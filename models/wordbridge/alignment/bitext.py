@@ -17,7 +17,8 @@ from wordbridge.alignment.words import FULL_STRENGTH, Links
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.store.bundle import Array, stored
 
-# A pair of words is sure from so many links on which both directions agree, and this share of the two words' uses.
+# A pair of words is sure if both directions agree on at least this many links between them, and those links are this
+# share of the two words' uses.
 SURE_LINKS, SURE_SHARE = 2, 0.3
 _PAIRED_TOKENS = 4_000_000
 
@@ -28,7 +29,7 @@ class Provenance:
     """Where each pair of segments is from. A pair that occurred several times is kept once, as it first stood."""
 
     repeats: Array
-    documents: Array  # Pairs by sides: numbers among the `names`.
+    documents: Array  # Shape (pairs, sides). Each value is a position in `names`.
     units: Array  # Counted from 1 in a bilingual file, and 0 in any other.
     names: list[str]
 
@@ -52,6 +53,7 @@ class Bitext:
         provenance: Provenance,
         lemmatizers: tuple[str | None, str | None] = (None, None),
     ) -> "Bitext":
+        """Builds a bitext from two linked texts, and learns each side's word forms and inflections."""
         first, second = map(LinkedText, texts, links)
         source, target = (
             LinkedText(_analysed(own, other, code), own.links)
@@ -79,11 +81,12 @@ class Bitext:
         return Phrase(phrase, found, source, target, self.inflections[1 - side], repeats, units, self.rules, *analyzers)
 
     def lemmatizer(self, side: int) -> PossibleLemmas:
+        """Returns a function that gives the possible lemmas of a word of one side."""
         code = self.lemmatizers[side]
         return lambda word: analyzer_for(code).possible_lemmas(word) if code else ()
 
     def word_pairs(self) -> list[tuple[str, str, float]]:
-        """Returns the words that are mostly linked to each other, with the share of their uses that are."""
+        """Returns the words that are mostly linked to each other, with the share of their uses that are linked."""
         (source, forward), (target, backward) = ((side.text, side.links) for side in self.sides)
         places = np.flatnonzero(forward.strengths[:_PAIRED_TOKENS, 0] > FULL_STRENGTH / 2)
         segments = source.segments_at(places)

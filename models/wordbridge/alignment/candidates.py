@@ -17,17 +17,20 @@ from wordbridge.alignment.text import END, IndexedText, PhraseOccurrences
 from wordbridge.alignment.words import FULL_STRENGTH, Links
 from wordbridge.store.bundle import stored
 
-# More occurrences than this add little, and more candidates are never right.
+# How many occurrences are sampled, and how many candidates are kept. More of either gains little.
 SAMPLE, CANDIDATES = 64, 12
-# A span has at most so many tokens more than twice the phrase's, and lies this near to the strongest link.
+# A span has at most `EXTRA_TOKENS` more than twice the phrase's tokens. It lies within `WINDOW_MARGIN` of the strongest
+# link.
 EXTRA_TOKENS, WINDOW_MARGIN = 4, 4
 # How likely a token that is linked to nothing is to belong to the span, and how far a link may be wrong.
 FREE_SHARE, DOUBT = 0.25, 0.03
 # What it costs a span to begin or end with a function word, where the phrase does not.
 EDGE_COST = 2.0
-# A bilingual file's unit that is nothing but the phrase is a glossary entry, and counts as so many sentences.
+# A bilingual file's unit that holds only the phrase is a glossary entry, and counts as this many sentences.
 ENTRY_WEIGHT = 8.0
 _NEIGHBOR_SAMPLE, _HASH = 100, np.uint64(0x9E3779B97F4A7C15)
+# Positions among the fields of `Masses`.
+_WITH_PHRASE, _WITH_REST = [0, 2], [1, 3]
 
 Features = dict[str, Floats]
 
@@ -35,12 +38,17 @@ Features = dict[str, Floats]
 @stored("text", "links")
 @dataclass(frozen=True)
 class LinkedText:
+    """One side of a bitext: its text, and its tokens' links to the other side."""
+
     text: IndexedText
     links: Links
 
 
 class SpanCandidates(NamedTuple):
-    """Each is a sequence of target families. Each feature has a value for each candidate."""
+    """The spans that may translate a phrase.
+
+    Each span is a sequence of target families. Each feature has a value for each span.
+    """
 
     families: list[tuple[int, ...]]
     features: Features
@@ -71,12 +79,13 @@ class Windows:
         found, is_entry = _sampled(source.text, found, units)
         segments = source.text.segments_at(found.starts)
         places, masses = _masses(source, target, found, segments)
-        masses[[0, 2], :] = np.where(is_entry[:, None], places > 0, masses[[0, 2], :])
-        masses[[1, 3], :] *= ~is_entry[:, None]
+        # In a glossary entry, every target token belongs to the phrase.
+        masses[_WITH_PHRASE] = np.where(is_entry[:, None], places > 0, masses[_WITH_PHRASE])
+        masses[_WITH_REST] *= ~is_entry[:, None]
         reach = 2 * int(found.lengths.max()) + WINDOW_MARGIN + EXTRA_TOKENS // 2
         if places.shape[1] > 2 * reach:
-            pull = np.pad(masses[0] + masses[2], ((0, 0), (1, 1)))
-            peaks = (pull[:, 1:-1] + (pull[:, :-2] + pull[:, 2:]) / 2).argmax(1)
+            link_to_phrase = np.pad(masses[_WITH_PHRASE].sum(0), ((0, 0), (1, 1)))
+            peaks = (link_to_phrase[:, 1:-1] + (link_to_phrase[:, :-2] + link_to_phrase[:, 2:]) / 2).argmax(1)
             columns = (peaks - reach).clip(0, places.shape[1] - 2 * reach)[:, None] + np.arange(2 * reach)
             rows = np.arange(len(places))[:, None]
             places, masses = places[rows, columns], masses[:, rows, columns]
@@ -88,21 +97,23 @@ class Windows:
 
     @cached_property
     def phrase(self) -> Ints:
-        """The source's families."""
+        """The families of the source phrase."""
         return self.source.families_at(self.occurrences.starts[0] + np.arange(self.occurrences.lengths[0]))
 
     @cached_property
-    def pull(self) -> Floats:
+    def link_to_phrase(self) -> Floats:
         return (self.masses.to_phrase + np.minimum(self.masses.from_phrase, 1)) / 2
 
     @cached_property
-    def push(self) -> Floats:
+    def link_to_rest(self) -> Floats:
         return (self.masses.to_rest + np.minimum(self.masses.from_rest, 1)) / 2
 
     def spans(self) -> tuple[Floats, np.ndarray]:
         """Returns each span's score and a hash of its families, as lengths by occurrences by first tokens."""
-        common, free = self.target.commonness[self.families], np.maximum(1 - self.pull - self.push, 0)
-        odds = np.log((self.pull + FREE_SHARE * free + DOUBT) / (self.push + (1 - FREE_SHARE) * free + DOUBT))
+        common, free = self.target.commonness[self.families], np.maximum(1 - self.link_to_phrase - self.link_to_rest, 0)
+        odds = np.log(
+            (self.link_to_phrase + FREE_SHARE * free + DOUBT) / (self.link_to_rest + (1 - FREE_SHARE) * free + DOUBT)
+        )
         odds = np.where(self.families == END, -np.inf, odds * (1 - common / 2))
         marks = ~self.target.is_word[self.families]
         first, last = (
@@ -154,7 +165,10 @@ def propose_spans(
 
 
 def _sampled(text: IndexedText, found: PhraseOccurrences, units: Ints) -> tuple[PhraseOccurrences, np.ndarray]:
-    """Returns occurrences from all over the text, entries and the very form first, and which of them are entries."""
+    """Samples occurrences from all over the text, and says which of them are glossary entries.
+
+    Entries and occurrences in the exact form are preferred.
+    """
     segments = text.segments_at(found.starts)
     after, ends = found.starts + found.lengths, text.starts[segments + 1] - 1
     is_last = (after == ends) | ((after + 1 == ends) & ~text.is_word[text.families_at(after)])
@@ -192,7 +206,7 @@ def _masses(source: LinkedText, target: LinkedText, found: PhraseOccurrences, se
 
 
 def _likeliest(chances: Floats, hashes: np.ndarray) -> tuple[Ints, ...]:
-    """Returns one place in these arrays for each of the spans with the greatest chances in all."""
+    """Returns one position in these arrays for each of the spans with the greatest total chance."""
     cells = np.flatnonzero(chances > 1e-4 * chances.max())
     cells = cells[np.argsort(-chances.ravel()[cells], kind="stable")]
     _, firsts, kinds = np.unique(hashes.ravel()[cells], return_index=True, return_inverse=True)
@@ -201,7 +215,7 @@ def _likeliest(chances: Floats, hashes: np.ndarray) -> tuple[Ints, ...]:
 
 
 def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Features:
-    """How much of what stands opposite the phrase is the candidate: everywhere, and where the phrase is clearest."""
+    """Measures how often the candidate is the phrase's translation: overall, and where the phrase is clearest."""
     text, (starts, lengths, is_exact) = windows.source, windows.occurrences
     before, after = text.families_at(starts - 1), text.families_at(starts + lengths)
     is_free = text.commonness[before] * text.commonness[after]
@@ -226,24 +240,25 @@ def _share_features(windows: Windows, shares: Floats, weights: Floats) -> Featur
 
 
 def _link_features(windows: Windows, starts: Ints, stops: Ints, weights: Floats) -> Features:
-    """The links inside, outside and at the edges of the candidate, as means over the occurrences that have it."""
+    """Measures the links inside, outside and at the edges of each candidate, as means over its occurrences."""
     masses, rare = windows.masses, 1 - windows.target.commonness[windows.families]
-    free = np.maximum(1 - windows.pull - windows.push, 0)
+    free = np.maximum(1 - windows.link_to_phrase - windows.link_to_rest, 0)
     layers = [masses.to_phrase * rare, masses.from_phrase, masses.to_rest * rare, masses.from_rest * rare, free * rare]
     sums = np.pad(np.stack(layers).cumsum(2), ((0, 0), (0, 0), (1, 0)))
     rows, stops = np.arange(starts.shape[1]), np.minimum(stops, sums.shape[2] - 1)
     inside = sums[:, rows, stops] - sums[:, rows, starts]
-    outside = sums[:, None, :, -1] - inside
+    left_out, uncovered = (sums[:, None, :, -1] - inside)[:2]
+    of_other_phrases, claimed, unlinked = inside[2:]
     cuts = np.pad(windows.target.is_attached[windows.target.tokens[windows.places]] * 1.0, ((0, 0), (0, 1)))
-    beside = np.pad((1 - windows.push) * rare, ((0, 0), (1, 1)))
+    beside = np.pad((1 - windows.link_to_rest) * rare, ((0, 0), (1, 1)))
     values = {
-        "words left out": np.minimum(outside[0], 2),
-        "phrase left uncovered": np.minimum(outside[1], 2),
-        "words of other phrases": inside[2],
-        "claimed by other words": np.minimum(inside[3], 2),
-        "unlinked words": inside[4],
+        "words left out": np.minimum(left_out, 2),
+        "phrase left uncovered": np.minimum(uncovered, 2),
+        "words of other phrases": of_other_phrases,
+        "claimed by other words": np.minimum(claimed, 2),
+        "unlinked words": unlinked,
         "cuts a word": cuts[rows, starts] + cuts[rows, stops],
-        "weaker edge": np.minimum(windows.pull[rows, starts], windows.pull[rows, stops - 1]),
+        "weaker edge": np.minimum(windows.link_to_phrase[rows, starts], windows.link_to_phrase[rows, stops - 1]),
         "unclaimed neighbours": beside[rows, starts] + beside[rows, stops + 1],
     }
     weights = weights / weights.sum(1, keepdims=True)
@@ -253,7 +268,7 @@ def _link_features(windows: Windows, starts: Ints, stops: Ints, weights: Floats)
 def _wholeness_features(
     windows: Windows, families: list[tuple[int, ...]], located: list[Ints], together: Floats
 ) -> Features:
-    """How the candidate is used in the whole target text: how often elsewhere, and with what on its sides."""
+    """Measures how the whole target text uses each candidate: how often elsewhere, and with which neighbours."""
     source, target, phrase = windows.source, windows.target, windows.phrase
     counts, sizes = np.array([len(one) for one in located]), np.array([len(one) for one in families])
     samples = [one[:: len(one) // _NEIGHBOR_SAMPLE + 1] for one in located]
@@ -291,9 +306,9 @@ def _wholeness_features(
 def _nesting_features(
     target: IndexedText, families: list[tuple[int, ...]], counts: Ints, is_present: np.ndarray, features: Features
 ) -> Features:
-    """Whether the candidate is a piece of a longer one that is there as often, or adds to a shorter one at a loss.
+    """Measures whether a candidate is only a piece of a longer one, or is longer than a commoner one.
 
-    `counts` are those in the whole text. Matrices are pieces by longer ones.
+    `counts` are the candidates' counts in the whole text. Matrices have the shape (pieces, longer candidates).
     """
     present, share, exclusive = is_present.sum(1), features["share"], features["exclusive"]
     is_within = np.array([[inner != outer and contains_span(outer, inner) for outer in families] for inner in families])
@@ -317,6 +332,7 @@ def contains_span(outer: tuple[int, ...], inner: tuple[int, ...]) -> bool:
 
 
 def _spelling_features(windows: Windows, spelled: list[str]) -> Features:
+    """Compares each candidate's length and spelling with the phrase's."""
     start, length = windows.occurrences.starts[0], windows.occurrences.lengths[0]
     phrase = windows.source.written(start, start + length).lower()
     expected = len(phrase) * windows.target.letters / windows.source.letters

@@ -11,13 +11,13 @@ from wordbridge.alignment.likelihood import BilingualBags, Floats, Likelihood
 from wordbridge.alignment.sentences import LEARNING_ROUNDS, SHAPES, SKIP, Bead, align, learned_from
 from wordbridge.progress import SILENT, Progress
 
-# How many of the most similar documents are tried for each, in each round.
+# In each round, a source document is tried with this many of the most similar targets.
 CANDIDATES = 3
-# Beside the cosine of two documents' words: the weight of the log of the ratio of their sizes.
+# Two documents score the cosine of their words, less this weight times the log of the ratio of their sizes.
 SIZE_WEIGHT = 0.1
 # A pair needs this much evidence in all, and must hold this share of the shorter document's sentences.
 MIN_EVIDENCE, MIN_SHARE = 12.0, 0.4
-# Sentences before, after and between the translated passages count against a pair up to so many at a time.
+# A gap between translated passages counts against a pair, but only up to this many sentences.
 COUNTED_GAP = 4
 _BLOCK_DOCUMENTS = 512
 
@@ -35,7 +35,7 @@ def pair_documents(
 ) -> list[DocumentPair]:
     """Returns the pairs among documents that are given as their sentences. A document is in one pair at most.
 
-    The first pairs are found by lengths, numbers and names. The words that those teach then find the rest.
+    The first pairs are found by lengths, numbers and names. Words learned from them find the other pairs.
     """
     texts = BilingualBags.of(chain.from_iterable(sources), chain.from_iterable(targets))
     bounds = [np.cumsum([0, *map(len, documents)]) for documents in (sources, targets)]
@@ -76,7 +76,10 @@ def _shifted(bead: Bead, down: int, across: int) -> Bead:
 
 
 def _is_translation(beads: list[Bead], shorter: int) -> bool:
-    """Any two texts have some sentences that match, but they do not follow one another."""
+    """Returns whether the beads show that two documents translate each other.
+
+    Any two texts have some sentences that match, so the matching sentences must also follow one another.
+    """
     evidence, held = 0.0, 0
     for before, bead in zip([None, *beads], beads, strict=False):
         evidence += bead.score + SHAPES[len(bead.source), len(bead.target)]

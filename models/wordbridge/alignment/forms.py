@@ -17,11 +17,11 @@ from wordbridge.alignment.text import END, IndexedText, bare
 from wordbridge.alignment.word_classes import plainest_participle
 from wordbridge.analysis.languages import Grammar
 
-# A translation's forms are taken from so many of its occurrences. Analogies begin with the commonest few.
+# A translation's forms are taken from this many of its occurrences. Analogies begin with the commonest few forms.
 SAMPLE, MOST_FORMS, ANALOGY_FORMS = 120, 8, 3
 # An analogy with a smaller share is as likely an accident.
 LEAST_ANALOGY = 0.1
-# A marker is part of a translation that has it in this share of so many segments or more.
+# A marker is part of a translation if it is in this share of the segments, and there are at least this many.
 FIXED_SHARE, FIXED_USES = 0.95, 8
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
@@ -30,8 +30,9 @@ LOWER_WEIGHT = 6.0
 class AskedPhrase(NamedTuple):
     """The phrase to translate: its words, their lemmas, and whether it was typed in lower case.
 
-    One that `has_function_word` at an edge, as `by name` does, needs the marker that its translation has.
-    `names` are its words with a capital of their own. A noun or an inflected word `wants_no_verb` in the infinitive.
+    `has_function_word` is true if a function word is at an edge, as in `by name`. The translation then keeps its
+    marker. `names` are the words with a capital of their own. `wants_no_verb` is true for a noun or an inflected word,
+    which should not be translated by an infinitive.
     """
 
     form: Form
@@ -43,7 +44,7 @@ class AskedPhrase(NamedTuple):
 
 
 class FormCandidates(NamedTuple):
-    """Each as it would be written, and the features, which have a value for each."""
+    """The forms that a translation may have, as they would be written. Each feature has a value for each form."""
 
     written: list[str]
     features: Features
@@ -58,11 +59,14 @@ def propose_forms(
     is_exact: np.ndarray,
     asked: AskedPhrase,
 ) -> FormCandidates:
-    """`opposite` are the places at which the translation stands opposite the phrase, and `is_exact` says at which of
-    them the phrase has the very form that was asked for.
+    """Returns the possible forms of a translation, with their features.
+
+    `opposite` are the places at which the translation stands opposite the phrase. `is_exact` says at which of those
+    places the phrase has exactly the form that was asked for.
     """
     lemmas = tuple(text.lemmas[family] for family in families)
     places = [_sample(one) for one in (opposite[is_exact], opposite[~is_exact], text.locate(families))]
+    exact_places, _, all_places = places
     exact, inexact, anywhere = (_forms_at(text, one, len(families)) for one in places)
     if text.unmarked and not asked.has_function_word and not _marker_belongs(text, grammar, exact + inexact):
         exact, inexact, anywhere = (
@@ -76,7 +80,7 @@ def propose_forms(
     if asked.wants_no_verb and len(families) == 1:
         participle = plainest_participle([word for (word,) in exact], lemmas[0], grammar)
         listed = [(participle,)] if participle else listed
-    is_opening = ~text.is_word[text.families_at(places[2] - 1)]
+    is_opening = ~text.is_word[text.families_at(all_places - 1)]
     openings = [form for form, opens in zip(anywhere, is_opening.tolist(), strict=True) if opens]
     own, other, total, opens = (
         np.array([one.count(form) for form in listed]) for one in (exact, inexact, anywhere, openings)
@@ -92,16 +96,18 @@ def propose_forms(
         "unseen": is_unseen * 1.0,
         "unseen phrase": is_unseen * float(len(families) > 1),
     }
-    rows = [_grammar(_without_articles(form, lemmas, grammar), lemmas, asked, inflections, text) for form in listed]
+    rows = [
+        _ending_features(_without_articles(form, lemmas, grammar), lemmas, asked, inflections, text) for form in listed
+    ]
     features |= {name: np.array([row[name] for row in rows]) for name in rows[0]}
     # Where nouns have capitals, only the dictionary can say that a segment's first word has none.
     keeps_first = grammar.has_capital_nouns and bool(text.common_words)
-    shown = places[0] if len(places[0]) > 1 else np.concatenate(places)
+    shown = exact_places if len(exact_places) > 1 else np.concatenate(places)
     cased = _usual_case(text, shown, len(families), asked.is_lower, keeps_first)
     # The translation of a name keeps its capitals, but that of `Git repository` only those of `Git`.
     if asked.names <= set(map(bare, cased)):
         cased = [one if bare(one) in asked.names else _without_capitals(text, one) for one in cased]
-    # Of the places that have a form, one with its usual spaces and hyphens.
+    # For each form, choose an occurrence that has the form's usual spaces and hyphens.
     every = np.concatenate(places)
     joints = map(bytes, text.is_attached[text.tokens[every[:, None] + np.arange(1, len(families))]])
     keys = list(zip(exact + inexact + anywhere, joints, strict=True))
@@ -121,7 +127,10 @@ def _unmarked(text: IndexedText, grammar: Grammar, form: Form) -> Form:
 
 
 def _without_articles(form: Form, lemmas: Form, grammar: Grammar) -> Form:
-    """Where a term is listed with its article or without, the segments decide, and not its likeness to a lemma."""
+    """Returns the form with each "article + lemma" replaced by the lemma.
+
+    A term may be listed with or without its article. The segments should decide that, and not the likeness to a lemma.
+    """
     return tuple(lemma if word == grammar.article + lemma else word for word, lemma in zip(form, lemmas, strict=True))
 
 
@@ -149,7 +158,7 @@ def _made_forms(seen: list[Form], lemmas: Form, inflections: Inflections) -> dic
     return made
 
 
-def _grammar(
+def _ending_features(
     form: Form, lemmas: Form, asked: AskedPhrase, inflections: Inflections, text: IndexedText
 ) -> dict[str, float]:
     """Returns the features that a form has by its endings alone."""

@@ -8,9 +8,10 @@ from wordbridge.alignment.text import IndexedText
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.analysis.tokens import is_unspaced
 
-# A word hardly ever ends a clause if it does so this seldom beside chance, which would have it end so many.
-NEVER_LAST, LASTS_TO_TELL = 0.05, 5
-# Its share of the language at large.
+# A word hardly ever ends a clause if it does so at most this share of the expected times. At least this many must be
+# expected.
+NEVER_LAST, MIN_EXPECTED_LASTS = 0.05, 5
+# An everyday word has at least this share of the general language.
 EVERYDAY_SHARE = 1e-4
 
 Span = tuple[int, ...]
@@ -24,7 +25,7 @@ def open_words(text: IndexedText, analyzer: Analyzer) -> set[str]:
     lasts = np.bincount(families[:-1], ~text.is_word[families[1:]], len(text.lemmas))
     is_content = text.is_word & (text.commonness < 0.5)
     by_chance = text.counts * lasts[is_content].sum() / max(1, text.counts[is_content].sum())
-    is_open = text.is_word & (by_chance >= LASTS_TO_TELL) & (lasts <= NEVER_LAST * by_chance)
+    is_open = text.is_word & (by_chance >= MIN_EXPECTED_LASTS) & (lasts <= NEVER_LAST * by_chance)
     lemmas = [text.lemmas[family] for family in np.flatnonzero(is_open).tolist()]
     return {lemma for lemma in lemmas if analyzer.frequencies.share(lemma) >= EVERYDAY_SHARE}
 

@@ -14,11 +14,11 @@ from wordbridge.alignment.words import FULL_STRENGTH
 from wordbridge.store.bundle import stored
 
 LEARNED_TOKENS = 1_000_000
-# Each pair of endings keeps so many of the pairs that it alternates with, from phrases with at most so many forms.
+# How many alternatives each pair of endings keeps, and how many forms of one phrase are compared.
 ANALOGIES, PARADIGM_FORMS = 5, 8
-# How many tokens the belief is worth that an ending is like any other.
+# The weight, in tokens, of the prior that an ending behaves like any other.
 PRIOR_TOKENS = 5.0
-# Words agree in about so many last letters.
+# Words agree in about this many last letters.
 AGREEING_LETTERS = 2
 
 Form = tuple[str, ...]
@@ -38,7 +38,11 @@ def inflection(word: str, lemma: str) -> str:
 @stored("analogies", "citation", "opening", "agreement", "opposite")
 @dataclass(frozen=True)
 class Inflections:
-    """Figures are logs of how much more often something happens than chance would have it. A pair's key has a space."""
+    """Statistics of one language's endings.
+
+    Each figure is the log of how much more often something happens than by chance. The key of a pair has a space
+    between its two parts.
+    """
 
     analogies: dict[str, dict[str, float]]  # The other endings that two neighbouring words take, with their shares.
     citation: dict[str, float]  # An ending stands where lemmas do, as a nominative plural does.
@@ -88,7 +92,7 @@ class Inflections:
         return found
 
     def agreement_of(self, form: Form) -> float:
-        """Returns how usual the least usual succession of endings in a phrase is."""
+        """Returns the agreement score of the two neighbouring words of a phrase whose endings fit worst."""
         tails = [word[-AGREEING_LETTERS:] for word in form]
         lifts = (self.agreement.get(f"{one} {other}", self.agreement.get(one, 0)) for one, other in pairwise(tails))
         return min(lifts, default=0.0)
@@ -112,10 +116,12 @@ def _rates(kinds: Ints, values: np.ndarray) -> Floats:
 
 
 def _lifts(kinds: Ints, values: np.ndarray) -> Floats:
+    """Returns for each kind the log of its mean value over the mean of all."""
     return np.log(_rates(kinds, values) * (len(values) + 2) / (values.sum() + 1))
 
 
 def _pair_lifts(names: tuple[list[str], list[str]], firsts: Ints, seconds: Ints) -> dict[str, float]:
+    """Returns for each pair of kinds the log of its count over the count that chance would give."""
     keys, counts = np.unique(firsts * len(names[1]) + seconds, return_counts=True)
     rows, columns = np.divmod(keys, len(names[1]))
     expected = np.bincount(firsts)[rows] * np.bincount(seconds)[columns] / max(len(firsts), 1)

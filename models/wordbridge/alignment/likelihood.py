@@ -27,17 +27,17 @@ Floats = NDArray[np.floating[Any]]
 
 # The first letters of a word stand for all its forms, and are often those of its cognates too.
 STEM_LETTERS, COGNATE_LETTERS = 5, 4
-# Two stems are taken for translations from so many shared sentences, and from this log-likelihood ratio (G²).
+# Two stems count as translations if they share this many sentences, and have this log-likelihood ratio (G²).
 MIN_SHARED, MIN_ASSOCIATION = 3, 22.0
-# How often a stem that both languages have is kept in a translation, and how many sentences that belief is worth.
+# The prior that a stem of both languages is kept in a translation, and that prior's weight in sentences.
 KEPT_SHARE, PRIOR_SENTENCES = 0.6, 2.0
-# A stem that is in more of the sentences tells nothing.
+# A stem that is in a greater share of the sentences is no evidence.
 COMMON_SHARE = 0.25
 # Words come in phrases, so each is less than a whole piece of evidence.
 WORD_WEIGHT = 0.7
 # The variance of the log of the ratio of lengths: a constant, and a part that falls with the length.
 LENGTH_VARIANCE, SHORT_VARIANCE = 0.025, 2.0
-# The share of translations whose length is anything at all.
+# The share of translations whose length has no relation to the original's.
 FREE_SHARE = 0.03
 LEARNED_PAIRS = 30_000
 
@@ -79,11 +79,11 @@ class SentenceBags:
 
 @dataclass(frozen=True)
 class BilingualBags:
-    """The sentences of two languages, with their stems numbered together. `is_telling` marks possible cognates."""
+    """The sentences of two languages, with their stems numbered together. `may_be_cognate` marks possible cognates."""
 
     source: SentenceBags
     target: SentenceBags
-    is_telling: NDArray[np.bool_]
+    may_be_cognate: NDArray[np.bool_]
 
     @classmethod
     def of(cls, source: Iterable[str], target: Iterable[str]) -> "BilingualBags":
@@ -103,17 +103,20 @@ class BilingualBags:
             )
             for found, bounds, sizes in sides
         )
-        is_telling = [len(stem) >= COGNATE_LETTERS or not (stem.isascii() and stem.isalpha()) for stem in numbers]
-        return cls(first, second, np.array([*is_telling, False]))
+        may_be_cognate = [len(stem) >= COGNATE_LETTERS or not (stem.isascii() and stem.isalpha()) for stem in numbers]
+        return cls(first, second, np.array([*may_be_cognate, False]))
 
 
 @dataclass(frozen=True)
 class Likelihood:
-    """Each entry is a source stem and the target stem that translates it."""
+    """The model that scores sentence pairs.
+
+    Each of its entries is a source stem and the target stem that translates it.
+    """
 
     stems: tuple[Ints, Ints]
-    gains: Floats  # For an entry that both sentences have, beyond making up for its two losses.
-    losses: tuple[Floats, Floats]  # For an entry that a sentence has.
+    gains: Floats  # The score for an entry that both sentences have, after its two losses are cancelled.
+    losses: tuple[Floats, Floats]  # The cost of an entry that one sentence has.
     mean_lengths: tuple[float, float]
     log_ratio: float
 
@@ -126,7 +129,7 @@ class Likelihood:
         paired = texts.source[sources[::step]], texts.target[targets[::step]]
         counts = texts.source.bags.sum(0), texts.target.bags.sum(0)
         chances = counts[0] / (len(texts.source) + 20), counts[1] / (len(texts.target) + 20)
-        stems = _entries(paired[0].bags, paired[1].bags, texts.is_telling & (counts[0] > 0) & (counts[1] > 0))
+        stems = _entries(paired[0].bags, paired[1].bags, texts.may_be_cognate & (counts[0] > 0) & (counts[1] > 0))
         is_rare = np.maximum(chances[0][stems[0]], chances[1][stems[1]]) < COMMON_SHARE
         stems = stems[0][is_rare], stems[1][is_rare]
         shared = paired[0].bags[:, stems[0]].multiply(paired[1].bags[:, stems[1]]).sum(0)
@@ -179,7 +182,7 @@ class Likelihood:
 
 @dataclass(frozen=True)
 class ScoringView:
-    """Sentences under one `Likelihood`: their entries, and how common the logs of their lengths are."""
+    """Sentences as one `Likelihood` scores them: their entries, and how common their lengths are."""
 
     entries: sparse.csr_array
     losses: Floats
@@ -201,7 +204,7 @@ def _log_density(logs: Floats) -> Floats:
 
 
 def _entries(source: sparse.csr_array, target: sparse.csr_array, is_shared: NDArray[np.bool_]) -> tuple[Ints, Ints]:
-    """Returns the stems that are each other's closest companions in paired sentences, and the other shared ones."""
+    """Returns the pairs of stems that are most associated in paired sentences, and then the stems spelled alike."""
     together = (source.T @ target).tocoo()
     is_enough = together.data >= MIN_SHARED
     rows, columns, both = together.row[is_enough], together.col[is_enough], together.data[is_enough].astype(float)

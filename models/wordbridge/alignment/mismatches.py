@@ -7,15 +7,16 @@ import numpy as np
 
 from wordbridge.alignment.likelihood import BilingualBags, Floats, Ints, Likelihood
 
-# A unit's target is set beside those so many units away. Neighbours share a subject, and a slip is mostly short.
+# A unit's source is also scored against the targets at these offsets. Neighbours share a subject, and a misalignment is
+# mostly by a few units.
 OFFSETS = (-3, -2, -1, 1, 2, 3)
-# No single unit says more than this for or against itself, and a run's beginning and end cost as much each.
+# The most evidence that one unit can give, and the cost of beginning or ending a run.
 MOST_EVIDENCE, SWITCH = 2.5, 6.0
 _BLOCK_UNITS = 2**16
 
 
 class Mismatches(NamedTuple):
-    """`runs` are places among the units that were given."""
+    """The runs of misaligned units, as positions among the given units, and whether each unit is outside them."""
 
     runs: list[range]
     is_sound: np.ndarray
@@ -25,7 +26,7 @@ def find_mismatches(sources: Iterable[str], targets: Iterable[str]) -> Mismatche
     """Returns the runs of units whose source fits its own target no better than the targets near it."""
     texts = BilingualBags.of(sources, targets)
     is_sound, runs = np.ones(len(texts.source), bool), list[range]()
-    # The second round has learned nothing from what the first one doubted.
+    # The second round does not learn from the units that the first round doubted.
     for _ in range(2):
         sound = np.flatnonzero(is_sound)
         runs = _runs(_evidence(texts, Likelihood.fit(texts, sound, sound)))
@@ -51,7 +52,7 @@ def _evidence(texts: BilingualBags, likelihood: Likelihood) -> Floats:
 
 
 def _runs(evidence: Floats) -> list[range]:
-    """Returns the stretches that are best taken for wrong, by the Viterbi path through the two states."""
+    """Returns the runs of units that are most likely misaligned, by the Viterbi path through two states."""
     # How far the best path that ends in a wrong unit is ahead of the best that ends in a sound one.
     lead, leads = -SWITCH, []
     for value in evidence.tolist():

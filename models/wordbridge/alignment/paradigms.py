@@ -17,7 +17,8 @@ from wordbridge.analysis.tokens import is_unspaced
 
 # A word mostly translates another if so much of its uses is linked to that one.
 LINKED_SHARE = 0.4
-# Two forms share at least so many letters, and so much of the shorter one. The longer adds at most so many.
+# Two forms share at least this many letters, and this share of the shorter form. The longer form adds at most
+# `AFFIX_LETTERS`.
 SHARED_LETTERS, SHARED_SHARE, AFFIX_LETTERS = 3, 0.7, 9
 # In a language that has a dictionary, an affix that it does not know is seldom an inflection unless it is short.
 UNLISTED_AFFIX_LETTERS = 2
@@ -25,7 +26,7 @@ LEARNED_TOKENS, MOST_FORMS = 2_000_000, 60
 
 
 def join_forms(own: LinkedText, other: LinkedText, code: str | None) -> IndexedText:
-    """Returns the text of `own`, in which such words are one family. The shortest of them is its lemma."""
+    """Returns the text of `own`, with the forms of one word joined into one family. The shortest is its lemma."""
     text = own.text
     if code is None or (analyzer := analyzer_for(code)).grammar.is_uninflected:
         return text

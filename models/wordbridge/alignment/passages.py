@@ -11,12 +11,12 @@ from typing import NamedTuple
 from wordbridge.alignment.sentences import Bead, align_sentences
 from wordbridge.analysis.tokens import is_unspaced
 
-# A shorter text teaches the aligner no words, so its scores come mostly from the sentences' lengths.
-TELLING_SENTENCES = 20
+# The aligner learns no words from a shorter text, so the scores come mostly from the sentences' lengths.
+SHORT_TEXT_SENTENCES = 20
 SURE_SCORE, SURE_SCORE_IN_SHORT_TEXT = 0.0, 2.0
 # In a longer passage, a term's translation may be found by chance, far from its sentence.
 LONGEST_PASSAGE_LETTERS = 3000
-# A character of a script without spaces says about as much as so many letters.
+# A character of a script without spaces says about as much as this many letters.
 _UNSPACED_LETTERS = 3
 
 
@@ -37,7 +37,7 @@ class Passage:
 def align_passages(source: Sequence[Sentence], target: Sequence[Sentence]) -> list[Passage]:
     """Returns passages in the source's order, and then those that only the target has. Each sentence is in one."""
     beads = align_sentences([one.text for one in source], [one.text for one in target]) if target else []
-    is_short = len(source) < TELLING_SENTENCES
+    is_short = len(source) < SHORT_TEXT_SENTENCES
     sure_score = SURE_SCORE_IN_SHORT_TEXT if is_short else SURE_SCORE
     groups = _by_position(source, target, beads, sure_score) if is_short else None
     if groups is None:

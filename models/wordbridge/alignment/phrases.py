@@ -24,15 +24,16 @@ from wordbridge.analysis.lemmas import STEM_LETTERS
 
 # A span stands opposite a phrase if some link between them has this chance.
 LINKED = 0.1
-# A further translation must stand, at least this often, where no better one does.
+# Each translation after the first must have this share of its occurrences in segments with no better translation.
 OWN_SHARE = 0.5
-# Both its ends must be linked to the phrase so strongly, and so little of it to other words.
-RIVAL_PULL, RIVAL_PUSH = 0.35, 0.5
+# Both ends of such a translation must be linked to the phrase this strongly, and its links to other words must be
+# weaker than this.
+RIVAL_EDGE_LINK, RIVAL_OTHER_LINKS = 0.35, 0.5
 MOST_CONFIDENCE = 0.99
 # A span that opens a bracket and does not close it is the answer only if there is no other.
 OPEN_BRACKET_COST = 20
 EXAMPLE_TOKENS = 16
-# A longer span may be the whole of a shorter one if it stands opposite the phrase this often, beside that.
+# A longer span may be the whole of a shorter one if it stands opposite the phrase at least this share as often.
 WHOLE_SHARE = 0.9
 
 
@@ -58,16 +59,18 @@ class Rendering(NamedTuple):
 
 @dataclass(frozen=True)
 class Phrase:
+    """A phrase with its occurrences in a bitext. It finds and ranks the phrase's translations."""
+
     text: str
     occurrences: PhraseOccurrences
     source: LinkedText
     target: LinkedText
-    inflections: Inflections  # The target's.
-    repeats: Ints  # For each segment of the bitext, as are the units.
+    inflections: Inflections  # Of the target language.
+    repeats: Ints  # `repeats` and `units` have a value for each segment of the bitext.
     units: Ints
     rules: Rules
     source_analyzer: Analyzer
-    analyzer: Analyzer  # The target's.
+    analyzer: Analyzer  # Of the target language.
 
     @cached_property
     def segments(self) -> Ints:
@@ -85,7 +88,7 @@ class Phrase:
 
     def renderings(self) -> list[Rendering]:
         """Returns the translations, best first. Each occurrence of the phrase belongs to one of them at most."""
-        return self._noun_first(self._majority_first(list(self._by_the_rules())))
+        return self._noun_first(self._majority_first(list(self._ranked_by_rules())))
 
     @cached_property
     def is_noun(self) -> bool:
@@ -95,6 +98,7 @@ class Phrase:
         return lengths.max() == 1 and is_noun(self.source.text, self.source_analyzer.code, starts)
 
     def _noun_first(self, found: list[Rendering]) -> list[Rendering]:
+        """Moves a translation that is no verb to the front, if the phrase is a noun and the first is a verb."""
         if len(found) < 2 or self.rules.noun_share is None or not self._is_verb(found[0]) or not self.is_noun:
             return found
         is_exact = self.occurrences.is_exact
@@ -113,6 +117,7 @@ class Phrase:
         return is_infinitive(lemma, self.analyzer.grammar) and not is_noun(text, self.analyzer.code, starts)
 
     def _majority_first(self, found: list[Rendering]) -> list[Rendering]:
+        """Moves a translation to the front if far more segments have it than have the first."""
         counts = [self.count(one.opposite) for one in found]
         if len(found) < 2 or not self.rules.majority or max(counts) < self.rules.majority * max(counts[0], 2):
             return found
@@ -121,7 +126,7 @@ class Phrase:
             return found  # Between a verb and its participle, the rules know better.
         return _moved_to_front(found, counts.index(max(counts)))
 
-    def _by_the_rules(self) -> Iterator[Rendering]:
+    def _ranked_by_rules(self) -> Iterator[Rendering]:
         families, features = self.candidates()
         if not families:
             return
@@ -130,7 +135,9 @@ class Phrase:
         if self.rules.fragment_cost:
             scores -= self.rules.fragment_cost * self._are_fragments(families, features["present"], scores)
         chances = softmax(scores)
-        is_sound = (features["weaker edge"] >= RIVAL_PULL) & (features["words of other phrases"] < RIVAL_PUSH)
+        is_sound = (features["weaker edge"] >= RIVAL_EDGE_LINK) & (
+            features["words of other phrases"] < RIVAL_OTHER_LINKS
+        )
         is_sound &= ~is_open
         is_taken, ceiling = np.zeros(len(self.segments), bool), MOST_CONFIDENCE
         earlier: list[tuple[int, ...]] = []
@@ -161,14 +168,15 @@ class Phrase:
         return self.opposite(tuple(text.families_at(starts[0] + np.arange(lengths[0])).tolist()), must_be_linked=False)
 
     def example(self, opposite: Opposite) -> int:
-        """Returns the segment that shows a translation best: one of a readable length, with the very form."""
+        """Returns the segment that shows a translation best: one of a readable length, with the exact form."""
         segments, starts = self.segments[opposite.occurrences], self.source.text.starts
         faults = np.abs(np.log((starts[segments + 1] - starts[segments]) / EXAMPLE_TOKENS))
         return int(segments[(faults - self.occurrences.is_exact[opposite.occurrences]).argmin()])
 
     def linked_span(self, occurrence: int) -> tuple[int, int] | None:
         """Returns the places from the first to the last target token that is linked to one occurrence."""
-        start, length, segment = (int(one[occurrence]) for one in (*self.occurrences[:2], self.segments))
+        start, length = int(self.occurrences.starts[occurrence]), int(self.occurrences.lengths[occurrence])
+        segment = int(self.segments[occurrence])
         places = np.arange(self.target.text.starts[segment], self.target.text.starts[segment + 1] - 1)
         first, ones = np.full(len(places), start - self.source.text.starts[segment]), np.ones(len(places), np.int64)
         linked = places[_linked(self.target, places, ones, first, length * ones) > 0.5].tolist()
@@ -184,16 +192,19 @@ class Phrase:
         firsts, stops = (np.searchsorted(places, self.target.text.starts[segments + shift]) for shift in (0, 1))
         owners = np.repeat(np.arange(len(starts)), stops - firsts)
         places = places[joined_ranges(firsts, stops - firsts)]
-        own = starts[owners] - self.source.text.starts[segments[owners]], lengths[owners]
-        other = places - self.target.text.starts[segments[owners]], np.full(len(places), len(families))
-        strengths = _linked(self.source, starts[owners], own[1], *other) + _linked(self.target, places, other[1], *own)
+        own_firsts, own_lengths = starts[owners] - self.source.text.starts[segments[owners]], lengths[owners]
+        other_firsts = places - self.target.text.starts[segments[owners]]
+        other_lengths = np.full(len(places), len(families))
+        forward = _linked(self.source, starts[owners], own_lengths, other_firsts, other_lengths)
+        strengths = forward + _linked(self.target, places, other_lengths, own_firsts, own_lengths)
         order = np.lexsort((-strengths, owners))
         best = order[np.unique(owners[order], return_index=True)[1]]
         if must_be_linked or (strengths[best] >= LINKED).any():
             best = best[strengths[best] >= LINKED]
-        return Opposite(owners[best], places[best], other[1][best])
+        return Opposite(owners[best], places[best], other_lengths[best])
 
     def forms(self, families: tuple[int, ...], opposite: Opposite) -> FormCandidates:
+        """Returns the possible forms of one translation of the phrase."""
         text, (starts, lengths, is_exact) = self.source.text, self.occurrences
         first = int(is_exact.argmax())
         numbers = text.form_of[text.tokens[starts[first] : starts[first] + lengths[first]]].tolist()
@@ -212,21 +223,24 @@ class Phrase:
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        """The phrase's words whose capital makes them a name. An acronym may have another in the other language."""
+        """The phrase's words whose capital makes them a name.
+
+        Acronyms are left out, since the other language may have a different acronym.
+        """
         words = [word for word in self.text.replace("-", " ").split() if word[0].isupper() and not word.isupper()]
         is_one_noun = self.source_analyzer.grammar.has_capital_nouns and len(words) == 1 and words[0].istitle()
         return frozenset(() if is_one_noun else words)
 
     def _are_fragments(self, families: list[tuple[int, ...]], present: Floats, scores: Floats) -> np.ndarray:
-        """Returns which spans are no whole phrase. The search ends at the best one that is whole."""
+        """Returns which spans are not whole phrases. The search ends at the best span that is whole."""
         text, found = self.source.text, np.zeros(len(families), bool)
         last = text.families_at(self.occurrences.starts[:1] + self.occurrences.lengths[0] - 1)
         ends_open = text.lemmas[last[0]] in text.open_words
         for place in np.argsort(-scores, kind="stable").tolist():
-            own, longer = (
-                families[place],
-                [one for one, share in zip(families, present, strict=True) if share >= WHOLE_SHARE * present[place]],
-            )
+            own = families[place]
+            longer = [
+                one for one, share in zip(families, present, strict=True) if share >= WHOLE_SHARE * present[place]
+            ]
             found[place] = (
                 (not ends_open and len(own) > 1 and self.target.text.lemmas[own[-1]] in self.target.text.open_words)
                 or has_open_quotation(self.target.text, own)
@@ -273,6 +287,7 @@ def _moved_to_front(found: list[Rendering], place: int) -> list[Rendering]:
 
 
 def rule_scores(features: Features, rule: dict[str, float]) -> Floats:
+    """Returns each candidate's score: the sum of its features, each times the rule's weight."""
     return np.array(list(rule.values())) @ np.array([features[name] for name in rule])
 
 

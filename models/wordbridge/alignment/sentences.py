@@ -21,9 +21,10 @@ SHAPES = {(1, 1): -0.1, (2, 1): -2.6, (1, 2): -2.6, (2, 2): -5.5, (3, 1): -4.6, 
 SKIP = -2.3
 # The search keeps within this margin of the sure pairs on either side, and within this reach of the line between them.
 MARGIN, REACH = 12, 300
-# Sentences are looked for anywhere in the other document by the words that are in no more sentences than this.
+# A word in at most this many sentences is used to find matches anywhere in the other document. `RIVALS` matches are
+# scored for each sentence.
 RARE_SENTENCES, RIVALS = 60, 3
-# What a pair must score to guide the search, to be believed out of its place, and to be learned from.
+# The scores that a pair needs to guide the search, to be accepted as moved, and to be learned from.
 ANCHOR_SCORE, MOVED_SCORE, LEARNED_SCORE = 4.0, 7.0, 0.0
 # A moved pair breaks up the beads that hold its sentences if it beats them by this much.
 MOVED_LEAD = 4.0
@@ -43,7 +44,7 @@ class Bead(NamedTuple):
 def align_sentences(source: Sequence[str], target: Sequence[str]) -> list[Bead]:
     """Returns the beads in the source's order. A sentence that is in none has no counterpart.
 
-    It needs no dictionary and no language's name: it learns the words that it goes by from the two texts.
+    No dictionary and no language's name is needed: the word pairs are learned from the two texts.
     """
     texts = BilingualBags.of(source, target)
     beads = align(texts.source, texts.target, Likelihood.fit(texts))
@@ -86,6 +87,7 @@ def _bead_scores(beads: list[Bead], *sizes: int) -> list[Floats]:
 
 
 def _without_displaced(beads: list[Bead], moved: list[Bead], *sizes: int) -> list[Bead]:
+    """Leaves out the beads that share a sentence with a clearly better moved pair."""
     scores = _bead_scores(beads, *sizes)
     better = [one for one in moved if one.score - MOVED_LEAD > max(scores[0][one.source[0]], scores[1][one.target[0]])]
     sources, targets = {one.source[0] for one in better}, {one.target[0] for one in better}
@@ -152,7 +154,7 @@ def _band(anchors: list[Bead], height: int, width: int) -> tuple[Ints, Ints]:
 
 
 def _longest_chain(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Returns the most points, of those in order of their rows, whose columns rise too."""
+    """Returns the longest chain of points whose columns rise. The points are given in order of their rows."""
     ends: list[int] = []
     lengths = []
     for _, column in points:
@@ -203,6 +205,7 @@ def _best_path(
 
 
 def _traced(choices: list[np.ndarray], scores: list[np.ndarray], firsts: Ints, width: int) -> list[Bead]:
+    """Follows the choices back from the last cell, and returns the beads in order."""
     steps = [*SHAPES, (1, 0), (0, 1)]
     row, column, beads = len(choices) - 1, width, []
     while row and column:

@@ -21,6 +21,7 @@ def with_dictionary_spellings(text: IndexedText, code: str) -> IndexedText:
 
 
 def _common_words(text: IndexedText, code: str, uses: np.ndarray) -> dict[str, str]:
+    """Returns the words that have only a heading's capitals, each with its spelling without them."""
     cases, found = CaseDictionary(analyzer_for(code)), {}
     small, large = (np.bincount(text.spelling_families, uses * one) for one in (~text.is_capital, text.is_capital))
     for number in np.flatnonzero(text.is_capital).tolist():
@@ -33,7 +34,10 @@ def _common_words(text: IndexedText, code: str, uses: np.ndarray) -> dict[str, s
 
 
 def _variants(text: IndexedText, code: str, uses: np.ndarray) -> dict[str, str]:
-    """A lemma counts too, since it may be given though the text lacks it."""
+    """Returns the usual spelling of each form that is mostly spelled in another way.
+
+    Lemmas are included, since a lemma may be an answer though the text lacks it.
+    """
     groups: dict[tuple[int, str], dict[str, float]] = defaultdict(dict)
     lemmas = ((lemma, family, 0) for family, lemma in enumerate(text.lemmas))
     forms = zip(text.forms, text.family_of.tolist(), np.bincount(text.form_of, uses).tolist(), strict=True)

@@ -18,7 +18,8 @@ from wordbridge.store.bundle import Array, stored
 
 # Spelling, form and family 0 stand between the segments, so that no phrase reaches from one into the next.
 END = 0
-# A word with this share of a text is common. That counts for only so much: a subject's main term is as frequent.
+# A word with this share of a text is common. Frequency has a low weight, because a subject's main term is just as
+# frequent.
 COMMON_SHARE, FREQUENCY_WEIGHT = 0.003, 0.3
 _LONGEST_TOKEN, _CASE_TOKENS = 64, 2_000_000
 # A token may end before anything but a letter or digit that continues a word of a script with spaces.
@@ -36,7 +37,7 @@ PossibleLemmas = Callable[[str], Sequence[str]]
 
 
 class PhraseOccurrences(NamedTuple):
-    """Where a phrase begins, how many tokens it has there, and whether it is in the very form that was asked for."""
+    """Where a phrase begins, how many tokens it has there, and whether it has exactly the form that was asked for."""
 
     starts: Ints
     lengths: Ints
@@ -63,8 +64,10 @@ class PhraseOccurrences(NamedTuple):
 )
 @dataclass(frozen=True)
 class IndexedText:
-    """A spelling is a token as it was written, with the space or hyphen before it. A form is that word in lower case,
-    and a family is all the forms of a lemma. So `self-isolation` and `self isolation` are one phrase.
+    """One side of a bitext, as numbered tokens with an index.
+
+    A spelling is a token as it was written, with the space or hyphen before it. A form is that word in lower case, and
+    a family is all the forms of a lemma. So `self-isolation` and `self isolation` are one phrase.
     """
 
     spellings: list[str]
@@ -72,12 +75,13 @@ class IndexedText:
     form_of: Array  # For each spelling.
     family_of: Array  # For each form.
     tokens: Array  # Spellings, with an `END` before and after each segment.
-    starts: Array  # Where each segment begins, and then where another would.
+    starts: Array  # Where each segment begins, and then where a next segment would begin.
     places: Array  # The places of the tokens, sorted by family.
-    place_bounds: Array  # Where each family's begin among them.
+    place_bounds: Array  # Where each family begins in `places`.
     commonness: Array  # For each family, from 0 for a word of the subject to 1 for a function word or punctuation.
     unmarked: dict[str, str] = field(default_factory=dict)  # The forms that have a marker, each without it.
-    common_words: dict[str, str] = field(default_factory=dict)  # Those with a heading's capitals, each without them.
+    # The words with a heading's capitals, each without them.
+    common_words: dict[str, str] = field(default_factory=dict)
     variants: dict[str, str] = field(default_factory=dict)  # The forms that are mostly spelled in another way.
     open_words: list[str] = field(default_factory=list)  # The lemmas that no phrase ends in.
 
@@ -85,7 +89,7 @@ class IndexedText:
     def of(
         cls, spellings: list[str], tokens: Ints, lemmatize: Lemmatizer, function_words: Collection[str]
     ) -> "IndexedText":
-        """Takes numbered spellings, with an `END` before and after each segment."""
+        """Builds the text from tokens that are numbers of spellings, with an `END` before and after each segment."""
         spellings, tokens = _cut_at_hyphens(spellings, tokens)
         forms = defaultdict(count(1).__next__, {"": END})
         form_of = np.array([forms[_form(spelling)] for spelling in spellings], np.int32)
@@ -156,12 +160,12 @@ class IndexedText:
 
     @cached_property
     def is_word(self) -> np.ndarray:
-        """For each family. The others are punctuation."""
+        """For each family, whether it is a word and not punctuation."""
         return np.array([any(map(str.isalnum, lemma)) for lemma in self.lemmas])
 
     @cached_property
     def is_capital(self) -> np.ndarray:
-        """For each spelling."""
+        """For each spelling, whether it begins with a capital."""
         return np.array([bare(spelling)[:1].isupper() for spelling in self.spellings])
 
     @cached_property
@@ -286,7 +290,7 @@ def bare(spelling: str) -> str:
 
 
 def _plain(text: str) -> str:
-    """Stored texts number their forms by this."""
+    """Returns the text in lower case, with one kind of apostrophe. Stored texts number their forms by this."""
     return composed(text).replace("’", "'").replace("İ", "i").lower()
 
 

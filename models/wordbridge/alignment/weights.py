@@ -12,6 +12,8 @@ from wordbridge.store.bundle import stored
 @stored("spans", "forms", "confidence", "majority", "fragment_cost", "noun_share")
 @dataclass(frozen=True)
 class Rules:
+    """The weights and thresholds by which one memory ranks its answers."""
+
     spans: dict[str, float]
     forms: dict[str, float]
     confidence: dict[str, float]
@@ -89,7 +91,7 @@ FORMS = {
     "made-up words": -1.17,
 }
 
-# The log odds that both are right.
+# The log odds that both the span and its form are right.
 CONFIDENCE = {
     "constant": -0.97,
     "odds of the span": 0.53,
@@ -101,9 +103,9 @@ CONFIDENCE = {
     "log exclusive": 0.2,
     "a further translation": -0.63,
 }
-# What is added to that. `python -m benchmarks.inflecting` fits these.
+# More weights of the same rule. `python -m benchmarks.inflecting` fits these.
 UNKNOWN_FORMS = {"no rules": -0.6}
-# A translation that so many times as many segments have goes before the one that the rule for spans prefers.
+# A translation with this many times as many segments goes before the one that the rule for spans prefers.
 MAJORITY = 4.0
 # What it costs a span to be cut out of a word or a quotation, or to end in a word that never ends a clause.
 FRAGMENT_COST = 6.0

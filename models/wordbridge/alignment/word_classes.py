@@ -15,14 +15,14 @@ AGREEING_SHARE = 0.7
 
 
 def is_noun(text: IndexedText, code: str | None, starts: Ints) -> bool:
-    """Returns whether the word at these places follows articles, and does so more often than it leads to one."""
+    """Returns whether the word at these places follows articles, more often than it stands before one."""
     articles = [text.form_numbers.get(word, -1) for role in grammar_words(code or "")[:2] for word in role]
     before, after = (np.isin(text.form_of[text.tokens[starts + step]], articles).sum() for step in (-1, 1))
     return bool(before > after and before >= NOUN_SHARE * len(starts))
 
 
 def is_infinitive(word: str, grammar: Grammar) -> bool:
-    """Some nouns end in the same way."""
+    """Returns whether a word has an infinitive's ending. Some nouns end in the same way."""
     return bool(grammar.infinitive and re.fullmatch(grammar.infinitive, word))
 
 

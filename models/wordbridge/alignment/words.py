@@ -23,13 +23,14 @@ PRIOR, COGNATE_PRIOR = 0.0003, 0.5
 STEM_LETTERS, COGNATE_LETTERS = 6, 4
 NULL_SHARE, DIAGONAL_PULL = 0.1, 3.0
 LONGEST_JUMP = 12
-# A link counts as the product of its two chances to this power, which forgives one that only one direction can make.
+# A link counts as the product of its two chances to this power. That softens the cost of a link that only one direction
+# can make.
 AGREEMENT = 0.75
 # A longer pair is aligned in pieces of about equal length.
 PIECE_TOKENS = 160
-# A large memory is aligned in parts of so many pairs of tokens. Each begins with what the earlier ones learned.
+# A large memory is aligned in parts of this many pairs of tokens. Each begins with what the earlier ones learned.
 PART_CELLS, BATCH_CELLS = 12_000_000, 150_000
-# Pairs of words that were linked less often than this are not handed on.
+# Pairs of words that were linked less often than this are not passed to the next part.
 KEPT_COUNT = 0.3
 PARTNERS, FULL_STRENGTH = 2, 255
 
@@ -48,7 +49,7 @@ class Links:
 
 
 class SegmentBatch(NamedTuple):
-    """Pairs of about one size. Each field has an entry for each side: pairs by tokens, padded."""
+    """Segment pairs of about one size. Each field has a padded array of the shape (pairs, tokens) for each side."""
 
     places: tuple[Ints, Ints]
     is_token: tuple[np.ndarray, np.ndarray]
@@ -89,7 +90,7 @@ def complete_links(
             model.train(is_markov)
         for batch, chances in model.posteriors():
             for side in (0, 1):
-                _keep(links[side], batch, side, chances[side], texts[1 - side])
+                _write_links(links[side], batch, side, chances[side], texts[1 - side])
         learned = model.learned()
     progress.update("aligning words", 1.0)
 
@@ -136,6 +137,7 @@ def _pieces(source: IndexedText, target: IndexedText, segments: Ints) -> tuple[I
 def _batches(
     texts: tuple[IndexedText, IndexedText], stems: list[Ints], starts: Ints, lengths: Ints
 ) -> Iterator[SegmentBatch]:
+    """Yields the pieces in batches of about one size, so that little padding is needed."""
     sizes = np.ceil(np.log(lengths + 4) / np.log(1.25)).astype(np.int64)
     kinds = sizes[:, 0] * 100 + sizes[:, 1]
     for kind in np.unique(kinds):
@@ -152,7 +154,10 @@ def _batches(
 
 
 class _Model:
-    """Both directions, for one part of a memory. A cell is a source token and a target token of one pair."""
+    """The alignment model of both directions, for one part of a memory.
+
+    A cell is a source token and a target token of one pair.
+    """
 
     def __init__(self, batches: list[SegmentBatch], cognates: list[Ints], earlier: LinkCounts) -> None:
         self._batches, self._earlier, self._sizes = batches, earlier, [len(side) for side in cognates]
@@ -196,7 +201,7 @@ class _Model:
     def posteriors(
         self, is_markov: bool = True, jumps: list[Floats] | None = None
     ) -> Iterator[tuple[SegmentBatch, list[Floats]]]:
-        """Yields each batch with, for each side, pairs by its tokens by their possible partners."""
+        """Yields each batch with the chances of its links. Each side's have the shape (pairs, tokens, partners)."""
         totals = [
             (np.bincount(self._stems[side], self._counts, self._sizes[side]) + self._prior_totals[side]).astype(
                 np.float32
@@ -289,7 +294,7 @@ def _forward_backward(emissions: Floats, null: Floats, is_partner: np.ndarray, j
     return np.minimum(linked, 1).transpose(1, 0, 2), np.bincount(kinds.ravel(), jumped.ravel(), len(jumps)) * 1.0
 
 
-def _keep(links: Links, batch: SegmentBatch, side: int, chances: Floats, other: IndexedText) -> None:
+def _write_links(links: Links, batch: SegmentBatch, side: int, chances: Floats, other: IndexedText) -> None:
     """Writes each token's likeliest partners."""
     is_token, firsts = batch.is_token[side], batch.places[1 - side][:, 0]
     offsets = np.repeat(firsts - other.starts[other.segments_at(firsts)], is_token.sum(1))

@@ -19,13 +19,13 @@ from wordbridge.memory.variants import FUNCTION_WORD, LEAST_SEGMENTS, Wording, l
 from wordbridge.progress import SILENT, Progress
 from wordbridge.store.terms import Terms
 
-# A word or a phrase that is not among the listed terms is examined from so many uses on.
+# A word or a phrase that is not among the listed terms is examined from this many uses on.
 FREQUENT_USES = 10
-# What the harm of such a one counts for. That of a listed term counts half at this place in the list.
+# The weight of an unlisted term's harm. A listed term's weight is a half at this place in the list.
 UNLISTED_WEIGHT, HALF_WEIGHT_PLACE = 0.1, 300
 # A term that was left as it is may be a name or a piece of code there.
 COPY_WEIGHT = 0.3
-# Its translations differ by their endings, which no dictionary lists.
+# An ordinal's translations differ by their endings, which no dictionary lists.
 _ORDINAL = re.compile(r"\d+[a-z]{0,2}")
 
 
@@ -98,20 +98,25 @@ def _in_own_forms(bitext: Bitext, term: str, forms: list[str]) -> Phrase | None:
     if (phrase := bitext.phrase(0, term)) is None:
         return None
     is_own = phrase.occurrences.is_exact.copy()
-    for form in forms if not is_own.all() else ():
-        found = phrase.source.text.find(form)
-        is_own |= np.isin(phrase.occurrences.starts, found.starts[found.is_exact])
+    if not is_own.all():
+        for form in forms:
+            found = phrase.source.text.find(form)
+            is_own |= np.isin(phrase.occurrences.starts, found.starts[found.is_exact])
     return replace(phrase, occurrences=phrase.occurrences.take(is_own)) if is_own.any() else phrase
 
 
 def _harm(term: str, variants: list[Wording]) -> float:
-    """Grows with the segments that depart from the usual translation, with their share, and with how sure it is."""
+    """Scores how much a term's variants matter.
+
+    The score grows with the number and the share of the segments that depart from the usual translation, and with how
+    sure the variants are.
+    """
     departing = 0.0
     for one in variants[1:]:
         weight = COPY_WEIGHT if fold(one.text) == fold(term) else 1.0
-        departing += weight * len(one.segments) * one.loyalty * likeness(one, variants[0]) ** 2
+        departing += weight * len(one.segments) * one.exclusivity * likeness(one, variants[0]) ** 2
     share = departing / sum(len(one.segments) for one in variants)
-    return float(np.log1p(departing) * np.sqrt(share * variants[0].loyalty))
+    return float(np.log1p(departing) * np.sqrt(share * variants[0].exclusivity))
 
 
 def _segment_conflicts(bitext: Bitext) -> Iterator[_Conflict]:

@@ -57,7 +57,7 @@ def links_folder(version_folder: Path) -> Path:
 
 
 def link_bundles(version_folder: Path) -> list[Bundle]:
-    """Returns a version's packs of links, oldest first. Their segments are numbered through."""
+    """Returns a version's packs of links, oldest first. One numbering runs through all their segments."""
     return list(map(Bundle, sorted(links_folder(version_folder).glob("*.json"), key=lambda path: int(path.stem))))
 
 

@@ -26,7 +26,10 @@ REMEMBERED_PHRASES = 2**14
 
 
 class FoundPhrase(NamedTuple):
-    """A phrase of the segments, with its translations, best first. `others` keeps where further ones stand."""
+    """A phrase of the segments, with its translations, best first.
+
+    `other_places` caches where translations that are not among the `renderings` stand.
+    """
 
     phrase: "Phrase"
     renderings: "list[Rendering]"
@@ -34,10 +37,13 @@ class FoundPhrase(NamedTuple):
 
 
 class Memory:
-    """A memory whose documents are just those of its model's two languages has no terms but the model's."""
+    """A pair's terms and aligned segments.
+
+    If the memory's documents are just those of its model's two languages, it uses the model's terms.
+    """
 
     def __init__(self, folder: Path, languages: tuple[str, str], model_terms: Mapping[str, Terms | None]) -> None:
-        """`folder` is the version's, and `languages` are in the order of its model's sides."""
+        """Opens the memory in a version's `folder`. `languages` are in the order of the model's sides."""
         self._languages, self._model_terms = languages, model_terms
         self._packs = {language: open_packs(folder, language) for language in languages}
         self._stored_terms = CompressedBundle(path) if (path := folder / MEMORY / TERMS).exists() else None
@@ -104,7 +110,7 @@ class Memory:
 
 
 def _segment_text(packs: Sequence[CorpusFiles], segment: int) -> str:
-    """The segments of a language's packs are numbered through."""
+    """Returns a segment's text. One numbering runs through the segments of all a language's packs."""
     starts = [0, *accumulate(map(len, packs))]
     number = bisect_right(starts, segment) - 1
     return packs[number].text(segment - starts[number])

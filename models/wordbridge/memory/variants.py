@@ -16,10 +16,10 @@ from wordbridge.analysis.matching import skeleton, spelling_key
 from wordbridge.analysis.tokens import is_unspaced
 from wordbridge.terminology.compounds import core, part_in
 
-# A variant stands in so many segments, and in this share of those of the usual translation.
+# A variant needs this many segments, and this share of the usual translation's segments.
 LEAST_SEGMENTS, LEAST_SHARE = 2, 0.04
 # This share of a variant's own uses must stand opposite the term. Otherwise it translates another word.
-LEAST_LOYALTY = 0.1
+LEAST_EXCLUSIVITY = 0.1
 # Two words are of one root if they have so many letters in common, and this share of the shorter word's.
 ROOT_LETTERS, ROOT_SHARE = 4, 0.6
 # A word is a function word from this commonness on.
@@ -37,7 +37,7 @@ class Wording(NamedTuple):
     words: list[Word]
     opposite: Opposite
     segments: Ints
-    loyalty: float  # The share of its uses that stand opposite the term.
+    exclusivity: float  # The share of its uses that stand opposite the term.
     is_shared: bool  # Whether it mostly translates a word beside the term too, as a compound does.
     has_capital: bool
     surroundings: Floats  # For each end of the term and of the wording, the share of each kind of token beside it.
@@ -108,7 +108,10 @@ def _is_in_word(language: WordForms, part: Word, word: Word) -> bool:
 
 
 def _have_one_root(one: str, other: str) -> bool:
-    """A long shared beginning may be only the first part of two compounds, so what is left must be short."""
+    """Returns whether two words seem to have the same root.
+
+    A long shared beginning may be only the first part of two compounds, so the rest must be short.
+    """
     shorter = min(len(one), len(other))
     if shorter >= ROOT_LETTERS and one in other:
         return True
@@ -122,18 +125,18 @@ def _have_one_root(one: str, other: str) -> bool:
 def _wording(phrase: Phrase, text: str, opposite: Opposite) -> Wording:
     target, start = phrase.target.text, int(opposite.starts[0])
     places = np.arange(start, start + opposite.lengths[0])
-    families = target.families_at(places)
+    families, in_source = target.families_at(places), phrase.occurrences.take(opposite.occurrences)
     return Wording(
         text,
         _content_words(target, places, phrase.analyzer.forms),
         opposite,
         np.unique(phrase.segments[opposite.occurrences]),
-        loyalty=min(1.0, len(opposite.starts) / len(target.locate(families.tolist()))),
+        exclusivity=min(1.0, len(opposite.starts) / len(target.locate(families.tolist()))),
         is_shared=_share_with_neighbors(phrase, opposite) > PHRASE_SHARE,
         has_capital=bool(target.is_name[families].any()),
         surroundings=np.array(
             [
-                *_kinds_beside(phrase.source.text, *phrase.occurrences.take(opposite.occurrences)[:2]),
+                *_kinds_beside(phrase.source.text, in_source.starts, in_source.lengths),
                 *_kinds_beside(target, opposite.starts, opposite.lengths),
             ]
         ),
@@ -168,12 +171,13 @@ def _content_words(text: IndexedText, places: Ints, language: WordForms) -> list
 def _as_rival(phrase: Phrase, wording: Wording, usual: Wording) -> Wording | None:
     """Returns the wording in the segments where it takes the usual translation's place, if there are enough."""
     least = max(LEAST_SEGMENTS, LEAST_SHARE * len(usual.segments))
-    if len(wording.segments) < least or wording.loyalty < LEAST_LOYALTY or wording.is_shared:
+    if len(wording.segments) < least or wording.exclusivity < LEAST_EXCLUSIVITY or wording.is_shared:
         return None
     is_other_word_class = phrase.analyzer.grammar.has_capital_nouns and wording.has_capital != usual.has_capital
     if is_other_word_class or _is_of_longer_phrase(phrase, wording, usual):
         return None
-    # Where a phrase is turned round in translation, the usual word may be the neighbour's, and this one the right one.
+    # Where a translation reverses a phrase's word order, the usual word may translate the term's neighbour, and this
+    # wording the term.
     sample = usual.segments[:: 1 + len(usual.segments) // SAMPLED_SEGMENTS].tolist()
     if np.mean([_has_wording(phrase, segment, wording) for segment in sample]) > PHRASE_SHARE:
         return None

@@ -12,7 +12,8 @@ from wordbridge.texts.corpus import Chunk, Corpus
 from wordbridge.texts.ngrams import MAX_WORDS, Hasher, KeyIndex, Keys, Tally
 from wordbridge.texts.words import Flags, WordStatistics
 
-# Bounds the memory of ranking. Only a text of millions of words has more, and it then loses those that it has once.
+# This bounds the memory of ranking. Only a text of millions of words has more candidates, and then those that occur
+# once are dropped.
 MAX_CANDIDATES = 500_000
 # A sequence that occurs once is a candidate only up to this length, and between function words or punctuation.
 LONE_WORDS = 5
@@ -21,7 +22,7 @@ _OPEN_SALT = np.uint64(0x5851F42D4C957F2D)
 
 @dataclass(frozen=True)
 class NgramForms:
-    """Distinct sequences of words, whatever their letter case. `words` has each one's, padded with NO_ROW."""
+    """Distinct sequences of words, whatever their letter case. `words` has a row for each, padded with NO_ROW."""
 
     hasher: Hasher
     keys: Keys
@@ -57,10 +58,13 @@ class NgramOccurrences:
 
 @dataclass(frozen=True)
 class TermCandidates:
-    """Forms are one candidate if their lemmas have the same letters: `wind farms`, `wind-farm` and `windfarm`.
+    """The sequences of words that may be terms, each with all its forms.
 
-    One that begins or ends with a function word, or has a contraction, is `open`. It is collected only if the text
-    sets it apart somewhere, as with `Save as`, and then may be looked up, but it is never listed as a term.
+    Forms are one candidate if their lemmas have the same letters: `wind farms`, `wind-farm` and `windfarm`.
+
+    A candidate is *open* if it begins or ends with a function word, or has a contraction. An open candidate is
+    collected only if the text sets it apart somewhere, as with `Save as`. It may be looked up, but is never listed as a
+    term.
     """
 
     forms: NgramForms
@@ -71,7 +75,7 @@ class TermCandidates:
 
     @classmethod
     def of(cls, corpus: Corpus, words: WordStatistics) -> "TermCandidates":
-        # A phrase's other words tell it apart, so it can bear the coarser roots.
+        # A phrase is told apart by its other words, so phrases can be grouped by the coarser roots.
         by_lemma, by_root = (Hasher([one.replace("-", "") for one in own]) for own in (words.lemmas, words.roots))
         by_word = Hasher([f"{word} " for word in corpus.words])
         index, tally = KeyIndex(_worth_counting(corpus, words, by_lemma, by_root)), Tally()
@@ -110,7 +114,10 @@ def is_set_apart(corpus: Corpus, words: WordStatistics, chunk: Chunk, length: in
 def _keyed(
     chunk: Chunk, words: WordStatistics, by_lemma: Hasher, by_root: Hasher
 ) -> Iterator[tuple[int, Rows, Keys, Flags]]:
-    """Adds whether each sequence is open. Those have keys of their own, so that `a side` is no form of `aside`."""
+    """Yields each length with its sequences' places, their keys, and whether each sequence is open.
+
+    Open sequences have keys of their own, so that `a side` is no form of `aside`.
+    """
     is_function, contractions = words.is_function[chunk.words], words.is_contraction[chunk.words].cumsum()
     for length, places, keys in chain(
         islice(by_lemma.ngrams(chunk.words), 1), islice(by_root.ngrams(chunk.words), 1, None)
@@ -121,7 +128,7 @@ def _keyed(
 
 
 def _worth_counting(corpus: Corpus, words: WordStatistics, by_lemma: Hasher, by_root: Hasher) -> Keys:
-    """Returns the keys of the sequences that have two votes. An occurrence that stands out gives both."""
+    """Returns the keys of the sequences that have two votes. An occurrence gives one vote, or two if it stands out."""
     tally, is_bracket = Tally(), np.array([one.strip() in ("(", "（") for one in corpus.spellings])
     for chunk in corpus:
         is_edge, votes = words.is_function[chunk.words] | (chunk.words == BREAK), []

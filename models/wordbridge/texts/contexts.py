@@ -11,12 +11,15 @@ from wordbridge.texts.terms import TextTerms
 WINDOW, DISTANCE_POWER = 10, -0.5
 CONTEXT_WORDS = 4000
 DIMENSIONS, CONTEXTS_PER_DIMENSION = 200, 6
-# Keeps rare contexts from looking telling (Levy et al., 2015).
+# This power keeps rare contexts from getting too high a PMI (Levy et al., 2015).
 SMOOTHING = 0.75
 
 
 def count_contexts(terms: TextTerms) -> sparse.csr_array:
-    """Returns terms by terms. Only the columns of the most frequent single words are filled, in dictionary form."""
+    """Counts the words near each term, as a matrix of terms by terms.
+
+    Only the columns of the most frequent single words are filled, in dictionary form.
+    """
     rows = terms.word_rows()
     rows[rows > np.unique(rows[rows != NO_ROW])[:CONTEXT_WORDS][-1]] = NO_ROW
     total = sparse.csr_array((len(terms), len(terms)), dtype=np.float32)
@@ -25,7 +28,7 @@ def count_contexts(terms: TextTerms) -> sparse.csr_array:
         contexts = np.pad(rows[chunk.words[is_word]], WINDOW, constant_values=NO_ROW).astype(np.int32)
         firsts, distances = is_word.cumsum()[uses.places, None] - 1 + WINDOW, np.arange(1, WINDOW + 1)
         near = contexts[np.hstack([firsts - distances, firsts + uses.lengths[:, None] - 1 + distances])]
-        # A word's own repetitions would give its translation away only where that is known already.
+        # A word's own repetitions are left out: they help only where its translation is known already.
         kept, sides = np.nonzero((near != NO_ROW) & (near != terms.heads[uses.rows, None]))
         weights = np.tile(distances**DISTANCE_POWER, 2).astype(np.float32)[sides]
         owners = uses.rows[kept].astype(np.int32)
@@ -41,10 +44,11 @@ def positive_pmi(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def vectors_of(counts: sparse.csr_array) -> Floats:
-    from sklearn.utils.extmath import randomized_svd  # A second to import, which training need not wait for.
+    """Returns a vector for each term, from a truncated SVD of the positive PMI of its contexts."""
+    from sklearn.utils.extmath import randomized_svd  # This takes a second to import, and training does not need it.
 
     used = np.unique(counts.indices)
     size = max(2, min(DIMENSIONS, len(used) // CONTEXTS_PER_DIMENSION))
     axes, strengths, _ = randomized_svd(positive_pmi(counts)[:, used], size, n_iter=3, random_state=0)
-    # A term with no telling context still needs a direction.
+    # A term with no informative context still needs a direction.
     return (axes * np.sqrt(strengths) + np.random.default_rng(0).normal(0, 1e-6, axes.shape)).astype(np.float32)

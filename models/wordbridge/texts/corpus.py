@@ -17,7 +17,7 @@ from wordbridge.texts.ngrams import MAX_WORDS
 
 # A few dozen arrays of this length are in memory at once.
 CHUNK_TOKENS = 2**18
-# With so many of its words capitalised inside a clause, a language writes its nouns so.
+# If this share of the words inside clauses have a capital, the language capitalises its nouns.
 CAPITALISED_SHARE = 0.3
 _STOP = regex.compile(r" ?\p{Sentence_Terminal}")
 
@@ -33,7 +33,10 @@ class Chunk:
 
 
 class Corpus:
-    """`spellings` are tokens as they were written, and `words` the same in lower case. `counts` are the words'."""
+    """One language's text, read from its folder in chunks.
+
+    `spellings` are tokens as they were written, and `words` the same in lower case. `counts` are the words'.
+    """
 
     def __init__(self, folder: Path, code: str, cutter: JapaneseWords | None = None) -> None:
         self.folder, self.code, self.cutter, self.analyzer = folder, code, cutter, analyzer_for(code)
@@ -73,7 +76,7 @@ class Corpus:
 
     @cached_property
     def has_capital_nouns(self) -> bool:
-        """Where the language is unknown, the text itself shows it."""
+        """Whether the language capitalises its nouns. For an unknown language, this is judged from the text."""
         if self.analyzer.dictionary:
             return self.analyzer.grammar.has_capital_nouns
         inner = [one for one in self.inner_spellings[1:] if one]

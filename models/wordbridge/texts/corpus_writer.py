@@ -32,6 +32,8 @@ _PLACE_FIELDS, _SEGMENT_FIELDS = len(files.PLACE.descr), len(files.SEGMENT.descr
 
 
 class ParagraphLike(Protocol):
+    """What the writer needs of a document's paragraph."""
+
     @property
     def text(self) -> str: ...
     @property
@@ -43,7 +45,10 @@ class ParagraphLike(Protocol):
 
 
 class CorpusWriter:
-    """Use it in a `with`, and end with `finish`. `repeated` counts the segments that it had already."""
+    """Writes the files of one corpus.
+
+    Use it in a `with`, and end with `finish`. `repeated` counts the segments that had been written already.
+    """
 
     def __init__(self, folder: Path, language: str) -> None:
         folder.mkdir(parents=True)
@@ -61,7 +66,7 @@ class CorpusWriter:
             self._open.enter_context((folder / name).open("wb")) for name in (files.TEXT, files.TOKENS, files.UNIT_IDS)
         )
         self._tokens.write(array("i", [END]))
-        # What has been seen is on disk too, in a file that SQLite removes itself.
+        # The hashes of the segments are on disk too, in a file that SQLite removes itself.
         self._seen = self._open.enter_context(closing(sqlite3.connect("")))
         self._seen.executescript("PRAGMA journal_mode = OFF; CREATE TABLE seen (hash INTEGER PRIMARY KEY, id INTEGER)")
 
@@ -72,7 +77,7 @@ class CorpusWriter:
         self._open.close()
 
     def take(self, corpus: CorpusFiles, documents: Iterable[KeptDocument]) -> NDArray[np.int32]:
-        """Adds documents of another corpus. Returns the id here of each of its segments, or `NO_SEGMENT`."""
+        """Adds documents of another corpus. Returns the new id of each of that corpus's segments, or `NO_SEGMENT`."""
         ids = [NO_SEGMENT] * len(corpus)
         # Only the spellings that these documents use are taken, so that no word of a document that is left out stays.
         used = np.zeros(len(corpus.spellings), bool)
@@ -94,8 +99,10 @@ class CorpusWriter:
             for segment, paragraph, unit, is_fuzzy in corpus.places[document.start : document.stop].tolist():
                 if segment != NO_SEGMENT and ids[segment] == NO_SEGMENT:
                     text = corpus.text(segment)
-                    cut = partial(tokens_of, segment) if is_wanted[segment] else partial(self._cut, text, bool(unit))
-                    ids[segment] = self._keep(text, cut)
+                    if is_wanted[segment]:
+                        ids[segment] = self._keep(text, partial(tokens_of, segment))
+                    else:
+                        ids[segment] = self._keep(text, partial(self._cut, text, bool(unit)))
                 self._places.extend((NO_SEGMENT if segment == NO_SEGMENT else ids[segment], paragraph, unit, is_fuzzy))
             self._unit_ids.write(
                 "".join(f"{own}\n" for own in corpus.unit_ids[document.start : document.stop]).encode()
@@ -112,14 +119,15 @@ class CorpusWriter:
         units: int = 0,
         code_spans: Iterable[str] = (),
     ) -> None:
-        """Adds a document. Menus, footers and licences count once, but each time they get a place."""
+        """Adds a document. A repeated segment, such as a footer, is stored once, with every place where it stands."""
         start, is_bilingual = self._place_count, False
         self.foreign.begin_document()
         for number, paragraph in enumerate(paragraphs):
             if not (text := cleaned(paragraph.text).encode(errors="replace").decode()):
                 continue
             is_bilingual, is_foreign = paragraph.unit is not None, self.foreign.is_foreign(text)
-            for piece in [text] if is_bilingual else self._analyzer.sentences(text):
+            pieces = [text] if is_bilingual else self._analyzer.sentences(text)
+            for piece in pieces:
                 segment = NO_SEGMENT if is_foreign else self._keep(piece, partial(self._cut, piece, is_bilingual))
                 self._places.extend((segment, number, paragraph.unit or 0, paragraph.is_fuzzy))
                 self._unit_ids.write(f"{paragraph.id or ''}\n".encode(errors="replace"))
@@ -159,7 +167,8 @@ class CorpusWriter:
     def _cut(self, text: str, is_unit: bool) -> NDArray[np.int32]:
         """Returns a segment's tokens, with an `END` after each sentence."""
         tokens = array("i")
-        for sentence in self._analyzer.sentences(text) if is_unit else [text]:
+        sentences = self._analyzer.sentences(text) if is_unit else [text]
+        for sentence in sentences:
             tokens.extend(map(self._spellings.__getitem__, self._analyzer.words(sentence, self._cutter)))
             tokens.append(END)
         return np.asarray(tokens)

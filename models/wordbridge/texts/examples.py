@@ -7,7 +7,7 @@ from wordbridge.store.corpus import BREAK
 from wordbridge.store.terms import EXAMPLES_PER_TERM
 from wordbridge.texts.terms import TextTerms
 
-# A sentence of about so many tokens shows a term's use, and is quickly read. A far longer one is a table or a list.
+# A sentence of about this many tokens shows a term's use, and is quickly read. A far longer one is a table or a list.
 EXAMPLE_TOKENS, MAX_EXAMPLE_TOKENS = 18, 400
 # What counts against a sentence, beside its length: another form of the term, and not being whole.
 OTHER_FORM, NO_STOP, NO_CAPITAL = 1.0, 1.0, 0.7
@@ -27,7 +27,7 @@ def example_segments(terms: TextTerms) -> Rows:
         own_faults += NO_STOP * ~corpus.is_stop[chunk.spellings[bounds[1:] - 2]]
         own_faults += NO_CAPITAL * (is_small[chunk.spellings[bounds[:-1]]] | (chunk.words[bounds[:-1]] == BREAK))
         owners = np.repeat(np.arange(len(sizes)), sizes)[uses.places - 1]
-        # A row's own form comes first among the uses, and so is the one that stands for a segment.
+        # A row's own form comes first among the uses, so a segment is judged by that form.
         firsts = np.unique(uses.rows * len(sizes) + owners, return_index=True)[1]
         firsts = firsts[sizes[owners[firsts]] <= MAX_EXAMPLE_TOKENS]
         rows = np.concatenate([rows, uses.rows[firsts]])

@@ -24,7 +24,10 @@ _CODE = regex.compile(r"[\p{N}_]")
 
 
 class TermFeatures:
-    """Iterating gives each feature's name, and its value for every candidate. A candidate's commonest form counts."""
+    """The features of a text's candidates, each measured on the candidate's commonest form.
+
+    Iterating gives each feature's name, and its value for every candidate.
+    """
 
     def __init__(
         self,
@@ -51,7 +54,7 @@ class TermFeatures:
         self._keyness = np.log((self._uses + 0.1) / (self._general * words.counts.sum() + 0.1))
 
     def __iter__(self) -> Iterator[Feature]:
-        for group in (self._shape, self._rarity, self._sides, self._nesting, self._company, self._links):
+        for group in (self._shape, self._rarity, self._neighbours, self._nesting, self._word_habits, self._links):
             yield from group()
 
     def _shape(self) -> Iterator[Feature]:
@@ -60,10 +63,10 @@ class TermFeatures:
         yield "two words", self._lengths == 2
         yield "length", np.log(self._lengths)
         yield "name or code", ~self._is_term
-        # A term with capitals may be a name after all. Where every noun has one, they say nothing.
+        # A term with capitals may be a name after all. Where every noun has a capital, capitals are no evidence.
         has_capital = np.array([one != one.lower() for one in corpus.inner_spellings]) & (not corpus.has_capital_nouns)
         yield "term with a capital", self._is_term * self._most(has_capital)
-        # In Latin letters, so that it suits any script.
+        # Lengths are counted in Latin letters, so that they suit any script.
         letters = np.array([len(anyascii(lemma)) for lemma in lemmas])
         yield "letters", self._mean(np.log1p(letters))
         yield "has a very short word", self._most(letters <= 2)
@@ -83,8 +86,11 @@ class TermFeatures:
         yield "least keyness", self._least(self._keyness.clip(0, 3.5))
         yield "evenness", self._most(self._words.evenness)
 
-    def _sides(self) -> Iterator[Feature]:
-        """The name of a thing follows function words and ends clauses, among many different neighbours."""
+    def _neighbours(self) -> Iterator[Feature]:
+        """Yields the features of the words beside a candidate.
+
+        The name of a thing follows function words, ends clauses, and has many different neighbours.
+        """
         words, left, right = self._words, self._usage.left, self._usage.right
         is_break = np.arange(len(words.counts)) == BREAK
         yield "ends clauses", np.log1p(right @ is_break)
@@ -93,7 +99,7 @@ class TermFeatures:
         yield "variety on the left", np.log(np.diff(left.indptr) / self._counts)
         yield "variety on the right", np.log(np.diff(right.indptr) / self._counts)
         yield "before a verb or preposition", self._beside(right, words.before_determiner)
-        # How much of the subject are the words that each word usually stands before.
+        # For each word, how specific to the subject are the words that usually follow it.
         keyness = self._keyness.clip(0, 5) * self._is_content
         leads_to = (words.following @ keyness + 5) / (words.following @ self._is_content + 3)
         yield "left neighbours lead to key words", self._beside(left, leads_to)
@@ -108,8 +114,8 @@ class TermFeatures:
         )
         yield "cohesion", self._is_phrase * (np.log(counts) - self._least(np.log1p(self._uses)))
 
-    def _company(self) -> Iterator[Feature]:
-        """What the candidate's own words do elsewhere, which says much even of a candidate that occurs once."""
+    def _word_habits(self) -> Iterator[Feature]:
+        """Yields how the candidate's own words behave elsewhere. That helps even for a candidate that occurs once."""
         words, following, is_content = self._words, self._words.following, self._is_content
         yield "first word follows determiners", np.log(words.after_determiner[self._first] + 0.01)
         yield "first word modifies", self._is_phrase * ((following @ is_content + 1) / (words.counts + 3))[self._first]
@@ -129,7 +135,10 @@ class TermFeatures:
         yield "last word ends other phrases", self._is_phrase * ((ends + 0.05) / (self._uses + 5))[self._last]
 
     def _links(self) -> Iterator[Feature]:
-        """A term's inner function words are the few that join nouns, such as `of`."""
+        """Yields the features of a candidate's inner function words.
+
+        A term's inner function words are the few that join nouns, such as `of`.
+        """
         words, members, is_link = self._words, self._members, self._is_link
         joins = ((self._is_content * words.after_determiner) @ words.following + 0.2) / (words.counts + 1)
         yield "function words join nouns", np.where(is_link, joins[members], 1).min(1) * is_link.any(1)
@@ -145,18 +154,23 @@ class TermFeatures:
         return (sums + sums.sum() / self._counts.sum()) / (self._counts + 1)
 
     def _mean(self, values: np.ndarray) -> Values:
-        """This and the next two go over a candidate's content words."""
+        """Returns the mean of the values over each candidate's content words."""
         return (values[self._members] * self._has_meaning).sum(1) / np.maximum(1, self._has_meaning.sum(1))
 
     def _least(self, values: np.ndarray) -> Values:
+        """Returns the least of the values over each candidate's content words."""
         return np.where(self._has_meaning, values[self._members], values.max()).min(1).astype(float)
 
     def _most(self, values: np.ndarray) -> Values:
+        """Returns the greatest of the values over each candidate's content words."""
         return np.where(self._has_meaning, values[self._members], values.min()).max(1).astype(float)
 
 
 def _are_short_and_unlisted(corpus: Corpus) -> Flags:
-    """Such a word is mostly a formula's variable, or a word that was cut short."""
+    """Returns which words are short and not in the dictionary.
+
+    Such a word is mostly a formula's variable, or a word that was cut short.
+    """
     if (dictionary := corpus.analyzer.dictionary) is None:
         return np.zeros(len(corpus.words), bool)
     return np.array(

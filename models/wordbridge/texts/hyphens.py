@@ -17,7 +17,10 @@ _LONGEST_WORD = 64
 
 
 class Hyphenation:
-    """Goes by how the same document spells a word elsewhere, and then by the language at large."""
+    """Joins hyphenated lines.
+
+    It decides by how the same document spells a word elsewhere, and then by the general language.
+    """
 
     def __init__(self, lines: list[str], language: str) -> None:
         self._lines, self._language = lines, language
@@ -41,7 +44,7 @@ class Hyphenation:
         return before + after if is_own else before[:-1] + after
 
     def _is_own(self, head: str, tail: str) -> bool | None:
-        """Returns None where nothing shows it."""
+        """Returns whether the hyphen belongs to the word, or None if there is no evidence."""
         whole = (head + tail).lower()
         with_hyphen, without = self._compounds[head.lower(), tail.lower()], self._words[whole]
         if with_hyphen or without:
@@ -53,12 +56,15 @@ class Hyphenation:
         return None
 
     def _is_word(self, part: str) -> bool:
-        """The part itself is one of its occurrences in the document."""
+        """Returns whether a part is a word. The part itself counts as one of its occurrences in the document."""
         return self._is_general(part) or self._words[part.lower()] > 1
 
     @cached_property
     def _breaks_words(self) -> bool:
-        """Word processors seldom break words, and then every hyphen at a line's end is a word's own."""
+        """Whether the document breaks words at the ends of lines.
+
+        Word processors seldom break words, and then every hyphen at a line's end is a word's own.
+        """
         cuts = filter(None, (_parts(before, after) for before, after in pairwise(self._lines)))
         verdicts = Counter(self._is_own(*parts) for parts in cuts)
         return verdicts[False] > verdicts[True] / 2

@@ -15,13 +15,14 @@ Flags = NDArray[np.bool_]
 
 # An ending up to this length is an inflection, even where it turns a verb into a noun.
 PLURAL_LETTERS = 2
-# A change of ending is a rule of the language once so many of the text's words show it.
+# A change of ending is a rule of the language once this many of the text's words show it.
 RULE_WORDS, RULE_LETTERS = 5, 3
 
 
 def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb: Flags) -> tuple[list[str], list[str]]:
-    """Returns each word's lemma, and its lemma's lemma. A function word is its own, so `de` and `des` stay apart.
+    """Returns each word's lemma, and its root, which is the lemma's lemma.
 
+    A function word is its own lemma, so `de` and `des` stay apart.
     A lemmatiser knows no parts of speech, and would list `training` as `train`. So a noun keeps itself as its lemma.
     """
     words = corpus.words
@@ -38,26 +39,28 @@ def lemmas_and_roots(corpus: Corpus, is_function: Flags, is_noun: Flags, is_verb
         if word and not is_grammar and not inner.isupper()
     }
     frequency = corpus.analyzer.frequency_in(dict(zip(words, corpus.counts.tolist(), strict=True)))
-    found = _changed(spelled, corpus.analyzer, frequency)
+    found = _lemmas_of_inflected(spelled, corpus.analyzer, frequency)
     found = {word: lemma for word, lemma in found.items() if not is_function[row_of.get(lemma, 0)]}
     found |= _by_analogy([word for word in spelled if word not in found], found, row_of, corpus.analyzer)
     # `buildings` shows that `building` is a word of its own, and not only a form of `build`.
     headwords = set(found.values())
-    further = found | _changed({lemma: lemma for lemma in headwords if lemma not in row_of}, corpus.analyzer, frequency)
+    root_of = found | _lemmas_of_inflected(
+        {lemma: lemma for lemma in headwords if lemma not in row_of}, corpus.analyzer, frequency
+    )
     lemmas, roots = list(words), list(words)
     for word, lemma in found.items():
         row = row_of[word]
         is_derived = is_noun[row] and is_verb[row_of.get(lemma, row)] and len(word.removeprefix(lemma)) > PLURAL_LETTERS
-        lemmas[row], roots[row] = word if is_derived or word in headwords else lemma, further.get(lemma, lemma)
+        lemmas[row], roots[row] = word if is_derived or word in headwords else lemma, root_of.get(lemma, lemma)
     # Dictionaries write marks that texts may leave out, such as that of `ё`.
     plain = {skeleton(word): word for word in words if word not in found}
     return lemmas, [root if root in row_of else plain.get(skeleton(root), root) for root in roots]
 
 
-def _changed(spelled: dict[str, str], analyzer: Analyzer, frequency: Frequency) -> dict[str, str]:
+def _lemmas_of_inflected(spelled: dict[str, str], analyzer: Analyzer, frequency: Frequency) -> dict[str, str]:
     """Returns the lemmas of those words that are inflected.
 
-    One that begins otherwise is taken for another word, unless the language writes a sentence's markers in front.
+    A lemma with another first letter is ignored, unless the language writes its markers in front of words.
     """
     pairs = ((word, analyzer.morphology.lemma(spelling, frequency)) for word, spelling in spelled.items())
     has_prefixes = analyzer.grammar.marks_first_word and not (analyzer.grammar.is_prefixing and analyzer.dictionary)
@@ -88,6 +91,6 @@ def _by_analogy(
 
 
 def _change(word: str, lemma: str) -> tuple[str, str]:
-    """Returns the two endings that follow their common beginning."""
+    """Returns the endings of a word and its lemma that follow their common beginning."""
     shared = next((n for n, (a, b) in enumerate(zip(word, lemma, strict=False)) if a != b), min(len(word), len(lemma)))
     return word[shared:], lemma[shared:]

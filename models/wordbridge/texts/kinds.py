@@ -16,9 +16,10 @@ from wordbridge.texts.words import Flags, WordStatistics
 
 # A name has its capitals in this share of its uses in running text, and code its markup in this share.
 NAME_SHARE, CODE_SHARE = 0.7, 0.5
-# With so many sentences in title case, a text is a program's interface, which capitalises its terms in sentences too.
+# If this share of the sentences are in title case, the text is a program's interface. Such a text capitalises its terms
+# in sentences too.
 INTERFACE_SHARE = 0.15
-# The last part of a compound has at least so many letters.
+# The last part of a compound has at least this many letters.
 HEAD_LETTERS = 4
 # As in `max_size`, `.gitignore`, `setup.py` and `getValue`, but not `mRNA`.
 _IDENTIFIER = regex.compile(r"\w_\w|^\.[a-z]|^[a-z]{2,}\.[a-z]{2,4}$|^[a-z]{3,}[A-Z][a-z]")
@@ -71,12 +72,12 @@ class Capitals:
 
     def _is_proper(self, spelling: str, is_usual: bool, is_inner: bool) -> bool:
         if self.has_capital_nouns:
-            return self._is_no_noun(spelling.rpartition("-")[2])
+            return self._is_name_among_nouns(spelling.rpartition("-")[2])
         if self._cases.is_acronym(spelling):
             return True
         if {self._cases.of(part) for part in spelling.split("-")} <= {Case.SMALL, Case.EITHER}:
             return is_usual and spelling.istitle()  # The capitals of `Auto-CLEAR` are only a stress.
-        # With no dictionary, a capital at the start of a clause says nothing.
+        # With no dictionary, a capital at the start of a clause is no evidence.
         return is_inner or self._corpus.analyzer.dictionary is not None
 
     def are_common(self, words: Rows) -> Flags:
@@ -85,8 +86,11 @@ class Capitals:
         cases = [self._cases.of(self._corpus.words[word]) for word in distinct.tolist()]
         return np.isin(cases, (Case.SMALL, Case.EITHER))[places]
 
-    def _is_no_noun(self, spelling: str) -> bool:
-        """Where every noun has a capital, a name is a place, an acronym, or a word that ends in no known one."""
+    def _is_name_among_nouns(self, spelling: str) -> bool:
+        """Returns whether a word is a name, in a language where every noun has a capital.
+
+        A name is then a place, an acronym, or a word that does not end in a known word.
+        """
         if not spelling.istitle() or spelling in self._cases.names:
             return not spelling.islower()
         dictionary = self._corpus.analyzer.dictionary
@@ -109,7 +113,7 @@ def candidate_kinds(
     capitals: Capitals,
     long_forms: dict[int, int],
 ) -> Rows:
-    """Returns each candidate's kind. An abbreviation has that of its long form."""
+    """Returns each candidate's kind. An abbreviation has the kind of its long form."""
     kinds = np.where(_are_names(words, candidates, usage, capitals), NAME, TERM)
     # A long form may stand just once, as a label or at the start of a clause.
     defined = np.array(list(long_forms.values()), np.int64)
@@ -134,7 +138,8 @@ def _are_names(words: WordStatistics, candidates: TermCandidates, usage: Usage, 
         return is_name | (is_marked & ~capitals.is_interface)
     least = np.maximum(1, NAME_SHARE * usage.inner)
     is_titled = (usage.titled >= least) & (is_proper.any(1) | (not capitals.is_interface))
-    # Some languages give a name one capital: `Union européenne`. That of `Darrieus rotor` is its first word's own.
+    # Some languages give a name one capital: `Union européenne`. The capital of `Darrieus rotor` belongs only to its
+    # first word.
     is_name |= (lengths > 1) & is_titled
     if not capitals.has_title_case:
         rows = np.flatnonzero((lengths > 1) & (usage.titled + usage.first_titled >= least))
@@ -145,7 +150,7 @@ def _are_names(words: WordStatistics, candidates: TermCandidates, usage: Usage, 
 def _are_code(corpus: Corpus, candidates: TermCandidates) -> Flags:
     forms = candidates.forms
     spelled = (inner or word for inner, word in zip(corpus.inner_spellings, corpus.words, strict=True))
-    # The last is for NO_ROW.
+    # The last value is for NO_ROW.
     is_identifier = np.array([*(bool(_IDENTIFIER.search(one)) for one in spelled), False])
     marked = np.zeros(len(forms))
     in_markup = [uses[0] for uses in corpus.code_uses if len(uses) == 1]

@@ -11,7 +11,7 @@ from wordbridge.store.corpus import BREAK
 Keys = NDArray[np.uint64]
 
 MAX_WORDS = 8
-# Past this many, the rarest are forgotten while counting, so that memory does not follow the size of the text.
+# Past this many keys, the rarest are forgotten while counting, so that memory does not grow with the text.
 MAX_TALLIED = 2**22
 _BASE, _MODULUS = 0x9E3779B97F4A7C15, 2**64
 
@@ -29,7 +29,10 @@ class Hasher:
         self._hashes, self._shifts = sums[ends] - sums[ends - lengths], powers[lengths]
 
     def ngrams(self, words: Rows) -> Iterator[tuple[int, Rows, Keys]]:
-        """Yields each length, the places where a sequence of it has no break, and their keys. `words` end in one."""
+        """Yields each length, the places where a sequence of that length has no break, and the sequences' keys.
+
+        `words` must end in a break.
+        """
         places = np.flatnonzero(words != BREAK)
         keys = np.zeros(len(places), np.uint64)
         for length in range(1, MAX_WORDS + 1):
@@ -46,13 +49,13 @@ class KeyIndex:
     def __init__(self, keys: Keys) -> None:
         self._order = np.argsort(keys)
         self._sorted = keys[self._order]
-        # Most keys that are asked for are absent, and one look here tells so far sooner than a search.
+        # Most keys that are asked for are absent. This table shows that much more quickly than a search.
         bits = max(8, len(keys).bit_length() + 3)
         self._shift, self._may_have = np.uint64(64 - bits), np.zeros(2**bits, bool)
         self._may_have[self._slots(keys)] = True
 
     def find(self, keys: Keys) -> tuple[Rows, Rows]:
-        """Returns which of these keys it has, by their places, and their numbers."""
+        """Returns the positions of those given keys that the index has, and their numbers in the index."""
         asked = np.flatnonzero(self._may_have[self._slots(keys)])
         places = place_among(self._sorted, keys[asked])
         is_there = places < len(self._sorted)
@@ -63,7 +66,7 @@ class KeyIndex:
 
 
 class Tally:
-    """Counts of keys, in the order of the keys, each with a value that came with it first."""
+    """Counts keys, and keeps them sorted. Each key keeps the first value that came with it."""
 
     def __init__(self) -> None:
         self.keys, self.counts, self.values = np.empty(0, np.uint64), np.empty(0, np.int64), np.empty(0, np.int64)
@@ -87,6 +90,7 @@ class Tally:
             self.keep(MAX_TALLIED // 2, 1)
 
     def keep(self, most: int, least_count: int) -> None:
+        """Keeps only the `most` frequent keys among those that have at least `least_count`."""
         kept = np.flatnonzero(self.counts >= least_count)
         if len(kept) > most:
             kept = np.sort(kept[np.argsort(-self.counts[kept], kind="stable")[:most]])

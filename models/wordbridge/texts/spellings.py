@@ -16,9 +16,10 @@ from wordbridge.texts.words import Flags, WordStatistics
 
 # Headings and menus capitalise common words, so lower case wins even as a minority.
 LOWER_WEIGHT = 6.0
-# Of two forms, one that is so much rarer is a slip: `human rights` is not listed as `human right`.
+# Of two forms, one that is this much rarer is an accident: `human rights` is not listed as `human right`.
 STRAY_SHARE = 0.03
-# The same, where the two differ in an adjective: a word that follows determiners so much less than its noun does.
+# The same share, for two forms that differ in an adjective. A word counts as an adjective if it follows determiners at
+# most this share as often as its noun does.
 AGREEING_SHARE, ADJECTIVE_RATIO = 0.4, 0.4
 _HASH = 1_000_003
 
@@ -94,7 +95,7 @@ def usual_spellings(analysis: TextAnalysis, forms: NgramForms, owners: Rows) -> 
         elif not counted[spelling] and analysis.kinds[owner] != NAME:
             wanted = [usual[word] for word in own]
             spelling = _respelled(spelling, wanted, corpus.words, own)
-            # Nothing shows that its first capital is its own.
+            # Nothing shows that the first capital belongs to the word.
             if not wanted[0] and not corpus.has_capital_nouns and spelling[1:] == spelling[1:].lower():
                 spelling = lowered(spelling, corpus.code)
         if analysis.kinds[owner] == TERM and owner not in analysis.abbreviations and spelling != spelling.lower():

@@ -58,13 +58,13 @@ WEIGHTS = {
     "rarest function word": -0.408,
 }
 ENCODER_WEIGHT = 0.238
-# The encoder judges so many of the best candidates, by how near each is to the very best.
+# The encoder scores this many of the best candidates, by how near each is to the first `EXEMPLARS` of them.
 ENCODED, EXEMPLARS = 2000, 150
 
 
 @dataclass(frozen=True)
 class TextAnalysis:
-    """All that is known of a text's candidates. `abbreviations` gives each one's long form."""
+    """All that is known of a text's candidates. `abbreviations` gives each abbreviation's long form."""
 
     corpus: Corpus
     words: WordStatistics
@@ -76,7 +76,7 @@ class TextAnalysis:
 
     @classmethod
     def of(cls, corpus: Corpus, uses_frequencies: bool = True) -> "TextAnalysis":
-        """Without `uses_frequencies`, the text is analysed as if wordfreq lacked its language."""
+        """Analyses a corpus. Without `uses_frequencies`, the analysis is as if wordfreq lacked the language."""
         words = WordStatistics.of(corpus, uses_frequencies)
         candidates = TermCandidates.of(corpus, words)
         usage = Usage.of(corpus, words, candidates)
@@ -88,7 +88,7 @@ class TextAnalysis:
         return TermFeatures(self.words, self.candidates, self.usage, self.abbreviations, self.kinds, self.corpus)
 
     def termhood(self, encode: Encode | None = None) -> Values:
-        """Returns each candidate's log odds. Those of an open one are minus infinity."""
+        """Returns each candidate's log odds of being a term. An open candidate gets minus infinity."""
         scores = np.where(self.candidates.is_open, -np.inf, BIAS)
         for name, values in self.features():
             scores += WEIGHTS[name] * values

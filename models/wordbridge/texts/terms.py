@@ -17,9 +17,11 @@ from wordbridge.texts.words import Flags, Values
 MIN_COUNT, LIKELY = 3, 0.1
 # Rare terms slow training as much as others, so only the likeliest are kept: this many, or this share of the others.
 FEWEST_RARE, RARE_SHARE = 1500, 0.1
-# A phrase is part of a longer one if that has this share of its occurrences. It is then listed only if very likely.
+# A phrase is nested if one longer phrase has this share of its occurrences. A nested phrase is listed only from this
+# chance on.
 NESTED_SHARE, NESTED_CHANCE = 0.9, 0.7
-# "Save as" may be looked up, though it ends in a function word, if so many of its uses stand apart, and end a clause.
+# "Save as" ends in a function word. It may still be looked up if these shares of its uses stand apart, and end a
+# clause.
 APART_SHARE, ENDING_SHARE = 0.05, 0.1
 # Terms are listed by their chance times this power of their count, so that the subject's main ones come first.
 COUNT_POWER = 0.07
@@ -48,9 +50,9 @@ class TextTerms:
     forms: NgramForms  # The rows' forms, and then the aliases.
     spellings: list[str]  # For each form.
     heads: Rows  # For each form, its head's row.
-    candidates: Rows  # From here on, for each row.
+    candidates: Rows  # This field and the next four have a value for each row.
     counts: Rows
-    chances: Values  # That its candidate is a term.
+    chances: Values  # The chance that the row's candidate is a term.
     is_uninflected: Flags
     kinds: Rows
     listed: Rows  # The heads that are terms, names or code, best first.
@@ -65,7 +67,7 @@ class TextTerms:
         is_head = head_forms[owners] == np.arange(len(owners))
         counts = np.where(is_head, candidates.counts[owners], candidates.forms.counts)
         wanted = np.flatnonzero(is_kept[owners] & (is_head | (counts >= MIN_COUNT)))
-        # A head is worth more than its other forms, so none of those is kept without it.
+        # A head is worth more than its other forms, so no other form is kept without its head.
         worth = counts[wanted] * (chances[owners[wanted]] + COMMON_WORTH)
         rows = wanted[np.argsort(-worth, kind="stable")[:most]]
         rows = rows[np.lexsort((-termhood[owners[rows]], candidates.forms.lengths[rows], -counts[rows]))]
@@ -119,7 +121,7 @@ class TextTerms:
         return found
 
     def word_rows(self) -> Rows:
-        """Returns for each word of the corpus its head's row, or NO_ROW. That is also what NO_ROW itself gives."""
+        """Returns for each word of the corpus its head's row, or NO_ROW. The index NO_ROW also gives NO_ROW."""
         rows, is_single = np.full(len(self.analysis.corpus.words) + 1, NO_ROW), self.forms.lengths == 1
         rows[self.forms.words[is_single, 0]] = self.heads[is_single]
         # `windfarm` may be a form of `wind farm`, which is no word.
@@ -147,7 +149,7 @@ def _selected(analysis: TextAnalysis, chances: Values, likely: float) -> tuple[F
     ends = usage.right[:, [BREAK]].toarray()[:, 0]
     can_end = ~analysis.words.is_function[picked(members, lengths[:, None] - 1)[:, 0]] | (ends >= ENDING_SHARE * counts)
     is_apart = is_frequent & can_end & (usage.apart >= APART_SHARE * counts)
-    # Of an alphabet: one character of a script without case may well be a word.
+    # Only letters that have a capital count: one character of a script without case may well be a word.
     is_letter = np.array([len(word) == 1 and word != word.upper() for word in analysis.corpus.words])[members[:, 0]]
     is_listed = (is_frequent & ~is_nested) | (chances >= np.where(is_nested, NESTED_CHANCE, likely)) | is_defined
     rare = np.flatnonzero(is_listed & ~is_frequent)

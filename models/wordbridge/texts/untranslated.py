@@ -6,12 +6,12 @@ from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.term_kinds import CODE, NAME, TERM
 from wordbridge.texts.terms import TextTerms
 
-# A term was left as it was if the translation has it so often, beside the original.
+# A term was left untranslated if the translation has it at least this share as often as the original.
 KEPT_SHARE = 0.7
 
 
 def with_untranslated(terms: TextTerms, other: TextTerms) -> TextTerms:
-    """Returns the terms, of which those that the other language's text only copies are names or code."""
+    """Returns the terms, with those that the other language's text only copies marked as names or code."""
     own, foreign = terms.analysis.corpus.analyzer, other.analysis.corpus.analyzer
     rows = {spelling: row for row, spelling in enumerate(other.spellings[: len(other)])}
     kinds, abbreviations = terms.kinds.copy(), terms.analysis.abbreviations

@@ -16,14 +16,15 @@ from wordbridge.texts.words import PAGE_TOKENS, Flags, Values, WordStatistics
 class Usage:
     """For each candidate, counts of its occurrences."""
 
-    pages: Values  # How many it is on.
-    apart: Values  # Those that are a whole sentence, or are marked by a capital.
-    inner: Values  # Those in running text that do not begin a clause.
-    titled: Values  # The inner ones whose first and last words both have a capital.
-    first_titled: Values  # The inner ones in which only the first has.
-    in_title_case: Values  # Those, inner or not, whose first and last words both have a capital.
+    pages: Values  # How many pages have the candidate.
+    apart: Values  # Occurrences that are a whole sentence, or are marked by a capital.
+    inner: Values  # Occurrences in running text that do not begin a clause.
+    titled: Values  # Inner occurrences whose first and last words both have a capital.
+    first_titled: Values  # Inner occurrences whose first word has a capital, and whose last word has none.
+    in_title_case: Values  # All occurrences whose first and last words both have a capital.
     before_number: Values  # As in `Article 5` and `subsection (2)`.
-    nested: Values  # Each counts by how often the commonest candidate around it occurs, as a share of its own count.
+    # Each occurrence adds the count of the commonest candidate around it, as a share of this candidate's count.
+    nested: Values
     container: Values  # The count of the commonest candidate that holds it.
     left: sparse.csr_array  # Candidates by the words before them.
     right: sparse.csr_array

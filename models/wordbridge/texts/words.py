@@ -20,26 +20,29 @@ Flags = NDArray[np.bool_]
 PAGE_TOKENS = 600
 # A function word is frequent, and very even; or fairly even, and hardly ever the last of a clause.
 FUNCTION_SHARE, VERY_EVEN, FAIRLY_EVEN, SELDOM_LAST = 8e-4, 0.85, 0.72, 0.04
-# In the language at large: a rarer word is hardly ever a function word, and every more frequent one is.
+# Shares of the general language: a rarer word is hardly ever a function word, and a more frequent word always is.
 GENERAL_RARE, GENERAL_FREQUENT = 2e-4, 3e-3
-# From this share at large, it is enough that a word hardly ever ends a clause, or a sentence.
+# From this share of the general language, a word is a function word if it hardly ever ends a clause or a sentence.
 GENERAL_COMMON, NEVER_LAST = 4e-4, 0.015
-# A word hardly ever ends a sentence if it does so this seldom beside chance, which would have it end so many.
-NEVER_FINAL, FINALS_TO_TELL = 0.15, 3
-# An even word that neither ends sentences nor follows determiners is grammar, however rare at large: `shall` in law.
+# A word hardly ever ends a sentence if it does so at most this share of the expected times. At least this many must be
+# expected.
+NEVER_FINAL, MIN_EXPECTED_FINALS = 0.15, 3
+# An evenly spread word that neither ends sentences nor follows determiners is a function word, even if it is rare in
+# the general language: `shall` in law.
 GENERAL_AUXILIARY, SELDOM_DETERMINED = 2e-5, 0.08
-# A word belongs to the subject, however even, if it is so many times more frequent here than at large.
+# An evenly spread word still belongs to the subject if it is this many times more frequent here than in general.
 KEY_RATIO = 6.0
-# Or if so many of its uses stand before one and the same content word, as `heart` does before `failure`.
+# A word also belongs to the subject if this share of its uses stand before one content word, as `heart` does before
+# `failure`.
 BOUND_SHARE = 0.4
-# Or if so many of them follow a determiner.
+# A word also belongs to the subject if this share of its uses follow a determiner.
 NOUN_SHARE = 0.35
 # With no figures for the language: function words are the most frequent, and make up at most this share of any text.
 FUNCTION_MASS = 0.5
 # The share of a word that wordfreq's list lacks, and that of a hyphenated word beside its rarest piece.
 UNLISTED_SHARE, HYPHENATED = 5e-9, 0.2
 MIN_COVERED = 0.1
-# What is measured on a word is mixed with so many uses of the average word that has its last letters.
+# A word's figures are smoothed with this many uses of the average word that has the same last letters.
 PRIOR_USES, ENDING_LETTERS = 3.0, 3
 # A noun often ends a clause. A verb seldom does, and stands before its object's determiner.
 NOUN_LAST, VERB_LAST, VERB_BEFORE_DETERMINER = 0.15, 0.12, 0.08
@@ -47,14 +50,17 @@ NOUN_LAST, VERB_LAST, VERB_BEFORE_DETERMINER = 0.15, 0.12, 0.08
 
 @dataclass(frozen=True)
 class WordStatistics:
-    """Arrays by the corpus's numbers for its words. Shares are of the word's own uses."""
+    """How a text uses each of its words.
+
+    Each array is indexed by the corpus's numbers for its words. Shares are of the word's own uses.
+    """
 
     counts: Rows
-    general: Values  # Its share of the language at large.
+    general: Values  # The word's share of the general language.
     is_function: Flags
     is_contraction: Flags
     is_name: Flags  # Nearly always has a capital, as all nouns do in some languages.
-    evenness: Values  # The pages that it is on, as a share of those that chance would give it.
+    evenness: Values  # The pages that have the word, as a share of those that would have it by chance.
     determiner: Values  # Near 1 for a function word that only content words follow.
     after_determiner: Values
     before_determiner: Values
@@ -96,7 +102,7 @@ def pages_by_chance(counts: Rows, tokens: int) -> Values:
 
 
 def _general_shares(corpus: Corpus) -> Values | None:
-    """Returns the words' shares of the language at large, unless they are known only for another of its scripts."""
+    """Returns the words' shares of the general language, unless they are known only for another of its scripts."""
     if (frequencies := corpus.analyzer.frequencies) is None:
         return None
     shares = np.array(frequencies.shares([word.strip("'") for word in corpus.words]))
@@ -146,7 +152,7 @@ def _function_words(
     is_likely &= determined < NOUN_SHARE
     if general is not None:
         by_chance = counts * finals[1:].sum() / total
-        is_never_final = (by_chance >= FINALS_TO_TELL) & (finals <= NEVER_FINAL * by_chance)
+        is_never_final = (by_chance >= MIN_EXPECTED_FINALS) & (finals <= NEVER_FINAL * by_chance)
         is_certain |= (general >= GENERAL_COMMON) & ((last <= NEVER_LAST) | is_never_final) & (determined < NOUN_SHARE)
         is_auxiliary = is_frequent & (evenness >= FAIRLY_EVEN) & is_never_final & (determined < SELDOM_DETERMINED)
         is_likely |= is_auxiliary & (general >= GENERAL_AUXILIARY)
@@ -169,7 +175,7 @@ def _determiners(corpus: Corpus, following: sparse.csr_array, is_function: Flags
 def _smoothed(corpus: Corpus, times: Values, is_content: Flags) -> Values:
     """Returns each word's share of such uses. A rare word has that of the words with its ending."""
     endings = np.unique([word[-ENDING_LETTERS:] for word in corpus.words], return_inverse=True)[1]
-    # A frequent word would otherwise speak for its whole ending.
+    # Without this limit, one frequent word would decide the figure of its whole ending.
     weights = np.minimum(corpus.counts, PRIOR_USES) * is_content
     shares = times / np.maximum(1, corpus.counts)
     mean = (weights @ shares) / max(1, weights.sum())
@@ -182,7 +188,10 @@ def _smoothed(corpus: Corpus, times: Values, is_content: Flags) -> Values:
 
 
 def _guessed_shares(corpus: Corpus, evenness: Values) -> Values:
-    """Returns what the text says of the language at large: a word is rarer there if it is long, or gathers here."""
+    """Estimates the words' shares of the general language from the text alone.
+
+    A word is taken to be rarer if it is long, or if it gathers on a few pages.
+    """
     lengths = np.array([len(word) for word in corpus.words])
     usual = np.average(lengths, weights=corpus.counts + 1e-9)
     by_use = np.maximum(1, corpus.counts) / max(1, corpus.counts.sum()) * evenness**4

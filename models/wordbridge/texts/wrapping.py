@@ -7,10 +7,10 @@ import regex
 
 from wordbridge.analysis.tokens import UNSPACED, is_unspaced
 
-# The width is judged anew for so many lines at a time.
+# The width is judged anew for this many lines at a time.
 BATCH_LINES = 2000
 NARROWEST, WIDEST = 24, 135
-# In wrapped text, this share of lines have no room for the next word. Hands and editors wrap unevenly, so a line
+# In wrapped text, this share of lines have no room for the next word. People and editors wrap unevenly, so a line
 # goes on if the next word would take it past so much of the width.
 FULL_LINES, NEARLY = 0.4, 0.8
 _UNSPACED_LINE_END = regex.compile(rf"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")

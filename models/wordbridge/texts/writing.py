@@ -25,7 +25,7 @@ MIN_BILINGUAL_WORDS = 10
 
 
 def write_text_language(folder: Path, terms: TextTerms, progress: Progress) -> tuple[int, int]:
-    """Returns the number of terms and of dimensions."""
+    """Writes a language's terms, contexts and vectors. Returns the number of terms and of dimensions."""
     from wordbridge.texts.contexts import count_contexts, vectors_of
 
     table = term_table(terms)
@@ -74,7 +74,7 @@ def term_table(terms: TextTerms) -> TermTable:
 
 
 def _short_names(names: list[str]) -> dict[str, str]:
-    """Returns each document's name with only so many of its folders as tell it from the others: clients read these."""
+    """Returns each document's name with only the folders that tell it from the others. Clients read these names."""
     short, waiting, depth = dict[str, str](), set(names), 0
     while waiting:
         depth += 1

@@ -100,13 +100,13 @@ def of_texts(
 
     Where the alignment is in doubt, a segment is a whole paragraph. What has no counterpart is an unmatched segment.
     """
-    from wordbridge.alignment.passages import TELLING_SENTENCES, align_passages
+    from wordbridge.alignment.passages import SHORT_TEXT_SENTENCES, align_passages
 
     if not source:
         raise InputError("the original has no text")
     passages = align_passages(source, target)
     clear = sum(len(bead.source) for one in passages for bead in one.beads if bead.score > 0)
-    if target and len(source) >= TELLING_SENTENCES and 2 * clear < len(source):
+    if target and len(source) >= SHORT_TEXT_SENTENCES and 2 * clear < len(source):
         progress.note(
             f"Warning: most sentences of {name or 'the original'} have no clear counterpart in the translation."
         )

@@ -18,6 +18,7 @@ from wordbridge.glossary.entries import Edit
 from wordbridge.glossary.exporting import exported
 from wordbridge.store.home import Store
 from wordbridge.translate import Translator
+from wordbridge.translate.live import LiveModel
 
 JARS = Path("/usr/share/java")
 # Real words in the place of generated ones. The last English ones have no French, and lie beside another word.
@@ -70,6 +71,21 @@ def test_the_longest_known_phrase_wins_and_stop_words_go(translator):
     assert firsts(translator, " ?! ") == []
     with pytest.raises(TooLargeError):
         translator.expand("a" * (limits.QUERY_LETTERS + 1))
+
+
+def test_the_unknown_words_of_a_query_are_guessed_together(world, monkeypatch):
+    words, batches = worlds.spell(20, ("fhjqwxc", "aeiouy"), np.random.default_rng(0)), []
+    alone, together = (Translator.open("en", "ru", world.store.home) for _ in range(2))
+    expected = [alone.expand(word).terms[0].alternatives for word in words]
+    rank_guesses = LiveModel.rank_guesses
+
+    def noted(model, side, asked):
+        batches.append(len(asked))
+        return rank_guesses(model, side, asked)
+
+    monkeypatch.setattr(LiveModel, "rank_guesses", noted)
+    assert [one.alternatives for one in together.expand(" ".join(words)).terms] == expected
+    assert batches[0] > 15 and len(batches) <= 2  # The second is for the words' parts.
 
 
 def test_alternatives_have_cognates_and_the_word_itself_but_nothing_rejected(translator):

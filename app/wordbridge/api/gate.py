@@ -19,7 +19,8 @@ from wordbridge.store.home import DEFAULT_PROJECT
 
 CLIENT_GONE = 499
 # What any request may do in the server's own process. A route that may need more goes through `dispatch`.
-LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=256, rankings=512)
+# A guess takes milliseconds of Python, which lookups would wait for. A search leaves the interpreter free.
+LIGHT_WORK = budget.Work(translations=12_000, searches=256, guesses=32, rankings=512)
 _IN_PROJECT = re.compile("/projects/([^/]+)(/.*)", re.DOTALL)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 

@@ -1,20 +1,25 @@
 """Keeps a glossary in memory, and up to date with what any process writes."""
 
+import sqlite3
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from wordbridge.errors import DamagedError, UnavailableError
 from wordbridge.formats.statuses import ADMITTED_PREFIX, is_admitted
-from wordbridge.glossary.check_rules import CheckRules, read_check_rules
+from wordbridge.glossary.check_rules import Dismissals, read_dismissals
+from wordbridge.glossary.check_settings import CHECK_FIELD, check_setting
 from wordbridge.glossary.database import WAIT_SECONDS, Glossary
-from wordbridge.glossary.moves import unpacked
+from wordbridge.glossary.moves import parsed_fields, value_of
 from wordbridge.glossary.pair_index import PairIndex, Record
 
 STALE_SECONDS = 0.4
 IDLE_SECONDS = 30
-# Only the fields that may mark an admitted term are read.
-_COLUMNS = f"first, second, first_key, second_key, state, CASE WHEN instr(fields, '{ADMITTED_PREFIX}') THEN fields END"
+# Only the fields that may mark an admitted term, or hold a setting for `check`, are read.
+_COLUMNS = f"""first, second, first_key, second_key, state,
+    CASE WHEN instr(fields, '{ADMITTED_PREFIX}') OR fields LIKE '%"{CHECK_FIELD}":%' THEN fields END"""
 
 
 class GlossaryFollower:
@@ -25,7 +30,7 @@ class GlossaryFollower:
         self._index: PairIndex | None = None
         self._stale_at = self._used_at = 0.0
         self._read_at: object = None
-        self._rules: tuple[object, CheckRules] | None = None
+        self._dismissals: tuple[object, Dismissals] | None = None
 
     @property
     def is_fresh(self) -> bool:
@@ -38,20 +43,20 @@ class GlossaryFollower:
             rows = db.execute("SELECT first, second, note FROM entries WHERE state = 'approved'")
             return {(row[side], row[1 - side]): row[2] for row in rows}
 
-    def check_rules(self) -> CheckRules:
-        """Reads the rules again if the file has changed. Lookups never need them."""
-        mark, known = self._glossary.change_mark(), self._rules
+    def dismissals(self) -> Dismissals:
+        """Reads the dismissed findings again if the file has changed. Lookups never need them."""
+        mark, known = self._glossary.change_mark(), self._dismissals
         if known and known[0] == mark:
             return known[1]
         try:
             with self._glossary.reading(STALE_SECONDS if known else WAIT_SECONDS) as db:
-                rules = read_check_rules(db)
+                dismissals = read_dismissals(db)
         except (DamagedError, UnavailableError):
             if known is None:
                 raise
             return known[1]
-        self._rules = mark, rules
-        return rules
+        self._dismissals = mark, dismissals
+        return dismissals
 
     def latest(self) -> PairIndex:
         self._used_at = now = time.monotonic()
@@ -72,7 +77,7 @@ class GlossaryFollower:
             if if_stale and self.is_fresh:
                 return
             mark = self._glossary.change_mark()
-            if mark is None and (absence := self._glossary.absence()):
+            if mark is None and (absence := self._glossary.error_if_missing()):
                 self._stale_at = 0.0
                 raise absence
             try:
@@ -95,21 +100,41 @@ class GlossaryFollower:
                 "SELECT 1 FROM changes WHERE id = ? AND tag = ?", [known.revision, known.tag]
             ).fetchone()
             is_reordered = db.execute("SELECT 1 FROM changes WHERE id > ? AND reorders", [known.revision]).fetchone()
-            if is_same and not is_reordered:
+            if is_same:
                 rows = db.execute(
                     f"SELECT {_COLUMNS} FROM steps WHERE change > ? ORDER BY change, rowid", [known.revision]
                 ).fetchall()
             else:
                 known, rows = PairIndex(), db.execute(f"SELECT {_COLUMNS} FROM entries ORDER BY rowid").fetchall()
-        return replace(known.updated(rows, revision, tag), admitted=self._admitted(known, rows))
+            if is_same and is_reordered:
+                return self._with_fields(known.updated(rows, revision, tag, partial(_place, db)), known, rows)
+        return self._with_fields(known.updated(rows, revision, tag), known, rows)
+
+    def _with_fields(self, index: PairIndex, known: PairIndex, rows: list[Record]) -> PairIndex:
+        return replace(index, admitted=self._admitted(known, rows), check_settings=_check_settings(known, rows))
 
     def _admitted(self, known: PairIndex, rows: list[Record]) -> tuple[frozenset[tuple[str, str]], ...]:
         """Returns the index's `admitted` after these rows. Of two rows for one pair, the later counts."""
         if not any(known.admitted) and not any(row[-1] for row in rows):
             return known.admitted
-        fields = {(first, second): unpacked(packed) for first, second, *_, packed in rows}
+        fields = {(first, second): parsed_fields(packed) for first, second, *_, packed in rows}
         languages = sorted((self._glossary.source, self._glossary.target))
         return tuple(
             pairs.difference(fields) | {pair for pair, own in fields.items() if is_admitted(own, language)}
             for pairs, language in zip(known.admitted, languages, strict=True)
         )
+
+
+def _place(db: sqlite3.Connection, pair: Record) -> int:
+    return value_of(db, (pair[0], pair[1])).place or 0
+
+
+def _check_settings(known: PairIndex, rows: list[Record]) -> Mapping[tuple[str, str], str]:
+    """Returns the index's `check_settings` after these rows."""
+    settings = dict(known.check_settings)
+    for row in rows:
+        if row[-1] and (setting := check_setting(parsed_fields(row[-1]))) in ("no", "case"):
+            settings[row[0], row[1]] = setting
+        elif settings:
+            settings.pop((row[0], row[1]), None)
+    return settings

@@ -1,13 +1,15 @@
 """Finds many terms in a text at once, in time that depends on the text and not on how many terms there are."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+import weakref
+from bisect import insort
+from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from wordbridge.analysis.acronyms import is_in_capitals
 from wordbridge.analysis.analyzer import analyzer_for
-from wordbridge.analysis.capitals import is_in_capitals
 from wordbridge.analysis.forms import REMEMBERED_WORDS, Distance, Word
 from wordbridge.analysis.lemmas import MANY_WORDS
 from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced
@@ -27,6 +29,8 @@ Match = tuple[int, int, tuple[str, ...]]
 # A word's edges in the trie of terms: from the node of the words before it, to the node that includes it.
 _Edges = dict[int, int]
 _ROOT = 0
+# Gives each term something by which it sorts in the glossary's order.
+Place = Callable[[str], tuple[int, ...]]
 
 
 class _Reading(NamedTuple):
@@ -46,14 +50,36 @@ class Matcher:
 
     def __init__(self, terms: Sequence[str], language: str, names: Collection[str] = ()) -> None:
         self._language = analyzer_for(language, low_memory=len(terms) < MANY_WORDS // 2).forms
-        self._edges: dict[str, _Edges] = defaultdict(dict)
+        self._edges: dict[str, _Edges] = {}
         self._terms: list[tuple[str, ...]] = [()]  # Those that end at each node.
         self._leads_further = bytearray(1)
-        self._words: dict[str, list[Word]] = defaultdict(list)
+        self._beginning_with: dict[int, list[str]] = {}  # For each first word's node, the terms that pass through it.
+        self._words: dict[str, tuple[Word, ...]] = {}
+        self._token_counts: dict[str, int] = {}
+        self._has_abbreviations = not is_in_capitals(terms)
         self._abbreviations: set[str] = set()
-        self._names = names
+        self._names = set(names)
+        # Until it is updated, the nodes' numbers have the glossary's order.
+        self._place: Place | None = None
         self._add(terms)
-        self._reading = lru_cache(REMEMBERED_WORDS)(self._read)
+        self._forget_readings()
+
+    def updated(self, removed: set[str], added: Sequence[str], names: Collection[str], place: Place) -> "Matcher":
+        """Returns a matcher with other terms. It shares with this one all that these terms do not touch."""
+        other = copy(self)
+        other._edges, other._terms, other._words = self._edges.copy(), self._terms.copy(), self._words.copy()
+        other._leads_further, other._beginning_with = self._leads_further.copy(), self._beginning_with.copy()
+        other._token_counts, other._place = self._token_counts.copy(), place
+        other._abbreviations, other._names = self._abbreviations - removed, (self._names - removed).union(names)
+        for term in removed:
+            other._remove(term)
+        other._add(added)
+        other._forget_readings()
+        return other
+
+    def _forget_readings(self) -> None:
+        # With a strong reference to itself, each replaced matcher would stay until the next garbage collection.
+        self._reading = lru_cache(REMEMBERED_WORDS)(partial(Matcher._read, weakref.proxy(self)))
 
     def find(self, text: str) -> Iterator[Match]:
         """Yields the terms of a text in order. They do not overlap."""
@@ -85,26 +111,58 @@ class Matcher:
         return sorted(matches)
 
     def _add(self, terms: Sequence[str]) -> None:
-        language, edges_of = self._language, dict[str, _Edges]()
-        has_abbreviations = not is_in_capitals(terms)
+        """Copies each word's edges and each node's terms before it first changes them, since they may be shared."""
+        language, counts = self._language, self._token_counts
+        edges_of, copied_edges, beginning_with = dict[str, _Edges](), dict[str, _Edges](), dict[int, list[str]]()
         for term in terms:
             for tokens in spellings(term, language.grammar):
                 node = _ROOT
                 for token in tokens:
                     if token not in edges_of:
-                        word = language.word(token)
-                        edges_of[token] = self._edges[word.folded]
-                        for key in word.keys:
-                            self._words[key].append(word)
+                        edges_of[token] = self._add_word(language.word(token), copied_edges)
+                    counts[token] = counts.get(token, 0) + 1
                     self._leads_further[node] = True
                     node = edges_of[token].setdefault(node, len(self._terms))
                     if node == len(self._terms):
                         self._terms.append(())
                         self._leads_further.append(False)
-                self._terms[node] += (term,)
-                is_capitals = has_abbreviations and len(tokens) == 1 and tokens[0].isupper()
+                first = edges_of[tokens[0]][_ROOT]
+                if first not in beginning_with:
+                    beginning_with[first] = list(self._beginning_with.get(first, ()))
+                if self._place:
+                    insort(beginning_with[first], term, key=self._place)
+                    self._terms[node] = tuple(sorted((*self._terms[node], term), key=self._place))
+                else:
+                    beginning_with[first].append(term)
+                    self._terms[node] += (term,)
+                is_capitals = self._has_abbreviations and len(tokens) == 1 and tokens[0].isupper()
                 if is_capitals and is_abbreviation(language.word(tokens[0]), language.has_dictionary):
                     self._abbreviations.add(term)
+        self._edges |= copied_edges
+        self._beginning_with |= beginning_with
+
+    def _add_word(self, word: Word, copied_edges: dict[str, _Edges]) -> _Edges:
+        if not self._token_counts.get(word.written):
+            for key in word.keys:
+                self._words[key] = (*self._words.get(key, ()), word)
+        if word.folded not in copied_edges:
+            copied_edges[word.folded] = dict(self._edges.get(word.folded, {}))
+        return copied_edges[word.folded]
+
+    def _remove(self, term: str) -> None:
+        """The term's nodes stay, since a node with no terms matches nothing."""
+        for tokens in spellings(term, self._language.grammar):
+            node = _ROOT
+            for word in map(self._language.word, tokens):
+                is_first, node = node == _ROOT, self._edges[word.folded][node]
+                if is_first:
+                    self._beginning_with[node] = self._beginning_with[node].copy()
+                    self._beginning_with[node].remove(term)
+                self._token_counts[word.written] -= 1
+                if not self._token_counts[word.written]:
+                    for key in word.keys:
+                        self._words[key] = tuple(one for one in self._words[key] if one.written != word.written)
+            self._terms[node] = tuple(one for one in self._terms[node] if one != term)
 
     def _read(self, token: str) -> _Reading:
         used, forms = self._language.word(token), dict[str, int]()
@@ -113,6 +171,10 @@ class Matcher:
                 forms[listed.folded] = min(int(distance), forms.get(listed.folded, distance))
         edges = tuple((self._edges[word], distance) for word, distance in forms.items())
         nearest = sorted((distance, own[_ROOT]) for own, distance in edges if _ROOT in own)
+        if place := self._place:
+            nearest = [one for one in nearest if self._beginning_with[one[1]]]
+            if len(nearest) > 1:
+                nearest.sort(key=lambda one: (one[0], place(self._beginning_with[one[1]][0])))
         firsts = tuple((node, distance) for distance, node in nearest)
         openings = tuple(first for first in firsts if self._leads_further[first[0]])
         return _Reading(firsts, openings, edges, self._closest_terms(token, firsts))

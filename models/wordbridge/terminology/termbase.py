@@ -1,17 +1,40 @@
 """One direction of a glossary, ready to be found in texts."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
+from wordbridge.analysis.acronyms import is_in_capitals
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.forms import WordForms
 from wordbridge.terminology.findings import Annotation
 from wordbridge.terminology.letter_case import has_case_of
-from wordbridge.terminology.matcher import Matcher
+from wordbridge.terminology.matcher import Matcher, Place
 
-_SAMPLE = 500
+STYLE_SAMPLE = 500
+
+
+class Entry(NamedTuple):
+    term: str
+    translation: str
+    state: str
+    setting: str | None = None  # `no` if it is not checked, and `case` if it is checked only in its own letter case.
+    project: str | None = None  # Set in a project that has a base.
+    is_admitted: bool = False
+
+
+class Style(NamedTuple):
+    """How a glossary writes its terms. Where all have a capital, it marks no name and no abbreviation."""
+
+    is_capitalized: bool
+    is_in_capitals: bool
+
+
+def style_of(terms: Iterable[str]) -> Style:
+    sample = list(islice(terms, STYLE_SAMPLE))
+    return Style(2 * sum(term[:1].isupper() for term in sample) > len(sample), is_in_capitals(sample))
 
 
 class Demand(NamedTuple):
@@ -24,31 +47,47 @@ class Demand(NamedTuple):
 
 
 class Termbase:
-    """Never changed once made. `entries` are a term, a translation and its state, the preferred translation first."""
+    """Never changed once made. Of a term's `entries`, the preferred translation is first."""
 
-    def __init__(
-        self,
-        entries: Iterable[tuple[str, str, str]],
-        source: str,
-        target: str,
-        projects: Mapping[tuple[str, str], str] | None = None,
-        settings: Mapping[tuple[str, str], str] | None = None,
-    ) -> None:
-        """In a project that has a base, `projects` says which of the two each term and translation is from.
-
-        `settings` has `no` for an entry that is not checked, and `case` for one that is checked only in its own case.
-        """
-        self._settings = settings or {}
-        self._terms_with_settings = {term for term, _ in self._settings}
-        self.source, self.target, self._projects = source, target, projects
-        lists: dict[str, tuple[list[str], list[str]]] = {}
-        for term, translation, state in entries:
-            if state in ("approved", "rejected"):
-                lists.setdefault(term, ([], []))[state == "rejected"].append(translation)
+    def __init__(self, entries: Iterable[Entry], source: str, target: str) -> None:
+        self.source, self.target = source, target
         # As tuples, which the garbage collector does not go through again and again.
-        self._translations = {term: (tuple(approved), tuple(rejected)) for term, (approved, rejected) in lists.items()}
-        del lists
-        self.matcher = Matcher(list(self._translations), source, self._names())
+        self._translations: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        self._settings: dict[str, dict[str, str]] = {}  # By term, and then by translation.
+        self._projects: dict[tuple[str, str], str] = {}
+        terms = self._add(entries)
+        self.style = style_of(terms)
+        self.matcher = Matcher(terms, source, self._names(terms))
+
+    def updated(self, old: Sequence[Entry], new: Sequence[Entry], place: Place) -> "Termbase":
+        """Returns a termbase of the same style, in which all the `old` entries of some terms are replaced.
+
+        `place` gives the order that its terms would have if it were made anew.
+        """
+        other = copy(self)
+        other._translations, other._settings = self._translations.copy(), self._settings.copy()
+        other._projects = self._projects.copy()
+        for entry in old:
+            other._translations.pop(entry.term, None)
+            other._settings.pop(entry.term, None)
+            other._projects.pop((entry.term, entry.translation), None)
+        terms = other._add(new)
+        other.matcher = self.matcher.updated({entry.term for entry in old}, terms, other._names(terms), place)
+        return other
+
+    def _add(self, entries: Iterable[Entry]) -> list[str]:
+        """Adds all the entries of some terms, and returns the terms."""
+        lists: dict[str, tuple[list[str], list[str]]] = {}
+        for term, translation, state, setting, project, _ in entries:
+            if state not in ("approved", "rejected"):
+                continue
+            lists.setdefault(term, ([], []))[state == "rejected"].append(translation)
+            if setting in ("no", "case"):
+                self._settings.setdefault(term, {})[translation] = setting
+            if project:
+                self._projects[term, translation] = project
+        self._translations |= {term: (tuple(approved), tuple(rejected)) for term, (approved, rejected) in lists.items()}
+        return list(lists)
 
     def __len__(self) -> int:
         return len(self._translations)
@@ -67,16 +106,17 @@ class Termbase:
     def demands(self, text: str) -> Iterator[Demand]:
         """Yields what a translation of this text is checked for. A term that is not checked still hides a shorter."""
         for start, end, terms in self.matcher.find(text):
-            if self._terms_with_settings.isdisjoint(terms):
+            if self._settings.keys().isdisjoint(terms):
                 use = self._annotation(start, end, terms)
                 yield Demand(use, bool(use.approved), use.rejected, ())
             elif (demand := self._demand(text, start, end, terms)).is_required or demand.forbidden:
                 yield demand
 
-    @cached_property
+    @property
     def has_checked_entries(self) -> bool:
-        entries = ((term, one) for term, lists in self._translations.items() for own in lists for one in own)
-        return any(self._settings.get(entry) != "no" for entry in entries)
+        if len(self._settings) < len(self._translations):
+            return True
+        return any(setting != "no" for term in self._settings for setting in self._settings_of(term).values())
 
     def _demand(self, text: str, start: int, end: int, terms: tuple[str, ...]) -> Demand:
         """One approved entry that is not checked here is enough to make the term's translation optional."""
@@ -97,7 +137,8 @@ class Termbase:
         return Demand(use, is_required, [one for one in use.rejected if one not in unchecked], cased)
 
     def _settings_of(self, term: str) -> dict[str, str | None]:
-        return {one: self._settings.get((term, one)) for own in self._translations[term] for one in own}
+        settings = self._settings.get(term, {})
+        return {one: settings.get(one) for own in self._translations[term] for one in own}
 
     def _annotation(self, start: int, end: int, terms: tuple[str, ...]) -> Annotation:
         approved, rejected = self._translations[terms[0]] if len(terms) == 1 else self._joined(terms)
@@ -116,9 +157,8 @@ class Termbase:
         rejected = dict.fromkeys(one for term in terms for one in self._translations[term][1])
         return tuple(approved), tuple(one for one in rejected if one not in approved)
 
-    def _names(self) -> set[str]:
+    def _names(self, terms: list[str]) -> set[str]:
         """Returns the terms that have a capital and stay as they are, unless capitals are the glossary's style."""
-        sample = list(islice(self._translations, _SAMPLE))
-        if 2 * sum(term[:1].isupper() for term in sample) > len(sample):
+        if self.style.is_capitalized:
             return set()
-        return {term for term, (approved, _) in self._translations.items() if term.istitle() and term in approved}
+        return {term for term in terms if term.istitle() and term in self._translations[term][0]}

@@ -1,6 +1,6 @@
 """Turns a search query into weighted alternatives in another language."""
 
-from functools import lru_cache
+from collections import defaultdict
 from typing import NamedTuple, Protocol
 
 from wordbridge import limits
@@ -16,7 +16,7 @@ from wordbridge.translate import names
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.known_names import without_unrelated
 from wordbridge.translate.misspellings import MISSPELLINGS
-from wordbridge.translate.query_terms import QueryCutter
+from wordbridge.translate.query_terms import QueryCutter, Span
 from wordbridge.translate.routes import Route
 from wordbridge.translate.termbases import TermbaseFollower
 
@@ -40,6 +40,19 @@ class Induce(Protocol):
     def __call__(self, words: list[str], k: int, /, *, guess: bool) -> list[Answer]: ...
 
 
+class _Term(NamedTuple):
+    """All that the alternatives of a query's term depend on."""
+
+    word: str
+    approved: tuple[str, ...]
+    rejected: tuple[str, ...]
+    projects: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def of(cls, span: Span, query: str) -> "_Term":
+        return cls(" ".join(query[span.start : span.end].split()), span.approved, span.rejected, span.projects)
+
+
 class _Weighted(NamedTuple):
     alternatives: tuple[Alternative, ...]
     clauses: tuple[str, ...]  # In Lucene's syntax.
@@ -51,26 +64,41 @@ class Expander:
     def __init__(self, route: Route, termbase: Termbase, induce: Induce, tag: str) -> None:
         self.tag, self._route = tag, route
         self._induce, self._cutter = induce, QueryCutter(route, termbase)
-        self._weighted = lru_cache(REMEMBERED_TERMS)(self._weigh)
+        self._remembered: dict[_Term, _Weighted] = {}
 
     def expand(self, query: str) -> Expansion:
         if len(query) > limits.QUERY_LETTERS:
             raise TooLargeError(f"a query may have at most {limits.QUERY_LETTERS:,} characters")
-        terms, groups = [], []
-        for span in self._cutter.spans(query):
-            text = query[span.start : span.end]
-            weighted = self._weighted(text, span.approved, span.rejected, span.projects)
-            terms.append(QueryTerm(span.start, span.end, text, list(weighted.alternatives)))
-            groups.append(weighted.clauses)
-        return Expansion(terms, lucene_query(groups))
+        if len(self._remembered) > REMEMBERED_TERMS:
+            self._remembered = {}
+        known, spans = self._remembered, self._cutter.spans(query)
+        asked = [_Term.of(span, query) for span in spans]
+        new = [term for term in dict.fromkeys(asked) if term not in known]
+        answers = self._answers(new)
+        for term in new:
+            known[term] = self._weigh(term, answers.get(term))
+        terms = [
+            QueryTerm(span.start, span.end, query[span.start : span.end], list(known[term].alternatives))
+            for span, term in zip(spans, asked, strict=True)
+        ]
+        return Expansion(terms, lucene_query([known[term].clauses for term in asked]))
 
-    def _weigh(
-        self, text: str, approved: tuple[str, ...], rejected: tuple[str, ...], projects: tuple[tuple[str, str], ...]
-    ) -> _Weighted:
-        word = " ".join(text.split())
+    def _answers(self, terms: list[_Term]) -> dict[_Term, Answer]:
+        """Looks the terms up together: the model reads all its vectors, whether for one guess or for a hundred."""
+        by_guessing = defaultdict(list)
+        for term in terms:
+            if len(term.word) <= limits.WORD_LENGTH and not self._cutter.spells_a_stop_word(term.word):
+                by_guessing[self._route.can_guess and not term.approved].append(term)
+        answers: dict[_Term, Answer] = {}
+        for guess, own in by_guessing.items():
+            answers.update(zip(own, self._induce([term.word for term in own], TRANSLATIONS, guess=guess), strict=True))
+        return answers
+
+    def _weigh(self, term: _Term, answer: Answer | None) -> _Weighted:
+        word, approved, rejected, projects = term
         weights, entries = [(without_remarks(one), 1.0) for one in approved], list[Translation]()
-        if len(word) <= limits.WORD_LENGTH and not self._cutter.spells_a_stop_word(word):
-            weights += self._of_model(word, bool(approved), entries)
+        if answer:
+            weights += self._of_model(word, answer, bool(approved), entries)
         weights.append((word, OWN_WEIGHT if weights else 1.0))
         override = self._route.overrides.of(word)
         wanted, banned = set(map(fold, approved)), set(map(fold, rejected))
@@ -87,10 +115,11 @@ class Expander:
                 alternative.project = named.get(alternative.word) or stack.project
         return _Weighted(tuple(best.values()), tuple(lucene_clause(one.word, one.weight) for one in best.values()))
 
-    def _of_model(self, word: str, has_approved: bool, used: list[Translation]) -> list[tuple[str, float]]:
+    def _of_model(
+        self, word: str, answer: Answer, has_approved: bool, used: list[Translation]
+    ) -> list[tuple[str, float]]:
         """Returns weighted words, and adds the translations that they come from to `used`."""
         route, (source, target) = self._route, self._route.languages
-        (answer,) = self._induce([word], TRANSLATIONS, guess=route.can_guess and not has_approved)
         entries = answer.translations
         if is_name := self._is_name(word, answer):
             entries = without_unrelated(route, answer)

@@ -1,14 +1,14 @@
 """Cuts a search query or a text into its terms: the longest phrases that the pair knows, and the words between them."""
 
 from bisect import bisect_left, bisect_right
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from wordbridge import limits
 from wordbridge.analysis.analyzer import analyzer_for
 from wordbridge.analysis.shapes import shape_of
-from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word
+from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word_or_number
 from wordbridge.analysis.word_breaks import unspaced_words
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate.routes import Route
@@ -41,7 +41,7 @@ class QueryCutter:
         if terms := route.source.terms:
             frequent -= {word.lower() for word in terms.words.take(terms.domain[:STOP_WORD_ROWS])}
         self._stop_words = frequent & analyzer_for(route.languages[0]).stop_words
-        self._is_known = lru_cache(REMEMBERED_PHRASES)(self._has)
+        self._is_known = lru_cache(REMEMBERED_PHRASES)(partial(_is_known, route))
 
     def spans(self, query: str) -> list[Span]:
         """Returns the terms in order. Stop words are left out, unless the query has nothing else."""
@@ -88,7 +88,7 @@ class QueryCutter:
                 while last + 1 < len(tokens) and not tokens.gaps[last + 1] and is_unspaced(tokens.words[last + 1]):
                     last += 1
                 words += self._unspaced(text, tokens.starts[place], tokens.ends[last], edges)
-            elif is_word(tokens.words[place]):
+            elif is_word_or_number(tokens.words[place]):
                 while last + 1 < len(tokens) and tokens.gaps[last + 1] in HYPHENS:
                     last += 1
                 words += self._hyphenated(tokens, place, last)
@@ -126,11 +126,6 @@ class QueryCutter:
             if last.end - first.start <= limits.WORD_LENGTH and self._is_known(query[first.start : last.end])
         ]
 
-    def _has(self, phrase: str) -> bool:
-        if self._route.source_words.find_folded(phrase.replace("’", "'")) is not None:
-            return True
-        return bool((own := self._route.overrides.of(phrase)) and own.approved)
-
     def _is_stop_word(self, query: str, span: Span) -> bool:
         """`WHO` is none. The `l` of "l'école" and the `s` of "user's" are."""
         word = query[span.start : span.end]
@@ -139,3 +134,9 @@ class QueryCutter:
         if len(word) == 1 and word.isupper() and span.start:  # "vitamin A"
             return False
         return word.lower() in self._stop_words and (query.isupper() or not self.spells_a_stop_word(word))
+
+
+def _is_known(route: Route, phrase: str) -> bool:
+    if route.source_words.find_folded(phrase.replace("’", "'")) is not None:
+        return True
+    return bool((own := route.overrides.of(phrase)) and own.approved)

@@ -8,7 +8,7 @@ import regex
 
 # Affixes stack, as a possessive does on a case on a plural, but no deeper than this.
 MOST_STEPS = 3
-# A base that is so much rarer than the word is another word, which only happens to be spelled so.
+# A base with less than this share of the word's frequency is another word, which only happens to be spelled so.
 RAREST_BASE = 0.02
 _SHORTEST_BASE = 2
 
@@ -18,10 +18,11 @@ Frequency = Callable[[str], float]
 
 @dataclass(frozen=True)
 class Rule:
-    """What `pattern` finds in a word may be replaced by one of the `bases`, of which the likeliest stands first.
+    """One way to take an affix off a word.
 
-    A rule that `is_sure` holds even where no text has the base. With a `witness`, it holds only where a text also has
-    the word with that replacement.
+    What `pattern` finds in the word may be replaced by one of the `bases`, of which the likeliest is first. If
+    `is_sure`, the rule holds even where no text has the base. With a `witness`, the rule holds only where a text also
+    has the word with that replacement.
     """
 
     pattern: str
@@ -46,7 +47,7 @@ class Rule:
 
 
 def possible_bases(word: str, rules: Sequence[Rule]) -> Iterator[str]:
-    """Yields all that the rules can make of a word, the nearest first. Many of these are no words."""
+    """Yields all that the rules can make of a word, the nearest first. Many of these are not real words."""
     seen, latest = {word}, [word]
     for _ in range(MOST_STEPS):
         made = dict.fromkeys(base for one in latest for rule in rules for base in rule.apply(one))

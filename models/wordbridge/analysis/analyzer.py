@@ -21,7 +21,10 @@ ACRONYM_LETTERS = 3
 
 
 class Analyzer:
-    """Each part is loaded when it is first used. Safe to share between threads."""
+    """Cuts one language's text into sentences and words, and finds lemmas and frequencies.
+
+    Each part is loaded when it is first used. Safe to share between threads.
+    """
 
     def __init__(self, code: str, low_memory: bool) -> None:
         self.code, self.grammar = code, grammar_of(code)
@@ -41,12 +44,12 @@ class Analyzer:
 
     @cached_property
     def frequencies(self) -> Frequencies | None:
-        """Those of the language at large, where they are known. They need the extra `text`."""
+        """The word frequencies of the general language, where they are known. They need the extra `text`."""
         return frequencies_of(self.code)
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
-        """A published list. Besides function words, it has some as common as "side" and "help"."""
+        """A published list of stop words. Besides function words, it has common words such as "side" and "help"."""
         from stopwordsiso import stopwords
 
         return frozenset(stopwords(self.grammar.library_code or self.code) or stopwords(self.code))
@@ -67,13 +70,15 @@ class Analyzer:
         return lowered(text, self.code)
 
     def listed_lemma(self, spelling: str) -> str | None:
-        """Returns the dictionary's lemma for exactly this spelling. A name's has its capital."""
+        """Returns the dictionary's lemma for exactly this spelling. The lemma of a name has a capital."""
         return self.dictionary.listed(spelling) if self.dictionary else None
 
     def dictionary_forms(self, phrase: str) -> list[str]:
         """Returns what a word or a phrase may be an inflection of. A phrase inflects at one end, or throughout."""
         words = self.lowered(phrase).split()
-        found = [" ".join([*words[:-1], lemma]) for last in words[-1:] for lemma in self.possible_lemmas(last)]
+        if not words:
+            return []
+        found = [" ".join([*words[:-1], lemma]) for lemma in self.possible_lemmas(words[-1])]
         if len(words) > 1:
             found += [" ".join([lemma, *words[1:]]) for lemma in self.possible_lemmas(words[0])]
             found.append(" ".join([*self.possible_lemmas(word), word][0] for word in words))
@@ -103,7 +108,7 @@ class Analyzer:
         return self.dictionary is None or self.dictionary.is_loaded
 
     def frequency_in(self, counts: Mapping[str, int]) -> Frequency:
-        """Returns how frequent a word is: in a text with these counts, or at large where that is more."""
+        """Returns a function that gives a word's frequency: the greater of that in these counts and the general one."""
         total = max(1, sum(counts.values()))
 
         @lru_cache(None)
@@ -113,7 +118,7 @@ class Analyzer:
         return frequency
 
     def _possible_lemmas(self, word: str) -> list[str]:
-        """Returns what a word may be a form of. Some are no words, so look for them in a list."""
+        """Returns what a word may be a form of. Some results are not real words, so look them up in a word list."""
         lower = self.lowered(word)
         bases = [] if self.listed_lemma(lower) == lower else self.morphology.bases(lower)
         lemmas = [self.dictionary.lemma(one) for one in (word, *bases)] if self.dictionary else []

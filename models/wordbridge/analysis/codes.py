@@ -20,7 +20,7 @@ def language_code(name: str) -> str:
 
 
 def is_known_code(name: str) -> bool:
-    """Returns whether CLDR knows the code that the name begins with. ISO has nearly any three letters."""
+    """Returns whether CLDR knows the code that the name begins with. ISO's list would accept far too much."""
     from babel import Locale
 
     return standard_code(name) in Locale("en").languages.keys() - {"und", "mul", "zxx"}
@@ -39,7 +39,10 @@ def private_tag(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def closeness(label: str, name: str) -> int:
-    """Returns how well a file's label names this language of the store, by CLDR's matching. Zero if it is another."""
+    """Returns how well a file's label names this language of the store, by CLDR's matching.
+
+    Returns zero if the label names another language.
+    """
     label = label.strip().lower().replace("_", "-")
     if label in (name.lower().replace("_", "-"), private_tag(name)):
         return _SAME_NAME

@@ -51,12 +51,12 @@ class Cognates:
 
 @lru_cache(maxsize=16)
 def cognates_in(language: str) -> Cognates:
-    """Takes up to some seconds for each language, once."""
+    """Returns a language's shared `Cognates`. The first call for each language takes up to a few seconds."""
     return Cognates(language)
 
 
 def _one_form_each(forms: Iterable[str]) -> Iterator[str]:
-    """Passes over each form that differs from the one before it only in its last letters. They come sorted."""
+    """Yields the sorted forms, without each one that differs from the one before only in its last letters."""
     stem, longest = "\n", 0
     for form in forms:
         if (len(form) > longest or not form.startswith(stem)) and form.isalpha():

@@ -40,21 +40,23 @@ class Distance(IntEnum):
     SIBLING = 3  # "mask", of the term "masks".
     STEM = 4
     BASE = 5  # "meet", of the term "meeting", which is a word in its own right. It counts only in a phrase.
-    PART = 6  # Of a compound.
+    PART = 6  # A part of a compound.
 
 
 class Word(NamedTuple):
+    """A token with all that is needed to compare it with another."""
+
     written: str
     folded: str
     lemmas: tuple[str, ...]
     stems: tuple[str, ...]
-    is_known: bool  # To the lemmatiser's dictionary.
-    loose_lemmas: tuple[str, ...]  # What it may also be a form of, where doubt is to raise no alarm.
+    is_known: bool  # Whether the lemmatiser's dictionary has the word.
+    loose_lemmas: tuple[str, ...]  # Less certain lemmas, for uses where a doubt should raise no alarm.
     keys: frozenset[str]  # Two words can be forms of each other only if they share one.
 
 
 class WordForms:
-    """One language's words. Safe to share between threads."""
+    """Compares the word forms of one language. Safe to share between threads."""
 
     def __init__(self, code: str, grammar: Grammar, dictionary: LemmaDictionary | None, morphology: Morphology) -> None:
         self.code, self.grammar, self.has_dictionary = code, grammar, dictionary is not None
@@ -112,8 +114,8 @@ class WordForms:
         by_rules = [] if is_known and folded in listed else self._by_rules(lower, is_loose=False)
         lemmas = tuple(dict.fromkeys([*listed, *by_rules]))
         # "abgeglichene" is listed under "abgeglichen", and that under "abgleichen".
-        further = [spelling_key(one) for one in map(self.listed, listed) if one]
-        loose = tuple(one for one in (*further, *self._by_rules(lower, is_loose=True)) if one not in lemmas)
+        lemmas_of_lemmas = [spelling_key(one) for one in map(self.listed, listed) if one]
+        loose = tuple(one for one in (*lemmas_of_lemmas, *self._by_rules(lower, is_loose=True)) if one not in lemmas)
         # In syllables, a shared beginning is no sign of a shared stem.
         own_stems = () if self.grammar.has_syllable_blocks else self._stems(folded)
         keys = frozenset((folded, skeleton(folded), *lemmas, *loose, *map(skeleton, own_stems)))
@@ -144,9 +146,13 @@ class WordForms:
             return ((self._key(guessed),) if guessed else ()), False
         for lemma in tuple(found):
             # "infectée" is listed under "infecté", and that under "infecter".
-            further = self.listed(lemma) if lemma != lower else None
-            if further and _are_near(lemma, further) and self._stems(lemma)[-1:] == self._stems(further)[-1:]:
-                found.append(further)
+            lemma_of_lemma = self.listed(lemma) if lemma != lower else None
+            if (
+                lemma_of_lemma
+                and _are_near(lemma, lemma_of_lemma)
+                and self._stems(lemma)[-1:] == self._stems(lemma_of_lemma)[-1:]
+            ):
+                found.append(lemma_of_lemma)
         return tuple(dict.fromkeys(map(self._key, found))), True
 
     def _stems(self, folded: str) -> tuple[str, ...]:

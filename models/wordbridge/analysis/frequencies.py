@@ -13,7 +13,10 @@ from wordbridge.extras import require
 
 
 class Frequencies:
-    """Holds hashes in place of words. wordfreq's own tables take ten times as much memory, and are never let go of."""
+    """One language's word frequencies.
+
+    It holds hashes in place of words. wordfreq's own tables take ten times as much memory, and are never freed.
+    """
 
     def __init__(self, code: str, size: str) -> None:
         wordfreq = require("wordfreq", "text")
@@ -38,7 +41,7 @@ class Frequencies:
 
 
 def frequencies_of(language: str, size: str = "best") -> Frequencies | None:
-    """Returns None where wordfreq lacks the language.
+    """Returns a language's frequencies, or None if wordfreq lacks the language.
 
     The `small` list ends at one in a million. The `best` one goes on for the larger languages, and is slower to load.
     """

@@ -8,12 +8,15 @@ from wordbridge.extras import require
 _NOMINAL = ("名詞", "接頭辞", "接尾辞", "形状詞", "記号")
 _INFLECTING = ("動詞", "形容詞", "助動詞")
 _AUXILIARY, _LINKS, _SUFFIX, _PREFIX = "助動詞", ("て", "で"), "接尾辞", "接頭辞"
-# It refuses a text of over 48 kB.
+# Sudachi refuses a text of over 48 kB.
 _MOST_LETTERS = 8000
 
 
 class JapaneseWords:
-    """Also remembers each word's dictionary form, and whether it was mostly met as a noun."""
+    """Cuts Japanese text into words.
+
+    It also remembers each word's dictionary form, and whether the word was mostly used as a noun.
+    """
 
     def __init__(self) -> None:
         require("sudachidict_small", "text")

@@ -17,7 +17,7 @@ class Grammar:
     markers: Sequence[Rule] = ()
     # Words of grammar that an apostrophe joins to a word, and that a lookup leaves out: "l'homme", "Johnson's".
     clitics: Sequence[Rule] = ()
-    # Words that are two, of which neither may be lost. Each base has a space in it: "did not".
+    # Contractions of two words that both matter. Each base has a space in it: "did not".
     contractions: Sequence[Rule] = ()
     # The case endings of names, which the lemmatiser's dictionary mostly lacks.
     name_endings: Sequence[Rule] = ()
@@ -25,7 +25,7 @@ class Grammar:
     acronyms: str = ""
     # The word's own inflection, such as its plural, where the lemmatiser misses it.
     inflections: Sequence[Rule] = ()
-    # The same, for rules that often give another word. They only help to find an approved translation.
+    # Inflection rules that often give another word. They only help to find an approved translation.
     loose_inflections: Sequence[Rule] = ()
     # Where a text has one of these spellings of a word, the word has no marker, however it begins or ends.
     signs_of_a_base: Sequence[str] = ()
@@ -50,7 +50,7 @@ class Grammar:
     # Nouns begin with a capital. The dictionary lists the `false_nouns` in that way too, which are prefixes.
     has_capital_nouns: bool = False
     false_nouns: str = ""
-    # A letter that writers may replace by another, and that other. The other is right in every form of a word.
+    # A letter that writers may replace, and its replacement. The replacement is right in every form of a word.
     optional_letter: tuple[str, str] | None = None
     # Every main word of a name has a capital, and not only its first.
     has_title_case: bool = False
@@ -62,9 +62,9 @@ class Grammar:
     movable_adjective: str = ""
     # `I` is the capital of `ı`, and `İ` of `i`.
     has_dotless_i: bool = False
-    # ICU cuts its inflected words into pieces that mean nothing, so Sudachi cuts it.
+    # ICU cuts the language's inflected words into pieces that mean nothing, so Sudachi cuts it.
     needs_sudachi: bool = False
-    # The code under which Snowball and the lists of stop words have it, if that is another.
+    # The language's code in Snowball and in the lists of stop words, if that differs from its usual code.
     library_code: str = ""
 
 

@@ -12,15 +12,18 @@ if TYPE_CHECKING:
 
     from simplemma.strategies import DefaultStrategy, DictionaryFactory
 
-# Forms of one word share at least so many first letters, and differ in at most so many last ones.
+# Forms of one word share at least this many first letters, and differ in at most so many last ones.
 STEM_LETTERS, ENDING_LETTERS = 4, 3
-# From here on, the time that a whole dictionary in memory saves is worth its size.
+# From this many words on, a whole dictionary in memory saves enough time to be worth its size.
 MANY_WORDS = 50_000
 REMEMBERED_LEMMAS = 2**15
 
 
 class LemmaDictionary:
-    """With `low_memory`, it takes a seventh of the memory, and ten times as long for each word."""
+    """One language's forms with their lemmas.
+
+    With `low_memory`, it takes a seventh of the memory, and ten times as long for each word.
+    """
 
     def __init__(self, code: str, low_memory: bool) -> None:
         self.code, self._low_memory = code, low_memory
@@ -37,7 +40,7 @@ class LemmaDictionary:
         return "forms" in vars(self)
 
     def listed(self, spelling: str) -> str | None:
-        """Returns the lemma of exactly this spelling. A name's has its capital."""
+        """Returns the lemma of exactly this spelling. The lemma of a name has a capital."""
         return self.forms.get(spelling.encode(errors="replace").decode())
 
     def has(self, word: str) -> bool:
@@ -49,7 +52,7 @@ class LemmaDictionary:
         return self._strategy.get_lemma(word, self.code)
 
     def lemma(self, phrase: str) -> str:
-        """Returns the lemma in lower case. A phrase's is that of its words. Stored models depend on this."""
+        """Returns the lemma in lower case, word by word for a phrase. Stored models depend on this."""
         readable = composed(phrase).encode(errors="replace").decode()
         return lowered(" ".join(map(self._of_word, readable.split())), self.code)
 
@@ -74,7 +77,7 @@ class LemmaDictionary:
 
 @cache
 def lemma_dictionary(language: str, low_memory: bool = True) -> LemmaDictionary | None:
-    """Returns None where simplemma lacks the language."""
+    """Returns a language's shared dictionary, or None if simplemma lacks the language."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = covering_code(language, SUPPORTED_LANGUAGES)
@@ -90,7 +93,10 @@ def lemmas_of(words: list[str], language: str) -> list[str]:
 
 @cache
 def _small_dictionaries() -> "DictionaryFactory":
-    """simplemma's own keeps eight, so a server with nine languages would load one again for every guess."""
+    """Returns a factory of low-memory dictionaries that keeps every language loaded.
+
+    simplemma's own factory keeps eight, so a server with nine languages would load one again for every guess.
+    """
     from simplemma.strategies.dictionaries import StreamDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
@@ -98,6 +104,6 @@ def _small_dictionaries() -> "DictionaryFactory":
 
 
 def stems(word: str) -> list[str]:
-    """What may be left of a word without its ending, longest first. For languages that have no lemmatiser."""
+    """Returns what may be left of a word without its ending, longest first. For languages with no lemmatiser."""
     shortest = max(STEM_LETTERS, len(word) - ENDING_LETTERS)
     return [word[:length] for length in range(len(word), shortest - 1, -1)]

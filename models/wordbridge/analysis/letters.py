@@ -20,7 +20,7 @@ def in_latin(words: Sequence[str]) -> NDArray[np.bytes_]:
 
 
 def likeness(words: NDArray[np.bytes_], others: NDArray[np.bytes_]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """The share of letters, and of the beginning, that each word has in common with each of its row of others."""
+    """Returns the share of letters, and of the beginning, that each word has in common with its row of others."""
     left, right = np.repeat(words.astype(object), others.shape[1]).tolist(), others.ravel().tolist()
     shared, beginning = (
         cpdist(left, right, scorer=measure.normalized_similarity, dtype=np.float32).reshape(others.shape)
@@ -30,7 +30,7 @@ def likeness(words: NDArray[np.bytes_], others: NDArray[np.bytes_]) -> tuple[NDA
 
 
 def gram_vectors(latin: NDArray[np.bytes_]) -> NDArray[np.float32]:
-    """Signed hashes of each word's letter pairs and triples, its two ends included."""
+    """Returns a vector for each word, from signed hashes of its letter pairs and triples, with its two ends."""
     letters = np.frombuffer(b"".join(b"<%s>" % word for word in latin.tolist()), np.uint8).astype(np.uint32)
     owners = np.repeat(np.arange(len(latin)), np.char.str_len(latin) + 2)
     vectors = np.zeros(len(latin) * GRAM_DIMENSIONS, np.float32)

@@ -23,7 +23,7 @@ def locale_of(language: str) -> "Locale | None":
 
 
 def locale_names(language: str) -> dict[Thing, str]:
-    """Returns nothing for a language that CLDR lacks."""
+    """Returns a language's names by the things that they name. Empty for a language that CLDR lacks."""
     from babel.core import get_global
 
     if (locale := locale_of(language)) is None:
@@ -57,6 +57,6 @@ def _same_names(source: str, target: str) -> dict[str, str]:
 
 
 def _city(locale: "Locale", zone: str) -> str:
-    """CLDR leaves a city out where the zone's own name has the language's spelling."""
+    """Returns the city of a time zone. CLDR leaves it out where the zone's own name has the language's spelling."""
     city: str = locale.time_zones.get(zone, {}).get("city") or zone.rpartition("/")[2].replace("_", " ")
     return city

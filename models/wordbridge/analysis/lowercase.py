@@ -1,4 +1,4 @@
-"""Small letters for capitals, where Unicode's rules depend on the language or lose something."""
+"""Turns capitals into lower case, where Unicode's rules depend on the language or lose something."""
 
 import re
 import unicodedata

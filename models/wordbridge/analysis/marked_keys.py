@@ -15,7 +15,7 @@ def are_marked(keys: list[str]) -> bool:
 
 
 def bare_key(key: str, language: str | None = None) -> str | None:
-    """None if the mark names another language."""
+    """Returns the key without its mark, or None if the mark names another language."""
     found = _MARKED.fullmatch(key)
     if found is None:
         return key

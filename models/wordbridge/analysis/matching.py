@@ -49,7 +49,7 @@ def composed(word: str) -> str:
 
 
 def fold(word: str) -> str:
-    """Without case and stray spaces. Stored tables depend on this, so it is part of the store's format."""
+    """Returns the word without case and stray spaces. Stored tables depend on this, so it must never change."""
     spaced = " ".join(composed(word).casefold().split())
     return word if spaced == word else composed(spaced)
 
@@ -84,12 +84,15 @@ def skeleton(text: str) -> str:
 
 
 def letters(word: str) -> list[str]:
-    """Each letter with its marks."""
+    """Returns the word's letters, each with its marks."""
     return [composed(letter) for letter in _LETTERS.findall(unicodedata.normalize("NFD", _joined(word)))]
 
 
 def distance(typed: str, entry: str, may_drop: Callable[[str], bool], may_add: Callable[[str], bool]) -> int | None:
-    """None if they are different words. The two callables say which marked letters may be written bare."""
+    """Returns how far a typed spelling is from an entry, or None if they are different words.
+
+    `may_drop` and `may_add` say which marked letters may be written without their marks.
+    """
     typed, entry = composed(typed.strip()), composed(entry)
     if _differ_in_case_only(typed, entry):
         return 0
@@ -111,12 +114,18 @@ def differ_by_accents(one: str, other: str) -> bool:
 
 
 def _is_respelling(one: str, other: str) -> bool:
-    """Marks that tell words apart in some vocabularies, as the dots of `ё` do, are left to the vocabulary."""
+    """Returns whether two spellings are accepted variants of one word.
+
+    Marks that tell words apart in some vocabularies, as the dots of `ё` do, are left to the vocabulary.
+    """
     return spelling_key(_joined(one)) == spelling_key(_joined(other)) and not _LEFT_TO_VOCABULARY.search(one + other)
 
 
 def _differ_in_case_only(one: str, other: str) -> bool:
-    """Letter by letter, because `I` is the capital of both `i` and `ı`, and `ß` is not `ss`."""
+    """Returns whether two words differ only in letter case.
+
+    They are compared letter by letter, because `I` is the capital of both `i` and `ı`, and `ß` is not `ss`.
+    """
     return len(one) == len(other) and all(
         b in (a, a.upper(), a.lower()[0]) or a in (b.upper(), b.lower()[0]) for a, b in zip(one, other, strict=True)
     )

@@ -8,19 +8,19 @@ from wordbridge.analysis.languages import Grammar
 from wordbridge.analysis.lemmas import LemmaDictionary
 from wordbridge.analysis.lowercase import lowered
 
-# A sign of a base counts if it is at least this frequent beside the word.
+# A sign of a base counts if it has at least this share of the word's frequency.
 SIGN_SHARE = 0.02
 
 
 class Morphology:
-    """Words go in and come out in NFC. Those that the rules are given are in lower case."""
+    """Takes a language's affixes off its words. Words go in and come out in NFC. The rules get words in lower case."""
 
     def __init__(self, code: str, grammar: Grammar, dictionary: LemmaDictionary | None) -> None:
         self._code, self._grammar, self._dictionary = code, grammar, dictionary
         self.has_rules = bool(grammar.markers or grammar.inflections)
 
     def bases(self, word: str, is_loose: bool = False) -> list[str]:
-        """Returns all that the word may be a form of by the rules. It is for looking among words that are known."""
+        """Returns all that the word may be a form of by the rules. Look the results up among known words."""
         grammar = self._grammar
         rules = [*grammar.markers, *grammar.inflections, *(grammar.loose_inflections if is_loose else ())]
         return list(map(self._composed, possible_bases(self._decomposed(word), rules))) if rules else []

@@ -8,12 +8,12 @@ from anyascii import anyascii
 
 # Shorter strings are words of a large vocabulary by chance. Counted in Latin letters, so that it suits any script.
 MIN_PART_LETTERS = 4
-# Such as the s of "Arbeitszeit".
+# The most letters between two parts, such as the s of "Arbeitszeit".
 MAX_LINK_LETTERS = 2
 MAX_PARTS = 3
 # Past this length a string is no compound, and trying every cut would be slow.
 MAX_COMPOUND_LETTERS = 48
-# In units of log rank: a further part or linking letter must be paid for by more frequent parts.
+# The cost of a linking letter, in units of log rank. The parts must be more frequent to make up for it.
 LINK_COST = 1.5
 
 _PIECES = regex.compile(r"[^\s_/'’\p{Dash_Punctuation}]+['’]?")
@@ -22,7 +22,10 @@ Finder = Callable[[str], int | None]
 
 
 def written_parts(text: str, find: Finder) -> list[str]:
-    """What spaces, hyphens and apostrophes divide. An apostrophe goes with the side on which the vocabulary has it."""
+    """Splits a text at spaces, hyphens and apostrophes.
+
+    An apostrophe goes with the side on which the vocabulary has it.
+    """
     parts: list[str] = []
     for chunk in text.split():
         if find(chunk) is not None:
@@ -38,7 +41,7 @@ def written_parts(text: str, find: Finder) -> list[str]:
 
 
 def compound_parts(word: str, find: Finder) -> list[str]:
-    """The most frequent known words that make up the word, or none."""
+    """Returns the most frequent known words that make up the word, or none."""
     if len(word) > MAX_COMPOUND_LETTERS:
         return []
 

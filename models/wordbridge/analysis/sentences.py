@@ -32,6 +32,7 @@ class SentenceCutter:
         return ["".join(pieces).strip() for pieces in sentences]
 
     def _goes_on(self, piece: str, following: str) -> bool:
+        """Returns whether a sentence continues after this piece, though ICU has cut it there."""
         *before, last = piece.rsplit(maxsplit=2) or [""]
         if not piece.endswith(" ") and piece.endswith(("?", "!", ".")) and ("://" in last or "www." in last):
             return True

@@ -10,7 +10,10 @@ _SPACES = " \xa0\u202f"
 
 
 def with_separators_of(number: str, source: str, target: str) -> str:
-    """A date, a version, or anything else that is no number of the source language stays as it is."""
+    """Returns a number with the target language's separators.
+
+    A date, a version, or anything else that is no number of the source language stays as it is.
+    """
     own, other = _separators(source), _separators(target)
     if own is None or other is None:
         return number

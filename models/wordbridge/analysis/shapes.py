@@ -17,7 +17,7 @@ _CODE = regex.compile(r"\p{N}|.\p{Lu}|\w[._/@:+#]\S")
 
 
 def is_letters(token: str) -> bool:
-    """Unlike `str.isalpha`, it takes vowel signs and other marks for letters."""
+    """Returns whether a token has only letters. Unlike `str.isalpha`, it counts vowel signs and other marks."""
     return token.isalpha() or bool(_LETTERS.fullmatch(token))
 
 
@@ -26,7 +26,7 @@ def is_word(token: str) -> bool:
 
 
 def shape_of(word: str) -> Shape | None:
-    """The kinds of word that often stay as they are in another language."""
+    """Returns whether a word is a number, a code or a name. Such words often stay the same in another language."""
     if not any(map(str.isalpha, word)):
         return "number" if any(map(str.isdigit, word)) else None
     if any(map(_CODE.search, regex.split(r"[\s'’-]", word))):

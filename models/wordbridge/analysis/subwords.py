@@ -10,7 +10,7 @@ _FNV_START, _FNV_PRIME = np.uint32(2166136261), np.uint32(16777619)
 
 
 class Ngrams(NamedTuple):
-    """Word i has `buckets[bounds[i]:bounds[i + 1]]`."""
+    """The buckets of some words' letter sequences. Word i has `buckets[bounds[i]:bounds[i + 1]]`."""
 
     buckets: NDArray[np.int64]
     bounds: NDArray[np.int64]
@@ -30,11 +30,12 @@ class Ngrams(NamedTuple):
 
 
 def sequences(words: Sequence[str], shortest: int, longest: int, buckets: int) -> Ngrams:
+    """Returns the buckets of each word's letter sequences, of `shortest` to `longest` letters."""
     marked = [f"<{word}>" for word in words]
     data = np.frombuffer("".join(marked).encode(errors="replace"), np.int8)
     # fastText widens each byte with its sign.
     values = data.astype(np.int32).view(np.uint32)
-    offsets = np.flatnonzero(data >= -64)  # Of each character's first byte.
+    offsets = np.flatnonzero(data >= -64)  # Where each character's first byte is.
     widths = np.diff(offsets, append=len(data))
     lengths = np.fromiter(map(len, marked), np.int64, len(marked))
     owners, ends = np.repeat(np.arange(len(words)), lengths), np.repeat(lengths.cumsum(), lengths)

@@ -66,7 +66,9 @@ HYPHENS = frozenset("-‐‑")
 
 
 class Tokens:
-    """`gaps[n]` is what stands before the token `n`, and the last gap is what follows the last token.
+    """A text's tokens, with their places and the gaps between them.
+
+    `gaps[n]` is what stands before the token `n`, and the last gap is what follows the last token.
 
     Spaces, and hyphens and apostrophes between letters, are gaps. A script without spaces has a token for each letter,
     so a term is found wherever it stands.

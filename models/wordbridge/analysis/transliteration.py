@@ -14,13 +14,13 @@ from wordbridge.analysis.locale_names import locale_names
 
 # Two names that share fewer of their letters are translations, and show nothing of the script.
 LEAST_LIKENESS = 0.7
-# One Latin letter is written with at most so many, as `j` is with `дж`.
+# One Latin letter is written with at most this many letters, as `j` is with `дж`.
 MOST_LETTERS = 3
 # A letter's neighbours decide only where so many names agree.
 LEAST_NAMES = 2
 LEAST_PAIRS = 100
 _LATIN = regex.compile(r"\p{Latin}")
-# One of their signs stands for several Latin letters, and so cannot be chosen letter by letter.
+# In these scripts one sign stands for several Latin letters, so signs cannot be chosen letter by letter.
 _SYLLABLES = regex.compile(r"[\p{Han}\p{Hangul}\p{Katakana}]")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
@@ -45,7 +45,7 @@ Cost = Callable[[str, str], float]
 
 
 def in_script_of(name: str, language: str) -> str:
-    """Returns the name as the language would write it. One that has the language's script already stays."""
+    """Returns the name as the language would write it. A name that is already in that script stays."""
     letters = _own_letters(language)
     if not letters or not letters.isdisjoint(name.lower()):
         return name
@@ -103,7 +103,9 @@ def _spellings(language: str) -> dict[tuple[str, str, str], str]:
         steps = _aligned(latin, own, lambda letter, written: -math.log(first[letter, written] + 0.01))
         for place, written in enumerate(steps):
             # A name's first letter is seldom silent.
-            for context in _contexts(latin, place) if written or place else ():
+            if place == 0 and not written:
+                continue
+            for context in _contexts(latin, place):
                 counts[context][written] += 1
     return {context: seen.most_common(1)[0][0] for context, seen in counts.items() if max(seen.values()) >= LEAST_NAMES}
 

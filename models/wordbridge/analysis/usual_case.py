@@ -13,7 +13,7 @@ ACRONYM_LETTERS = 5
 
 
 class Case(IntEnum):
-    """Versions store these numbers."""
+    """The usual letter case of a word. Versions store these numbers."""
 
     SMALL = 0
     CAPITAL = 1
@@ -24,7 +24,10 @@ class Case(IntEnum):
 
 
 def usual_case(word: str, dictionary: LemmaDictionary, names: Collection[str]) -> Case:
-    """`names` are those of countries, languages, months and days, as the language writes them."""
+    """Returns the case in which a word is usually written.
+
+    `names` are those of countries, languages, months and days, as the language writes them.
+    """
     if not word.islower():
         return Case.SMALL
     if word in names:
@@ -41,7 +44,10 @@ def usual_case(word: str, dictionary: LemmaDictionary, names: Collection[str]) -
 
 
 def displayed(word: str, case: int, of_source: int) -> str | None:
-    """Returns a translation in its usual case, or None if that is as it stands. Its source word settles a doubt."""
+    """Returns a translation in its usual case, or None if it needs no change.
+
+    Where its case is in doubt, the source word's case decides.
+    """
     if case == Case.UNLISTED and of_source in (Case.CAPITAL, Case.ALL_CAPITALS):
         case = of_source if len(word) <= ACRONYM_LETTERS else Case.CAPITAL
     if case == Case.CAPITAL or (case == Case.EITHER and of_source != Case.SMALL and of_source != Case.UNLISTED):

@@ -20,7 +20,7 @@ def unspaced_words(text: str, code: str) -> list[str]:
 def is_by_chance(text: str, start: int, end: int, code: str) -> bool:
     """Returns whether these letters are only a piece of other words, as `ログ` is in `プログラム`.
 
-    Each Han character has a meaning, so a part of one word is not there by chance. One that lies across two is.
+    Each Han character has a meaning, so a part of one word is not there by chance. A piece across two words is.
     """
     first = max(0, start - _CONTEXT)
     breaks = set(accumulate(map(len, unspaced_words(text[first : end + _CONTEXT], code)), initial=first))

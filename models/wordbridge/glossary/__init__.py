@@ -1,1 +1,1 @@
-"""The user's own word on a pair: the only thing in a store that changes in place."""
+"""The user's own decisions about a pair: the only thing in a store that changes in place."""

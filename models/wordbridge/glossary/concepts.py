@@ -16,6 +16,9 @@ class _FieldPosition(NamedTuple):
     language: str
     category: str
 
+    def is_at(self, level: tbx.Level, language: str) -> bool:
+        return self.level == level and self.language == language
+
 
 class _Entry(NamedTuple):
     """An entry of the glossary of the target `language`. Its fields are `placed` if TBX has a place for them."""
@@ -41,8 +44,11 @@ class _Concept:
     sense: dict[_FieldPosition, str] = field(default_factory=dict)
     preferred_senses: dict[str, dict[_FieldPosition, str]] = field(default_factory=dict)  # By language.
 
-    def admits(self, new: _Entry) -> bool:
-        """An entry with no definition joins one that has one, unless both are preferred terms of one language."""
+    def accepts(self, new: _Entry) -> bool:
+        """Returns whether an entry has this concept's sense.
+
+        An entry with no definition joins one that has one, unless both are preferred terms of one language.
+        """
         sense = new.sense
         if new.status == tbx.PREFERRED and self.preferred_senses.get(new.language, sense) != sense:
             return False
@@ -69,7 +75,7 @@ def concepts(source: str, entries: Mapping[str, list[GlossaryEntry]]) -> Iterato
     for term, described in by_term.items():
         found: list[_Concept] = []
         for one in sorted(described, key=lambda one: order.index(one.status)):
-            if (concept := next((concept for concept in found if concept.admits(one)), None)) is None:
+            if (concept := next((concept for concept in found if concept.accepts(one)), None)) is None:
                 found.append(concept := _Concept())
             concept.add(one)
         yield from (_as_tbx(term, concept.entries, source, list(entries)) for concept in found)
@@ -106,7 +112,7 @@ def _as_tbx(term: str, entries: list[_Entry], source: str, targets: list[str]) -
     shared = _shared_data(entries, source)
 
     def data(level: tbx.Level, language: str) -> tbx.Data:
-        return tuple((place.category, value) for place, value in shared.items() if place[:2] == (level, language))
+        return tuple((place.category, value) for place, value in shared.items() if place.is_at(level, language))
 
     sections = {source: tbx.LanguageSection([tbx.TermSection(term, data("term", source))], data("language", source))}
     for target in targets:
@@ -116,11 +122,11 @@ def _as_tbx(term: str, entries: list[_Entry], source: str, targets: list[str]) -
 
 
 def _shared_data(entries: list[_Entry], source: str) -> dict[_FieldPosition, str]:
-    """Returns what stands above the target terms. Where two entries differ, the first one's value does."""
+    """Returns the data that stands above the target terms. Where two entries differ, the first one's value wins."""
     shared: dict[_FieldPosition, str] = {}
     for one in entries:
         for place, (_, value) in one.placed.items():
-            if place[:2] != ("term", one.language):
+            if not place.is_at("term", one.language):
                 shared.setdefault(place, value)
     status = _FieldPosition("term", source, "administrativeStatus")
     if not all(status in one.placed for one in entries):
@@ -133,7 +139,7 @@ def _target_term(one: _Entry, shared: dict[_FieldPosition, str], source: str) ->
     stands_alone = any(one.placed.get(place, ("", ""))[1] != value for place, value in above.items())
     data, fields = {"administrativeStatus": one.status}, dict(one.entry.fields)
     for place, (name, value) in one.placed.items():
-        if place[:2] == ("term", one.language):
+        if place.is_at("term", one.language):
             data[place.category] = value
             del fields[name]
         elif place in above and not stands_alone:

@@ -72,14 +72,16 @@ Lookup = Callable[[TermPair], GlossaryEntry | None]
 
 
 class Revision(NamedTuple):
-    """A glossary as one change left it. The tag is random, so no other glossary has the same revision."""
+    """A glossary's state after one change. The tag is random, so no other glossary has the same revision."""
 
     change: int
     tag: str
 
 
 class Glossary:
-    """Seen from `source` to `target`. Each call has a connection of its own, so threads may share it.
+    """A pair's glossary, seen from `source` to `target`.
+
+    Each call has a connection of its own, so threads may share it.
 
     Changes are recorded under the name of the `author`, and by default under that of the process's account.
     """
@@ -92,7 +94,7 @@ class Glossary:
 
     @classmethod
     def open(cls, store: Store, source: str, target: str, author: str | None = None) -> "Glossary":
-        """Refuses a mistyped name, under which the user's work would never be used."""
+        """Opens a glossary of known languages. A mistyped name is refused, since its entries would never be used."""
         if source == target:
             raise InputError("the two languages are the same; a glossary is between two")
         for name in _unknown_languages(store, source, target):
@@ -101,7 +103,7 @@ class Glossary:
 
     @classmethod
     def open_or_begin(cls, store: Store, source: str, target: str, author: str | None = None) -> "Glossary":
-        """As `open`, but a name that the store lacks will do if it begins with a known language code."""
+        """Opens a glossary as `open` does, but also accepts a new name that begins with a known language code."""
         for name in _unknown_languages(store, source, target):
             if not is_known_code(name):
                 raise NotFoundError(
@@ -118,7 +120,7 @@ class Glossary:
     def entries(
         self, offset: int = 0, limit: int = -1, state: EntryState | None = None, search: str = "", newest: bool = False
     ) -> tuple[int, list[GlossaryEntry]]:
-        """How many match, and a page of them, in the order in which they were made.
+        """Returns how many entries match, and a page of them, in the order in which they were made.
 
         Only the state `ignored` gives the source language's words that are not terms. Any other gives pairs.
         """
@@ -151,7 +153,7 @@ class Glossary:
         return copy
 
     def serialized(self) -> bytes:
-        """Returns the whole file, as it stands between two changes."""
+        """Returns the whole file, as it is between two changes."""
         with self.reading() as db:
             return db.serialize()
 
@@ -168,9 +170,9 @@ class Glossary:
                 [revision.change],
             )
             replayed = {step[:2]: step for step in steps}
-        return [self._entry(step) for step in replayed.values() if step[2] not in (None, "ignored")]
+        return [entry for entry in map(self._entry, replayed.values()) if entry.state in ("approved", "rejected")]
 
-    def heirs(self, since: int) -> dict[TermPair, TermPair]:
+    def corrections_since(self, since: int) -> dict[TermPair, TermPair]:
         """Returns the pairs that were removed after a change, each with the correction that now has its place."""
         with self.reading() as db:
             rows = db.execute(
@@ -183,9 +185,9 @@ class Glossary:
             return {self._turned(row[:2]): self._turned(row[2:]) for row in rows}
 
     def imports(self, since: int, action: str, most_steps: int) -> list[Change]:
-        """Returns the latest imports after a change that stand, with all their steps.
+        """Returns the latest imports after the change `since` that are still in effect, with all their steps.
 
-        One that wrote more than `most_steps` entries is left out, unless it has this `action`.
+        An import that wrote more than `most_steps` entries is left out, unless it has this `action`.
         """
         with self.reading() as db:
             chains = UndoChains(db)
@@ -197,7 +199,7 @@ class Glossary:
             return [
                 change_of_moves(recorded_moves(db, number), self._turned, number, "", name, None, sys.maxsize)
                 for number, name in latest.fetchall()
-                if chains.stands(number)
+                if chains.is_in_effect(number)
             ]
 
     def apply(
@@ -208,7 +210,7 @@ class Glossary:
         expected: Iterable[Expected] = (),
         idempotency_key: str | None = None,
     ) -> Change:
-        """Makes all the edits or none, as one change that can be undone. Of two for one entry, the later counts.
+        """Makes all the edits or none, as one change that can be undone. The last edit of an entry wins.
 
         Nothing is changed unless the entries are as `expected`. An edit that agrees with an entry that it expects is
         recorded as a confirmation, so that the entry's first author cannot undo what two people now rely on.
@@ -255,12 +257,17 @@ class Glossary:
         )
 
     def undo(self, change: int | None = None) -> Change:
-        """Takes a change back: by default, the latest that stands. An undoing is itself a change, and can be undone."""
+        """Takes a change back: by default, the latest that is in effect.
+
+        An undo is itself a change, and can be undone.
+        """
         with self.writing() as db:
             chains = UndoChains(db)
-            if change is None and (change := chains.latest_standing()) is None:
+            if change is None and (change := chains.latest_in_effect()) is None:
                 raise ConflictError(f"{self.title} has no change to undo")
-            if not (db.execute("SELECT 1 FROM changes WHERE id = ?", [change]).fetchone() and chains.stands(change)):
+            if not (
+                db.execute("SELECT 1 FROM changes WHERE id = ?", [change]).fetchone() and chains.is_in_effect(change)
+            ):
                 raise NotFoundError(f"{self.title} has no change {change} that still stands; see its history")
             if obstacle := chains.obstacle(change):
                 named = " / ".join(filter(None, self._turned(obstacle.terms)))
@@ -292,7 +299,7 @@ class Glossary:
             return int(db.execute("SELECT count(*) FROM changes").fetchone()[0])
 
     def verify(self) -> int:
-        """Returns the number of entries. They must be what the history leads to."""
+        """Checks the file, and that its entries are what its history leads to. Returns the number of entries."""
         with self.reading() as db:
             (finding,) = db.execute("PRAGMA integrity_check(1)").fetchone()
             if finding != "ok":
@@ -306,7 +313,7 @@ class Glossary:
 
     def exists(self) -> bool:
         """Whether the glossary has ever been written. Raises if it has, and its file is gone."""
-        # In this order, since a new glossary's file is there before its mark.
+        # The mark is read first, since a new glossary's file is made before its mark.
         is_marked = self._mark.exists()
         if self.path.exists():
             if not is_marked:
@@ -345,7 +352,7 @@ class Glossary:
 
     @contextmanager
     def reading(self, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
-        """One that was never written reads as empty."""
+        """Opens a transaction for reading. A glossary that was never written reads as empty."""
         if self.exists():
             with self._transaction("BEGIN", wait) as db:
                 yield db
@@ -362,7 +369,7 @@ class Glossary:
             yield db
 
     def _create(self) -> None:
-        """Whole or not at all, so that an empty file is always damage."""
+        """Writes a new, empty glossary. The write is atomic, so a file of no bytes is always damaged."""
         with closing(sqlite3.connect(":memory:")) as db:
             db.executescript(_SCHEMA)
             empty = db.serialize()
@@ -391,7 +398,10 @@ class Glossary:
             if not version:
                 raise self._damaged("the file is empty, or not a glossary")
             if version < SCHEMA_VERSION:
-                (view_as_upgraded if begin == "BEGIN" else upgrade)(db, version)
+                if begin == "BEGIN":
+                    view_as_upgraded(db, version)
+                else:
+                    upgrade(db, version)
             yield db
             db.execute("COMMIT")
 
@@ -416,7 +426,7 @@ class Glossary:
     def _recorded(
         self, db: sqlite3.Connection, chains: UndoChains, number: int, time: str, action: str, author: str | None
     ) -> Change:
-        moves, is_undone = recorded_moves(db, number), not chains.stands(number)
+        moves, is_undone = recorded_moves(db, number), not chains.is_in_effect(number)
         return change_of_moves(moves, self._turned, number, time, action, author, SHOWN_STEPS, is_undone)
 
     def _entries_of(self, db: sqlite3.Connection, sources: list[str]) -> list[GlossaryEntry]:
@@ -432,14 +442,14 @@ class Glossary:
             f"WHERE {column} IN (SELECT value FROM json_each(?)) GROUP BY first, second ORDER BY max(change)",
             [orjson.dumps(sources).decode()],
         )
-        return {self._turned(row): row[2] for row in rows}
+        return {self._turned((first, second)): author for first, second, author, _ in rows}
 
     def _entry(self, row: tuple[Any, ...]) -> GlossaryEntry:
         state, note, time, fields = row[2:]
         return GlossaryEntry(*self._turned(row), state, note, time, parsed_fields(fields))
 
     def _turned(self, row: tuple[Any, ...]) -> TermPair:
-        """From the file's order of the two terms to the user's, or back."""
+        """Turns two terms from the file's order to the user's, or back."""
         return (row[0], row[1]) if self._way > 0 else (row[1], row[0])
 
 

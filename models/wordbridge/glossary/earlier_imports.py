@@ -37,7 +37,10 @@ class _Written(NamedTuple):
 
 
 class EarlierImports:
-    """The imports after the change `since`, as the file with these `rows` sees them. `action` names its own import."""
+    """The imports after the change `since`, compared with the file that has these `rows`.
+
+    `action` is the name that the file's own import has in the history.
+    """
 
     def __init__(self, glossary: Glossary, action: str, rows: list[ListedPair], since: int) -> None:
         self._written: dict[TermPair, list[_Written]] = defaultdict(list)
@@ -96,5 +99,8 @@ def _written_cells(step: Step) -> Cells:
 
 
 def _agree(written: Cells, row: Mapping[str, str]) -> bool:
-    """A corrected entry has taken over a note and fields that its row may lack, so its terms alone are compared."""
+    """Returns whether a row still has the cells that an import wrote.
+
+    A corrected entry has taken over a note and fields that its row may lack, so only its terms are compared.
+    """
     return "source" in written or all(row.get(name) == value for name, value in written.items())

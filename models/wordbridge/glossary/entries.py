@@ -10,7 +10,7 @@ from wordbridge.analysis.matching import composed
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.formats.rows import GLOSSARY_COLUMNS, ID_COLUMN
 
-# What is `ignored` is no pair: it is one language's term, marked as not a term, and its other side is empty.
+# An `ignored` entry is not a pair: it is one language's word, marked as not a term, and its other side is empty.
 EntryState = Literal["approved", "rejected", "ignored"]
 Wanted = Literal["approved", "rejected", "ignored", "removed"]
 TermPair = tuple[str, str]
@@ -33,7 +33,9 @@ class GlossaryEntry:
 
 
 class Edit(NamedTuple):
-    """An entry keeps its note unless one is given, and the fields that are not named. An empty value erases.
+    """A wanted change of one entry.
+
+    An entry keeps its note unless one is given, and the fields that are not named. An empty value erases.
 
     With `replaces`, a new entry takes that one's place among its term's translations, and that one is removed.
     """

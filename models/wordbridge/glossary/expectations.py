@@ -40,7 +40,10 @@ class GlossaryChangedError(ConflictError):
 
 
 def check_expected(expected: Sequence[Expected], entries: Sequence[GlossaryEntry], last_authors: Authors) -> None:
-    """Raises, with what there is now, unless all is as expected. `entries` are all those of the source terms."""
+    """Raises unless the entries are as expected. The error lists what is there now.
+
+    `entries` are all the entries of the source terms.
+    """
     held, approved = {(one.source, one.target): one for one in entries}, defaultdict[str, set[str]](set)
     for entry in entries:
         if entry.state == "approved":
@@ -48,7 +51,7 @@ def check_expected(expected: Sequence[Expected], entries: Sequence[GlossaryEntry
     for one in expected:
         has_rivals = one.approved is not None and set(one.approved) != approved[one.source]
         if has_rivals or not _fits(one, held.get((one.source, one.target))):
-            found = _spoken_of(expected, entries)[:REPORTED_ENTRIES]
+            found = _entries_named_by(expected, entries)[:REPORTED_ENTRIES]
             authors = last_authors([one.source, *(entry.source for entry in found)])
             author = next((name for (source, _), name in reversed(authors.items()) if source == one.source), None)
             by = f", since {author} has changed them" if author else ""
@@ -70,7 +73,7 @@ def _fits(expected: Expected, entry: GlossaryEntry | None) -> bool:
     )
 
 
-def _spoken_of(expected: Sequence[Expected], entries: Sequence[GlossaryEntry]) -> list[GlossaryEntry]:
+def _entries_named_by(expected: Sequence[Expected], entries: Sequence[GlossaryEntry]) -> list[GlossaryEntry]:
     named = {(one.source, one.target) for one in expected}
     listed = {one.source for one in expected if one.approved is not None}
     return [

@@ -23,7 +23,7 @@ _TABLES: dict[str, writers.TableWriter] = {
     "jsonl": writers.json_lines,
     "xlsx": writers.workbook,
 }
-# These are for spreadsheets, so each row says what it was when it was written.
+# These formats are edited in spreadsheets, so each row has an id of the entry that it was exported from.
 _EDITABLE = ("xlsx", "csv")
 
 
@@ -76,12 +76,17 @@ def _termbase(glossaries: Sequence[Glossary], form: str) -> Iterator[bytes]:
     source, entries = glossaries[0].source, {one.target: one.snapshot()[1] for one in glossaries}
     found = concepts(source, entries)
     return tbx.termbase(
-        map(_led_by_no_rejection, found) if form == "tbx-2008" else found, tbx.EDITIONS[form], [source, *entries]
+        map(_with_no_rejected_term_first, found) if form == "tbx-2008" else found,
+        tbx.EDITIONS[form],
+        [source, *entries],
     )
 
 
-def _led_by_no_rejection(concept: tbx.Concept) -> tbx.Concept:
-    """The tools that read the older TBX take a language's first term for the translation, so that one is empty."""
+def _with_no_rejected_term_first(concept: tbx.Concept) -> tbx.Concept:
+    """Puts an empty term before a rejected term that would be a language's first.
+
+    The tools that read the older TBX take a language's first term for the translation.
+    """
     for section in concept.sections.values():
         if section.terms and ("administrativeStatus", tbx.DEPRECATED) in section.terms[0].data:
             section.terms.insert(0, tbx.TermSection(""))

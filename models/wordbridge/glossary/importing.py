@@ -26,10 +26,13 @@ from wordbridge.projects.records import base_of
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """`remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any
-    other file, edited or not. The result lists the first `shown` entries of each kind. A `stop_list` is a word list
-    of what is not a term in the source language. With `preview`, a dry run's, the import is refused unless it would
-    still do just what that showed. `prefer_file` takes the file's value for a cell that the glossary has changed too.
+    """The options of an import.
+
+    `remove_deleted` removes the entries whose rows are gone from an export. `every_row` takes an export as any other
+    file, edited or not. The result lists the first `shown` entries of each kind. With `stop_list`, the file is a list
+    of words that are not terms in the source language. `preview` is the value that a dry run gave: the import is
+    refused unless it would still do just the same. `prefer_file` takes the file's value for a cell that the glossary
+    has changed too.
     """
 
     reading: Reading = field(default_factory=Reading)
@@ -66,6 +69,7 @@ class Imported:
 
 
 def import_file(glossary: Glossary, file: TableFile, options: ImportOptions) -> Imported:
+    """Imports a file as one change, or previews that change."""
     action = IMPORT_ACTION + file.name.rpartition("/")[2].encode(errors="replace").decode()
     if options.stop_list:
         progress = Noting()
@@ -130,7 +134,9 @@ def _origins(
     revision = export_revision(glossary, name, ids)
     earlier = EarlierImports(glossary, action, rows, revision.change if revision else 0)
     if revision:
-        return Origins(exported_entries(glossary, revision), glossary.heirs(revision.change), earlier=earlier)
+        return Origins(
+            exported_entries(glossary, revision), glossary.corrections_since(revision.change), earlier=earlier
+        )
     entries = glossary.entries(state="approved")[1] if ids else []
     return Origins(listed={fingerprint(one.source, one.target): one for one in entries}, earlier=earlier)
 
@@ -138,7 +144,7 @@ def _origins(
 def _as_exported(
     file: TableFile, rows: list[ListedPair], exported: Mapping[str, GlossaryEntry], progress: Progress
 ) -> list[ListedPair]:
-    """Gives back their exported values to the cells of a CSV that a spreadsheet has only reformatted."""
+    """Restores the exported values of the cells of a CSV that a spreadsheet has only reformatted."""
     restored, reformatted = [], []
     for row in rows:
         if origin := exported.get(row.id):
@@ -180,9 +186,10 @@ def _revise(
 
     def checked_plan(lookup: Lookup) -> list[Edit]:
         edits = plan(lookup)
-        for edit in edits if options.dry_run or options.preview else ():
-            met = map(lookup, filter(None, [(edit.source, edit.target), edit.replaces]))
-            digest.update(ascii((edit, [one and (one.state, one.note, one.fields) for one in met])).encode())
+        if options.dry_run or options.preview:
+            for edit in edits:
+                met = map(lookup, filter(None, [(edit.source, edit.target), edit.replaces]))
+                digest.update(ascii((edit, [one and (one.state, one.note, one.fields) for one in met])).encode())
         if options.preview not in (None, digest.hexdigest()):
             raise GlossaryChangedError(
                 "the file, or an entry that it names, has changed since the preview; nothing was imported",

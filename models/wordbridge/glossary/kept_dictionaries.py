@@ -12,8 +12,10 @@ from wordbridge.store.migrations.versions import read_dictionary
 from wordbridge.store.side import DICTIONARY
 from wordbridge.system import map_file
 
-# The state of a row that seems misaligned. It is no answer until a reviewer approves it.
+# The state of a row that seems to be misaligned. It is not served until a reviewer approves it.
 WITHHELD = "withheld"
+# The position of the state in a `Record`.
+_STATE = 4
 
 
 def write_records(path: Path, states: Iterable[tuple[tuple[str, str], str]]) -> None:
@@ -22,7 +24,7 @@ def write_records(path: Path, states: Iterable[tuple[tuple[str, str], str]]) -> 
 
 
 class KeptDictionary:
-    """Holds its file from the start, but reads it only when it is needed."""
+    """A version's training dictionary. Its file is held from the start, and parsed only when it is needed."""
 
     def __init__(self, text: memoryview | bytes = b"[]") -> None:
         self._text = text
@@ -45,7 +47,7 @@ class KeptDictionary:
     @cached_property
     def index(self) -> PairIndex:
         """The approved and the rejected pairs."""
-        return PairIndex().updated(one for one in self.records() if one[4] != WITHHELD)
+        return PairIndex().updated(one for one in self.records() if one[_STATE] != WITHHELD)
 
     def latest(self) -> PairIndex:
         """Returns the `index`, as a glossary's follower gives its own."""

@@ -20,12 +20,12 @@ _CHANGED_SINCE = "pairs that were changed or removed after the export stay as th
 class Origins:
     """What is known of where a file's rows come from.
 
-    `exported` has all the entries of the export that the file is, by id, and `heirs` the terms that any of them have
-    been corrected to since. `listed` has the entries that a sheet of the model's rows may have shown, by id.
+    If the file is an export, `exported` has all that export's entries by id. `corrections` has the terms that any of
+    those have been corrected to since. `listed` has the entries that a sheet of the model's rows may have shown, by id.
     """
 
     exported: Mapping[str, GlossaryEntry] = field(default_factory=dict)
-    heirs: Mapping[TermPair, TermPair] = field(default_factory=dict)
+    corrections: Mapping[TermPair, TermPair] = field(default_factory=dict)
     listed: Mapping[str, GlossaryEntry] = field(default_factory=dict)
     earlier: EarlierImports | None = None
 
@@ -40,7 +40,9 @@ class Conflict(NamedTuple):
 
 
 class Merge:
-    """`not_terms` are the rows that are marked as not a term. With `prefer_file`, the file wins each conflict.
+    """Merges one file's rows with a glossary.
+
+    `not_terms` are the rows that are marked as not a term. With `prefer_file`, the file wins each conflict.
 
     Once `edits` has run, `held_back` has the pairs that did not do what their rows say, by the reason; `deleted` the
     entries that stay though their rows are gone; and `left_alone` counts the rows that gave no edit.
@@ -58,7 +60,7 @@ class Merge:
         self._rows, self._origins, self._not_terms = rows, origins, not_terms
         self._remove_deleted, self._prefer_file = remove_deleted, prefer_file
         self._before = {_terms(entry): entry for entry in origins.exported.values()}
-        # A row that has been given another entry's terms no longer stands for its own.
+        # A row that has been given another entry's terms no longer stands for its own entry.
         self._ids = unusable_ids | {row.id for row in (*rows, *not_terms) if _terms(row) not in self._before}
         self._present = {_terms(row) for row in (*rows, *not_terms)}
         # The entries that a row has corrected. A second row that would correct one is a copy.
@@ -93,7 +95,10 @@ class Merge:
                 self.deleted.append(current)
 
     def _one_row_each(self) -> dict[TermPair, ListedPair]:
-        """Joins the rows that have the same terms. Each gives what those before it leave empty."""
+        """Joins the rows that have the same terms.
+
+        A later row only fills the cells that the earlier ones leave empty.
+        """
         joined: dict[TermPair, ListedPair] = {}
         for row in self._rows:
             # A note can be edited in an exported row whose status decides nothing.
@@ -119,8 +124,8 @@ class Merge:
         origin = self._origins.exported.get(row.id)
         if origin is None or _terms(origin) in self._present or _terms(origin) in self._corrected:
             return None
-        heir = self._origins.heirs.get(_terms(origin))
-        if heir != _terms(row) and heir in self._present:
+        correction = self._origins.corrections.get(_terms(origin))
+        if correction != _terms(row) and correction in self._present:
             return None
         # To write the right translation over a rejected one does not take the rejection back.
         if (origin.state, row.state) == ("rejected", "approved"):
@@ -129,8 +134,8 @@ class Merge:
         return origin
 
     def _current(self, origin: GlossaryEntry, lookup: Lookup) -> GlossaryEntry | None:
-        heir = self._origins.heirs.get(_terms(origin))
-        return lookup(_terms(origin)) or (heir and lookup(heir))
+        correction = self._origins.corrections.get(_terms(origin))
+        return lookup(_terms(origin)) or (correction and lookup(correction))
 
     def _of_old_row(self, row: ListedPair, origin: GlossaryEntry, lookup: Lookup) -> Edit | None:
         """Returns the edit of an exported row: just the cells that have been changed."""
@@ -141,18 +146,16 @@ class Merge:
         is_corrected = _terms(row) != _terms(origin)
         is_judged_since = current is None or current.state not in (origin.state, edited.get("state"))
         if is_corrected and is_judged_since:
-            # That judgement was of the old terms, so it stays, and the row is a pair of its own.
+            # That decision was about the old terms, so it stays, and the row becomes a new pair.
             if lookup(_terms(row)) is None:
                 self.held_back[_CHANGED_SINCE].append(_terms(origin))
             return self._of_new_row(row, lookup)
-        if "state" not in edited and (is_judged_since or (not edited and _terms(origin) in self._origins.heirs)):
+        if "state" not in edited and (is_judged_since or (not edited and _terms(origin) in self._origins.corrections)):
             self.held_back[_CHANGED_SINCE].append(_terms(origin))
         if current is None:
-            return (
-                Edit(row.source, row.target, row.state, row.note, row.fields)
-                if row.state and "state" in edited
-                else None
-            )
+            if row.state and "state" in edited:
+                return Edit(row.source, row.target, row.state, row.note, row.fields)
+            return None
         taken = {name: value for name, value in edited.items() if self._takes(name, value, before, current)}
         edit = _edit_of(current, taken) if taken else None
         # A correction may lead to a pair that has an entry of its own, and does not overturn that one's state.
@@ -204,7 +207,7 @@ class Merge:
 
 
 def _edit_of(current: GlossaryEntry, cells: Cells) -> Edit:
-    """Returns the edit that gives an entry these cells, and leaves it the others."""
+    """Returns the edit that gives an entry these cells, and keeps its other cells."""
     fields = dict(cells)
     terms = fields.pop("source", current.source), fields.pop("target", current.target)
     state, note = cast(State, fields.pop("state", current.state)), fields.pop("note", None)

@@ -1,4 +1,4 @@
-"""The parts of a change: what it does to each entry, how that is written, and how it is told."""
+"""The parts of a change: what it does to each entry, how that is written, and how it is reported."""
 
 import secrets
 import sqlite3
@@ -34,7 +34,7 @@ ABSENT = EntryRow(None, None)
 
 
 class Move(NamedTuple):
-    """`terms` are in the file's order."""
+    """What a change does to one entry. `terms` are in the file's order."""
 
     terms: TermPair
     old: EntryRow
@@ -46,7 +46,7 @@ class Move(NamedTuple):
 
     @property
     def is_placed(self) -> bool:
-        """Whether it adds an entry in the place that one had before."""
+        """Whether the move adds an entry in a place that an entry had before."""
         return self.old.state is None and self.new.place is not None
 
 
@@ -92,7 +92,7 @@ def write(
         "INSERT INTO changes (tag, time, action, author, undoes, reorders) VALUES (?, ?, ?, ?, ?, ?)",
         [tag or secrets.token_hex(4), now(), action, author, undoes, any(move.is_placed for move in moves)],
     ).lastrowid
-    # Places are freed first, and given to their heirs before any other entry can take one.
+    # Places are freed first, and given to the corrections before any other entry can take one.
     for terms, old, new in sorted(moves, key=lambda move: (move.new.state is not None, not move.is_placed)):
         keys = list(map(skeleton, terms))
         db.execute(
@@ -151,7 +151,12 @@ def change_of_moves(
     """Counts the moves, and gives the first `shown` of each kind as steps."""
     counts, steps = Counter[str](), []
     for terms, old, new in moves:
-        kind = "added" if old.state is None else "removed" if new.state is None else "changed"
+        if old.state is None:
+            kind = "added"
+        elif new.state is None:
+            kind = "removed"
+        else:
+            kind = "changed"
         counts[kind] += 1
         if counts[kind] <= shown:
             steps.append(Step(*turned(terms), old.state, new.state, _differences(old, new)))

@@ -12,7 +12,10 @@ from wordbridge.glossary.importing import Imported, ImportOptions, import_file
 
 
 def import_together(glossaries: Sequence[Glossary], file: TableFile, options: ImportOptions) -> dict[str, Imported]:
-    """Returns each import by its target. The file is first tried on all, so one that is refused changes none."""
+    """Imports the file into each glossary, and returns the results by target language.
+
+    The file is first tried on all the glossaries, so a refused file changes none of them.
+    """
     targets = [glossary.target for glossary in glossaries]
     readings = dict.fromkeys(targets, options.reading)
     if not options.stop_list:

@@ -10,14 +10,14 @@ class Statement(NamedTuple):
     term: str
     translation: str
     state: str  # Approved, rejected, or withheld, which is neither.
-    level: int  # The glossary's is the highest.
+    level: int  # The glossary has the highest level.
     is_admitted: bool = False  # The translation is approved, but is not a preferred one.
 
 
 def standing_approvals(statements: Sequence[Statement], pair_of: Callable[[Statement], Hashable]) -> list[Statement]:
     """Returns the approvals that nothing overrules, in their order. `pair_of` is equal for one pair's spellings.
 
-    Of a pair, only the highest level that speaks of it is heard. Within a level, an approval stands even if another
+    For each pair, only the highest level that has the pair counts. Within a level, an approval holds even if another
     spelling of it is rejected: that is how a user says which spelling is the right one.
     """
     pairs, highest = list(map(pair_of, statements)), dict[Hashable, int]()

@@ -1,7 +1,7 @@
-"""Which changes stand, and which of them can be taken back.
+"""Which changes are in effect, and which of them can be taken back.
 
-A change, its undoing, the undoing of that, and so on, form a chain. Each link reverses the one before it, so a change
-stands if an even number of links follow it, and it is taken back by reversing its chain's last link.
+A change, its undo, the undo of that, and so on, form a chain. Each link reverses the one before it. So a change is in
+effect if an even number of links follow it, and it is taken back by reversing its chain's last link.
 """
 
 import sqlite3
@@ -21,23 +21,23 @@ class Obstacle(NamedTuple):
 class UndoChains:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        # By change, its whole chain. One that has never been undone is not listed.
+        # Each change's whole chain. A change that has never been undone is not listed.
         self._chains: dict[int, list[int]] = {}
         for undoing, undone in db.execute("SELECT id, undoes FROM changes WHERE undoes IS NOT NULL ORDER BY id"):
             chain = self._chains[undoing] = self._chains.setdefault(undone, [undone])
             chain.append(undoing)
 
-    def stands(self, change: int) -> bool:
+    def is_in_effect(self, change: int) -> bool:
         chain = self._chain(change)
         return (len(chain) - chain.index(change)) % 2 == 1
 
     def last_link(self, change: int) -> int:
         return self._chain(change)[-1]
 
-    def latest_standing(self) -> int | None:
-        """Returns the latest change that stands, and is no undoing."""
+    def latest_in_effect(self) -> int | None:
+        """Returns the latest change that is in effect, and is not an undo."""
         edits = self._db.execute("SELECT id FROM changes WHERE undoes IS NULL ORDER BY id DESC")
-        return next((number for (number,) in edits if self.stands(number)), None)
+        return next((number for (number,) in edits if self.is_in_effect(number)), None)
 
     def obstacle(self, change: int) -> Obstacle | None:
         """Returns the latest change that has touched the same entries since, and has not been reversed."""

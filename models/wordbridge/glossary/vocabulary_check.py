@@ -24,7 +24,10 @@ _JAPANESE = {"HIRAGANA": "CJK", "KATAKANA": "CJK"}
 
 
 def check_languages(store: Store, name: str, source: str, target: str, pairs: list[TermPair]) -> None:
-    """Terms that the vocabularies lack are no evidence. Nor are names and loans, spelled alike on both sides."""
+    """Raises if the pairs' columns are swapped, or are in other languages.
+
+    Terms that the vocabularies lack are no evidence. Nor are names and loans, which are spelled alike on both sides.
+    """
     sample = [pair for pair in pairs[:: len(pairs) // _SAMPLE + 1] if fold(pair[0]) != fold(pair[1])]
     vocabularies = _of_the_memory(store, source, target) | _vocabularies(store)
     if not sample or source not in vocabularies or target not in vocabularies:
@@ -64,7 +67,7 @@ def _refusal(message: str, code: str, command: str) -> InputError:
 def _vocabularies(store: Store) -> dict[str, Vocabulary]:
     found = {}
     for name in store.languages():
-        with suppress(DamagedError, OSError, ValueError):  # That is for `verify` to report.
+        with suppress(DamagedError, OSError, ValueError):  # `verify` reports a damaged language.
             found[name] = Vocabulary.read(store.language(name).folder)
     return found
 
@@ -107,7 +110,7 @@ def _other_script(terms: list[str], own: Vocabulary) -> str | None:
     frequent = Counter(map(_script, own.first(_FREQUENT_WORDS)))
     ((script, count),) = Counter(map(_script, terms)).most_common(1)
     least = _FEW
-    if script == "LATIN":  # Every language writes some names and codes in it.
+    if script == "LATIN":  # Every language writes some names and codes in Latin letters.
         count = sum(_script(term) == script and term.islower() and not any(map(str.isdigit, term)) for term in terms)
         least = _SOME
     if script and count >= max(least, 0.7 * len(terms)) and frequent[script] < 0.05 * frequent.total():
@@ -124,7 +127,7 @@ def _other_language(terms: list[str], own: Vocabulary, rivals: dict[str, Vocabul
 
 
 def _unknown_translations(terms: list[str], own: Vocabulary, others: list[str], other: Vocabulary) -> str | None:
-    """Goes by the translations of the other language's most frequent words, which a large vocabulary would have."""
+    """Returns a reason to refuse if the vocabulary lacks most translations of the other side's frequent words."""
     frequent = set(map(fold, other.first(_FREQUENT_WORDS)))
     expected = {term for term, word in zip(terms, others, strict=True) if fold(word) in frequent and term.isalpha()}
     known = sum(_knows(own, term) for term in expected)

@@ -284,7 +284,8 @@ def test_each_term_of_multiterm_keeps_its_own_status():
         "<termGrp><term>Tür</term></termGrp></languageGrp></conceptGrp></mtf>"
     )
     (concept,) = read_concepts(TableFile("terms.xml", content.encode()))
-    assert concept == ([], {"DE": [("Tor", [("Status", "forbidden")]), ("Tür", [])]})
+    assert concept.data == [] and list(concept.terms) == ["DE"]
+    assert [(term.text, term.data) for term in concept.terms["DE"]] == [("Tor", [("Status", "forbidden")]), ("Tür", [])]
 
 
 def test_a_memory_that_was_cut_off_before_its_second_language_is_unread(tmp_path):

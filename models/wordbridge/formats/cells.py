@@ -13,7 +13,7 @@ from wordbridge.analysis.matching import composed
 Commas = Literal["list", "text"]
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-# Each parts several translations, unless the other side has it too.
+# Each of these marks separates translations, unless the other side has the mark too.
 _BETWEEN = (r"[;；]", r"\|", r"\s/\s")
 _COMMA = r"(?<!\d)[,，、]|,(?!\d)"
 _NUMBER = re.compile(r"(?i)[-+(]?[$€£]?\s*(\d[\d.,]*(?:e[-+]?\d+)?)\s*[%$€£)]?")
@@ -24,12 +24,12 @@ _UNSPACED_WORD = regex.compile(
 )
 
 
-def inert(text: str) -> str:
+def formula_escaped(text: str) -> str:
     """Returns the text with a leading apostrophe, if a spreadsheet would otherwise run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def revived(cell: str) -> str:
+def formula_unescaped(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -44,10 +44,10 @@ def is_reformatted(written: str, saved: str) -> bool:
         has_new_layout = re.sub(r"\d+", "0", written) != re.sub(r"\d+", "0", saved)
         old, new = ({int(number[-2:]) for number in re.findall(r"\d+", text)} for text in (written, saved))
         return has_new_layout and bool(old) and old <= new and word_count(written) <= 3
-    has_sign = [text.startswith(("-", "(")) for text in (written, saved)]
+    has_same_sign = written.startswith(("-", "(")) == saved.startswith(("-", "("))
     # A spreadsheet keeps 15 digits.
     is_equal = any(math.isclose(one, other, rel_tol=1e-14) for one in _numbers(written) for other in _numbers(saved))
-    return is_equal and has_sign[0] == has_sign[1] and ("%" in written) == ("%" in saved)
+    return is_equal and has_same_sign and ("%" in written) == ("%" in saved)
 
 
 def _numbers(text: str) -> list[float]:
@@ -83,23 +83,23 @@ def alternatives(cell: str, other: str, commas: Commas | None = None) -> list[st
     terms = cell.split("\n")
     for mark in _BETWEEN:
         if not re.search(mark, other):
-            terms = [part for term in terms for part in _parted(term, mark)]
+            terms = [part for term in terms for part in _split_at(term, mark)]
     terms = [term for term in map(str.strip, terms) if term]
     if commas == "text" or (commas is None and re.search(_COMMA, other)):
         return terms
     found = []
     for term in terms:
-        parts = [part for part in map(str.strip, _parted(term, _COMMA)) if part]
+        parts = [part for part in map(str.strip, _split_at(term, _COMMA)) if part]
         if len(parts) < 2 or commas == "list" or _is_list(parts, other):
             found += parts
-        elif len(terms) > 1:  # Another mark parts this cell's list.
+        elif len(terms) > 1:  # Another mark separates this cell's terms.
             found.append(term)
         else:
             return None
     return found
 
 
-def _parted(term: str, mark: str) -> list[str]:
+def _split_at(term: str, mark: str) -> list[str]:
     """Cuts a term at a mark, but not inside brackets, nor where the mark is itself the word."""
     parts = re.split(rf"(?:{mark})(?![^()]*\))", term)
     return parts if all(any(map(str.isalnum, part)) for part in parts[:-1]) else [term]

@@ -16,7 +16,7 @@ FormatName = Literal["tsv", "csv", "jsonl", "muse", "xlsx", "tbx", "tbx-2008", "
 # These can have several target languages.
 SEVERAL_TARGETS = ("xlsx", "csv", "tbx", "tbx-2008")
 UNANSWERED = "unanswered"
-# What shows, in a file that comes back, that a row is the model's.
+# These columns show, in a file that is imported again, that a row is the model's.
 MODEL_COLUMNS = ("score", "confidence", "origin")
 # A sheet of terms also has these, which are for its reader and no part of a glossary's entry.
 TERM_COLUMNS = (
@@ -34,7 +34,7 @@ ORIGINS = frozenset({"model", "memory", "dictionary", "pivot", "space", "guess"}
 
 
 class Entry(NamedTuple):
-    """A word that got no answer has an empty target, and the origin `unanswered`."""
+    """One induced translation. A word that got no answer has an empty target, and the origin `unanswered`."""
 
     source: str
     target: str
@@ -46,7 +46,7 @@ class Entry(NamedTuple):
 
 
 def _columns(output: Output) -> tuple[str, ...]:
-    return Entry._fields[: None if output.examples else -2]
+    return tuple(name for name in Entry._fields if output.examples or not name.endswith("_example"))
 
 
 def _tsv(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
@@ -57,14 +57,15 @@ def _tsv(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
             "" if entry.score is None else str(entry.score),
         ]
         if output.examples:
-            cells += [_on_one_line(example or "") for example in entry[-2:]]
+            cells += [_on_one_line(example or "") for example in (entry.source_example, entry.target_example)]
         yield ("\t".join(cells) + "\n").encode()
 
 
 def _muse(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
     # The format has no phrases, so spaces inside a word become underscores.
     for entry in entries:
-        yield (" ".join(_on_one_line(word).replace(" ", "_") for word in entry[:2] if word) + "\n").encode()
+        words = (_on_one_line(word).replace(" ", "_") for word in (entry.source, entry.target) if word)
+        yield (" ".join(words) + "\n").encode()
 
 
 def _solr(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
@@ -89,7 +90,7 @@ def _solr(entries: Iterable[Entry], output: Output) -> Iterator[bytes]:
 
 
 def _on_one_line(text: str) -> str:
-    """A word that was asked may hold anything."""
+    """Replaces tabs and line ends by spaces. A word that a user asked for may hold any character."""
     return text if text.isprintable() else re.sub(r"[\t\n\r]", " ", text)
 
 
@@ -134,7 +135,7 @@ def _as_termbase(edition: tbx.Edition) -> "Writer":
         concepts = (
             model_concept({output.target: list(own)}, output.source) for (term, _), own in groups if term.strip()
         )
-        return tbx.termbase(concepts, edition, output[:2])
+        return tbx.termbase(concepts, edition, (output.source, output.target))
 
     return write
 

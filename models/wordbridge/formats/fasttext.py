@@ -20,7 +20,10 @@ _WORD_BYTES = 2**16
 
 
 class FastTextFile:
-    """Reads as far as the first row. `rows` must then be asked for the words' rows and the buckets', in turn."""
+    """A fastText model that is being read.
+
+    The constructor reads as far as the first row. Then call `rows` for the words' rows, and then for the buckets'.
+    """
 
     def __init__(self, stream: IO[bytes], name: str, max_words: int) -> None:
         self._stream, self._name, self._pending = stream, name, b""
@@ -56,7 +59,7 @@ class FastTextFile:
             yield np.frombuffer(data, "<f4").reshape(-1, self.dimensions)
 
     def _keys(self, entries: int, wanted: int) -> list[bytes]:
-        """An entry is a word, a zero, its count in eight bytes and its kind in one."""
+        """Reads the words. Each entry is a word, a zero byte, a count in eight bytes and a kind in one."""
         keys, place = [], 0
         for entry in range(entries):
             while (end := self._pending.find(b"\0", place)) < 0 or end + 10 > len(self._pending):

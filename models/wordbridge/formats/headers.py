@@ -65,7 +65,7 @@ _TAG_PLACES = (r"[(\[]({})[)\]]", r"[\s_:.-]({})$", r"^({})[\s_:.-]", r"[(\[]({}
 _BRACKETED, _LAST = 0, 1
 _SCRIPTS = {"simplified": "Hans", "traditional": "Hant", "latin": "Latn", "cyrillic": "Cyrl"}
 _LONGEST_NAME = 4
-# Each is an everyday word, and may well be half of a real pair.
+# These words are headers only as a pair. Alone, each is an everyday word that may well be a term.
 _ONLY_TOGETHER = (("from", "to"), ("front", "back"))
 # These two also head a column of numbers.
 _NUMBERING = ("id", "no")
@@ -77,11 +77,21 @@ _MOST_WORDS = 3
 _GENERIC, _LOOSE, _PLAIN = 1, 2, 3
 
 HeaderWords = tuple[str, ...]
-Fit = tuple[int, int, bool]
+
+
+class LabelFit(NamedTuple):
+    """How well a label names a language's terms. A greater tuple is a better fit."""
+
+    level: int  # `_GENERIC`, `_LOOSE` or `_PLAIN`.
+    closeness: int
+    is_unambiguous: bool
 
 
 class Label(NamedTuple):
-    """`words` are skeletons, and leave out the language. `is_code` marks a code that may be a word too."""
+    """A parsed cell of a header.
+
+    `words` are skeletons, and leave out the language. `is_code` marks a code that may be a word too.
+    """
 
     words: HeaderWords
     language: str | None = None
@@ -89,27 +99,27 @@ class Label(NamedTuple):
 
     @property
     def is_term(self) -> bool:
-        """Whether it says no more than that its column holds terms."""
+        """Whether the label says no more than that its column holds terms."""
         known = SOURCE_WORDS, TARGET_WORDS, SYNONYM_WORDS, _FILLERS
         if not all(word.isdigit() or any(word in one for one in known) for word in self.words):
             return False
         return bool(self.language) or self.has(SOURCE_WORDS) or self.has(TARGET_WORDS)
 
     @property
-    def telling_words(self) -> HeaderWords:
-        """Its words without those that any column may have, such as "term"."""
+    def specific_words(self) -> HeaderWords:
+        """The label's words without those that any column may have, such as "term"."""
         return tuple(word for word in self.words if not any(word in one for one in (SOURCE_WORDS, TARGET_WORDS)))
 
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
 
     def fit(self, language: str) -> int:
-        """Returns how well it names this language of the store. Zero if it names none, or another."""
+        """Returns how well the label names this language of the store. Zero if it names none, or another."""
         return closeness(self.language, language) if self.language else 0
 
 
 class TermColumns(NamedTuple):
-    """Each side's first column has its main term, and the others have synonyms."""
+    """The columns of each side's terms. The first column has the main term, and the others have synonyms."""
 
     sources: list[int]
     targets: list[int]
@@ -153,7 +163,7 @@ def names_other_content(label: Label) -> bool:
 
 def role_by_header(label: Label) -> Literal["note", "flags", "forbidden", "status"] | None:
     """Returns what a column beside the terms is for, if its header says so."""
-    words = label.telling_words
+    words = label.specific_words
     if label.has(DESCRIBING_WORDS):
         return None
     if label.has(NOTE_WORDS):
@@ -168,16 +178,16 @@ def role_by_header(label: Label) -> Literal["note", "flags", "forbidden", "statu
 def term_columns(labels: list[Label], languages: tuple[str, str]) -> TermColumns | None:
     """Returns the columns that a row names for the two languages, or None if it is no such header."""
     source_fits, target_fits = (_fits(labels, language).items() for language in languages)
-    found = [
-        # Of `Source, Term, Translation`, the two that stand together are the terms.
-        ([a + b for a, b in zip(fit, other_fit, strict=True)], other == one + 1, -one, -other)
-        for one, fit in source_fits
-        for other, other_fit in target_fits
-        if one != other and _go_together(labels[one], labels[other], fit[0], other_fit[0])
-    ]
-    if found:
-        best = max(found, key=lambda pair: (pair[0], pair[1] and pair[0][0] == 2 * _GENERIC, pair[2:]))
-        one, other = -best[2], -best[3]
+    ranks = {}
+    for one, fit in source_fits:
+        for other, other_fit in target_fits:
+            if one != other and _go_together(labels[one], labels[other], fit.level, other_fit.level):
+                total = [a + b for a, b in zip(fit, other_fit, strict=True)]
+                # Of `Source, Term, Translation`, the two that stand together are the terms.
+                are_generic_neighbors = other == one + 1 and fit.level == other_fit.level == _GENERIC
+                ranks[one, other] = total, are_generic_neighbors, -one, -other
+    if ranks:
+        one, other = max(ranks, key=ranks.__getitem__)
         return TermColumns(_with_synonyms(one, other, labels), _with_synonyms(other, one, labels))
     texts = [label.language if label.is_code else " ".join(label.words) for label in labels]
     for left, right in _ONLY_TOGETHER:
@@ -193,7 +203,7 @@ def word_columns(labels: list[Label], language: str) -> list[int]:
         label = labels[column]
         if label.language or (label.has(SOURCE_WORDS) and not label.has(TARGET_WORDS)):
             # `Word` is better than `English pronunciation`, but not than `Libellé anglais, Libellé français`.
-            ranks[column] = (fit[0] != _LOOSE or _has_counterpart(label, labels), fit)
+            ranks[column] = (fit.level != _LOOSE or _has_counterpart(label, labels), fit)
     if not ranks:
         return []
     main = max(ranks, key=ranks.__getitem__)
@@ -206,7 +216,7 @@ def segment_columns(labels: list[Label], languages: tuple[str, ...]) -> dict[str
     for language in languages:
         fits = _fits(labels, language)
         ranks = {
-            column: fits.get(column, (0, 0, False))
+            column: fits.get(column, LabelFit(0, 0, False))
             for column, label in enumerate(labels)
             if label.fit(language) and len(label.words) <= _MOST_WORDS and not label.has(_ABOUT_A_SEGMENT)
         }
@@ -214,7 +224,7 @@ def segment_columns(labels: list[Label], languages: tuple[str, ...]) -> dict[str
             return {}
         best = sorted(ranks, key=ranks.__getitem__, reverse=True)
         for column in best:
-            if ranks[column][0] == ranks[best[0]][0]:
+            if ranks[column].level == ranks[best[0]].level:
                 columns.setdefault(labels[column].language or "", column)
     return columns if len(columns) >= len(languages) else {}
 
@@ -253,7 +263,7 @@ def _has_counterpart(label: Label, labels: list[Label]) -> bool:
     return bool(label.language) and len(languages) > 1
 
 
-def _fits(labels: list[Label], language: str) -> dict[int, Fit]:
+def _fits(labels: list[Label], language: str) -> dict[int, LabelFit]:
     fits = {column: fit for column, label in enumerate(labels) if (fit := _fit(label, language))}
     has_source = any(label.is_term and label.has(SOURCE_WORDS) and not label.language for label in labels)
     if has_source and labels[0].is_code and labels[0].language in _NUMBERING:
@@ -261,17 +271,17 @@ def _fits(labels: list[Label], language: str) -> dict[int, Fit]:
     return fits
 
 
-def _fit(label: Label, language: str) -> Fit | None:
+def _fit(label: Label, language: str) -> LabelFit | None:
     """Returns how well a label names a language's terms. A name is better than a code, since `ID` is one too."""
     if near := label.fit(language):
         if label.is_term:
-            return (_LOOSE if label.has(SYNONYM_WORDS) else _PLAIN), near, not label.is_code
-        return None if names_other_content(label) else (_LOOSE, near, True)
+            return LabelFit(_LOOSE if label.has(SYNONYM_WORDS) else _PLAIN, near, not label.is_code)
+        return None if names_other_content(label) else LabelFit(_LOOSE, near, True)
     if label.is_term and not label.language:
-        return _GENERIC, 0, not label.has(LANGUAGE_WORDS)  # `Source language` may hold each row's code.
+        return LabelFit(_GENERIC, 0, not label.has(LANGUAGE_WORDS))  # `Source language` may hold each row's code.
     # Any language may be the one that the store calls by a name of the user's own.
     if label.is_term and not label.is_code and not is_known_code(language):
-        return _GENERIC, 0, False
+        return LabelFit(_GENERIC, 0, False)
     return None
 
 
@@ -345,13 +355,19 @@ def _regions() -> dict[HeaderWords, str]:
 
 @cache
 def _english_names() -> dict[str, str]:
-    """Has the small languages too, whose names count only as a whole cell with its capital letter."""
+    """Returns the codes of all languages by their English names.
+
+    The name of a small language counts only as a whole cell, with its capital letter.
+    """
     return {name: code for code, name in Locale("en").languages.items() if code not in ("root", "und", "mul", "zxx")}
 
 
 @lru_cache(maxsize=64)
 def _language_names(languages: tuple[str, ...]) -> dict[HeaderWords, str]:
-    """Leaves out the small languages that are not the file's own, since many of their names are everyday words."""
+    """Returns the tags of languages by their names in several languages.
+
+    Small languages are left out unless they are the file's own, since many of their names are everyday words.
+    """
     own = {code for code in map(standard_code, languages) if code in Locale("en").languages}
     names: dict[HeaderWords, str] = {}
     for speaker in dict.fromkeys((*_SPEAKERS, *sorted(own))):

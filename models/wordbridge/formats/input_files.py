@@ -21,9 +21,10 @@ _FETCHED_FOLDERS = {"node_modules", "site-packages", "Pods", "bower_components"}
 
 @dataclass(frozen=True, eq=False)
 class InputFile:
-    """`name` is what messages call it, and `inner_path` its path in the folder or archive that was given.
+    """A file on disk, in an archive or in an upload.
 
-    `stored` opens it as it is, which may be compressed. `problem` says why an archive could not be listed.
+    `name` is what messages call it, and `inner_path` its path in the folder or archive that was given. `stored` opens
+    the raw bytes, which may be compressed. `problem` says why an archive could not be listed.
     """
 
     name: str
@@ -36,12 +37,12 @@ class InputFile:
 
     @property
     def is_named(self) -> bool:
-        """Whether the user named this very file."""
+        """Whether the user named this file itself, and not its folder or archive."""
         return not self.inner_path
 
     @property
     def is_on_disk(self) -> bool:
-        """Whether its name is its place on this machine, which an upload's is not."""
+        """Whether the file's name is its path on this machine. An upload's name is not."""
         return self.location is not None and self.name == str(self.location)
 
     @property

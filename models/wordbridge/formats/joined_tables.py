@@ -19,7 +19,7 @@ _BLOCK_COLUMN = re.compile(r"(?P<block>(?P<language>[a-z][a-z0-9_-]*)(?: \d+)?):
 
 
 class PairTable(NamedTuple):
-    """Its first two columns are the source and the target."""
+    """One pair's table. Its first two columns are the source and the target."""
 
     header: Sequence[str]
     rows: Iterable[Cells]
@@ -29,7 +29,7 @@ def joined(source: str, tables: Mapping[str, PairTable], shared: Collection[str]
     """Returns the header and the rows. `tables` are by target language. The `shared` columns describe the source."""
     by_term: dict[object, dict[str, list[dict[str, str | float | None]]]] = {}
     for language, table in tables.items():
-        names = ["", "", *table.header[2:]]  # The later one, the target, stays.
+        names = ["", "", *table.header[2:]]  # Both terms get the key "", so the dict keeps the target.
         for row in table.rows:
             by_term.setdefault(row[0], {}).setdefault(language, []).append(dict(zip(names, row, strict=True)))
         for own in by_term.values():  # The first column of a language has its best translation.
@@ -95,14 +95,19 @@ def rows_of_pair(name: str, rows: list[Row], languages: tuple[str, str]) -> list
         raise InputError(f"{name}: the column of the translations into {target} must be called {target}")
     names = [source, *dict.fromkeys(title for block in (*blocks.values(), shared) for title in block)]
     places = [{source: header.index(source), **shared, **block} for block in blocks.values()]
-    return [Row(rows[0].line, names), *(own for row in rows[1:] for own in _parted(row, names, places, statuses))]
+    return [
+        Row(rows[0].line, names),
+        *(own for row in rows[1:] for own in _rows_of_blocks(row, names, places, statuses)),
+    ]
 
 
-def _parted(row: Row, names: list[str], blocks: list[dict[str, int]], statuses: list[int]) -> Iterator[Row]:
+def _rows_of_blocks(row: Row, names: list[str], blocks: list[dict[str, int]], statuses: list[int]) -> Iterator[Row]:
     """Yields a row for each block that has a translation."""
     not_a_term = next((row.cell(place) for place in statuses if meaning(row.cell(place)) == "ignored"), None)
     filled = [places for places in blocks if row.cell(places[names[1]])]
-    for places in filled or (blocks[:1] if not_a_term else []):
+    if not_a_term and not filled:
+        filled = blocks[:1]
+    for places in filled:
         cells = {name: row.cell(places.get(name)) for name in names}
         if not_a_term:
             cells["state" if "state" in cells else "status"] = not_a_term

@@ -19,7 +19,7 @@ _IDENTIFIER = re.compile(r"(?i)[a-z]*[-_#.]?\d[\d._-]*|[\da-f-]{32,36}")
 
 
 def chosen_table(file: TableFile, width: int, has_header: Callable[[list[Row]], object], progress: Progress) -> Table:
-    """`width` is how many cells a useful row has."""
+    """Returns the file's table, or the sheet that holds the words. `width` is how many cells a useful row has."""
     tables = _own_sheets_joined(file.tables(spaces_separate=width > 1))
     if len(tables) < 2:
         return tables[0] if tables else Table([])
@@ -54,7 +54,10 @@ def _own_sheets_joined(tables: list[Table]) -> list[Table]:
 
 
 def first_column(rows: list[Row], width: int) -> int:
-    """Passes over columns that are empty or only number the rows, as long as `width` are left."""
+    """Returns the first column that is not empty and does not only number the rows.
+
+    Columns are passed over only as long as `width` columns are left.
+    """
     rows = rows[SEARCHED_ROWS:] if len(rows) > 3 * SEARCHED_ROWS else rows
     columns = max((len(row.cells) for row in rows), default=1)
     for column in range(columns):
@@ -79,7 +82,7 @@ def _are_identifiers(cells: list[str]) -> bool:
 def pair_rows(
     file: TableFile, has_header: Callable[[list[Row]], object], progress: Progress
 ) -> tuple[list[Row], str | None]:
-    """Returns the rows of a table of pairs, and the mark that parted their cells."""
+    """Returns the rows of a table of pairs, and the mark that separated their cells."""
     rows, delimiter, _ = chosen_table(file, 2, has_header, progress)
     if delimiter == " ":
         rows = [Row(row.line, row.filled) for row in rows]
@@ -93,7 +96,7 @@ def _split_two_words(row: Row) -> Row:
 
 
 def without_ambiguous_spaces(file: TableFile, rows: list[Row], progress: Progress) -> list[Row]:
-    """Drops the title of a table that spaces part, and refuses a row with more words than the others."""
+    """Drops the title of a space-separated table, and refuses a row with more words than the others."""
     width = max(2, mode(len(row.cells) for row in rows)) if rows else 2
     if rows and len(rows[0].cells) > width:
         note_skipped(file, [rows[0].line], "a title", progress)
@@ -102,12 +105,13 @@ def without_ambiguous_spaces(file: TableFile, rows: list[Row], progress: Progres
         if len(row.cells) > 2 and len(row.cells) != width:
             raise InputError(
                 f"{file.name}, line {row.line}: cannot tell where {' '.join(row.cells)[:60]!r} divides; "
-                "part the columns with a tab, or put phrases in quotes"
+                "separate the columns with a tab, or put phrases in quotes"
             )
     return rows
 
 
 def length_checked(file: TableFile, line: int, word: str) -> str:
+    """Returns the word, or raises if it is too long."""
     if len(word) > limits.WORD_LENGTH:
         raise TooLargeError(f"{file.name}, line {line}: a word is over {limits.WORD_LENGTH} characters; remove it")
     return word
@@ -116,5 +120,6 @@ def length_checked(file: TableFile, line: int, word: str) -> str:
 def note_skipped(file: TableFile, lines: list[int], reason: str, progress: Progress) -> None:
     if lines:
         shown = ", ".join(map(str, lines[:5]))
+        rows = "row" if len(lines) == 1 else "rows"
         unit = "entry" if file.kind == "termbase" else "line"
-        progress.note(f"{file.name}: skipped {len(lines):,} row{'s' * (len(lines) > 1)} as {reason}, at {unit} {shown}")
+        progress.note(f"{file.name}: skipped {len(lines):,} {rows} as {reason}, at {unit} {shown}")

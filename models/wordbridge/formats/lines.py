@@ -42,8 +42,9 @@ def text_table(text: str, name: str, spaces_separate: bool, max_rows: int) -> Ta
         return _anki(lines, name)
     if lines and re.fullmatch(r"sep=.\s*", lines[0]):  # Excel's hint
         lines[0] = "\n"
-    for mark in "\t,;" * bool(lines):
-        if lines[0].strip().split(mark)[2:5] == GLOSSARY_COLUMNS:
+    first_line = lines[0].strip() if lines else ""
+    for mark in "\t,;":
+        if first_line.split(mark)[2:5] == GLOSSARY_COLUMNS:
             return Table(_delimited_rows(lines, mark, name), mark)
     lines = without_bullets(lines)
     delimiter = _find_delimiter(lines, spaces_separate)
@@ -71,7 +72,10 @@ def _find_delimiter(lines: list[str], spaces_separate: bool) -> str:
 
 
 def _has_bars(sample: list[str]) -> bool:
-    """Returns whether bars part the columns, as in IATE's exports. Markdown and typed lists put spaces round them."""
+    """Returns whether bars separate the columns, as in IATE's exports.
+
+    Markdown and typed lists put spaces round their bars.
+    """
     first = sample[0]
     if first.startswith("|") or re.search("[,;]", first) or len(re.findall(r"\S\|(?=\S)", first)) < 2:
         return False
@@ -96,7 +100,7 @@ def _delimited_rows(lines: list[str], delimiter: str, name: str) -> list[Row]:
         for cells in reader:
             if line > len(lines):
                 return rows
-            if reader.line_num > len(lines) or any(_is_runaway(cell, delimiter) for cell in cells[:2]):
+            if reader.line_num > len(lines) or any(_has_unclosed_quote(cell, delimiter) for cell in cells[:2]):
                 break
             rows.append(Row(line, cells[:MAX_COLUMNS]))
             line = reader.line_num + 1
@@ -107,15 +111,15 @@ def _delimited_rows(lines: list[str], delimiter: str, name: str) -> list[Row]:
     return [Row(line, between.split(text, MAX_COLUMNS)) for line, text in enumerate(lines, 1)]
 
 
-def _is_runaway(cell: str, delimiter: str) -> bool:
-    """Whether a quotation mark has been taken to open a cell that it was not meant to. Such a cell holds rows."""
+def _has_unclosed_quote(cell: str, delimiter: str) -> bool:
+    """Returns whether a stray quotation mark has opened this cell, which then holds several rows."""
     if delimiter in "\t " and (cell == delimiter or "\t" in cell):
         return True
     return "\n" in cell and (delimiter == " " or delimiter in cell.partition("\n")[2] or cell.startswith("\n"))
 
 
 def _anki(lines: list[str], name: str) -> Table:
-    """The lines that begin with # say which columns hold the deck and the like, and not a card's sides."""
+    """Reads an Anki export. The lines that begin with # say which columns hold the deck and other metadata."""
     settings = {}
     for place, line in enumerate(lines):
         if line.isspace():
@@ -141,7 +145,7 @@ def _anki(lines: list[str], name: str) -> Table:
 
 
 def _json_lines(lines: list[str], name: str) -> Table:
-    """The first object's keys are the header."""
+    """Reads JSON Lines as a table. The first object's keys are the header."""
     rows: list[Row] = []
     for number, line in enumerate(lines, 1):
         if line.strip():

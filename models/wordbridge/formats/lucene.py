@@ -28,7 +28,9 @@ def lucene_query(terms: Sequence[Sequence[str]]) -> str:
 
 
 def _escaped(word: str) -> str:
-    """Between quotes, only a quote and a backslash mean anything.
+    """Returns a word as Lucene's syntax needs it, in quotes unless it is plain.
+
+    Between quotes, only a quote and a backslash mean anything.
 
     With no quotes, a word of a script without spaces would match any one of its letters.
     """

@@ -46,7 +46,8 @@ def paragraphs(stream: IO[bytes], name: str) -> Iterator[str]:
         if kind == "open-document":
             yield from _open_document(archive, name)
         else:
-            for part in _word_parts(archive, name) if kind == "word" else _slide_parts(archive, name):
+            parts = _word_parts(archive, name) if kind == "word" else _slide_parts(archive, name)
+            for part in parts:
                 yield from _office_open_xml(_found(archive, part, name, "p"))
 
 
@@ -92,7 +93,10 @@ def _slide_parts(archive: zipfile.ZipFile, name: str) -> Iterator[str]:
 
 
 def _office_open_xml(found: Iterator[ParsedElement]) -> Iterator[str]:
-    """Names are compared without their namespaces, which differ in Strict Open XML."""
+    """Yields the texts of Word's or PowerPoint's paragraphs.
+
+    Names are compared without their namespaces, which differ in Strict Open XML.
+    """
     carried = ""
     for paragraph, _, ancestors in found:
         if not len(paragraph) or any(tag_of(one) in _UNSEEN for one in ancestors):
@@ -153,7 +157,9 @@ def _open_document(archive: zipfile.ZipFile, name: str) -> Iterator[str]:
         if tag in ("p", "h"):  # In a note or a frame.
             waiting.append(one)
             return ""
-        return "" if tag in _OPEN_UNSEEN else " " if tag in _OPEN_SPACES else None
+        if tag in _OPEN_UNSEEN:
+            return ""
+        return " " if tag in _OPEN_SPACES else None
 
     for paragraph, _, ancestors in _found(archive, "content.xml", name, "p", "h"):
         if _OPEN_UNSEEN.isdisjoint(map(tag_of, ancestors)):

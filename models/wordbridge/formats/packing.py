@@ -18,8 +18,8 @@ PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 @contextmanager
 def unpacked(stream: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
-    """What is inside gzip, bzip2, xz or zstd, or else the stream as it is."""
-    # Without its name, by which xopen would go if it had one.
+    """Opens what is inside gzip, bzip2, xz or zstd, or else the stream as it is."""
+    # The stream gets no name, since xopen would choose the format by the name.
     with xopen(io.BufferedReader(_Checked(stream, name)), "rb", threads=0) as content:
         yield io.BufferedReader(_Checked(content, name))
 
@@ -42,7 +42,7 @@ def is_packed(data: bytes) -> bool:
 
 
 def members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """Its files, without those that the packer's system added."""
+    """Returns an archive's files, without the hidden ones that the packer's system added."""
     return [one for one in archive.infolist() if not one.is_dir() and not is_hidden(one.filename)]
 
 
@@ -68,7 +68,7 @@ def only_member(stream: IO[bytes], name: str) -> Iterator[IO[bytes]]:
 
 
 class _Checked(io.RawIOBase):
-    """Each decompressor has errors of its own. This gives them all one."""
+    """A stream that turns every decompressor's errors into one `InputError`."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._stream, self._name = stream, name

@@ -10,7 +10,7 @@ from wordbridge.formats.writers import XLSX_ROWS, write_cell
 
 
 class ReportSheet(NamedTuple):
-    """`widths` has the columns' names, in order. A column named `share` shows percentages."""
+    """One sheet of a report. `widths` has the columns' names, in order. A column named `share` shows percentages."""
 
     name: str
     widths: Mapping[str, int]

@@ -11,7 +11,7 @@ MAX_COLUMNS = 128
 SPACED_MARK, BARE_MARK = r"[-–—]{1,2}>?|=>?|<->|[→↔:|]", r"=>?|->|[—→↔:|]"
 # The columns after the two terms in a glossary's own export, in which nothing is decoration.
 GLOSSARY_COLUMNS = ["state", "note", "time"]
-# Shows, when a file comes back, what each row was when it was written.
+# This column shows, when a file is imported again, what each row was when it was written.
 ID_COLUMN = "wordbridge_id"
 _BULLET = re.compile(r"\s*(?:\(?\d{1,7}[.)](?:\s+|(?=[^\W\d]))|[-*•·–]\s+|•)(?=\S)")
 _SAMPLE = 1000
@@ -42,7 +42,7 @@ def too_many_rows(name: str, most: int) -> TooLargeError:
 
 
 def without_bullets(texts: list[str]) -> list[str]:
-    """Where most have a number or a bullet before them. Otherwise it belongs to the word, as in "1. Mai"."""
+    """Takes off the numbers or bullets, if most texts have one. Otherwise they belong to the words, as in "1. Mai"."""
     sample = [text for text in texts[:_SAMPLE] if text.strip()]
     if 2 * sum(bool(_BULLET.match(text)) for text in sample) <= len(sample):
         return texts

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from typing import Literal
 
 State = Literal["approved", "rejected"]
-# An `admitted` term is approved, but never leads a preferred one.
+# An `admitted` term is approved, but never goes before a preferred term.
 # `ignored` says that the source is not a term, whatever its translation.
 Meaning = Literal["approved", "admitted", "rejected", "skipped", "ignored"]
-# What a reviewer may choose in a workbook, and what it shows for a pair that the glossary has. That decides nothing.
+# What a reviewer may choose in a workbook, and the status shown for a pair that the glossary has. An import ignores
+# that status.
 CHOICES, APPROVED_EARLIER = ("approved", "rejected", "not a term"), "approved earlier"
 ADMITTED_PREFIX = "admitted ("
 
@@ -34,7 +35,7 @@ _PLAIN: dict[str, Meaning] = {
     "notaterm": "ignored",
 }
 _YES, _NO = {"yes", "y", "true", "1", "✓", "✔"}, {"no", "n", "false", "0", "✗", "✘"}
-# These say so only in a column that is known to hold statuses.
+# These words are statuses only in a column that is known to hold statuses.
 _SHORT: dict[str, Meaning] = {
     **dict.fromkeys((*_YES, "approve", "accept", "ok", "correct", "valid", "final"), "approved"),
     **dict.fromkeys(("standardized", "legal", "regulated", "reviewed", "good"), "approved"),

@@ -54,7 +54,7 @@ class TableFile:
 
     @cached_property
     def kind(self) -> Literal["table", "termbase", "segments"]:
-        """What its content shows it to be. TMX, XLIFF, PO and MO files hold `segments`."""
+        """The file's kind, by its content. TMX, XLIFF, PO and MO files hold `segments`."""
         if bilingual_kind(self.content[:OPENING_BYTES]):
             return "segments"
         # A list may begin with a token such as `<unk>`.
@@ -62,7 +62,7 @@ class TableFile:
         return "termbase" if is_declared or root_name(self.content) in ("martif", "tbx", "mtf") else "table"
 
     def tables(self, spaces_separate: bool) -> list[Table]:
-        """Those that hold anything: a text file's one, or a workbook's sheets."""
+        """Returns the tables that are not empty: a text file's only one, or a workbook's sheets."""
         if self.content.startswith(b"\xd0\xcf\x11\xe0"):
             raise InputError(f"{self.name}: an .xls or password-protected workbook; save it as plain .xlsx or CSV")
         if self.content.startswith(ZIP_MAGIC) and self._is_workbook(self.content):
@@ -79,7 +79,7 @@ class TableFile:
         return data
 
     def _is_workbook(self, data: bytes) -> bool:
-        """An archive that cannot be opened is far more often a workbook than not."""
+        """Returns whether a zip archive is an office file. One that cannot be opened usually is."""
         with (
             suppress(zipfile.BadZipFile, UnicodeError, NotImplementedError),
             zipfile.ZipFile(io.BytesIO(data)) as archive,

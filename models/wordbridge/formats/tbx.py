@@ -18,7 +18,7 @@ Data = tuple[tuple[str, str], ...]  # Names and values.
 
 
 class _Category(NamedTuple):
-    """`pattern` matches the values that it may have."""
+    """A data category: its element, the levels that allow it, and the `pattern` of its values."""
 
     element: str
     levels: tuple[Level, ...]
@@ -53,7 +53,9 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class TermSection(NamedTuple):
-    """`data` is by category. Each of the `fields`, for which the dialect has none, becomes a note with its name.
+    """A term with its data.
+
+    `data` is by category. Each of the `fields`, for which the dialect has none, becomes a note with its name.
 
     If it `stands_alone`, an import does not give its entry the data of its concept, its language and the source term.
     """
@@ -73,7 +75,7 @@ class LanguageSection(NamedTuple):
 
 
 class Concept(NamedTuple):
-    """`sections` are by language, the source's first."""
+    """One entry of a termbase. `sections` are by language, the source's first."""
 
     sections: Mapping[str, LanguageSection]
     data: Data = ()
@@ -128,7 +130,7 @@ def termbase(concepts: Iterable[Concept], edition: Edition, languages: Sequence[
 
 
 def _language_tags(languages: Sequence[str]) -> dict[str, str]:
-    """Names such as `en-old` and `en-new` would have one tag, so each gets a private one."""
+    """Returns each language's tag. Names such as `en-old` and `en-new` would share one, so each gets a private tag."""
     tags = list(map(language_tag, languages))
     return {name: tag if tags.count(tag) == 1 else private_tag(name) for name, tag in zip(languages, tags, strict=True)}
 

@@ -37,7 +37,10 @@ SECOND_SHEET, DO_NOT_TRANSLATE = "names and code", "do not translate"
 
 
 class TermRow(NamedTuple):
-    """`note` is None unless the glossary approves the pair. `also_written` is an abbreviation, or its long form."""
+    """One row of the workbook.
+
+    `note` is None unless the glossary approves the pair. `also_written` is an abbreviation, or its long form.
+    """
 
     entry: Entry
     other_candidates: list[str]
@@ -68,7 +71,9 @@ def joint_term_sheet(
     header, joint = joined(output.source, tables, _OF_SOURCE)
     ranks: dict[object, int] = {term: rank for rank, term in enumerate(terms)}
     joint.sort(key=lambda cells: ranks.get(cells[0], len(ranks)))
-    return (by_kind if form == "xlsx" else writers.comma_separated)(header, joint, output)
+    if form == "xlsx":
+        return by_kind(header, joint, output)
+    return writers.comma_separated(header, joint, output)
 
 
 def by_kind(header: Sequence[str], rows: Iterable[Cells], output: writers.Output) -> Iterator[bytes]:

@@ -58,7 +58,10 @@ def not_text(where: str, encoding: str) -> InputError:
 
 
 def _codec(data: bytes, encoding: str) -> str:
-    """Labels mean what the WHATWG standard says, so `iso-8859-1` has `œ` and `’`. Python knows some more."""
+    """Returns the name of Python's codec for the data.
+
+    Labels mean what the WHATWG standard says, so `iso-8859-1` has `œ` and `’`. Other labels are left to Python.
+    """
     known = webencodings.lookup(encoding) or webencodings.lookup(codec_name(encoding))
     if known is None:
         return codec_name(encoding)

@@ -36,7 +36,9 @@ def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout
     if not lines:
         return TextLayout(declared or 0, False, False)
     # A decimal comma has no point beside it, so it is not taken for a comma between values.
-    has_commas = _most([b"." in line and b"," in line[1:].rpartition(b".")[0] and _comma_parts(line) for line in lines])
+    has_commas = _most(
+        [b"." in line and b"," in line[1:].rpartition(b".")[0] and _has_separating_comma(line) for line in lines]
+    )
     rows = [(line.replace(b",", b" ") if has_commas else line).split() for line in lines]
     if _most(
         [len(row) > 1 and all(map(_IS_NUMBER.fullmatch, row)) and bool(_IS_FRACTION.fullmatch(row[0])) for row in rows]
@@ -51,13 +53,13 @@ def text_layout(beginning: bytes, name: str, declared: int | None) -> TextLayout
 
 
 def with_plain_commas(line: bytes) -> bytes:
-    """A spreadsheet may part the values with semicolons, or quote them all."""
+    """Returns a line with commas between unquoted values. A spreadsheet may use semicolons, or quote every value."""
     if line.rstrip().endswith(b'"'):
         line = re.sub(rb'(?<=[,;])"(%s)"' % _NUMBER, rb"\1", line)
     return line.replace(b";", b",") if re.search(rb"\.\d+;\s*%s\s*$" % _NUMBER, line[-80:]) else line
 
 
-def _comma_parts(line: bytes) -> bool:
+def _has_separating_comma(line: bytes) -> bool:
     """Whether a comma stands before the values, or between them."""
     return re.search(rb",\s*%s(?:[,\s]|$)" % _NUMBER, line) is not None
 

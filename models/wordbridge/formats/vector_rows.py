@@ -21,13 +21,13 @@ from wordbridge.formats.vector_layout import with_plain_commas
 
 # Tells a surplus value from the end of a key such as "route 66" or "web 2.0".
 _ENDS_IN_VALUE = re.compile(rb" -?\d*\.\d{3,}(e[-+]?\d+)?$", re.IGNORECASE)
-_FURTHER_WORD, _PHRASE_BYTES = re.compile(rb"[^\x00-\x20]{1,100} "), 256
+_NEXT_WORD, _PHRASE_BYTES = re.compile(rb"[^\x00-\x20]{1,100} "), 256
 _FASTTEXT_WORDS = 1024
 _HALF_MAX = float(np.finfo(np.float16).max)
 
 
 class VectorRows(NamedTuple):
-    """One entry per line. A blank line has the key b"", and one that does not parse has None."""
+    """A block of rows, one for each line. A blank line has the key b"", and a line that does not parse has None."""
 
     keys: list[bytes | None]
     vectors: NDArray[np.float32]
@@ -48,7 +48,7 @@ def text_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows]:
 
 
 def comma_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows]:
-    """For commas after the key or between the values. A key's own commas stay."""
+    """Parses rows that have commas after the key or between the values. A key's own commas stay."""
 
     def spaced(line: bytes) -> bytes:
         line = with_plain_commas(line)
@@ -80,7 +80,7 @@ def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows
         # A row near the end of a chunk waits for the next, in case its key goes on.
         last = len(data) - 1 - 4 * dimensions - (_PHRASE_BYTES if chunk else 0)
         while 0 <= (space := data.find(b" ", start)) <= last:
-            if _FURTHER_WORD.match(data, space + 1):
+            if _NEXT_WORD.match(data, space + 1):
                 space = _end_of_key(data, space, dimensions)
             keys.append(data[start:space].lstrip(b"\n") or None)
             start = space + 1 + 4 * dimensions
@@ -93,21 +93,27 @@ def binary_rows(chunks: Iterable[bytes], dimensions: int) -> Iterator[VectorRows
 
 
 def _end_of_key(data: bytes, first_space: int, dimensions: int) -> int:
-    """Values that are read from the wrong place are absurdly large or small."""
+    """Returns the place of the space that ends a key of several words.
+
+    Values that are read from the wrong place are absurdly large or small.
+    """
     space, last = first_space, min(first_space + _PHRASE_BYTES, len(data) - 1 - 4 * dimensions)
     while space <= last:
         sizes = np.abs(np.frombuffer(data, "<f4", dimensions, space + 1))
         with np.errstate(invalid="ignore"):
             if ((sizes == 0) | ((sizes > 1e-12) & (sizes < 1e4))).all():
                 return space
-        if not (further := _FURTHER_WORD.match(data, space + 1)):
+        if not (next_word := _NEXT_WORD.match(data, space + 1)):
             break
-        space = further.end() - 1
+        space = next_word.end() - 1
     return first_space
 
 
 def fasttext_rows(model: FastTextFile, subwords_path: Path) -> Iterator[VectorRows]:
-    """A word's vector is the mean of its own row and its letter sequences', which come last in the file."""
+    """Yields a fastText model's word vectors, and writes its subword vectors to `subwords_path`.
+
+    A word's vector is the mean of its own row and its letter sequences', which come last in the file.
+    """
     with tempfile.TemporaryFile(dir=subwords_path.parent) as own_rows:
         for block in model.rows(len(model.keys)):
             own_rows.write(block.data)
@@ -139,7 +145,7 @@ def _check_length(row: bytes) -> None:
 
 
 def _parse_regular(block: bytes, dimensions: int) -> VectorRows | None:
-    """Arrow's threaded parser, for a block whose every line is a one-word key and its values."""
+    """Parses a block with Arrow's threaded parser. Returns None unless every line is a one-word key and its values."""
     if block.startswith(codecs.BOM_UTF8):  # Part of a key here, but Arrow would drop it.
         return None
     block = block.replace(b"\t", b" ")

@@ -37,7 +37,9 @@ _MALFORMED = "too few, too many or unreadable values (each row needs a word and 
 
 
 class VectorReader:
-    """Iterating gives batches of sound rows; `warnings` then says what was left out.
+    """Reads a file of vectors.
+
+    Iterating gives batches of sound rows; `warnings` then says what was left out.
 
     A fastText model's vectors of letter sequences are written to `subwords_path`, and `subwords` has their lengths.
     `respell` gives each key the spelling that is kept, or None to leave its row out.
@@ -188,7 +190,8 @@ class VectorReader:
 
     def _describe(self, reason: str) -> str:
         count, lines = self._skipped[reason], ", ".join(map(str, self._first_lines[reason]))
-        return f"{count:,} row{'s' * (count > 1)} with {reason}, first at {self._unit} {lines}"
+        rows = "row" if count == 1 else "rows"
+        return f"{count:,} {rows} with {reason}, first at {self._unit} {lines}"
 
     def _refuse_if_mostly_bad(self, at_end: bool) -> None:
         bad = {reason: count for reason, count in self._skipped.items() if reason not in (_REPEATED, _FOREIGN)}
@@ -213,7 +216,7 @@ class VectorReader:
 
 
 class MatrixReader(VectorReader):
-    """The same checks, for vectors that are in memory."""
+    """Reads vectors that are in memory, with the same checks as for a file."""
 
     def __init__(self, words: list[str], matrix: Any, max_words: int, respell: Callable[[str], str | None]) -> None:
         super().__init__(io.BufferedReader(io.BytesIO()), "the matrix", max_words, respell=respell)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from wordbridge.errors import InputError
 from wordbridge.formats import office
 from wordbridge.formats.bilingual import BilingualFile
-from wordbridge.formats.cells import alternatives, revived
+from wordbridge.formats.cells import alternatives, formula_unescaped
 from wordbridge.formats.dictionaries.termbases import chosen_labels, read_concepts
 from wordbridge.formats.headers import (
     SEARCHED_ROWS,
@@ -83,7 +83,7 @@ def read_words(
     if not columns:
         if _is_running_list(rows, is_known):
             progress.note(f"{file.name}: has several words on a line, and all of them were read.")
-            return [length_checked(file, row.line, revived(cell)) for row in rows for cell in row.filled]
+            return [length_checked(file, row.line, formula_unescaped(cell)) for row in rows for cell in row.filled]
         if len(rows) == 1 and len(rows[0].filled) > 2:
             raise InputError(
                 f"{file.name}, line {rows[0].line}: several words in one row; put each on a line of its own"
@@ -103,8 +103,8 @@ def read_words(
     words = [length_checked(file, row.line, word) for row, cell in cells for word in cell.split("\n") if word]
     if len(words) > 2 and all(" " in word and not is_known(word) for word in words) and _are_columns(words, is_known):
         raise InputError(
-            f"{file.name}, line {cells[0][0].line}: every line has spaces, which may part columns or make phrases; "
-            "put one word on each line, or part the columns with tabs"
+            f"{file.name}, line {cells[0][0].line}: every line has spaces, which may separate columns or make phrases; "
+            "put one word on each line, or separate the columns with tabs"
         )
     return words
 
@@ -210,15 +210,18 @@ def _of_segments(file: TableFile, language: str, progress: Progress) -> list[str
 
 
 def _cells(rows: list[Row], column: int) -> list[tuple[Row, str]]:
-    """Without the numbers of "1 house", "2 water"."""
-    cells = [revived(row.cells[column]) for row in rows]
+    """Returns each row with its cell of this column, without the numbers of "1 house", "2 water"."""
+    cells = [formula_unescaped(row.cells[column]) for row in rows]
     if len(cells) > 2 and all(cell.startswith(f"{number} ") for number, cell in enumerate(cells, 1)):
         cells = [cell.partition(" ")[2].strip() for cell in cells]
     return list(zip(rows, cells, strict=True))
 
 
 def _are_columns(words: list[str], is_known: Callable[[str], bool]) -> bool:
-    """In a list of phrases, the last words are this language's too."""
+    """Returns whether the lines are columns with spaces between them, and not phrases.
+
+    In a list of phrases, the last words are in this language too.
+    """
     sample = words[:200]
     return sum(is_known(last) and last.isalpha() for last in (word.split()[-1] for word in sample)) < 0.8 * len(sample)
 
@@ -249,7 +252,7 @@ def read_groups(file: TableFile, language: str, progress: Progress = SILENT) -> 
     if delimiter == " ":
         rows = without_ambiguous_spaces(file, rows, progress)
     groups = [
-        (length_checked(file, row.line, revived(row.cell(left))), group)
+        (length_checked(file, row.line, formula_unescaped(row.cell(left))), group)
         for row in rows
         if row.cell(left)
         for group in alternatives(row.cell(right), "", "list") or ()

@@ -60,12 +60,18 @@ def _fill_merged(rows: list[Row], xml: bytes) -> None:
             row.cells[column] = row.cells[column] or rows[top].cells[column]
 
 
+def _cell_text(cell: object) -> str:
+    if cell is None:
+        return ""
+    # A spreadsheet turns the words "true" and "false" into booleans.
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)
+
+
 def _texts(cells: tuple[object, ...]) -> list[str]:
     filled = len(cells) - cells.count(None)
     if not any(cell is None for cell in cells[:filled]):
         cells = cells[:filled]
-    # A spreadsheet turns the words "true" and "false" into booleans.
-    texts = ["" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell) for cell in cells]
+    texts = list(map(_cell_text, cells))
     while texts and not texts[-1]:
         texts.pop()
     return texts

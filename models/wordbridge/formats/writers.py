@@ -1,4 +1,4 @@
-"""Tables as streams of bytes. Whoever stops reading one stops its work."""
+"""Writes tables as streams of bytes. The work stops when the caller stops reading."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from wordbridge.formats.cells import inert
+from wordbridge.formats.cells import formula_escaped
 from wordbridge.formats.joined_tables import column_name
 from wordbridge.formats.rows import ID_COLUMN, Cells
 from wordbridge.formats.statuses import CHOICES
@@ -36,7 +36,7 @@ _SHEET_NAME_LETTERS = 26
 
 
 class Output(NamedTuple):
-    """The two languages by their names in the store. `scratch` is where a workbook is put together."""
+    """The settings of an export: the two languages' names in the store, and a `scratch` folder for workbooks."""
 
     source: str
     target: str
@@ -52,7 +52,7 @@ def _delimited(delimiter: str, header: Sequence[str], rows: Iterable[Cells], out
     writer = csv.writer(line, delimiter=delimiter)
     yield "\ufeff".encode()  # Excel needs the byte-order mark to see UTF-8.
     for cells in chain([header], rows):
-        writer.writerow([inert(cell) if isinstance(cell, str) else cell for cell in cells])
+        writer.writerow([formula_escaped(cell) if isinstance(cell, str) else cell for cell in cells])
         yield line.getvalue().encode()
         line.truncate(line.seek(0))
 
@@ -70,9 +70,10 @@ def workbook(
     output: Output,
     sheet_of: Callable[[Cells], str | None] = lambda _: None,
 ) -> Iterator[bytes]:
-    """A zip archive cannot be sent before it is whole, so each row gives only an empty piece.
+    """Yields the pieces of a workbook.
 
-    `sheet_of` gives the title of a row's sheet, or None for the sheet that is named for the languages.
+    A zip archive cannot be sent before it is whole, so each row gives only an empty piece. `sheet_of` gives the title
+    of a row's sheet, or None for the sheet that is named for the languages.
     """
     import xlsxwriter
 
@@ -92,7 +93,9 @@ def workbook(
             cleanup.enter_context(sheet.row_data_fh)  # An unfinished book keeps it open, so Windows keeps the folder.
             sheet.freeze_panes(1, 1)
             for column, name in enumerate(map(column_name, header)):
-                style = number if name in _NUMBER_COLUMNS else wrapped if name in _WRAPPED_WIDTHS else text
+                style = wrapped if name in _WRAPPED_WIDTHS else text
+                if name in _NUMBER_COLUMNS:
+                    style = number
                 width = _WRAPPED_WIDTHS.get(name) or _COLUMN_WIDTHS.get(name, 28)
                 sheet.set_column(column, column, width, style, {"hidden": name == ID_COLUMN})
                 if name == "status":
@@ -120,7 +123,11 @@ def workbook(
 
 def write_cell(sheet: Any, row: int, column: int, value: str | float | None) -> None:
     """Writes text as text, whatever it looks like."""
-    if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):  # Markup, to the library.
+    # XlsxWriter takes this for markup.
+    if isinstance(value, str) and value.startswith("<r>") and value.endswith("</r>"):
         sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])
-    elif value is not None and value != "":
-        (sheet.write_string if isinstance(value, str) else sheet.write_number)(row, column, value)
+    elif isinstance(value, str):
+        if value:
+            sheet.write_string(row, column, value)
+    elif value is not None:
+        sheet.write_number(row, column, value)

@@ -25,11 +25,11 @@ _ROOT = re.compile(
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(1?[\da-fA-F]|(?i:fff[ef]))|0*([12]?\d|3[01]));"
 )
-_IN_WORD = {0x1E: "-", 0x1F: ""}  # Its non-breaking and optional hyphens.
+_IN_WORD = {0x1E: "-", 0x1F: ""}  # Word's non-breaking and optional hyphens.
 
 
 class ParsedElement(NamedTuple):
-    """`ancestors` have their attributes but no children, and begin with the root."""
+    """An element with its line. `ancestors` have their attributes but no children, and begin with the root."""
 
     element: Element
     line: int
@@ -114,7 +114,13 @@ def text_of(element: Element, stand_in: Callable[[Element], str | None]) -> str:
 
 
 def _replacement(found: re.Match[str]) -> str:
-    code = int(found[1], 16) if found[1] else int(found[2]) if found[2] else ord(found[0])
+    hexadecimal, decimal = found.groups()
+    if hexadecimal:
+        code = int(hexadecimal, 16)
+    elif decimal:
+        code = int(decimal)
+    else:
+        code = ord(found[0])
     return found[0] if chr(code) in "\t\n\r" else _IN_WORD.get(code, " ")
 
 

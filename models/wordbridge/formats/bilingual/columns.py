@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wordbridge.errors import InputError
 from wordbridge.formats.bilingual.units import Unit, UnitSide
-from wordbridge.formats.cells import revived
+from wordbridge.formats.cells import formula_unescaped
 from wordbridge.formats.headers import LANGUAGE_WORDS, SEARCHED_ROWS, Label, parse_label, segment_columns, term_columns
 from wordbridge.formats.rows import Row
 from wordbridge.formats.tables import TableFile
@@ -27,7 +27,7 @@ def column_units(file: TableFile, languages: Sequence[str]) -> Iterator[Unit]:
             is_found = True
             sheet = f"{table.title}!" if len(tables) > 1 else ""
             for row in table.rows[place + 1 :]:
-                sides = {label: UnitSide(revived(row.cell(column))) for label, column in columns.items()}
+                sides = {label: UnitSide(formula_unescaped(row.cell(column))) for label, column in columns.items()}
                 yield Unit(f"{sheet}{row.line}", row.line, sides)
     if not is_found:
         raise InputError(

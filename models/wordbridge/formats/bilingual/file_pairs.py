@@ -22,7 +22,9 @@ _LOCALE_WORDS = ("locale", "i18n", "l10n", "lang", "translation", "messages")
 
 @dataclass
 class FilePairs:
-    """`originals` has each translated file that was found by its path, with its original's file if there is one.
+    """The translated files with their originals.
+
+    `originals` has each translated file that was found by its path, with its original's file if there is one.
 
     `other_languages` need not be read: they are originals, or stand beside a translated file in another language.
     """
@@ -97,11 +99,13 @@ def is_in_language(file: InputFile, language: str) -> bool:
 
 
 def names_other_language(path: str, language: str) -> bool:
-    return any(not closeness(place.locale, language) for place in locales_in_path(path)[:1])
+    locales = locales_in_path(path)
+    return bool(locales) and not closeness(locales[0].locale, language)
 
 
 def names_language(path: str, language: str) -> bool:
-    return any(closeness(place.locale, language) for place in locales_in_path(path)[:1])
+    locales = locales_in_path(path)
+    return bool(locales) and bool(closeness(locales[0].locale, language))
 
 
 def _original(members: dict[str, InputFile], source: str) -> InputFile | None:
@@ -121,14 +125,20 @@ def _original_on_disk(file: InputFile, place: LocaleInPath, source: str) -> Inpu
 
 
 def _beside(members: dict[str, InputFile], target: str) -> Iterator[InputFile]:
-    """A bilingual file says itself which variant it is in, and an XLIFF file's name may give either language."""
+    """Yields the files of the family that need not be read, since they are in other languages.
+
+    A bilingual file says itself which variant it is in, and an XLIFF file's name may give either language.
+    """
     for locale, file in members.items():
         if file.suffix in READERS or (file.suffix in (".po", ".ts") and not closeness(locale, target)):
             yield file
 
 
 def _is_surely_translated(file: InputFile, place: LocaleInPath) -> bool:
-    """With no original beside it, `it/config.yml` is more likely something else."""
+    """Returns whether a file's path shows that it is a translation.
+
+    With no original beside it, `it/config.yml` is more likely something else.
+    """
     is_in_folder = "/" in place.after
     if place != locales_in_path(file.path)[0]:
         return False
@@ -142,7 +152,7 @@ def _is_surely_translated(file: InputFile, place: LocaleInPath) -> bool:
 
 
 def _line_aligned(files: Sequence[InputFile], source: str, target: str) -> Iterator[tuple[InputFile, InputFile]]:
-    """Finds `talk.en` and `talk.es`."""
+    """Yields the translated files whose lines match an original's, as `talk.es` matches `talk.en`."""
     sides: list[dict[str, InputFile]] = [{}, {}]
     for file in files:
         for side, language in zip(sides, (source, target), strict=True):
@@ -158,8 +168,8 @@ def _check_languages(first: InputFile, second: InputFile, source: str, target: s
     for file, other, language in ((first, second, source), (second, first, target)):
         patterns = {(place.before, place.after) for place in locales_in_path(other.path)}
         for place in locales_in_path(file.path):
-            is_telling = place.default == other.path or (place.before, place.after) in patterns
-            if is_telling and not closeness(place.locale, language):
+            is_differing_part = place.default == other.path or (place.before, place.after) in patterns
+            if is_differing_part and not closeness(place.locale, language):
                 raise InputError(
                     f"{file.name}: its name says that it is in {place.locale}, and not in {language}; "
                     f"give the {source} path first, and then the {target} one",

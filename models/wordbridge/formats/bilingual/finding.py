@@ -32,7 +32,9 @@ class Unread(NamedTuple):
 
 @dataclass
 class Translations:
-    """`other_languages` and `other_kinds` name the files of folders that were passed over, which is no fault.
+    """The files of translations that were found.
+
+    `other_languages` and `other_kinds` name the files of folders that were passed over, which is no fault.
 
     Each of the `files` has a `name`. A damaged one may still raise `InputError` while it is iterated over.
     """
@@ -52,12 +54,18 @@ class Translations:
 
 
 def find_translations(paths: Sequence[Path], source: str, target: str | None, encoding: str) -> Translations:
-    """Two paths may be an original and its translation. With no `target`, only the source side is read."""
+    """Finds the files of translations at these paths.
+
+    Two paths may be an original and its translation. With no `target`, only the source side is read.
+    """
     return translations_among([files_at(path, str(path), encoding) for path in paths], source, target)
 
 
 def translations_among(given: Sequence[Sequence[InputFile]], source: str, target: str | None) -> Translations:
-    """`given` has the files of each path or upload, as `files_at` and `files_in` list them."""
+    """Finds the files of translations among listed files.
+
+    `given` has the files of each path or upload, as `files_at` and `files_in` list them.
+    """
     files, found = [file for own in given for file in own], Translations()
     pairs = FilePairs()
     if target:
@@ -79,7 +87,10 @@ def translations_among(given: Sequence[Sequence[InputFile]], source: str, target
 def open_translations(
     file: InputFile, original: InputFile | None, source: str, target: str | None, kind: BilingualKind | None = None
 ) -> BilingualFile:
-    """Opens a file. One of a folder that is a template, or whose path names another language, lacks the target."""
+    """Opens a bilingual file.
+
+    A file in a folder is refused if it is a template, or if its path names another language.
+    """
     opened = BilingualFile(file.open, file.name, source, target, file.encoding, kind, original)
     is_in_doubt = not file.is_named and opened.labels[-1] == UNNAMED
     if target and is_in_doubt and (names_other_language(file.path, target) or not any(one.target for one in opened)):
@@ -123,7 +134,7 @@ def _add(found: Translations, file: InputFile, pairs: FilePairs, source: str, ta
 
 
 def _is_other_table(file: InputFile, error: InputError, source: str, target: str | None) -> bool:
-    """A table's header can be read even where its encoding is wrong."""
+    """Returns whether a table in a wrong encoding has no columns for the languages. Its header can still be read."""
     if error.code == "wrong-encoding" and file.suffix in TABLE_SUFFIXES:
         try:
             open_translations(replace(file, encoding="iso-8859-1"), None, source, target)

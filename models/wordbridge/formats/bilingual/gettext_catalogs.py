@@ -70,7 +70,7 @@ def _for_polib(text: str, encoding: str) -> str:
 
 
 def _label(language: str) -> str:
-    """Older files name the language in English, and a template has only a blank to fill in."""
+    """Returns the label for a file's `Language`. Older files name it in English, and a template has only a blank."""
     if language.upper() in ("LL", "LANGUAGE"):
         return UNNAMED
     if len(language) > 3 and language.isalpha():

@@ -81,7 +81,10 @@ def _stand_in(element: Element) -> str | None:
 
 
 def _without_tags(text: str) -> str:
-    """A name in angle brackets that nothing closes, as in `<none>`, is text."""
+    """Returns the text without tags, and with its entities decoded.
+
+    A name in angle brackets that nothing closes, as in `<none>`, is text.
+    """
     if "<" in text:
         closed = {found[2] for found in _TAG.finditer(text) if found[1]}
 

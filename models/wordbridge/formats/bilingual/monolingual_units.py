@@ -61,7 +61,7 @@ def are_line_aligned(original: InputFile, translation: InputFile) -> bool:
                 filled, empty, run = filled + 1, empty + run, 0
             else:
                 run += 1  # Empty lines at the end do not count.
-    except (InputError, OSError):  # Whoever reads it as a document names the cause.
+    except (InputError, OSError):  # The error is reported when the file is read as a document.
         return False
     return filled > 10 * empty
 

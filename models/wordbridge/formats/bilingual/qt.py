@@ -29,7 +29,7 @@ def qt_units(stream: IO[bytes], name: str, encoding: str) -> Iterator[Unit]:
 
 
 def _text(element: Element | None) -> str:
-    """Of a text's variants for several widths, the first is the full one."""
+    """Returns an element's text. If it has variants for several widths, the first is the full text."""
     if element is None:
         return ""
     variant = element.find("lengthvariant")

@@ -47,12 +47,14 @@ _READERS: dict[BilingualKind, Callable[[IO[bytes], str, str], Iterator[Unit]]] =
 }
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # With fewer units, keys cannot be told from a few names of files or variables.
-_TELLING_KEYS = 3
+_MIN_KEYS = 3
 _MISSING = UnitSide("", "untranslated")
 
 
 class BilingualSegment(NamedTuple):
-    """`source` and `target` are in the languages that were asked for, whichever the file has as its original.
+    """One segment of a bilingual file.
+
+    `source` and `target` are in the languages that were asked for, whichever the file has as its original.
 
     `number` counts from 1, with the untranslated segments. `id` is the file's own id, or else the line. A unit of
     several segments gives `u1/2`, and a plural form `14[2]`. An untranslated segment has only one of its sides.
@@ -137,7 +139,11 @@ class BilingualFile:
             sides = []
             for variant in self._variants:
                 label = next((label for label in variant if texts.get(label)), None)
-                sides.append(_MISSING if label is None else UnitSide(texts[label], *unit.sides[label][1:]))
+                if label is None:
+                    sides.append(_MISSING)
+                else:
+                    side = unit.sides[label]
+                    sides.append(UnitSide(texts[label], side.state, side.line))
             yield unit, sides
 
     def _kind_by_name(self, opening: bytes) -> BilingualKind:
@@ -158,7 +164,7 @@ class BilingualFile:
 
     @cached_property
     def _loaded_units(self) -> list[Unit]:
-        """These kinds are read whole, so once is enough."""
+        """The units of a kind of file that is read whole. They are kept, so the file is read only once."""
         with self._opened() as stream:
             if self.kind in _READERS:
                 return list(_READERS[self.kind](stream, self.name, self._encoding))
@@ -202,7 +208,7 @@ class BilingualFile:
             keys += (
                 monolingual_units.is_key(unit.key) and sum(side.text == unit.key for side in unit.sides.values()) == 1
             )
-        return counts, 2 * keys > units and (keys >= _TELLING_KEYS or self._original is not None)
+        return counts, 2 * keys > units and (keys >= _MIN_KEYS or self._original is not None)
 
     def _read_texts_of_keys(self) -> dict[str, str]:
         source, texts = self._languages[0], {}
@@ -234,7 +240,7 @@ class BilingualFile:
             free = {label: count for label, count in free.items() if label not in variants[place]}
         missing = [language for language, variant in zip(self._languages, variants, strict=True) if not variant]
         if missing and self.kind == "tmx":
-            # Its labels were only scanned. A file that was cut off must not pass for one of other languages.
+            # The file's labels were only scanned. Parsing it shows whether it is cut off, and not in other languages.
             for _ in self._units():
                 pass
         if len(missing) == 1 and UNNAMED in counts:
@@ -251,5 +257,5 @@ class BilingualFile:
 
 
 def _whole_letters(text: str) -> str:
-    """Escapes write an emoji as two surrogates, and may leave one alone."""
+    """Joins the two surrogates as which escapes write an emoji, and replaces a surrogate that stands alone."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if _SURROGATE.search(text) else text

@@ -8,7 +8,10 @@ UNNAMED = ""
 
 
 class UnitSide(NamedTuple):
-    """An original's state is always `translated`. `line` is set where the sides of a unit lie far apart."""
+    """A unit's text in one language.
+
+    An original's state is always `translated`. `line` is set where the sides of a unit lie far apart.
+    """
 
     text: str
     state: SegmentState = "translated"
@@ -16,7 +19,9 @@ class UnitSide(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """`sides` is keyed by the file's labels for the languages.
+    """One text of a bilingual file, in all its languages.
+
+    `sides` is keyed by the file's labels for the languages.
 
     `key` finds the same unit in another language's file. The languages `not_in` have no use for this plural form.
     """

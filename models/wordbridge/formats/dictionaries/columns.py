@@ -17,7 +17,7 @@ from wordbridge.formats.statuses import Meaning, is_ticked, meaning, plain_meani
 # A column with so few values sorts its rows into kinds, which may be statuses.
 FEW_VALUES = 4
 SHOWN_VALUES = 30
-# How such words begin in several languages. They only raise suspicion, and decide nothing.
+# How words of status begin in several languages. They only raise suspicion, and decide nothing.
 _SOUNDS_FORBIDDING = re.compile(
     r"\b(interdi|verbot|proh?ibi|vietat|zapre[st]|zakaz|jinzhi|jinyong|rejet|rechaz|abgelehnt|deconseill|obsolet|"
     r"veraltet|forbid|deprecat|do not use|ecarte\b|refuse\b|a eviter|descartad|scartat|otklon)"
@@ -72,8 +72,8 @@ class CellPair(NamedTuple):
     target: str
     cells: tuple[tuple[Column, str], ...] = ()
     is_literal: bool = False  # Each cell is one term, whatever marks it holds.
-    is_suggested: bool = False  # It is as the model wrote it.
-    is_edited: bool = False  # It is the user's own, among the model's rows.
+    is_suggested: bool = False  # The row is as the model wrote it.
+    is_edited: bool = False  # The row is the user's own, among the model's rows.
     id: str = ""
     about_source: Container[int] = ()  # The places of those `cells` that describe the source term alone.
 
@@ -95,20 +95,21 @@ def check_named_columns(name: str, columns: list[Column], reading: Reading, *ali
 def assign_role(
     column: Column, label: Label, values: Counter[str], rows: int, reading: Reading, role: Role | None
 ) -> None:
-    """Gives a column its role, and its values their meanings. `role` is the user's word, if there is one.
+    """Gives a column its role, and its values their meanings. `role` is the user's choice, if there is one.
 
     `values` counts the filled cells of `rows` rows.
     """
     meanings = {fold(value): one for value, one in reading.statuses.items()}
     # The glossary's own setting, whose "no" rejects nothing.
-    role = role or (
-        "field" if fold(column.name) == "check" and not any(fold(one) in meanings for one in values) else None
-    )
+    if role is None and fold(column.name) == "check" and not any(fold(one) in meanings for one in values):
+        role = "field"
     column.role = role or role_by_header(label) or "field"
     is_suspect = role is None and column.role in ("field", "note") and _looks_like_status(label, values, rows, meanings)
     if is_suspect:
         column.role = "status"
-    for value in values if column.role in ("status", "forbidden", "flags") else ():
+    if column.role not in ("status", "forbidden", "flags"):
+        return
+    for value in values:
         if fold(value) in meanings:
             column.statuses[value] = meanings[fold(value)]
         elif column.role == "status":
@@ -150,7 +151,7 @@ def is_grammar(values: Counter[str]) -> bool:
 
 
 def _looks_like_status(label: Label, values: Counter[str], rows: int, meanings: dict[str, Meaning]) -> bool:
-    """Goes by the values, since no list of headers is complete."""
+    """Returns whether a column seems to hold statuses. The values decide, since no list of headers is complete."""
     if not values or len(values) > SHOWN_VALUES:
         return False
     known = [value for value in values if fold(value) in meanings or plain_meaning(value)]

@@ -44,9 +44,11 @@ class ListedPair(NamedTuple):
 
 @dataclass
 class Listing:
-    """`has_sure_languages` says that the file or the user has left no doubt of the two languages.
+    """The pairs and the columns of a dictionary file.
 
-    `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not part a list.
+    `has_sure_languages` says that the file or the user has left no doubt of the two languages.
+
+    `unreviewed` counts the model's unmarked rows, and `unclear` those whose commas may or may not make a list.
     `ignored` has the sources that are marked as not terms, each with its note, and `not_terms` those rows' pairs.
     """
 
@@ -110,8 +112,10 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
             unreviewed.append(cell_pair.line)
             continue
         terms = _terms(file, cell_pair, reading)
-        if state is None or terms is None:
-            (undecided if state is None else unclear).append(cell_pair)
+        if state is None:
+            undecided.append(cell_pair)
+        elif terms is None:
+            unclear.append(cell_pair)
         note, fields = _description(cell_pair) if cell_pair.cells else (None, _NO_FIELDS)
         if marks_of_terms := _admitted_marks(cell_pair, source, target):
             fields = {**fields, **marks_of_terms}
@@ -143,7 +147,9 @@ def _opened(
 ) -> DictionarySheet | TermbaseFile | ShortEntries:
     if file.kind == "table":
         return DictionarySheet(file, languages, reading, progress)
-    return (TermbaseFile if file.kind == "termbase" else ShortEntries)(file, languages, reading, progress)
+    if file.kind == "termbase":
+        return TermbaseFile(file, languages, reading, progress)
+    return ShortEntries(file, languages, reading, progress)
 
 
 def _shown(columns: list[Column]) -> list[Column]:
@@ -229,5 +235,5 @@ def _note_unclear(file: TableFile, unclear: list[CellPair], progress: Progress) 
         more = f"; and {len(unclear) - SHOWN_VALUES:,} more" if len(unclear) > SHOWN_VALUES else ""
         rows = "1 row" if len(unclear) == 1 else f"{len(unclear):,} rows"
         progress.note(
-            f"{file.name}: skipped {rows}, since a comma may part a list or belong to the term: {named}{more}"
+            f"{file.name}: skipped {rows}, since a comma may separate terms or belong to the term: {named}{more}"
         )

@@ -1,4 +1,4 @@
-"""What the user says of a dictionary file that does not speak for itself."""
+"""What the user says about a dictionary file whose layout cannot be told from the file."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

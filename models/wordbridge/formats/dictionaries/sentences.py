@@ -38,9 +38,8 @@ def without_sentences(
     def is_long(cell_pair: CellPair) -> bool:
         # Each cell by its first term, since a list of synonyms is long too.
         source, target = (re.split(r"[;|\n]| / ", side)[0] for side in (cell_pair.source, cell_pair.target))
-        return is_sentence(source, target) and not any(
-            side.count(",") > word_count(side) / 3 for side in cell_pair[1:3]
-        )
+        cells = cell_pair.source, cell_pair.target
+        return is_sentence(source, target) and not any(cell.count(",") > word_count(cell) / 3 for cell in cells)
 
     if reading.sentences == "skip":
         note_skipped(file, [one.line for one in cell_pairs if is_long(one)], "sentences", progress)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from wordbridge.analysis.matching import fold
 from wordbridge.errors import InputError
-from wordbridge.formats.cells import fingerprint, revived
+from wordbridge.formats.cells import fingerprint, formula_unescaped
 from wordbridge.formats.dictionaries.columns import (
     REJECTING,
     CellPair,
@@ -42,7 +42,10 @@ _MOST_LANGUAGES = 60
 
 
 class DictionarySheet:
-    """A table's columns are settled when it is made. What stands in the way of reading it is raised by `cell_pairs`."""
+    """A table that is read as a dictionary.
+
+    The constructor gives the columns their roles. `cell_pairs` raises if the table cannot be read.
+    """
 
     def __init__(self, file: TableFile, languages: tuple[str, str], reading: Reading, progress: Progress) -> None:
         self._file, self._languages, self._reading, self._progress = file, languages, reading, progress
@@ -78,7 +81,7 @@ class DictionarySheet:
         self._problem = ""
         self._concept_ids = self._concept_column()
         self._terms = self._term_columns()
-        self._settle_columns()
+        self._assign_roles()
         # Where each term has a status of its own, only the exceptions are marked.
         self.is_termbase = self._concept_ids is not None or len(self._terms.sources + self._terms.targets) > 2
 
@@ -100,13 +103,13 @@ class DictionarySheet:
         if first is None:
             raise InputError(
                 f"{name}, line {self._rows[0].line if self._rows else 1}: no word pairs; "
-                "put two columns on each line, parted by a tab, comma, semicolon or space"
+                "put two columns on each line, separated by a tab, comma, semicolon or space"
             )
         yield first
         yield from found
 
     def _text(self, cell: str) -> str:
-        return revived(cell) if self._delimiter else cell
+        return formula_unescaped(cell) if self._delimiter else cell
 
     def _values(self, place: int) -> Counter[str]:
         return Counter(self._text(cell) for row in self._rows if (cell := row.cell(place)))
@@ -117,8 +120,10 @@ class DictionarySheet:
     def _language_columns(self, rows: list[Row]) -> dict[int, dict[str, Label]]:
         """Returns the columns that name each row's language, as DeepL's and IATE's do, with their values' labels."""
         wide = [row for row in rows if len(row.cells) > 2 and len(row.filled) > 2]
+        if 2 * len(wide) <= len(rows):
+            return {}
         body, found = wide[1:] or wide, {}
-        for place in range(len(body[0].cells) if 2 * len(wide) > len(rows) else 0):
+        for place in range(len(body[0].cells)):
             values = {row.cell(place) for row in body}
             if len(values) > _MOST_LANGUAGES or (place < 2 and len(values) == len(body)):
                 continue
@@ -240,7 +245,7 @@ class DictionarySheet:
         scores = self._values(places[0])
         return bool(scores) and all(_SCORE.fullmatch(score) and "," not in score for score in scores)
 
-    def _settle_columns(self) -> None:
+    def _assign_roles(self) -> None:
         for place in self._terms.sources:
             self.columns[place].role = "source"
         for place in self._terms.targets:
@@ -278,7 +283,7 @@ class DictionarySheet:
 
     @cached_property
     def _owners(self) -> list[int | None]:
-        """For each column, that of the term which it describes, or None if it describes the whole row."""
+        """For each column, the column of the term that it describes, or None if it describes the whole row."""
         chosen = {*self._terms.sources, *self._terms.targets}
         owners: list[int | None] = []
         nearest = None
@@ -306,7 +311,9 @@ class DictionarySheet:
     def _of_rows(self) -> Iterator[CellPair]:
         text, partial_rows, foreign_rows = self._text, list[int](), list[int]()
         layouts = [
-            (one, other, self._described(one, other)) for one in self._terms.sources for other in self._terms.targets
+            (one, other, self._describing_columns(one, other))
+            for one in self._terms.sources
+            for other in self._terms.targets
         ]
         about_sources = {
             (one, other): [n for n, place in enumerate(described) if self._owners[place] == one]
@@ -323,7 +330,8 @@ class DictionarySheet:
             if way > 0 and not whole and self._is_ignored(row):
                 whole = [layout for layout in layouts if row.cell(layout[0])][:1]
             if not (way and whole):
-                (partial_rows if way else foreign_rows).append(row.line)
+                skipped = partial_rows if way else foreign_rows
+                skipped.append(row.line)
                 continue
             for one, other, described in whole:
                 source, target = (text(row.cells[one]), text(row.cell(other)))[::way]
@@ -361,8 +369,8 @@ class DictionarySheet:
         """Returns whether a row's status says that its source is not a term, which needs no translation."""
         return any(one.statuses.get(self._text(row.cell(place))) == "ignored" for place, one in enumerate(self.columns))
 
-    def _described(self, *terms: int) -> list[int]:
-        """Returns the columns that say something of the pair in these two."""
+    def _describing_columns(self, *terms: int) -> list[int]:
+        """Returns the columns that describe the pair of terms in these columns."""
         return [
             place
             for place, column in enumerate(self.columns)
@@ -400,7 +408,7 @@ class DictionarySheet:
             fits = [labels.get(row.cell(tag), Label(())).fit(language) for language in self._languages]
             if any(fits) and row.cell(term) and row.cell(ids):
                 concepts.setdefault(row.cell(ids), ([], []))[fits.index(max(fits))].append(row)
-        described = self._described()
+        described = self._describing_columns()
         for sources, targets in concepts.values():
             for one in sources:
                 for other in targets:

@@ -34,7 +34,10 @@ Data = list[tuple[str, str]]  # Kinds and values.
 
 
 class TermbaseTerm(NamedTuple):
-    """`data` is that of its language's section too. `fields` and `stands_alone` are as an export wrote them."""
+    """A term as it was read.
+
+    `data` includes that of its language's section. `fields` and `stands_alone` are as an export wrote them.
+    """
 
     text: str
     data: Data
@@ -58,7 +61,8 @@ def read_concepts(file: TableFile) -> list[TermbaseConcept]:
                     fields = [field for one in group if (field := _field(one))]
                     stands_alone = group.get("id", "").startswith(f"{ALONE_ID}-")
                     own = _data(group)
-                    own += [] if stands_alone else shared
+                    if not stands_alone:
+                        own += shared
                     terms[_label(section)].append(TermbaseTerm(" ".join(text.split()), own, fields, stands_alone))
         concepts.append(TermbaseConcept(_data(found.element), dict(terms)))
         if len(concepts) > file.max_rows:
@@ -81,7 +85,10 @@ def chosen_labels(concepts: list[TermbaseConcept], *languages: str) -> list[list
 
 
 class TermbaseFile:
-    """Each kind of data is a column. One that belongs to a language is called so: `definition (en)`."""
+    """A termbase that is read as a dictionary.
+
+    Each kind of data is a column. Data that belongs to a language is named as in `definition (en)`.
+    """
 
     is_termbase = has_sure_languages = True
     is_export = False
@@ -120,7 +127,7 @@ class TermbaseFile:
                     is_from_model = is_from_model and "administrativeStatus" not in dict(other.data)
                     own = [item for item in other.data if not (is_from_model and item[0] == "note")]
                     of_source, of_concept = self._cells(one.data, source), self._cells(concept.data, "")
-                    if other.stands_alone:  # A status counts all the same.
+                    if other.stands_alone:  # Its concept's and its source's statuses still count.
                         of_source = [cell for cell in of_source if cell[0].role != "field"]
                         of_concept = [cell for cell in of_concept if cell[0].role != "field"]
                     fields = [(self._fields[kind], value) for kind, value in other.fields]
@@ -175,7 +182,10 @@ def _data(holder: Element) -> Data:
 
 
 def _value(element: Element) -> str:
-    """A link has its title, and then its address in angle brackets. Any other `target` is only an id in the file."""
+    """Returns an element's value.
+
+    A link has its title, and then its address in angle brackets. Any other `target` is only an id in the file.
+    """
     text, target = _text(element), element.get("target", "")
     is_link = target and (tag_of(element) == "xref" or "://" in target)
     return f"{' '.join(text.split())} <{target}>" if is_link and text not in ("", target) else text or target

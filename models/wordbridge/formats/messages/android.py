@@ -36,7 +36,7 @@ def _text(element: Element) -> str:
 
 
 def _placeholder(element: Element) -> str | None:
-    """What stands in `xliff:g` is never translated."""
+    """Returns what replaces an inline element, or None to keep its text. Text in `xliff:g` is never translated."""
     if tag_of(element) != "g":
         return " " if tag_of(element) == "br" else None
     text = "".join(element.itertext())

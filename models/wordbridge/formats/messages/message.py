@@ -9,7 +9,10 @@ _PLURAL_KEY = re.compile(r"(.+)[._](zero|one|two|few|many|other)")
 
 
 class Message(NamedTuple):
-    """The forms of a plural or a choice share a `key`. `id` is what the user knows the message by."""
+    """One text of a program.
+
+    The forms of a plural or a choice share a `key`. `id` is what the user knows the message by.
+    """
 
     id: str
     line: int
@@ -19,7 +22,7 @@ class Message(NamedTuple):
     note: str = ""
 
 
-# Is given a file's content, its name and its encoding.
+# A reader takes a file's content, its name and its encoding.
 MessageReader = Callable[[bytes, str, str], Iterator[Message]]
 
 

@@ -31,7 +31,10 @@ def yaml_messages(data: bytes, name: str, encoding: str) -> Iterator[Message]:
 
 
 def _values(text: str, name: str) -> Iterator[tuple[list[str], int, str]]:
-    """Reads events and not objects, so that `no` stays a string, and an alias is never expanded."""
+    """Yields each text with its keys and its line.
+
+    It reads events and not objects, so that `no` stays a string, and an alias is never expanded.
+    """
     import yaml
 
     levels: list[_Level] = []

@@ -1,22 +1,21 @@
-"""How each candidate is used: how evenly, in what letter case, beside which words, and inside which others."""
+"""How each candidate is used: in what letter case, beside which words, and inside which others."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from wordbridge.model.arrays import Rows, distinct
+from wordbridge.model.arrays import Rows
 from wordbridge.store.corpus import BREAK, END
 from wordbridge.texts.candidates import NgramOccurrences, TermCandidates, is_set_apart
 from wordbridge.texts.corpus import Chunk, Corpus
-from wordbridge.texts.words import PAGE_TOKENS, Flags, Values, WordStatistics
+from wordbridge.texts.words import Flags, Values, WordStatistics
 
 
 @dataclass(frozen=True)
 class Usage:
     """For each candidate, counts of its occurrences."""
 
-    pages: Values  # How many pages have the candidate.
     apart: Values  # Occurrences that are a whole sentence, or are marked by a capital.
     inner: Values  # Occurrences in running text that do not begin a clause.
     titled: Values  # Inner occurrences whose first and last words both have a capital.
@@ -33,7 +32,7 @@ class Usage:
     @classmethod
     def of(cls, corpus: Corpus, words: WordStatistics, candidates: TermCandidates) -> "Usage":
         size, shape = len(candidates), (len(candidates), len(corpus.words))
-        pages, apart, inner, titled, first_titled, in_title_case, before_number, nested, container = np.zeros((9, size))
+        apart, inner, titled, first_titled, in_title_case, before_number, nested, container = np.zeros((8, size))
         left, right = (sparse.csr_array(shape, dtype=np.float32) for _ in range(2))
         form_starts = np.zeros(len(candidates.forms))
         is_number = np.array([one.lstrip()[:1].isdigit() for one in corpus.spellings])
@@ -43,8 +42,6 @@ class Usage:
             ends = places + candidates.forms.lengths[forms]
             owners = candidates.owners[forms]
             is_inner = (chunk.words[places - 1] != BREAK) & in_running_text(corpus, words, chunk)[0][places]
-            page = (chunk.start + places) // PAGE_TOKENS
-            pages += np.bincount(distinct(page * size + owners) % size, minlength=size)
             is_apart = np.concatenate([is_set_apart(corpus, words, chunk, one.length, one.places) for one in found])
             first, last = corpus.is_capital[chunk.spellings[places]], corpus.is_capital[chunk.spellings[ends - 1]]
             around = _containers(candidates, found, len(chunk.words))
@@ -64,7 +61,6 @@ class Usage:
             left += sparse.coo_array((ones, (owners, chunk.words[places - 1])), shape)
             right += sparse.coo_array((ones, (owners, chunk.words[ends])), shape)
         return cls(
-            pages,
             apart,
             inner,
             titled,

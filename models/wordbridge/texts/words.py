@@ -61,7 +61,6 @@ class WordStatistics:
     is_contraction: Flags
     is_name: Flags  # Nearly always has a capital, as all nouns do in some languages.
     evenness: Values  # The pages that have the word, as a share of those that would have it by chance.
-    determiner: Values  # Near 1 for a function word that only content words follow.
     after_determiner: Values
     before_determiner: Values
     last: Values  # The share that ends a clause.
@@ -86,7 +85,7 @@ class WordStatistics:
         is_verb = (last < VERB_LAST) & (before > VERB_BEFORE_DETERMINER)
         lemmas = lemmas_and_roots(corpus, is_function, last >= NOUN_LAST, is_verb)
         flags = is_function, np.array(list(map(is_contraction, corpus.words))), is_name
-        return cls(counts, general, *flags, evenness, determiner, after, before, last, following, *lemmas)
+        return cls(counts, general, *flags, evenness, after, before, last, following, *lemmas)
 
     def lemma_rows(self) -> Rows:
         """Returns for each word the most frequent word that has its lemma."""
@@ -168,6 +167,7 @@ def _function_words(
 
 
 def _determiners(corpus: Corpus, following: sparse.csr_array, is_function: Flags) -> Values:
+    """Returns how much each word is a determiner: near 1 for a function word that only content words follow."""
     before_content = following @ (~is_function & (corpus.counts > 0)) / np.maximum(1, corpus.counts)
     return np.where(is_function, before_content**4, 0)
 

@@ -21,6 +21,8 @@ from support import texts, worlds
 from support.dry_runs import dry_run
 from support.memories import Memory, tmx
 from support.running import cli, serving, train
+from wordbridge.analysis.affixes import Rule
+from wordbridge.analysis.languages import Grammar
 from wordbridge.cli.main import commands
 from wordbridge.store.home import Store
 
@@ -74,7 +76,7 @@ def workspace(tmp_path_factory):
     (folder / "terms.csv").write_text("".join(["ID,Terme,Équivalent\n", *rows]), encoding="utf-8")
     in_latin = [(source, anyascii(target)) for source, target in Memory(60, 10).pairs(200)]
     (folder / "client.tmx").write_text(tmx(in_latin, "en", "fr"), encoding="utf-8")
-    return folder, {"matrix": en.vectors, "words": en.words, "pairs": seeds}
+    return folder, {"matrix": en.vectors, "words": en.words, "pairs": seeds, "Grammar": Grammar, "Rule": Rule}
 
 
 def write_files_to_check(folder):

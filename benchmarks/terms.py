@@ -27,7 +27,7 @@ from wordbridge.progress import SILENT
 from wordbridge.sources.documents import Given
 from wordbridge.term_kinds import TERM
 from wordbridge.texts.termhood import Encode, TextAnalysis
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 
 DEPTHS, NAME_LABEL = (100, 500), "Named_Entity"
 # Most candidates occur once, but most of a list's head is frequent, so a candidate weighs by its count up to this.
@@ -79,7 +79,7 @@ class Labelled:
 
     def precisions(self, scores: np.ndarray) -> list[float]:
         """Scores the list that the product would print."""
-        terms, unfound, hits = TextTerms.of(self.analysis, scores, limits.TEXT_TERMS), set(self.gold), []
+        terms, unfound, hits = CorpusTerms.of(self.analysis, scores, limits.TEXT_TERMS), set(self.gold), []
         for row in terms.listed[terms.kinds[terms.listed] == TERM][: max(DEPTHS)].tolist():
             key = key_of(terms.spellings[row], self.analysis.corpus.code)
             hits.append(key in unfound)

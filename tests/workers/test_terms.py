@@ -19,7 +19,7 @@ from wordbridge.texts import corpus
 from wordbridge.texts.contexts import DISTANCE_POWER, WINDOW, count_contexts
 from wordbridge.texts.examples import example_segments
 from wordbridge.texts.termhood import TextAnalysis
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 from wordbridge.translate import Translator
 
 
@@ -182,7 +182,7 @@ def test_counts_equal_brute_force_whatever_the_size_of_a_chunk(subject, tmp_path
         (folder := tmp_path / str(size) / "language").mkdir(parents=True)
         document = ReadDocument("text", "", (Paragraph(text, "text") for text in paragraphs))
         analysis = TextAnalysis.of(keep_documents("xa", [document], folder, SILENT))
-        terms = TextTerms.of(analysis, analysis.termhood(), 10**5)
+        terms = CorpusTerms.of(analysis, analysis.termhood(), 10**5)
         spelled = [term.lower() for term in terms.spellings]
         assert terms.counts.tolist() == [counts[term] for term in spelled]
         found.append(

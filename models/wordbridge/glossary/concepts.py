@@ -96,7 +96,10 @@ def _described(entry: GlossaryEntry, source: str, target: str) -> _Entry:
 
 
 def _place_of(name: str, value: str, source: str, target: str) -> _FieldPosition | None:
-    """`definition (en)` is the English `definition`, and a field that names no language is the concept's."""
+    """Returns where TBX has a field, or None if it has no place for it.
+
+    `definition (en)` is the English `definition`, and a field that names no language is the concept's.
+    """
     kind, _, owner = name.rpartition(" ")
     language = owner[1:-1] if owner in (f"({source})", f"({target})") else ""
     if not language and owner != "(field)":

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from wordbridge.model.arrays import NO_ROW, Floats
 from wordbridge.store.corpus import BREAK
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 
 # Two languages order their words differently, so a wide window matches better than a narrow one.
 WINDOW, DISTANCE_POWER = 10, -0.5
@@ -15,7 +15,7 @@ DIMENSIONS, CONTEXTS_PER_DIMENSION = 200, 6
 SMOOTHING = 0.75
 
 
-def count_contexts(terms: TextTerms) -> sparse.csr_array:
+def count_contexts(terms: CorpusTerms) -> sparse.csr_array:
     """Counts the words near each term, as a matrix of terms by terms.
 
     Only the columns of the most frequent single words are filled, in dictionary form.

@@ -5,7 +5,7 @@ import numpy as np
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.store.corpus import BREAK
 from wordbridge.store.terms import EXAMPLES_PER_TERM
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 
 # A sentence of about this many tokens shows a term's use, and is quickly read. A far longer one is a table or a list.
 EXAMPLE_TOKENS, MAX_EXAMPLE_TOKENS = 18, 400
@@ -13,7 +13,7 @@ EXAMPLE_TOKENS, MAX_EXAMPLE_TOKENS = 18, 400
 OTHER_FORM, NO_STOP, NO_CAPITAL = 1.0, 1.0, 0.7
 
 
-def example_segments(terms: TextTerms) -> Rows:
+def example_segments(terms: CorpusTerms) -> Rows:
     """Returns for each row its segments, best first, padded with NO_ROW."""
     corpus = terms.analysis.corpus
     is_small = np.array([one.lstrip()[:1].islower() for one in corpus.spellings])

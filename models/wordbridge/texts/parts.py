@@ -5,10 +5,10 @@ import numpy as np
 from wordbridge.analysis.parts import compound_parts
 from wordbridge.model.arrays import NO_ROW, Rows
 from wordbridge.model.lexicon import TERM_PARTS
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 
 
-def parts_of(terms: TextTerms) -> Rows:
+def parts_of(terms: CorpusTerms) -> Rows:
     """Returns each row's parts in dictionary form, padded with NO_ROW. A simple word is its own only part."""
     word_rows, words, is_function = terms.word_rows(), terms.analysis.corpus.words, terms.is_function.tolist()
     rows = {word: row for word, row in zip(words, word_rows.tolist(), strict=False) if row != NO_ROW}
@@ -29,10 +29,12 @@ def _of_word(word: str, rows: dict[str, int]) -> list[int]:
     row = rows.get(word)
 
     def commoner(part: str) -> int | None:
-        """A word that is more frequent than its pieces only happens to hold them."""
+        """Returns a part's row if it is more frequent than the word. A rarer part is in the word only by chance."""
         found = rows.get(part)
         return found if found is not None and (row is None or found < row) else None
 
     pieces = word.replace("_", "-").split("-")
-    found = [rows.get(piece) for piece in (pieces if len(pieces) > 1 else compound_parts(word, commoner))]
+    if len(pieces) == 1:
+        pieces = compound_parts(word, commoner)
+    found = [rows.get(piece) for piece in pieces]
     return [part for part in found if part is not None] or ([] if row is None else [row])

@@ -40,7 +40,7 @@ class Uses:
 
 
 @dataclass(frozen=True)
-class TextTerms:
+class CorpusTerms:
     """A vocabulary, most frequent first. Each row is a form, and one form of each candidate is its *head*.
 
     A head has the count of all its candidate's forms. A rare form has no row, and is only an alias of its head.
@@ -59,7 +59,7 @@ class TextTerms:
     cut: int  # How many rows there was no room for.
 
     @classmethod
-    def of(cls, analysis: TextAnalysis, termhood: Values, most: int, likely: float = LIKELY) -> "TextTerms":
+    def of(cls, analysis: TextAnalysis, termhood: Values, most: int, likely: float = LIKELY) -> "CorpusTerms":
         candidates, owners = analysis.candidates, analysis.candidates.owners
         head_forms, is_uninflected = dictionary_forms(analysis)
         chances = sigmoid(termhood).astype(float)

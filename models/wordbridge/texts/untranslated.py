@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from wordbridge.analysis.analyzer import Analyzer
 from wordbridge.term_kinds import CODE, NAME, TERM
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 
 # A term was left untranslated if the translation has it at least this share as often as the original.
 KEPT_SHARE = 0.7
 
 
-def with_untranslated(terms: TextTerms, other: TextTerms) -> TextTerms:
+def with_untranslated(terms: CorpusTerms, other: CorpusTerms) -> CorpusTerms:
     """Returns the terms, with those that the other language's text only copies marked as names or code."""
     own, foreign = terms.analysis.corpus.analyzer, other.analysis.corpus.analyzer
     rows = {spelling: row for row, spelling in enumerate(other.spellings[: len(other)])}

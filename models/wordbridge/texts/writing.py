@@ -17,14 +17,14 @@ from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.examples import example_segments
 from wordbridge.texts.parts import parts_of
 from wordbridge.texts.termhood import Encode, TextAnalysis
-from wordbridge.texts.terms import LIKELY, MIN_COUNT, TextTerms
+from wordbridge.texts.terms import LIKELY, MIN_COUNT, CorpusTerms
 
 MIN_RECURRING_WORDS = 50
 # A bilingual file says more of each word, so it needs only enough of them to give vectors.
 MIN_BILINGUAL_WORDS = 10
 
 
-def write_text_language(folder: Path, terms: TextTerms, progress: Progress) -> tuple[int, int]:
+def write_text_language(folder: Path, terms: CorpusTerms, progress: Progress) -> tuple[int, int]:
     """Writes a language's terms, contexts and vectors. Returns the number of terms and of dimensions."""
     from wordbridge.texts.contexts import count_contexts, vectors_of
 
@@ -39,11 +39,11 @@ def write_text_language(folder: Path, terms: TextTerms, progress: Progress) -> t
     return shape
 
 
-def find_terms(corpus: Corpus, most: int, progress: Progress, encode: Encode | None = None) -> TextTerms:
+def find_terms(corpus: Corpus, most: int, progress: Progress, encode: Encode | None = None) -> CorpusTerms:
     """Returns the corpus's vocabulary and terms. Its words' lemmas and classes are added to its files."""
     progress.update("finding terms", 0.0)
     analysis, most = TextAnalysis.of(corpus), min(most, limits.TEXT_TERMS)
-    terms = TextTerms.of(analysis, analysis.termhood(encode), most)
+    terms = CorpusTerms.of(analysis, analysis.termhood(encode), most)
     save_array(corpus.folder / kept.LEMMA_OF, analysis.words.lemma_rows().astype(np.int32))
     save_array(corpus.folder / kept.IS_FUNCTION, analysis.words.is_function)
     if terms.cut:
@@ -55,7 +55,7 @@ def find_terms(corpus: Corpus, most: int, progress: Progress, encode: Encode | N
     return terms
 
 
-def term_table(terms: TextTerms) -> TermTable:
+def term_table(terms: CorpusTerms) -> TermTable:
     """Returns the terms as they are stored, with their examples."""
     entries, files = np.zeros(len(terms), ENTRY), terms.analysis.corpus.files
     entries["head"], entries["long_form"] = terms.heads[: len(terms)], terms.long_forms()

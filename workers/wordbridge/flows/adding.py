@@ -22,7 +22,7 @@ from wordbridge.store.manifests import LanguageManifest, Origin
 from wordbridge.store.shelf import Version, seal
 
 if TYPE_CHECKING:
-    from wordbridge.texts.terms import TextTerms
+    from wordbridge.texts.terms import CorpusTerms
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Addition:
                 continues=[*earlier.manifest.continues, earlier.version.id] if earlier else [],
             )
 
-    def from_terms(self, terms: "TextTerms", keeps_text: bool = False) -> Version:
+    def from_terms(self, terms: "CorpusTerms", keeps_text: bool = False) -> Version:
         """Adds the language of a text whose terms have been found."""
         from wordbridge.texts.writing import check_size, write_text_language
 

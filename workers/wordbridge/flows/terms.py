@@ -17,7 +17,7 @@ from wordbridge.term_kinds import KindChoice
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.corpus_writer import CorpusWriter
 from wordbridge.texts.termhood import Encode, TextAnalysis
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 from wordbridge.texts.writing import term_table
 
 # The bar is low: a short text gives little evidence for any term, and a doubtful term only stands late in the list.
@@ -116,7 +116,7 @@ def _best_terms(
         if not corpus.counts.any():
             return []
         analysis = TextAnalysis.of(corpus)
-        terms = TextTerms.of(
+        terms = CorpusTerms.of(
             analysis, analysis.termhood(term_encoder(encoder, progress)), limits.TEXT_TERMS, LISTED_CHANCE
         )
         if not len(terms.listed):

@@ -26,7 +26,7 @@ from wordbridge.store.shelf import Version
 from wordbridge.store.terms import NONE, Terms, TermTable
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.corpus_writer import CorpusWriter
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 from wordbridge.texts.untranslated import with_untranslated
 from wordbridge.texts.writing import find_terms, term_table
 
@@ -41,7 +41,7 @@ class BuiltMemory:
     """
 
     summary: SegmentSummary | None
-    texts: dict[str, TextTerms]
+    texts: dict[str, CorpusTerms]
 
 
 class _OfSide(Progress):
@@ -70,7 +70,7 @@ def build_memory(
     What the `earlier` version has done for the same segments is not done again. `languages` are given if the documents
     are exactly those of two languages. The memory then shares the terms of their model.
     """
-    names, texts = documents.languages, dict[str, TextTerms]()
+    names, texts = documents.languages, dict[str, CorpusTerms]()
     earlier_ids = {one.id for one in listed_documents(earlier)} if earlier else set()
     for name in names:
         _write_packs(held_documents(documents, name), name, packs_folder(folder, name))
@@ -144,7 +144,7 @@ def _write_packs(held: Held, language: str, folder: Path) -> None:
             merged([(pack, own)], language, folder / str(number))
 
 
-def _new_terms(terms: TextTerms, earlier_ids: Collection[str], earlier: Terms | None) -> Rows:
+def _new_terms(terms: CorpusTerms, earlier_ids: Collection[str], earlier: Terms | None) -> Rows:
     """Returns the listed terms that were not listed before, and that stand mostly in the new documents."""
     if not earlier_ids:
         return terms.listed

@@ -8,11 +8,11 @@ from wordbridge.flows.memories.building import Held, merged
 from wordbridge.progress import Progress
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
-from wordbridge.texts.terms import TextTerms
+from wordbridge.texts.terms import CorpusTerms
 from wordbridge.texts.writing import check_size, find_terms
 
 
-def language_of_terms(name: str, terms: TextTerms, scratch: Path, progress: Progress) -> Language:
+def language_of_terms(name: str, terms: CorpusTerms, scratch: Path, progress: Progress) -> Language:
     """Returns a language that lies in `scratch`, as does all that training keeps for it."""
     addition = Addition(Store(scratch / "languages"), name, limits.TEXT_TERMS, progress=progress)
     return Language(addition.from_terms(terms))
@@ -22,7 +22,7 @@ def language_of_documents(name: str, held: Held, scratch: Path, progress: Progre
     return language_of_terms(name, terms_of_documents(name, held, scratch, progress), scratch, progress)
 
 
-def terms_of_documents(name: str, held: Held, scratch: Path, progress: Progress) -> TextTerms:
+def terms_of_documents(name: str, held: Held, scratch: Path, progress: Progress) -> CorpusTerms:
     corpus, _ = merged(held, name, scratch / "texts" / name)
     check_size(corpus)
     return find_terms(corpus, limits.TEXT_TERMS, progress)

@@ -89,7 +89,7 @@ def test_typescript(world, server):
     best = [entry.word for entry in Translator.open("en", "ru", world.store.home).translate("Paris", 3).translations]
     assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == {
         "translations": best,
-        "statuses": ["ok", "unknown"],
+        "statuses": ["guessed", "unknown"],  # The name is written in the target's script.
         "guess": "guessed",
         "problem": "unknown-pair",
         "file": "".join(f"Paris {word.replace(' ', '_')}\n" for word in best),

@@ -31,13 +31,14 @@ def test_the_command_line_the_api_and_python_agree(world, server, tmp_path):
 
 
 def test_a_word_list_as_windows_saves_it(world, tmp_path):
-    (tmp_path / "clean.txt").write_text("café\nParis\nice cream\n", encoding="utf-8")
+    (tmp_path / "clean.txt").write_text("café\nparis\nice cream\n", encoding="utf-8")
     (tmp_path / "saved.txt").write_text(
         unicodedata.normalize("NFD", "CAFÉ \r\n\r\nparis\r\nnothing\r\nIce  Cream"), encoding="utf-16"
     )
     clean = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "clean.txt")
     saved = cli(world.store, "induce", "en", "ru", "--words", tmp_path / "saved.txt", "--encoding", "utf-16")
     assert saved.stdout == clean.stdout and len(clean.stdout.splitlines()) == 30
+    assert "\nParis\tParis\t" in saved.stdout
     assert "1 of 4 words are not in the vocabulary: nothing\n  --guess answers such words too" in saved.stderr
 
 

@@ -4,12 +4,12 @@ import argparse
 
 import torch
 
-from wordbridge.pipeline.preparing import Normalized
+from wordbridge.fitting.language.normalization import Normalized
 from wordbridge.settings import Settings
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.side import Side
+from wordbridge.store.side import SideFiles
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
     version = store.pair(args.src, args.tgt)
     language = Language(store.language(PairManifest.of(version).source.language))
     vectors = Normalized(language, Settings().normalize, [], torch.device("cpu")).working_vectors()
-    members = vectors[torch.tensor(Side(version.folder / "source").members[:, :10])]
+    members = vectors[torch.tensor(SideFiles(version.folder / "source").members[:, :10])]
     print(f"{(((members @ members.mT).sum((1, 2)) - 10) / 90).mean():.3f}")
 
 

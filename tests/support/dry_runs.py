@@ -35,8 +35,10 @@ def check_pip(action, requirement):
 
 def check_make(*arguments):
     """The target exists and uses each variable. The benchmark or the command that it would run is checked too."""
-    result = subprocess.run(["make", "--dry-run", *arguments], cwd=ROOT, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+    command = ["env", "LC_ALL=C", "make", "--dry-run", *arguments]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    # The name of a folder is accepted too, with nothing to do.
+    assert result.returncode == 0 and "Nothing to be done" not in result.stdout, result.stderr
     for _, value in (one.split("=", 1) for one in arguments if "=" in one):
         assert f" {value}" in result.stdout
     for line in re.findall(r"(?m)^\.venv/bin/(?:python -m benchmarks|wordbridge).*", result.stdout):

@@ -47,10 +47,10 @@ class RedisCache:
     """Every error is a miss, and Redis is then left alone for a moment."""
 
     def __init__(self, url: str) -> None:
-        from wordbridge.jobs.redis_client import cause, connect
+        from wordbridge.jobs.redis_client import connect, describe_redis_error
 
         self._redis = connect(url, REDIS_TIMEOUT_SECONDS)
-        self._cause, self._resting_until = cause, 0.0
+        self._describe_error, self._resting_until = describe_redis_error, 0.0
 
     def get(self, keys: list[str]) -> list[bytes | None]:
         return self._attempt(lambda: self._redis.mget(keys)) or [None] * len(keys)
@@ -69,7 +69,7 @@ class RedisCache:
         except Exception as error:
             self._resting_until = time.monotonic() + REDIS_REST_SECONDS
             CACHE.labels("error").inc()
-            log.warning("the cache %s. Searching without it", self._cause(error))
+            log.warning("the cache %s. Searching without it", self._describe_error(error))
             return None
 
 

@@ -49,7 +49,7 @@ class Service:
         threads = [
             threading.Thread(target=self._follow_store, daemon=True),
             threading.Thread(target=self._follow_glossaries, daemon=True),
-            threading.Thread(target=self.runner.tend, args=(self._stopping,), daemon=True),
+            threading.Thread(target=self.runner.run_in_background, args=(self._stopping,), daemon=True),
         ]
         for thread in threads:
             thread.start()
@@ -62,7 +62,7 @@ class Service:
         self._refresh()
         with suppress(OSError, WordbridgeError):  # The store may be read-only.
             for project in all_projects(self._store):
-                project.sweep()  # A server that was killed may have left half an upload.
+                project.remove_abandoned_builds()  # A server that was killed may have left half an upload.
         while not self._stopping.wait(REFRESH_SECONDS):
             self._refresh()
             if self.config.metrics_folder:

@@ -1,4 +1,4 @@
-"""`check`."""
+"""The `check` command."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wordbridge.terminology.reports import LanguageCheck
 
 FAILED_STATUS, FINDINGS_STATUS = 1, 3
-_PASSED_OVER_NAMES = 5
+_SHOWN_SKIPPED_NAMES = 5
 
 
 @click.command()
@@ -82,35 +82,36 @@ def check(
         write_pieces(reports.joint_report(parts, chosen, fail_on == "any"), output)
 
     unread = [name for name in passed_over[0] if all(name in names for names in passed_over)]
-    _conclude(parts, unread, with_summary=bool(output or chosen != "text"))
+    _print_conclusion(parts, unread, with_summary=bool(output or chosen != "text"))
     if any(part.check.failures for part in parts):
         if write_baseline:
-            _say(["No baseline was written."])
+            _print_notes(["No baseline was written."])
         click.get_current_context().exit(FAILED_STATUS)
     if write_baseline:
-        # With the dismissed ones, so that a run with no store leaves them out too.
+        # Dismissed findings are recorded too, so that a run with no store also leaves them out.
         keys = {part.language: [one.key for one in (*part.findings, *part.check.dismissed)] for part in parts}
         for tgt, own in keys.items():
             baselines.write_baseline(write_baseline, src, tgt, own)
-        _say([f"Recorded {reports.counted(sum(map(len, keys.values())), 'finding')} in {write_baseline}."])
+        _print_notes([f"Recorded {reports.counted(sum(map(len, keys.values())), 'finding')} in {write_baseline}."])
     elif any(part.check.forbidden or (part.check.count and fail_on == "any") for part in parts):
         click.get_current_context().exit(FINDINGS_STATUS)
 
 
-def _conclude(parts: "list[LanguageCheck]", passed_over: list[str], with_summary: bool) -> None:
+def _print_conclusion(parts: "list[LanguageCheck]", passed_over: list[str], with_summary: bool) -> None:
     """Says how much was checked in each language, and what could not be."""
     from wordbridge.terminology import reports
 
-    _say(_passed_over(passed_over))
-    for language, run, _, _ in parts:
-        lead = f"{language}: " if len(parts) > 1 else ""
-        _say(lead + line for line in (*reports.unmatched_lines(run), *run.warnings))
+    _print_notes(_skipped_files_note(passed_over))
+    for part in parts:
+        run = part.check
+        lead = f"{part.language}: " if len(parts) > 1 else ""
+        _print_notes(lead + line for line in (*reports.unmatched_lines(run), *run.warnings))
         if len(parts) == len(run.failures) == 1 and not run.checked:  # A refusal is one line.
             raise InputError(f"{str(run.failures[0]).rstrip('.')}. {reports.coverage(run)}")
-        _say([lead + reports.coverage(run)])
+        _print_notes([lead + reports.coverage(run)])
         if with_summary and not run.is_all_clear_false:
-            _say([lead + reports.summary(run)])
-        _say(f"Error: {lead}{one}" for one in run.failures)
+            _print_notes([lead + reports.summary(run)])
+        _print_notes(f"Error: {lead}{one}" for one in run.failures)
 
 
 def _new_checks(
@@ -123,6 +124,7 @@ def _new_checks(
     baseline: Path | None,
     progress: Progress,
 ) -> "dict[str, Check]":
+    """Returns a check for each target language, against the termbase file or else the store's glossary."""
     from wordbridge.formats.tables import TableFile
     from wordbridge.glossary.multilingual_import import readings_by_target
     from wordbridge.terminology.baselines import read_baseline
@@ -142,14 +144,14 @@ def _new_checks(
     return {tgt: Catalog(store).termbase(src, tgt).new_check(known[tgt]) for tgt in targets}
 
 
-def _passed_over(names: list[str]) -> list[str]:
+def _skipped_files_note(names: list[str]) -> list[str]:
     if not names:
         return []
-    more = f" and {len(names) - _PASSED_OVER_NAMES:,} more" if len(names) > _PASSED_OVER_NAMES else ""
-    return [f"Passed over, as they hold no translations of this pair: {', '.join(names[:_PASSED_OVER_NAMES])}{more}."]
+    more = f" and {len(names) - _SHOWN_SKIPPED_NAMES:,} more" if len(names) > _SHOWN_SKIPPED_NAMES else ""
+    return [f"Passed over, as they hold no translations of this pair: {', '.join(names[:_SHOWN_SKIPPED_NAMES])}{more}."]
 
 
-def _say(lines: Iterable[str]) -> None:
+def _print_notes(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line, err=True)
 

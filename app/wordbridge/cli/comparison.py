@@ -26,12 +26,14 @@ def _cell(name: str, value: Any) -> object:
     if name == "interval":
         return "{:.1f} to {:.1f}".format(*value)
     if name == "p_value":
-        return "best" if value is None else f"{value:.3f}, {'worse' if value < SIGNIFICANT else 'no clear gap'}"
+        if value is None:
+            return "best"
+        return f"{value:.3f}, {'worse' if value < SIGNIFICANT else 'no clear gap'}"
     return f"{value:.2f}" if "p_at_" in name else value
 
 
 def plot_comparison(rows: list[Row], path: Path) -> None:
-    """Grouped bars: rules within a method, or the global and the local map within a neighbourhood."""
+    """Draws P@1 as grouped bars: the rules of a method, or the global and the local map of a neighbourhood."""
     bars: dict[str, dict[str, float]] = {}
     for row in rows:
         if "neighborhood" in row:

@@ -1,4 +1,4 @@
-"""`consistency`."""
+"""The `consistency` command."""
 
 from collections.abc import Iterator
 from pathlib import Path

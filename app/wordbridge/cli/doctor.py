@@ -1,4 +1,4 @@
-"""`doctor`: what this installation will use."""
+"""The `doctor` command, which says what this installation will use."""
 
 import subprocess
 import sys
@@ -33,7 +33,7 @@ print(f"FAISS {faiss.__version__} on {where}")
 
 
 def _probe(script: str, device: str) -> str:
-    """Each library in a process of its own: on macOS the two crash together."""
+    """Runs a script in a new process and returns its output. On macOS, torch and FAISS crash in one process."""
     command = [sys.executable, "-X", "utf8", "-c", script, device]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     last_line = result.stderr.strip().rpartition("\n")[2]

@@ -1,11 +1,11 @@
-"""`evaluate`."""
+"""The `evaluate` command."""
 
 from pathlib import Path
 
 import click
 
 from wordbridge.cli import options
-from wordbridge.cli.opening import through
+from wordbridge.cli.opening import pivot_note
 from wordbridge.cli.options import option
 from wordbridge.cli.output import (
     ACCURACY_HEADERS,
@@ -53,7 +53,7 @@ def evaluate(
     labelled = read_groups(TableFile.read(groups, encoding), src, progress) if groups else []
     report = score(store, src, tgt, gold, retrieval, guess, labelled, paper_pivots)
     if report.via:
-        progress.note(through(src, tgt, report.via))
+        progress.note(pivot_note(src, tgt, report.via))
     if report.overlap:
         progress.note(overlap_warning(report))
     if as_json:

@@ -1,4 +1,4 @@
-"""`neighbors` and `neighborhoods`."""
+"""The commands `neighbors` and `neighborhoods`."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`extract`, `documents` and `concordance`."""
+"""The commands `extract`, `documents` and `concordance`."""
 
 from functools import partial
 from pathlib import Path
@@ -155,8 +155,8 @@ def concordance(
     if as_json:
         print_json(found)
         return
-    rivals = ", ".join(f"{one.word} in {one.segments:,}" for one in found.translations)
-    click.echo(f"{term} is in {found.segments:,} segments{': ' if rivals else ''}{rivals}.", err=True)
+    counts = ", ".join(f"{one.word} in {one.segments:,}" for one in found.translations)
+    click.echo(f"{term} is in {found.segments:,} segments{': ' if counts else ''}{counts}.", err=True)
     for line in found.lines:
         sides = _marked(line.source, line.source_marks), _marked(line.target, line.target_marks)
         click.echo("\t".join([*sides, " ".join(line.document.split()), str(line.unit or "")]))

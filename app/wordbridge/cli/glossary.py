@@ -1,4 +1,4 @@
-"""`glossary` and its commands."""
+"""The `glossary` command and its subcommands."""
 
 import sys
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def _edit(
         raise NotFoundError(
             f"the glossary has no entry {term} → {translation} in exactly that spelling; see `glossary export`"
         )
-    click.echo(f"{_step(change.steps[0])} (change {change.id})" if change.id else f"It is {state} already.")
+    click.echo(f"{_describe_step(change.steps[0])} (change {change.id})" if change.id else f"It is {state} already.")
 
 
 @glossary.command()
@@ -88,7 +88,7 @@ def reject(
 @glossary.command()
 @options.together(entry, options.store)
 def remove(src: str, tgt: str, term: str, translation: str, store: Store) -> None:
-    """Take an entry out, so that the model speaks again."""
+    """Take an entry out, so that the model's answers count again."""
     _edit(store, src, tgt, term, translation, "removed")
 
 
@@ -149,13 +149,13 @@ def import_(
     for tgt, imported in import_together(glossaries, TableFile.read(file, encoding), chosen).items():
         if len(targets) > 1:
             click.echo(f"{src}/{tgt}:")
-        _report(imported, src, tgt, dry_run)
+        _print_import(imported, src, tgt, dry_run)
 
 
-def _report(imported: Imported, src: str, tgt: str, dry_run: bool) -> None:
+def _print_import(imported: Imported, src: str, tgt: str, dry_run: bool) -> None:
     change = imported.change
     for step in change.steps:
-        click.echo(_step(step))
+        click.echo(_describe_step(step))
     if more := change.added + change.changed + change.removed - len(change.steps):
         click.echo(f"… and {more:,} more, which are not listed.")
     for text in [*imported.notes, *_advice(imported)]:
@@ -206,14 +206,16 @@ def history(src: str, tgt: str, top: int, as_json: bool, store: Store) -> None:
     if as_json:
         print_json({"changes": changes})
         return
-    rows = ([one.id, one.time, one.author, one.action, _summary(one), "yes" * one.undone] for one in changes)
+    rows = ([one.id, one.time, one.author, one.action, _summary(one), "yes" if one.undone else ""] for one in changes)
     print_table(("change", "time", "author", "action", "what it did", "undone"), rows)
 
 
 @glossary.command()
 @options.pair
 @option(
-    "--change", type=click.IntRange(1, 2**62), help="Its number in the history. By default, the latest that stands."
+    "--change",
+    type=click.IntRange(1, 2**62),
+    help="Its number in the history. By default, the latest that is not undone.",
 )
 @options.store
 def undo(src: str, tgt: str, change: int | None, store: Store) -> None:
@@ -222,25 +224,28 @@ def undo(src: str, tgt: str, change: int | None, store: Store) -> None:
     click.echo(f"Undid change {done.action.split()[-1]}. {_summary(done)}")
 
 
-def _step(step: Step) -> str:
+def _describe_step(step: Step) -> str:
     parts: list[str] = [step.after or "removed"]
     if step.before not in (None, step.after):
         parts.append(f"was {step.before}")
     elif step.before:
         parts = [f"still {step.after}"]
-    for one in step.differences if step.after else ():
-        parts.append(f"{one.name} {_brief(one.after)}" + (f" (was {_brief(one.before)})" if step.before else ""))
+    if step.after:
+        for one in step.differences:
+            parts.append(f"{one.name} {_quoted(one.after)}" + (f" (was {_quoted(one.before)})" if step.before else ""))
     return f"{' → '.join(filter(None, (step.source, step.target)))}: {', '.join(parts)}"
 
 
-def _brief(text: str) -> str:
+def _quoted(text: str) -> str:
     text = " ".join(text.split())
-    return f"“{text[:79]}…”" if len(text) > 80 else f"“{text}”" if text else "empty"
+    if not text:
+        return "empty"
+    return f"“{text[:79]}…”" if len(text) > 80 else f"“{text}”"
 
 
 def _summary(change: Change) -> str:
     if change.added + change.changed + change.removed == 1:
-        return _step(change.steps[0])
+        return _describe_step(change.steps[0])
     return f"{change.added:,} added, {change.changed:,} changed, {change.removed:,} removed"
 
 

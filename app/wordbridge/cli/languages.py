@@ -1,4 +1,4 @@
-"""`add`, `read`, `terms`, `languages` and `pairs`."""
+"""The commands `add`, `read`, `terms`, `languages` and `pairs`."""
 
 import sys
 from pathlib import Path
@@ -28,7 +28,7 @@ from wordbridge.term_kinds import KindChoice
 
 
 class _Notes(Progress):
-    """Shows no bar, which would get among the paragraphs."""
+    """Prints notes but no progress bar, which would be mixed into the printed paragraphs."""
 
     def note(self, message: str) -> None:
         sys.stdout.flush()
@@ -89,8 +89,10 @@ def add(
         given = [Given(path, str(path), encoding) for path in texts]
         cap, machine = Cap(document_seconds, document_megabytes), Machine(device, model) if encoder else None
         version = addition.from_texts(given, cap=cap, append=append, encoder=machine)
+    elif fasttext:
+        version = addition.from_fasttext(fasttext, mirror)
     else:
-        version = addition.from_fasttext(fasttext, mirror) if fasttext else addition.from_encoder(model, device)
+        version = addition.from_encoder(model, device)
     if version == before:
         click.echo(f"{lang} has all these documents already, and stays at version {version.id}.")
         return
@@ -164,7 +166,8 @@ def terms(
         print_json({"terms": found})
         return
     for term in found:
-        click.echo("\t".join([term.term, str(term.count), *term.examples[:examples]]))
+        first_example = term.examples[:1] if examples else []
+        click.echo("\t".join([term.term, str(term.count), *first_example]))
 
 
 @click.command()
@@ -206,7 +209,7 @@ def pairs(as_json: bool, store: Store) -> None:
                 one.src,
                 one.tgt,
                 one.version,
-                _parts(one),
+                _method_label(one),
                 one.p_at_1,
                 one.problem or (one.verdict and one.verdict.status),
             ]
@@ -218,7 +221,7 @@ def pairs(as_json: bool, store: Store) -> None:
         for one in summaries:
             if one.older_than:
                 click.echo(
-                    f"{one.src}/{one.tgt} is older than its language{'s' * (len(one.older_than) > 1)} "
+                    f"{one.src}/{one.tgt} is older than its language{'s' if len(one.older_than) > 1 else ''} "
                     f"{' and '.join(one.older_than)}; `wordbridge train {one.src} {one.tgt}` brings it up to date."
                 )
     else:
@@ -227,7 +230,7 @@ def pairs(as_json: bool, store: Store) -> None:
         click.echo(f"It also answers from its base; see `wordbridge pairs --project {base.project}`.", err=True)
 
 
-def _parts(pair: PairSummary) -> str | None:
+def _method_label(pair: PairSummary) -> str | None:
     return f"memory + {pair.method}" if pair.has_model and pair.segments else pair.method
 
 

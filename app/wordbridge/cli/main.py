@@ -31,7 +31,7 @@ from wordbridge.cli import (
 from wordbridge.errors import WordbridgeError, describe_os_error
 
 
-class _Commands(click.Group):
+class _GroupWithShortErrors(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -39,7 +39,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except OSError as error:
             if error.errno in system.BROKEN_PIPE and not error.filename:
-                raise BrokenPipeError(errno.EPIPE, error.strerror) from None  # On this, click ends quietly.
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from None  # click then exits with no message.
             raise click.ClickException(
                 f"{describe_os_error(error)}; nothing changed, so {_remedy(error)} and try again"
             ) from None
@@ -57,7 +57,7 @@ def _remedy(error: OSError) -> str:
     return "close any program that has it open, check the path," if system.may_be_in_use(error) else "check the path"
 
 
-@click.group(cls=_Commands, context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
+@click.group(cls=_GroupWithShortErrors, context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="wordbridge", prog_name="wordbridge")
 def commands() -> None:
     """Word translation from word embeddings. Every flag can also be set as WORDBRIDGE_FLAG_NAME."""
@@ -87,9 +87,9 @@ for _module in (
 def main() -> None:
     # Huge pages for torch's large tensors: faulting them in 4 kB at a time is a tenth of a build.
     os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
-    # By default the collector walks all of torch's modules and every word list, again and again, for a second or two.
+    # By default the garbage collector scans torch's modules and every word list many times, which takes seconds.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # Or it would walk them all once more, as the process ends.
+    atexit.register(gc.freeze)  # Otherwise it scans them all once more when the process ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Output is the same whatever the system and the locale, as files are.
             stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")

@@ -1,4 +1,4 @@
-"""What the commands that read a pair share."""
+"""Opens a pair, and reads the typed arguments, for the commands that look words up."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ def open_route(store: Store, src: str, tgt: str, with_base: bool = True) -> "Rou
 
     route = Catalog(store, None if with_base else ServedVersions(store)).route(src, tgt)
     if route.via:
-        click.echo(through(src, tgt, route.via), err=True)
+        click.echo(pivot_note(src, tgt, route.via), err=True)
     elif route.version == GLOSSARY_ONLY:
         click.echo(f"{src}/{tgt} has only a glossary; `wordbridge train {src} {tgt}` makes a model.", err=True)
     return route
@@ -29,10 +29,10 @@ def or_standard_input(path: Path) -> Path:
     return standard_input() if str(path) == "-" else path
 
 
-def through(src: str, tgt: str, via: str) -> str:
+def pivot_note(src: str, tgt: str, via: str) -> str:
     return f"{src}/{tgt} is not trained directly; answers come through {via}."
 
 
 def typed_word(word: str) -> str:
-    """Bytes that the terminal's encoding could not read become U+FFFD, and so an unknown word."""
+    """Returns the word with U+FFFD for each byte that the terminal's encoding could not read."""
     return word.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,4 +1,4 @@
-"""Options that several commands share. Each doubles as a WORDBRIDGE_* variable."""
+"""Options that several commands share. Each can also be set as a WORDBRIDGE_* variable."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -29,18 +29,21 @@ FILE = click.Path(path_type=Path)
 
 
 class Unsplit(click.types.StringParamType):
-    """For a variable with several values. click would part it at spaces, which a key may hold."""
+    """A string option whose environment variable is one value. click would split it at spaces, which a key may hold."""
 
     def split_envvar_value(self, rv: str) -> Sequence[str]:
         return [rv]
 
 
 def option(*names: str, **details: Any) -> Decorator:
+    """Returns a click option that can also be set as WORDBRIDGE_FLAG_NAME."""
     flag = max((name.partition("/")[0] for name in names if name.startswith("-")), key=len)
     return click.option(*names, envvar=f"WORDBRIDGE_{flag.strip('-').replace('-', '_').upper()}", **details)
 
 
 def together(*decorators: Decorator) -> Decorator:
+    """Returns one decorator that applies all these decorators."""
+
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -142,7 +145,9 @@ def reading(command: Callable[..., Any]) -> Callable[..., Any]:
             **several,
         ),
         option("--header/--no-header", default=None, help="Whether the first row is a header, if that is misjudged."),
-        option("--commas", type=click.Choice(["list", "text"]), help="Whether commas part terms, or belong to them."),
+        option(
+            "--commas", type=click.Choice(["list", "text"]), help="Whether commas separate terms, or belong to them."
+        ),
         option(
             "--sentences", type=click.Choice(["skip", "keep"]), help="Read a file of mostly sentences all the same."
         ),
@@ -151,7 +156,7 @@ def reading(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def flags(kind: type[BaseModel], *left_out: str) -> Decorator:
-    """Makes a flag of each field. One that is true by default also gets `--no-NAME`."""
+    """Makes a flag for each field of a model. A field that is true by default also gets `--no-NAME`."""
     made = []
     for name, field in kind.model_fields.items():
         flag = name.replace("_", "-")
@@ -178,10 +183,11 @@ partner = option(
 
 
 def given(values: dict[str, Any]) -> dict[str, Any]:
-    """Returns those of a command's values that the user has set."""
+    """Returns the values of a command that the user has set."""
     source = click.get_current_context().get_parameter_source
     return {name: value for name, value in values.items() if source(name) != click.core.ParameterSource.DEFAULT}
 
 
 def checked(kind: type[Options], /, **values: Any) -> Options:
+    """Returns the values as validated options. An error names the flag that is wrong."""
     return settings.parse_options(kind, lambda name: f"--{name.replace('_', '-')}", **values)

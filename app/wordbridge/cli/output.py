@@ -17,7 +17,7 @@ LINE_SECONDS = 5.0
 
 
 class TerminalProgress(Progress):
-    """A bar on a terminal; otherwise a line for each stage, and every few seconds within it."""
+    """Shows progress as a bar on a terminal, and elsewhere as a line for each stage and every few seconds."""
 
     def __init__(self) -> None:
         self._stage, self._printed = "", 0.0
@@ -76,7 +76,7 @@ def print_scores(reports: list[Report], reverse: Sequence[Report] = ()) -> None:
     rows = ([name, one.retrieval, *accuracy_cells(one), f"{one.coverage:.1f}%"] for name, one in named)
     print_table(("on", "retrieval", *ACCURACY_HEADERS, "coverage"), rows)
     for name, one in named:
-        if one.p_at_1_ignoring_case is not None and one.retrieval == named[0][1].retrieval:
+        if one.p_at_1_ignoring_case is not None and one.retrieval == [*reports, *reverse][0].retrieval:
             click.echo(
                 f"With letter case ignored, P@1 ({name}) is {one.p_at_1_ignoring_case:.2f}; see `add --lowercase`."
             )

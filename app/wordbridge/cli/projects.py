@@ -1,4 +1,4 @@
-"""`project` and `key`, with their commands."""
+"""The commands `project` and `key`, and their subcommands."""
 
 from pathlib import Path
 from typing import get_args
@@ -93,7 +93,8 @@ def key(context: click.Context, home: str | None, project: str | None) -> None:
 @options.store
 def create_key(name: str, role: Role, store: Store) -> None:
     """Make a key for one project, and print it. It is shown only this once."""
-    click.echo(keys.create_key(store, name, role)[1])
+    _, secret = keys.create_key(store, name, role)
+    click.echo(secret)
 
 
 @key.command("list")

@@ -15,6 +15,7 @@ from wordbridge.formats.exports import FORMATS
 def chosen_format(
     form: str | None, output: Path | None, by_suffix: Collection[str] = FORMATS, default: str = "tsv"
 ) -> str:
+    """Returns the format that was asked for, or else the one that the file's suffix implies, or the default."""
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     form = form or (suffix if suffix in by_suffix else default)
     if form == "xlsx" and output is None:

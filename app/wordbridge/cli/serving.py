@@ -1,4 +1,4 @@
-"""`serve`, `demo` and `worker`."""
+"""The commands `serve`, `demo` and `worker`."""
 
 import re
 from typing import Any
@@ -25,7 +25,7 @@ address = options.together(
 queue_url = option("--queue-url", help="A Redis that carries jobs to workers. Never the cache's.")
 
 
-def _listed(*names: str, help: str, between: str = ",") -> options.Decorator:
+def _list_option(*names: str, help: str, between: str = ",") -> options.Decorator:
     def split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
         return [part.strip() for value in values for part in re.split(between, value) if part.strip()]
 
@@ -39,11 +39,11 @@ def _listed(*names: str, help: str, between: str = ",") -> options.Decorator:
 @option("--workers", type=click.IntRange(1), default=1, help="Server processes.")
 @option("--redis-url", help="A Redis to cache searches in.")
 @queue_url
-@_listed("--read-key", "read_keys", help="A key that may read; once one is set, every lookup needs a key.")
-@_listed("--write-key", "write_keys", help="A key that may also change things. By default, the store's own.")
+@_list_option("--read-key", "read_keys", help="A key that may read; once one is set, every lookup needs a key.")
+@_list_option("--write-key", "write_keys", help="A key that may also change things. By default, the store's own.")
 @option("--public", is_flag=True, help="Answer lookups from other machines without a key.")
-@_listed("--cors-origin", "cors_origins", help="An origin whose pages may call the API.", between=r"[,\s]")
-@_listed(
+@_list_option("--cors-origin", "cors_origins", help="An origin whose pages may call the API.", between=r"[,\s]")
+@_list_option(
     "--trusted-proxy",
     "trusted_proxies",
     help="An address or network whose X-Forwarded-For names the caller.",
@@ -72,7 +72,7 @@ def serve(port: int, workers: int, device: str, model: str, store: Store, **sett
     link = f"{_base_address(config.host, port)}{page_path(store)}"
     if not config.write_keys:
         config.write_keys = [_own_key(store)]
-        # After the #, it is never sent in a request or a Referer.
+        # After the #, the key is never sent in a request or a Referer.
         link += f"#key={config.write_keys[0]}"
     click.echo(f"The page is at {link}")
     server.serve(config, port, workers)

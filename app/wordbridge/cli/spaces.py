@@ -1,4 +1,4 @@
-"""`align` and `spaces`."""
+"""The commands `align` and `spaces`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`train` and `compare`."""
+"""The commands `train` and `compare`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +28,7 @@ SHOWN_SUSPECTS = 30
 QUICK_METHODS = "least-squares,procrustes,cca,vecmap,max-margin,norma"
 
 
-def _dictionaries(
+def _read_dictionaries(
     src: str,
     tgt: str,
     dictionary: str | None,
@@ -38,6 +38,8 @@ def _dictionaries(
     mirror: str,
     progress: Progress,
 ) -> tuple[Dictionary | None, Dictionary | None]:
+    """Returns the training dictionary and the test dictionary, each from a file or from MUSE."""
+
     def read(name: str | None, part: str) -> Dictionary | None:
         if name is None:
             return None
@@ -89,7 +91,7 @@ def train(
     """Learn a pair in both directions, score it, and publish it as a new version."""
     progress, chosen = TerminalProgress(), options.checked(TrainOptions, **pop_fields(TrainOptions, flags))
     settings = options.checked(Settings, **options.given(flags))
-    seeds, gold = _dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
+    seeds, gold = _read_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
     run = Run(src, tgt, settings=settings, options=chosen, dictionary=seeds, test=gold)
     from wordbridge.flows.training import train as flow
 
@@ -168,7 +170,7 @@ def compare(
         require("matplotlib", "plot")
         if plot.suffix not in (".png", ".svg", ".pdf") or not plot.parent.is_dir():
             raise InputError(f"{plot}: --plot needs a .png, .svg or .pdf file in a folder that exists")
-    pairs, gold = _dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
+    pairs, gold = _read_dictionaries(src, tgt, dictionary, test, encoding, reading, mirror, progress)
     run = Run(src, tgt, settings=options.checked(Settings, **settings), dictionary=pairs, test=gold)
     from wordbridge.flows.comparing import methods as comparing
     from wordbridge.flows.comparing.local_maps import compare_local_maps

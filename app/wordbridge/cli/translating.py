@@ -1,4 +1,4 @@
-"""`translate`, `induce` and `export`."""
+"""The commands `translate`, `induce` and `export`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,7 +36,7 @@ filters = options.together(
     options.k, options.retrieval, options.guess, options.distinct, options.examples, options.as_json, options.store
 )
 def translate(src: str, tgt: str, words: list[str], as_json: bool, store: Store, **selection: Any) -> None:
-    """Print word, translation, score, cosine, confidence and origin, parted by tabs."""
+    """Print word, translation, score, cosine, confidence and origin, separated by tabs."""
     from wordbridge.translate import Translator
 
     translator = Translator(open_route(store, src, tgt))
@@ -57,7 +57,8 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
         click.echo(f"{answer.word}: not in the vocabulary; guessed from: {answer.basis}{parts}{hint}", err=True)
     if answer.segments:
         counts = ", ".join(f"{one.word} in {one.segments:,}" for one in answer.translations if one.segments)
-        click.echo(f"{answer.word}: {f'{counts} of' if counts else 'in'} {answer.segments:,} segments", err=True)
+        lead = f"{counts} of" if counts else "in"
+        click.echo(f"{answer.word}: {lead} {answer.segments:,} segments", err=True)
     for entry in answer.translations:
         cells = [
             answer.term or answer.matched or answer.word,
@@ -67,9 +68,12 @@ def _print_answer(answer: "Answer", guess: bool, examples: bool) -> None:
             entry.confidence,
             entry.origin,
         ]
-        cells += [] if entry.back_translations is None else [", ".join(entry.back_translations)]
-        cells += [entry.source_example or answer.example, entry.example] * examples
-        cells += [entry.project] if entry.project else []
+        if entry.back_translations is not None:
+            cells.append(", ".join(entry.back_translations))
+        if examples:
+            cells += [entry.source_example or answer.example, entry.example]
+        if entry.project:
+            cells.append(entry.project)
         click.echo("\t".join("" if cell is None else str(cell) for cell in cells))
     if not answer.translations:
         for part in answer.parts or ():

@@ -1,4 +1,4 @@
-"""`versions`, `rollback`, `verify`, `prune`, `backup` and `restore`."""
+"""The commands `versions`, `rollback`, `verify`, `prune`, `backup` and `restore`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,16 +24,15 @@ any_names = options.together(options.name_argument("src", required=False), optio
 
 
 def _shelves(store: Store, src: str | None, tgt: str | None) -> list[Shelf]:
-    """A pair's, a language's, a space's, or all."""
+    """Returns the shelf of the pair, the language or the space that is named, or else all shelves."""
     if src is None:
         return store.shelves()
-    shelf = (
-        store.pair_shelf(src, tgt)
-        if tgt
-        else store.space_shelf(src)
-        if src in store.spaces()
-        else store.language_shelf(src)
-    )
+    if tgt:
+        shelf = store.pair_shelf(src, tgt)
+    elif src in store.spaces():
+        shelf = store.space_shelf(src)
+    else:
+        shelf = store.language_shelf(src)
     if not shelf.versions():
         raise NotFoundError(f"the store has no {shelf.title}; see `wordbridge pairs` and `wordbridge languages`")
     return [shelf]
@@ -51,7 +50,7 @@ def versions(src: str | None, tgt: str | None, as_json: bool, store: Store) -> N
         [
             title,
             one.version,
-            "yes" * one.served,
+            "yes" if one.served else "",
             one.created and f"{one.created:%Y-%m-%d %H:%M} UTC",
             one.method,
             one.verdict,
@@ -77,7 +76,7 @@ def rollback(src: str, tgt: str | None, to: str | None, store: Store) -> None:
     click.echo(f"{shelf.title} is now at version {version.id}.")
 
 
-def _covered(home: str | None, project: str | None) -> Iterator[Store]:
+def _chosen_projects(home: str | None, project: str | None) -> Iterator[Store]:
     """Yields the project that is named, or all. Where there are several, each is named before its results."""
     store = open_project(home, project)
     store.check_exists()
@@ -93,9 +92,10 @@ def _covered(home: str | None, project: str | None) -> Iterator[Store]:
 def verify(src: str | None, tgt: str | None, home: str | None, project: str | None) -> None:
     """Check every kept version against its checksums, and every glossary against its history."""
     damaged, has_found, missing = 0, False, None
-    for store in _covered(home, project):
+    for store in _chosen_projects(home, project):
         try:
-            damaged, has_found = damaged + _verify(store, src, tgt), True
+            damaged += _verify(store, src, tgt)
+            has_found = True
         except NotFoundError as error:
             missing = error
     if missing and not has_found:
@@ -107,13 +107,12 @@ def verify(src: str | None, tgt: str | None, home: str | None, project: str | No
 def _verify(store: Store, src: str | None, tgt: str | None) -> int:
     """Returns how many things of one project are damaged."""
     glossaries = [pair for pair in store.glossaries() if src is None or set(pair) == {src, tgt}]
-    shelves = (
-        [] if src and tgt and glossaries and not store.pair_shelf(src, tgt).versions() else _shelves(store, src, tgt)
-    )
+    has_only_glossary = src and tgt and glossaries and not store.pair_shelf(src, tgt).versions()
+    shelves = [] if has_only_glossary else _shelves(store, src, tgt)
     damaged = 0
 
     @contextmanager
-    def going_on() -> Iterator[None]:
+    def counting_damage() -> Iterator[None]:
         nonlocal damaged
         try:
             yield
@@ -121,19 +120,20 @@ def _verify(store: Store, src: str | None, tgt: str | None) -> int:
             click.echo(str(error))
             damaged += 1
 
-    with going_on():
+    with counting_damage():
         if base := read_record(store).base:
             read_record(store.of_project(base))
     for shelf in shelves:
         kept = shelf.versions()
-        with going_on():
-            kept += filter(None, [shelf.current()])
+        with counting_damage():
+            if current := shelf.current():
+                kept.append(current)
         for version in dict.fromkeys(kept):
-            with going_on():
+            with counting_damage():
                 version.verify()
                 click.echo(f"{version.title}, version {version.id}, is whole")
     for glossary in (Glossary(store, *pair) for pair in glossaries):
-        with going_on():
+        with counting_damage():
             click.echo(f"{glossary.title}, with {glossary.verify():,} entries, is whole")
     return damaged
 
@@ -149,7 +149,7 @@ def prune(keep: int, job_days: int, dry_run: bool, home: str | None, project: st
     from wordbridge.jobs.upkeep import prune_jobs
 
     done = "Would remove" if dry_run else "Removed"
-    for store in _covered(home, project):
+    for store in _chosen_projects(home, project):
         for version in upkeep.prune(store, keep, TerminalProgress(), dry_run):
             click.echo(f"{done} {version.title}, version {version.id}.")
         click.echo(f"{done} {prune_jobs(Jobs(store), timedelta(days=job_days), dry_run)} old jobs and uploads.")

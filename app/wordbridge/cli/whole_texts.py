@@ -1,4 +1,4 @@
-"""`expand` and `annotate`."""
+"""The commands `expand` and `annotate`."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ import orjson
 
 from wordbridge import limits
 from wordbridge.cli import options
-from wordbridge.cli.opening import or_standard_input, through, typed_word
+from wordbridge.cli.opening import or_standard_input, pivot_note, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
 from wordbridge.cli.saving import chosen_format, write_pieces
@@ -42,11 +42,11 @@ def expand(
 
     if (query is None) == (queries is None):
         raise click.UsageError("give either QUERY or --queries FILE")
-    asked = _lines(queries, encoding) if queries else [query or ""]
+    asked = _read_queries(queries, encoding) if queries else [query or ""]
     catalog = Catalog(store)
     route = catalog.route(src, tgt)
     if route.via:
-        click.echo(through(src, tgt, route.via), err=True)
+        click.echo(pivot_note(src, tgt, route.via), err=True)
     expanded = map(Translator(route, termbase=catalog.termbase(src, tgt)).expand, asked)
     write_pieces((orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in expanded), output)
 
@@ -71,7 +71,8 @@ def annotate(
     form: str | None,
     encoding: str,
     store: Store,
-    **cap: Any,
+    document_seconds: float,
+    document_megabytes: int,
 ) -> None:
     """Find the glossary's terms in a text or a document, in any inflection.
 
@@ -90,7 +91,7 @@ def annotate(
     catalog, progress = Catalog(store), TerminalProgress()
     termbase = catalog.termbase(src, tgt).latest() if every_word else _termbase(catalog, src, tgt)
     texts: Iterable[DocumentText] = texts_at(
-        or_standard_input(path), src, encoding, progress, Cap(*_seconds_and_megabytes(cap))
+        or_standard_input(path), src, encoding, progress, Cap(document_seconds, document_megabytes)
     )
     if new_terms:
         from wordbridge.flows import new_terms as listing
@@ -110,17 +111,17 @@ def annotate(
         if strings := strings_at(path, src, tgt, encoding, progress):
             lines = word_lines.of_strings(strings, words_of)
         else:
-            lines = _placed(lambda paragraph: map(vars, words_of(paragraph)), texts, has_documents)
+            lines = _with_positions(lambda paragraph: map(vars, words_of(paragraph)), texts, has_documents)
     else:
-        lines = _placed(partial(_uses, termbase), texts, has_documents)
+        lines = _with_positions(partial(_uses, termbase), texts, has_documents)
     if chosen_format(form, output, ("jsonl",), "text") == "jsonl":
         write_pieces((orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE) for line in lines), output)
     else:
         write_pieces(map(word_lines.row if every_word else _row, lines), output)
 
 
-def _lines(path: Path, encoding: str) -> list[str]:
-    """An empty line is a query too, so that each answer stands on the line of its query."""
+def _read_queries(path: Path, encoding: str) -> list[str]:
+    """Returns a file's lines. An empty line is a query too, so that each answer is on the line of its query."""
     text = decode(or_standard_input(path).read_bytes(), str(path), codec_name(encoding))
     lines = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
     for number, line in enumerate(lines, 1):
@@ -136,10 +137,6 @@ def _termbase(catalog: "Catalog", src: str, tgt: str) -> "Termbase":
     return termbase
 
 
-def _seconds_and_megabytes(cap: dict[str, Any]) -> tuple[float, int]:
-    return cap["document_seconds"], cap["document_megabytes"]
-
-
 def _uses(termbase: "Termbase", paragraph: str) -> Iterator[dict[str, Any]]:
     for one in termbase.uses(paragraph):
         yield {
@@ -153,7 +150,7 @@ def _uses(termbase: "Termbase", paragraph: str) -> Iterator[dict[str, Any]]:
         }
 
 
-def _placed(
+def _with_positions(
     find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["DocumentText"], has_documents: bool
 ) -> Iterator[dict[str, Any]]:
     """Yields what is found in each paragraph with its line, and with its place in the whole text."""

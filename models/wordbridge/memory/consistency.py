@@ -17,7 +17,7 @@ from wordbridge.budget import charge
 from wordbridge.memory.report import Inconsistency, InconsistencyKind, Variant, VariantExample
 from wordbridge.memory.variants import FUNCTION_WORD, LEAST_SEGMENTS, Wording, likeness, variants_of
 from wordbridge.progress import SILENT, Progress
-from wordbridge.store.terms import Terms
+from wordbridge.store.terms import TermIndex
 
 # A word or a phrase that is not among the listed terms is examined from this many uses on.
 FREQUENT_USES = 10
@@ -43,7 +43,7 @@ class _Conflict(NamedTuple):
 
 
 def find_inconsistencies(
-    bitext: Bitext, terms: Terms, ignored: Iterable[str], examples: int, progress: Progress = SILENT
+    bitext: Bitext, terms: TermIndex, ignored: Iterable[str], examples: int, progress: Progress = SILENT
 ) -> list[Inconsistency]:
     """Returns the terms, and then the segments. `terms` are the source's, and the `ignored` ones are left out."""
     found = []
@@ -58,7 +58,7 @@ def find_inconsistencies(
     return found
 
 
-def _weighted_terms(terms: Terms, ignored: Iterable[str]) -> dict[int, float]:
+def _weighted_terms(terms: TermIndex, ignored: Iterable[str]) -> dict[int, float]:
     """Returns the rows of the terms that are used often enough to have two variants, each with how much it matters."""
     listed = terms.listed(ignored := list(ignored), kind="all")
     weights = np.maximum(UNLISTED_WEIGHT, HALF_WEIGHT_PLACE / (HALF_WEIGHT_PLACE + np.arange(len(listed))))
@@ -75,7 +75,9 @@ def _weighted_terms(terms: Terms, ignored: Iterable[str]) -> dict[int, float]:
     }
 
 
-def _term_conflicts(bitext: Bitext, terms: Terms, ignored: Iterable[str], progress: Progress) -> Iterator[_Conflict]:
+def _term_conflicts(
+    bitext: Bitext, terms: TermIndex, ignored: Iterable[str], progress: Progress
+) -> Iterator[_Conflict]:
     source, weights, seen = bitext.sides[0].text, _weighted_terms(terms, ignored), set[bytes]()
     for number, (row, weight) in enumerate(weights.items()):
         progress.update("comparing translations", number / len(weights))

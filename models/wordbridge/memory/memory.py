@@ -15,7 +15,7 @@ from wordbridge.store.manifests import PairManifest
 from wordbridge.store.migrations.documents import bitext_path
 from wordbridge.store.shelf import Version
 from wordbridge.store.side import SIDES
-from wordbridge.store.terms import Terms
+from wordbridge.store.terms import TermIndex
 from wordbridge.store.vocabulary import Vocabulary
 
 if TYPE_CHECKING:  # These import SciPy, which a server with no memory never needs.
@@ -42,7 +42,7 @@ class Memory:
     If the memory's documents are just those of its model's two languages, it uses the model's terms.
     """
 
-    def __init__(self, folder: Path, languages: tuple[str, str], model_terms: Mapping[str, Terms | None]) -> None:
+    def __init__(self, folder: Path, languages: tuple[str, str], model_terms: Mapping[str, TermIndex | None]) -> None:
         """Opens the memory in a version's `folder`. `languages` are in the order of the model's sides."""
         self._languages, self._model_terms = languages, model_terms
         self._packs = {language: open_packs(folder, language) for language in languages}
@@ -65,7 +65,7 @@ class Memory:
             return None
         manifest = PairManifest.of(version)
         sides = zip(manifest.languages, (version.folder / name for name in SIDES), strict=True)
-        terms = {name: Terms.find(side, Vocabulary.read(side)) for name, side in sides if manifest.has_text_model}
+        terms = {name: TermIndex.find(side, Vocabulary.read(side)) for name, side in sides if manifest.has_text_model}
         return cls(version.folder, manifest.languages, terms)
 
     @staticmethod
@@ -77,7 +77,7 @@ class Memory:
     def has_segments(self) -> bool:
         return self._read_bitext is not None
 
-    def terms(self, language: str) -> Terms:
+    def terms(self, language: str) -> TermIndex:
         terms = self._own_terms.get(language) or self._model_terms[language]
         assert terms is not None
         return terms
@@ -94,7 +94,7 @@ class Memory:
         return FoundPhrase(phrase, renderings, {}) if renderings else None
 
     @cached_property
-    def _own_terms(self) -> dict[str, Terms]:
+    def _own_terms(self) -> dict[str, TermIndex]:
         if self._stored_terms is None:
             return {}
         kept, opened = self._stored_terms.read(StoredTerms), {}

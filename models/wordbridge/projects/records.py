@@ -1,4 +1,4 @@
-"""What a project says about itself, and how projects are found."""
+"""Reads and writes a project's record, and finds the projects of a store."""
 
 import os
 import re
@@ -24,7 +24,10 @@ class Key(BaseModel):
 
 
 class ProjectRecord(BaseModel):
-    """`id` tells a project from a deleted one of the same name. `keys` are by their SHA-256 digests."""
+    """A project's `project.json`.
+
+    `id` tells a project from a deleted one of the same name. `keys` maps SHA-256 digests to keys.
+    """
 
     id: str = Field(default_factory=lambda: secrets.token_hex(8))
     base: str | None = Field(None, pattern=f"^{NAME_PATTERN}$")

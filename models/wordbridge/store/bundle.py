@@ -34,7 +34,8 @@ T = TypeVar("T")
 _ALIGNMENT = 64
 
 
-def _written(array: NDArray[Any], info: SerializationInfo) -> object:
+def _write_array(array: NDArray[Any], info: SerializationInfo) -> object:
+    """Appends an array to the bundle's file and returns its place there, or the name of its own file."""
     assert info.context is not None
     file, elsewhere = info.context
     if id(array) in elsewhere:
@@ -45,7 +46,7 @@ def _written(array: NDArray[Any], info: SerializationInfo) -> object:
     return place
 
 
-def _mapped(place: Any, info: ValidationInfo) -> NDArray[Any]:
+def _map_array(place: Any, info: ValidationInfo) -> NDArray[Any]:
     assert info.context is not None
     data, elsewhere = info.context
     if isinstance(place, str):
@@ -54,19 +55,21 @@ def _mapped(place: Any, info: ValidationInfo) -> NDArray[Any]:
     return np.ndarray(place["shape"], descr_to_dtype(kind), data, place["offset"])
 
 
-def _named_or_written(value: object, write: Callable[[object], object], info: SerializationInfo) -> object:
+def _write_subtree(value: object, write: Callable[[object], object], info: SerializationInfo) -> object:
     assert info.context is not None
-    return info.context[1].get(id(value)) or write(value)
+    _, elsewhere = info.context
+    return elsewhere.get(id(value)) or write(value)
 
 
-def _found_or_read(value: object, read: Callable[[object], object], info: ValidationInfo) -> object:
+def _read_subtree(value: object, read: Callable[[object], object], info: ValidationInfo) -> object:
     assert info.context is not None
-    return info.context[1][value] if isinstance(value, str) else read(value)
+    _, elsewhere = info.context
+    return elsewhere[value] if isinstance(value, str) else read(value)
 
 
 # Marks a subtree that may be a bundle of its own, and is then only named, as an array of `elsewhere` is.
-MAY_BE_ELSEWHERE = WrapValidator(_found_or_read), WrapSerializer(_named_or_written)
-Array = Annotated[NDArray[Any], PlainValidator(_mapped), PlainSerializer(_written)]
+MAY_BE_ELSEWHERE = WrapValidator(_read_subtree), WrapSerializer(_write_subtree)
+Array = Annotated[NDArray[Any], PlainValidator(_map_array), PlainSerializer(_write_array)]
 
 
 def stored(*keys: str, **renamed: str) -> Callable[[type[T]], type[T]]:
@@ -88,11 +91,11 @@ def stored(*keys: str, **renamed: str) -> Callable[[type[T]], type[T]]:
 def write_bundle(path: Path, tree: object, elsewhere: Mapping[str, object]) -> None:
     """Writes a tree of `stored` dataclasses. What is in `elsewhere` has a file of its own, and is only named."""
     with path.with_suffix(".bin").open("wb") as file:
-        path.write_bytes(_dumped(tree, file, elsewhere))
+        path.write_bytes(_dump(tree, file, elsewhere))
 
 
 class Bundle:
-    """Holds the files from the start, so that they can still be read after their version has been pruned."""
+    """Reads what `write_bundle` wrote. The files are opened at once, and so outlast the pruning of their version."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._text = path, path.read_bytes()
@@ -100,30 +103,30 @@ class Bundle:
 
     def read(self, kind: type[T], elsewhere: Mapping[str, object]) -> T:
         """Returns the tree, with its arrays mapped from the file or taken from `elsewhere`."""
-        return _loaded(self._path, kind, self._text, self._data, elsewhere)
+        return _load(self._path, kind, self._text, self._data, elsewhere)
 
 
 def write_compressed(path: Path, tree: object) -> None:
-    """Writes a tree as one zip file. It is for what every version has anew, and is small enough to be read whole."""
+    """Writes a tree as one zip file. Use it for a small tree that changes in every version and is read whole."""
     arrays = io.BytesIO()
-    text = _dumped(tree, arrays, {})
+    text = _dump(tree, arrays, {})
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("tree.json", text)
         archive.writestr("arrays.bin", arrays.getvalue())
 
 
 class CompressedBundle:
-    """Holds the file of `write_compressed` from the start, as a `Bundle` does."""
+    """Reads what `write_compressed` wrote. Like a `Bundle`, it opens the file at once."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._data = path, map_file(path)
 
     def read(self, kind: type[T]) -> T:
         with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
-            return _loaded(self._path, kind, archive.read("tree.json"), archive.read("arrays.bin"), {})
+            return _load(self._path, kind, archive.read("tree.json"), archive.read("arrays.bin"), {})
 
 
-def _dumped(tree: object, arrays: BinaryIO, elsewhere: Mapping[str, object]) -> bytes:
+def _dump(tree: object, arrays: BinaryIO, elsewhere: Mapping[str, object]) -> bytes:
     """Writes the tree's arrays into the file, and returns the rest as JSON."""
     arrays.write(bytes(_ALIGNMENT))  # An empty file cannot be mapped.
     names = {id(array): name for name, array in elsewhere.items()}
@@ -131,7 +134,7 @@ def _dumped(tree: object, arrays: BinaryIO, elsewhere: Mapping[str, object]) -> 
     return orjson.dumps({"format": FORMAT_VERSION, "tree": plain})
 
 
-def _loaded(path: Path, kind: type[T], text: bytes, arrays: object, elsewhere: Mapping[str, object]) -> T:
+def _load(path: Path, kind: type[T], text: bytes, arrays: object, elsewhere: Mapping[str, object]) -> T:
     try:
         return _adapter(kind).validate_python(read_tree(text), context=(arrays, elsewhere))
     except ValidationError as error:

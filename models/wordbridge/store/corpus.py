@@ -43,7 +43,9 @@ TOKEN = np.dtype("<i4")
 
 
 class KeptDocument(BaseModel):
-    """`checksum` is that of the file's unpacked content. Its places are those from `start` to `stop`.
+    """One document of a corpus.
+
+    `checksum` is that of the file's unpacked content. Its places are those from `start` to `stop`.
 
     `units` counts a bilingual file's units, the empty ones too. `tokenizer` is the version that cut its tokens.
     `code_spans` counts what its markup shows as code inside sentences.
@@ -64,7 +66,7 @@ class KeptDocument(BaseModel):
 
 
 def document_id(checksum: str) -> str:
-    """Returns what users call a document by. It follows from the content alone."""
+    """Returns the id by which users name a document. The id depends only on the content."""
     return checksum[:12]
 
 
@@ -72,14 +74,14 @@ DOCUMENT_LIST = TypeAdapter(list[KeptDocument])
 
 
 class CorpusFiles:
-    """Maps every file at once, so that they can still be read after their version has been pruned."""
+    """Reads a stored corpus. It maps every file at once, so they can be read after their version is pruned."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._arrays = {path.name: map_array(path) for path in folder.glob("*.npy")}
-        self._bytes = {name: _mapped(folder / name) for name in (DOCUMENTS, UNIT_IDS, TEXT, SPELLINGS, WORDS)}
+        self._bytes = {name: _map_unless_empty(folder / name) for name in (DOCUMENTS, UNIT_IDS, TEXT, SPELLINGS, WORDS)}
         self.places, self._segments, self.word_of = (self._arrays[name] for name in (PLACES, SEGMENTS, WORD_OF))
-        self.tokens = np.frombuffer(_mapped(folder / TOKENS), TOKEN)
+        self.tokens = np.frombuffer(_map_unless_empty(folder / TOKENS), TOKEN)
 
     @classmethod
     def find(cls, language_folder: Path) -> "CorpusFiles | None":
@@ -163,6 +165,6 @@ def required_corpus(corpus: CorpusFiles | None, language: str, has_terms: bool) 
     return corpus
 
 
-def _mapped(path: Path) -> Any:
-    """An empty file cannot be mapped."""
+def _map_unless_empty(path: Path) -> Any:
+    """Returns a file's bytes. An empty file cannot be mapped."""
     return map_file(path) if path.stat().st_size else b""

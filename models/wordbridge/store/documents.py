@@ -1,7 +1,7 @@
 """The documents that a version of a pair owns.
 
-They lie in *packs*. A pack is a corpus of one language that never changes, so later versions link to it. A run writes
-a pack for its new documents, and writes one anew only to take a document out of it.
+They are kept in *packs*. A pack is a corpus of one language that never changes, so later versions link to it. A run
+writes a pack for its new documents, and rewrites a pack only to remove a document from it.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -23,7 +23,7 @@ MOST_PACKS = 16
 @stored("tables", "new_rows")
 @dataclass(frozen=True)
 class StoredTerms:
-    """The documents' terms. Both are by language. `new_rows` are the terms that the latest documents brought."""
+    """The documents' terms, by language. `new_rows` are the terms that the latest documents brought."""
 
     tables: dict[str, TermTable]
     new_rows: dict[str, Array]
@@ -31,9 +31,10 @@ class StoredTerms:
 
 @dataclass(frozen=True)
 class PairDocuments:
-    """`listed` are the pair's, oldest first. The `packs` of each language hold them, and may hold others too.
+    """The documents of a pair.
 
-    `dropped` are the ids of those that were removed or replaced.
+    `listed` describes them, oldest first. The `packs` of each language hold their text, and may hold other documents
+    too. `dropped` has the ids of the documents that were removed or replaced.
     """
 
     languages: tuple[str, str]
@@ -51,7 +52,7 @@ class PairDocuments:
     def joined_by(
         self, corpora: Mapping[str, CorpusFiles], added: datetime, from_language: bool = False
     ) -> "PairDocuments":
-        """Returns these documents, and after them those of each language's corpus."""
+        """Returns these documents, followed by the documents of each language's corpus."""
         listed = {one.id: one for one in self.listed}
         packs = {language: list(own) for language, own in self.packs.items()}
         for language, corpus in corpora.items():

@@ -18,12 +18,12 @@ from wordbridge.system import may_be_in_use, sync
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 5
+IN_USE_RETRY_SECONDS = 5
 
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
+    """Opens a new file, which replaces `path` only when it has been written completely."""
     partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
@@ -44,13 +44,13 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
         file.write(data)
 
 
-def patiently(action: Callable[[], T]) -> T:
+def retry_while_in_use(action: Callable[[], T]) -> T:
     """Does something to a file, and tries again for a few seconds if another process has the file open.
 
     On Windows, any reader keeps a file from being replaced or deleted, and its folder from being moved. A virus
     scanner is such a reader. And a file cannot be opened at the very moment at which it is replaced.
     """
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + IN_USE_RETRY_SECONDS
     while True:
         try:
             return action()
@@ -62,16 +62,16 @@ def patiently(action: Callable[[], T]) -> T:
 
 def read_replaceable(path: Path) -> bytes:
     """Reads a file that another process may be replacing."""
-    return patiently(path.read_bytes)
+    return retry_while_in_use(path.read_bytes)
 
 
 def move(path: Path, target: Path) -> None:
     """Renames a file or a folder. A file at the target is replaced."""
-    patiently(lambda: path.replace(target))
+    retry_while_in_use(lambda: path.replace(target))
 
 
 def remove_file(path: Path) -> None:
-    patiently(lambda: path.unlink(missing_ok=True))
+    retry_while_in_use(lambda: path.unlink(missing_ok=True))
 
 
 def remove_folder(folder: Path, ignore_errors: bool = False) -> None:
@@ -82,13 +82,13 @@ def remove_folder(folder: Path, ignore_errors: bool = False) -> None:
             shutil.rmtree(folder)
         except OSError as error:
             if may_be_in_use(error):
-                # Or it is read-only, as the files of a store that was copied from Linux are.
+                # The same error comes for a read-only file, as the files of a store that was copied from Linux are.
                 for path in folder.rglob("*"):
                     path.chmod(stat.S_IRWXU)
             raise
 
     try:
-        patiently(remove)
+        retry_while_in_use(remove)
     except OSError:
         if not ignore_errors:
             raise
@@ -96,7 +96,7 @@ def remove_folder(folder: Path, ignore_errors: bool = False) -> None:
 
 
 def link_file(existing: Path, new: Path) -> None:
-    """Files that never change are stored once, where the file system allows it."""
+    """Makes a hard link to a file that never changes, or a copy where the file system has no links."""
     try:
         new.hardlink_to(existing)
     except OSError:

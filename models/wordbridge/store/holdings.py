@@ -1,4 +1,4 @@
-"""Which documents a pair has, and which pairs have documents in a language."""
+"""Finds the documents of a pair, and the pairs that have documents in a language."""
 
 from contextlib import suppress
 
@@ -28,8 +28,10 @@ def listed_documents(version: Version, manifest: PairManifest | None = None) -> 
 def partners_with_terms(store: Store, language: str) -> list[str]:
     """Returns the other language of each pair whose served version has terms in this language."""
     partners = []
-    for names in (names for names in store.pairs() if language in names):
+    for first, second in store.pairs():
+        if language not in (first, second):
+            continue
         with suppress(DamagedError):
-            if language in PairManifest.of(store.pair(*names)).with_terms:
-                partners.append(names[0] if names[1] == language else names[1])
+            if language in PairManifest.of(store.pair(first, second)).with_terms:
+                partners.append(first if second == language else second)
     return partners

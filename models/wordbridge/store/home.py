@@ -69,7 +69,7 @@ class Store:
         return Shelf(f"language {name}", self.home / "languages" / check_name(name))
 
     def pair_shelf(self, one: str, other: str) -> Shelf:
-        """One shelf serves both directions. A plus sign cannot occur in a name."""
+        """Returns a pair's shelf, which serves both directions. A plus sign cannot occur in a language's name."""
         first, second = sorted((check_name(one), check_name(other)))
         return Shelf(f"pair {first}/{second}", self.home / "pairs" / f"{first}+{second}")
 
@@ -77,7 +77,10 @@ class Store:
         return self.home / "glossaries" / f"{self.pair_shelf(one, other).folder.name}.sqlite"
 
     def glossary_mark(self, one: str, other: str) -> Path:
-        """An empty file that says the glossary exists. It lies apart, so that a lost glossary is not taken for none."""
+        """Returns the path of an empty file which records that the glossary exists.
+
+        The file is in another folder, so that a lost glossary is noticed.
+        """
         return self.home / "known-glossaries" / self.pair_shelf(one, other).folder.name
 
     def space_shelf(self, name: str) -> Shelf:
@@ -87,7 +90,7 @@ class Store:
         return self._names("languages")
 
     def known_languages(self) -> set[str]:
-        """Those that have been added, and those that only a pair has."""
+        """Returns the languages that have been added, and the languages that only a pair has."""
         return {*self.languages(), *(name for pair in self.pairs() for name in pair)}
 
     def check_language_is_known(self, name: str) -> None:
@@ -101,7 +104,7 @@ class Store:
         return pair_names(pointer.parent.name for pointer in self.home.glob("pairs/*/current"))
 
     def glossaries(self) -> list[tuple[str, str]]:
-        """Those that exist, and those that should."""
+        """Returns the pairs that have a glossary, including pairs whose glossary file is lost."""
         paths = [*self.home.glob("glossaries/*.sqlite"), *self.home.glob("known-glossaries/*")]
         return pair_names({path.stem for path in paths})
 
@@ -167,7 +170,10 @@ class Store:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Held briefly, to change pointers or the set of folders. It creates a store, but never another project."""
+        """Holds the store's lock, which guards pointers and the set of folders. Hold it only briefly.
+
+        It creates a missing store, but never a project other than the default.
+        """
         if not self.exists():
             if not self.is_default:
                 raise unknown_project(self.project)
@@ -181,7 +187,7 @@ class Store:
                     os.write(file.fileno(), secrets.token_bytes(8))
 
     def change_mark(self) -> bytes:
-        """Returns something that changes whenever a pointer may have, and is far cheaper to read than they are."""
+        """Returns bytes that change whenever a pointer may have changed. They are quicker to read than the pointers."""
         try:
             with open(f"{self.home}/store.lock", "rb", buffering=0) as file:  # noqa: PTH123
                 file.seek(1)  # On Windows the lock keeps readers from the first byte.
@@ -191,7 +197,7 @@ class Store:
 
     @contextmanager
     def changing_pair(self, one: str, other: str, progress: Progress = SILENT) -> Iterator[None]:
-        """Held for a whole run, so that each run on a pair builds on the one before it, and none is lost."""
+        """Holds a pair's lock for a whole run, so that each run builds on the one before it and none is lost."""
         path = self.home / "locks" / self.pair_shelf(one, other).folder.name
         with self.lock():
             path.parent.mkdir(exist_ok=True)
@@ -212,9 +218,9 @@ class Store:
 
     @contextmanager
     def staging(self) -> Iterator[Path]:
-        """An empty folder to build in, beside which scratch files may go. What is not moved out is removed."""
+        """Gives an empty folder to build in. Scratch files may go beside it. What is not moved out is removed."""
         area = self.home / "staging" / secrets.token_hex(8)
-        self.sweep()
+        self.remove_abandoned_builds()
         try:
             with self.lock():
                 area.mkdir(parents=True)
@@ -229,7 +235,7 @@ class Store:
         """Returns whether any process is building something here."""
         return any(map(is_held, [*self.home.glob("staging/*/owner.lock"), *self.home.glob("locks/*")]))
 
-    def sweep(self) -> None:
+    def remove_abandoned_builds(self) -> None:
         """Removes what killed runs left in the staging area. The folder may also hold things of the user's."""
         with self.lock():
             for owner in list(self.home.glob("staging/*/owner.lock")):

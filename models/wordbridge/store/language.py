@@ -12,7 +12,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.manifests import LanguageManifest
 from wordbridge.store.mapping import map_array
 from wordbridge.store.shelf import CHECKSUMS, Version
-from wordbridge.store.terms import Terms
+from wordbridge.store.terms import TermIndex
 from wordbridge.store.vocabulary import Vocabulary
 
 VECTORS = "vectors.npy"
@@ -27,13 +27,13 @@ class Language:
         self.manifest = LanguageManifest.of(version)
         self.checksum = f"xxh3-128:{checksum(version.folder / CHECKSUMS)}"
         self.words = Vocabulary.read(version.folder)
-        self.terms = Terms.find(version.folder, self.words)
+        self.terms = TermIndex.find(version.folder, self.words)
         self.corpus = CorpusFiles.find(version.folder)
         self.unit_vectors = map_array(version.folder / VECTORS)
         self._lengths = map_array(version.folder / "lengths.npy")
 
     def is_in(self, store: Store) -> bool:
-        """Returns False for one that was made from a pair's texts, for one run."""
+        """Returns False for a temporary language, which was made from a pair's texts for one run."""
         return self.version.folder.parent == store.language_shelf(self.name).folder
 
     def required_corpus(self) -> CorpusFiles:
@@ -41,14 +41,14 @@ class Language:
         return required_corpus(self.corpus, self.name, self.terms is not None)
 
     def raw_vectors(self, rows: slice | NDArray[np.int64]) -> NDArray[np.float32]:
-        # A mapping of its own is dropped on return, so reading a huge language leaves little resident.
+        # This separate mapping is closed on return, so reading a huge language leaves little in memory.
         unit_vectors = np.asarray(np.load(self.version.folder / VECTORS, mmap_mode="r"))
         vectors: NDArray[np.float32] = unit_vectors[rows] * self._lengths[rows, None]
         return vectors
 
 
 def write_language(folder: Path, batches: Iterable[tuple[list[str], NDArray[np.float32]]]) -> tuple[int, int]:
-    """Returns the number of words and of dimensions."""
+    """Writes a language's words and vectors. Returns the number of words and of dimensions."""
     words: list[str] = []
     lengths = []
     with MatrixWriter(folder / VECTORS) as matrix:
@@ -67,5 +67,5 @@ def encodings_of(language: Version) -> Path:
 
 
 def lexicons_of(language: Version) -> Path:
-    """Returns where the lemmas and letter vectors of one version of a language are kept. They can be made again too."""
+    """Returns where the lemmas and letter vectors of one version of a language are kept. They can be made again."""
     return language.folder.parents[2] / "lexicons" / language.id

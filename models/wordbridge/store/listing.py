@@ -115,9 +115,10 @@ def pair_summary(version: Version, manifest: PairManifest, problem: str | None =
 
 
 def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSummary]:
-    """Newest first. Unless `served` says otherwise, the shelf's current version is the served one."""
+    """Returns a shelf's versions, newest first. `served` defaults to the shelf's current version."""
     with suppress(DamagedError):
-        served = served or (current.id if (current := shelf.current()) else None)
+        if not served and (current := shelf.current()):
+            served = current.id
     summaries = []
     for version in reversed(shelf.versions()):
         summary = VersionSummary(version=version.id, served=version.id == served)
@@ -128,8 +129,8 @@ def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSu
                 summary.method, summary.files = manifest.method, manifest.files
                 summary.documents = len(listed_documents(version, manifest))
                 summary.verdict = manifest.verdict.status if manifest.verdict else None
-                for report in (manifest.test or manifest.held_out)[:1]:
-                    summary.p_at_1, summary.scored_on = report.p_at_1, report.name
+                if reports := manifest.test or manifest.held_out:
+                    summary.p_at_1, summary.scored_on = reports[0].p_at_1, reports[0].name
         except DamagedError:
             summary.verdict = "unreadable"
         summaries.append(summary)
@@ -137,7 +138,7 @@ def version_summaries(shelf: Shelf, served: str | None = None) -> list[VersionSu
 
 
 def partners_of(pairs: list[tuple[str, str]]) -> defaultdict[str, set[str]]:
-    """Returns, for each language, those that it is trained with."""
+    """Returns, for each language, the languages that it has a pair with."""
     partners = defaultdict(set)
     for one, other in pairs:
         partners[one].add(other)
@@ -164,7 +165,7 @@ def space_summaries(store: Store) -> list[SpaceSummary]:
 
 
 def spaces_between(source: str, target: str, spaces: list[SpaceSummary]) -> list[str]:
-    """The one in which the two did best comes first."""
+    """Returns the spaces that have both languages. The space in which the two scored best comes first."""
     scores = {
         space.name: [member.p_at_1 or 0 for member in space.members if member.language in (source, target)]
         for space in spaces

@@ -24,7 +24,10 @@ def locked(path: Path, wait: bool = True) -> BinaryIO:
 
 
 def is_held(path: Path) -> bool:
-    """Returns whether a process has the lock. Asking takes the lock for a moment, so two who ask may see each other."""
+    """Returns whether a process has the lock.
+
+    The test takes the lock for a moment, so of two processes that test at once, one may get True.
+    """
     with suppress(FileNotFoundError, NotADirectoryError):
         # NFS locks only a file that is open for writing.
         mode = "r+b" if os.access(path, os.W_OK) else "rb"

@@ -1,4 +1,4 @@
-"""What each stored version says about itself."""
+"""The manifests, which describe each stored version."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from wordbridge.scores import Report, SegmentSummary, Succession, SuspectRows, Verdict
-from wordbridge.store.migrations.manifests import as_today
+from wordbridge.store.migrations.manifests import upgraded_manifest
 from wordbridge.store.shelf import FORMAT_VERSION, MANIFEST, Version
 
 
@@ -28,11 +28,11 @@ class Manifest(BaseModel):
     def of(cls, version: Version) -> Self:
         """Reads a version's manifest. This class reads only what all kinds share.
 
-        Any other refuses a key that it does not know, since a renamed field would silently get its default.
+        A subclass refuses a key that it does not know, since a renamed field would silently get its default.
         """
         try:
             extra: Literal["ignore", "forbid"] = "ignore" if cls is Manifest else "forbid"
-            return cls.model_validate_json(as_today(version.manifest_text()), extra=extra)
+            return cls.model_validate_json(upgraded_manifest(version.manifest_text()), extra=extra)
         except ValidationError:
             raise version.damaged(f"{MANIFEST} is not a manifest") from None
 
@@ -84,7 +84,10 @@ class MemoryManifest(BaseModel):
 
 
 class PairManifest(Manifest):
-    """A version has a `memory`, a model or both. The scores, and with a model the sides, are the model's."""
+    """Describes a version of a pair, which has a `memory`, a model or both.
+
+    The scores are the model's. If there is a model, `source` and `target` describe its sides.
+    """
 
     source: SideManifest
     target: SideManifest
@@ -125,7 +128,7 @@ class PairManifest(Manifest):
 
     @property
     def with_terms(self) -> list[str]:
-        """Its languages that have terms from documents."""
+        """The pair's languages that have terms from documents."""
         return [side.language for side in (self.source, self.target) if side.has_terms or self.memory]
 
     @property

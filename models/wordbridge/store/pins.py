@@ -24,15 +24,15 @@ class Pin(NamedTuple):
     def is_replaced(self) -> bool:
         """Whether the store now has another language under this name, which may be another client's.
 
-        One that has had documents appended, or was rolled back to before they were, is still the same.
+        Appending documents, or rolling such an append back, does not make it another language.
         """
         current = self.shelf.current()
         if current is None or current.id == self.version:
             return False
-        return _first_of(current) != _first_of(self.pinned)
+        return _first_version_id(current) != _first_version_id(self.pinned)
 
     def is_outdated(self) -> bool:
-        """Whether the language has changed in any way since. A damaged one is reported as such elsewhere."""
+        """Whether the store now serves another version of the language. Damage is reported elsewhere."""
         try:
             current = self.shelf.current()
         except DamagedError:
@@ -40,8 +40,8 @@ class Pin(NamedTuple):
         return current is not None and current.id != self.version
 
 
-def _first_of(language: Version) -> str:
-    """Returns the id of the version that a language's documents were first added as."""
+def _first_version_id(language: Version) -> str:
+    """Returns the id of the language's version from before any documents were appended."""
     try:
         return [*LanguageManifest.of(language).continues, language.id][0]
     except DamagedError:
@@ -49,10 +49,10 @@ def _first_of(language: Version) -> str:
 
 
 def replaced_languages(owner: Version, pins: set[tuple[str, str]]) -> list[str]:
-    """Returns the names of those of a version's languages that have been replaced since."""
+    """Returns the languages of a version that have been replaced since it was made."""
     return sorted(language for language, version in pins if Pin.of(owner, language, version).is_replaced())
 
 
 def outdated_languages(owner: Version, pins: set[tuple[str, str]]) -> list[str]:
-    """Returns the names of those of a version's languages that have been replaced or appended to since."""
+    """Returns the languages of a version that have been replaced or appended to since it was made."""
     return sorted(language for language, version in pins if Pin.of(owner, language, version).is_outdated())

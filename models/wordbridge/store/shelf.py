@@ -45,7 +45,7 @@ class Version:
         return text
 
     def verify(self) -> None:
-        """FAISS and NumPy load damaged data silently, so nothing is opened before this has passed."""
+        """Raises unless every file matches its checksum. FAISS and NumPy would load damaged data with no error."""
         self.manifest_text()
         try:
             expected = dict(json.loads((self.folder / CHECKSUMS).read_bytes()))
@@ -65,7 +65,7 @@ class Version:
         return True
 
     def fingerprint(self) -> tuple[tuple[int, int], ...]:
-        """Changes when any file does; far cheaper than `verify`."""
+        """Returns the sizes and times of the files. This shows a change far more quickly than `verify`."""
         try:
             return tuple((status.st_size, status.st_mtime_ns) for status in map(Path.stat, _files(self.folder)))
         except OSError:
@@ -78,7 +78,7 @@ class Version:
 
 
 def seal(folder: Path) -> None:
-    """Makes a staged folder durable and checkable."""
+    """Writes a staged folder's checksums, makes its files read-only, and syncs them to the disk."""
     checksums = {path.relative_to(folder).as_posix(): checksum(path) for path in _files(folder)}
     (folder / CHECKSUMS).write_text(json.dumps(checksums, indent=1))
     for path in folder.rglob("*"):
@@ -94,7 +94,7 @@ def _files(folder: Path) -> list[Path]:
 
 @dataclass(frozen=True)
 class Shelf:
-    """Whoever changes a shelf holds the store's lock; readers need none."""
+    """The versions of one language, pair or space. A change needs the store's lock, and reading needs none."""
 
     title: str
     folder: Path
@@ -109,7 +109,7 @@ class Shelf:
         return Version(self.title, self.folder / name)
 
     def versions(self) -> list[Version]:
-        """Oldest first."""
+        """Returns the kept versions, oldest first."""
         found = [path for path in self.folder.glob("v*") if _VERSION.fullmatch(path.name)]
         return [Version(self.title, path) for path in sorted(found, key=lambda path: _number(path.name))]
 
@@ -135,7 +135,7 @@ class Shelf:
         return [version for version in self.versions() if version.id in names and version not in served]
 
     def withdraw(self) -> None:
-        """Serves no version any more."""
+        """Removes the pointer, so that no version is served."""
         remove_file(self.folder / "current")
         sync(self.folder)
 

@@ -9,7 +9,7 @@ from wordbridge.store.language import SUBWORDS
 from wordbridge.store.mapping import map_array
 from wordbridge.store.migrations.versions import read_array
 from wordbridge.store.pins import Pin
-from wordbridge.store.terms import Terms
+from wordbridge.store.terms import TermIndex
 from wordbridge.store.vocabulary import Vocabulary
 
 SIDES = ("source", "target")
@@ -33,17 +33,17 @@ ENCODER = "encoder"
 # These belong to a space, beside its members' folders.
 DICTIONARIES, RANKERS, SPACE_HELD_OUT = "+dictionaries", "+rankers.json", "+held_out.json"
 
-# Scores are kept as whole millionths: they print short, and the same everywhere.
+# Scores are kept as whole millionths: they print with few digits, and the same on every machine.
 UNIT = 1e6
 NO_CONFIDENCE = -1
 
 
 class SideFiles:
     def __init__(self, folder: Path, pin: Pin | None = None) -> None:
-        """Only a side that was made from a language of the store has a `pin`."""
+        """Opens a side's files. Only a side that was made from a language of the store has a `pin`."""
         self.folder, self.pin = folder, pin
         self.words = Vocabulary.read(folder)
-        self.terms = Terms.find(folder, self.words)
+        self.terms = TermIndex.find(folder, self.words)
         self.space = map_array(folder / SPACE)
         self.table = map_array(folder / TABLE)
         self.own_pairs = map_array(folder / OWN_PAIRS)

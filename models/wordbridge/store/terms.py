@@ -18,14 +18,14 @@ from wordbridge.term_kinds import KINDS, TERM, Kind, KindChoice, kind_numbers
 EXAMPLES_PER_TERM = 3
 COUNTS, DOMAIN = "counts.npy", "domain_terms.npy"
 EXAMPLES, SENTENCES, SENTENCE_OFFSETS = "examples.npy", "sentences.npy", "sentence_offsets.npy"
-# Format 2 lacks this one: each of its rows stands alone.
+# Format 2 lacks this file, so there each row is its own dictionary form.
 ENTRIES = "entries.npy"
-# Only training reads these two.
+# Only training reads these two files.
 PARTS, CONTEXTS = "parts.npy", "contexts.npz"
 
 NONE = -1
-# `head` is the row of a form's dictionary form, and `long_form` that of what an abbreviation stands for. `forms` and
-# `documents` number labels: a head's other forms with tabs between, and its examples' documents.
+# `head` is the row of a form's dictionary form, and `long_form` is the row that an abbreviation stands for.
+# `forms` and `documents` are the numbers of labels: a head's other forms joined by tabs, and its examples' documents.
 # A fragment begins or ends with a function word, and a likely row is probably a form of a term.
 ENTRY = np.dtype(
     [
@@ -83,10 +83,10 @@ class TermTable:
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.of(self.words, self.aliases, self.alias_rows.tolist())
 
-    def opened(self, sentence: Callable[[int], str], new_rows: NDArray[np.int64] | None = None) -> "Terms":
-        """`sentence` gives the text of a segment."""
+    def opened(self, sentence: Callable[[int], str], new_rows: NDArray[np.int64] | None = None) -> "TermIndex":
+        """Returns the table in the form that lookups use. `sentence` gives the text of a segment."""
         arrays = self.counts, self.domain, self.entries, self.examples
-        return Terms(self.vocabulary(), *arrays, self.labels.__getitem__, sentence, new_rows)
+        return TermIndex(self.vocabulary(), *arrays, self.labels.__getitem__, sentence, new_rows)
 
     def write(self, folder: Path, sentence: Callable[[int], str]) -> None:
         """Writes a language's files of terms, which hold the labels and then the sentences themselves."""
@@ -112,7 +112,7 @@ def link_terms(language: Path, folder: Path) -> None:
 
 
 @dataclass(eq=False)
-class Terms:
+class TermIndex:
     """What is known of each row of a text's vocabulary. `domain` has the rows of the subject's terms, best first."""
 
     words: Vocabulary
@@ -122,10 +122,10 @@ class Terms:
     example_numbers: NDArray[np.int32]
     label: Callable[[int], str]
     sentence: Callable[[int], str]
-    new_rows: NDArray[np.int64] | None = None  # Those of `domain` that the latest documents brought, if that is known.
+    new_rows: NDArray[np.int64] | None = None  # The rows of `domain` that the latest documents brought, if known.
 
     @classmethod
-    def find(cls, folder: Path, words: Vocabulary) -> "Terms | None":
+    def find(cls, folder: Path, words: Vocabulary) -> "TermIndex | None":
         """Opens the terms of a language or of a model's side, if it was made from documents."""
         if not (folder / COUNTS).exists():
             return None
@@ -141,7 +141,7 @@ class Terms:
 
     @cached_property
     def heads(self) -> NDArray[np.int64]:
-        """For each row, that of its dictionary form."""
+        """For each row, the row of its dictionary form."""
         return np.arange(len(self.counts)) if self.entries is None else self.entries["head"].astype(np.int64)
 
     @cached_property
@@ -156,7 +156,7 @@ class Terms:
         return _texts(self.sentence, self.example_numbers[row])
 
     def documents(self, row: int) -> list[str]:
-        """Returns the names of the documents that its examples are from."""
+        """Returns the names of the documents that a row's examples are from."""
         return [] if self.entries is None else _texts(self.label, self.entries["documents"][row])
 
     def forms(self, row: int) -> list[str]:
@@ -186,7 +186,7 @@ class Terms:
 
     @cached_property
     def _abbreviations(self) -> dict[int, int]:
-        """By their long forms. Of two, the more frequent."""
+        """Maps each long form's row to the row of its most frequent abbreviation."""
         if self.entries is None:
             return {}
         rows = np.flatnonzero(self.entries["long_form"] != NONE)[::-1]
@@ -197,7 +197,8 @@ def _texts(text: Callable[[int], str], numbers: NDArray[np.int32]) -> list[str]:
     return [text(number) for number in numbers.tolist() if number != NONE]
 
 
-def required(terms: Terms | None, title: str) -> Terms:
+def required(terms: TermIndex | None, title: str) -> TermIndex:
+    """Returns the terms, or raises an error that says how to get some."""
     if terms is None:
         raise ConflictError(
             f"{title} was made from vectors, and so has no terms",

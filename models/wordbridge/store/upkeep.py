@@ -15,15 +15,15 @@ from wordbridge.store.language import encodings_of, lexicons_of
 from wordbridge.store.manifests import PairManifest, SpaceManifest
 from wordbridge.store.shelf import Shelf, Version
 
-Judged = type[PairManifest | SpaceManifest]
+ManifestWithVerdict = type[PairManifest | SpaceManifest]
 
 
 def prune(store: Store, keep: int, progress: Progress = SILENT, dry_run: bool = False) -> list[Version]:
-    """Removes what `surplus` lists, and returns it."""
+    """Removes what `unneeded_versions` lists, and returns it."""
     if dry_run:
-        return surplus(store, keep, progress)
+        return unneeded_versions(store, keep, progress)
     with store.staging() as trash, store.lock():
-        removed = surplus(store, keep, progress)
+        removed = unneeded_versions(store, keep, progress)
         delete_versions(removed, trash)
         for graph in list(store.home.glob("encodings/model-*/encoder.onnx")):
             # Versions link to an exported encoder's files, so one that has no other name is unused.
@@ -47,17 +47,17 @@ def delete_versions(versions: list[Version], trash: Path) -> None:
             remove_folder(cache, ignore_errors=True)
 
 
-def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:
+def unneeded_versions(store: Store, keep: int, progress: Progress) -> list[Version]:
     """Returns the versions that neither their shelf nor a kept pair or space needs.
 
-    Damage is named, and whatever the damaged thing may need is kept.
+    A damaged version gets a warning, and whatever it may need is kept.
     """
     found, pinned = [], set[tuple[str, str]]()
-    shelves: list[tuple[Shelf, list[str], Judged]] = []
+    shelves: list[tuple[Shelf, list[str], ManifestWithVerdict]] = []
     shelves += [(store.pair_shelf(*pair), list(pair), PairManifest) for pair in store.pairs()]
     shelves += [(store.space_shelf(name), store.languages(), SpaceManifest) for name in store.spaces()]
     for shelf, names, kind in shelves:
-        found += _surplus_of(shelf, keep, kind, progress)
+        found += _unneeded_on_shelf(shelf, keep, kind, progress)
         for version in (version for version in shelf.versions() if version not in found):
             try:
                 pinned |= kind.of(version).pins
@@ -65,15 +65,16 @@ def surplus(store: Store, keep: int, progress: Progress) -> list[Version]:
                 progress.note(f"Warning: {error}. Every version of its languages is kept.")
                 pinned |= {(name, one.id) for name in names for one in store.language_shelf(name).versions()}
     for name in store.languages():
-        unwanted = _surplus_of(store.language_shelf(name), keep, None, progress)
+        unwanted = _unneeded_on_shelf(store.language_shelf(name), keep, None, progress)
         found += [version for version in unwanted if (name, version.id) not in pinned]
     return found
 
 
-def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress) -> list[Version]:
-    """Spares the last `keep` that were served, as many that are newer, the last sound one and the last good one.
+def _unneeded_on_shelf(shelf: Shelf, keep: int, kind: ManifestWithVerdict | None, progress: Progress) -> list[Version]:
+    """Returns the versions that one shelf does not need.
 
-    A newer one is not spared if a rollback has taken documents of it out of the pair.
+    It needs the last `keep` served versions, as many newer ones, the last sound one and the last good one.
+    A newer one is not kept if a rollback has taken documents of it out of the pair.
     """
     try:
         current = shelf.current()
@@ -85,13 +86,13 @@ def _surplus_of(shelf: Shelf, keep: int, kind: Judged | None, progress: Progress
     if kind is PairManifest and current:
         taken_back = [version for version in shelf.rolled_back_from() if _has_other_documents(version, current)]
         newer = [version for version in newer if version not in taken_back]
-    spared = {*served[-keep:], *newer[-keep:]}
-    if spared >= set(versions):
+    kept = {*served[-keep:], *newer[-keep:]}
+    if kept >= set(versions):
         return []
     latest_first = list(dict.fromkeys([*reversed(served), *reversed(versions)]))
     sound = next((version for version in latest_first if version.is_sound()), None)
     good = next((version for version in reversed(served) if _is_good(version, kind) and version.is_sound()), None)
-    return [version for version in versions if version not in (*spared, sound, good)]
+    return [version for version in versions if version not in (*kept, sound, good)]
 
 
 def _has_other_documents(version: Version, current: Version) -> bool:
@@ -100,7 +101,7 @@ def _has_other_documents(version: Version, current: Version) -> bool:
     return False
 
 
-def _is_good(version: Version, kind: Judged | None) -> bool:
+def _is_good(version: Version, kind: ManifestWithVerdict | None) -> bool:
     with suppress(DamagedError):
         return kind is not None and kind.of(version).is_good
     return False

@@ -59,7 +59,7 @@ def may_be_in_use(error: OSError) -> bool:
 
 @cache
 def standard_input() -> Path:
-    """Standard input has no path here, so it is copied into a temporary file."""
+    """Copies standard input into a temporary file and returns its path. Standard input has no path on Windows."""
     path = Path(tempfile.mkdtemp(prefix=_INPUT_PREFIX), "stdin")
     atexit.register(shutil.rmtree, path.parent, ignore_errors=True)
     with path.open("wb") as file:
@@ -73,7 +73,7 @@ def is_standard_input(path: Path) -> bool:
 
 def start_python(arguments: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
     # A virtual environment's python.exe only starts the real one, which is the process to watch and to kill.
-    # `multiprocessing` passes it by in the same way.
+    # `multiprocessing` skips the launcher in the same way.
     python = getattr(sys, "_base_executable", sys.executable)
     if python != sys.executable:
         options["env"] = os.environ | {"__PYVENV_LAUNCHER__": sys.executable}
@@ -96,7 +96,10 @@ def is_closed(pipe: int) -> bool:
 
 
 class DescriptorChannel:
-    """The address is the parent's process id, and the tickets are its handles, which the child copies."""
+    """Carries open files to a child process.
+
+    The address is the parent's process id, and the tickets are its handles, which the child copies.
+    """
 
     def __init__(self, arguments: Sequence[str], **options: Any) -> None:
         self.process = start_python([*arguments, str(os.getpid())], **options)

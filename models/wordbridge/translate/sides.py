@@ -13,7 +13,7 @@ from wordbridge.errors import ConflictError
 from wordbridge.model.arrays import Rows
 from wordbridge.store.pins import Pin
 from wordbridge.store.side import SideFiles
-from wordbridge.store.terms import Terms
+from wordbridge.store.terms import TermIndex
 from wordbridge.store.vocabulary import Vocabulary, WordIndex
 
 
@@ -21,7 +21,7 @@ class WordList(NamedTuple):
     """One provider's words. Without `is_word`, none is punctuation. The `pin` names the language that they are from."""
 
     words: Vocabulary
-    terms: Terms | None = None
+    terms: TermIndex | None = None
     is_word: NDArray[np.bool_] | None = None
     pin: Pin | None = None
 

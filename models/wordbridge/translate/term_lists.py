@@ -5,8 +5,8 @@ from typing import NamedTuple
 from wordbridge.errors import ConflictError
 from wordbridge.glossary.ignoring import ignored_terms
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.migrations.documents import is_left_over
-from wordbridge.store.terms import Term, Terms, required
+from wordbridge.store.migrations.documents import is_from_earlier_release
+from wordbridge.store.terms import Term, TermIndex, required
 from wordbridge.term_kinds import KindChoice
 from wordbridge.translate.catalog import Catalog
 
@@ -15,7 +15,7 @@ class TermList(NamedTuple):
     """The terms of one version, and the words that the user has marked as not terms."""
 
     version: str
-    terms: Terms
+    terms: TermIndex
     ignored: list[str]
 
     def page(self, offset: int, limit: int, kind: KindChoice = "term") -> tuple[int, list[Term]]:
@@ -43,7 +43,7 @@ def _only_partner(catalog: Catalog, language: str) -> str | None:
     partners = catalog.partners_with_terms(language)
     if catalog.has_language(language) and (own := catalog.language(language)).terms:
         has_moved_on = any(PairManifest.of(store.pair(language, one)).memory for one in partners)
-        if not (is_left_over(own.version) and has_moved_on):
+        if not (is_from_earlier_release(own.version) and has_moved_on):
             return None
     return only_pair(language, partners)
 

@@ -61,7 +61,7 @@ def restore(store: Store, path: Path, project: str | None, machine: Machine, pro
     places, restored = _places_by_project(path, project), []
     bases = {name: _base_in(place) for name, place in places.items()}
     with Store(store.root).staging() as scratch:
-        copies = {name: _sound_copies(place, scratch / name) for name, place in places.items()}
+        copies = {name: _verified_copies(place, scratch / name) for name, place in places.items()}
         if not any(own.glossaries or own.documents or _record_of(places[name]) for name, own in copies.items()):
             raise NotFoundError(f"{path} has no copy with a name such as en+fr.sqlite or en+fr.documents.zip")
         for name in sorted(places, key=lambda name: bases[name] is not None):
@@ -78,7 +78,7 @@ def restore(store: Store, path: Path, project: str | None, machine: Machine, pro
 def _places_by_project(path: Path, project: str | None) -> dict[str, Path]:
     """Returns the file or the folder to restore into each project.
 
-    A project's copies go back to that project, unless just they are given, and another is named.
+    A project's copies go back to that project, unless `path` holds only them and `project` names another.
     """
     if record := _record_of(path):
         return {project or check_name(record.absolute().parent.name, "project"): path}
@@ -113,9 +113,9 @@ def _make_if_missing(store: Store, base: str | None, progress: Progress) -> None
     progress.note(f"Made the project {store.project} again. It has no keys yet.")
 
 
-def _sound_copies(path: Path, scratch: Path) -> _Copies:
+def _verified_copies(path: Path, scratch: Path) -> _Copies:
     """Checks a file, or those of a folder, and unpacks them into `scratch`."""
-    # A numbered file is an earlier copy, and is taken only if it is named.
+    # A numbered file is an earlier copy, and is restored only if `path` names it.
     files = sorted(path.glob("*")) if path.is_dir() else [path]
     archives = [one for one in files if is_archive(one, not path.is_dir())]
     if path.is_dir():

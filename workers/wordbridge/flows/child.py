@@ -23,7 +23,7 @@ from wordbridge.errors import UnavailableError
 
 
 class Child:
-    """Starts on its first call, and again if it has died. One call at a time."""
+    """A child process that takes one call at a time. It starts on the first call, and again if it has died."""
 
     def __init__(self, title: str) -> None:
         self._title = title

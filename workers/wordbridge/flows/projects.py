@@ -20,7 +20,7 @@ class ProjectSummary(BaseModel):
     name: str = Field(examples=["acme"])
     base: str | None = Field(None, description="The project that it builds on, all of which it can read.")
     created: datetime | None = None
-    pairs: list[str] = Field([], description="Those that have a version or a glossary.", examples=[["en/fr"]])
+    pairs: list[str] = Field([], description="The pairs that have a version or a glossary.", examples=[["en/fr"]])
     keys: int = 0
     problem: str | None = Field(None, description="Why it cannot be used.")
 
@@ -74,9 +74,9 @@ def _check_can_be_created(store: Store, base: str | None) -> None:
         raise ConflictError(f"projects/{store.project} is in the way, and is no project; move that folder away")
     if base is None:
         return
-    if further := base_of(store.of_project(base)):
+    if base_of_base := base_of(store.of_project(base)):
         raise InputError(
-            f"{base} builds on {further.project}, and bases do not chain; choose a project that has no base",
+            f"{base} builds on {base_of_base.project}, and bases do not chain; choose a project that has no base",
             code="chained-base",
         )
 

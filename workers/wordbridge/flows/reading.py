@@ -24,6 +24,8 @@ _WATCH_SECONDS = 0.02
 
 @dataclass(frozen=True)
 class Cap:
+    """The most time and memory that reading one document may take."""
+
     seconds: float = limits.DOCUMENT_SECONDS
     megabytes: int = limits.DOCUMENT_MEGABYTES
 
@@ -53,34 +55,37 @@ def read_paragraphs(language: str, given: Sequence[Given], progress: Progress, c
 def _spool_capped(child: Child, cap: Cap, reader: Reader, document: Document, path: Path) -> SpoolOutcome:
     if child.pid is None:
         child.call(get_ready.__module__, get_ready.__name__)
-    done, passed = threading.Event(), list[str]()
-    watcher = threading.Thread(target=_watch, args=(child, cap, done, passed), daemon=True)
+    done, exceeded = threading.Event(), list[str]()
+    watcher = threading.Thread(target=_enforce_cap, args=(child, cap, done, exceeded), daemon=True)
     watcher.start()
     try:
         outcome = child.call(spool.__module__, spool.__name__, reader, document, path)
     except (UnavailableError, MemoryError) as error:
-        if isinstance(error, UnavailableError) and child.pid:  # It lives, and lacks a library.
+        if isinstance(error, UnavailableError) and child.pid:  # The child is alive, but lacks a library.
             raise
         outcome = SpoolOutcome("its reader crashed, or ran out of memory; save it again, or as plain text")
     finally:
         done.set()
         watcher.join()
-    if passed:
+    if exceeded:
         child.close()
-        return SpoolOutcome(f"reading it takes over {passed[0]}; split it, save it as plain text, or raise the cap")
+        return SpoolOutcome(f"reading it takes over {exceeded[0]}; split it, save it as plain text, or raise the cap")
     return outcome
 
 
-def _watch(child: Child, cap: Cap, done: threading.Event, passed: list[str]) -> None:
-    """Kills the child when it passes the cap, and says which in `passed`. macOS enforces no limit on memory itself."""
+def _enforce_cap(child: Child, cap: Cap, done: threading.Event, exceeded: list[str]) -> None:
+    """Kills the child when it exceeds a limit, and appends that limit to `exceeded`.
+
+    The memory is polled, because macOS enforces no limit on it.
+    """
     deadline = time.monotonic() + cap.seconds
-    while not passed and not done.wait(_WATCH_SECONDS):
+    while not exceeded and not done.wait(_WATCH_SECONDS):
         if pid := child.pid:
             with suppress(psutil.NoSuchProcess):
                 process = psutil.Process(pid)
                 if time.monotonic() > deadline:
-                    passed.append(f"{cap.seconds:g} s")
+                    exceeded.append(f"{cap.seconds:g} s")
                 elif process.memory_info().rss > cap.megabytes * 10**6:
-                    passed.append(f"{cap.megabytes:,} MB of memory")
-                if passed:
+                    exceeded.append(f"{cap.megabytes:,} MB of memory")
+                if exceeded:
                     process.kill()

@@ -16,7 +16,7 @@ from xxhash import xxh3_128_hexdigest
 
 from wordbridge.errors import ConflictError
 from wordbridge.progress import Progress
-from wordbridge.store.files import checksum, move, patiently, remove_file, write_atomically
+from wordbridge.store.files import checksum, move, remove_file, retry_while_in_use, write_atomically
 from wordbridge.store.home import Store
 from wordbridge.system import STOP_SIGNALS, copy_permissions, may_be_in_use, sync
 
@@ -31,12 +31,12 @@ def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress
         for path in contents:
             check_is_closed(path)
         checksums = {path: checksum(partial) for path, partial in partials.items()}
-        foreign = [path for path in contents if _is_the_users(store, path, checksums[path])]
+        foreign = [path for path in contents if _would_lose_content(store, path, checksums[path])]
         with _uninterrupted():
             for path in foreign:
                 kept = set_aside(path)
                 progress.note(f"The earlier {path.name} was yours, or had been edited, so it is kept as {kept.name}.")
-            # The old ones go first, so that not even a crash leaves one of each.
+            # The old files are removed first, so that not even a crash leaves old files beside new ones.
             for path in list(contents)[1:]:
                 remove_file(path)
             for path, partial in partials.items():
@@ -48,14 +48,14 @@ def save(store: Store, files: Mapping[Path, Iterable[bytes]], progress: Progress
     for path, written in checksums.items():
         sync(path.parent)
         with suppress(OSError):  # With a read-only store, the next file is set aside too.
-            _record(store, path).parent.mkdir(exist_ok=True)
-            write_atomically(_record(store, path), written.encode())
+            _checksum_record(store, path).parent.mkdir(exist_ok=True)
+            write_atomically(_checksum_record(store, path), written.encode())
 
 
 def check_is_closed(path: Path) -> None:
     """Raises if the file cannot be replaced because a program has it open, which only Windows forbids."""
     try:
-        patiently(lambda: path.rename(path))  # This changes nothing, but needs the same access.
+        retry_while_in_use(lambda: path.rename(path))  # This changes nothing, but needs the same access.
     except OSError as error:
         if may_be_in_use(error):
             raise ConflictError(
@@ -72,6 +72,7 @@ def numbered(path: Path) -> Path:
 
 
 def set_aside(path: Path) -> Path:
+    """Renames a file to a numbered name, and returns that path."""
     move(path, kept := numbered(path))
     return kept
 
@@ -91,24 +92,24 @@ def _write(path: Path, partial: Path, pieces: Iterable[bytes]) -> None:
         raise
 
 
-def _is_the_users(store: Store, path: Path, new_checksum: str) -> bool:
-    """Whether replacing the file would lose anything."""
+def _would_lose_content(store: Store, path: Path, new_checksum: str) -> bool:
+    """Returns whether the file holds something that the store did not write, and that the new file lacks."""
     if not path.exists() or not path.stat().st_size:
         return False
     try:
         present = checksum(path)
-        return present != new_checksum and present.encode() != _record(store, path).read_bytes()
+        return present != new_checksum and present.encode() != _checksum_record(store, path).read_bytes()
     except OSError:
         return True
 
 
-def _record(store: Store, path: Path) -> Path:
+def _checksum_record(store: Store, path: Path) -> Path:
     return store.home / "written-files" / xxh3_128_hexdigest(os.fsencode(path))
 
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Holds Ctrl-C and its like back until the block has ended."""
+    """Delays Ctrl-C and other stop signals until the block has ended."""
     arrived: list[int] = []
     # Only the main thread gets signals.
     is_main = threading.current_thread() is threading.main_thread()

@@ -29,7 +29,7 @@ def delete_project(store: Store) -> None:
             )
         if not CAN_MOVE_OPEN_FILES:
             own_lock.close()  # A run that begins now has files open, so the move would fail.
-        # Moved out first, so that a killed run leaves no half of a project to be served.
+        # Moved out first, so that a killed run leaves no half-deleted project to be served.
         move(store.home, trash / store.project)
         sync(store.home.parent)
 
@@ -38,12 +38,12 @@ def check_can_be_deleted(store: Store) -> None:
     if store.is_default:
         raise ConflictError("the default project cannot be deleted", code="default-project")
     store.check_exists()
-    users = [one.project for one in all_projects(store) if one.project != store.project and _builds_on(one, store)]
-    if users:
+    dependents = [one.project for one in all_projects(store) if one.project != store.project and _builds_on(one, store)]
+    if dependents:
         raise ConflictError(
-            f"{store.project} is the base of {first_few(users, 10)}; delete those projects first",
+            f"{store.project} is the base of {first_few(dependents, 10)}; delete those projects first",
             code="base-in-use",
-            projects=users,
+            projects=dependents,
         )
 
 

@@ -39,7 +39,7 @@ def remove_documents(
 
 
 def _erase(store: Store, names: tuple[str, str], documents: list[PairDocument], versions: list[str]) -> tuple[int, int]:
-    """Returns how many uploads and how many jobs went."""
+    """Deletes the uploads and the jobs that may hold the documents' text. Returns how many of each it deleted."""
     ids, jobs = {one.id for one in documents}, Jobs(store)
     uploads = [folder for folder in Uploads(store).folders() if not ids.isdisjoint(_ids_in(folder / CONTENT))]
     erased = [job for job in jobs.newest() if job.finished and _may_quote(jobs, job, names, documents, versions)]
@@ -53,7 +53,10 @@ def _erase(store: Store, names: tuple[str, str], documents: list[PairDocument], 
 def _may_quote(
     jobs: Jobs, job: Job, names: tuple[str, str], documents: list[PairDocument], versions: list[str]
 ) -> bool:
-    """A job's result is of its version. The notes of a later extraction name the terms that have left the list."""
+    """Returns whether a job's result or notes may hold text of the documents.
+
+    A result may quote its version. The notes of a later extraction name the terms that have left the list.
+    """
     if not set(versions).isdisjoint((job.version or "").split("+")):
         return True
     with suppress(DamagedError):
@@ -66,19 +69,19 @@ def _may_quote(
 def _ids_in(path: Path) -> Iterator[str]:
     """Yields the id that an upload has as a document, and those of the files in it if it is a zip archive."""
     with suppress(OSError, InputError, zipfile.BadZipFile, RuntimeError, NotImplementedError):
-        most = limits.unpacked_bytes(path.stat().st_size)
+        max_bytes = limits.unpacked_bytes(path.stat().st_size)
         with path.open("rb") as stream:
-            yield _id_of(stream, most)
+            yield _id_of(stream, max_bytes)
         with zipfile.ZipFile(path) as archive:
             for member in members(archive):
                 with suppress(InputError, RuntimeError, NotImplementedError), archive.open(member) as content:
-                    yield _id_of(content, most)
+                    yield _id_of(content, max_bytes)
 
 
-def _id_of(stream: IO[bytes], most: int) -> str:
+def _id_of(stream: IO[bytes], max_bytes: int) -> str:
     digest = xxh3_128()
     with unpacked(stream, "the upload") as content:
-        while most > 0 and (block := content.read(_BLOCK_BYTES)):
+        while max_bytes > 0 and (block := content.read(_BLOCK_BYTES)):
             digest.update(block)
-            most -= len(block)
+            max_bytes -= len(block)
     return document_id(digest.hexdigest())

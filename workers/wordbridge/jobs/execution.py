@@ -40,6 +40,7 @@ CANCEL_POLL_SECONDS = 0.2
 
 
 def execute(jobs: Jobs, job: Job, machine: Machine) -> None:
+    """Does a job, and writes its result or its error into its record."""
     progress = RecordedProgress(jobs, job.id, job.kind)
     version: str | None = None
     error: WordbridgeError | None = None
@@ -178,7 +179,7 @@ def _remove(jobs: Jobs, job: Job, request: RemoveRequest, machine: Machine, prog
 
 
 def _keep_result(jobs: Jobs, job: Job, pieces: Callable[[Path], Iterable[bytes]]) -> None:
-    """`pieces` is given a folder for scratch files."""
+    """Writes a job's result file. `pieces` is called with a folder for scratch files."""
     with jobs.store.staging() as staged:
         with (staged / "result").open("wb") as stream:
             stream.writelines(pieces(staged))
@@ -186,7 +187,7 @@ def _keep_result(jobs: Jobs, job: Job, pieces: Callable[[Path], Iterable[bytes]]
         move(staged / "result", jobs.result_path(job.id))
 
 
-def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:
+def _exit_when_cancelled_or_orphaned(jobs: Jobs, job_id: str) -> None:
     while not is_closed(sys.stdin.fileno()) and not jobs.is_cancelled(job_id):
         time.sleep(CANCEL_POLL_SECONDS)
     os._exit(1)
@@ -194,7 +195,7 @@ def _exit_when_unwanted(jobs: Jobs, job_id: str) -> None:
 
 def main(home: str, project: str, job_id: str, device: str, model: str) -> None:
     jobs = Jobs(Store(home, project))
-    threading.Thread(target=_exit_when_unwanted, args=(jobs, job_id), daemon=True).start()
+    threading.Thread(target=_exit_when_cancelled_or_orphaned, args=(jobs, job_id), daemon=True).start()
     lower_priority()
     with jobs.executing(job_id) as job:
         if job.state == "running":  # Its worker may have died before this process had the lock.

@@ -7,7 +7,7 @@ from wordbridge.progress import Progress
 
 UPDATE_SECONDS = 0.5
 
-# For each kind of job, its stages in order, with about how long each takes. Any other stage holds the figure still.
+# For each kind of job, its stages in order, with about how long each takes. Other stages do not move the figure.
 _PLANS: dict[Kind, dict[str, float]] = {
     "add": {
         "reading documents": 4,
@@ -49,12 +49,12 @@ _MEMORY = {
 _MODEL = {stage: length / 5 for stage, length in _PLANS["train"].items() if stage != "publishing"}
 _PLANS["extract"] = {"reading documents": 12, **_MEMORY, **_MODEL, "inducing": 10, "publishing": 1}
 _PLANS["remove"] = {**_MEMORY, **_MODEL, "publishing": 1}
-# Each of these is all that its job does.
+# Each of these stages is all that its job does.
 _WHOLE_JOBS = ("reading vectors", "inducing")
 
 
 def share_done(kind: Kind, stage: str, fraction: float) -> float:
-    """Returns about how much of a job is done when a stage has come so far, or 0 for a stage that tells nothing."""
+    """Returns about what share of a job is done at this fraction of a stage, or 0 for an unlisted stage."""
     if stage in _WHOLE_JOBS and stage not in _PLANS.get(kind, {}):
         return fraction
     plan = _PLANS.get(kind, {})
@@ -70,7 +70,7 @@ class RecordedProgress(Progress):
         self._stage, self._written, self._done = "", 0.0, 0.0
 
     def update(self, stage: str, fraction: float) -> None:
-        # A stage may come again, and only the job's end is 1.
+        # A stage may be repeated, so the figure never falls. It reaches 1 only when the job ends.
         self._done = min(0.99, max(self._done, share_done(self._kind, stage, fraction)))
         if stage != self._stage or time.monotonic() > self._written + UPDATE_SECONDS:
             self._stage, self._written = stage, time.monotonic()

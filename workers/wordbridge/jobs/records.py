@@ -23,13 +23,13 @@ from wordbridge.open_sets import open_set
 from wordbridge.store.files import move, read_replaceable, remove_file, remove_folder, write_atomically
 from wordbridge.store.home import Store
 from wordbridge.store.locks import is_held, locked
-from wordbridge.store.migrations.jobs import read_record
+from wordbridge.store.migrations.jobs import upgraded_job_record
 
 Kind = Literal["add", "train", "align", "induce", "extract", "remove"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 
-SETTLING_NANOSECONDS = 2 * 10**9
+FILE_TIME_PRECISION_NANOSECONDS = 2 * 10**9
 
 
 class Cause(BaseModel):
@@ -94,15 +94,17 @@ class Jobs:
         return job
 
     def queued(self) -> list[str]:
-        """Oldest first. No job goes back to the queue, so each settled one is looked at only once."""
+        """Returns the ids of the queued jobs, oldest first. A job that has left the queue is never looked at again."""
         stamp, known, waiting = self._listed
         try:
             changed = self.root.stat().st_mtime_ns
         except (FileNotFoundError, NotADirectoryError):
             return []
         if changed != stamp:
-            # File times are coarse, so a very recent one may yet stand for a further change.
-            stamp, listed = changed * (abs(time.time_ns() - changed) > SETTLING_NANOSECONDS), set(self._ids())
+            # File times are coarse: after a very recent change, another one may leave the time the same.
+            is_recent = abs(time.time_ns() - changed) <= FILE_TIME_PRECISION_NANOSECONDS
+            stamp = 0 if is_recent else changed
+            listed = set(self._ids())
             known, waiting = listed, waiting | (listed - known)
         waiting = {job_id for job_id in waiting if (self.root / job_id / "queued").exists()}
         self._listed = stamp, known, waiting
@@ -116,7 +118,7 @@ class Jobs:
         return jobs
 
     def _ids(self) -> list[str]:
-        """A folder of the user's may be named like a job, but has no such files."""
+        """Returns the ids of all jobs. A user's folder that is named like a job lacks a job's files, and is skipped."""
         entries = list(os.scandir(self.root)) if self.root.exists() else []
         named = (entry.name for entry in entries if re.fullmatch(ID_PATTERN, entry.name))
         return [name for name in named if any((self.root / name / file).exists() for file in ("job.json", "queued"))]
@@ -124,9 +126,9 @@ class Jobs:
     def get(self, job_id: str) -> Job:
         job = self._read(job_id)
         if job.state == "running" and not self._is_alive(job_id):
-            with suppress(OSError), self.changing(job_id) as job:  # On a full disk it is still told.
+            with suppress(OSError), self.changing(job_id) as job:  # On a full disk, the caller still gets it.
                 if job.state == "running" and not self._is_alive(job_id):
-                    self._close_dead(job)
+                    self._finish_dead_job(job)
         return job
 
     def _is_alive(self, job_id: str) -> bool:
@@ -158,7 +160,7 @@ class Jobs:
             yield job
 
     def cancel(self, job_id: str) -> Job:
-        """A running job is asked to stop, and does so within a second."""
+        """Cancels a job. A running job is asked to stop, and does so within a second."""
         with self.changing(job_id) as job:
             if job.state == "queued":
                 finish(job, "cancelled")
@@ -183,10 +185,10 @@ class Jobs:
                 remove_file(folder / "queued")
 
     def _read(self, job_id: str) -> Job:
-        """A damaged record reads as a job that failed, so that nothing else stops at it."""
+        """Reads a job's record. A damaged record is returned as a failed job, so that it stops no other work."""
         folder = self.folder(job_id)
         try:
-            return Job.model_validate(read_record(read_replaceable(folder / "job.json")))
+            return Job.model_validate(upgraded_job_record(read_replaceable(folder / "job.json")))
         except (ValueError, FileNotFoundError, IsADirectoryError):
             then = datetime.fromtimestamp(folder.stat().st_mtime, UTC)
             error = f"jobs/{job_id}/job.json is damaged; submit the job again"
@@ -194,8 +196,8 @@ class Jobs:
                 id=job_id, kind="train", title="a damaged job", state="failed", error=error, created=then, finished=then
             )
 
-    def _close_dead(self, job: Job) -> None:
-        # It may have died between doing its work and saying so.
+    def _finish_dead_job(self, job: Job) -> None:
+        # The job may have died after it finished its work, but before it recorded that.
         published = self.store.served_version_made_by(job.id)
         is_done = self.result_path(job.id).exists() if job.kind == "induce" else published and job.kind != "remove"
         if is_done:

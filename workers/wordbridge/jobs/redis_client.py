@@ -18,15 +18,18 @@ _CAUSES: dict[type[Exception], str] = {
 }
 
 
-def cause(error: Exception) -> str:
-    """Goes on from "the queue". Inside a transaction, Redis gives the cause only as text."""
+def describe_redis_error(error: Exception) -> str:
+    """Returns the end of a sentence such as "the queue is down".
+
+    Inside a transaction, Redis gives the cause only as text.
+    """
     if "maxmemory" in str(error):
         return _CAUSES[exceptions.OutOfMemoryError]
     return next((text for kind, text in _CAUSES.items() if isinstance(error, kind)), f"refuses: {str(error)[-150:]}")
 
 
 def connect(url: str, timeout: float | None) -> Redis:
-    """Without retries: by default redis-py blocks for up to a minute on a frozen server."""
+    """Returns a client that never retries. By default, redis-py blocks for up to a minute on a frozen server."""
     try:
         return Redis.from_url(
             url, socket_timeout=timeout, socket_connect_timeout=timeout or 5, retry=Retry(NoBackoff(), 0)

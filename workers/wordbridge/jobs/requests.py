@@ -39,7 +39,7 @@ class AddRequest(CapOptions):
         [],
         max_length=limits.TEXT_UPLOADS,
         fail_fast=True,
-        description="In its place, uploaded documents. Their names tell their kinds.",
+        description="In place of `vectors`, uploaded documents. Their names tell their kinds.",
     )
     max_words: int = Field(limits.DEFAULT_WORDS, ge=2, le=limits.WORDS)
     replace: bool = False
@@ -67,11 +67,11 @@ class TrainRequest(Settings, TrainOptions):
     dictionary: Id | None = Field(
         None, description="The id of an uploaded dictionary to learn from. By default, the served version's."
     )
-    reading: Reading | None = Field(None, description="How to read that dictionary, if it does not speak for itself.")
+    reading: Reading | None = Field(None, description="How to read that dictionary, if its headers do not show it.")
     test: Id | None = Field(None, description="The id of an uploaded dictionary to be scored on.")
 
     def settings(self) -> Settings:
-        """Generated clients send every default, so only the other values count as set."""
+        """Returns the settings. Generated clients send every default, so only other values count as set."""
         return Settings(**self.model_dump(include=set(Settings.model_fields), exclude_defaults=True))
 
     def options(self) -> TrainOptions:
@@ -111,9 +111,9 @@ class ExtractRequest(ExtractOptions):
     tgt: LanguageName = Field(examples=["fr"])
     files: Uploaded = Field([], description="Uploaded bilingual files: TMX, XLIFF, PO, tables, or zips of them.")
     src_texts: Uploaded = Field([], description="Uploaded documents in the source language.")
-    tgt_texts: Uploaded = Field([], description="Those in the target language, whether translations of them or not.")
+    tgt_texts: Uploaded = Field([], description="Uploaded documents in the target language, translations or not.")
     dictionary: Id | None = Field(None, description="The id of an uploaded glossary. Its entries go into the pair's.")
-    reading: Reading | None = Field(None, description="How to read that glossary, if it does not speak for itself.")
+    reading: Reading | None = Field(None, description="How to read that glossary, if its headers do not show it.")
     format: FormatName = "xlsx"
 
     @model_validator(mode="after")
@@ -135,16 +135,16 @@ class PairDictionary(Body):
     src: LanguageName
     tgt: LanguageName
     dictionary: Id = Field(description="The id of an uploaded dictionary.")
-    reading: Reading | None = Field(None, description="How to read it, if it does not speak for itself.")
+    reading: Reading | None = Field(None, description="How to read the dictionary, if its headers do not show it.")
 
 
 class AlignRequest(ServingOptions):
     model_config = {"json_schema_extra": _options_last}
 
-    name: LanguageName = Field(description="Of the space.", examples=["europe"])
+    name: LanguageName = Field(description="The space's name.", examples=["europe"])
     languages: list[LanguageName] = Field(min_length=1, max_length=limits.SPACE_MEMBERS, fail_fast=True)
     dictionaries: list[PairDictionary] = Field(
-        [], max_length=1000, fail_fast=True, description="Besides those of the trained pairs, and the glossaries."
+        [], max_length=1000, fail_fast=True, description="Used besides the trained pairs' own and the glossaries."
     )
     refit: bool = Field(False, description="Move the maps of the languages that are in the space already.")
 

@@ -27,8 +27,8 @@ class Runner(Protocol):
 
     def count_workers(self) -> int: ...
 
-    def tend(self, stopping: threading.Event) -> None:
-        """Runs in a thread of the server until it stops."""
+    def run_in_background(self, stopping: threading.Event) -> None:
+        """Keeps the queued jobs moving. The server runs this in a thread until `stopping` is set."""
 
 
 def run_next_job(turns: Turns, machine: Machine, stopping: threading.Event | None = None) -> None:
@@ -44,7 +44,7 @@ def run_next_job(turns: Turns, machine: Machine, stopping: threading.Event | Non
                 child.wait(0.2)
     with suppress(NotFoundError, FileNotFoundError):  # Its project may have been deleted.
         log.info("job %s %s", job_id, jobs.get(job_id).state)
-        store.sweep()
+        store.remove_abandoned_builds()
 
 
 class LocalRunner:
@@ -60,12 +60,12 @@ class LocalRunner:
             )
 
     def submit(self, job_id: str) -> None:
-        """The record itself is the queue."""
+        """Does nothing, because this runner finds the queued jobs by their records."""
 
     def count_workers(self) -> int:
         return 1
 
-    def tend(self, stopping: threading.Event) -> None:
+    def run_in_background(self, stopping: threading.Event) -> None:
         while not stopping.wait(0.25):
             try:
                 if self._turns.waiting():
@@ -74,6 +74,6 @@ class LocalRunner:
                         run_next_job(self._turns, self._machine, stopping)
             except BlockingIOError:
                 pass
-            except Exception as error:  # Whatever it is, later jobs must still be run.
+            except Exception as error:  # Whatever the error, later jobs must still be run.
                 log.error("cannot start a job: %s", error)
                 stopping.wait(5)

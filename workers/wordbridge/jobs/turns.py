@@ -21,12 +21,14 @@ class Claim(NamedTuple):
 
 
 class Turns:
+    """Chooses which project's job runs next."""
+
     def __init__(self, store: Store) -> None:
         self.store = Store(store.root)
         self._jobs: dict[str, Jobs] = {}
 
     def waiting(self) -> list[tuple[Jobs, list[str]]]:
-        """Returns each project that has waiting jobs, with their ids. The one whose turn it is comes first."""
+        """Returns each project that has waiting jobs, with their ids. The project whose turn it is comes first."""
         known = self._jobs
         self._jobs = {name: known.get(name) or Jobs(self.store.of_project(name)) for name in project_names(self.store)}
         found = []
@@ -34,7 +36,7 @@ class Turns:
             with suppress(FileNotFoundError):  # The project has just been deleted.
                 if queued := jobs.queued():
                     found.append((jobs, queued))
-        return sorted(found, key=lambda one: (_last_turn(one[0]), one[1][0]))
+        return sorted(found, key=lambda one: _turn_order(*one))
 
     def queued(self) -> list[str]:
         return [job_id for _, queued in self.waiting() for job_id in queued]
@@ -49,6 +51,11 @@ class Turns:
                             (jobs.root / _LAST_TURN).write_text(str(time.time_ns()))
                         return Claim(jobs, job_id, lock)
         return None
+
+
+def _turn_order(jobs: Jobs, queued: list[str]) -> tuple[int, str]:
+    """Returns a sort key: the time of the project's last turn, and then the id of its oldest job."""
+    return _last_turn(jobs), queued[0]
 
 
 def _last_turn(jobs: Jobs) -> int:

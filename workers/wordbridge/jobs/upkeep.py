@@ -11,7 +11,7 @@ from wordbridge.store.files import remove_folder
 
 
 def prune_jobs(jobs: Jobs, age: timedelta, dry_run: bool = False) -> int:
-    """Removes what is older than `age`, and returns how many went. An upload stays while an unfinished job names it."""
+    """Removes what is older than `age`, and returns the count. An upload stays while an unfinished job names it."""
     before, removed, in_use = time.time() - age.total_seconds(), 0, ""
     for job in jobs.newest():
         if job.finished is None:

@@ -1,4 +1,4 @@
-"""What a store's servers and workers know of one another: their queue's name, and which workers are alive."""
+"""Names a store's queue, and counts the workers that are alive."""
 
 import secrets
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def queue_name(store: Store) -> str:
 
 
 @contextmanager
-def at_work(store: Store) -> Iterator[None]:
+def registered_as_worker(store: Store) -> Iterator[None]:
     """Counts this process as a worker. It holds a lock, which the kernel drops if it is killed."""
     path = store.home / "jobs" / f"worker-{secrets.token_hex(8)}.lock"
     with store.lock():

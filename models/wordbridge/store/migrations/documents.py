@@ -34,7 +34,7 @@ def pinned_documents(version: Version, manifest: PairManifest) -> PairDocuments:
     return documents.joined_by(corpora, manifest.created, from_language=True) if len(corpora) == 2 else documents
 
 
-def is_left_over(language: Version) -> bool:
+def is_from_earlier_release(language: Version) -> bool:
     """Returns whether an earlier release made this language, as its `extract` did for each side of a pair."""
     return LanguageManifest.of(language).format_version < _FIRST_OWNING_FORMAT
 

@@ -12,13 +12,13 @@ _ADDED = (
     (2, "steps", "old_place", "INTEGER", "NULL"),
     (3, "changes", "author", "TEXT", "NULL"),
 )
-# Version 1 allows only two states, and SQLite cannot drop a check but with its table.
+# Version 1 allows only two states, and SQLite can drop a check only together with its table.
 _COLUMNS = "first, second, state, note, time, first_key, second_key"
 _ENTRIES = f"CREATE TABLE entries ({_COLUMNS.replace(',', ' TEXT NOT NULL,')} TEXT NOT NULL, UNIQUE (first, second))"
 
 
 def upgrade(db: sqlite3.Connection, version: int) -> None:
-    """Changes a file of this version, inside the transaction of its first write."""
+    """Upgrades a database from this schema version, inside the transaction of its first write."""
     if version == 1:
         db.execute("ALTER TABLE entries RENAME TO old_entries")
         db.execute(_ENTRIES)
@@ -30,7 +30,7 @@ def upgrade(db: sqlite3.Connection, version: int) -> None:
 
 
 def view_as_upgraded(db: sqlite3.Connection, version: int) -> None:
-    """Lets one connection read the file as if it were upgraded. It stays as it is, since it may be read-only."""
+    """Lets one connection read the file as if it were upgraded. The file is not changed, since it may be read-only."""
     missing = _missing(version)
     for table in dict.fromkeys(table for table, *_ in missing):
         added = ", ".join(f"{default} AS {name}" for owner, name, _, default in missing if owner == table)

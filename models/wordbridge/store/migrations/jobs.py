@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 
 
-def read_record(text: bytes) -> Any:
+def upgraded_job_record(text: bytes) -> Any:
     """Returns a job's record. Format 2 gave an alignment the kind `train`."""
     record = orjson.loads(text)
     if isinstance(record, dict) and record.get("kind") == "train" and str(record.get("title")).startswith("align "):

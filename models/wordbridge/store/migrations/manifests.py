@@ -6,7 +6,7 @@ import json
 _DROPPED_KEYS = {2: ("dictionary_digest", "glossary_tag", "updated_from")}
 
 
-def as_today(text: bytes) -> bytes:
+def upgraded_manifest(text: bytes) -> bytes:
     """Returns the manifest without the keys that have gone since its format."""
     manifest = json.loads(text)
     dropped = _DROPPED_KEYS.get(manifest["format_version"], ())

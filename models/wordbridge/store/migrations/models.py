@@ -12,7 +12,7 @@ import orjson
 Tree = dict[str, Any]
 
 _SPACES = {"main": "vectors", "family": "forms"}
-# The first pattern that matches gives a feature's name. What none matches keeps its own.
+# The first pattern that matches gives a feature's name. A name that matches none is kept.
 _FEATURES = {
     r"main map: (.*)": r"vectors: \1",
     r"guess: (.*)": r"vectors: guess, \1",
@@ -39,8 +39,8 @@ _SOURCES = {
     "families": "forms",
     "kin": "seeds",
 }
-# These were constants of the code.
-_SUPPORT = {"letters": 0.5, "encoder": 1.2, "contexts": 3.0, "parts": 3.0}
+# Format 2 did not store these weights.
+_RIVAL_WEIGHTS = {"letters": 0.5, "encoder": 1.2, "contexts": 3.0, "parts": 3.0}
 
 
 def read_tree(text: bytes) -> Any:
@@ -76,7 +76,7 @@ def _renamed(tree: Tree, **names: str | None) -> Tree:
 
 
 def _bitext(tree: Tree) -> Tree:
-    """Format 3 ranked a bitext's answers by the weights in its release's code."""
+    """Returns a bitext of format 3 with its ranking weights, which that format did not store."""
     rules = orjson.loads(Path(__file__).with_name("format-3-weights.json").read_bytes())
     return tree | {"rules": rules, "provenance": _renamed(tree["provenance"], segment_ids=None)}
 
@@ -92,7 +92,7 @@ def _side(tree: Tree) -> Tree:
     main = side["spaces"]["vectors"]
     main["vectors"] = main["vectors"].replace(" images", " vectors")  # The name of a file of its own.
     if side["rivals"]:
-        weights = {name: weight for name, weight in _SUPPORT.items() if name in side["spaces"]}
+        weights = {name: weight for name, weight in _RIVAL_WEIGHTS.items() if name in side["spaces"]}
         side["rivals"] = _renamed(side["rivals"], hubness=None) | {"weights": weights}
     if statistics := side["seed_statistics"]:
         associations = statistics["associations"].items()

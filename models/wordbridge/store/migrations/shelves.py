@@ -1,4 +1,4 @@
-"""Stands in for the list of served versions, which formats 1 and 2 did not keep."""
+"""Supplies the list of served versions, which formats 1 and 2 did not keep."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Stands in for the files that a version of an earlier format lacks.
+"""Supplies defaults for the files that a version of an earlier format lacks.
 
 A version is verified before it is opened, so a file that is not there was never written.
 """
@@ -27,7 +27,7 @@ _ARRAYS: dict[str, Callable[[Path], NDArray[Any]]] = {
 
 
 def read_array(path: Path) -> NDArray[Any]:
-    """Returns a version's array, or what stands in for it."""
+    """Returns a version's array, or its default if the file is missing."""
     return map_array(path) if path.exists() else _ARRAYS[path.name](path.parent)
 
 
@@ -52,7 +52,7 @@ def read_held_out(path: Path) -> dict[str, bool]:
 
 
 def model_not_kept(title: str) -> OutdatedError:
-    """Returns the error for what format 1 cannot do, since nothing can stand in for a model."""
+    """Returns the error for what format 1 cannot do, since it kept no model."""
     return OutdatedError(
         f"{title} was trained by an earlier release, which kept no model to guess words or to tell their forms "
         "apart with; train again"

@@ -23,7 +23,7 @@ from wordbridge.store.holdings import listed_documents
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
 from wordbridge.store.shelf import Version
-from wordbridge.store.terms import NONE, Terms, TermTable
+from wordbridge.store.terms import NONE, TermIndex, TermTable
 from wordbridge.texts.corpus import Corpus
 from wordbridge.texts.corpus_writer import CorpusWriter
 from wordbridge.texts.terms import CorpusTerms
@@ -144,7 +144,7 @@ def _write_packs(held: Held, language: str, folder: Path) -> None:
             merged([(pack, own)], language, folder / str(number))
 
 
-def _new_terms(terms: CorpusTerms, earlier_ids: Collection[str], earlier: Terms | None) -> Rows:
+def _new_terms(terms: CorpusTerms, earlier_ids: Collection[str], earlier: TermIndex | None) -> Rows:
     """Returns the listed terms that were not listed before, and that stand mostly in the new documents."""
     if not earlier_ids:
         return terms.listed

@@ -11,7 +11,7 @@ from wordbridge.store.holdings import documents_of
 from wordbridge.store.home import Store
 from wordbridge.store.language import Language
 from wordbridge.store.manifests import PairManifest
-from wordbridge.store.migrations.documents import aligned_elsewhere, is_left_over
+from wordbridge.store.migrations.documents import aligned_elsewhere, is_from_earlier_release
 from wordbridge.store.shelf import Shelf, Version
 
 
@@ -55,7 +55,7 @@ def with_documents_of(
     if names := [one.name for one in joined.listed if one.id in unwanted]:
         progress.note(f"Not taken from the languages, since they were taken out of the pair: {first_few(names)}.")
     joined = joined.without(unwanted)
-    if any(is_left_over(language.version) for language in languages):
+    if any(is_from_earlier_release(language.version) for language in languages):
         joined = _without_misplaced(joined, _of_other_languages(store, joined), progress)
     if new := [one.name for one in joined.without(set(documents.ids)).listed]:
         progress.note(f"The pair takes {counted(len(new), 'document')} from its languages: {first_few(new)}.")

@@ -17,7 +17,7 @@ from wordbridge.store.corpus import CorpusFiles
 from wordbridge.store.holdings import listed_documents
 from wordbridge.store.home import Store
 from wordbridge.store.manifests import PairDocument, PairManifest, SpaceManifest
-from wordbridge.store.migrations.documents import is_left_over
+from wordbridge.store.migrations.documents import is_from_earlier_release
 from wordbridge.store.shelf import Shelf, Version
 from wordbridge.store.upkeep import delete_versions
 from wordbridge.translate.pair import ServedPair
@@ -144,7 +144,7 @@ def _left_over_languages(store: Store, names: tuple[str, str], ids: set[str], ow
         pinned = {pin for shelf, kind in others for version in shelf.versions() for _, pin in kind.of(version).pins}
         for version in (version for name in names for version in store.language_shelf(name).versions()):
             own = _ids_of(version)
-            if own & ids and own <= owned and version.id not in pinned and is_left_over(version):
+            if own & ids and own <= owned and version.id not in pinned and is_from_earlier_release(version):
                 yield version
     except DamagedError:
         return

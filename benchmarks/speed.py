@@ -6,7 +6,9 @@ VECTORS holds LANG.vec, and DICTIONARIES holds SRC-TGT.train.5k.tsv and SRC-TGT.
 import argparse
 import json
 import os
+import random
 import shutil
+import string
 import subprocess
 import sys
 import tempfile
@@ -14,6 +16,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
+from statistics import median
 
 import httpx
 import numpy as np
@@ -21,9 +24,10 @@ import psutil
 from gensim.models import KeyedVectors
 
 from benchmarks import harness
-from benchmarks.harness import WORDBRIDGE, load, print_row, seconds_of, server, wordbridge
+from benchmarks.harness import WORDBRIDGE, Load, Server, load, print_row, seconds_of, server, wordbridge
 from wordbridge.glossary.database import Glossary
 from wordbridge.glossary.entries import Edit
+from wordbridge.glossary.following import STALE_SECONDS
 from wordbridge.retrieval.rules import query_vectors
 from wordbridge.store.files import checksum
 from wordbridge.store.home import Store
@@ -34,6 +38,7 @@ from wordbridge.translate import Translator
 PEERS = [sys.executable, "-m", "benchmarks.peers"]
 # Of a product larger than this, a twentieth of the rows is timed.
 SAMPLED_PRODUCT = 10**10
+QUERY_BYTES, QUERIES, EDITS = 1000, 5, 10
 
 
 def bare_product(rows: int, columns: int) -> float:
@@ -50,13 +55,91 @@ def bare_product(rows: int, columns: int) -> float:
     return share * seconds_of(multiply)
 
 
+def pair_query(pair: list[str]) -> str:
+    return f"src={pair[0]}&tgt={pair[1]}"
+
+
+def lookups_beside_bulk(running: Server, pair: list[str], words: list[str], scratch: Path) -> tuple[Load, str]:
+    """Returns one client's lookups during eight bulk requests at the limit, and how those went."""
+    body = json.dumps({"src": pair[0], "tgt": pair[1], "words": (words * 10)[:100_000], "k": 10})
+    (scratch / "body.json").write_text(body)
+    send = ["nice", "curl", "-sf", "--noproxy", "*", "-o", os.devnull, "--json", f"@{scratch / 'body.json'}"]
+    outcomes = []
+
+    def in_bulk() -> None:
+        clients = [subprocess.Popen([*send, f"{running.url}/induce"]) for _ in range(8)]
+        server_process, started, peak = psutil.Process(running.pid), time.perf_counter(), 0
+        while any(client.poll() is None for client in clients):
+            family = (one.memory_info() for one in [server_process, *server_process.children(recursive=True)])
+            peak = max(peak, sum(one.rss - one.shared for one in family))
+            time.sleep(0.25)
+        finished, seconds = sum(client.returncode == 0 for client in clients), time.perf_counter() - started
+        outcomes.append(f"{finished} of 8 in {seconds:.0f} s; {peak / 1e6:.0f} MB private")
+
+    return load(running.url, pair_query(pair), words, 1, in_bulk), outcomes[0]
+
+
+def lookups_beside_searches(running: Server, pair: list[str], words: list[str]) -> Load:
+    """Returns one client's lookups while 32 others ask for uncached searches."""
+    with ThreadPoolExecutor() as pool:
+        searching = pool.submit(load, running.url, f"{pair_query(pair)}&retrieval=nn", words)
+        meanwhile = load(running.url, pair_query(pair), words, clients=1)
+        searching.result()
+    return meanwhile
+
+
+def expand_unknown_words(running: Server, pair: list[str], words: list[str]) -> tuple[float, Load]:
+    """Returns the median seconds of a full query of made-up words, and one client's lookups during such queries."""
+    draw, times = random.Random(0), []
+
+    def expand() -> None:
+        made_up = ("".join(draw.choices(string.ascii_lowercase, k=7)) for _ in range(QUERY_BYTES // 8))
+        query = {"src": pair[0], "tgt": pair[1], "query": " ".join(made_up)}
+        client.get(f"{running.url}/expand", params=query).raise_for_status()
+
+    with httpx.Client(trust_env=False, timeout=120) as client:
+        expand()  # It loads the dictionaries.
+        meanwhile = load(
+            running.url, pair_query(pair), words, 1, lambda: times.extend(seconds_of(expand) for _ in range(QUERIES))
+        )
+    return median(times), meanwhile
+
+
+def check_after_edits(running: Server, glossary: Glossary, words: list[str]) -> tuple[float, float, Load]:
+    """Returns the median seconds of the first check after an edit and of the next, and one client's lookups."""
+    pair, first, second = [glossary.source, glossary.target], [], []
+    body = {"src": pair[0], "tgt": pair[1], "segments": [{"source": " ".join(words[:20]), "target": "nothing"}]}
+
+    def check() -> None:
+        client.post(f"{running.url}/check", json=body).raise_for_status()
+
+    def edit_and_check() -> None:
+        for number in range(EDITS):
+            glossary.apply([Edit(f"new term {number}", "new", "approved")])
+            time.sleep(STALE_SECONDS)  # Until the server is sure to see the edit.
+            first.append(seconds_of(check))
+            second.append(seconds_of(check))
+
+    with httpx.Client(trust_env=False, timeout=120) as client:
+        check()  # It builds the termbase.
+        meanwhile = load(running.url, pair_query(pair), words, 1, edit_and_check)
+    return median(first), median(second), meanwhile
+
+
+def fill_glossary(glossary: Glossary, words: list[str], targets: list[str]) -> None:
+    """Gives each target word an entry. The first of them are for `words`, and every fifth is rejected."""
+    sources = words + [f"term {number}" for number in range(len(targets) - len(words))]
+    pairs = enumerate(zip(sources, targets, strict=True))
+    glossary.apply(Edit(*pair, "approved" if number % 5 else "rejected") for number, pair in pairs)
+
+
 class Bench:
     """Each public method prints its rows. The large pair is the one that is served."""
 
     def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
         self.args, self.scratch, self.home = args, scratch, scratch / "store"
         self.large, self.small = args.large.split("-"), args.small.split("-")
-        self.query = f"src={self.large[0]}&tgt={self.large[1]}"
+        self.query = pair_query(self.large)
         for path in args.vectors.glob("*.vec"):  # Both readers should find the file in the page cache.
             checksum(path)
         self.added = {
@@ -86,6 +169,20 @@ class Bench:
         shelf = Store(self.home).pair_shelf(*self.large).folder
         shutil.copytree(shelf, self.scratch / "served" / "pairs" / shelf.name)
         return self.scratch / "served"
+
+    @cached_property
+    def _with_glossary(self) -> Path:
+        """The served store with 100,000 glossary entries."""
+        home = shutil.copytree(self._served, self.scratch / "with glossary")
+        fill_glossary(Glossary(Store(home), *self.large), self._words, self._side("target").words.first(100_000))
+        return home
+
+    @cached_property
+    def _by_auto(self) -> Path:
+        """A store in which `auto` has trained the large pair."""
+        if self.args.home is None:
+            self._train(self.large)
+        return self.args.home or self.home
 
     def _side(self, name: str) -> SideFiles:
         return SideFiles(Store(self._served).pair(*self.large).folder / name)
@@ -172,21 +269,25 @@ class Bench:
 
     def guesses(self) -> None:
         """The words are the vocabulary's own, misspelled."""
-        if self.args.home is None:
-            self._train(self.large)
-        translator = Translator.open(*self.large, self.args.home or self.home)
+        translator = Translator.open(*self.large, self._by_auto)
         known = [answer.word for answer in translator.induce(self._words, 1) if answer.word.isalpha()]
         unknown = [f"{word}{ending}" for ending in ("q", "xq") for word in known][:10_000]
         translator.induce(unknown[:3], guess=True)
         ours = seconds_of(lambda: [translator.induce([word], guess=True) for word in unknown[:200]], 3) / 200
         theirs = seconds_of(lambda: [translator.induce([word], 10, "csls") for word in known[:200]], 3) / 200
         print_row("one guess", f"{1e3 * ours:.1f} ms", f"a search, {1e3 * theirs:.1f} ms", f"{ours / theirs:.2f} times")
-        folder = Store(self.args.home or self.home).pair(*self.large).folder
+        folder = Store(self._by_auto).pair(*self.large).folder
         source, index = SideFiles(folder / "source"), harness.flat_index(SideFiles(folder / "target").space)
         theirs = seconds_of(lambda: index.search(query_vectors("csls", source.space[:10_000]), 10))
         ours = seconds_of(lambda: translator.induce(unknown, guess=True))
         beside = f"a batched flat search, {theirs:.1f} s"
         print_row("10,000 guesses", f"{ours:.1f} s", beside, f"{ours / theirs:.2f} times")
+
+    def expand(self) -> None:
+        frequent = Vocabulary.read(Store(self.home).language(self.large[0]).folder).first(5000)
+        with server(*WORDBRIDGE, "serve", "--home", self._by_auto) as running:
+            seconds, meanwhile = expand_unknown_words(running, self.large, frequent)
+        print_row("`GET /expand`, 1 kB of unknown words", f"{seconds:.2f} s", "", f"one client's lookups: {meanwhile}")
 
     def lookups(self) -> None:
         with server(*PEERS, "empty") as empty, server(*WORDBRIDGE, "serve", "--home", self._served) as ours:
@@ -196,16 +297,9 @@ class Bench:
 
     def glossary(self) -> None:
         """Every word that is asked has an entry."""
-        home = shutil.copytree(self._served, self.scratch / "with glossary")
-        targets = self._side("target").words.first(100_000)
-        sources = self._words + [f"term {number}" for number in range(len(targets) - len(self._words))]
-        Glossary(Store(home), *self.large).apply(
-            Edit(*pair, "approved" if n % 5 else "rejected")
-            for n, pair in enumerate(zip(sources, targets, strict=True))
-        )
         with (
             server(*WORDBRIDGE, "serve", "--home", self._served) as plain,
-            server(*WORDBRIDGE, "serve", "--home", home) as ours,
+            server(*WORDBRIDGE, "serve", "--home", self._with_glossary) as ours,
         ):
             runs = [[load(one.url, f"{self.query}&k=5", self._words) for one in (ours, plain)] for _ in range(3)]
         mine, theirs = map(max, zip(*runs, strict=True))
@@ -216,26 +310,22 @@ class Bench:
             f"{mine.rate / theirs.rate:.2f} of its rate",
         )
 
+    def edits(self) -> None:
+        with server(*WORDBRIDGE, "serve", "--home", self._with_glossary) as running:
+            glossary = Glossary(Store(self._with_glossary), *self.large)
+            first, second, meanwhile = check_after_edits(running, glossary, self._words)
+        print_row(
+            "`POST /check` after an edit, 100,000 glossary entries",
+            f"{1e3 * first:.0f} ms",
+            f"the next, {1e3 * second:.0f} ms",
+            f"one client's lookups: {meanwhile}",
+        )
+
     def mixed(self) -> None:
-        """Eight bulk requests at the limit, while one client looks words up."""
-        body = json.dumps({"src": self.large[0], "tgt": self.large[1], "words": (self._words * 10)[:100_000], "k": 10})
-        (self.scratch / "body.json").write_text(body)
-        send = ["nice", "curl", "-sf", "--noproxy", "*", "-o", os.devnull, "--json", f"@{self.scratch / 'body.json'}"]
-
-        def in_bulk() -> None:
-            clients = [subprocess.Popen([*send, f"{running.url}/induce"]) for _ in range(8)]
-            server_process, started, peak = psutil.Process(running.pid), time.perf_counter(), 0
-            while any(client.poll() is None for client in clients):
-                family = (one.memory_info() for one in [server_process, *server_process.children(recursive=True)])
-                peak = max(peak, sum(one.rss - one.shared for one in family))
-                time.sleep(0.25)
-            finished, seconds = sum(client.returncode == 0 for client in clients), time.perf_counter() - started
-            outcomes.append(f"{finished} of 8 in {seconds:.0f} s; {peak / 1e6:.0f} MB private")
-
-        outcomes: list[str] = []
         with server(*WORDBRIDGE, "serve", "--home", self._served) as running:
-            _, idle, busy = (load(running.url, self.query, self._words, 1, during) for during in (None, None, in_bulk))
-        print_row("lookups beside eight bulk requests", busy, f"idle, {idle}", *outcomes)
+            _, idle = (load(running.url, self.query, self._words, 1) for _ in range(2))
+            busy, outcome = lookups_beside_bulk(running, self.large, self._words, self.scratch)
+        print_row("lookups beside eight bulk requests", busy, f"idle, {idle}", outcome)
 
     def bulk(self) -> None:
         source, index = self._side("source"), harness.flat_index(self._side("target").space)
@@ -254,11 +344,9 @@ class Bench:
     def searches(self) -> None:
         with server(*PEERS, self._served) as naive:
             theirs = load(naive.url, self.query, self._words)
-        with server(*WORDBRIDGE, "serve", "--home", self._served) as running, ThreadPoolExecutor() as pool:
+        with server(*WORDBRIDGE, "serve", "--home", self._served) as running:
             ours = load(running.url, f"{self.query}&retrieval=csls", self._words)
-            searching = pool.submit(load, running.url, f"{self.query}&retrieval=nn", self._words)
-            meanwhile = load(running.url, self.query, self._words, clients=1)
-            searching.result()
+            meanwhile = lookups_beside_searches(running, self.large, self._words)
         print_row(
             "uncached searches, 32 clients",
             ours,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import unquote_plus
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
@@ -21,8 +21,9 @@ class QuickRoute(APIRoute):
         checked = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(self.endpoint)
 
         async def handle(request: Request) -> Response:
-            pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
-            if len(query := dict(pairs)) < len(pairs):
+            # `parse_qsl` would take a tenth of the request's time.
+            pairs = [one.partition("=") for one in request.scope["query_string"].decode("latin-1").split("&")]
+            if len(query := {name: unquote_plus(value) for name, _, value in pairs}) < len(pairs):
                 return await usual(request)
             try:
                 return await checked(request, **query)

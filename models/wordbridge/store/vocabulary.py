@@ -87,6 +87,11 @@ class Vocabulary:
     def __getitem__(self, row: int) -> str:
         return self._text[self._offsets[row] : self._offsets[row + 1] - 1].decode()
 
+    def listed(self, rows: Sequence[int]) -> list[str]:
+        """Returns the words of some rows. For a few, this is quicker than `take`."""
+        text, offsets = self._text, self._offsets
+        return [text[offsets[row] : offsets[row + 1] - 1].decode() for row in rows]
+
     def take(self, rows: NDArray[np.integer]) -> list[str]:
         """Many words at once, without a step in Python for each."""
         offsets = np.asarray(self._offsets)
@@ -116,7 +121,7 @@ class Vocabulary:
         hashes, rows = map(np.asarray, self._foldings)
         if not len(hashes):
             return []
-        wanted = np.fromiter((xxh3_64_intdigest(word.encode()) for word in folded), np.uint64, len(folded))
+        wanted = np.fromiter(map(xxh3_64_intdigest, map(str.encode, folded)), np.uint64, len(folded))
         places = np.minimum(hashes.searchsorted(wanted), len(hashes) - 1)
         return sorted(set(rows[places[hashes[places] == wanted]].tolist()))
 

@@ -51,6 +51,11 @@ class ModelFiles:
     def has_model(self) -> bool:
         return self.read_model is not None
 
+    @property
+    def is_open(self) -> bool:
+        """Whether nothing is left to load."""
+        return not self.has_model or "live" in vars(self)
+
     @cached_property
     def live(self) -> "LiveModel":
         """Most lookups are answered by the table, so the model is opened only when one is not."""

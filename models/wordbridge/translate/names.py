@@ -1,5 +1,7 @@
 """Keeps a name or a code from being given as an unrelated word. Vectors put `Wuhan` beside `pékin`."""
 
+from functools import lru_cache
+
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
@@ -13,6 +15,8 @@ MIN_LIKENESS = 0.78
 # From these confidences on, an answer stands although it is not spelled like the word: for a name with a capital,
 # and for a word in lower case that no dictionary lists.
 SURE_OF_NAME, SURE_OF_WORD = 0.7, 0.3
+# A name is compared with each of its candidates, and many names have the same candidates.
+_sounds_of = lru_cache(2**14)(sounds_of)
 
 
 def may_be_name(word: str) -> bool:
@@ -53,7 +57,7 @@ def is_transliteration(name: str, word: str, language: str) -> bool:
     if one == other:
         return name.lower() == word.lower() or not is_everyday(word, language)
     # Two scripts spell one name less alike than one does.
-    spellings = (one, other) if name.isascii() == word.isascii() else (sounds_of(name), sounds_of(word))
+    spellings = (one, other) if name.isascii() == word.isascii() else (_sounds_of(name), _sounds_of(word))
     is_alike = Indel.normalized_similarity(*spellings) >= MIN_LIKENESS and not name.isupper()
     return is_alike and (name.islower() or not is_everyday(word, language))
 

@@ -21,14 +21,15 @@ def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list
     word, numbers = itself.word, _numbers(itself.word)
     is_number, is_phrase = not any(map(str.isalpha, word)), " " in word
     is_code = not (is_number or is_phrase or word[0].isdecimal())
-    twin = next((entry for entry in entries if entry.word.casefold() == word.casefold()), None)
+    folded = word.casefold()
+    twin = next((entry for entry in entries if entry.word.casefold() == folded), None)
 
     def may_stand(entry: Translation) -> bool:
-        if not has_digits(entry.word):
+        if not (own := _numbers(entry.word)):
             return not is_number  # It may be another number in words.
-        return _numbers(entry.word) == numbers and (not is_code or skeleton(word) in skeleton(entry.word))
+        return own == numbers and (not is_code or skeleton(word) in skeleton(entry.word))
 
-    kept = [entry for entry in entries if may_stand(entry)]
+    kept = list(filter(may_stand, entries))
     if kept and not (is_number or is_code) and _is_translated(kept[0], is_phrase):
         return kept
     if twin:

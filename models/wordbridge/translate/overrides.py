@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from wordbridge import limits
@@ -23,6 +24,7 @@ REMEMBERED_WORDS = 2**17
 QUICK_ENTRIES = 50
 # About so many other forms of a rejected translation may stand in a list.
 REJECTED_FORMS = 3
+_is_fresh = attrgetter("is_fresh")
 
 
 class RejectedInflections(NamedTuple):
@@ -49,8 +51,8 @@ class Override(NamedTuple):
     inflections: RejectedInflections | None = None
     is_abbreviation: bool = False  # The model knows only the ordinary word that it spells.
 
-    def apply(self, answer: Answer, k: int) -> None:
-        """Puts the approved translations first, and takes the rejected ones out.
+    def apply(self, answer: Answer, k: int, with_memory: bool) -> list[Translation]:
+        """Puts the approved translations first, and takes the rejected ones out. Returns the approved ones.
 
         Where a memory is sure, its translations stand between the glossary's and the training dictionary's.
         """
@@ -58,7 +60,7 @@ class Override(NamedTuple):
         for entry in own if self.projects else ():
             entry.project = self.projects[entry.word]
         entries = own + self.rest_of(answer.translations)
-        if sure := [fold(entry.word) for entry in answer.translations[:k] if is_sure(entry)]:
+        if with_memory and (sure := [fold(one.word) for one in answer.translations[:k] if is_sure(one)]):
             rest = sorted(entries[self.in_glossary :], key=lambda entry: fold(entry.word) not in sure)
             entries[self.in_glossary :] = rest
         answer.translations = entries[:k]
@@ -66,6 +68,7 @@ class Override(NamedTuple):
             answer.matched, answer.status = self.term, "ok"
         elif own and answer.matched != self.term:
             answer.term = self.term
+        return own
 
     def allows(self, translation: str) -> bool:
         return bool(self.rest_of([Translation(translation, None, None, None, "model")]))
@@ -119,6 +122,7 @@ class Overrides:
         self._projects, self._is_public = [level.project for level in levels], is_public
         self._dictionaries = [(pairs, side) for pairs, side, _ in levels if isinstance(pairs, KeptDictionary)]
         self._glossaries = [(pairs, side) for pairs, side, _ in levels if isinstance(pairs, GlossaryFollower)]
+        self._followers = [glossary for glossary, _ in self._glossaries]
         self._glossary: GlossaryFollower | None
         self._glossary, self._side = self._glossaries[-1] if self._glossaries else (None, 0)
         self._remembered: tuple[str, dict[str, Override | None]] = "", {}
@@ -126,9 +130,9 @@ class Overrides:
     @property
     def tag(self) -> str:
         """Changes with the glossaries."""
-        if len(self._glossaries) == 1:
-            return self._glossaries[0][0].latest().tag
-        return "-".join([glossary.latest().tag for glossary, _ in self._glossaries])
+        if len(self._followers) == 1:
+            return self._followers[0].latest().tag
+        return "-".join([glossary.latest().tag for glossary in self._followers])
 
     @property
     def ignored(self) -> frozenset[str]:
@@ -150,7 +154,7 @@ class Overrides:
     @property
     def is_fresh(self) -> bool:
         """Whether no glossary has to be read first."""
-        return all(glossary.is_fresh for glossary, _ in self._glossaries)
+        return all(map(_is_fresh, self._followers))
 
     def is_quick(self, word: str) -> bool:
         """Returns whether `of` will answer at once."""
@@ -191,8 +195,11 @@ class Overrides:
     def ruled(self, words: Sequence[str]) -> list[tuple[int, Override]]:
         """Returns the places of the words that the user has said something of, each with what was said."""
         known = self._known()
-        overrides = (known[word] if word in known else self.of(word) for word in words)
-        return [(place, override) for place, override in enumerate(overrides) if override]
+        return [
+            (place, override)
+            for place, word in enumerate(words)
+            if (override := known[word] if word in known else self.of(word))
+        ]
 
     def allowed(self, word: str, translations: list[Translation]) -> list[Translation]:
         """Returns a guess's translations, without the rejected ones."""
@@ -229,7 +236,7 @@ class Overrides:
 
     @property
     def _may_have_rejections(self) -> bool:
-        return any(glossary.latest().has_had_rejections for glossary, _ in self._glossaries)
+        return any(glossary.latest().has_had_rejections for glossary in self._followers)
 
     @cached_property
     def _analyzers(self) -> list[Analyzer]:

@@ -130,6 +130,8 @@ class Route:
         """
         answers = self.ranked(words, k, rule)
         ruled = [] if rule else self.overrides.ruled(words)
+        if not ruled:
+            return answers
         deeper = defaultdict(list)
         for place, override in ruled:
             if override.further and len(override.approved) < k:
@@ -138,14 +140,13 @@ class Route:
             for place, answer in zip(places, self.ranked([words[place] for place in places], depth), strict=True):
                 answers[place] = answer
         for place, override in ruled:
-            answer = answers[place]
-            override.apply(answer, k)
-            own = [one for one in answer.translations if one.origin == "dictionary"]
-            self._add_scores(answer.word, own)
-            # The glossary's spelling is a decision, while public lists are all in lower case.
-            for entry in own[override.in_glossary :]:
-                if self.model and (display := self.model.display(answer.word, entry.word)):
-                    entry.display = display
+            own = override.apply(answers[place], k, bool(self.memories))
+            if model := self.model:
+                for number, entry in enumerate(own):
+                    entry.score, entry.cosine = model.measure(words[place], entry.word)
+                    # The glossary's spelling is a decision, while public lists are all in lower case.
+                    if number >= override.in_glossary and (display := model.display(words[place], entry.word)):
+                        entry.display = display
         return answers
 
     def ranked(self, words: Sequence[str], k: int, rule: str | None = None) -> list[Answer]:

@@ -17,6 +17,8 @@ KEPT_CONFIDENCE = 0.25
 
 def bare_spelling(route: Route, word: str, guess: bool) -> str:
     """Returns the fullest spelling that the pair knows. Failing that, a guess is made of the barest."""
+    if route.source_words.has(word):
+        return word
     analyzer, spellings = analyzer_for(route.languages[0]), [word, *barer_spellings(word)]
     spellings += [analyzer.without_clitics(spellings[-1].strip())]
     for spelling in spellings:

@@ -153,11 +153,16 @@ class Translator:
         `headwords` gives one answer for each lemma, in dictionary form, and none for a function word or a name.
         """
         self._check(words, k, retrieval, min_confidence, guess)
-        look_up = partial(self._answers, retrieval=retrieval, guess=guess, distinct=distinct and not headwords)
-        typed = list(words)
-        _check_lengths(typed)
-        bare = [word if retrieval or word.isalnum() else bare_spelling(self._route, word, guess) for word in typed]
-        answers = Headwords(self._route).answers(bare, k, look_up) if headwords else look_up(bare, k)
+        bare = typed = list(words)
+        if typed and max(map(len, typed)) > limits.WORD_LENGTH:
+            raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
+        if not (retrieval or all(map(str.isalnum, typed))):
+            bare = [word if word.isalnum() else bare_spelling(self._route, word, guess) for word in typed]
+        if headwords:
+            look_up = partial(self._answers, retrieval=retrieval, guess=guess, distinct=False)
+            answers = Headwords(self._route).answers(bare, k, look_up)
+        else:
+            answers = self._answers(bare, k, retrieval, guess, distinct)
         if min_confidence:
             for answer in answers:
                 answer.translations = [one for one in answer.translations if (one.confidence or 0) >= min_confidence]
@@ -165,7 +170,7 @@ class Translator:
             self._look_back(answers, retrieval, mutual, back_translations)
         if examples:
             add_examples(self._route, answers)
-        if retrieval is None:
+        if retrieval is None and self._route.memory:
             self._route.add_segments(answers, examples)
         for answer, word in zip(answers, typed, strict=True) if bare != typed and not headwords else ():
             answer.word = word
@@ -389,14 +394,13 @@ class Translator:
                     entry.back_translations = [returned.word for returned in back[entry.word]]
 
 
-def _check_lengths(words: list[str]) -> None:
-    if max(map(len, words), default=0) > limits.WORD_LENGTH:
-        raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
-
-
 def _is_plain(word: str) -> bool:
-    """Returns whether it can be no name, number or contraction."""
-    return word.lower() == word and word[:1].isalpha() and "'" not in word and "’" not in word
+    """Returns whether it can be no name, no contraction and no number with separators."""
+    if word.lower() != word:
+        return False
+    if word.isalnum() or not any(map(str.isalnum, word)):
+        return True
+    return word[0].isalpha() and "'" not in word and "’" not in word
 
 
 def _as_a_guess(variants: list[Answer]) -> list[Translation]:

@@ -29,6 +29,8 @@ from wordbridge.translate.sides import word_list_of
 # From here on, reading the table a column at a time is quicker than a row at a time.
 BULK_WORDS = 8
 REMEMBERED_PAIRS = 2**17
+# By the usual case of the source word, and then by that of its translation: whether that is shown with capitals.
+_HAS_CAPITALS = [[displayed("word", case, of_source) is not None for case in Case] for of_source in Case]
 
 
 class ModelProvider:
@@ -55,6 +57,8 @@ class ModelProvider:
         row = self.source_words.find(word)
         if row is None or row >= self._table_rows or self._is_past_the_model(row, k):
             return None
+        if has_digits(word) and not self.files.is_open:  # The model says how often a number stays as it is.
+            return None
         return max(0, self.source.table.item(row, 0, 3)) / UNIT
 
     def was_trained_on(self, word: str) -> bool:
@@ -62,31 +66,40 @@ class ModelProvider:
         return row is not None and self.source.is_seed(row)
 
     def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
-        vocabulary = self.source_words
-        rows = list(map(vocabulary.find, words))
-        ranked = iter(self.rank([row for row in rows if row is not None], k, rule))
-        return [
-            Answer(word, None, "unknown", []) if row is None else Answer(word, vocabulary[row], "ok", next(ranked))
-            for word, row in zip(words, rows, strict=True)
-        ]
+        rows = list(map(self.source_words.find, words))
+        known = [row for row in rows if row is not None]
+        matched = self.source_words.listed(known)
+        ranked = zip(matched, self._rank(known, matched, k, rule), strict=True)
+        answers = []
+        for word, row in zip(words, rows, strict=True):
+            if row is None:
+                answers.append(Answer(word, None, "unknown", []))
+            else:
+                spelling, entries = next(ranked)
+                answers.append(Answer(word, spelling, "ok", entries))
+        return answers
 
     def rank(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
         """Returns the translations of rows of the vocabulary."""
-        words = self.source_words
-        with_digits = [] if rule else [row for row in rows if has_digits(words[row])]
-        if not with_digits:
+        return self._rank(rows, self.source_words.listed(rows), k, rule)
+
+    def _rank(self, rows: Sequence[int], words: list[str], k: int, rule: str | None) -> list[list[Translation]]:
+        if rule or not any(map(has_digits, words)):
             return self._ranked(rows, k, rule)
+        with_digits = [row for row, word in zip(rows, words, strict=True) if has_digits(word)]
         # All of the model's entries, so that what is left of them does not depend on k.
         whole, apart = iter(self._ranked(with_digits, max(k, self.table_width), None)), set(with_digits)
         others = iter(self._ranked([row for row in rows if row not in apart], k, None))
         return [
-            with_its_own_digits(self._itself(words[row]), next(whole))[:k] if row in apart else next(others)
-            for row in rows
+            with_its_own_digits(self._itself(word), next(whole))[:k] if row in apart else next(others)
+            for row, word in zip(rows, words, strict=True)
         ]
 
     def _ranked(self, rows: Sequence[int], k: int, rule: str | None) -> list[list[Translation]]:
         """Returns each row's entries. Without a rule: the model's answers, then what a search adds."""
-        if rule is None and not self._is_past_the_model(max(rows, default=0), k):
+        if not rows:
+            return []
+        if rule is None and not self._is_past_the_model(max(rows), k):
             return self._model_entries(rows, k)
         searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
@@ -202,7 +215,7 @@ class ModelProvider:
     def _model_entries(self, rows: Sequence[int], k: int) -> list[list[Translation]]:
         """Returns the model's answers: from the table, or else ranked now."""
         table = self.source.table
-        if max(rows, default=0) < self._table_rows:
+        if max(rows) < self._table_rows:
             if len(rows) < BULK_WORDS:
                 return [self._described(table[row, :k].tolist(), row) for row in rows]
             return self._described_together(table[rows, :k], rows)
@@ -235,8 +248,9 @@ class ModelProvider:
             confidences[place] = None
         words = self.target_words.take(hits[:, 0])
         entries = list(map(Translation, words, scores, cosines, confidences, repeat(self._origin)))
-        for place in np.flatnonzero(self._may_have_capitals.take(hits[:, 0], mode="clip")).tolist():
-            self._add_display(entries[place], rows[place // width], hits.item(place, 0))
+        cases, source_cases = self._target_cases.take(hits[:, 0], mode="clip"), list(map(self.source.case_of, rows))
+        for place in np.flatnonzero(np.array(_HAS_CAPITALS)[np.repeat(source_cases, width), cases]).tolist():
+            entries[place].display = displayed(words[place], cases.item(place), source_cases[place // width])
         return [entries[first : first + width] for first in range(0, len(entries), width)]
 
     def _search(self, rows: list[int], rule: str | None, k: int) -> list[Hits]:
@@ -254,22 +268,23 @@ class ModelProvider:
 
     def _described(self, hits: list[list[int]], asked: int | None = None) -> list[Translation]:
         """`asked` is the row of the word that they translate, if it has one."""
-        words, cases, entries = self.target_words, self.target.cases, []
-        for row, score, cosine, confidence in hits:
-            rated = confidence / UNIT if confidence >= 0 else None
-            entries.append(Translation(words[row], score / UNIT, cosine / UNIT, rated, self._origin))
-            if row < len(cases) and cases[row]:
-                self._add_display(entries[-1], asked, row)
+        words, origin = self.target_words.listed([hit[0] for hit in hits]), self._origin
+        entries = [
+            Translation(word, score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, origin)
+            for word, (_, score, cosine, confidence) in zip(words, hits, strict=False)
+        ]
+        if cases := self.target.cases:
+            of_source = self.source.case_of(asked)
+            has_capitals, count = _HAS_CAPITALS[of_source], len(cases)
+            for entry, (row, _, _, _) in zip(entries, hits, strict=False):
+                if row < count and has_capitals[cases[row]]:
+                    entry.display = displayed(entry.word, cases[row], of_source)
         return entries
 
-    def _add_display(self, entry: Translation, asked: int | None, row: int) -> None:
-        if display := displayed(entry.word, self.target.case_of(row), self.source.case_of(asked)):
-            entry.display = display
-
     @cached_property
-    def _may_have_capitals(self) -> NDArray[np.bool_]:
+    def _target_cases(self) -> NDArray[np.uint8]:
         """For each target row, and then once for all the rows that have no known case."""
-        return np.append(np.frombuffer(self.target.cases, np.uint8) != Case.SMALL, False)
+        return np.frombuffer(self.target.cases + bytes([Case.SMALL]), np.uint8)
 
 
 def _joined(first: list[Translation], more: list[Translation], k: int) -> list[Translation]:

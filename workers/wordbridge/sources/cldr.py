@@ -7,6 +7,7 @@ CLDR has no articles, so those are from the table of languages.
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 from importlib.resources import files
 from itertools import product
 
@@ -75,7 +76,8 @@ def _annotations(language: str) -> list[list[str]]:
 
 def _keywords(language: str, vocabulary: WordIndex) -> list[set[int]]:
     """Returns for each character the rows of the words that describe it."""
-    rows = ({_row(vocabulary, text) for text in line} for line in _annotations(language))
+    row_of = cache(partial(_row, vocabulary))  # A keyword describes many characters.
+    rows = ({row_of(text) for text in line} for line in _annotations(language))
     return [{row for row in own if row is not None} for own in rows]
 
 

@@ -23,7 +23,8 @@ def data(store, tmp_path):
     source.add(store, "xa"), target.add(store, "xb")
     table = TableFile.read(worlds.write_pairs(tmp_path / "seeds.tsv", worlds.pairs(source, target, range(104))))
     inputs = inputs_of(store, Run("xa", "xb", dictionary=Dictionary.read(table, "xa", "xb", SILENT)))
-    return prepare(training_data(inputs, Machine(device="cpu"), tmp_path / "build", SILENT)[0])
+    profile, data, _ = training_data(inputs, Machine(device="cpu"), tmp_path / "build", SILENT)
+    return prepare(profile, data)
 
 
 def as_set(pairs):

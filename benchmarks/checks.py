@@ -18,7 +18,7 @@ import regex
 from benchmarks.harness import print_header, print_row
 from wordbridge.terminology.checking import Check
 from wordbridge.terminology.findings import SegmentPair
-from wordbridge.terminology.termbase import Entry, Termbase
+from wordbridge.terminology.termbase import Termbase, TermbaseEntry
 
 READ_USES = 200
 # For each language, the numbers of the sampled uses whose translation has none of the listed ones, in any form.
@@ -94,9 +94,11 @@ def measure(folder: Path, language: str, show: bool) -> None:
     # Each term's rejected translation is a listed one of another term, which the segment does not have.
     draw, everything = random.Random(1), sorted({one for own in listed.values() for one in own if ":" not in one})
     rejected = {term: draw.choice([one for one in everything if one not in own]) for term, own in listed.items()}
-    approved = [Entry(term, one, "approved") for term, own in listed.items() for one in own]
+    approved = [TermbaseEntry(term, one, "approved") for term, own in listed.items() for one in own]
     termbase = Termbase(approved, "en", language)
-    strict = Termbase([*approved, *(Entry(term, one, "rejected") for term, one in rejected.items())], "en", language)
+    strict = Termbase(
+        [*approved, *(TermbaseEntry(term, one, "rejected") for term, one in rejected.items())], "en", language
+    )
 
     def is_plainly_right(use: Use) -> bool:
         return any(has_exactly(use.target, one, language) for one in listed[use.term])
@@ -142,7 +144,7 @@ def speed(folder: Path) -> None:
     print_header("entries", "to start", "words", "uses", "words a second: first text", "later", "four times the text")
     for count in (100_000, 10_000, 1000):
         started = time.process_time()
-        termbase = Termbase([Entry(term, "x", "approved") for term in list(terms)[:count]], "en", "fr")
+        termbase = Termbase([TermbaseEntry(term, "x", "approved") for term in list(terms)[:count]], "en", "fr")
         times = [time.process_time()]
         for one in (text, text, text * 4):
             found = termbase.annotate(one)

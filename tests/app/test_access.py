@@ -85,7 +85,7 @@ def test_a_request_through_a_proxy_or_under_another_name_is_not_local(server, na
 def test_who_may_look_up_without_a_key(tmp_path, config, client, read):
     request = scope(client, host="localhost:8000") | {"method": "GET", "path": "/access"}
     access = Service(ServerConfig(home=tmp_path, **config)).access
-    rights = access.admit(request, dict(request["headers"]), "default").rights()
+    rights = access.authorize(request, dict(request["headers"]), "default").rights()
     assert (rights.read, rights.own, rights.write) == (read, "needs-key", "needs-key")
 
 

@@ -143,7 +143,7 @@ def walk(site, prefix, key, is_walked=lambda method, path: True):
 
 
 def only_reads(method, path):
-    return need_of(method.upper(), path) in ("anyone", "stranger", "reader")
+    return need_of(method.upper(), path) in ("anyone", "keyless", "reader")
 
 
 @pytest.mark.parametrize("prefix", ["", "/projects/acme"])

@@ -14,7 +14,7 @@ from wordbridge.glossary.database import Glossary
 from wordbridge.store.vocabulary import Vocabulary
 from wordbridge.terminology.checking import Check
 from wordbridge.terminology.findings import SegmentPair
-from wordbridge.terminology.termbase import Entry, Termbase
+from wordbridge.terminology.termbase import Termbase, TermbaseEntry
 from wordbridge.translate import Translator
 
 SPELLINGS = [
@@ -31,7 +31,7 @@ SPELLINGS = [
 
 
 def problems(language, translation, target, state="approved"):
-    check = Check(Termbase([Entry("term", translation, state)], "en", language))
+    check = Check(Termbase([TermbaseEntry("term", translation, state)], "en", language))
     return [one.problem for one in check.findings([SegmentPair(1, "", "A term.", target)])]
 
 

@@ -11,7 +11,7 @@ from wordbridge.errors import TooLargeError
 from wordbridge.terminology.checking import Check
 from wordbridge.terminology.findings import Annotation, SegmentPair, TermUses
 from wordbridge.terminology.matcher import Matcher
-from wordbridge.terminology.termbase import Entry, Termbase
+from wordbridge.terminology.termbase import Termbase, TermbaseEntry
 
 # In each text, the uses of the terms stand in ⟦ ⟧.
 USES = [
@@ -102,7 +102,9 @@ def test_any_text_gives_places_inside_it():
         for _ in range(150):
             term, translation, source, target = ("".join(draw.choices(pieces, k=size)) for size in (2, 2, 12, 12))
             termbase = Termbase(
-                [Entry(term, translation, "approved"), Entry(term, "mask", "rejected")], language, language
+                [TermbaseEntry(term, translation, "approved"), TermbaseEntry(term, "mask", "rejected")],
+                language,
+                language,
             )
             ends = [place for one in termbase.annotate(source) for place in (one.start, one.end)]
             assert ends == sorted(ends) and all(0 <= place <= len(source) for place in ends)
@@ -118,7 +120,7 @@ def test_entries_for_one_term_are_joined_and_the_closest_form_wins():
         ("masks", "masques", "approved"),
         ("Windows", "Windows", "approved"),
     ]
-    assert Termbase(starmap(Entry, entries), "en", "fr").annotate("Spring masks, windows and Windows") == [
+    assert Termbase(starmap(TermbaseEntry, entries), "en", "fr").annotate("Spring masks, windows and Windows") == [
         Annotation(0, 6, "spring (coil)", ["ressort", "printemps"], []),
         Annotation(7, 12, "masks", ["masques"], []),
         Annotation(26, 33, "Windows", ["Windows"], []),
@@ -184,7 +186,8 @@ VERDICTS = [
 @pytest.mark.parametrize(("language", "translations", "target", "problem"), VERDICTS)
 def test_a_translation_is_judged_by_its_words(language, translations, target, problem):
     entries = [
-        Entry("term", one.lstrip("!"), "rejected" if "!" in one else "approved") for one in translations.split("|")
+        TermbaseEntry("term", one.lstrip("!"), "rejected" if "!" in one else "approved")
+        for one in translations.split("|")
     ]
     findings = Check(Termbase(entries, "en", language)).findings([SegmentPair(1, "", "A term.", target)])
     assert [one.problem for one in findings] == ([problem] if problem else [])
@@ -203,7 +206,7 @@ def test_a_check_counts_segments_and_uses():
         ("A drive and a hard drive", "Ein Laufwerk und eine Festplatte"),
         ("The drives", "Platten, Antriebe und Laufwerke"),
     ]
-    check = Check(Termbase(starmap(Entry, entries), "en", "de"))
+    check = Check(Termbase(starmap(TermbaseEntry, entries), "en", "de"))
     findings = list(check.findings(SegmentPair(number, "", *pair) for number, pair in enumerate(pairs, 1)))
     assert [(one.segment, one.found, one.start, one.end) for one in findings] == [
         (4, "Platte", 4, 10),

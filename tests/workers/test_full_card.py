@@ -54,7 +54,7 @@ def test_a_card_that_cannot_run_a_kernel_is_passed_over_or_refused(monkeypatch, 
 
 def test_faiss_tries_the_card_in_a_process_that_may_abort(monkeypatch, caplog):
     monkeypatch.setattr(index, "gpu_count", lambda: 1)
-    monkeypatch.setattr(index, "card_fault", index.card_fault.__wrapped__)
+    monkeypatch.setattr(index, "gpu_fault", index.gpu_fault.__wrapped__)
     monkeypatch.setattr(index, "_TRIAL", "import os; os.write(2, b'Faiss assertion failed'); os.kill(os.getpid(), 9)")
     monkeypatch.setattr(index, "_on_gpu", raising(SystemExit))
     space = np.eye(8, dtype=np.float32)
@@ -64,7 +64,7 @@ def test_faiss_tries_the_card_in_a_process_that_may_abort(monkeypatch, caplog):
 def test_a_finished_fit_outlives_faiss_dying_on_the_card(world, monkeypatch):
     class Aborting(FaissProcess):
         def call(self, module, function, *arguments):
-            if function == "can_use_the_card":
+            if function == "can_use_gpu":
                 return True
             return super().call("os", "_exit", 134) if arguments[-1] else super().call(module, function, *arguments)
 
@@ -94,7 +94,7 @@ def test_an_index_that_fails_on_the_card_goes_on_without_it(monkeypatch, caplog,
             raise RuntimeError("cudaMalloc failed")
 
     monkeypatch.setattr(index, "gpu_count", lambda: 1)
-    monkeypatch.setattr(index, "card_fault", lambda: None)
+    monkeypatch.setattr(index, "gpu_fault", lambda: None)
     monkeypatch.setattr(index, "_on_gpu", Broken)
     space = np.eye(8, dtype=np.float32)
     assert index.Index(space, gpu=True).search(space[3:4], 1)[0].tolist() == [3] and "cudaMalloc" in caplog.text

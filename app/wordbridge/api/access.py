@@ -23,10 +23,10 @@ from wordbridge.store.home import DEFAULT_PROJECT, NAME_PATTERN, PROJECT_RECORD,
 from wordbridge.translate.catalog import Catalog
 
 RATE_WINDOW_SECONDS = 60
-# A file's status shows a change at once, but on a network file system it may be old.
+# A project's record is read again this often, because a network file system may report an old file status.
 RECORD_SECONDS = 1.5
 # What `need` says in an error, as `GET /access` names it.
-_RIGHTS: dict[Need, str] = {"stranger": "read", "reader": "own"}
+_RIGHTS: dict[Need, str] = {"keyless": "read", "reader": "own"}
 
 Permission = Literal["allowed", "needs-key"]
 
@@ -39,12 +39,12 @@ class Rights(BaseModel):
     role: Literal["reader", "reviewer", "manager", "owner"] | None = Field(description="Null without a valid key.")
     name: str | None = Field(description="The key's name.")
     project: str = Field(description="The project that the address names.", examples=[DEFAULT_PROJECT])
-    base: str | None = Field(description="The project that it builds on. Null without a valid key.")
+    base: str | None = Field(description="The project's base. Null without a valid key.")
 
 
 @dataclass
 class Caller:
-    """`name` is that of its key. `catalog` is all that it can open, and is None if it may open nothing."""
+    """Who sent a request. `name` is its key's name. `catalog` has all that the caller may open, or is None."""
 
     project: str
     role: Need
@@ -56,7 +56,7 @@ class Caller:
         return RANKS[self.role] >= RANKS[need]
 
     def require(self, need: Need) -> None:
-        """Raises unless it has the role. No answer here depends on whether the project exists."""
+        """Raises unless the caller has this role. No answer here depends on whether the project exists."""
         if self.may(need):
             return
         right = _RIGHTS.get(need, "write")
@@ -70,7 +70,7 @@ class Caller:
 
     def rights(self) -> Rights:
         base = self.catalog and self.catalog.base
-        needs: dict[str, Need] = {"read": "stranger", "own": "reader", "review": "reviewer", "write": "manager"}
+        needs: dict[str, Need] = {"read": "keyless", "own": "reader", "review": "reviewer", "write": "manager"}
         return Rights.model_validate(
             {right: "allowed" if self.may(need) else "needs-key" for right, need in needs.items()}
             | {"role": self.role if self.may("reader") else None, "name": self.name}
@@ -78,7 +78,7 @@ class Caller:
         )
 
 
-class _ReadRecord(NamedTuple):
+class _CachedRecord(NamedTuple):
     record: ProjectRecord
     status: object
     good_until: float
@@ -87,25 +87,28 @@ class _ReadRecord(NamedTuple):
 class Access:
     def __init__(self, config: ServerConfig, catalogs: Catalogs) -> None:
         self._config, self._catalogs, self._proxies = config, catalogs, Proxies(config.trusted_proxies)
-        # Keys are compared by their digests, so the time that it takes tells nothing of them.
+        # Keys are compared by their digests, so the time of a comparison reveals nothing about a key.
         self._server_keys: dict[str, Need] = {digest_of(key.encode()): "reader" for key in config.read_keys}
         self._server_keys |= {digest_of(key.encode()): "owner" for key in config.write_keys}
-        self._records: dict[str, _ReadRecord] = {}
+        self._records: dict[str, _CachedRecord] = {}
         self._window, self._requests = 0, Counter[object]()
 
-    def admit(self, scope: Scope, headers: dict[bytes, bytes], project: str) -> Caller:
-        """Raises unless the request may go on. A browser never adds a key by itself, so no other site can forge one."""
+    def authorize(self, scope: Scope, headers: dict[bytes, bytes], project: str) -> Caller:
+        """Returns the caller, or raises if it may not send this request.
+
+        A browser never adds a key by itself, so no other site can forge a request.
+        """
         need, digest = need_of(scope["method"], scope["path"]), _digest_in(headers)
         # `/access` is open to all, but it tests a key.
         if need == "anyone" and scope["path"] != "/access":
             return Caller(project, "anyone")
         caller = self._with_key(digest, project) if digest else None
         if self._config.rate_limit:
-            self._count(digest if caller else self._proxies.caller(scope), self._config.rate_limit)
+            self._enforce_rate_limit(digest if caller else self._proxies.caller(scope), self._config.rate_limit)
         if caller is None:
             caller = Caller(project, "anyone", has_wrong_key=digest is not None)
-            if project == DEFAULT_PROJECT and self._lets_strangers_in(scope, headers):
-                caller.role, caller.catalog = "stranger", self._catalogs.public
+            if project == DEFAULT_PROJECT and self._allows_keyless_lookups(scope, headers):
+                caller.role, caller.catalog = "keyless", self._catalogs.public
         caller.require(need)
         return caller
 
@@ -133,13 +136,13 @@ class Access:
             status = None
         if known is None or known.status != status or time.monotonic() > known.good_until:
             record = read_record(Store(self._config.home, project))
-            known = self._records[project] = _ReadRecord(record, status, time.monotonic() + RECORD_SECONDS)
+            known = self._records[project] = _CachedRecord(record, status, time.monotonic() + RECORD_SECONDS)
         return known.record
 
-    def _lets_strangers_in(self, scope: Scope, headers: dict[bytes, bytes]) -> bool:
+    def _allows_keyless_lookups(self, scope: Scope, headers: dict[bytes, bytes]) -> bool:
         return not self._config.read_keys and (self._config.public or is_local(scope, headers))
 
-    def _count(self, client: object, limit: int) -> None:
+    def _enforce_rate_limit(self, client: object, limit: int) -> None:
         window, elapsed = divmod(int(time.monotonic()), RATE_WINDOW_SECONDS)
         if window != self._window:
             self._window, self._requests = window, Counter()

@@ -34,7 +34,7 @@ from wordbridge.api.routes import (
 from wordbridge.api.service import Service
 from wordbridge.api.strict_query import refuse_unused_parameters
 
-_SECURITY: dict[Need, list[dict[str, list[str]]]] = {"anyone": [], "stranger": [{}, {"key": []}]}
+_SECURITY: dict[Need, list[dict[str, list[str]]]] = {"anyone": [], "keyless": [{}, {"key": []}]}
 
 
 class _Application(FastAPI):
@@ -64,7 +64,7 @@ def create_app(config: ServerConfig) -> FastAPI:
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         separate_input_output_schemas=False,
-        # Its spans would hold users' words, and looking for a collector takes a twentieth of a lookup.
+        # Tracing would hold users' words, and looking for a collector takes a twentieth of a lookup.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service, strict = service, [Depends(refuse_unused_parameters)]
@@ -89,7 +89,7 @@ def create_app(config: ServerConfig) -> FastAPI:
 
 
 def from_environment() -> FastAPI:
-    """What each uvicorn worker calls."""
+    """Creates the application from the configuration in the environment. Each uvicorn worker calls this."""
     logs.configure()
     app = create_app(ServerConfig.model_validate_json(os.environ[CONFIG_VARIABLE]))
     collect_rarely()

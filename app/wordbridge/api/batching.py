@@ -10,7 +10,7 @@ MAX_JOINED_WORDS = 64
 
 
 class Batcher:
-    """While one search runs, others of a kind gather, and then run together."""
+    """Joins searches. While one runs, the waiting searches of each kind are collected, and then run as one."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

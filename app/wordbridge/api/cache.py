@@ -17,9 +17,9 @@ log = logging.getLogger("wordbridge.cache")
 
 MEMORY_BYTES = 2**25
 REDIS_TIMEOUT_SECONDS = 0.1
-REDIS_REST_SECONDS = 2.0
+REDIS_PAUSE_SECONDS = 2.0
 REDIS_LIFETIME_SECONDS = 24 * 3600
-# A bulk request would only push out what others use.
+# Larger searches are not cached, because they would evict the entries that other requests use.
 MAX_CACHED_WORDS = 256
 
 
@@ -44,13 +44,13 @@ class MemoryCache:
 
 
 class RedisCache:
-    """Every error is a miss, and Redis is then left alone for a moment."""
+    """A cache in Redis. Every error counts as a miss, and Redis is then not asked for a moment."""
 
     def __init__(self, url: str) -> None:
         from wordbridge.jobs.redis_client import connect, describe_redis_error
 
         self._redis = connect(url, REDIS_TIMEOUT_SECONDS)
-        self._describe_error, self._resting_until = describe_redis_error, 0.0
+        self._describe_error, self._paused_until = describe_redis_error, 0.0
 
     def get(self, keys: list[str]) -> list[bytes | None]:
         return self._attempt(lambda: self._redis.mget(keys)) or [None] * len(keys)
@@ -62,12 +62,12 @@ class RedisCache:
         self._attempt(pipeline.execute)
 
     def _attempt(self, command: Callable[[], Any]) -> Any:
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._paused_until:
             return None
         try:
             return command()
         except Exception as error:
-            self._resting_until = time.monotonic() + REDIS_REST_SECONDS
+            self._paused_until = time.monotonic() + REDIS_PAUSE_SECONDS
             CACHE.labels("error").inc()
             log.warning("the cache %s. Searching without it", self._describe_error(error))
             return None
@@ -77,7 +77,7 @@ def cached(cache: Cache, searcher: Searcher) -> Searcher:
     def search_cached(search: Search, rows: Sequence[Asked]) -> list[Hits]:
         if len(rows) > MAX_CACHED_WORDS:
             return searcher(search, rows)
-        keys = {row: f"wordbridge:{search.key}:{_named(row)}" for row in rows}
+        keys = {row: f"wordbridge:{search.key}:{_key_part(row)}" for row in rows}
         stored = zip(keys.items(), cache.get(list(keys.values())), strict=True)
         found = {row: hits for (row, key), value in stored if (hits := _unpacked(key, value)) is not None}
         missing = [row for row in keys if row not in found]
@@ -91,8 +91,8 @@ def cached(cache: Cache, searcher: Searcher) -> Searcher:
     return search_cached
 
 
-def _named(asked: Asked) -> object:
-    """A user's word is kept out of the key."""
+def _key_part(asked: Asked) -> object:
+    """Returns a row's number, or a hash of a word, so that no user's word is in a cache key."""
     return asked if isinstance(asked, int) else xxh3_128_hexdigest(asked.encode(errors="surrogatepass"))
 
 
@@ -101,7 +101,7 @@ def _packed(key: str, hits: Hits) -> bytes:
 
 
 def _unpacked(key: str, value: bytes | None) -> Hits | None:
-    """A value that anything else wrote is a miss."""
+    """Returns the cached hits, or None if the value is missing or another program wrote it."""
     if not value or value[:8] != xxh3_64_digest(key.encode() + value[8:]):
         return None
     return np.frombuffer(value, np.int32, offset=8).reshape(-1, 4)

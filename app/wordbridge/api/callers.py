@@ -20,7 +20,7 @@ FORWARDING_HEADERS = (
 
 
 def is_local(scope: Scope, headers: dict[bytes, bytes]) -> bool:
-    """The Host check stops a page whose own name has been pointed at this machine."""
+    """Returns whether a request comes from this machine. The check of the Host header stops DNS rebinding."""
     return _is_local(_peer(scope), headers.get(b"host", b""), tuple(headers))
 
 
@@ -41,7 +41,7 @@ def is_loopback(host: str) -> bool:
 
 
 class Proxies:
-    """Those whose `X-Forwarded-For` is believed. Raises ValueError for one that is no address or network.
+    """The proxies whose `X-Forwarded-For` is trusted. Raises ValueError for one that is no address or network.
 
     If every address were trusted, any caller could name itself. So `*` is the one proxy that connects from a private
     network, and only the address that it added counts.
@@ -53,7 +53,7 @@ class Proxies:
         self._trusts_a_private_peer = len(self._networks) < len(networks)
 
     def caller(self, scope: Scope) -> str:
-        """Returns the nearest address that is no trusted proxy's. All that stands before it is the caller's word."""
+        """Returns the nearest address that is not a trusted proxy's. The caller could have forged any before it."""
         forwarded = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
         caller, hops = _peer(scope), [hop.strip() for hop in forwarded.decode("latin-1").split(",")]
         is_peer = True
@@ -76,8 +76,10 @@ def _peer(scope: Scope) -> str:
 
 def _address(host: str) -> IPv4Address | IPv6Address | None:
     """Returns an address without its brackets or its port, and as IPv4 if it only wraps one."""
-    if host.startswith("[") or host.count(":") == 1:
-        host = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    if host.startswith("["):
+        host = host[1:].partition("]")[0]
+    elif host.count(":") == 1:
+        host = host.partition(":")[0]
     try:
         address = ip_address(host)
     except ValueError:

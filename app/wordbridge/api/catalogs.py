@@ -21,7 +21,10 @@ COLLECTIONS = 2
 
 
 class Catalogs:
-    """`public` is the default project as a caller with no key may see it."""
+    """Opens each project's catalog, and keeps it up to date.
+
+    `public` is the default project as a caller with no key may see it.
+    """
 
     def __init__(self, store: Store, searcher: Searcher, gpu: bool) -> None:
         self._store, self._searcher, self._gpu = store, searcher, gpu
@@ -49,7 +52,7 @@ class Catalogs:
         shelves = len(self.default.served.followers())
         rounds, turn = shelves // CHECKED_SHELVES + 1, next(self._turns)
         places = count(turn)
-        self._note_change(self.default.served.refresh(True, None, lambda: next(places) % rounds == 0))
+        self._schedule_collection(self.default.served.refresh(True, None, lambda: next(places) % rounds == 0))
         others = list(self._others.items())
         rounds = sum(len(catalog.served.followers()) + 1 for _, catalog in others) // CHECKED_SHELVES + 1
         for place, (key, catalog) in enumerate(others, turn):
@@ -60,10 +63,12 @@ class Catalogs:
         self._collect()
         return self.default.served.problems() + [one for own in list(self._problems.values()) for one in own]
 
-    def refresh_now(self, catalog: Catalog, stand_ins: Mapping[Shelf, Version] | None = None) -> None:
+    def refresh_now(self, catalog: Catalog, fallback_versions: Mapping[Shelf, Version] | None = None) -> None:
         """Brings one project and its base up to date, for a request that must see what has just been published."""
         for one in catalog.with_base():
-            self._note_change(one.served.refresh(False, stand_ins, lambda: stand_ins is not None))
+            self._schedule_collection(
+                one.served.refresh(False, fallback_versions, lambda: fallback_versions is not None)
+            )
             one.served.refresh_glossaries()
         self._collect()
 
@@ -77,27 +82,27 @@ class Catalogs:
                 self._forget(key)
 
     def _refresh_project(self, key: str, catalog: Catalog) -> None:
-        """Whatever is wrong with one project, the others are still followed."""
+        """Refreshes one project. Its errors are not raised, so that the other projects are still refreshed."""
         store, problems = catalog.store, list[WordbridgeError]()
         with suppress(WordbridgeError, OSError):
             if not store.exists() or key != f"{store.project}:{read_record(store).id}":
                 self._forget(key)
                 return
-            self._note_change(catalog.served.refresh())
+            self._schedule_collection(catalog.served.refresh())
             problems = catalog.served.problems()
         self._problems[key] = [WordbridgeError(f"project {store.project}: {one.message}") for one in problems]
 
     def _forget(self, key: str) -> None:
         for held in (self._others, self._marks, self._problems):
             held.pop(key, None)
-        self._note_change(True)
+        self._schedule_collection(True)
 
-    def _note_change(self, has_let_go: bool) -> None:
-        if has_let_go:
+    def _schedule_collection(self, has_closed_version: bool) -> None:
+        if has_closed_version:
             self._collections_due = COLLECTIONS
 
     def _collect(self) -> None:
-        """A route refers to itself, so only the collector unmaps an old version's files."""
+        """Collects garbage if that is due. An old version is in a reference cycle, so only this unmaps its files."""
         if self._collections_due:
             self._collections_due -= 1
             gc.collect()

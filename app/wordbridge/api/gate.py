@@ -26,7 +26,7 @@ _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 
 
 class Gate:
-    """Plain ASGI, because it is on the path of lookups that take microseconds."""
+    """The middleware that every request passes. It is plain ASGI, because a lookup takes only microseconds."""
 
     def __init__(self, app: ASGIApp, config: ServerConfig, access: Access) -> None:
         self._app, self._config, self._access = app, config, access
@@ -54,31 +54,31 @@ class Gate:
         if not (request_id and _SAFE_ID.fullmatch(request_id)):
             request_id = b"%016x" % random.getrandbits(64)
 
-        async def send_marked(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                marks = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
-                message["headers"] = [*message["headers"], *marks]
+                added = (b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")
+                message["headers"] = [*message["headers"], *added]
             await send(message)
 
         try:
-            scope["caller"] = self._access.admit(scope, headers, project)
+            scope["caller"] = self._access.authorize(scope, headers, project)
             budget.CURRENT.set(budget.Budget(LIGHT_WORK))
             if scope["method"] != "GET":
                 receive = self._limited(scope, headers, receive)
-            await self._app(scope, receive, send_marked)
+            await self._app(scope, receive, send_with_headers)
         except (HTTPException, WordbridgeError) as refusal:
-            await as_problem(refusal)(scope, receive, send_marked)
+            await as_problem(refusal)(scope, receive, send_with_headers)
         except ClientDisconnect:
             pass
         except Exception:
             logs.write("error", ascii(traceback.format_exc()), request_id=request_id.decode())
             if status == CLIENT_GONE:
                 await problem(500, WordbridgeError("an unexpected error; the server's log has it"))(
-                    scope, receive, send_marked
+                    scope, receive, send_with_headers
                 )
-        # The route's pattern, not the address: that holds users' words, and has no bound as a label.
+        # The label is the route's pattern. The address would hold users' words, and give endlessly many labels.
         route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
         metrics.observe(method, route, status, seconds)
         if self._config.access_log:

@@ -73,7 +73,7 @@ class GlossaryEdits(Body):
 class Undoing(Body):
     src: LanguageName = Field(examples=["en"])
     tgt: LanguageName = Field(examples=["ru"])
-    change: int | None = Field(None, ge=1, le=2**53, description="By default, the latest that stands.")
+    change: int | None = Field(None, ge=1, le=2**53, description="By default, the latest that is not undone.")
 
 
 class GlossaryPage(BaseModel):

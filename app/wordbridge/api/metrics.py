@@ -1,6 +1,6 @@
 """Prometheus metrics. With several processes, each writes its counts to a shared folder, and any can report the sum.
 
-The library's own way for that maps sparse files, and so kills a process when their disk is full.
+The library's own multiprocess mode maps sparse files, and so kills a process when their disk is full.
 """
 
 import os

@@ -4,17 +4,18 @@ from typing import Literal
 
 from starlette.routing import compile_path
 
-# Each role may do all that those before it may. A `stranger` has no key, but is on this machine or on a public server.
-Need = Literal["anyone", "stranger", "reader", "reviewer", "manager", "owner"]
-RANKS: dict[Need, int] = {"anyone": 0, "stranger": 1, "reader": 2, "reviewer": 3, "manager": 4, "owner": 5}
+# Each role may do all that the roles before it may do.
+# A `keyless` caller has no key, but is on this machine or calls a public server.
+Need = Literal["anyone", "keyless", "reader", "reviewer", "manager", "owner"]
+RANKS: dict[Need, int] = {"anyone": 0, "keyless": 1, "reader": 2, "reviewer": 3, "manager": 4, "owner": 5}
 
 _ROUTES: dict[Need, list[str]] = {
     "anyone": [
         *("GET /", "GET /projects/{name}", "GET /docs", "GET /openapi.json", "GET /static/{file:path}"),
         *("GET /health", "GET /ready", "GET /access"),
     ],
-    # These get a stranger's catalog, which opens nothing that was made from documents.
-    "stranger": [
+    # Without a key, these routes get the `PublicCatalog`, which opens nothing that was made from documents.
+    "keyless": [
         *("GET /translate", "POST /induce", "POST /dictionary", "POST /exports", "POST /word-lists"),
         *("GET /neighbors", "GET /neighborhoods", "GET /neighborhoods/{id}", "GET /projection", "GET /completions"),
         *("GET /expand", "POST /annotate", "POST /check", "POST /check/texts", "POST /check/file", "POST /read"),

@@ -69,7 +69,7 @@ def as_problem(error: Exception) -> Response:
 
 
 def _invalid(faults: Sequence[Any]) -> errors.InputError:
-    """Gives places and reasons only: the stock handler echoes the input, and fails on NaN."""
+    """Returns an error with only the places and reasons. FastAPI's own handler echoes the input, and fails on NaN."""
     places = [[str(part)[:40] for part in fault["loc"]] for fault in faults]
     reasons = list(map(_reason, faults))
     message = "; ".join(f"{'.'.join(place)}: {reason}" for place, reason in zip(places, reasons, strict=True))

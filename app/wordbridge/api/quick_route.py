@@ -10,7 +10,7 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 
 class QuickRoute(APIRoute):
-    """For an async endpoint that takes the request and query parameters, and returns a Response.
+    """A quicker route for an async endpoint that takes the request and query parameters, and returns a Response.
 
     One pydantic call checks all the parameters, where FastAPI makes several calls for each. What
     fails that check goes the usual way, and so gets the usual error.

@@ -21,7 +21,7 @@ JSON = {"content-type": "application/json"}
 
 
 def json_response(content: object, headers: dict[str, str] | None = None) -> Response:
-    """Skips pydantic, which would take longer than the lookup. The tests hold the two to one shape."""
+    """Returns JSON without pydantic, which would take longer than the lookup. Tests check it against the schemas."""
     return Response(orjson.dumps(content), headers=headers, media_type="application/json")
 
 
@@ -30,7 +30,10 @@ def tagged(tag: str) -> dict[str, str]:
 
 
 def versioned(request: Request, version: str, content: dict[str, object], tag: str | None = None) -> Response:
-    """A route's `tag` is taken before its answer: a change in between then only makes the client ask again."""
+    """Returns the content with its version and ETag, or 304 if the client has it already.
+
+    Take `tag` before the answer is made: a change in between then only makes the client ask again.
+    """
     headers, held = tagged(tag or version), request.headers.get("if-none-match", "")
     if headers["etag"] in held or held.strip() == "*":
         return Response(status_code=304, headers=headers)

@@ -43,8 +43,8 @@ class Translation(BaseModel):
     back_translations: list[str] | None = Field(None, description="Present when asked for.")
     example: str | None = Field(None, description="A sentence of the target documents, when asked for.")
     source_example: str | None = Field(None, description="The segment that `example` translates, if it is aligned.")
-    segments: int | None = Field(None, description="How many of the answer's segments have it opposite the word.")
-    project: str | None = Field(None, description="Which project it is from. Present in a project that has a base.")
+    segments: int | None = Field(None, description="How many of the word's segments have this translation.")
+    project: str | None = Field(None, description="The translation's project. Present in a project that has a base.")
 
 
 class Matched(BaseModel):
@@ -71,9 +71,9 @@ class Answer(BaseModel):
         "subwords, encoder, letters, accents, affixes, typo, itself or parts. More will come.",
     )
     withheld: list[str] | None = Field(
-        None, description="In review: what the training dictionary gave it, in rows that seem to have slipped."
+        None, description="In review: the word's translations in rows of the training dictionary that look misaligned."
     )
-    parts: "list[Answer] | None" = Field(None, description="Of a guessed phrase or compound, each answered.")
+    parts: "list[Answer] | None" = Field(None, description="The answers for a guessed phrase's or compound's parts.")
 
 
 class Translated(Answer, Versioned):
@@ -85,8 +85,8 @@ class Translated(Answer, Versioned):
 
 class Concordance(Versioned):
     word: str
-    segments: int = Field(description="How many have the word.")
-    translations: list[Rival] = Field(description="What stands opposite it, the most frequent first.")
+    segments: int = Field(description="How many segments have the word.")
+    translations: list[Rival] = Field(description="The word's translations in the segments, the most frequent first.")
     total: int = Field(description="How many lines there are in all.")
     lines: list[Line]
 
@@ -111,7 +111,7 @@ class WordSelection(Selection):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Goes to a bulk process as JSON: pickling a long list word by word would hold up the lookups."""
+        """Pickles the request as JSON. Pickling a long list word by word would delay the lookups."""
         return type(self).model_validate_json, (self.model_dump_json(),)
 
 
@@ -170,7 +170,7 @@ class Terms(Versioned):
 class Documents(Versioned):
     documents: list[PairDocument]
     segments: SegmentSummary | None = Field(description="Null if no document translates another.")
-    verdict: Verdict | None = Field(description="Of the documents' terms. Null if it has no documents.")
+    verdict: Verdict | None = Field(description="Judges the documents' terms. Null if the pair has no documents.")
 
 
 class Spaces(BaseModel):
@@ -228,7 +228,7 @@ class ProjectPairs(BaseModel):
 
 
 class Pairs(ProjectPairs):
-    base: ProjectPairs | None = Field(description="Those of the project that this one builds on. They answer here too.")
+    base: ProjectPairs | None = Field(description="The pairs of this project's base. They answer here too.")
 
 
 class PairDetail(PairSummary):
@@ -240,7 +240,7 @@ class PairDetail(PairSummary):
     suspects: list[SuspectRows] = Field([], description="Rows of the training dictionary that look wrong.")
     withheld_pairs: int = Field(0, description="How many of its pairs are not served, and wait for review.")
     settings: dict[str, str | int | float | bool] = Field({}, description="As `POST /jobs/train` takes them.")
-    dictionary: InputOrigin | None = Field(None, description="What it was trained with, and the next run carries on.")
+    dictionary: InputOrigin | None = Field(None, description="The training dictionary, which the next run keeps.")
     succession: Succession | None = None
     versions: list[VersionSummary]
 

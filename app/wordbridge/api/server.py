@@ -18,7 +18,7 @@ SHUTDOWN_SECONDS = 20
 
 
 def check_config(config: ServerConfig) -> None:
-    """Says in one line what would otherwise fail in every worker."""
+    """Raises a short error for a configuration that would otherwise fail in every worker."""
     if any(len(key) < SHORTEST_KEY for key in config.read_keys + config.write_keys):
         raise InputError(
             f"a key under {SHORTEST_KEY} characters can be guessed, and commas part keys; make one with "

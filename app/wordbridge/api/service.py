@@ -11,10 +11,10 @@ from fastapi.concurrency import run_in_threadpool
 from wordbridge.api import metrics
 from wordbridge.api.access import Access
 from wordbridge.api.batching import Batcher
+from wordbridge.api.bulk_pool import BulkPool
 from wordbridge.api.cache import MemoryCache, RedisCache, cached
 from wordbridge.api.catalogs import Catalogs
 from wordbridge.api.config import ServerConfig
-from wordbridge.api.heavy import Heavy
 from wordbridge.errors import WordbridgeError
 from wordbridge.glossary.following import STALE_SECONDS
 from wordbridge.jobs.runners import LocalRunner, Runner
@@ -33,7 +33,7 @@ class Service:
         cache = RedisCache(config.redis_url) if config.redis_url else MemoryCache()
         self.catalogs = Catalogs(self._store, cached(cache, Batcher()), config.gpu_indexes)
         self.access = Access(config, self.catalogs)
-        self.heavy = Heavy(config)
+        self.bulk_pool = BulkPool(config)
         self.turns = Turns(self._store)
         self.runner: Runner = LocalRunner(self.turns, config.machine)
         if config.queue_url:
@@ -45,7 +45,10 @@ class Service:
 
     @asynccontextmanager
     async def running(self, app: FastAPI) -> AsyncIterator[None]:
-        """Pairs are verified in the background. A request for one that is not open yet waits for just that one."""
+        """Runs the background threads while the server is up.
+
+        Pairs are verified in the background. A request for a pair that is not open yet waits for only that pair.
+        """
         threads = [
             threading.Thread(target=self._follow_store, daemon=True),
             threading.Thread(target=self._follow_glossaries, daemon=True),
@@ -69,7 +72,10 @@ class Service:
                 metrics.share(self.config.metrics_folder)
 
     def _follow_glossaries(self) -> None:
-        """Often enough that a lookup seldom has to. Apart from the versions, whose checking can take seconds."""
+        """Refreshes the glossaries so often that a lookup seldom has to.
+
+        It has its own thread, because checking the versions can take seconds.
+        """
         while not self._stopping.wait(STALE_SECONDS / 2):
             self.catalogs.refresh_glossaries()
 

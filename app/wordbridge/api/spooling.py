@@ -1,6 +1,6 @@
 """Holds large bodies and replies in temporary files, so that a slow client holds neither a process nor memory.
 
-The files have no names, so they go with the server, however it ends.
+The files have no names, so they are deleted when the server ends, even if it is killed.
 """
 
 import asyncio
@@ -50,7 +50,7 @@ class SpooledFile:
     async def receive(self, request: Request) -> None:
         chunks, started = request.stream(), time.monotonic()
         try:
-            while chunk := await asyncio.wait_for(anext(chunks, b""), _patience(started, self.size)):
+            while chunk := await asyncio.wait_for(anext(chunks, b""), _seconds_to_wait(started, self.size)):
                 self._spool.check_has_room()
                 await run_in_threadpool(self._write, chunk)
                 self.count()
@@ -67,7 +67,8 @@ class SpooledFile:
 
     def close(self) -> None:
         self._spool.size, self.size = self._spool.size - self.size, 0
-        self.file.close()
+        # The system takes tens of milliseconds to free a large file, and lookups must not wait for that.
+        asyncio.get_running_loop().run_in_executor(None, self.file.close)
 
 
 class SpooledResponse(Response):
@@ -84,7 +85,7 @@ class SpooledResponse(Response):
             file.seek(0)
             with suppress(TimeoutError):
                 while not gone.done() and (block := await run_in_threadpool(file.read, _BLOCK_BYTES)):
-                    async with asyncio.timeout(_patience(started, file.tell())):
+                    async with asyncio.timeout(_seconds_to_wait(started, file.tell())):
                         await send({"type": "http.response.body", "body": block, "more_body": True})
                 await send({"type": "http.response.body"})
         finally:
@@ -92,15 +93,15 @@ class SpooledResponse(Response):
             self._reply.close()
 
 
-def _patience(started: float, moved_bytes: int) -> float:
+def _seconds_to_wait(started: float, moved_bytes: int) -> float:
     """Returns how long to wait for the next bytes."""
     ahead = moved_bytes / SLOWEST_BYTES_A_SECOND - (time.monotonic() - started)
     return STALLED_SECONDS + min(0.0, ahead)
 
 
 @contextmanager
-def naming_a_full_temporary_folder(home: Path) -> Iterator[None]:
-    """For work that writes to the store, if at all, by file name."""
+def reporting_full_temporary_folder(home: Path) -> Iterator[None]:
+    """Reports a full disk as a full temporary folder, unless the error names a file of the store."""
     try:
         yield
     except OSError as error:

@@ -9,7 +9,7 @@ from wordbridge.errors import InputError
 
 
 async def refuse_unused_parameters(request: Request) -> None:
-    """A dependency of every route of the API."""
+    """Raises for an unknown or a repeated query parameter. Every route of the API depends on this."""
     query = request.query_params
     known = _parameters(request.scope["route"]) if query else {}
     for name in query:
@@ -25,8 +25,10 @@ async def refuse_unused_parameters(request: Request) -> None:
 
 def _parameters(route: APIRoute) -> dict[str, bool]:
     """Returns the query parameters of a route and its dependencies, and whether they may be repeated."""
-    takers = route.dependant, *route.dependant.dependencies
-    return {one.alias: _is_a_list(one.field_info.annotation) for taker in takers for one in taker.query_params}
+    dependants = route.dependant, *route.dependant.dependencies
+    return {
+        one.alias: _is_a_list(one.field_info.annotation) for dependant in dependants for one in dependant.query_params
+    }
 
 
 def _is_a_list(kind: Any) -> bool:

@@ -112,7 +112,7 @@ class DismissalRequest(_OfPair):
 
 
 class Dismissals(BaseModel):
-    changed: int = Field(description="How many of the findings were not so already.")
+    changed: int = Field(description="How many findings were changed.")
 
 
 class ReportedFinding(SentFinding):

@@ -27,11 +27,11 @@ def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]
 
     termbase = catalog.termbase(body.src, body.tgt)
     yield b'{"terms":'
-    yield from _array(termbase.latest().uses(body.text))
+    yield from _json_array(termbase.latest().uses(body.text))
     if body.every_word:
         translator = Translator(catalog.route(body.src, body.tgt), termbase=termbase)
         yield b',"words":'
-        yield from _array(translator.annotate(body.text, every_word=True, k=body.k))
+        yield from _json_array(translator.annotate(body.text, every_word=True, k=body.k))
     if body.new_terms:
         yield b',"new_terms":' + orjson.dumps(new_terms(catalog, body.src, body.tgt, body.text, body.new_terms))
     yield b"}"
@@ -47,7 +47,7 @@ def list_terms(catalog: Catalog, body: schemas.TermsRequest) -> Iterator[bytes]:
 
 def check_segments(catalog: Catalog, body: schemas.CheckRequest) -> Iterator[bytes]:
     pairs = ((one.source, one.target, one.id or str(number)) for number, one in enumerate(body.segments, 1))
-    return _checked(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting(), is_whole=False)
+    return _check_result(catalog, body.src, body.tgt, segments.of_pairs(pairs), Noting(), is_whole=False)
 
 
 def check_texts(catalog: Catalog, body: schemas.CheckTextsRequest) -> Iterator[bytes]:
@@ -57,13 +57,13 @@ def check_texts(catalog: Catalog, body: schemas.CheckTextsRequest) -> Iterator[b
     if max(len(source), len(target)) > limits.SERVED_SENTENCES:
         raise TooLargeError(f"a text that is aligned may have at most {limits.SERVED_SENTENCES:,} sentences; split it")
     progress = Noting()
-    return _checked(catalog, body.src, body.tgt, segments.of_texts(source, target, progress), progress)
+    return _check_result(catalog, body.src, body.tgt, segments.of_texts(source, target, progress), progress)
 
 
 def check_file(catalog: Catalog, src: str, tgt: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:
     catalog.termbase(src, tgt)
     progress, files = Noting(), files_in(body, name, encoding, limits.SERVED_TABLE_BYTES)
-    return _checked(catalog, src, tgt, segments.of_files(files, name, src, tgt, progress), progress)
+    return _check_result(catalog, src, tgt, segments.of_files(files, name, src, tgt, progress), progress)
 
 
 def read_document(catalog: Catalog, lang: str, name: str, encoding: str, body: bytes) -> Iterator[bytes]:
@@ -89,24 +89,24 @@ def write_report(catalog: Catalog, body: schemas.ReportRequest) -> Iterator[byte
     return workbook(map(dict, body.findings), body.terms, has_files=any(one.file for one in body.findings))
 
 
-def _checked(
+def _check_result(
     catalog: Catalog, src: str, tgt: str, pairs: Iterable[SegmentPair], progress: Noting, is_whole: bool = True
 ) -> Iterator[bytes]:
-    """A text or a file `is_whole`, and is refused if it is no translation. An editor may send any few segments."""
+    """Yields a check's result as JSON. With `is_whole`, a text or a file that is no translation is refused."""
     check = catalog.termbase(src, tgt).new_check()
     yield b'{"findings":'
-    yield from _array(check.findings(pairs))
+    yield from _json_array(check.findings(pairs))
     if is_whole and (fault := check.fault()):
         raise fault
     yield b',"dismissed":'
-    yield from _array(check.dismissed)
+    yield from _json_array(check.dismissed)
     counts = {"checked": check.checked, "untranslated": check.untranslated, "uses": check.uses}
     lists = {"terms": check.terms, "unmatched": check.unmatched, "notes": [*progress.notes, *check.warnings]}
     yield b"," + orjson.dumps(counts | lists)[1:]
 
 
-def _array(items: Iterable[object]) -> Iterator[bytes]:
-    """Each finding repeats its segment, so a small request may have a very large answer."""
+def _json_array(items: Iterable[object]) -> Iterator[bytes]:
+    """Yields a JSON array, and limits its size. Each finding repeats its segment, so an answer can be very large."""
     size = 0
     yield b"["
     for item in items:

@@ -109,7 +109,7 @@ def _print_conclusion(parts: "list[LanguageCheck]", passed_over: list[str], with
         if len(parts) == len(run.failures) == 1 and not run.checked:  # A refusal is one line.
             raise InputError(f"{str(run.failures[0]).rstrip('.')}. {reports.coverage(run)}")
         _print_notes([lead + reports.coverage(run)])
-        if with_summary and not run.is_all_clear_false:
+        if with_summary and not run.would_summary_mislead:
             _print_notes([lead + reports.summary(run)])
         _print_notes(f"Error: {lead}{one}" for one in run.failures)
 
@@ -130,7 +130,7 @@ def _new_checks(
     from wordbridge.terminology.baselines import read_baseline
     from wordbridge.terminology.checking import Check
     from wordbridge.translate.catalog import Catalog
-    from wordbridge.translate.termbases import termbase_of_file
+    from wordbridge.translate.termbase_follower import termbase_of_file
 
     known = {tgt: read_baseline(baseline, src, tgt) if baseline else frozenset() for tgt in targets}
     if glossary:

@@ -24,10 +24,10 @@ print(used, *progress.notes, sep=". ")
 """
 _FAISS_PROBE = """
 import sys, faiss
-from wordbridge.retrieval.index import card_fault, gpu_count
+from wordbridge.retrieval.index import gpu_fault, gpu_count
 where = "the CPU"
 if sys.argv[1] != "cpu" and gpu_count():
-    where = f"the CPU. The GPU cannot be used: {card_fault()}" if card_fault() else "the GPU"
+    where = f"the CPU. The GPU cannot be used: {gpu_fault()}" if gpu_fault() else "the GPU"
 print(f"FAISS {faiss.__version__} on {where}")
 """
 

@@ -20,7 +20,7 @@ from wordbridge.formats.text import codec_name, decode
 from wordbridge.store.home import Store
 
 if TYPE_CHECKING:
-    from wordbridge.flows.annotation_inputs import DocumentText
+    from wordbridge.flows.annotation_inputs import NamedText
     from wordbridge.terminology.termbase import Termbase
     from wordbridge.translate.catalog import Catalog
 
@@ -90,7 +90,7 @@ def annotate(
 
     catalog, progress = Catalog(store), TerminalProgress()
     termbase = catalog.termbase(src, tgt).latest() if every_word else _termbase(catalog, src, tgt)
-    texts: Iterable[DocumentText] = texts_at(
+    texts: Iterable[NamedText] = texts_at(
         or_standard_input(path), src, encoding, progress, Cap(document_seconds, document_megabytes)
     )
     if new_terms:
@@ -151,7 +151,7 @@ def _uses(termbase: "Termbase", paragraph: str) -> Iterator[dict[str, Any]]:
 
 
 def _with_positions(
-    find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["DocumentText"], has_documents: bool
+    find: Callable[[str], Iterable[dict[str, Any]]], texts: Iterable["NamedText"], has_documents: bool
 ) -> Iterator[dict[str, Any]]:
     """Yields what is found in each paragraph with its line, and with its place in the whole text."""
     for name, paragraphs in texts:

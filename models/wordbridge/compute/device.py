@@ -24,7 +24,7 @@ def choose_device(name: str, progress: Progress = SILENT) -> torch.device:
     advice, on_card = "use --device cpu or see `wordbridge doctor`", name != "cpu" and torch.cuda.is_available()
     if name == "cuda" and not on_card:
         raise UnavailableError("torch sees no CUDA device", command=advice)
-    if on_card and (fault := card_fault()):
+    if on_card and (fault := gpu_fault()):
         if name == "cuda":
             raise UnavailableError(f"the GPU cannot be used: {fault}", command=advice)
         progress.note(f"The GPU cannot be used, so the processor does the work: {fault}.")
@@ -35,7 +35,7 @@ def choose_device(name: str, progress: Progress = SILENT) -> torch.device:
     return torch.device("cuda" if on_card else "cpu")
 
 
-def card_fault() -> str | None:
+def gpu_fault() -> str | None:
     """Returns why the GPU cannot run a kernel, or None if it can.
 
     The GPU may be full, or this build of torch may have no kernels for it.

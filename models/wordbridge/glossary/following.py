@@ -9,9 +9,9 @@ from functools import partial
 
 from wordbridge.errors import DamagedError, UnavailableError
 from wordbridge.formats.statuses import ADMITTED_PREFIX, is_admitted
-from wordbridge.glossary.check_rules import Dismissals, read_dismissals
 from wordbridge.glossary.check_settings import CHECK_FIELD, check_setting
 from wordbridge.glossary.database import WAIT_SECONDS, Glossary
+from wordbridge.glossary.dismissals import Dismissals, read_dismissals
 from wordbridge.glossary.moves import parsed_fields, value_of
 from wordbridge.glossary.pair_index import PairIndex, Record
 
@@ -23,7 +23,10 @@ _COLUMNS = f"""first, second, first_key, second_key, state,
 
 
 class GlossaryFollower:
-    """Once it has been read, a glossary that cannot be read stays in force as it last was. A missing one raises."""
+    """Keeps one glossary's index up to date.
+
+    Once it has been read, a glossary that cannot be read stays in force as it last was. A missing one raises.
+    """
 
     def __init__(self, glossary: Glossary) -> None:
         self._glossary, self._lock = glossary, threading.Lock()
@@ -66,7 +69,7 @@ class GlossaryFollower:
         return self._index
 
     def refresh_if_in_use(self) -> None:
-        """An idle glossary is read when it is next asked for: a server may follow a thousand."""
+        """Refreshes the glossary, unless it is idle. A server may follow a thousand, so idle ones wait to be used."""
         if time.monotonic() < self._used_at + IDLE_SECONDS:
             self.refresh()
         else:

@@ -10,6 +10,8 @@ from wordbridge.analysis.matching import skeleton
 
 # Two terms, their skeletons and a state. No state takes the pair out.
 Record = Sequence[Any]
+# Places in a record. It is a plain row of SQLite, because named tuples are slower to make.
+FIRST_KEY, STATE = 2, 4
 # After more changes than these, whatever was made from an index is made anew.
 REMEMBERED_RECORDS = 1000
 
@@ -20,7 +22,7 @@ def record(first: str, second: str, state: str) -> Record:
 
 @dataclass(frozen=True)
 class PairIndex:
-    """Never changed once made, so threads need no lock. `tag` is another for every revision of a glossary."""
+    """An immutable index of pairs, so threads need no lock. `tag` differs for every revision of a glossary."""
 
     sides: tuple[dict[str, tuple[Record, ...]], ...] = field(default_factory=lambda: ({}, {}))
     revision: int = 0
@@ -43,7 +45,7 @@ class PairIndex:
         return self.last_records[len(self.last_records) - count :]
 
     def has_admitted_translation(self, pair: Record, side: int) -> bool:
-        """`side` is that of the source term."""
+        """Returns whether a pair's translation is only admitted. `side` is the source term's side."""
         admitted = self.admitted[1 - side]
         return bool(admitted) and (pair[0], pair[1]) in admitted
 
@@ -57,26 +59,26 @@ class PairIndex:
         records, sides = list(records), tuple(map(dict, self.sides))
         ignored = []
         for number, terms in enumerate(self.ignored):
-            states = {one[number]: one[4] for one in records if not one[1 - number]}
+            states = {one[number]: one[STATE] for one in records if not one[1 - number]}
             ignored.append(terms.difference(states) | {term for term, state in states.items() if state})
         records = [one for one in records if one[0] and one[1]]
         for number, side in enumerate(sides):
             # Thousands of pairs can share a term, so each shared bucket is rebuilt only once.
             shared: dict[str, dict[tuple[str, str], Record]] = {}
             for new in records:
-                key = new[2 + number]
+                key = new[FIRST_KEY + number]
                 if key not in side:
-                    side[key] = () if new[4] is None else (new,)
+                    side[key] = () if new[STATE] is None else (new,)
                     continue
                 if key not in shared:
                     shared[key] = {(old[0], old[1]): old for old in side[key]}
-                if new[4] is None:
+                if new[STATE] is None:
                     shared[key].pop((new[0], new[1]), None)
                 else:
                     shared[key][new[0], new[1]] = new
             for key, bucket in shared.items():
                 side[key] = tuple(sorted(bucket.values(), key=place) if place else bucket.values())
-        has_had_rejections = self.has_had_rejections or any(one[4] == "rejected" for one in records)
+        has_had_rejections = self.has_had_rejections or any(one[STATE] == "rejected" for one in records)
         return PairIndex(
             sides,
             revision,

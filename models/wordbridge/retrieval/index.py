@@ -44,7 +44,7 @@ def gpu_count() -> int:
 
 
 @cache
-def card_fault() -> str | None:
+def gpu_fault() -> str | None:
     """Returns why FAISS cannot search on the GPU, if it cannot.
 
     FAISS aborts its process on some CUDA errors, so a child process tries first.
@@ -60,11 +60,11 @@ def card_fault() -> str | None:
     return tried.stderr.decode(errors="replace").strip().rpartition("\n")[2][:300] or "a first search on it crashed"
 
 
-def can_use_the_card() -> bool:
+def can_use_gpu() -> bool:
     """Returns whether there is a GPU that works. One that does not is named in the log."""
-    if gpu_count() and (fault := card_fault()):
+    if gpu_count() and (fault := gpu_fault()):
         _warn(fault)
-    return card_fault() is None
+    return gpu_fault() is None
 
 
 @cache
@@ -86,31 +86,31 @@ class Index:
     def __init__(self, space: NDArray[np.float32], compressed: Path | None = None, gpu: bool = False) -> None:
         self._space = space
         self._index = _read(compressed) if compressed else None
-        self._on_card: Any = None
-        if gpu and can_use_the_card():
-            with self._using_the_card():
-                self._on_card = _on_gpu(self._index or _flat(space))
+        self._gpu_index: Any = None
+        if gpu and can_use_gpu():
+            with self._using_gpu():
+                self._gpu_index = _on_gpu(self._index or _flat(space))
 
     def search(self, queries: NDArray[np.float32], k: int) -> list[NDArray[np.int64]]:
-        if self._on_card is not None:
-            with self._using_the_card():
-                if self._on_card is not None:
-                    return _found(self._on_card, queries, k)
+        if self._gpu_index is not None:
+            with self._using_gpu():
+                if self._gpu_index is not None:
+                    return _found(self._gpu_index, queries, k)
         return list(nearest(queries, self._space, k)) if self._index is None else _found(self._index, queries, k)
 
     def __del__(self) -> None:
         # Freeing uses the shared resources too.
-        if getattr(self, "_on_card", None) is not None:
+        if getattr(self, "_gpu_index", None) is not None:
             with _GPU_LOCK:
-                self._on_card = None
+                self._gpu_index = None
 
     @contextmanager
-    def _using_the_card(self) -> Iterator[None]:
+    def _using_gpu(self) -> Iterator[None]:
         with _GPU_LOCK:
             try:
                 yield
             except (RuntimeError, MemoryError) as error:
-                self._on_card = None
+                self._gpu_index = None
                 _warn(error)
 
 

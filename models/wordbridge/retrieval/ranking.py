@@ -40,7 +40,7 @@ def search_now(search: Search, asked: Sequence[Asked]) -> list[Hits]:
 
 
 def depth_for(k: int) -> int:
-    """Searches have two depths, so that one cached result serves every k up to its depth."""
+    """Returns how many hits to search for. There are two depths, so that one cached result serves many values of k."""
     return USUAL_DEPTH if k <= USUAL_DEPTH else limits.K
 
 
@@ -69,7 +69,7 @@ def neighbors(vectors: NDArray[np.float32], depth: int, rows: Sequence[int]) -> 
 
 
 def _corrected_shortlists(queries: NDArray[np.float32], target: SideFiles, count: int) -> list[NDArray[np.int64]]:
-    """A rank is no inner product, so this rule scans every target."""
+    """Returns the candidates of the rule `gc`. A rank is no inner product, so it scans every target."""
     corrected = (rules.globally_corrected(cosines, target.pivot_cosines) for cosines in queries @ target.space.T)
     return [np.argpartition(-scores, count - 1)[:count] for scores in corrected]
 

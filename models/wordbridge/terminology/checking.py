@@ -9,7 +9,7 @@ from wordbridge.budget import charge
 from wordbridge.errors import InputError, TooLargeError
 from wordbridge.terminology.findings import Finding, Findings, Problem, SegmentPair, TermUses, Unmatched
 from wordbridge.terminology.letter_case import has_case_of
-from wordbridge.terminology.sides import has_swapped_stop_words, has_swapped_terms
+from wordbridge.terminology.swapped_sides import has_swapped_stop_words, has_swapped_terms
 from wordbridge.terminology.termbase import Demand, Termbase
 from wordbridge.terminology.translations import TranslatedText, Use
 
@@ -55,7 +55,7 @@ class Check:
                 raise TooLargeError(
                     f"segment {segment.number} has more than {limits.SEGMENT_LETTERS:,} characters; split it"
                 )
-            if not self._take(segment):
+            if not self._count_segment(segment):
                 continue
             charge("translations", 0)  # A server's client may have gone.
             for finding in self._of_segment(segment):
@@ -95,7 +95,7 @@ class Check:
         return InputError(f"nothing was checked, because {cause}", code="nothing-checked")
 
     @property
-    def is_all_clear_false(self) -> bool:
+    def would_summary_mislead(self) -> bool:
         """Whether "0 findings" would mislead, since something could not be checked."""
         return bool(self.failures) and not self.count
 
@@ -117,7 +117,7 @@ class Check:
         found = [TermUses(term, uses, self._right[term]) for term, uses in self._uses.items()]
         return sorted(found, key=lambda one: (one.right - one.uses, -one.uses, one.term))
 
-    def _take(self, segment: SegmentPair) -> bool:
+    def _count_segment(self, segment: SegmentPair) -> bool:
         """Counts a segment, and returns whether it is to be checked."""
         if segment.is_unmatched:
             text = segment.source or segment.target
@@ -155,17 +155,19 @@ class Check:
             return (use for translation in demand.use.approved for use in uses(demand, translation, True))
 
         def has_approved(demand: Demand) -> bool:
-            # In most segments it is easy to see, and then the other words need not be looked up.
-            is_plain = not demand.cased and any(map(target.plainly_has, demand.use.approved))
+            # In most segments the translation is easy to find, and then the other words need not be looked up.
+            is_plain = not demand.cased and any(map(target.has_simple_use, demand.use.approved))
             return is_plain or any(approved_uses(demand))
 
-        excuses: _Excuses | None = None
+        approved_in_segment: _ApprovedUses | None = None
         for term, demand in demands.items():
             found = []
             for translation in demand.forbidden:
                 for use in uses(demand, translation, False):
-                    excuses = excuses or _Excuses(one for own in demands.values() for one in approved_uses(own))
-                    if not excuses.covers(use):
+                    approved_in_segment = approved_in_segment or _ApprovedUses(
+                        one for own in demands.values() for one in approved_uses(own)
+                    )
+                    if not approved_in_segment.covers(use):
                         finding = _finding(segment, demand, "forbidden", translation)
                         finding.found_start, finding.found_end = use.spans[0][0], use.spans[-1][1]
                         found.append(finding)
@@ -190,13 +192,16 @@ def _finding(segment: SegmentPair, demand: Demand, problem: Problem, found: str 
 
 
 def _is_in_case(text: str, use: Use, translation: str, is_lenient: bool) -> bool:
-    """An approved translation may get a capital at a sentence's start, and lose its own inside a compound."""
+    """Returns whether a use has the letter case of the listed translation.
+
+    An approved translation may get a capital at a sentence's start, and lose its own inside a compound.
+    """
     start, end = use.spans[0][0], use.spans[-1][1]
     may_begin_otherwise = is_lenient and (translation[:1].islower() or text[start - 1 : start].isalpha())
     return has_case_of(text[start:end], translation, may_begin_otherwise)
 
 
-class _Excuses:
+class _ApprovedUses:
     """The uses of the approved translations of all a segment's terms. A rejected word inside one is no finding."""
 
     def __init__(self, uses: Iterable[Use]) -> None:
@@ -207,12 +212,18 @@ class _Excuses:
                     self._at.setdefault(place, set()).add(use)
 
     def covers(self, rejected: Use) -> bool:
-        """Where both fit the same letters, as "email" and "e-mail" do, the closer one is what was written."""
+        """Returns whether a rejected translation's use is really a part of an approved one's.
+
+        Where both fit the same letters, as "email" and "e-mail" do, the closer one is what was written.
+        """
         for approved in self._at.get(rejected.spans[0][0], ()):
-            if approved.distance <= rejected.distance if _fills(rejected, approved) else rejected.lies_in(approved):
+            if _has_same_extent(rejected, approved):
+                if approved.distance <= rejected.distance:
+                    return True
+            elif rejected.lies_in(approved):
                 return True
         return False
 
 
-def _fills(one: Use, other: Use) -> bool:
+def _has_same_extent(one: Use, other: Use) -> bool:
     return (one.spans[0][0], one.spans[-1][1]) == (other.spans[0][0], other.spans[-1][1])

@@ -1,4 +1,4 @@
-"""What annotating and checking take and give."""
+"""The inputs and the results of annotating and checking."""
 
 import unicodedata
 from dataclasses import dataclass, field
@@ -25,7 +25,9 @@ class Annotation:
 
 
 class SegmentPair(NamedTuple):
-    """`number` counts from 1, with the untranslated segments, which have no `target`.
+    """A source segment and its translation.
+
+    `number` counts from 1, with the untranslated segments, which have no `target`.
 
     `line` is that of the translated file. `is_unmatched` says that an aligned text has this on one side only.
     """
@@ -50,14 +52,19 @@ class FindingKey(NamedTuple):
 
     @classmethod
     def of(cls, term: str, problem: str, source: str, target: str, found: str | None) -> "FindingKey":
-        """Wrapping a string's lines in another way does not change it."""
+        """Returns the key, with whitespace and Unicode normalized.
+
+        So the key stays the same when a string's lines are wrapped in another way.
+        """
         texts = (term, problem, source, target, found or "")
         return cls(*(unicodedata.normalize("NFC", " ".join(text.split())) for text in texts))
 
 
 @dataclass
 class Finding:
-    """`expected` are the term's approved translations, and `found` is the rejected one that was used.
+    """A term whose translation is missing or forbidden.
+
+    `expected` are the term's approved translations, and `found` is the rejected one that was used.
 
     `start` and `end` are the term's place in `source`, in code points, and `found_start` and `found_end` are the
     rejected translation's in `target`. `file` is set where several are checked, `line` where the translated file has

@@ -37,13 +37,13 @@ class _Reading(NamedTuple):
     """What a token may be, whatever stands around it. Each form of a term's word comes with its distance."""
 
     firsts: tuple[tuple[int, int], ...]  # The nodes that it leads to from the root, closest first.
-    openings: tuple[tuple[int, int], ...]  # Those of them that lead further.
+    openings: tuple[tuple[int, int], ...]  # The `firsts` that begin a longer term.
     edges: tuple[tuple[_Edges, int], ...]
     terms: tuple[str, ...]  # The closest terms of one word.
 
 
 class Matcher:
-    """The longest term wins, and then the closest form. Safe to share between threads.
+    """Finds terms in a text. The longest term wins, and then the closest form. Safe to share between threads.
 
     `names` are terms that are not the everyday word in lower case, as `Windows` is not.
     """
@@ -51,8 +51,8 @@ class Matcher:
     def __init__(self, terms: Sequence[str], language: str, names: Collection[str] = ()) -> None:
         self._language = analyzer_for(language, low_memory=len(terms) < MANY_WORDS // 2).forms
         self._edges: dict[str, _Edges] = {}
-        self._terms: list[tuple[str, ...]] = [()]  # Those that end at each node.
-        self._leads_further = bytearray(1)
+        self._terms: list[tuple[str, ...]] = [()]  # The terms that end at each node.
+        self._has_children = bytearray(1)
         self._beginning_with: dict[int, list[str]] = {}  # For each first word's node, the terms that pass through it.
         self._words: dict[str, tuple[Word, ...]] = {}
         self._token_counts: dict[str, int] = {}
@@ -68,7 +68,7 @@ class Matcher:
         """Returns a matcher with other terms. It shares with this one all that these terms do not touch."""
         other = copy(self)
         other._edges, other._terms, other._words = self._edges.copy(), self._terms.copy(), self._words.copy()
-        other._leads_further, other._beginning_with = self._leads_further.copy(), self._beginning_with.copy()
+        other._has_children, other._beginning_with = self._has_children.copy(), self._beginning_with.copy()
         other._token_counts, other._place = self._token_counts.copy(), place
         other._abbreviations, other._names = self._abbreviations - removed, (self._names - removed).union(names)
         for term in removed:
@@ -111,7 +111,10 @@ class Matcher:
         return sorted(matches)
 
     def _add(self, terms: Sequence[str]) -> None:
-        """Copies each word's edges and each node's terms before it first changes them, since they may be shared."""
+        """Adds terms to the trie.
+
+        Copies each word's edges and each node's terms before it first changes them, since they may be shared.
+        """
         language, counts = self._language, self._token_counts
         edges_of, copied_edges, beginning_with = dict[str, _Edges](), dict[str, _Edges](), dict[int, list[str]]()
         for term in terms:
@@ -121,11 +124,11 @@ class Matcher:
                     if token not in edges_of:
                         edges_of[token] = self._add_word(language.word(token), copied_edges)
                     counts[token] = counts.get(token, 0) + 1
-                    self._leads_further[node] = True
+                    self._has_children[node] = True
                     node = edges_of[token].setdefault(node, len(self._terms))
                     if node == len(self._terms):
                         self._terms.append(())
-                        self._leads_further.append(False)
+                        self._has_children.append(False)
                 first = edges_of[tokens[0]][_ROOT]
                 if first not in beginning_with:
                     beginning_with[first] = list(self._beginning_with.get(first, ()))
@@ -150,7 +153,7 @@ class Matcher:
         return copied_edges[word.folded]
 
     def _remove(self, term: str) -> None:
-        """The term's nodes stay, since a node with no terms matches nothing."""
+        """Removes a term. Its nodes stay, since a node with no terms matches nothing."""
         for tokens in spellings(term, self._language.grammar):
             node = _ROOT
             for word in map(self._language.word, tokens):
@@ -176,7 +179,7 @@ class Matcher:
             if len(nearest) > 1:
                 nearest.sort(key=lambda one: (one[0], place(self._beginning_with[one[1]][0])))
         firsts = tuple((node, distance) for distance, node in nearest)
-        openings = tuple(first for first in firsts if self._leads_further[first[0]])
+        openings = tuple(first for first in firsts if self._has_children[first[0]])
         return _Reading(firsts, openings, edges, self._closest_terms(token, firsts))
 
     def _closest_terms(self, token: str, firsts: Sequence[tuple[int, int]]) -> tuple[str, ...]:
@@ -195,7 +198,10 @@ class Matcher:
         return tuple(found)
 
     def _terms_in_capitals(self, tokens: Tokens, place: int) -> tuple[str, ...]:
-        """In "WHO IS AT RISK" the first word is no abbreviation, and in "people with AIDS" the last is no plural."""
+        """Returns the terms that a token in capitals can be.
+
+        In "WHO IS AT RISK" the first word is no abbreviation, and in "people with AIDS" the last is no plural.
+        """
         token = tokens.words[place]
         reading = self._reading(token)
         if _is_in_heading(tokens, place):
@@ -207,7 +213,7 @@ class Matcher:
     def _phrases(self, tokens: Tokens, readings: list[_Reading]) -> list[tuple[int, int, int, int, tuple[str, ...]]]:
         """Returns each match of several tokens, best first when sorted: -length, distance, first, last and terms."""
         found, gaps, count = [], tokens.gaps, len(readings)
-        terms_at, leads_further = self._terms, self._leads_further
+        terms_at, has_children = self._terms, self._has_children
         edges_at = [reading.edges for reading in readings]
         for first, reading in enumerate(readings):
             paths: Sequence[tuple[int, int]] = reading.openings
@@ -220,7 +226,7 @@ class Matcher:
                             step = edges[node]
                             if terms_at[step]:
                                 found.append((first - last, so_far + distance, first, last, terms_at[step]))
-                            if leads_further[step]:
+                            if has_children[step]:
                                 longer.append((step, so_far + distance))
                 paths, last = longer, last + 1
             if gaps[first + 1] in HYPHENS and gaps[first] not in HYPHENS:

@@ -59,7 +59,8 @@ def joint_report(parts: Sequence[LanguageCheck], form: ReportFormat, fails_on_mi
         return
     for number, part in enumerate(parts):
         if len(parts) > 1 and form == "text":
-            yield b"\n" * bool(number) + f"== {part.language} ==\n".encode()
+            gap = "\n" if number else ""
+            yield f"{gap}== {part.language} ==\n".encode()
         yield from report(part.check, part.findings, form, part.only_file, fails_on_missing)
 
 
@@ -75,7 +76,7 @@ def _share(term: TermUses) -> Cells:
 def _book(
     findings: Iterable[Mapping[str, Any]], shares: Iterable[Cells], leading: dict[str, int], has_files: bool
 ) -> Iterator[bytes]:
-    """Both sheets begin with the `leading` columns, which are given with their widths."""
+    """Returns a workbook. Both sheets begin with the `leading` columns, which are given with their widths."""
     from wordbridge.formats.report_books import ReportSheet, report_book
 
     columns = leading | ({"file": 24} if has_files else {}) | _WIDTHS
@@ -125,7 +126,7 @@ def _lines(check: Check, findings: Iterable[Finding]) -> Iterator[str]:
         place = f"{one.file}, " if one.file else ""
         yield f"{place}segment {one.segment} (id {one.id}): {_message(one)}"
         yield f"    {one.source}\n    {one.target}\n"
-    if not check.is_all_clear_false:
+    if not check.would_summary_mislead:
         yield summary(check)
     if terms := check.terms:
         yield f"\n{'right':>7} {'uses':>7} {'share':>6}  term"

@@ -16,7 +16,7 @@ from wordbridge.terminology.matcher import Matcher, Place
 STYLE_SAMPLE = 500
 
 
-class Entry(NamedTuple):
+class TermbaseEntry(NamedTuple):
     term: str
     translation: str
     state: str
@@ -47,9 +47,9 @@ class Demand(NamedTuple):
 
 
 class Termbase:
-    """Never changed once made. Of a term's `entries`, the preferred translation is first."""
+    """The terms of one direction with their translations. It is immutable. A term's preferred entry comes first."""
 
-    def __init__(self, entries: Iterable[Entry], source: str, target: str) -> None:
+    def __init__(self, entries: Iterable[TermbaseEntry], source: str, target: str) -> None:
         self.source, self.target = source, target
         # As tuples, which the garbage collector does not go through again and again.
         self._translations: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {}
@@ -59,7 +59,7 @@ class Termbase:
         self.style = style_of(terms)
         self.matcher = Matcher(terms, source, self._names(terms))
 
-    def updated(self, old: Sequence[Entry], new: Sequence[Entry], place: Place) -> "Termbase":
+    def updated(self, old: Sequence[TermbaseEntry], new: Sequence[TermbaseEntry], place: Place) -> "Termbase":
         """Returns a termbase of the same style, in which all the `old` entries of some terms are replaced.
 
         `place` gives the order that its terms would have if it were made anew.
@@ -75,13 +75,17 @@ class Termbase:
         other.matcher = self.matcher.updated({entry.term for entry in old}, terms, other._names(terms), place)
         return other
 
-    def _add(self, entries: Iterable[Entry]) -> list[str]:
+    def _add(self, entries: Iterable[TermbaseEntry]) -> list[str]:
         """Adds all the entries of some terms, and returns the terms."""
         lists: dict[str, tuple[list[str], list[str]]] = {}
         for term, translation, state, setting, project, _ in entries:
             if state not in ("approved", "rejected"):
                 continue
-            lists.setdefault(term, ([], []))[state == "rejected"].append(translation)
+            approved, rejected = lists.setdefault(term, ([], []))
+            if state == "approved":
+                approved.append(translation)
+            else:
+                rejected.append(translation)
             if setting in ("no", "case"):
                 self._settings.setdefault(term, {})[translation] = setting
             if project:
@@ -104,7 +108,7 @@ class Termbase:
         return (self._annotation(*match) for match in self.matcher.find(text))
 
     def demands(self, text: str) -> Iterator[Demand]:
-        """Yields what a translation of this text is checked for. A term that is not checked still hides a shorter."""
+        """Yields what a translation of this text is checked for. A term that is not checked hides shorter terms too."""
         for start, end, terms in self.matcher.find(text):
             if self._settings.keys().isdisjoint(terms):
                 use = self._annotation(start, end, terms)
@@ -119,7 +123,10 @@ class Termbase:
         return any(setting != "no" for term in self._settings for setting in self._settings_of(term).values())
 
     def _demand(self, text: str, start: int, end: int, terms: tuple[str, ...]) -> Demand:
-        """One approved entry that is not checked here is enough to make the term's translation optional."""
+        """Returns the demand of terms that have a setting for `check`.
+
+        One approved entry that is not checked here is enough to make the term's translation optional.
+        """
         written = text[start:end]
         # `Bill` and `bill` may be two entries, of which only one is meant.
         meant = tuple(

@@ -1,4 +1,4 @@
-"""Finds a term's translation in a translated segment, where a translator may have compounded it or parted it."""
+"""Finds a term's translation in a translated segment, also as a part of a compound or split by other words."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -25,7 +25,7 @@ Span = tuple[int, int]
 
 
 class Use(NamedTuple):
-    """`spans` has a start and an end for each word of the translation."""
+    """One place where a translation is used. `spans` has a start and an end for each of its words."""
 
     spans: tuple[Span, ...]
     distance: int
@@ -40,7 +40,10 @@ class _Place(NamedTuple):
 
 
 class TranslatedText:
-    """An approved translation is looked for leniently and a rejected one strictly, so that doubt raises no alarm."""
+    """A translated segment in which translations are searched.
+
+    An approved translation is looked for leniently and a rejected one strictly, so that doubt gives no finding.
+    """
 
     def __init__(self, text: str, language: WordForms) -> None:
         self._language, self._grammar, self._tokens = language, language.grammar, Tokens(text)
@@ -57,7 +60,7 @@ class TranslatedText:
         self._letters = "\n".join(word.folded for word in self._words)
         self._letter_starts = list(accumulate((len(word.folded) + 1 for word in self._words), initial=0))
 
-    def plainly_has(self, translation: str) -> bool:
+    def has_simple_use(self, translation: str) -> bool:
         """Returns whether the text has the translation as it is listed, or inflected at its end. `uses` finds more."""
         if not translation.replace(" ", "").isalpha() or is_unspaced(translation):
             return False
@@ -158,6 +161,7 @@ class TranslatedText:
                 inserted += 1
 
     def _merged(self, place: int, listed: Word) -> _Place | None:
+        """Matches a short function word that has merged with another, as "de" has in "du"."""
         used = self._words[place].folded
         if max(len(used), len(listed.folded)) <= _SMALL_LETTERS and used[0] == listed.folded[0] and used.isalpha():
             return _Place(self._span(place), Distance.STEM)
@@ -195,7 +199,7 @@ class TranslatedText:
                     found[place] = _Place(self._span(place), distance)
             # A compound has a word's lemma: "Zellen" is in "Zellinhalte".
             for base in dict.fromkeys([listed, *map(self._language.word, listed.lemmas if is_lenient else ())]):
-                for place in self._holding(base):
+                for place in self._tokens_containing(base):
                     if place not in found and (part := part_in(self._language, self._words[place], base, is_lenient)):
                         start, end = self._span(place)
                         found[place] = _Place((start + part[0], min(end, start + part[1])), Distance.PART)
@@ -213,7 +217,7 @@ class TranslatedText:
             if is_head_of(self._language, listed, lemma)
         }
 
-    def _holding(self, listed: Word) -> Iterator[int]:
+    def _tokens_containing(self, listed: Word) -> Iterator[int]:
         """Yields the tokens that have the word's letters in them."""
         letters = root(listed) if self._grammar.is_prefixing else core(listed)
         at = self._letters.find(letters) if len(letters) > 1 else -1

@@ -12,7 +12,7 @@ Origin = Literal["dictionary", "memory", "model", "guess", "space", "pivot"]
 
 @dataclass
 class Translation:
-    """`score` is the rule's (CSLS by default), or None where there is none. The order of the list is what ranks."""
+    """One translation. `score` is the rule's (CSLS by default), or None. The list's order is the ranking."""
 
     word: str
     score: float | None
@@ -22,7 +22,7 @@ class Translation:
     display: str | None = field(default=None, init=False)  # In its usual letter case, if `word` is not.
     back_translations: list[str] | None = field(default=None, init=False)
     example: str | None = field(default=None, init=False)
-    segments: int | None = field(default=None, init=False)  # How many of the answer's have it opposite the word.
+    segments: int | None = field(default=None, init=False)  # How many of the word's segments have this translation.
     source_example: str | None = field(default=None, init=False)  # What `example` translates.
     project: str | None = field(default=None, init=False)  # Set in a project that has a base.
 
@@ -33,7 +33,7 @@ class Translation:
         return other
 
 
-def name_project(translations: list[Translation], project: str) -> None:
+def set_missing_project(translations: list[Translation], project: str) -> None:
     """Says which project the translations are from, unless they say so already."""
     for entry in translations:
         entry.project = entry.project or project
@@ -41,7 +41,9 @@ def name_project(translations: list[Translation], project: str) -> None:
 
 @dataclass
 class Answer:
-    """`word` is what was asked; `matched` is the vocabulary's spelling of it, and `term` the user's, if another.
+    """The translations of one word.
+
+    `word` is what was asked; `matched` is the vocabulary's spelling of it, and `term` the user's, if another.
 
     A guess has a `basis`, its strongest evidence. A phrase or a compound also has `parts`, each answered.
     """
@@ -61,7 +63,7 @@ class Answer:
 
 @dataclass
 class Alternative:
-    """`weight` is from 0 to 1, and is made for ranking documents: it is no probability."""
+    """A target word for a query's term. `weight` is from 0 to 1. It ranks documents, and is no probability."""
 
     word: str
     weight: float
@@ -70,7 +72,10 @@ class Alternative:
 
 @dataclass
 class QueryTerm:
-    """`term` is what the query has from `start` to `end`, which count code points. The best alternative is first."""
+    """One term of a search query.
+
+    `term` is what the query has from `start` to `end`, which count code points. The best alternative is first.
+    """
 
     start: int
     end: int

@@ -1,4 +1,4 @@
-"""Chooses the way between two languages, in a project and in its base."""
+"""Chooses the providers between two languages, in a project and in its base."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,13 +17,16 @@ from wordbridge.translate.providers.pivot import PivotProvider
 from wordbridge.translate.routes import GLOSSARY_ONLY, Route
 from wordbridge.translate.served import ServedVersions
 from wordbridge.translate.space import Space
-from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.termbase_follower import TermbaseFollower
 
 GlossaryOf = Callable[[str, str], GlossaryFollower | None]
 
 
 class Catalog:
-    """`route` and `termbase` answer from the project and its `base`. All else is the project's own."""
+    """Opens what a project serves.
+
+    `route` and `termbase` answer from the project and its `base`. All else is the project's own.
+    """
 
     def __init__(self, store: Store, served: ServedVersions | None = None, base: "Catalog | None" = None) -> None:
         """A server gives the open versions and the base's catalog, which it shares between projects."""
@@ -124,7 +127,7 @@ class Catalog:
     def _own_route(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
         """Tries the pair itself, a space, a pivot, and then the glossary alone.
 
-        A damaged space is refused, since the later ways answer otherwise.
+        A damaged space is refused, since a pivot would give other answers.
         """
         if self.has_pair(source, target):
             return self.pair(source, target).route(source, glossary_of(source, target))
@@ -152,7 +155,7 @@ class Catalog:
         return _glossary_route(source, target, glossary_of)
 
     def _may_have(self, space: str, *members: str) -> bool:
-        """Tells by the folders, for a space whose manifest cannot be read."""
+        """Returns whether a space has folders for these members. It is for a space whose manifest cannot be read."""
         versions = self.store.space_shelf(space).versions()
         return any(all((version.folder / name).is_dir() for name in members) for version in versions)
 

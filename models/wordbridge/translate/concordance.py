@@ -22,7 +22,7 @@ DEFAULT_LINES = 20
 
 @dataclass
 class Mark:
-    """`start` and `end` count code points."""
+    """A marked part of a segment. `start` and `end` count code points."""
 
     start: int
     end: int
@@ -53,7 +53,10 @@ class Rival:
 
 @dataclass
 class Concordance:
-    """`segments` have the word, and `total` of them also have the translation that was asked for, if one was."""
+    """The aligned segments of a word.
+
+    `segments` have the word, and `total` of them also have the translation that was asked for, if one was.
+    """
 
     word: str
     segments: int

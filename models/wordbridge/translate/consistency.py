@@ -9,7 +9,7 @@ from wordbridge.translate.routes import Route
 
 
 def inconsistencies(route: Route, examples: int, progress: Progress = SILENT) -> list[Inconsistency]:
-    """A project's base is left out, since the project cannot change the base's translations."""
+    """Returns the memory's inconsistencies. A base is left out, since the project cannot change its translations."""
     from wordbridge.memory.consistency import find_inconsistencies
 
     if examples < 0:

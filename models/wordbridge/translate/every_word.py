@@ -52,7 +52,7 @@ def _with_contractions(text: str, spans: list[Span]) -> list[Span]:
 
 
 def _lemma(route: Route, word: str) -> str:
-    """A contraction that has no lemma of its own gets that of its longest piece."""
+    """Returns a word's lemma. A contraction that has none gets the lemma of its longest piece."""
     language, words = route.languages[0], route.source_words
     plain = _APOSTROPHE.sub("'", word)
     lemma = dictionary_form(plain, language, words)

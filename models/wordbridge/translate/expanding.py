@@ -18,7 +18,7 @@ from wordbridge.translate.known_names import without_unrelated
 from wordbridge.translate.misspellings import MISSPELLINGS
 from wordbridge.translate.query_terms import QueryCutter, Span
 from wordbridge.translate.routes import Route
-from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.termbase_follower import TermbaseFollower
 
 TRANSLATIONS, LEMMA_TRANSLATIONS = 10, 5
 # A document is found by whichever synonym it happens to use, so weights must fall far more slowly than confidences
@@ -59,7 +59,7 @@ class _Weighted(NamedTuple):
 
 
 class Expander:
-    """For one route, and one state of the glossaries. Safe to share between threads."""
+    """Expands queries for one route and one state of the glossaries. Safe to share between threads."""
 
     def __init__(self, route: Route, termbase: Termbase, induce: Induce, tag: str) -> None:
         self.tag, self._route = tag, route
@@ -146,7 +146,10 @@ class Expander:
         ]
 
     def _is_name(self, word: str, answer: Answer) -> bool:
-        """Queries are often typed without capitals, so any word that the dictionary does not list may be a name."""
+        """Returns whether a query's word is a name or a code.
+
+        Queries are often typed without capitals, so any word that the dictionary does not list may be a name.
+        """
         source = self._route.languages[0]
         if answer.basis in MISSPELLINGS:
             return False
@@ -168,7 +171,7 @@ def expander(route: Route, termbase: TermbaseFollower, induce: Induce) -> Expand
 
 
 def _weights(entries: list[Translation], factor: float, min_confidence: float) -> list[tuple[str, float]]:
-    """Where the pair has no confidences, the weights are 1/rank."""
+    """Returns the translations with their weights. Where the pair has no confidences, the weights are 1/rank."""
     weights = []
     for rank, entry in enumerate(entries, 1):
         if entry.confidence is None:

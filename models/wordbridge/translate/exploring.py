@@ -1,4 +1,4 @@
-"""Views of the spaces beyond translation: terms, neighbourhoods and a flat picture."""
+"""Views of the spaces beyond translation: terms, neighbourhoods and a projection."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -36,7 +36,7 @@ class Point:
 
 
 class Neighborhoods:
-    """Those of a route's source language."""
+    """The neighbourhoods of a pair's source language."""
 
     def __init__(self, route: Route) -> None:
         source = route.required_model("neighbourhoods").source
@@ -62,7 +62,7 @@ class Neighborhoods:
         return [self.one(number, weight / UNIT) for number, weight in self._memberships[row].tolist() if weight > 0]
 
     def containing(self, prefix: str) -> list[int]:
-        """The numbers of those with a member that begins so, the most central member first."""
+        """Returns the numbers of the neighbourhoods that have a member with this prefix, the most central first."""
         rows, start = np.unique(self._members), fold(prefix)
         begins = [fold(word).startswith(start) for word in self.words.take(rows)]
         matches = np.isin(self._members, rows[begins])

@@ -24,7 +24,7 @@ class _Attempt(Generic[T]):
 
 
 class Follower(Generic[T]):
-    """While the current version is damaged, the one that was in use before it stays in use."""
+    """Keeps a shelf's served version open. While the current version is damaged, the one before it stays in use."""
 
     def __init__(self, shelf: Shelf, open_version: Callable[[Version], T], on_change: Callable[[], None]) -> None:
         self.shelf, self._open, self._on_change = shelf, open_version, on_change
@@ -39,7 +39,7 @@ class Follower(Generic[T]):
         return sound.opened if sound else None
 
     @property
-    def stand_in(self) -> Version | None:
+    def fallback_version(self) -> Version | None:
         """The version that is in use in place of a damaged one."""
         sound = self._sound
         return sound.version if sound and self.problem else None
@@ -52,16 +52,16 @@ class Follower(Generic[T]):
             raise copy(self.problem) or DamagedError(f"{self.shelf.title} has been removed")
         return opened
 
-    def refresh(self, check_files: bool = True, stand_in: Version | None = None) -> None:
-        """`stand_in` is what another process uses in place of a damaged version, so that both answer alike."""
+    def refresh(self, check_files: bool = True, fallback_version: Version | None = None) -> None:
+        """`fallback_version` is what another process uses in place of a damaged version, so that both answer alike."""
         with self._lock:
             before = self.opened
             try:
                 self._follow(check_files or self.problem is not None)
-                if self.problem and stand_in and stand_in != self.stand_in:
-                    self._sound = self._attempt(stand_in)
+                if self.problem and fallback_version and fallback_version != self.fallback_version:
+                    self._sound = self._attempt(fallback_version)
             except OSError as error:
-                # This says nothing of the version, and the one before it may be just what was rolled back from.
+                # This error is no damage, so there is no fallback: the earlier version may have been rolled back.
                 self._latest = self._sound = None
                 self.problem = UnavailableError(f"{self.shelf.title} cannot be opened now: {error.strerror}")
             if self.opened is not before:

@@ -107,7 +107,10 @@ class Headwords:
         return lower in self._analyzer.stop_words and (fold(lemma) in self._first_words or not self._inflects(lemma))
 
     def _is_name(self, lemma: str) -> bool:
-        """The dictionary has both `London` and `london`, but the second has no other forms."""
+        """Returns whether a lemma is a name.
+
+        The dictionary has both `London` and `london`, but the second has no other forms.
+        """
         if self._analyzer.grammar.has_capital_nouns:
             return False
         row = self._words.find(lemma)
@@ -117,7 +120,10 @@ class Headwords:
         return capital != lemma and self._analyzer.listed_lemma(capital) == capital and not self._inflects(lemma)
 
     def _is_long_name(self, phrase: str) -> bool:
-        """Capitals show a name only in the documents' own spelling, since a list may have them on every term."""
+        """Returns whether a phrase is a name.
+
+        Capitals show a name only in the documents' own spelling, since a list may have them on every term.
+        """
         if self._analyzer.grammar.has_capital_nouns:
             return False
         if (row := self._words.find(phrase)) is None:

@@ -12,11 +12,11 @@ _CHUNK = 2000
 class Unjudged:
     """Filters lists of a route's source words, by the glossary as it is when this is made.
 
-    Without `rejection_settles`, a word whose translations have only been rejected still waits for one.
+    Without `rejection_counts`, a word whose translations have only been rejected still waits for one.
     """
 
-    def __init__(self, route: Route, rejection_settles: bool = True) -> None:
-        self._rejection_settles = rejection_settles
+    def __init__(self, route: Route, rejection_counts: bool = True) -> None:
+        self._rejection_counts = rejection_counts
         self._route, terms, ignored = route, route.source.terms, route.overrides.ignored
         self._ignored = set(map(fold, ignored))
         self._ignored_rows = {route.source_words.find(word) for word in ignored} - {None}
@@ -24,13 +24,13 @@ class Unjudged:
 
     def __call__(self, words: list[str]) -> list[str]:
         charge("translations", len(words))
-        return [word for word in words if not self._is_judged(word) and not self._is_settled(word)]
+        return [word for word in words if not self._is_judged(word) and not self._is_ignored_or_form_judged(word)]
 
     def _is_judged(self, word: str) -> bool:
         override = self._route.overrides.of(word)
-        return override is not None and bool(override.approved or (self._rejection_settles and override.hidden))
+        return override is not None and bool(override.approved or (self._rejection_counts and override.hidden))
 
-    def _is_settled(self, word: str) -> bool:
+    def _is_ignored_or_form_judged(self, word: str) -> bool:
         if self._ignored and (fold(word) in self._ignored or self._route.source_words.find(word) in self._ignored_rows):
             return True
         terms = self._route.source.terms

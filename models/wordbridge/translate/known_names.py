@@ -55,7 +55,7 @@ def is_doubtful_name(route: Route, answer: Answer) -> bool:
 
 def name_form(route: Route, name: str) -> str:
     """Returns the dictionary form of a name if the pair knows that, and else the name as it is."""
-    base = _without_case(route, name)
+    base = _without_case_ending(route, name)
     return base if route.source_words.has(base) else name
 
 
@@ -67,7 +67,7 @@ def write_in_target_script(route: Route, answer: Answer) -> None:
         return
     if word.isupper() and word.isascii():
         return
-    name = word if word.isupper() else _without_case(route, word)
+    name = word if word.isupper() else _without_case_ending(route, word)
     written = same_name(name, source, target) or in_script_of(name, target)
     written = written.upper() if word.isupper() else written
     if written == word:
@@ -75,14 +75,14 @@ def write_in_target_script(route: Route, answer: Answer) -> None:
     if kept is answer.translations[0]:
         answer.status, answer.basis = "guessed", "transliteration"
     others = {one.word.lower() for one in answer.translations}
-    new = (
-        [] if written.lower() in others else route.overrides.allowed(word, [kept.changed(word=written, origin="guess")])
-    )
+    new = []
+    if written.lower() not in others:
+        new = route.overrides.allowed(word, [kept.changed(word=written, origin="guess")])
     place = answer.translations.index(kept)
     answer.translations[place : place + 1] = new
 
 
-def _without_case(route: Route, name: str) -> str:
+def _without_case_ending(route: Route, name: str) -> str:
     analyzer, words = analyzer_for(route.languages[0]), route.source_words
     if not name.istitle() or not analyzer.grammar.name_endings:
         return name

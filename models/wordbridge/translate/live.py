@@ -43,16 +43,17 @@ class LiveModel:
         """Returns the answers of words of the vocabulary, as the table has them or would have."""
         hits: dict[int, Hits] = {}
         for first in range(0, len(rows), _BATCH):
-            for queries, found, ranker in self._ways(side, np.array(rows[first : first + _BATCH], np.int64)):
+            for queries, found, ranker in self._ranking_inputs(side, np.array(rows[first : first + _BATCH], np.int64)):
                 if len(queries):
                     ranking = self.model.rank(side, queries, found, ranker)
                     ranking = ranking._replace(hubness=self._files[side].space[queries.rows, -TERMS, None])
                     hits.update(zip(queries.rows.tolist(), as_hits(ranking, self._r_terms(1 - side)), strict=True))
         return [hits[row] for row in rows]
 
-    def _ways(self, side: int, rows: Rows) -> Iterator[tuple[Queries, Rows | None, Ranker]]:
-        """Yields, for each kind of word, its queries, their candidates unless the blend is to find them, and its
-        ranker.
+    def _ranking_inputs(self, side: int, rows: Rows) -> Iterator[tuple[Queries, Rows | None, Ranker]]:
+        """Yields the queries, the candidates and the ranker of each kind of word.
+
+        The candidates are None where the blend is to find them.
         """
         source, target, direction = self.model.sides[side], self.model.sides[1 - side], self.model.directions[side]
         is_stored = rows < self.stored_words(side)

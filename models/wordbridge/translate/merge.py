@@ -11,8 +11,8 @@ SURE = 0.9
 # A memory's confidence is measured on its own terms. For an everyday word that it has by chance, a general model is
 # right more often, so below `SURE` the memory's confidence counts this much.
 UNSURE_WEIGHT = 0.75
-# A model of the memory's own texts knows less than their segments do. It is heard only where few segments have the
-# word, and only with its likelier answers.
+# A model of the memory's own texts knows less than their segments do. Its answers are used only where few segments
+# have the word, and only from this confidence on.
 FEW_SEGMENTS, JOINING_CONFIDENCE = 3, 0.05
 
 

@@ -1,4 +1,4 @@
-"""Guesses that need only a vocabulary: a known word with other accents, with one slip, or after an apostrophe."""
+"""Guesses that need only a vocabulary: a known word with other accents, with one typo, or after an apostrophe."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -18,7 +18,10 @@ MISSPELLINGS = ("accents", "typo", "affixes")
 
 
 class Speller:
-    """A guess's `parts` are all the known words that may have been meant. It has the translations of the first."""
+    """Guesses the known word that an unknown one was meant to be.
+
+    A guess's `parts` are all the known words that may have been meant. It has the translations of the first.
+    """
 
     def __init__(
         self, words: WordIndex, overrides: Overrides, language: str, translations: Callable[[str], list[Translation]]
@@ -38,13 +41,13 @@ class Speller:
         return None
 
     def misspelled(self, word: str) -> Guess | None:
-        """Returns a guess for a word that has the wrong accents, or is an affix or one slip away from a known one."""
+        """Returns a guess for a word that has the wrong accents, or is an affix or one typo away from a known one."""
         if not word.isascii() and (guess := self._by_accents(word)):
             return guess
         if guess := self.by_affixes(word):
             return guess
         meant = [] if self._words.has(word) else self._corrector.corrections(word)
-        if is_name(word, None, self._language):  # `Feinstein` is no slip for `Einstein`.
+        if is_name(word, None, self._language):  # `Feinstein` is no typo for `Einstein`.
             meant = [one for one in meant if is_everyday(one, self._language)]
         return Guess("typo", self._translations(meant[0]), meant) if meant else None
 

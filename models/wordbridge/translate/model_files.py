@@ -58,7 +58,7 @@ class ModelFiles:
 
     @cached_property
     def live(self) -> "LiveModel":
-        """Most lookups are answered by the table, so the model is opened only when one is not."""
+        """The model itself. The table answers most lookups, so the model is opened only when it is needed."""
         from wordbridge.translate.live import LiveModel
 
         if self.read_model is None:

@@ -52,7 +52,10 @@ def is_unlisted(word: str, language: str) -> bool:
 
 
 def is_transliteration(name: str, word: str, language: str) -> bool:
-    """An everyday word of the other language only looks like a name, as `moderne` looks like `Moderna`."""
+    """Returns whether a word spells a name in another script or another way.
+
+    An everyday word of the other language only looks like a name, as `moderne` looks like `Moderna`.
+    """
     one, other = anyascii(name).lower(), anyascii(word).lower()
     if one == other:
         return name.lower() == word.lower() or not is_everyday(word, language)

@@ -34,7 +34,10 @@ class Neighbors(NamedTuple):
 def neighbors(
     catalog: Catalog, lang: str, word: str, k: int, space: str | None = None, partner: str | None = None
 ) -> Neighbors:
-    """A language that only pairs have is searched in the model of the one with `partner`, or of the only one."""
+    """Returns the words that are nearest to a word.
+
+    A language that only pairs have is searched in the model of the one with `partner`, or of the only one.
+    """
     if (
         catalog.base
         and not _can_search(catalog, lang, space, partner)
@@ -80,8 +83,9 @@ def _in_space(catalog: Catalog, lang: str, word: str, k: int, name: str) -> Neig
         )
     own, found = space.members[lang], []
     row = copied_row(word, own.words)
-    for other, member in space.members.items() if row is not None else ():
-        assert row is not None
+    if row is None:
+        return Neighbors(space.version.id, own.words, [])
+    for other, member in space.members.items():
         run = partial(ranking.translations, own, member, space.indexes[other], "nn", depth + 1)
         (hits,) = catalog.served.searcher(Search(f"{space.version.id}:{lang}:{other}:neighbors:{depth}", run), [row])
         for place, _, cosine, _ in hits[: k + 1].tolist():

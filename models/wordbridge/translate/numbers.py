@@ -24,12 +24,12 @@ def with_its_own_digits(itself: Translation, entries: list[Translation]) -> list
     folded = word.casefold()
     twin = next((entry for entry in entries if entry.word.casefold() == folded), None)
 
-    def may_stand(entry: Translation) -> bool:
+    def is_acceptable(entry: Translation) -> bool:
         if not (own := _numbers(entry.word)):
             return not is_number  # It may be another number in words.
         return own == numbers and (not is_code or skeleton(word) in skeleton(entry.word))
 
-    kept = list(filter(may_stand, entries))
+    kept = list(filter(is_acceptable, entries))
     if kept and not (is_number or is_code) and _is_translated(kept[0], is_phrase):
         return kept
     if twin:

@@ -13,14 +13,14 @@ from wordbridge.analysis.marked_keys import bare_key
 from wordbridge.analysis.matching import composed, differ_by_accents, distance, fold, respellings, skeleton
 from wordbridge.glossary.following import GlossaryFollower
 from wordbridge.glossary.kept_dictionaries import KeptDictionary
-from wordbridge.glossary.pair_index import PairIndex
+from wordbridge.glossary.pair_index import STATE, PairIndex
 from wordbridge.glossary.precedence import Statement, standing_approvals
 from wordbridge.store.vocabulary import WordIndex
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.merge import is_sure
 
 REMEMBERED_WORDS = 2**17
-# A word with more entries than this takes too long to rule on in a server's event loop.
+# A word with more entries than this takes too long to compute in a server's event loop.
 QUICK_ENTRIES = 50
 # About so many other forms of a rejected translation may stand in a list.
 REJECTED_FORMS = 3
@@ -40,7 +40,7 @@ class RejectedInflections(NamedTuple):
 
 
 class Override(NamedTuple):
-    """All that the user has said of one word."""
+    """The user's entries for one word."""
 
     term: str  # In the user's spelling.
     approved: list[str]
@@ -57,8 +57,9 @@ class Override(NamedTuple):
         Where a memory is sure, its translations stand between the glossary's and the training dictionary's.
         """
         own = [Translation(word, None, None, 1.0, "dictionary") for word in self.approved[:k]]
-        for entry in own if self.projects else ():
-            entry.project = self.projects[entry.word]
+        if self.projects:
+            for entry in own:
+                entry.project = self.projects[entry.word]
         entries = own + self.rest_of(answer.translations)
         if with_memory and (sure := [fold(one.word) for one in answer.translations[:k] if is_sure(one)]):
             rest = sorted(entries[self.in_glossary :], key=lambda entry: fold(entry.word) not in sure)
@@ -87,7 +88,7 @@ class Override(NamedTuple):
         return is_covered and translation not in self.approved
 
     @property
-    def further(self) -> int:
+    def extra_depth(self) -> int:
         """How much further down the model's list must be read, to fill the places of what is taken out."""
         return len(self.rejected) + (REJECTED_FORMS * len(self.inflections.lemmas) if self.inflections else 0)
 
@@ -115,7 +116,7 @@ class Overrides:
         levels: Sequence[Level],
         is_public: bool = False,
     ) -> None:
-        """`levels` has the lowest first. If it `is_public`, it rules on words, but never lists or suggests a term."""
+        """`levels` has the lowest first. If it `is_public`, it overrides words, but never lists or suggests a term."""
         self._names, (self._sources, self._targets) = names, words
         self._levels = [(level.pairs.latest, level.side) for level in levels]
         self._listed_levels = [] if is_public else self._levels
@@ -181,19 +182,19 @@ class Overrides:
         return [term for term in terms if differ_by_accents(word, term) and (own := self.of(term)) and own.approved]
 
     def of(self, word: str) -> Override | None:
-        """Returns all that the user has said of the word, or None."""
+        """Returns the user's entries for the word, or None."""
         known = self._known()
-        return known[word] if word in known else known.setdefault(word, self._rule_on(word))
+        return known[word] if word in known else known.setdefault(word, self._compute_override(word))
 
     def _known(self) -> dict[str, Override | None]:
-        """Returns the rulings that have been made since the glossary last changed."""
+        """Returns the overrides that have been computed since the glossary last changed."""
         tag, remembered = self.tag, self._remembered
         if remembered[0] != tag or len(remembered[1]) > REMEMBERED_WORDS:
             remembered = self._remembered = tag, {}
         return remembered[1]
 
     def ruled(self, words: Sequence[str]) -> list[tuple[int, Override]]:
-        """Returns the places of the words that the user has said something of, each with what was said."""
+        """Returns the place and the override of each word that has one."""
         known = self._known()
         return [
             (place, override)
@@ -221,7 +222,7 @@ class Overrides:
                 yield term
 
     def keys(self) -> list[str]:
-        """Returns the skeletons of the user's terms, which can be searched without ruling on each."""
+        """Returns the skeletons of the user's terms, which can be searched without computing overrides."""
         return list(chain.from_iterable(index().sides[side] for index, side in self._listed_levels))
 
     def outside_at(self, key: str) -> list[str]:
@@ -242,8 +243,8 @@ class Overrides:
     def _analyzers(self) -> list[Analyzer]:
         return list(map(analyzer_for, self._names))
 
-    def _rule_on(self, word: str) -> Override | None:
-        said, is_abbreviation = self._said_of(word)
+    def _compute_override(self, word: str) -> Override | None:
+        said, is_abbreviation = self._statements_about(word)
         inflections = self._rejected_inflections(word, said) if self._may_have_rejections else None
         if not said and not inflections:
             return None
@@ -253,17 +254,17 @@ class Overrides:
         """Rejecting a term's dictionary form covers the inflections of both sides. Rejecting another form does not."""
         source, target = self._analyzers
         lemmas = source.dictionary_forms(word)
-        heard = [one for lemma in lemmas for one in self._said_of(lemma)[0]] if lemmas else said
-        standing = {fold(one.translation) for one in standing_approvals(heard, lambda one: fold(one.translation))}
-        rejections = (one for one in heard if one.state == "rejected" and fold(one.translation) not in standing)
+        statements = [one for lemma in lemmas for one in self._statements_about(lemma)[0]] if lemmas else said
+        standing = {fold(one.translation) for one in standing_approvals(statements, lambda one: fold(one.translation))}
+        rejections = (one for one in statements if one.state == "rejected" and fold(one.translation) not in standing)
         levels = {fold(one.translation): one.level for one in sorted(rejections, key=lambda one: one.level)}
         return RejectedInflections(levels, target) if levels else None
 
-    def _said_of(self, word: str) -> tuple[list[Statement], bool]:
+    def _statements_about(self, word: str) -> tuple[list[Statement], bool]:
         """Returns the entries of the word itself, and whether it was typed as an abbreviation."""
         keys = _keys(word)
         said = [
-            Statement(one[side], one[1 - side], one[4], level, index().has_admitted_translation(one, side))
+            Statement(one[side], one[1 - side], one[STATE], level, index().has_admitted_translation(one, side))
             for level, (index, side) in enumerate(self._levels)
             for key in keys
             for one in index().sides[side].get(key, ())

@@ -19,7 +19,7 @@ from wordbridge.translate.routes import Route
 
 
 class OpenPair:
-    """It is not checked here, since a version that is still being built has no checksums or manifest."""
+    """An opened version. It is not verified, since one that is still being built has no checksums or manifest."""
 
     def __init__(
         self,

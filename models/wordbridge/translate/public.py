@@ -11,30 +11,33 @@ from wordbridge.translate.catalog import Catalog, GlossaryOf
 from wordbridge.translate.pair import ServedPair
 from wordbridge.translate.routes import Route
 from wordbridge.translate.space import Space
-from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.termbase_follower import TermbaseFollower
 
 
 class PublicCatalog(Catalog):
-    """Judges the very version that it would answer from. Its lists leave out what is closed or cannot be opened."""
+    """The catalog for a caller with no key.
+
+    It checks the same version that it would answer from. Its lists leave out what needs a key or cannot be opened.
+    """
 
     def pair(self, one: str, other: str) -> ServedPair:
         pair = super().pair(one, other)
         if pair.manifest.with_terms or pair.manifest.learned_from:
-            raise _closed(f"{one}/{other}")
+            raise _key_needed(f"{one}/{other}")
         return pair
 
     def language(self, name: str) -> Language:
         language = super().language(name)
         if language.terms or language.corpus:
-            raise _closed(name)
+            raise _key_needed(name)
         return language
 
     def space(self, name: str) -> Space:
         space = super().space(name)
         if space.manifest.learned_from or any(member.terms for member in space.members.values()):
-            raise _closed(name)
+            raise _key_needed(name)
         if any(map(self._is_closed_pair, combinations(space.members, 2))):
-            raise _closed(name)
+            raise _key_needed(name)
         return space
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
@@ -42,20 +45,20 @@ class PublicCatalog(Catalog):
         return super().termbase(source, target)
 
     def pairs(self) -> list[tuple[str, str]]:
-        return [names for names in super().pairs() if _opens(self.pair, *names)]
+        return [names for names in super().pairs() if _can_open(self.pair, *names)]
 
     def glossaries(self) -> list[tuple[str, str]]:
-        return [names for names in super().glossaries() if _opens(self.route, *names)]
+        return [names for names in super().glossaries() if _can_open(self.route, *names)]
 
     def languages(self) -> list[str]:
-        return [name for name in super().languages() if _opens(self.language, name)]
+        return [name for name in super().languages() if _can_open(self.language, name)]
 
     def spaces(self) -> list[SpaceSummary]:
-        return [summary for summary in super().spaces() if _opens(self.space, summary.name)]
+        return [summary for summary in super().spaces() if _can_open(self.space, summary.name)]
 
     def partners_with_terms(self, language: str) -> list[str]:
         if super().partners_with_terms(language):
-            raise _closed(language)
+            raise _key_needed(language)
         return []
 
     def _route(self, source: str, target: str) -> Route:
@@ -65,14 +68,14 @@ class PublicCatalog(Catalog):
         """Where only closed pairs or spaces join two languages, their glossary is closed too."""
         by_pivot = pivots_between(source, target, partners_of(super().pairs()))
         if by_pivot or spaces_between(source, target, super().spaces()):
-            raise _closed(f"{source}/{target}")
+            raise _key_needed(f"{source}/{target}")
         return super()._route_without_providers(source, target, glossary_of)
 
     def _is_closed_pair(self, names: tuple[str, str]) -> bool:
-        return self.has_pair(*names) and not _opens(self.pair, *names)
+        return self.has_pair(*names) and not _can_open(self.pair, *names)
 
 
-def _opens(opening: Callable[..., object], *names: str) -> bool:
+def _can_open(opening: Callable[..., object], *names: str) -> bool:
     try:
         opening(*names)
     except WordbridgeError:
@@ -80,5 +83,5 @@ def _opens(opening: Callable[..., object], *names: str) -> bool:
     return True
 
 
-def _closed(name: str) -> KeyNeededError:
+def _key_needed(name: str) -> KeyNeededError:
     return KeyNeededError(f"{name} needs a key", request="send it as `Authorization: Bearer KEY`", need="own")

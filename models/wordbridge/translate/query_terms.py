@@ -22,7 +22,7 @@ APOSTROPHES = frozenset("'’ʼ´")
 
 
 class Span(NamedTuple):
-    """It has a term and translations if it is a use of a term of the glossary."""
+    """A part of a text. It has a term and translations if it is a use of a term of the glossary."""
 
     start: int
     end: int
@@ -33,7 +33,7 @@ class Span(NamedTuple):
 
 
 class QueryCutter:
-    """For one state of the glossary."""
+    """Cuts texts into terms, for one state of the glossary."""
 
     def __init__(self, route: Route, termbase: Termbase) -> None:
         self._route, self._termbase = route, termbase
@@ -96,7 +96,10 @@ class QueryCutter:
         return [word for word in words if word.end - word.start <= limits.WORD_LENGTH]
 
     def _hyphenated(self, tokens: Tokens, first: int, last: int) -> list[Span]:
-        """In "COVID-19-related", the code ends at its last piece that is no word in lower case."""
+        """Returns the pieces of a word with hyphens, in which a code stays whole.
+
+        In "COVID-19-related", the code ends at its last piece that is no word in lower case.
+        """
         if first == last:
             return [Span(tokens.starts[first], tokens.ends[first])]
         coded = [place for place in range(first, last + 1) if shape_of(tokens.words[place]) in ("code", "number")]
@@ -127,7 +130,7 @@ class QueryCutter:
         ]
 
     def _is_stop_word(self, query: str, span: Span) -> bool:
-        """`WHO` is none. The `l` of "l'école" and the `s` of "user's" are."""
+        """Returns whether a span is a stop word. `WHO` is none. The `l` of "l'école" and the `s` of "user's" are."""
         word = query[span.start : span.end]
         if len(word) <= 2 and not APOSTROPHES.isdisjoint(query[max(0, span.start - 1) : span.end + 1]):
             return word.isalpha() and not word[1:].isupper() and " " not in word

@@ -35,7 +35,7 @@ class Portion(NamedTuple):
     kind: KindChoice = "term"
 
     def has(self, word: str) -> bool:
-        """Goes by the word alone, so that a share stays the same whatever is judged or trained."""
+        """Returns whether a word is in this share. Only the word decides, so no judging or training changes that."""
         return zlib.crc32(word.encode(errors="replace")) % self.shares == self.share - 1
 
 
@@ -47,10 +47,10 @@ def waiting(route: Route, words: list[str] | None, wanted: int, portion: Portion
     if words is not None and len(words) > limits.BATCH_WORDS:
         raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
     ordered = _in_order(route, words, portion.kind)
-    # The search uses up the words as far as that one.
+    # `in` consumes the iterator up to `after`. If that word is not found, the list begins again.
     if portion.after is not None and portion.after not in ordered:
         ordered = _in_order(route, words, portion.kind)
-    untranslated, found = Unjudged(route, rejection_settles=False), list[str]()
+    untranslated, found = Unjudged(route, rejection_counts=False), list[str]()
     while (words is not None or len(found) < wanted) and (chunk := list(islice(ordered, _CHUNK))):
         found += untranslated(list(filter(portion.has, chunk)))
     return found

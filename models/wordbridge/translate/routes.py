@@ -14,7 +14,7 @@ from wordbridge.analysis.codes import language_code
 from wordbridge.analysis.shapes import is_word
 from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, no_model
-from wordbridge.translate.answers import Answer, Translation, name_project
+from wordbridge.translate.answers import Answer, Translation, set_missing_project
 from wordbridge.translate.merge import merge
 from wordbridge.translate.misspellings import Speller
 from wordbridge.translate.overrides import Level, Overrides
@@ -39,7 +39,9 @@ class Stack(NamedTuple):
 
 @dataclass(eq=False)
 class Route:
-    """`names` are the store's for the source and the target. A route with no provider has only a glossary.
+    """One direction of a pair, with its providers and its overrides.
+
+    `names` are the store's for the source and the target. A route with no provider has only a glossary.
 
     `levels` are the training dictionary and the glossary, the lowest first. `via` names a space or a middle language.
     A route that `is_public` serves callers with no key, and suggests none of the user's own terms to them.
@@ -58,7 +60,7 @@ class Route:
 
     def __post_init__(self) -> None:
         self.languages = language_code(self.names[0]), language_code(self.names[1])
-        # The last of them gives the route its terms.
+        # The last provider gives the route its terms.
         self.providers: list[Provider] = [*self.models, *reversed(self.memories)]
         self._projects = (
             dict(zip([*self.memories, *self.models], self.stack.projects, strict=True)) if self.stack else {}
@@ -134,8 +136,8 @@ class Route:
             return answers
         deeper = defaultdict(list)
         for place, override in ruled:
-            if override.further and len(override.approved) < k:
-                deeper[min(limits.K, k + override.further)].append(place)
+            if override.extra_depth and len(override.approved) < k:
+                deeper[min(limits.K, k + override.extra_depth)].append(place)
         for depth, places in deeper.items():
             for place, answer in zip(places, self.ranked([words[place] for place in places], depth), strict=True):
                 answers[place] = answer
@@ -189,10 +191,11 @@ class Route:
         for model in self.models:
             ask(partial(self._ask_to_guess, model))
         for word, guess in guesses.items():
-            if guess.is_weak if guess else is_word(word):
+            may_be_misspelled = guess.is_weak if guess else is_word(word)
+            if may_be_misspelled:
                 charge("guesses", int(guess is None))
                 guesses[word] = self._speller.misspelled(word) or guess or self._speller.without_model(word)
-        return [(guess := guesses[word]) and self._allowed(word, guess, k) for word in words]
+        return [self._allowed(word, guess, k) if (guess := guesses[word]) else None for word in words]
 
     def lemma_of(self, translation: str) -> Hashable:
         """Returns something that is equal for the forms of one target word."""
@@ -206,7 +209,9 @@ class Route:
 
     def add_segments(self, answers: list[Answer], examples: bool) -> None:
         """Adds in how many aligned segments each word and translation stands, and one such segment as the example."""
-        for answer in answers if self.memory else ():
+        if not self.memory:
+            return
+        for answer in answers:
             self.add_segments(answer.parts or [], examples)
             for memory in self.memories:
                 if memory.add_segments(answer, examples):
@@ -214,14 +219,16 @@ class Route:
 
     def _ask(self, provider: Provider, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
         answers = provider.answers(words, k, rule)
-        for answer in answers if self.stack else ():
-            name_project(answer.translations, self._projects[provider])
+        if self.stack:
+            for answer in answers:
+                set_missing_project(answer.translations, self._projects[provider])
         return answers
 
     def _ask_to_guess(self, provider: Provider, words: Sequence[str]) -> list[Guess | None]:
         guesses = provider.guesses(words)
-        for guess in filter(None, guesses if self.stack else ()):
-            name_project(guess.translations, self._projects[provider])
+        if self.stack:
+            for guess in filter(None, guesses):
+                set_missing_project(guess.translations, self._projects[provider])
         return guesses
 
     def _add_scores(self, word: str, entries: list[Translation]) -> None:
@@ -231,10 +238,14 @@ class Route:
                 entry.score, entry.cosine = self.model.measure(word, entry.word)
 
     def _allowed(self, word: str, guess: Guess, k: int) -> Guess:
-        """Such a word as "l'école" is answered as its part is, and so must not get what that may not."""
+        """Returns a guess without the rejected translations.
+
+        A word such as "l'école" gets its part's translations, so the part's rejections count too.
+        """
         entries = self.overrides.allowed(word, guess.translations)
-        for part in guess.parts if guess.basis == "parts" else ():
-            entries = self.overrides.allowed(part, entries)
+        if guess.basis == "parts":
+            for part in guess.parts:
+                entries = self.overrides.allowed(part, entries)
         return guess._replace(translations=entries[:k])
 
     @cached_property

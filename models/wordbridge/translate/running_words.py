@@ -30,7 +30,7 @@ def bare_spelling(route: Route, word: str, guess: bool) -> str:
 def join_contraction(route: Route, answer: Answer, look_up: Callable[[list[str]], list[Answer]]) -> None:
     """Answers `didn't` with both its words. Vectors would give only the verb, and so the opposite."""
     words = _contracted(route, answer.word.strip())
-    if not words or _is_settled(route, answer):
+    if not words or _is_users_answer(route, answer):
         return
     parts = look_up(words)
     if not all(part.translations for part in parts):
@@ -46,7 +46,7 @@ def join_contraction(route: Route, answer: Answer, look_up: Callable[[list[str]]
 def localize_number(route: Route, answer: Answer) -> None:
     """Gives a number that stays as it is the target language's separators."""
     word = answer.word.strip()
-    if shape_of(word) != "number" or not answer.translations or _is_settled(route, answer):
+    if shape_of(word) != "number" or not answer.translations or _is_users_answer(route, answer):
         return
     if (first := answer.translations[0]).word == word:
         answer.translations[0] = first.changed(word=with_separators_of(word, *route.languages))
@@ -55,7 +55,7 @@ def localize_number(route: Route, answer: Answer) -> None:
 def keep_acronym(route: Route, answer: Answer) -> None:
     """Puts `US` before the translations of `us`, which are then only guesses."""
     word, analyzer = answer.word.strip(), analyzer_for(route.languages[0])
-    if not word.isupper() or answer.matched in (None, word) or _is_settled(route, answer):
+    if not word.isupper() or answer.matched in (None, word) or _is_users_answer(route, answer):
         return
     if analyzer.is_acronym(word) and (analyzer.listed_lemma(analyzer.lowered(word)) or "").islower():
         rated = KEPT_CONFIDENCE if route.calibrated else None
@@ -73,8 +73,10 @@ def keep_acronym(route: Route, answer: Answer) -> None:
 def keep_capitals(route: Route, answer: Answer) -> None:
     """Shows a name that stays as it is, or is only transliterated, with the capitals that it was typed with."""
     word, (source, target) = answer.word.strip(), route.languages
-    small = [one for one in answer.translations if one.word.islower()]
-    for entry in small if small and is_name(word, answer.matched, source) else ():
+    in_lower_case = [one for one in answer.translations if one.word.islower()]
+    if not in_lower_case or not is_name(word, answer.matched, source):
+        return
+    for entry in in_lower_case:
         if entry.origin != "dictionary" and is_transliteration(word, entry.word, target):
             in_capitals = entry.word.upper() if word.isupper() else entry.word.capitalize()
             entry.display = word if entry.word == word.lower() else in_capitals
@@ -85,7 +87,7 @@ def _contracted(route: Route, word: str) -> list[str]:
     return analyzer_for(route.languages[0]).expanded(word) if is_bare else []
 
 
-def _is_settled(route: Route, answer: Answer) -> bool:
+def _is_users_answer(route: Route, answer: Answer) -> bool:
     """Returns whether the user has an entry for this very spelling, or the pair's segments have it."""
     override, word = route.overrides.of(answer.word), answer.word.strip()
     if override and override.approved and (override.term == word or not word.isupper()):

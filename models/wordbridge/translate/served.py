@@ -25,7 +25,7 @@ class Listener(Protocol):
 
 
 class ServedVersions:
-    """Each is opened when it is first asked for. `listeners` are told when a pair or a space has changed."""
+    """Opens each version when it is first asked for. `listeners` are told when a pair or a space has changed."""
 
     def __init__(self, store: Store, searcher: Searcher = search_now, gpu: bool = False) -> None:
         self.store, self._gpu = store, gpu
@@ -62,10 +62,10 @@ class ServedVersions:
     def refresh(
         self,
         opens_all: bool = False,
-        stand_ins: Mapping[Shelf, Version] | None = None,
+        fallback_versions: Mapping[Shelf, Version] | None = None,
         checks_files: Callable[[], bool] = lambda: True,
     ) -> bool:
-        """Follows every pointer. Returns whether it has let go of a version.
+        """Follows every pointer. Returns whether it has closed a version.
 
         `checks_files` is asked for each shelf whether to look for damage too.
         """
@@ -75,29 +75,29 @@ class ServedVersions:
         if listing != self._listing:
             self._listing = listing
             self._tell_listeners()
-        stand_ins = stand_ins or {}
+        fallback_versions = fallback_versions or {}
         for names in pairs:
-            if opens_all or self.store.pair_shelf(*names) in stand_ins:
+            if opens_all or self.store.pair_shelf(*names) in fallback_versions:
                 self.pair(*names)
         for name in spaces:
-            if opens_all or self.store.space_shelf(name) in stand_ins:
+            if opens_all or self.store.space_shelf(name) in fallback_versions:
                 self.space(name)
-        has_let_go = False
+        has_closed_version = False
         for follower in self.followers():
             was_open = follower.opened
-            follower.refresh(checks_files(), stand_ins.get(follower.shelf))
-            has_let_go |= was_open is not None and follower.opened is not was_open
-        return has_let_go
+            follower.refresh(checks_files(), fallback_versions.get(follower.shelf))
+            has_closed_version |= was_open is not None and follower.opened is not was_open
+        return has_closed_version
 
     def refresh_glossaries(self) -> None:
-        """Whoever asks for an answer is told if a glossary cannot be read."""
+        """Refreshes the glossaries that are in use. An error is ignored here, because the next lookup raises it."""
         for follower in list(self._glossaries.values()):
             with suppress(WordbridgeError):
                 follower.refresh_if_in_use()
 
-    def stand_ins(self) -> dict[Shelf, Version]:
+    def fallback_versions(self) -> dict[Shelf, Version]:
         """Returns the versions that are in use in place of damaged ones."""
-        return {follower.shelf: version for follower in self.followers() if (version := follower.stand_in)}
+        return {follower.shelf: version for follower in self.followers() if (version := follower.fallback_version)}
 
     def problems(self) -> list[WordbridgeError]:
         """Returns why each refused version, or missing glossary, cannot be used."""

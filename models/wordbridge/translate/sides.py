@@ -47,7 +47,7 @@ class JoinedVocabulary:
         return list(dict.fromkeys(chain.from_iterable(part.first(count) for part in self._parts)))
 
     def find(self, word: str) -> int | None:
-        """The very spelling in any of them comes before a loose match in the first."""
+        """Returns a word's row. The exact spelling in any vocabulary wins over a loose match in the first."""
         typed, loose = composed(word.strip()), None
         for start, part in zip(self._starts, self._parts, strict=False):
             if (row := part.find(word)) is not None:
@@ -74,13 +74,16 @@ class JoinedVocabulary:
         return list(dict.fromkeys(chain.from_iterable(part.accent_variants(word) for part in self._parts)))
 
     def complete(self, prefix: str, count: int) -> list[str]:
-        """The last vocabulary is a memory's, whose words are the user's own, and so they come first."""
+        """Returns words with this prefix. The last vocabulary has the user's own words, so it comes first."""
         found = chain.from_iterable(part.complete(prefix, count) for part in reversed(self._parts))
         return list(dict.fromkeys(found))[:count]
 
 
 class RouteSide:
-    """`words` has all the lists' words. `terms` are those of the last list that has any, with rows of their own."""
+    """The words and terms of one language.
+
+    `words` has all the lists' words. `terms` are those of the last list that has any, with rows of their own.
+    """
 
     def __init__(self, lists: Sequence[WordList]) -> None:
         # A memory may have just its model's words.

@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 
 
 class Space:
-    """Each member has a side's files, but no table: any two make a pair that ranks every word when it is asked."""
+    """An opened space.
+
+    Each member has a side's files, but no table: any two make a pair that ranks every word when it is asked.
+    """
 
     def __init__(self, version: Version, searcher: Searcher, gpu: bool) -> None:
         version.verify()
@@ -42,7 +45,7 @@ class Space:
         }
 
     def route(self, source: str, target: str, glossary: GlossaryFollower | None) -> Route:
-        """Without a `glossary`, the space's dictionary does not answer either."""
+        """Returns the direction between two members. Without a `glossary`, the dictionary does not answer either."""
         names = sorted((source, target))
         sides = [self.members[name] for name in names]
 

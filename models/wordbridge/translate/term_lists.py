@@ -38,12 +38,12 @@ def term_list(catalog: Catalog, language: str, partner: str | None = None) -> Te
 
 
 def _only_partner(catalog: Catalog, language: str) -> str | None:
-    """Returns None where the language itself is to be asked."""
+    """Returns the other language of the only pair with terms, or None if the language's own terms are meant."""
     store = catalog.store
     partners = catalog.partners_with_terms(language)
     if catalog.has_language(language) and (own := catalog.language(language)).terms:
-        has_moved_on = any(PairManifest.of(store.pair(language, one)).memory for one in partners)
-        if not (is_from_earlier_release(own.version) and has_moved_on):
+        pair_has_memory = any(PairManifest.of(store.pair(language, one)).memory for one in partners)
+        if not (is_from_earlier_release(own.version) and pair_has_memory):
             return None
     return only_pair(language, partners)
 

@@ -5,8 +5,8 @@ from itertools import chain, count, islice
 from operator import attrgetter
 
 from wordbridge.analysis.matching import fold, skeleton
-from wordbridge.glossary.pair_index import PairIndex
-from wordbridge.terminology.termbase import STYLE_SAMPLE, Entry
+from wordbridge.glossary.pair_index import FIRST_KEY, STATE, PairIndex
+from wordbridge.terminology.termbase import STYLE_SAMPLE, TermbaseEntry
 
 
 class TermbaseEntries:
@@ -26,12 +26,12 @@ class TermbaseEntries:
             if (records := index.records_since(self.indexes[project])) is None:
                 return None
             for record in records:
-                keys.add(key := record[2 + self._side])
+                keys.add(key := record[FIRST_KEY + self._side])
                 numbers.setdefault(key, len(numbers))  # A key never moves, so all the states share the numbers.
         return TermbaseEntries(indexes, self._side, self._numbers), keys
 
-    def entries(self, keys: Collection[str] | None = None) -> list[Entry]:
-        """Returns those of these keys, or all. The project's own come before the base's, and the admitted ones last."""
+    def entries(self, keys: Collection[str] | None = None) -> list[TermbaseEntry]:
+        """Returns the entries of these keys, or all: the project's before the base's, and the admitted ones last."""
         entries = self._of_glossary(0, keys)
         if len(self.indexes) > 1:
             entries += _inherited(self._of_glossary(1, keys), entries)
@@ -50,16 +50,16 @@ class TermbaseEntries:
         glossary = self._projects.index(first.project) if first.project else 0
         return first.is_admitted, glossary, self._numbers[glossary][key], position
 
-    def _of_glossary(self, glossary: int, keys: Collection[str] | None) -> list[Entry]:
+    def _of_glossary(self, glossary: int, keys: Collection[str] | None) -> list[TermbaseEntry]:
         side, index = self._side, self.indexes[self._projects[glossary]]
         buckets, settings = index.sides[side], index.check_settings
         project = self._projects[glossary] if len(self._projects) > 1 else None
         in_order = buckets if keys is None else sorted(buckets.keys() & keys, key=self._numbers[glossary].__getitem__)
         return [
-            Entry(
+            TermbaseEntry(
                 one[side],
                 one[1 - side],
-                one[4],
+                one[STATE],
                 settings.get((one[0], one[1])),
                 project,
                 index.has_admitted_translation(one, side),
@@ -69,7 +69,7 @@ class TermbaseEntries:
         ]
 
 
-def _inherited(base: list[Entry], own: list[Entry]) -> list[Entry]:
+def _inherited(base: list[TermbaseEntry], own: list[TermbaseEntry]) -> list[TermbaseEntry]:
     """Returns the base's entries that the project has not judged, under the project's spelling of their term."""
     judged = {(fold(one.term), fold(one.translation)) for one in own}
     spellings = {fold(one.term): one.term for one in own if not one.term.isupper()}

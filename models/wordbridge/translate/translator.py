@@ -21,7 +21,7 @@ from wordbridge.retrieval.rules import check_rule
 from wordbridge.store.terms import required
 from wordbridge.term_kinds import KindChoice
 from wordbridge.terminology.findings import Annotation, Findings
-from wordbridge.translate.answers import Answer, Expansion, Translation, name_project
+from wordbridge.translate.answers import Answer, Expansion, Translation, set_missing_project
 from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.concordance import DEFAULT_LINES, Concordance, concordance
 from wordbridge.translate.consistency import inconsistencies
@@ -42,7 +42,7 @@ from wordbridge.translate.running_words import (
     localize_number,
 )
 from wordbridge.translate.suggestions import suggest
-from wordbridge.translate.termbases import TermbaseFollower
+from wordbridge.translate.termbase_follower import TermbaseFollower
 from wordbridge.translate.text_words import TextWord
 
 BACK_TRANSLATIONS = 3
@@ -118,12 +118,12 @@ class Translator:
         if route.model is None or len(route.providers) > 1 or not route.overrides.is_quick(word):
             return None
         override = route.overrides.of(word)
-        further = override.further if override else 0
-        if (confidence := route.model.tabled_confidence(word, k + further)) is None:
+        extra_depth = override.extra_depth if override else 0
+        if (confidence := route.model.tabled_confidence(word, k + extra_depth)) is None:
             return None
         if _is_plain(word):
             return route.answer((word,), k)[0]
-        if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or further:
+        if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or extra_depth:
             return None
         # Only the dictionaries know what is a name, and they take a while to load.
         if not all(analyzer_for(language).is_loaded for language in route.languages):
@@ -167,13 +167,14 @@ class Translator:
             for answer in answers:
                 answer.translations = [one for one in answer.translations if (one.confidence or 0) >= min_confidence]
         if mutual or back_translations:
-            self._look_back(answers, retrieval, mutual, back_translations)
+            self._apply_back_translations(answers, retrieval, mutual, back_translations)
         if examples:
             add_examples(self._route, answers)
         if retrieval is None and self._route.memory:
             self._route.add_segments(answers, examples)
-        for answer, word in zip(answers, typed, strict=True) if bare != typed and not headwords else ():
-            answer.word = word
+        if bare != typed and not headwords:
+            for answer, word in zip(answers, typed, strict=True):
+                answer.word = word
         return answers
 
     def expand(self, query: str) -> Expansion:
@@ -269,23 +270,27 @@ class Translator:
         answers = self._distinct(words, k, retrieval) if distinct else route.answer(words, k, retrieval)
         if guess:
             self._guess(list(filter(self._needs_a_guess, answers)), k, distinct)
-        for answer in answers if retrieval is None else ():
-            if not _is_plain(answer.word):
-                self._as_it_stands(answer, k, guess, distinct)
+        if retrieval is None:
+            for answer in answers:
+                if not _is_plain(answer.word):
+                    self._adjust_special_word(answer, k, guess, distinct)
         if stack := self._route.stack:
             for answer in answers:  # A name that stays as it is has come from no provider.
-                name_project(answer.translations, stack.project)
+                set_missing_project(answer.translations, stack.project)
         return answers
 
     def _needs_a_guess(self, answer: Answer) -> bool:
-        """A term of a memory may stand in no segment, and be unknown to the model too."""
+        """Returns whether a word has no answer of its own.
+
+        A term of a memory may stand in no segment, and be unknown to the model too.
+        """
         if answer.matched is None:
             return True
         model = self._route.model
         return not answer.translations and model is not None and not model.source_words.has(answer.word)
 
-    def _as_it_stands(self, answer: Answer, k: int, guess: bool, distinct: bool) -> None:
-        """Mends the answer of a contraction, a number, an acronym or a name."""
+    def _adjust_special_word(self, answer: Answer, k: int, guess: bool, distinct: bool) -> None:
+        """Corrects the answer of a contraction, a number, an acronym or a name."""
         route = self._route
         join_contraction(route, answer, lambda words: self._answers(words, k, None, guess, distinct))
         localize_number(route, answer)
@@ -322,7 +327,7 @@ class Translator:
                 answer.translations = [entry.changed(origin="guess") for entry in entries]
 
     def _distinct(self, words: list[str], k: int, retrieval: str | None) -> list[Answer]:
-        """Looks further down only for the words that have too few lemmas so far."""
+        """Returns one translation for each lemma. It searches deeper only for the words that have too few."""
         found: dict[int, Answer] = {}
         short = list(range(len(words)))
         for depth in (depth for depth in DISTINCT_DEPTHS if depth >= k):
@@ -331,11 +336,10 @@ class Translator:
             )
             short = []
             for place, answer in answers.items():
-                is_cut, answer.translations = (
-                    len(answer.translations) == depth,
-                    self._one_per_lemma(answer.translations)[:k],
-                )
-                short += [place] * (is_cut and len(answer.translations) < k)
+                may_have_more = len(answer.translations) == depth
+                answer.translations = self._one_per_lemma(answer.translations)[:k]
+                if may_have_more and len(answer.translations) < k:
+                    short.append(place)
             found |= answers
         return list(found.values())
 
@@ -373,7 +377,9 @@ class Translator:
                 code="no-confidences",
             )
 
-    def _look_back(self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool) -> None:
+    def _apply_back_translations(
+        self, answers: list[Answer], retrieval: str | None, mutual: bool, listed: bool
+    ) -> None:
         words = list({entry.word: None for one in answers for entry in one.translations})
         # A translation from the segments need not be in the vocabulary.
         if self._route.memory and retrieval is None:
@@ -404,7 +410,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _as_a_guess(variants: list[Answer]) -> list[Translation]:
-    """Returns the translations of the first word that may have been meant. The others take their share of the doubt."""
+    """Returns the first variant's translations, with their confidences divided by the number of variants."""
     return [
         one.changed(confidence=one.confidence and round(min(one.confidence, SUREST_GUESS) / len(variants), 4))
         for one in variants[0].translations

@@ -16,14 +16,14 @@ from wordbridge.terminology.findings import SegmentPair
 from wordbridge.translate import segments
 
 
-class DocumentText(NamedTuple):
+class NamedText(NamedTuple):
     """One document's paragraphs. Places in it are counted in the paragraphs, joined by line ends."""
 
     name: str
     paragraphs: list[str]
 
 
-def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[DocumentText]:
+def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[NamedText]:
     """Yields each document as `read` prints it.
 
     A plain text, or a pipe, is kept as it is, so that places count in the file itself.
@@ -31,7 +31,7 @@ def texts_at(path: Path, language: str, encoding: str, progress: Progress, cap: 
     if path.suffix.lower() == ".txt" or is_standard_input(path) or not (path.is_dir() or path.is_file()):
         with path.open("rb") as stream, unpacked(stream, str(path)) as opened:
             content = read_whole(opened, str(path))
-        yield DocumentText(str(path), [decode(content, str(path), codec_name(encoding))])
+        yield NamedText(str(path), [decode(content, str(path), codec_name(encoding))])
         return
     yield from _documents(path, language, encoding, progress, cap)
 
@@ -45,7 +45,7 @@ def strings_at(path: Path, source: str, target: str, encoding: str, progress: Pr
     return (one for one in strings if one.source)
 
 
-def _documents(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[DocumentText]:
+def _documents(path: Path, language: str, encoding: str, progress: Progress, cap: Cap) -> Iterator[NamedText]:
     paragraphs = read_paragraphs(language, [Given(path, str(path), encoding)], progress, cap)
     for name, own in groupby(paragraphs, lambda paragraph: paragraph.document):
-        yield DocumentText(name, [paragraph.text for paragraph in own])
+        yield NamedText(name, [paragraph.text for paragraph in own])

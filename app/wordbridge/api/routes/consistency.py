@@ -35,7 +35,7 @@ async def consistency(
     request: Request, src: Source, tgt: Target, examples: Examples = limits.VARIANT_EXAMPLES
 ) -> Response:
     """The terms and the identical segments that the pair's memory translates in several ways."""
-    return await service_of(request).heavy.respond(request, report_on_memory, (src, tgt, examples), JSON)
+    return await service_of(request).bulk_pool.respond(request, report_on_memory, (src, tgt, examples), JSON)
 
 
 @router.post("/consistency/file", response_model=ConsistencyReport, openapi_extra=FILE_BODY)
@@ -49,7 +49,7 @@ async def consistency_of_file(
 ) -> Response:
     """The same for a bilingual file, or a zip of them. The name's ending tells its kind. Nothing is kept."""
     arguments = src, tgt, name, encoding, examples
-    return await service_of(request).heavy.respond(request, report_on_file, arguments, JSON, with_body=True)
+    return await service_of(request).bulk_pool.respond(request, report_on_file, arguments, JSON, with_body=True)
 
 
 def report_on_memory(catalog: Catalog, src: str, tgt: str, examples: int) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""Neighbours, neighbourhoods, completion and the flat picture."""
+"""Neighbours, neighbourhoods, completion and the projection."""
 
 from typing import Annotated
 
@@ -118,7 +118,7 @@ def neighborhood(
 def projection(
     request: Request, src: Source, tgt: Target, word: QueryWord, k: Count = 10, retrieval: Retrieval = None
 ) -> Response:
-    """The word, its k neighbours and their first translations, laid flat."""
+    """The word, its k neighbours and their first translations, in two dimensions."""
     route = catalog_of(request).route(src, tgt)
     words = route.required_model("a shared space").source_words
     row = copied_row(word, words)

@@ -61,7 +61,7 @@ def change_glossary(request: Request, body: schemas.GlossaryEdits) -> Change:
 
 @router.post("/glossary/undo")
 def undo_change(request: Request, body: schemas.Undoing) -> Change:
-    """Takes a change back, unless a later one that still stands has touched the same entries."""
+    """Takes a change back, unless a later one that is not undone has touched the same entries."""
     change = _glossary(request, body.src, body.tgt).undo(body.change)
     catalog_of(request).served.refresh_glossaries()
     return change
@@ -80,7 +80,7 @@ def _reading(
     column: Annotated[list[str], Query(max_length=MAX_COLUMNS, description=_COLUMN_HELP)] = [],  # noqa: B006
     status: Annotated[list[str], Query(max_length=200, description=_STATUS_HELP)] = [],  # noqa: B006
     header: Annotated[bool | None, Query(description="Whether the first row is a header.")] = None,
-    commas: Annotated[Commas | None, Query(description="Whether commas part terms, or belong to them.")] = None,
+    commas: Annotated[Commas | None, Query(description="Whether commas separate terms, or belong to them.")] = None,
     sentences: Annotated[Sentences | None, Query(description="Read a file of mostly sentences.")] = None,
     approve_all: Annotated[bool, Query(description="Approve the rows with no status, the model's too.")] = False,
 ) -> Reading:
@@ -103,7 +103,7 @@ async def import_glossary(
     shown: Annotated[int, Query(ge=0, le=limits.SERVED_TABLE_ROWS, description="Steps of each kind.")] = SHOWN_STEPS,
     preview: Annotated[
         str | None,
-        Query(pattern="^[0-9a-f]{32}$", description="A dry run's. If it no longer holds, the answer is 409."),
+        Query(pattern="^[0-9a-f]{32}$", description="A dry run's `preview`. If it is outdated, the answer is 409."),
     ] = None,
 ) -> Response:
     """Adds a dictionary file's pairs, or the edits in an export, as one change. `dry_run` only previews it."""
@@ -154,7 +154,9 @@ async def export_glossary(request: Request, src: Source, tgt: Targets, format: G
     Several targets go into one file of `xlsx`, `csv`, `tbx` or `tbx-2008`.
     """
     headers = download_headers(src, tgt.replace(",", "-"), "tsv" if format == "pairs" else format, "-glossary")
-    return await service_of(request).heavy.respond(request, glossary_tasks.export_glossary, (src, tgt, format), headers)
+    return await service_of(request).bulk_pool.respond(
+        request, glossary_tasks.export_glossary, (src, tgt, format), headers
+    )
 
 
 def _glossary(request: Request, src: str, tgt: str) -> Glossary:

@@ -116,7 +116,7 @@ def start_removing(request: Request, response: Response, body: RemoveRequest) ->
 def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 100) -> schemas.JobList:
     """The most recent jobs."""
     jobs = Jobs(store_of(request)).newest(limit)
-    _serve_results(request, jobs)
+    _refresh_if_published(request, jobs)
     return schemas.JobList(jobs=jobs)
 
 
@@ -124,7 +124,7 @@ def list_jobs(request: Request, limit: Annotated[int, Query(ge=1, le=1000)] = 10
 def get_job(request: Request, id: JobId) -> Job:
     """A job's state, stage, progress and error."""
     job = Jobs(store_of(request)).get(id)
-    _serve_results(request, [job])
+    _refresh_if_published(request, [job])
     return job
 
 
@@ -155,8 +155,8 @@ def download_result(request: Request, id: JobId) -> Response:
     return Response(version.manifest_text(), headers=disposition, media_type="application/octet-stream")
 
 
-def _serve_results(request: Request, jobs: list[Job]) -> None:
-    """Whoever is told that a job is done may use its version at once."""
+def _refresh_if_published(request: Request, jobs: list[Job]) -> None:
+    """Refreshes the catalog, so that a caller who sees a finished job can use its version at once."""
     if any(job.state == "succeeded" and job.kind != "induce" for job in jobs):
         service_of(request).catalogs.refresh_now(catalog_of(request))
 

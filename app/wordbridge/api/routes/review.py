@@ -30,7 +30,7 @@ async def review(
         Word | None, Query(description="Go on after this word, judged or not: the last of the batch before.")
     ] = None,
     share: Annotated[int, Query(ge=1, description="Which of the `shares` to give.")] = 1,
-    shares: Annotated[int, Query(ge=1, le=100, description="Among how many reviewers the words are parted.")] = 1,
+    shares: Annotated[int, Query(ge=1, le=100, description="Among how many reviewers the words are divided.")] = 1,
     kind: TermKind = "term",
     offset: Offset = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,

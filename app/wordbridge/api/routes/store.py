@@ -21,7 +21,7 @@ _FROM_MANIFEST = {
     *("suspects", "withheld_pairs", "succession", "settings", "dictionary"),
 }
 # These quote the training dictionary, or name the files of earlier versions.
-_OWN_MATERIAL: dict[str, list[object]] = {"notes": [], "suspects": [], "versions": []}
+_HIDDEN_WITHOUT_KEY: dict[str, list[object]] = {"notes": [], "suspects": [], "versions": []}
 
 
 @router.get("/pairs")
@@ -60,7 +60,7 @@ def pair(request: Request, src: Name, tgt: Name) -> schemas.PairDetail:
     if caller_of(request).may("reader"):
         details["versions"] = listing.version_summaries(catalog.store.pair_shelf(src, tgt), served.version.id)
     else:
-        details |= _OWN_MATERIAL
+        details |= _HIDDEN_WITHOUT_KEY
     return schemas.PairDetail(**dict(_summary(catalog, served)), **details)
 
 

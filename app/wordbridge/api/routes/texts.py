@@ -13,8 +13,8 @@ from wordbridge.api.parameters import BINARY, FILE_BODY, Encoding, Label, Lang, 
 from wordbridge.api.problems import documented
 from wordbridge.api.responses import JSON, download_headers
 from wordbridge.api.service import service_of
-from wordbridge.glossary.check_rules import set_dismissed
 from wordbridge.glossary.database import Glossary
+from wordbridge.glossary.dismissals import set_dismissed
 from wordbridge.terminology.findings import FindingKey
 
 router = APIRouter(tags=["texts"], responses=documented(400, 409, 413))
@@ -93,5 +93,5 @@ def dismiss_findings(request: Request, body: schemas.DismissalRequest) -> schema
 @router.post("/read", response_model=schemas.DocumentText, openapi_extra=FILE_BODY)
 async def read_document(request: Request, lang: Lang, name: Label, encoding: Encoding = "utf-8") -> Response:
     """Reads a document's text, for `/annotate` or `/check/texts`. The name's ending tells its kind. Nothing is kept."""
-    heavy = service_of(request).heavy
-    return await heavy.respond(request, tasks.read_document, (lang, name, encoding), JSON, with_body=True)
+    bulk_pool = service_of(request).bulk_pool
+    return await bulk_pool.respond(request, tasks.read_document, (lang, name, encoding), JSON, with_body=True)

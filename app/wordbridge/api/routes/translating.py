@@ -77,4 +77,4 @@ async def translate(
         return await run_in_threadpool(look_up)
     except OverBudgetError:
         body = schemas.InduceRequest(src=src, tgt=tgt, words=[word], k=k, retrieval=retrieval, **options)
-        return await service_of(request).heavy.respond(request, tasks.translate, (body,), JSON)
+        return await service_of(request).bulk_pool.respond(request, tasks.translate, (body,), JSON)

@@ -20,7 +20,7 @@ REMEMBERED_TRANSLATIONS = 20
 
 
 class Support(NamedTuple):
-    """`documents` name the two sides of the example, if there is one."""
+    """How many segments have a pair of terms. `documents` name the two sides of the example, if there is one."""
 
     together: int
     total: int
@@ -48,7 +48,10 @@ class MemoryProvider:
         return self._memory.find(self._source, word)
 
     def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
-        """A phrase outside the vocabulary gets its translations too, for a route in which another provider knows it."""
+        """Returns an answer for each word.
+
+        A phrase outside the vocabulary gets its translations too, for a route in which another provider knows it.
+        """
         answers = []
         for word in words:
             row = self._terms.words.find(word)
@@ -86,7 +89,7 @@ class MemoryProvider:
         return True
 
     def support(self, word: str, translation: str) -> Support | None:
-        """Returns what a pair of terms rests on, or None if no segment has the word."""
+        """Returns the counts of a pair of terms, or None if no segment has the word."""
         if (found := self.find(word)) is None:
             return None
         phrase, opposite, provenance = found.phrase, self.opposite(found, translation), self.bitext.provenance
@@ -107,7 +110,10 @@ class MemoryProvider:
         return opposite
 
     def _found_for(self, answer: Answer) -> FoundPhrase | None:
-        """The segments are asked for the very form that was typed, so that a plural gets a plural."""
+        """Finds an answer's word in the segments.
+
+        The segments are asked for the very form that was typed, so that a plural gets a plural.
+        """
         return self.find(answer.word) or (self.find(answer.matched) if answer.matched else None)
 
     def _translations(self, found: FoundPhrase) -> list[Translation]:

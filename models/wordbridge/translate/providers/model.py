@@ -55,7 +55,7 @@ class ModelProvider:
     def tabled_confidence(self, word: str, k: int) -> float | None:
         """Returns the first answer's confidence, or 0 if it has none. None unless the table has the whole answer."""
         row = self.source_words.find(word)
-        if row is None or row >= self._table_rows or self._is_past_the_model(row, k):
+        if row is None or row >= self._table_rows or self._needs_search(row, k):
             return None
         if has_digits(word) and not self.files.is_open:  # The model says how often a number stays as it is.
             return None
@@ -99,13 +99,13 @@ class ModelProvider:
         """Returns each row's entries. Without a rule: the model's answers, then what a search adds."""
         if not rows:
             return []
-        if rule is None and not self._is_past_the_model(max(rows), k):
+        if rule is None and not self._needs_search(max(rows), k):
             return self._model_entries(rows, k)
-        searched = list({row: None for row in rows if rule or self._is_past_the_model(row, k)})
+        searched = list({row: None for row in rows if rule or self._needs_search(row, k)})
         found = dict(zip(searched, self._search(searched, rule, k), strict=True)) if searched else {}
         listed = self._model_entries(rows, k) if rule is None else [[] for _ in rows]
         return [
-            _joined(entries, self._described(found[row][:k].tolist(), row), k) if row in found else entries
+            _joined(entries, self._as_translations(found[row][:k].tolist(), row), k) if row in found else entries
             for row, entries in zip(rows, listed, strict=True)
         ]
 
@@ -118,7 +118,7 @@ class ModelProvider:
             search = Search(self._key("guess"), partial(self.files.live.rank_guesses, self._side))
             for word, hits in zip(ranked, self.files.searcher(search, ranked), strict=True):
                 is_weak = self.files.live.analyze(self._side, word).basis != "lemma"
-                guesses[word] = self._ranked_guess(word, self._described(hits.tolist()))._replace(is_weak=is_weak)
+                guesses[word] = self._ranked_guess(word, self._as_translations(hits.tolist()))._replace(is_weak=is_weak)
         return list(map(guesses.get, words))
 
     def embed(self, words: list[str], guess: bool) -> NDArray[np.float32]:
@@ -208,7 +208,7 @@ class ModelProvider:
             kept = round(direction.kept[shape_of(word) or "name"], 4)
         return Translation(word, None, None, kept, self._origin)
 
-    def _is_past_the_model(self, row: int, k: int) -> bool:
+    def _needs_search(self, row: int, k: int) -> bool:
         is_short = k > self.table_width and not self._table_is_whole
         return is_short or (row >= self._table_rows and not self.files.has_model)
 
@@ -217,13 +217,13 @@ class ModelProvider:
         table = self.source.table
         if max(rows) < self._table_rows:
             if len(rows) < BULK_WORDS:
-                return [self._described(table[row, :k].tolist(), row) for row in rows]
-            return self._described_together(table[rows, :k], rows)
+                return [self._as_translations(table[row, :k].tolist(), row) for row in rows]
+            return self._as_translations_in_bulk(table[rows, :k], rows)
         ranked = self._ranked_now([row for row in dict.fromkeys(rows) if row >= self._table_rows])
         hits = [table[row, :k] if row < self._table_rows else ranked[row][:k] for row in rows]
         if len(rows) < BULK_WORDS or len(set(map(len, hits))) > 1 or not len(hits[0]):
-            return [self._described(own.tolist(), row) for own, row in zip(hits, rows, strict=True)]
-        return self._described_together(np.stack(hits), rows)
+            return [self._as_translations(own.tolist(), row) for own, row in zip(hits, rows, strict=True)]
+        return self._as_translations_in_bulk(np.stack(hits), rows)
 
     def _ranked_now(self, rows: list[int]) -> dict[int, Hits]:
         """Returns the answers of words that the table lacks. Those with stored candidates cost no search."""
@@ -240,8 +240,8 @@ class ModelProvider:
                 hits.update(zip(own, self.files.searcher(search, own), strict=True))
         return hits
 
-    def _described_together(self, hits: Hits, rows: Sequence[int]) -> list[list[Translation]]:
-        """Does as `_described` does, for (words, answers, 4) and a column at a time."""
+    def _as_translations_in_bulk(self, hits: Hits, rows: Sequence[int]) -> list[list[Translation]]:
+        """Does as `_as_translations` does, for (words, answers, 4) and a column at a time."""
         width, hits = hits.shape[1], hits.reshape(-1, 4)
         scores, cosines, confidences = (hits[:, 1:].T / UNIT).tolist()
         for place in np.flatnonzero(hits[:, 3] == NO_CONFIDENCE).tolist():
@@ -266,7 +266,7 @@ class ModelProvider:
     def _key(self, kind: str) -> str:
         return f"{self.tag}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
 
-    def _described(self, hits: list[list[int]], asked: int | None = None) -> list[Translation]:
+    def _as_translations(self, hits: list[list[int]], asked: int | None = None) -> list[Translation]:
         """`asked` is the row of the word that they translate, if it has one."""
         words, origin = self.target_words.listed([hit[0] for hit in hits]), self._origin
         entries = [

@@ -37,7 +37,7 @@ from wordbridge.translate.routes import Route
 Deliver = Callable[[list[bytes]], None]
 
 
-class _Run(NamedTuple):
+class _ExtractionRun(NamedTuple):
     """One pair's extraction, which is complete but not yet visible.
 
     `publish` publishes it, and returns the id of the version.
@@ -88,7 +88,7 @@ def extract_together(
     return [run.outcome for run in runs]
 
 
-def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machine, progress: Noting) -> _Run:
+def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machine, progress: Noting) -> _ExtractionRun:
     """Builds the pair's next version in `folder`."""
     names, options = (extraction.source, extraction.target), extraction.options
     shelf, glossary = store.pair_shelf(*names), Glossary(store, *names, extraction.author)
@@ -145,7 +145,7 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
             _import_into_glossary(glossary, extraction, progress)
         return version.id
 
-    return _Run(route, outcome, progress, publish)
+    return _ExtractionRun(route, outcome, progress, publish)
 
 
 def _next_documents(

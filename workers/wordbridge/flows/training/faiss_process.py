@@ -42,7 +42,7 @@ class FaissProcess(Child):
         release_memory()
         if self._gpu:
             try:
-                self._gpu = self.call("wordbridge.retrieval.index", "can_use_the_card")
+                self._gpu = self.call("wordbridge.retrieval.index", "can_use_gpu")
                 if self._gpu:
                     return self.call(_INDEXING, function, *arguments, True)
             except UnavailableError:

@@ -28,7 +28,7 @@ def build_index(folder: Path, number: int, gpu: bool) -> float:
     rows = np.unique(np.linspace(0, len(table) - 1, RECALL_WORDS).astype(int))
     answers = table[rows, table[rows, :, 1].argmax(1), 0]
     queries = query_vectors("csls", map_array(other / side.SPACE)[rows])
-    on_gpu = gpu and index.can_use_the_card()
+    on_gpu = gpu and index.can_use_gpu()
     return index.build_compressed(map_array(own / side.SPACE), own / side.INDEX, queries, answers, on_gpu)
 
 

@@ -1,4 +1,4 @@
-"""Does large requests in a few processes of their own, so that they cannot hold up lookups. The rest wait in line."""
+"""Runs large requests in a few separate processes, so that they cannot delay lookups. The rest wait in a queue."""
 
 import asyncio
 import os
@@ -18,7 +18,7 @@ from wordbridge.api.spooling import (
     Spool,
     SpooledFile,
     SpooledResponse,
-    naming_a_full_temporary_folder,
+    reporting_full_temporary_folder,
 )
 from wordbridge.errors import BusyError
 from wordbridge.flows.child import Child
@@ -26,11 +26,11 @@ from wordbridge.translate.catalog import Catalog
 from wordbridge.translate.public import PublicCatalog
 
 
-class Heavy:
+class BulkPool:
     def __init__(self, config: ServerConfig) -> None:
         self._config, self._admitted, self._spool = config, 0, Spool()
         self._threads = ThreadPoolExecutor(config.bulk_workers, "bulk")
-        # Last in, first out, so that a further process starts only when requests overlap.
+        # Last in, first out, so that another process starts only when requests overlap.
         self._children = LifoQueue[Child]()
         for _ in range(config.bulk_workers):
             self._children.put(Child("bulk"))
@@ -49,7 +49,7 @@ class Heavy:
         cannot fill the line.
         """
         self._check_has_room()
-        with naming_a_full_temporary_folder(self._config.home), ExitStack() as cleanup:
+        with reporting_full_temporary_folder(self._config.home), ExitStack() as cleanup:
             body = cleanup.enter_context(closing(SpooledFile(self._spool))) if with_body else None
             await (body.receive(request) if body else request.body())
             self._check_has_room()
@@ -74,9 +74,9 @@ class Heavy:
         self, request: Request, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, reply: SpooledFile
     ) -> None:
         # The thread has descriptors of its own, since it may outlast this request.
-        (wanted, wanting), written = os.pipe(), os.dup(reply.file.fileno())
-        started = self._threads.submit(self._call, catalog_of(request), task, arguments, body, [written, wanted])
-        started.add_done_callback(lambda _: list(map(os.close, (written, wanted))))
+        (cancel_reader, cancel_writer), written = os.pipe(), os.dup(reply.file.fileno())
+        started = self._threads.submit(self._call, catalog_of(request), task, arguments, body, [written, cancel_reader])
+        started.add_done_callback(lambda _: list(map(os.close, (written, cancel_reader))))
         work: asyncio.Future[Any] = asyncio.wrap_future(started)
         # The body has been read, so all that can still come is the end of the connection.
         gone: asyncio.Future[Any] = asyncio.ensure_future(request.receive())
@@ -86,7 +86,7 @@ class Heavy:
                 raise ClientDisconnect
             work.result()
         finally:
-            os.close(wanting)
+            os.close(cancel_writer)
             work.cancel()
             gone.cancel()
 
@@ -94,9 +94,16 @@ class Heavy:
         self, catalog: Catalog, task: Task, arguments: tuple[object, ...], body: SpooledFile | None, files: list[int]
     ) -> None:
         arguments = (*arguments, body.read()) if body else arguments
-        stand_ins = {shelf: version for one in catalog.with_base() for shelf, version in one.served.stand_ins().items()}
+        fallback_versions = {
+            shelf: version for one in catalog.with_base() for shelf, version in one.served.fallback_versions().items()
+        }
         order = Order(
-            catalog.store, isinstance(catalog, PublicCatalog), self._config.gpu_indexes, stand_ins, task, arguments
+            catalog.store,
+            isinstance(catalog, PublicCatalog),
+            self._config.gpu_indexes,
+            fallback_versions,
+            task,
+            arguments,
         )
         child = self._children.get()
         try:

@@ -26,7 +26,7 @@ def read_dismissals(db: sqlite3.Connection) -> Dismissals:
 
 
 def set_dismissed(glossary: Glossary, keys: Iterable[Key], is_dismissed: bool) -> int:
-    """Dismisses findings for the project, or takes that back. Returns how many were not so already."""
+    """Dismisses findings for the project, or takes that back. Returns how many were changed."""
     rows = [(glossary.source, orjson.dumps(list(key)).decode()) for key in keys]
     if not rows:
         return 0

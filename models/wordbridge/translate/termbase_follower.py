@@ -64,9 +64,9 @@ class TermbaseFollower:
 def termbase_of_file(file: "TableFile", source: str, target: str, reading: "Reading", progress: Progress) -> "Termbase":
     """Returns the termbase of a dictionary file, which needs no store."""
     from wordbridge.glossary.importing import entries_of_file
-    from wordbridge.terminology.termbase import Entry, Termbase
+    from wordbridge.terminology.termbase import Termbase, TermbaseEntry
 
     rows = entries_of_file(file, source, target, reading, progress)
     rows.sort(key=lambda one: is_admitted(one.fields, target))
-    entries = (Entry(one.source, one.target, one.state, check_setting(one.fields or {})) for one in rows)
+    entries = (TermbaseEntry(one.source, one.target, one.state, check_setting(one.fields or {})) for one in rows)
     return Termbase(entries, source, target)

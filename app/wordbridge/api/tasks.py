@@ -1,4 +1,4 @@
-"""The work of the requests that may be large. Each runs in a thread if it is small, and otherwise in a bulk process."""
+"""The tasks of the requests that may be large. A small one runs in a thread, and a large one in a bulk process."""
 
 from collections.abc import Iterator
 

@@ -87,7 +87,8 @@ def add(
         version = addition.from_file(file, encoding)
     elif texts:
         given = [Given(path, str(path), encoding) for path in texts]
-        cap, machine = Cap(document_seconds, document_megabytes), Machine(device, model) if encoder else None
+        cap = Cap(document_seconds, document_megabytes)
+        machine = Machine(device, model) if encoder else None
         version = addition.from_texts(given, cap=cap, append=append, encoder=machine)
     elif fasttext:
         version = addition.from_fasttext(fasttext, mirror)

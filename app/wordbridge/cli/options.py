@@ -162,7 +162,9 @@ def flags(kind: type[BaseModel], *left_out: str) -> Decorator:
         flag = name.replace("_", "-")
         details: dict[str, Any] = {"type": field.annotation}
         if field.annotation is bool:
-            details, flag = {"is_flag": True}, f"{flag}/--no-{flag}" if field.default else flag
+            details = {"is_flag": True}
+            if field.default:
+                flag = f"{flag}/--no-{flag}"
         elif name == "method" or get_origin(field.annotation) is Literal:
             details = {"type": click.Choice(METHOD_NAMES if name == "method" else get_args(field.annotation))}
         if name not in left_out:

@@ -31,7 +31,7 @@ def _spelling(word: str) -> bytes:
 
 
 class WordIndex(Protocol):
-    """What finds words: one `Vocabulary`, or several that are joined."""
+    """Finds words: one `Vocabulary`, or several that are joined."""
 
     def __len__(self) -> int: ...
     def __getitem__(self, row: int, /) -> str: ...
@@ -93,18 +93,18 @@ class Vocabulary:
         return [text[offsets[row] : offsets[row + 1] - 1].decode() for row in rows]
 
     def take(self, rows: NDArray[np.integer]) -> list[str]:
-        """Many words at once, without a step in Python for each."""
+        """Returns the words of many rows, with no Python loop over them."""
         offsets = np.asarray(self._offsets)
         lengths = offsets[rows + 1] - offsets[rows]
         places = np.repeat(offsets[rows] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
         return np.frombuffer(self._text, np.uint8)[places].tobytes().decode().split("\n")[:-1]
 
     def first(self, count: int) -> list[str]:
-        """The most frequent words."""
+        """Returns the most frequent words."""
         return self._text[: self._offsets[min(count, len(self))]].decode().split("\n")[:-1]
 
     def find(self, word: str) -> int | None:
-        """The row of the word under NFC; failing that, of the closest spelling, and of those the most frequent."""
+        """Returns the row of the word under NFC, or else the row of the most frequent of the closest spellings."""
         row = _look_up(self._spellings, _spelling(word))
         if row is None and word.strip():
             row = _look_up(self._spellings, _spelling(word.strip()))
@@ -113,7 +113,7 @@ class Vocabulary:
         return row
 
     def find_folded(self, word: str) -> int | None:
-        """Ignores only letter case, and is many times quicker than `find` when there is no such word."""
+        """Returns a word's row, ignoring only letter case. For an unknown word it is far quicker than `find`."""
         return _look_up(self._foldings, _spelling(fold(word)))
 
     def rows_among(self, folded: list[str]) -> list[int]:
@@ -131,7 +131,7 @@ class Vocabulary:
             for row in set().union(*map(self._lookalikes, (word, *respellings(word))))
             for spelling in {self[row], bare_key(self[row]) or self[row]}
         )
-        closest = min(((far, row) for far, row in found if far is not None), default=(0, None))[1]
+        _, closest = min(((far, row) for far, row in found if far is not None), default=(0, None))
         if closest is None and (row := self.find_folded(word)) is not None and fold(self[row]) != fold(word):
             return row  # An alias.
         return closest
@@ -146,22 +146,22 @@ class Vocabulary:
         return {row for row in rows if row is not None}
 
     def _may_drop(self, letter: str) -> bool:
-        """A letter that the vocabulary hardly uses cannot be what tells its words apart."""
-        share = self._twin_shares(letter)
+        """Returns whether a typed letter's mark may be ignored. A letter that is hardly used tells no words apart."""
+        share = self._remembered_unmarked_share(letter)
         return share is None or share >= OPTIONAL_SHARE
 
     def _may_add(self, letter: str) -> bool:
-        return (self._twin_shares(letter) or 0) >= OPTIONAL_SHARE
+        return (self._remembered_unmarked_share(letter) or 0) >= OPTIONAL_SHARE
 
-    def _twin_shares(self, letter: str) -> float | None:
+    def _remembered_unmarked_share(self, letter: str) -> float | None:
         if len(shares := self._known_shares) > REMEMBERED_LETTERS:
             shares = self._known_shares = {}
         if letter not in shares:
-            shares[letter] = self._twin_share(letter)
+            shares[letter] = self._unmarked_share(letter)
         return shares[letter]
 
-    def _twin_share(self, letter: str) -> float | None:
-        """How many of the words with this marked letter are also there without it. None if too few have it."""
+    def _unmarked_share(self, letter: str) -> float | None:
+        """Returns the share of this marked letter's words that also exist without the mark. None if too few have it."""
         twins: list[bool] = []
         place = 0
         while len(twins) < MARK_SAMPLE and (place := self._text.find(_spelling(letter), place)) >= 0:
@@ -179,7 +179,7 @@ class Vocabulary:
         return self.find(word) is not None
 
     def complete(self, prefix: str, count: int) -> list[str]:
-        """The most frequent words that begin with the prefix, as typed or in lower case."""
+        """Returns the most frequent words that begin with the prefix, as typed or in lower case."""
         found: dict[int, str] = {}
         for start in {_spelling(prefix), _spelling(prefix.strip().lower())}:
             if b"\n" in start:

@@ -21,7 +21,7 @@ def read_baseline(path: Path, source: str, target: str) -> frozenset[FindingKey]
 def write_baseline(path: Path, source: str, target: str, keys: Iterable[FindingKey]) -> None:
     """Replaces this pair's findings, and keeps those of other pairs. A file that is no baseline is refused."""
     own = f"{source}/{target}"
-    records = {one for one in _records(path) if one[0] != own} if path.exists() else set()
+    records = {(pair, key) for pair, key in _records(path) if pair != own} if path.exists() else set()
     records.update((own, key) for key in keys)
     with replacing(path.resolve()) as stream:
         for pair, key in sorted(records):

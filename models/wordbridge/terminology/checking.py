@@ -65,7 +65,8 @@ class Check:
                     self.known += 1
                 else:
                     self.count += 1
-                    self.forbidden += finding.problem == "forbidden"
+                    if finding.problem == "forbidden":
+                        self.forbidden += 1
                     yield finding
 
     def as_list(self, segments: Iterable[SegmentPair], is_whole: bool) -> Findings:
@@ -175,7 +176,8 @@ class Check:
             if not found and demand.is_required and not has_approved(demand):
                 found.append(_finding(segment, demand, "missing", None))
             self._uses[term] += 1
-            self._right[term] += not found
+            if not found:
+                self._right[term] += 1
             yield from found
 
 

@@ -129,7 +129,8 @@ def _is_real_part(language: WordForms, word: str, compound: Word, part: Word, is
     if not language.grammar.is_compounding:
         if not compound.is_known:
             return shorter >= _SAFE_WORD_LETTERS
-        return len(part.folded) > _SAFE_WORD_LETTERS and len(word) >= _SAFE_WORD_LETTERS + (not is_lenient)
+        fewest_letters = _SAFE_WORD_LETTERS if is_lenient else _SAFE_WORD_LETTERS + 1
+        return len(part.folded) > _SAFE_WORD_LETTERS and len(word) >= fewest_letters
     if len(word) >= _SAFE_WORD_LETTERS or (not compound.is_known and longer >= _SAFE_WORD_LETTERS):
         return True
     if language.grammar.has_capital_nouns:

@@ -53,7 +53,8 @@ class JoinedVocabulary:
             if (row := part.find(word)) is not None:
                 if composed(part[row]) == typed:
                     return start + row
-                loose = start + row if loose is None else loose
+                if loose is None:
+                    loose = start + row
         return loose
 
     def find_folded(self, word: str) -> int | None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from wordbridge.formats.statuses import is_admitted
 from wordbridge.glossary.check_settings import check_setting
@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from wordbridge.translate.termbase_entries import TermbaseEntries
 
 
+class _Made(NamedTuple):
+    tags: list[str]  # Of the glossaries that the termbase was made from.
+    termbase: "Termbase"
+
+
 class TermbaseFollower:
     """One direction of a pair's glossaries. Their termbase is made when it is first asked for, and then updated."""
 
@@ -25,18 +30,18 @@ class TermbaseFollower:
         """`glossaries` are by project: the project's own, and then its base's."""
         self._glossaries, self._side, self.languages = glossaries, int(source > target), (source, target)
         self._lock = threading.Lock()
-        self._made: tuple[list[str], Termbase] | None = None
+        self._made: _Made | None = None
         self._entries: TermbaseEntries | None = None
 
     def latest(self) -> "Termbase":
         indexes = {project: glossary.latest() for project, glossary in self._glossaries.items()}
         tags = [index.tag for index in indexes.values()]
-        if (made := self._made) and made[0] == tags:
-            return made[1]
+        if (made := self._made) and made.tags == tags:
+            return made.termbase
         with self._lock:
-            if not self._made or self._made[0] != tags:
-                self._made = tags, self._termbase(indexes)
-            return self._made[1]
+            if not self._made or self._made.tags != tags:
+                self._made = _Made(tags, self._termbase(indexes))
+            return self._made.termbase
 
     def _termbase(self, indexes: dict[str, PairIndex]) -> "Termbase":
         from wordbridge.terminology.termbase import Termbase, style_of
@@ -45,8 +50,8 @@ class TermbaseFollower:
         earlier, termbase = self._entries, None
         if self._made and earlier and (change := earlier.followed_by(indexes)):
             entries, keys = change
-            if style_of(entries.first_terms()) == self._made[1].style:
-                termbase = self._made[1].updated(earlier.entries(keys), entries.entries(keys), entries.place)
+            if style_of(entries.first_terms()) == self._made.termbase.style:
+                termbase = self._made.termbase.updated(earlier.entries(keys), entries.entries(keys), entries.place)
         if termbase is None:
             entries = TermbaseEntries(indexes, self._side)
             termbase = Termbase(entries.entries(), *self.languages)

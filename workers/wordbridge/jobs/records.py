@@ -199,7 +199,10 @@ class Jobs:
     def _finish_dead_job(self, job: Job) -> None:
         # The job may have died after it finished its work, but before it recorded that.
         published = self.store.served_version_made_by(job.id)
-        is_done = self.result_path(job.id).exists() if job.kind == "induce" else published and job.kind != "remove"
+        if job.kind == "induce":
+            is_done = self.result_path(job.id).exists()
+        else:
+            is_done = published is not None and job.kind != "remove"
         if is_done:
             job.version = published.id if published else None
             finish(job, "succeeded")

@@ -122,7 +122,8 @@ def projection(
     route = catalog_of(request).route(src, tgt)
     words = route.required_model("a shared space").source_words
     row = copied_row(word, words)
-    tag, points = route.tag, [] if row is None else exploring.picture(route, row, k, retrieval)
+    tag = route.tag
+    points = [] if row is None else exploring.picture(route, row, k, retrieval)
     return versioned(request, route.version, {**matched(word, words, row), "points": points}, tag)
 
 

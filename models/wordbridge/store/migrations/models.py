@@ -55,8 +55,14 @@ def read_tree(text: bytes) -> Any:
     if "guesses" in tree:
         return _direction(tree)
     spaces = tree["sides"][0]["spaces"]
+    if "contexts" in spaces:
+        profile = "documents"
+    elif "letters" in spaces:
+        profile = "vectors"
+    else:
+        profile = "named method"
     return tree | {
-        "profile": "documents" if "contexts" in spaces else "vectors" if "letters" in spaces else "named method",
+        "profile": profile,
         "sides": list(map(_side, tree["sides"])),
         "directions": list(map(_direction, tree["directions"])),
     }

@@ -85,7 +85,8 @@ class MemoryProvider:
             if examples and entry.segments:
                 segment = phrase.example(opposite)
                 entry.source_example, entry.example = (side.text.marked(segment, [])[0] for side in self.bitext.sides)
-                answer.example = answer.example if place else entry.source_example
+                if place == 0:
+                    answer.example = entry.source_example
         return True
 
     def support(self, word: str, translation: str) -> Support | None:

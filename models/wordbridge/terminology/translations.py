@@ -198,7 +198,8 @@ class TranslatedText:
                 if (distance := self._language.distance(self._words[place], listed, is_lenient)) is not None:
                     found[place] = _Place(self._span(place), distance)
             # A compound has a word's lemma: "Zellen" is in "Zellinhalte".
-            for base in dict.fromkeys([listed, *map(self._language.word, listed.lemmas if is_lenient else ())]):
+            bases = [listed, *map(self._language.word, listed.lemmas)] if is_lenient else [listed]
+            for base in dict.fromkeys(bases):
                 for place in self._tokens_containing(base):
                     if place not in found and (part := part_in(self._language, self._words[place], base, is_lenient)):
                         start, end = self._span(place)

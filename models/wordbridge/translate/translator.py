@@ -311,8 +311,9 @@ class Translator:
         parts = {
             part: None
             for answer, guess in zip(answers, guesses, strict=True)
-            for part in (guess.parts if guess else ())
-            if len(part) < len(answer.word) or (guess and guess.basis in MISSPELLINGS)
+            if guess
+            for part in guess.parts
+            if len(part) < len(answer.word) or guess.basis in MISSPELLINGS
         }
         answered = dict(zip(parts, self._answers(list(parts), k, None, True, distinct), strict=True))
         for answer, guess in zip(answers, guesses, strict=True):

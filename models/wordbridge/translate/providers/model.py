@@ -267,7 +267,7 @@ class ModelProvider:
         return f"{self.tag}:{self.source.folder.name}:{self.target.folder.name}:{kind}"
 
     def _as_translations(self, hits: list[list[int]], asked: int | None = None) -> list[Translation]:
-        """`asked` is the row of the word that they translate, if it has one."""
+        """Turns hits into translations. `asked` is the row of the word that they translate, if it has one."""
         words, origin = self.target_words.listed([hit[0] for hit in hits]), self._origin
         entries = [
             Translation(word, score / UNIT, cosine / UNIT, confidence / UNIT if confidence >= 0 else None, origin)

@@ -36,7 +36,9 @@ class PivotProvider:
     def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
         answers = self._first.answer(words, PIVOT_WIDTH, rule)
         for answer, entries in zip(answers, self._onward([one.translations for one in answers], k, rule), strict=True):
-            answer.translations = (_checked(answer.matched, entries) if answer.matched and not rule else entries)[:k]
+            answer.translations = (
+                _keeping_digits(answer.matched, entries) if answer.matched and not rule else entries
+            )[:k]
         return answers
 
     def guesses(self, words: Sequence[str]) -> list[Guess | None]:
@@ -46,13 +48,14 @@ class PivotProvider:
         for word, guess, entries in zip(words, guesses, onward, strict=True):
             if guess and guess.basis == "itself":
                 entries = [_itself(word), *(entry for entry in entries if entry.word != word)]
-            found.append(guess and Guess(guess.basis, _checked(word, entries), guess.parts))
+            found.append(guess and Guess(guess.basis, _keeping_digits(word, entries), guess.parts))
         return found
 
     def lemma_of(self, translation: str) -> Hashable:
         return self._second.lemma_of(translation)
 
     def _onward(self, firsts: list[list[Translation]], k: int, rule: str | None) -> list[list[Translation]]:
+        """Translates each list of middle words into the target language, and sums the weights of the paths."""
         # By spelling, because the two pairs have vocabularies of their own.
         middle = list({step.word: None for steps in firsts for step in steps})
         answers = self._second.answer(middle, PIVOT_WIDTH, rule)
@@ -74,8 +77,8 @@ def _itself(word: str) -> Translation:
     return Translation(word, None, None, None, "pivot")
 
 
-def _checked(word: str, entries: list[Translation]) -> list[Translation]:
-    """The middle language may lack a number, and so lose it."""
+def _keeping_digits(word: str, entries: list[Translation]) -> list[Translation]:
+    """Returns the entries with the word's own digits. The middle language may lack a number, and so lose it."""
     return with_its_own_digits(_itself(word), entries) if has_digits(word) else entries
 
 

@@ -165,7 +165,7 @@ def test_the_models_rows_stay_unreviewed(own_store, tmp_path, form):
     path = tmp_path / f"induced.{form}"
     cli(own_store, "induce", "en", "ru", "--top", 20, "-k", 2, "-o", path)
     result = cli(own_store, "glossary", "import", "en", "ru", path)
-    assert "Added 0" in result.stdout and "skipped 40 rows as the model's own" in result.stderr
+    assert "Added 0" in result.stdout and "skipped 40 rows as suggestions" in result.stderr
     assert "--approve-all" in refusal(own_store, "train", "en", "ru", "--dictionary", path)
     assert "Added 40" in cli(own_store, "glossary", "import", "en", "ru", path, "--approve-all").stdout
 

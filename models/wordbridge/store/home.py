@@ -255,8 +255,10 @@ def unknown_pair(one: str, other: str, pairs: list[tuple[str, str]]) -> NotFound
     return NotFoundError(
         f"no pair {one}/{other} (the store has: {known})",
         code="unknown-pair",
-        command=f"make it with `wordbridge train {one} {other}`, or from documents with `wordbridge extract`",
-        request="make it with POST /jobs/train, or from documents with POST /jobs/extract",
+        command=f"make it with `wordbridge train {one} {other}`, from documents with `wordbridge extract`, "
+        "or from a termbase with `wordbridge glossary import`",
+        request="make it with POST /jobs/train, or from documents with POST /jobs/extract; "
+        "another project's pairs are under /projects/NAME",
         src=one,
         tgt=other,
     )

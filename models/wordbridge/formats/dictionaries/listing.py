@@ -135,7 +135,7 @@ def read_listing(file: TableFile, source: str, target: str, reading: Reading = _
         )
     lines = [one.line for one in undecided]
     note_skipped(file, lines, f"neither approved nor rejected ({_statuses(undecided)})", progress)
-    note_skipped(file, unreviewed, "the model's own, which nobody has marked or edited", progress)
+    note_skipped(file, unreviewed, "suggestions that nobody has marked or edited", progress)
     _note_unclear(file, unclear, progress)
     if (more := len(listing.pairs) + len(unreviewed) + len(unclear) - len(cell_pairs)) > 0:
         progress.note(f"{file.name}: cells with several terms gave {more:,} more pairs than rows.")

@@ -48,7 +48,7 @@ class Dictionary:
         kept = [one for one in listing.with_state("approved") if (one.source, one.target) not in rejected]
         if listing.unreviewed and not kept:
             raise InputError(
-                f"{file.name}: its {listing.unreviewed:,} rows are the model's own, and none is approved or edited",
+                f"{file.name}: its {listing.unreviewed:,} rows are only suggestions, and none is approved or edited",
                 code="unreviewed",
                 command="mark the right ones in a status column, or add --approve-all",
                 request="mark the right ones in a status column, or choose to approve them all",

@@ -45,6 +45,11 @@ class Budget:
         if self._check:
             self._check()
 
+    @property
+    def has_only_read(self) -> bool:
+        """Whether the work so far needed no search, guess or ranking."""
+        return not any(amount for kind, amount in self._spent.items() if kind != "translations")
+
 
 CURRENT: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
@@ -53,3 +58,9 @@ def charge(kind: str, amount: int) -> None:
     """Charges the current request for work of a kind that `Work` names. Raises if that is too much."""
     if budget := CURRENT.get():
         budget.charge(kind, amount)
+
+
+def has_only_read() -> bool:
+    """Returns whether the current request has so far only read tables. Outside a server, that is not known."""
+    budget = CURRENT.get()
+    return budget is not None and budget.has_only_read

@@ -110,6 +110,10 @@ class WordSelection(Selection):
             raise ValueError(f"words times k is over {limits.BATCH_TRANSLATIONS:,}; use POST /jobs/induce")
         return self
 
+    @property
+    def needs_a_key(self) -> bool:
+        return self.examples or self.unreviewed
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles the request as JSON. Pickling a long list word by word would delay the lookups."""
         return type(self).model_validate_json, (self.model_dump_json(),)

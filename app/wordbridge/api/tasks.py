@@ -1,5 +1,6 @@
 """The tasks of the requests that may be large. A small one runs in a thread, and a large one in a bulk process."""
 
+import json
 from collections.abc import Iterator
 
 import orjson
@@ -59,6 +60,20 @@ def induce(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
         guessed += sum(answer.status == "guessed" for answer in answers) if body.guess else 0
         yield (b"," if number else b"") + orjson.dumps(answers)[1:-1]
     yield b'],"guessed":%d}' % guessed
+
+
+class UnusualBodyError(Exception):
+    """The body is not valid, or asks for what its sender may not have."""
+
+
+def induce_unparsed(catalog: Catalog, is_reader: bool, sent: bytes) -> Iterator[bytes]:
+    try:
+        body = schemas.InduceRequest.model_validate(json.loads(sent))
+    except (ValueError, RecursionError):
+        raise UnusualBodyError from None
+    if body.needs_a_key and not is_reader:
+        raise UnusualBodyError
+    return induce(catalog, body)
 
 
 def make_dictionary(catalog: Catalog, body: schemas.DictionaryRequest, may_add_examples: bool) -> Iterator[bytes]:

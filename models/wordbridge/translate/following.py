@@ -68,7 +68,9 @@ class Follower(Generic[T]):
                 self._on_change()
 
     def _follow(self, check_files: bool) -> None:
-        if check_files and self._sound and not self._sound.is_unchanged() and self._sound.version.folder.exists():
+        sound, latest = self._sound, self._latest
+        is_sound_changed = check_files and sound is not None and not sound.is_unchanged()
+        if sound and is_sound_changed and sound.version.folder.exists():
             self._sound = None
         try:
             version = self.shelf.current()
@@ -78,8 +80,9 @@ class Follower(Generic[T]):
         if version is None:
             self._latest = self._sound = self.problem = None
             return
-        latest = self._latest
-        if latest is None or latest.version != version or (check_files and not latest.is_unchanged()):
+        # Looking at the files is most of what an idle server does, so the same version is looked at once.
+        is_changed = is_sound_changed if latest is sound else check_files and latest and not latest.is_unchanged()
+        if latest is None or latest.version != version or is_changed:
             latest = self._latest = self._attempt(version)
         self.problem = latest.problem
         if latest.opened is not None:

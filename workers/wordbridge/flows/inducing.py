@@ -10,6 +10,7 @@ import numpy as np
 
 from wordbridge import limits
 from wordbridge.analysis.matching import fold
+from wordbridge.budget import has_only_read
 from wordbridge.flows.selection import Selection
 from wordbridge.flows.term_sheets import term_rows
 from wordbridge.formats.exports import FORMATS, UNANSWERED, Entry
@@ -24,7 +25,7 @@ from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import Unjudged, first_unjudged
 from wordbridge.translate.routes import Route
 
-CHUNK_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500
+CHUNK_TRANSLATIONS, TABLE_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500, 500
 # A workbook's second sheet lists names: this share of the number of terms that were asked for. It lists as many entries
 # of code.
 NAME_SHARE, FEWEST_NAMES = 0.2, 20
@@ -130,7 +131,11 @@ def induce_answers(
     def chunks() -> Iterator[list[Answer]]:
         for number, chunk in enumerate(words.chunks(step)):
             progress.update("inducing", min(1.0, number * step / len(words)))
-            yield translator.induce(chunk, **options)
+            # Searches are quicker for many words at once. Reading a table is quicker for a few, whose answers
+            # stay in the processor's cache until they are written.
+            part = max(1, TABLE_TRANSLATIONS // selection.depth) if number and has_only_read() else step
+            for first in range(0, len(chunk), part):
+                yield translator.induce(chunk[first : first + part], **options)
         progress.update("inducing", 1.0)
 
     return chunks()

@@ -33,12 +33,12 @@ def examples(home, dictionaries):
     names = listed.name.split(".")[0].split("-")
     pairs = [line.split("\t") for line in listed.read_text(encoding="utf-8").splitlines()]
     for step in (1, -1):
-        route, gold = catalog.route(*names[::step]), defaultdict(list)
+        direction, gold = catalog.direction(*names[::step]), defaultdict(list)
         for source, target in (pair[::step] for pair in pairs):
-            row, partner = route.source_words.find(source), route.target_words.find(target)
-            if row is not None and partner is not None and not route.was_trained_on(source):
+            row, partner = direction.source_words.find(source), direction.target_words.find(target)
+            if row is not None and partner is not None and not direction.was_trained_on(source):
                 gold[row].append(partner)
-        model, side = route.model.files.live.model, route.model.files.sides.index(route.model.source)
+        model, side = direction.model.files.live.model, direction.model.files.sides.index(direction.model.source)
         source, ranker, rows = model.sides[side], model.directions[side].words, np.array(sorted(gold)[-RAREST_WORDS:])
         found = source.candidates[rows].astype(np.int64)
         shortlist = ranker.shortlist(source.queries(rows), source, model.sides[1 - side], found)

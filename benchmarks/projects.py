@@ -61,7 +61,7 @@ def main() -> None:
         home = (args.keep or Path(scratch)) / "store"
         if not (listed := home.parent / "requests.txt").exists():
             training.create_project("general", source=args.base, home=home)
-            general = Catalog(Store(args.base)).route("en", "fr").source.frequent_words(5000)
+            general = Catalog(Store(args.base)).direction("en", "fr").source.frequent_words(5000)
             units = bilingual_file(args.memory, "en", "fr", "utf-8")
             pairs = [(" ".join(one.source.split()), " ".join(one.target.split())) for one in of_file(units, SILENT)]
             made = [

@@ -41,8 +41,8 @@ ORDERS: dict[str, Order] = {"most frequent first": list, "least sure first": lea
 
 
 def judge(store: Store, names: list[str], known: dict[str, set[str]], order: Order) -> None:
-    route, edits = Catalog(store).route(*names), []
-    for answer in order(route.answer(review.waiting(route, list(known), JUDGEMENTS), 2))[:JUDGEMENTS]:
+    direction, edits = Catalog(store).direction(*names), []
+    for answer in order(direction.answer(review.waiting(direction, list(known), JUDGEMENTS), 2))[:JUDGEMENTS]:
         first, right = answer.translations[0].word, known[answer.word]
         edits += [Edit(answer.word, first, "rejected")] * (first not in right)
         edits.append(Edit(answer.word, first if first in right else min(right), "approved"))

@@ -143,7 +143,7 @@ def main() -> None:
     print_header("pair", *recipes, "typos", "right, as spelled", "as mistyped", "lookups a query", "again")
     for language in args.languages:
         translator, gold = Translator.open("en", language, args.home), args.dictionaries / f"en-{language}.test.tsv"
-        frequent = Catalog(Store(args.home)).route("en", language).source_words.first(3000)[200:]
+        frequent = Catalog(Store(args.home)).direction("en", language).source_words.first(3000)[200:]
         words = random.Random(0).sample([word for word in frequent if word.isalpha()], 3 * TIMED)
         cells = [*search(translator, args.memories, language, args.seed), *typos(translator, gold)]
         print_row(f"en-{language}", *cells, *cost(args.home, language, words))

@@ -32,7 +32,7 @@ def over_budget(kind: str, limit: int) -> OverBudgetError:
 
 
 class Budget:
-    """`check` is called at each charge, and may raise to stop work that nobody waits for."""
+    """Counts one request's work. `check` is called at each charge, and may raise to stop work that nobody waits for."""
 
     def __init__(self, allowed: Work, check: Callable[[], None] | None = None) -> None:
         self._allowed, self._check = allowed, check

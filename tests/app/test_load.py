@@ -177,10 +177,10 @@ def test_guesses_count_with_their_parts(server):
 
 def test_a_term_with_thousands_of_entries_is_ruled_on_outside_the_event_loop(world, own_store):
     Glossary(own_store, "en", "ru").apply(Edit(f"term {number}", "café", "approved") for number in range(8000))
-    route = Catalog(own_store).route("ru", "en")
-    at_once = Translator(route).translate_at_once
-    assert route.tag and at_once(world.ru.words[0], 10) and not at_once("café", 10)
-    assert [one.word for one in Translator(route).translate("café", 2).translations] == ["term 0", "term 1"]
+    direction = Catalog(own_store).direction("ru", "en")
+    at_once = Translator(direction).translate_at_once
+    assert direction.tag and at_once(world.ru.words[0], 10) and not at_once("café", 10)
+    assert [one.word for one in Translator(direction).translate("café", 2).translations] == ["term 0", "term 1"]
 
 
 def test_a_lookup_with_many_searches_is_answered_apart_and_alike(world, server):

@@ -51,8 +51,8 @@ def test_what_is_scored_is_what_is_served(world, rule):
 
 @pytest.mark.parametrize("pivots", [0, 500])
 def test_the_papers_global_correction_equals_brute_force(world, pivots):
-    route = Catalog(world.store).route("en", "ru")
-    x, z = shared_space(route)
+    direction = Catalog(world.store).direction("en", "ru")
+    x, z = shared_space(direction)
     rows, gold = world.en.rows[400:700], world.ru.rows[400:700]
     cosines = x[np.concatenate([rows, np.setdiff1d(np.arange(800), rows)[:pivots]])] @ z.T
     order = (-cosines).argsort(0).argsort(0)

@@ -140,8 +140,8 @@ def test_the_command_prints_a_line_for_each_query(home, translator, tmp_path):
 
 @pytest.mark.parametrize("word", ["Pfizer", " Pfizer", "COVID-19", "covid-19", "Hungary", "Hungary ", "company"])
 def test_what_a_server_answers_at_once_is_the_translators_answer(translator, word):
-    route, expected = translator._route, translator.translate(word)
-    assert route.tag and expected.matched
+    direction, expected = translator._direction, translator.translate(word)
+    assert direction.tag and expected.matched
     assert translator.translate_at_once(word, 10) in (None, expected)
     assert translator.translate_at_once(word, 10) or not word.islower()
 

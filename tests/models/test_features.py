@@ -26,8 +26,8 @@ def softmax(scores):
 
 
 class Definitions:
-    def __init__(self, route):
-        self.model, self.words = route.model.files.live.model, (route.source_words, route.target_words)
+    def __init__(self, direction):
+        self.model, self.words = direction.model.files.live.model, (direction.source_words, direction.target_words)
         self.source, self.target = self.model.sides
         self.x, self.z = (side.spaces["vectors"].vectors for side in self.model.sides)
         self.cosines = self.x @ self.z.T
@@ -196,7 +196,7 @@ class Definitions:
 
 @pytest.mark.parametrize("row", [20, 450, 900])
 def test_every_feature_equals_its_definition(inflected, row):
-    definitions = Definitions(Catalog(inflected.store).route("xa", "xb"))
+    definitions = Definitions(Catalog(inflected.store).direction("xa", "xb"))
     ranker = definitions.model.directions[0].words
     shortlist = ranker.shortlist(definitions.source.queries(np.array([row])), *definitions.model.sides)
     features, ids = features_of(shortlist, ranker.sources), shortlist.ids[0].tolist()

@@ -113,7 +113,7 @@ def test_a_fasttext_model_gives_gensims_vectors_for_any_word(store, tmp_path):
     target = worlds.Tongue([f"{word}й" for word in known + unknown], 50 * model.wv[known + unknown], None)
     target.add(store, "xb")
     train(store, "xa", "xb", list(zip(known[:150], target.words, strict=False)), method="procrustes")
-    subwords = Catalog(store).route("xa", "xb").model.files.live.model.sides[0].lexicon.subwords
+    subwords = Catalog(store).direction("xa", "xb").model.files.live.model.sides[0].lexicon.subwords
     np.testing.assert_allclose(subwords.vectors(unknown), model.wv[unknown], atol=1e-4)
     answers = Translator.open("xa", "xb", store.home).induce(unknown, 1, guess=True)
     assert [(one.basis, one.translations[0].word) for one in answers] == [("subwords", f"{w}й") for w in unknown]

@@ -30,7 +30,7 @@ CPU = torch.device("cpu")
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("target", ["ru", "el"])
 def test_the_table_is_what_the_model_says_in_any_company(world, target, side):
-    pair = Catalog(world.store).route("en", target).model.files
+    pair = Catalog(world.store).direction("en", target).model.files
     table = pair.sides[side].table
     np.testing.assert_array_equal(pair.live.rank_rows(side, range(len(table))[::-1]), table[::-1])
     for rows in ([5], [700], [3, 9, 400], [799] * 2):
@@ -39,7 +39,7 @@ def test_the_table_is_what_the_model_says_in_any_company(world, target, side):
 
 @pytest.mark.parametrize("target", ["ru", "el"])
 def test_the_stored_candidates_are_the_blends_best_but_for_the_rounding_of_the_coarse_type(world, target):
-    model = Catalog(world.store).route("en", target).model.files.live.model
+    model = Catalog(world.store).direction("en", target).model.files.live.model
     blend, rounding = model.directions[0].words.blend, 2e-2 if coarse_dtype(CPU) == torch.bfloat16 else 1e-5
     for source, other in (model.sides, model.sides[::-1]):
         rows = np.flatnonzero(source.is_word)
@@ -55,14 +55,14 @@ def test_a_word_past_the_table_gets_the_same_answer_and_is_charged_as_a_ranking(
     monkeypatch.setattr("wordbridge.fitting.table.PLAIN_TABLE_FACTOR", 1)
     whole, words = Translator.open("en", "el", world.store.home), world.en.words[::-1]
     train(own_store, "en", "el", worlds.pairs(world.en, world.el, range(400)), method="vecmap", pivots=300)
-    route = Catalog(own_store).route("en", "el")
-    assert len(route.model.source.table) == 100 and not Translator(route).translate_at_once(words[20], 5)
-    assert Translator(route).induce(words, 12) == whole.induce(words, 12)
-    assert Translator(route).translate(words[20]) == whole.translate(words[20])
+    direction = Catalog(own_store).direction("en", "el")
+    assert len(direction.model.source.table) == 100 and not Translator(direction).translate_at_once(words[20], 5)
+    assert Translator(direction).induce(words, 12) == whole.induce(words, 12)
+    assert Translator(direction).translate(words[20]) == whole.translate(words[20])
 
     def within(rankings):
         budget.CURRENT.set(budget.Budget(budget.Work(translations=10**6, searches=0, guesses=0, rankings=rankings)))
-        return Translator(route).induce(words[20:70], 5)
+        return Translator(direction).induce(words[20:70], 5)
 
     assert len(copy_context().run(within, 50)) == 50
     with pytest.raises(budget.OverBudgetError):
@@ -70,7 +70,7 @@ def test_a_word_past_the_table_gets_the_same_answer_and_is_charged_as_a_ranking(
 
 
 def test_weights_find_their_features_by_name(world):
-    model = Catalog(world.store).route("en", "ru").model.files.live.model
+    model = Catalog(world.store).direction("en", "ru").model.files.live.model
     ranker = model.directions[0].words
     shortlist = ranker.shortlist(model.sides[0].queries(np.arange(50)), *model.sides)
     turned = replace(ranker, sources=ranker.sources[::-1])

@@ -65,8 +65,8 @@ def test_an_ending_is_still_translated_and_a_rule_shows_the_model_alone(planted)
 def test_an_entry_in_capitals_is_neither_served_nor_learned_for_the_ordinary_word(planted):
     assert [words(planted, word)[0] for word in ("who", "Who", "WHO")] == ["qui", "qui", "OMS"]
     assert words(planted, "WHO") == ["OMS"]
-    route = Catalog(planted).route("xa", "xb")
-    assert not route.was_trained_on("who")
+    direction = Catalog(planted).direction("xa", "xb")
+    assert not direction.was_trained_on("who")
 
 
 def test_a_glossary_that_is_all_in_capitals_still_answers(world, own_store):
@@ -117,8 +117,8 @@ def test_synonyms_are_the_own_pairs_or_else_the_first_answer(world, own_store, s
 
 
 def test_a_number_is_answered_at_once_when_the_model_is_open(planted):
-    route = Catalog(planted).route("xa", "xb")
-    assert not Translator(route).translate_at_once("2020", 10)
-    expected = Translator(route).translate("2020")
-    assert eventually(lambda: route.tag is not None and Translator(route).translate_at_once("2020", 10), 5)
-    assert route.answer(["2020"], 10) == [expected] and not Translator(route).translate_at_once("MP3", 10)
+    direction = Catalog(planted).direction("xa", "xb")
+    assert not Translator(direction).translate_at_once("2020", 10)
+    expected = Translator(direction).translate("2020")
+    assert eventually(lambda: direction.tag is not None and Translator(direction).translate_at_once("2020", 10), 5)
+    assert direction.answer(["2020"], 10) == [expected] and not Translator(direction).translate_at_once("MP3", 10)

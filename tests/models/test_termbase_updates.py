@@ -97,7 +97,7 @@ def test_a_replaced_termbase_is_freed_without_the_collector(store):
     """A server collects rarely, and each termbase of a large glossary has tables of many megabytes."""
     glossary, catalog = Glossary(store, "en", "fr"), Catalog(store)
     glossary.apply([Edit("mask", "masque", "approved")])
-    translator, matchers = Translator(catalog.route("en", "fr"), termbase=catalog.termbase("en", "fr")), []
+    translator, matchers = Translator(catalog.direction("en", "fr"), termbase=catalog.termbase("en", "fr")), []
     gc.disable()
     try:
         for term in ("glove", "gown", "visor"):

@@ -16,33 +16,33 @@ from wordbridge.translate.catalog import Catalog
 @pytest.fixture(scope="module")
 def opened(world):
     catalog = Catalog(world.store)
-    return lambda src, tgt: Translator(catalog.route(src, tgt))
+    return lambda src, tgt: Translator(catalog.direction(src, tgt))
 
 
 def words_of(answer):
     return [entry.word for entry in answer.translations]
 
 
-@pytest.mark.parametrize("direction", [("en", "el"), ("el", "en")])
+@pytest.mark.parametrize("names", [("en", "el"), ("el", "en")])
 @pytest.mark.parametrize(("rule", "k"), [*((rule, 30) for rule in RULES), (None, 10), (None, 150)])
-def test_table_and_index_equal_brute_force(world, direction, rule, k):
-    route = Catalog(world.store).route(*direction)
-    x, z = shared_space(route)
+def test_table_and_index_equal_brute_force(world, names, rule, k):
+    direction = Catalog(world.store).direction(*names)
+    x, z = shared_space(direction)
     scores = rule_scores(rule or "csls", x, z, pivots=300)
     if rule is None:
-        scores[np.ix_(route.model.source.is_word, ~route.model.target.is_word)] = -9
-    for row, entries in enumerate(route.rank(range(len(x)), k, rule)):
-        ids = [route.target_words.find(entry.word) for entry in entries]
+        scores[np.ix_(direction.model.source.is_word, ~direction.model.target.is_word)] = -9
+    for row, entries in enumerate(direction.rank(range(len(x)), k, rule)):
+        ids = [direction.target_words.find(entry.word) for entry in entries]
         assert len(set(ids)) == k
         np.testing.assert_allclose([entry.score for entry in entries], np.sort(scores[row])[::-1][:k], atol=1e-4)
         np.testing.assert_allclose([entry.score for entry in entries], scores[row, ids], atol=1e-4)
         np.testing.assert_allclose([entry.cosine for entry in entries], z[ids] @ x[row], atol=1e-5)
 
 
-@pytest.mark.parametrize("direction", [("en", "ru"), ("el", "en"), ("ru", "el")])
+@pytest.mark.parametrize("names", [("en", "ru"), ("el", "en"), ("ru", "el")])
 @given(st.integers(0, 799), st.integers(1, 130), st.sampled_from([None, *RULES]))
-def test_an_answer_is_a_prefix_of_longer_ones_and_ignores_its_company(world, opened, direction, row, k, rule):
-    translator, words = opened(*direction), getattr(world, direction[0]).words
+def test_an_answer_is_a_prefix_of_longer_ones_and_ignores_its_company(world, opened, names, row, k, rule):
+    translator, words = opened(*names), getattr(world, names[0]).words
     short = translator.translate(words[row], k, rule).translations
     (*_, longer) = translator.induce([*words[:7], words[row]], 1000, rule)
     assert short == longer.translations[:k]

@@ -3,8 +3,8 @@
 import numpy as np
 
 
-def shared_space(route):
-    return (side.space[:, :-2].astype(np.float64) for side in (route.model.source, route.model.target))
+def shared_space(direction):
+    return (side.space[:, :-2].astype(np.float64) for side in (direction.model.source, direction.model.target))
 
 
 def rule_scores(rule, x, z, pivots):

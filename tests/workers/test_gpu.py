@@ -85,7 +85,7 @@ def test_a_whole_build(world, own_store, method, seeds):
 @needs_faiss_gpu
 def test_indexes_on_the_gpu(world, tmp_path):
     on_cpu, on_gpu = (
-        Translator(Catalog(world.store, ServedVersions(world.store, gpu=gpu)).route("en", "ru"))
+        Translator(Catalog(world.store, ServedVersions(world.store, gpu=gpu)).direction("en", "ru"))
         for gpu in (False, True)
     )
     assert on_gpu.induce(world.en.words, 20, "csls") == on_cpu.induce(world.en.words, 20, "csls")

@@ -19,10 +19,12 @@ from wordbridge.translate.catalog import Catalog
 
 def test_a_rejected_pair_is_not_induced_and_counts_as_a_wrong_answer(world, own_store, monkeypatch):
     def induced_and_confidence():
-        route = Catalog(own_store).route("en", "ru")
-        rows = [(route.source_words.find(source), route.target_words.find(target)) for source, target in world.test]
-        seeds = set(map(tuple, route.model.files.live.model.sides[0].seed_statistics.seeds.tolist()))
-        answers = zip(route.rank([row for row, _ in rows], 20, None), world.test, strict=True)
+        direction = Catalog(own_store).direction("en", "ru")
+        rows = [
+            (direction.source_words.find(source), direction.target_words.find(target)) for source, target in world.test
+        ]
+        seeds = set(map(tuple, direction.model.files.live.model.sides[0].seed_statistics.seeds.tolist()))
+        answers = zip(direction.rank([row for row, _ in rows], 20, None), world.test, strict=True)
         confidences = [sum(one.confidence for one in entries if one.word == pair[1]) for entries, pair in answers]
         return len(seeds & set(rows)), np.mean(confidences)
 

@@ -64,7 +64,7 @@ def test_a_word_that_has_strayed_is_no_translation(home):
     assert [first(home, "fr-en", word).word for word in ("la", "les")] == ["the", "the"]
     assert not {one.word for word in STRAYS for one in french.translate(word).translations} & set(STRAYS)
     assert (first(home, "en-fr", "email").word, first(home, "en-fr", "email").confidence) == ("email", 1)
-    assert french._route.overrides.withheld() == {"la": ["la"], "sur": ["sur"]}
+    assert french._direction.overrides.withheld() == {"la": ["la"], "sur": ["sur"]}
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_a_translation_is_displayed_in_its_usual_case(home):
 
 
 def test_an_unknown_name_is_no_typo_for_another_name(home):
-    speller = Translator.open("en", "fr", home)._route._speller
+    speller = Translator.open("en", "fr", home)._direction._speller
     assert speller.misspelled("Scotlund") is None
     assert [speller.misspelled(word).parts for word in ("scotlund", "Studemts")] == [["scotland"], ["students"]]
 

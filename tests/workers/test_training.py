@@ -17,8 +17,8 @@ from wordbridge.translate.catalog import Catalog
 
 
 def score(store, src, tgt, gold, rule=None):
-    route = Catalog(store).route(src, tgt)
-    return evaluate(route, match_pairs("gold", gold, route.source_words, route.target_words), rule)
+    direction = Catalog(store).direction(src, tgt)
+    return evaluate(direction, match_pairs("gold", gold, direction.source_words, direction.target_words), rule)
 
 
 def test_a_run_is_scored_judged_and_published(world, own_store):

@@ -49,8 +49,8 @@ def test_a_misaligned_sheet_is_doubtful_and_its_lines_are_named(world, own_store
     answers = Translator.open("en", "ru", own_store.home).induce([source for source, _ in rows], 1)
     is_certain = [answer.translations[0].origin == "dictionary" for answer in answers]
     assert all(is_certain[:190]) and not any(is_certain[200:])
-    route = Catalog(own_store).route("ru", "en")
-    first = review.answers_to_judge(route, review.waiting(route, None, 1)[:1], 5)[0]
+    direction = Catalog(own_store).direction("ru", "en")
+    first = review.answers_to_judge(direction, review.waiting(direction, None, 1)[:1], 5)[0]
     assert (first.withheld[0], first.word) in rows[190:]
     if method == "auto":  # but they are not learned from.
         assert manifest.test[0].p_at_1 > PairManifest.of(world.store.pair("en", "ru")).test[0].p_at_1 - 6

@@ -19,7 +19,7 @@ from wordbridge.jobs.uploads import Uploads
 from wordbridge.progress import Noting
 from wordbridge.translate import Translator, review
 from wordbridge.translate.catalog import Catalog
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 # A client that has gone is noticed between pieces.
 PIECE_TRANSLATIONS = 5000
@@ -28,16 +28,16 @@ PIECE_TRANSLATIONS = 5000
 def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> WordsToTranslate:
     """Returns the words that a request asks for. Refuses at once those that are past the stated limit."""
     top = body.top or (limits.BATCH_TRANSLATIONS // body.depth if body.terms else None)
-    route = catalog.route(body.src, body.tgt)
+    direction = catalog.direction(body.src, body.tgt)
     words = WordsToTranslate.chosen(
-        route, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords, body.kind
+        direction, body.words, top, body.terms, body.unreviewed, body.only_new, body.headwords, body.kind
     )
     if len(words) > limits.BATCH_SEARCHES:
         if body.retrieval:
             raise over_budget("searches", limits.BATCH_SEARCHES)
         if (
             body.guess
-            and len(words.listed) - sum(map(words.route.source_words.has, words.listed)) > limits.BATCH_SEARCHES
+            and len(words.listed) - sum(map(words.direction.source_words.has, words.listed)) > limits.BATCH_SEARCHES
         ):
             raise over_budget("guesses", limits.BATCH_SEARCHES)
     return words
@@ -45,16 +45,16 @@ def chosen_words(catalog: Catalog, body: schemas.WordSelection) -> WordsToTransl
 
 def translate(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
     words = chosen_words(catalog, body)
-    translator = Translator(words.route)
+    translator = Translator(words.direction)
     options = body.options()
     del options["headwords"]
     answer = translator.translate(words.listed[0], **options, back_translations=body.back_translations)
-    yield orjson.dumps({**vars(answer), **_about(words.route)})
+    yield orjson.dumps({**vars(answer), **_about(words.direction)})
 
 
 def induce(catalog: Catalog, body: schemas.InduceRequest) -> Iterator[bytes]:
     words, guessed = chosen_words(catalog, body), 0
-    yield orjson.dumps(_about(words.route))[:-1] + b',"results":['
+    yield orjson.dumps(_about(words.direction))[:-1] + b',"results":['
     chunks = induce_answers(words, body, size=PIECE_TRANSLATIONS, back_translations=body.back_translations)
     for number, answers in enumerate(filter(None, chunks)):
         guessed += sum(answer.status == "guessed" for answer in answers) if body.guess else 0
@@ -92,8 +92,10 @@ def write_entries(catalog: Catalog, output: Output, form: str, body: bytes) -> I
 
 
 def read_word_list(catalog: Catalog, src: str, tgt: str, encoding: str, body: bytes) -> Iterator[bytes]:
-    progress, route = Noting(), catalog.route(src, tgt)
-    words = read_words(TableFile("the word list", body, encoding, served=True), src, route.source_words.has, progress)
+    progress, direction = Noting(), catalog.direction(src, tgt)
+    words = read_words(
+        TableFile("the word list", body, encoding, served=True), src, direction.source_words.has, progress
+    )
     yield orjson.dumps({"words": words, "notes": progress.notes})
 
 
@@ -107,13 +109,13 @@ def next_to_review(
     page: slice,
     k: int,
 ) -> Iterator[bytes]:
-    route = catalog.route(src, tgt)
+    direction = catalog.direction(src, tgt)
     if word_list:
-        words = read_words(Uploads(catalog.store).table(word_list, served=True), src, route.source_words.has)
-    found = review.waiting(route.own, words, page.stop, portion)
-    answers = review.answers_to_judge(route, found[page], k)
-    yield orjson.dumps({**_about(route), "waiting": None if words is None else len(found), "words": answers})
+        words = read_words(Uploads(catalog.store).table(word_list, served=True), src, direction.source_words.has)
+    found = review.waiting(direction.own, words, page.stop, portion)
+    answers = review.answers_to_judge(direction, found[page], k)
+    yield orjson.dumps({**_about(direction), "waiting": None if words is None else len(found), "words": answers})
 
 
-def _about(route: Route) -> dict[str, object]:
-    return {"version": route.version, "via": route.via}
+def _about(direction: PairDirection) -> dict[str, object]:
+    return {"version": direction.version, "via": direction.via}

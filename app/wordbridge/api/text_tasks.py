@@ -18,7 +18,7 @@ from wordbridge.translate.catalog import Catalog
 
 
 def expand(catalog: Catalog, src: str, tgt: str, query: str) -> Iterator[bytes]:
-    translator = Translator(catalog.route(src, tgt), termbase=catalog.termbase(src, tgt))
+    translator = Translator(catalog.direction(src, tgt), termbase=catalog.termbase(src, tgt))
     yield orjson.dumps(translator.expand(query))
 
 
@@ -29,7 +29,7 @@ def annotate(catalog: Catalog, body: schemas.AnnotateRequest) -> Iterator[bytes]
     yield b'{"terms":'
     yield from _json_array(termbase.latest().uses(body.text))
     if body.every_word:
-        translator = Translator(catalog.route(body.src, body.tgt), termbase=termbase)
+        translator = Translator(catalog.direction(body.src, body.tgt), termbase=termbase)
         yield b',"words":'
         yield from _json_array(translator.annotate(body.text, every_word=True, k=body.k))
     if body.new_terms:

@@ -9,7 +9,7 @@ import orjson
 
 from wordbridge import limits
 from wordbridge.cli import options
-from wordbridge.cli.opening import open_route
+from wordbridge.cli.opening import open_direction
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress
 from wordbridge.cli.saving import write_pieces
@@ -61,7 +61,7 @@ def consistency(
         )
         found = inconsistencies_in_files(files, examples, progress)
     else:
-        found = inconsistencies(open_route(store, src, tgt, with_base=False), examples, progress)
+        found = inconsistencies(open_direction(store, src, tgt, with_base=False), examples, progress)
     if form == "jsonl" or (form is None and output and output.suffix.lower() == ".jsonl"):
         write_pieces((orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in found), output)
     else:

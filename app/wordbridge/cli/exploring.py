@@ -3,7 +3,7 @@
 import click
 
 from wordbridge.cli import options
-from wordbridge.cli.opening import open_route, typed_word
+from wordbridge.cli.opening import open_direction, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import (
     print_json,
@@ -47,8 +47,8 @@ def neighborhoods(
     from wordbridge.translate.copied_words import copied_row
     from wordbridge.translate.exploring import Neighborhoods
 
-    route = open_route(store, src, tgt)
-    known = Neighborhoods(route)
+    direction = open_direction(store, src, tgt)
+    known = Neighborhoods(direction)
     if number is not None:
         members = known.translated(number, retrieval)
         if as_json:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wordbridge.cli import options
-from wordbridge.cli.opening import open_route, typed_word
+from wordbridge.cli.opening import open_direction, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json, print_table
 from wordbridge.cli.saving import chosen_format, write_pieces
@@ -151,7 +151,7 @@ def concordance(
     """Print the segments that have a term: source, target, document and unit, with the term [marked] on both sides."""
     from wordbridge.translate import Translator
 
-    found = Translator(open_route(store, src, tgt)).concordance(term, translation, offset=offset, limit=limit)
+    found = Translator(open_direction(store, src, tgt)).concordance(term, translation, offset=offset, limit=limit)
     if as_json:
         print_json(found)
         return

@@ -9,20 +9,20 @@ from wordbridge.store.home import Store
 from wordbridge.system import standard_input
 
 if TYPE_CHECKING:
-    from wordbridge.translate.routes import Route
+    from wordbridge.translate.pair_direction import PairDirection
 
 
-def open_route(store: Store, src: str, tgt: str, with_base: bool = True) -> "Route":
+def open_direction(store: Store, src: str, tgt: str, with_base: bool = True) -> "PairDirection":
     from wordbridge.translate.catalog import Catalog
-    from wordbridge.translate.routes import GLOSSARY_ONLY
+    from wordbridge.translate.pair_direction import GLOSSARY_ONLY
     from wordbridge.translate.served import ServedVersions
 
-    route = Catalog(store, None if with_base else ServedVersions(store)).route(src, tgt)
-    if route.via:
-        click.echo(pivot_note(src, tgt, route.via), err=True)
-    elif route.version == GLOSSARY_ONLY:
+    direction = Catalog(store, None if with_base else ServedVersions(store)).direction(src, tgt)
+    if direction.via:
+        click.echo(pivot_note(src, tgt, direction.via), err=True)
+    elif direction.version == GLOSSARY_ONLY:
         click.echo(f"{src}/{tgt} has only a glossary; `wordbridge train {src} {tgt}` makes a model.", err=True)
-    return route
+    return direction
 
 
 def or_standard_input(path: Path) -> Path:

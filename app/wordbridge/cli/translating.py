@@ -7,7 +7,7 @@ import click
 
 from wordbridge import limits
 from wordbridge.cli import options
-from wordbridge.cli.opening import open_route, typed_word
+from wordbridge.cli.opening import open_direction, typed_word
 from wordbridge.cli.options import option
 from wordbridge.cli.output import TerminalProgress, print_json
 from wordbridge.cli.saving import chosen_format, write_pieces
@@ -39,7 +39,7 @@ def translate(src: str, tgt: str, words: list[str], as_json: bool, store: Store,
     """Print word, translation, score, cosine, confidence and origin, separated by tabs."""
     from wordbridge.translate import Translator
 
-    translator = Translator(open_route(store, src, tgt))
+    translator = Translator(open_direction(store, src, tgt))
     answers = [translator.translate(word, **selection) for word in words]
     if as_json:
         print_json({"version": translator.version, "via": translator.via, "results": answers})
@@ -120,9 +120,9 @@ def induce(
     form = chosen_format(form, output)
     if words and (terms or only_new or kind != "term"):
         raise InputError("give either --words or --terms")
-    route, progress = open_route(store, src, tgt), TerminalProgress()
-    listed = read_words(TableFile.read(words, encoding), src, route.source_words.has, progress) if words else None
-    chosen = WordsToTranslate.chosen(route, listed, top, terms, unreviewed, only_new, selection["headwords"], kind)
+    direction, progress = open_direction(store, src, tgt), TerminalProgress()
+    listed = read_words(TableFile.read(words, encoding), src, direction.source_words.has, progress) if words else None
+    chosen = WordsToTranslate.chosen(direction, listed, top, terms, unreviewed, only_new, selection["headwords"], kind)
     write_pieces(
         Export(src, tgt, form, unanswered).pieces(chosen, Selection.model_construct(**selection), progress), output
     )
@@ -140,7 +140,7 @@ def export(src: str | None, tgt: str | None, space: str | None, output: Path, bi
     from wordbridge.translate.catalog import Catalog
 
     if src and tgt:
-        model = open_route(store, src, tgt, with_base=False).required_model("a shared space")
+        model = open_direction(store, src, tgt, with_base=False).required_model("a shared space")
         sides = {src: model.source, tgt: model.target}
     elif space and not src:
         sides = Catalog(store).space(space).members

@@ -44,10 +44,10 @@ def expand(
         raise click.UsageError("give either QUERY or --queries FILE")
     asked = _read_queries(queries, encoding) if queries else [query or ""]
     catalog = Catalog(store)
-    route = catalog.route(src, tgt)
-    if route.via:
-        click.echo(pivot_note(src, tgt, route.via), err=True)
-    expanded = map(Translator(route, termbase=catalog.termbase(src, tgt)).expand, asked)
+    direction = catalog.direction(src, tgt)
+    if direction.via:
+        click.echo(pivot_note(src, tgt, direction.via), err=True)
+    expanded = map(Translator(direction, termbase=catalog.termbase(src, tgt)).expand, asked)
     write_pieces((orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in expanded), output)
 
 
@@ -103,7 +103,7 @@ def annotate(
         progress.note(f"Wrote {len(found):,} new terms to {new_terms}. Review on the page takes it as a word list.")
     has_documents = path.is_dir() or path.suffix.lower() == ".zip"
     if every_word:
-        translator = Translator(catalog.route(src, tgt), termbase=catalog.termbase(src, tgt))
+        translator = Translator(catalog.direction(src, tgt), termbase=catalog.termbase(src, tgt))
 
         def words_of(text: str) -> list[TextWord]:
             return translator.annotate(text, every_word=True, k=k)

@@ -11,14 +11,14 @@ from wordbridge.evaluation.gold import MatchedPairs
 from wordbridge.evaluation.metrics import DEPTH, WordOutcome, report
 from wordbridge.retrieval.rules import TERMS, check_rule
 from wordbridge.scores import Report
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers.model import ModelProvider
-from wordbridge.translate.routes import Route
 
 _BLOCK_COSINES = 2**23
 
 
 def evaluate(
-    route: Route,
+    direction: PairDirection,
     gold: MatchedPairs,
     rule: str | None = None,
     *,
@@ -26,7 +26,7 @@ def evaluate(
     paper_pivots: int | None = None,
     guess: bool = False,
 ) -> Report:
-    """Returns the route's scores on the gold pairs.
+    """Returns the direction's scores on the gold pairs.
 
     With `paper_pivots`, gc ranks each word among the test words and that many more, as the paper does.
     """
@@ -37,47 +37,47 @@ def evaluate(
     rows = list(targets)
     confidences: list[float | None] = [None] * len(rows)
     if paper_pivots is None:
-        ranked = route.rank(rows, DEPTH, rule)
+        ranked = direction.rank(rows, DEPTH, rule)
         answers = [[entry.word for entry in entries] for entries in ranked]
         confidences = [entries[0].confidence if entries else None for entries in ranked]
-    elif rule == "gc" and route.model and len(route.providers) == 1:
-        answers = _corrected_among_test_words(route.model, rows, paper_pivots)
+    elif rule == "gc" and direction.model and len(direction.providers) == 1:
+        answers = _corrected_among_test_words(direction.model, rows, paper_pivots)
     else:
         raise InputError("--paper-pivots goes with --retrieval gc, on a directly trained pair")
     outcomes = [
         WordOutcome(
-            route.source_words[row],
+            direction.source_words[row],
             row,
-            [route.target_words[target] for target in targets[row]],
+            [direction.target_words[target] for target in targets[row]],
             words,
             confidence,
-            route.was_trained_on(route.source_words[row]),
+            direction.was_trained_on(direction.source_words[row]),
         )
         for row, words, confidence in zip(rows, answers, confidences, strict=True)
     ]
     retrieval = (rule or "default") if paper_pivots is None else f"gc, test + {paper_pivots} pivots"
     if not guess:
         return report("test", retrieval, outcomes, gold.coverage, groups)
-    outcomes += _guessed(route, gold)
+    outcomes += _guessed(direction, gold)
     asked = len({fold(source) for source, _ in gold.written})
     return report("test", retrieval, outcomes, min(100.0, 100 * len(outcomes) / asked), groups)
 
 
-def unseen_results(route: Route, pairs: list[tuple[str, str]]) -> dict[str, bool]:
-    """Returns, for each word that the route knows and was not trained on, whether its first answer is right."""
+def unseen_results(direction: PairDirection, pairs: list[tuple[str, str]]) -> dict[str, bool]:
+    """Returns, for each word that the direction knows and was not trained on, whether its first answer is right."""
     gold: dict[int, set[int]] = defaultdict(set)
     for source, target in pairs:
-        row, wanted = route.source_words.find(source), route.target_words.find(target)
-        if row is not None and wanted is not None and not route.was_trained_on(source):
+        row, wanted = direction.source_words.find(source), direction.target_words.find(target)
+        if row is not None and wanted is not None and not direction.was_trained_on(source):
             gold[row].add(wanted)
-    ranked = zip(gold.items(), route.rank(list(gold), 1, None), strict=True)
+    ranked = zip(gold.items(), direction.rank(list(gold), 1, None), strict=True)
     return {
-        route.source_words[row]: any(route.target_words.find(first.word) in right for first in entries)
+        direction.source_words[row]: any(direction.target_words.find(first.word) in right for first in entries)
         for (row, right), entries in ranked
     }
 
 
-def _guessed(route: Route, gold: MatchedPairs) -> list[WordOutcome]:
+def _guessed(direction: PairDirection, gold: MatchedPairs) -> list[WordOutcome]:
     """Returns the outcomes of the test words that the source vocabulary lacks.
 
     A word counts only if its translation is in the target vocabulary, or is the word itself.
@@ -85,13 +85,13 @@ def _guessed(route: Route, gold: MatchedPairs) -> list[WordOutcome]:
     targets: dict[str, list[str]] = defaultdict(list)
     for (word, translation), (row, wanted) in gold.partial:
         if row is None and (wanted is not None or word == translation):
-            targets[word] += [translation] if wanted is None else [translation, route.target_words[wanted]]
+            targets[word] += [translation] if wanted is None else [translation, direction.target_words[wanted]]
     outcomes = []
-    for (word, right), guess in zip(targets.items(), route.guess(list(targets), DEPTH), strict=True):
+    for (word, right), guess in zip(targets.items(), direction.guess(list(targets), DEPTH), strict=True):
         entries = guess.translations if guess else []
         confidence = entries[0].confidence if entries else None
         answers, right = [entry.word for entry in entries], list(dict.fromkeys(right))
-        outcomes.append(WordOutcome(word, len(route.source_words), right, answers, confidence, guessed=True))
+        outcomes.append(WordOutcome(word, len(direction.source_words), right, answers, confidence, guessed=True))
     return outcomes
 
 

@@ -77,7 +77,7 @@ class Ranker:
 
 @stored("words", "guesses", "kept", "rare")
 @dataclass(frozen=True)
-class Direction:
+class DirectionRankers:
     """One direction's rankers."""
 
     words: Ranker
@@ -86,7 +86,7 @@ class Direction:
     # In a very large vocabulary, for a word whose nearest target is too rare for the reranker to know.
     rare: Ranker | None = None
 
-    def uncalibrated(self) -> "Direction":
+    def uncalibrated(self) -> "DirectionRankers":
         words, guesses = (replace(one, calibration=None) for one in (self.words, self.guesses))
         return replace(self, words=words, guesses=guesses, rare=self.rare and replace(self.rare, calibration=None))
 
@@ -101,7 +101,7 @@ class PairModel:
 
     profile: str  # The profile's name, for people to read. The rankers hold the profile's choices.
     sides: tuple[Side, Side]
-    directions: tuple[Direction, Direction]
+    directions: tuple[DirectionRankers, DirectionRankers]
     width: int  # How many answers a word gets.
 
     def rank(self, side: int, queries: Queries, found: Rows | None = None, ranker: Ranker | None = None) -> Ranking:

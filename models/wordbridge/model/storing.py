@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wordbridge.model.arrays import Floats
 from wordbridge.model.lexicon import Lexicon
-from wordbridge.model.pair_model import Direction, PairModel, Ranking
+from wordbridge.model.pair_model import DirectionRankers, PairModel, Ranking
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import MAIN
 from wordbridge.retrieval.rules import TERMS
@@ -39,7 +39,7 @@ def read_member(bundle: Bundle, files: SideFiles) -> Side:
 def read_members(bundles: Sequence[Bundle], files: Sequence[SideFiles], rankers: Bundle) -> PairModel:
     """Returns the model of two members of a space. All directions in a space share its rankers."""
     one, other = map(read_member, bundles, files)
-    direction = rankers.read(Direction, {})
+    direction = rankers.read(DirectionRankers, {})
     return PairModel("space", (one, other), (direction, direction), files[0].table.shape[1])
 
 

@@ -13,8 +13,8 @@ from wordbridge.store.language import Language
 from wordbridge.store.listing import SpaceSummary, partners_of, pivots_between, space_summaries, spaces_between
 from wordbridge.translate.overrides import Level
 from wordbridge.translate.pair import ServedPair
+from wordbridge.translate.pair_direction import GLOSSARY_ONLY, PairDirection
 from wordbridge.translate.providers.pivot import PivotProvider
-from wordbridge.translate.routes import GLOSSARY_ONLY, Route
 from wordbridge.translate.served import ServedVersions
 from wordbridge.translate.space import Space
 from wordbridge.translate.termbase_follower import TermbaseFollower
@@ -25,7 +25,7 @@ GlossaryOf = Callable[[str, str], GlossaryFollower | None]
 class Catalog:
     """Opens what a project serves.
 
-    `route` and `termbase` answer from the project and its `base`. All else is the project's own.
+    `direction` and `termbase` answer from the project and its `base`. All else is the project's own.
     """
 
     def __init__(self, store: Store, served: ServedVersions | None = None, base: "Catalog | None" = None) -> None:
@@ -34,8 +34,8 @@ class Catalog:
         if served is None and (base_store := base_of(store)):
             self.base = Catalog(base_store)
         self._termbases: dict[tuple[str, str], TermbaseFollower] = {}
-        # A request takes one route from here, and so sees one version.
-        self.open_routes: dict[tuple[str, str], Route] = {}
+        # A request takes one direction from here, and so sees one version.
+        self.open_directions: dict[tuple[str, str], PairDirection] = {}
         for catalog in self.with_base():
             catalog.served.listeners.add(self)
 
@@ -43,25 +43,25 @@ class Catalog:
         """Returns this catalog, and then the base's if there is one."""
         return [self, self.base] if self.base else [self]
 
-    def forget_routes(self) -> None:
-        self.open_routes = {}
+    def forget_directions(self) -> None:
+        self.open_directions = {}
 
-    def route(self, source: str, target: str) -> Route:
-        routes = self.open_routes
-        if (source, target) not in routes:
-            routes[source, target] = self._route(source, target)
-        return routes[source, target]
+    def direction(self, source: str, target: str) -> PairDirection:
+        directions = self.open_directions
+        if (source, target) not in directions:
+            directions[source, target] = self._direction(source, target)
+        return directions[source, target]
 
-    def route_for_scoring(self, source: str, target: str) -> Route:
-        """Returns the project's own route, with neither a glossary nor a training dictionary on any of its steps."""
-        return self._own_route(source, target, lambda *_: None)
+    def direction_for_scoring(self, source: str, target: str) -> PairDirection:
+        """Returns the project's own direction, with no glossary and no training dictionary on any of its steps."""
+        return self._own_direction(source, target, lambda *_: None)
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
         """Returns the pair's glossaries for finding in texts. Refuses a pair of which the store knows nothing."""
         if (source, target) not in self._termbases:
             catalogs = self.with_base()
             if source == target or not any(Glossary(one.store, source, target).exists() for one in catalogs):
-                self.route(source, target)
+                self.direction(source, target)
             glossaries = {one.store.project: one.served.glossary(source, target) for one in catalogs}
             self._termbases.setdefault((source, target), TermbaseFollower(glossaries, source, target))
         return self._termbases[source, target]
@@ -109,50 +109,50 @@ class Catalog:
             raise unknown_space(name, [one.name for one in self.spaces()])
         return self.served.space(name).get()
 
-    def _route(self, source: str, target: str) -> Route:
+    def _direction(self, source: str, target: str) -> PairDirection:
         if self.base is None:
-            return self._own_route(source, target, self.served.glossary)
+            return self._own_direction(source, target, self.served.glossary)
         own = base = None
         with suppress(NotFoundError):
-            own = self._own_route(source, target, self.served.glossary)
+            own = self._own_direction(source, target, self.served.glossary)
         with suppress(NotFoundError):
-            base = self.base.route(source, target)
+            base = self.base.direction(source, target)
         if own is None and base is None:
             raise unknown_pair(source, target, sorted({*self.pairs(), *self.base.pairs()}))
         # Either side may get a glossary at any time, which moves no pointer.
-        own = own or _glossary_route(source, target, self.served.glossary)
-        base = base or _glossary_route(source, target, self.base.served.glossary)
+        own = own or _glossary_direction(source, target, self.served.glossary)
+        base = base or _glossary_direction(source, target, self.base.served.glossary)
         return own.over(base, self.store.project, self.base.store.project)
 
-    def _own_route(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
+    def _own_direction(self, source: str, target: str, glossary_of: GlossaryOf) -> PairDirection:
         """Tries the pair itself, a space, a pivot, and then the glossary alone.
 
         A damaged space is refused, since a pivot would give other answers.
         """
         if self.has_pair(source, target):
-            return self.pair(source, target).route(source, glossary_of(source, target))
+            return self.pair(source, target).direction(source, glossary_of(source, target))
         summaries, damage = self.spaces(), None
         unread = [one.name for one in summaries if one.problem and self._may_have(one.name, source, target)]
         for name in [*spaces_between(source, target, summaries), *unread]:
             try:
                 if {source, target} <= (space := self.space(name)).members.keys():
-                    return space.route(source, target, glossary_of(source, target))
+                    return space.direction(source, target, glossary_of(source, target))
             except DamagedError as error:
                 damage = error
         if damage:
             raise damage
         middles = pivots_between(source, target, partners_of(self.pairs()))
         if not middles:
-            return self._route_without_providers(source, target, glossary_of)
+            return self._direction_without_providers(source, target, glossary_of)
         via = max(middles, key=lambda via: self._quality(source, via) * self._quality(via, target))
-        first, second = self._own_route(source, via, glossary_of), self._own_route(via, target, glossary_of)
+        first, second = self._own_direction(source, via, glossary_of), self._own_direction(via, target, glossary_of)
         version, levels = f"{first.version}+{second.version}", _levels(source, target, glossary_of)
-        return Route((source, target), version, models=[PivotProvider(first, second)], levels=levels, via=via)
+        return PairDirection((source, target), version, models=[PivotProvider(first, second)], levels=levels, via=via)
 
-    def _route_without_providers(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
+    def _direction_without_providers(self, source: str, target: str, glossary_of: GlossaryOf) -> PairDirection:
         if source == target or not Glossary(self.store, source, target).exists():
             raise unknown_pair(source, target, self.pairs())
-        return _glossary_route(source, target, glossary_of)
+        return _glossary_direction(source, target, glossary_of)
 
     def _may_have(self, space: str, *members: str) -> bool:
         """Returns whether a space has folders for these members. It is for a space whose manifest cannot be read."""
@@ -172,5 +172,5 @@ def _levels(source: str, target: str, glossary_of: GlossaryOf) -> list[Level]:
     return [Level(glossary, int(source > target))] if glossary else []
 
 
-def _glossary_route(source: str, target: str, glossary_of: GlossaryOf) -> Route:
-    return Route((source, target), GLOSSARY_ONLY, levels=_levels(source, target, glossary_of))
+def _glossary_direction(source: str, target: str, glossary_of: GlossaryOf) -> PairDirection:
+    return PairDirection((source, target), GLOSSARY_ONLY, levels=_levels(source, target, glossary_of))

@@ -11,8 +11,8 @@ from wordbridge.budget import charge
 from wordbridge.errors import ConflictError, InputError, TooLargeError
 from wordbridge.memory.memory import FoundPhrase
 from wordbridge.translate.copied_words import copied_spelling
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers.memory import MemoryProvider
-from wordbridge.translate.routes import Route
 
 if TYPE_CHECKING:
     from wordbridge.alignment.phrases import Opposite
@@ -65,29 +65,29 @@ class Concordance:
     lines: list[Line]
 
 
-def aligned_memory(route: Route) -> MemoryProvider:
-    """Returns the route's first memory that has aligned segments, and raises if there is none."""
-    if route.memory is None:
+def aligned_memory(direction: PairDirection) -> MemoryProvider:
+    """Returns the direction's first memory that has aligned segments, and raises if there is none."""
+    if direction.memory is None:
         raise ConflictError(
             "this pair has no aligned segments",
             code="no-segments",
             command="`wordbridge extract` makes one from a memory, or from documents and their translations",
             request="POST /jobs/extract makes one from a memory, or from documents and their translations",
         )
-    return route.memory
+    return direction.memory
 
 
-def concordance(route: Route, word: str, translation: str | None, offset: int, limit: int) -> Concordance:
+def concordance(direction: PairDirection, word: str, translation: str | None, offset: int, limit: int) -> Concordance:
     """Returns the word's segments in the documents' order. Any form of either term counts."""
-    first = aligned_memory(route)
+    first = aligned_memory(direction)
     if max(len(word), len(translation or "")) > limits.WORD_LENGTH:
         raise TooLargeError(f"a term may have at most {limits.WORD_LENGTH} characters")
     if offset < 0 or limit < 0:
         raise InputError("the offset and the limit cannot be negative")
-    route.source.check_documents()
-    route.target.check_documents()
-    spelling = copied_spelling(word, route.source_words)
-    memory = next((one for one in route.memories if one.find(spelling)), first)
+    direction.source.check_documents()
+    direction.target.check_documents()
+    spelling = copied_spelling(word, direction.source_words)
+    memory = next((one for one in direction.memories if one.find(spelling)), first)
     if (found := memory.find(spelling)) is None:
         return Concordance(word, 0, [], 0, [])
     phrase, opposites = found.phrase, {one.text: one.opposite for one in found.renderings[::-1]}

@@ -9,23 +9,23 @@ from wordbridge.budget import charge
 from wordbridge.terminology.termbase import Termbase
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.dictionary_forms import dictionary_form
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.query_terms import APOSTROPHES, QueryCutter, Span
-from wordbridge.translate.routes import Route
 from wordbridge.translate.text_words import TextWord
 
 _APOSTROPHE = re.compile(f"[{''.join(APOSTROPHES)}]")
 
 
 def every_word(
-    route: Route, termbase: Termbase, text: str, k: int, look_up: Callable[[list[str]], list[Answer]]
+    direction: PairDirection, termbase: Termbase, text: str, k: int, look_up: Callable[[list[str]], list[Answer]]
 ) -> list[TextWord]:
     """Returns the words in order, each with at most k translations. `look_up` is asked once for each spelling."""
     charge("translations", len(text))
-    spans = _with_contractions(text, QueryCutter(route, termbase).every_span(text))
+    spans = _with_contractions(text, QueryCutter(direction, termbase).every_span(text))
     spellings = [" ".join(text[span.start : span.end].split()) for span in spans]
     asked = [word for word in dict.fromkeys(spellings) if len(word) <= limits.WORD_LENGTH]
     found = {word: answer.translations for word, answer in zip(asked, look_up(asked), strict=True)}
-    lemmas = {word: _lemma(route, word) for word in set(spellings)}
+    lemmas = {word: _lemma(direction, word) for word in set(spellings)}
     charge("translations", k * len(spans))
     return [
         TextWord(
@@ -51,9 +51,9 @@ def _with_contractions(text: str, spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _lemma(route: Route, word: str) -> str:
+def _lemma(direction: PairDirection, word: str) -> str:
     """Returns a word's lemma. A contraction that has none gets the lemma of its longest piece."""
-    language, words = route.languages[0], route.source_words
+    language, words = direction.languages[0], direction.source_words
     plain = _APOSTROPHE.sub("'", word)
     lemma = dictionary_form(plain, language, words)
     if lemma != plain or "'" not in plain or " " in plain or words.has(plain):

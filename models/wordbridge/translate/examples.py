@@ -1,33 +1,33 @@
 """Sentences from the documents that let a reader judge a pair."""
 
 from wordbridge.translate.answers import Answer
-from wordbridge.translate.routes import Route
-from wordbridge.translate.sides import RouteSide
+from wordbridge.translate.pair_direction import PairDirection
+from wordbridge.translate.sides import JoinedSide
 
 
-def add_examples(route: Route, answers: list[Answer]) -> None:
-    route.source.check_documents()
-    route.target.check_documents()
-    _add(route, answers)
+def add_examples(direction: PairDirection, answers: list[Answer]) -> None:
+    direction.source.check_documents()
+    direction.target.check_documents()
+    _add(direction, answers)
 
 
-def can_give_examples(route: Route) -> bool:
-    """Whether a language of the route was made from documents, and none of those has been replaced."""
-    sides = route.source, route.target
+def can_give_examples(direction: PairDirection) -> bool:
+    """Whether a language of the direction was made from documents, and none of those has been replaced."""
+    sides = direction.source, direction.target
     return any(side.terms for side in sides) and not any(side.replaced_language() for side in sides)
 
 
-def _add(route: Route, answers: list[Answer]) -> None:
+def _add(direction: PairDirection, answers: list[Answer]) -> None:
     for answer in answers:
-        if example := _example(route.source, answer.word):
+        if example := _example(direction.source, answer.word):
             answer.example = example
         for entry in answer.translations:
-            if example := _example(route.target, entry.word):
+            if example := _example(direction.target, entry.word):
                 entry.example = example
-        _add(route, answer.parts or [])
+        _add(direction, answer.parts or [])
 
 
-def _example(side: RouteSide, term: str) -> str | None:
+def _example(side: JoinedSide, term: str) -> str | None:
     if side.terms is None or (row := side.terms.words.find(term)) is None:
         return None
     return next(iter(side.terms.examples(row)), None)

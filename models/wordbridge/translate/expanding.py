@@ -16,8 +16,8 @@ from wordbridge.translate import names
 from wordbridge.translate.answers import Alternative, Answer, Expansion, QueryTerm, Translation
 from wordbridge.translate.known_names import without_unrelated
 from wordbridge.translate.misspellings import MISSPELLINGS
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.query_terms import QueryCutter, Span
-from wordbridge.translate.routes import Route
 from wordbridge.translate.termbase_follower import TermbaseFollower
 
 TRANSLATIONS, LEMMA_TRANSLATIONS = 10, 5
@@ -35,7 +35,7 @@ REMEMBERED_TERMS = 2**15
 
 
 class Induce(Protocol):
-    """The method `Translator.induce` of the same route."""
+    """The method `Translator.induce` of the same direction."""
 
     def __call__(self, words: list[str], k: int, /, *, guess: bool) -> list[Answer]: ...
 
@@ -59,11 +59,11 @@ class _Weighted(NamedTuple):
 
 
 class Expander:
-    """Expands queries for one route and one state of the glossaries. Safe to share between threads."""
+    """Expands queries for one direction and one state of the glossaries. Safe to share between threads."""
 
-    def __init__(self, route: Route, termbase: Termbase, induce: Induce, tag: str) -> None:
-        self.tag, self._route = tag, route
-        self._induce, self._cutter = induce, QueryCutter(route, termbase)
+    def __init__(self, direction: PairDirection, termbase: Termbase, induce: Induce, tag: str) -> None:
+        self.tag, self._direction = tag, direction
+        self._induce, self._cutter = induce, QueryCutter(direction, termbase)
         self._remembered: dict[_Term, _Weighted] = {}
 
     def expand(self, query: str) -> Expansion:
@@ -88,7 +88,7 @@ class Expander:
         by_guessing = defaultdict(list)
         for term in terms:
             if len(term.word) <= limits.WORD_LENGTH and not self._cutter.spells_a_stop_word(term.word):
-                by_guessing[self._route.can_guess and not term.approved].append(term)
+                by_guessing[self._direction.can_guess and not term.approved].append(term)
         answers: dict[_Term, Answer] = {}
         for guess, own in by_guessing.items():
             answers.update(zip(own, self._induce([term.word for term in own], TRANSLATIONS, guess=guess), strict=True))
@@ -100,7 +100,7 @@ class Expander:
         if answer:
             weights += self._of_model(word, answer, bool(approved), entries)
         weights.append((word, OWN_WEIGHT if weights else 1.0))
-        override = self._route.overrides.of(word)
+        override = self._direction.overrides.of(word)
         wanted, banned = set(map(fold, approved)), set(map(fold, rejected))
         best: dict[str, Alternative] = {}
         for spelling, weight in sorted(weights, key=lambda one: -one[1]):
@@ -108,7 +108,7 @@ class Expander:
             is_rejected = key in banned or (override is not None and override.rejects(spelling))
             if key not in best and (key in wanted or not is_rejected):
                 best[key] = Alternative(spelling, round(weight, 3))
-        if stack := self._route.stack:
+        if stack := self._direction.stack:
             named = {one.word: one.project for one in reversed(entries)}
             named |= {without_remarks(translation): project for translation, project in projects}
             for alternative in best.values():
@@ -119,10 +119,10 @@ class Expander:
         self, word: str, answer: Answer, has_approved: bool, used: list[Translation]
     ) -> list[tuple[str, float]]:
         """Returns weighted words, and adds the translations that they come from to `used`."""
-        route, (source, target) = self._route, self._route.languages
+        direction, (source, target) = self._direction, self._direction.languages
         entries = answer.translations
         if is_name := self._is_name(word, answer):
-            entries = without_unrelated(route, answer)
+            entries = without_unrelated(direction, answer)
         used += entries
         if answer.basis == "letters":
             weights = _weights(entries, LETTERS_WEIGHT, MIN_INDIRECT_CONFIDENCE)
@@ -130,11 +130,11 @@ class Expander:
             weights = _weights(entries[:1], 1.0, 0.0) + _weights(entries, 1.0, MIN_CONFIDENCE)
         if entries and fold(entries[0].word) == fold(word):
             weights.insert(0, (word, 1.0))
-        if has_approved or not word.isalpha() or not route.can_guess:
+        if has_approved or not word.isalpha() or not direction.can_guess:
             return weights
         lemma = analyzer_for(source).listed_lemma(word.lower()) or word
         if not is_name and lemma.lower() != word.lower():
-            (base,) = route.answer([lemma], LEMMA_TRANSLATIONS)
+            (base,) = direction.answer([lemma], LEMMA_TRANSLATIONS)
             used += base.translations
             weights += _weights(base.translations, LEMMA_WEIGHT, MIN_INDIRECT_CONFIDENCE)
         if word.isupper() or (entries and (entries[0].confidence or 0) >= SURE_CONFIDENCE):
@@ -150,7 +150,7 @@ class Expander:
 
         Queries are often typed without capitals, so any word that the dictionary does not list may be a name.
         """
-        source = self._route.languages[0]
+        source = self._direction.languages[0]
         if answer.basis in MISSPELLINGS:
             return False
         if names.is_name(word, answer.matched, source) or (
@@ -161,12 +161,12 @@ class Expander:
         return not is_sure and answer.matched is not None and word.islower() and names.is_unlisted(word, source)
 
 
-def expander(route: Route, termbase: TermbaseFollower, induce: Induce) -> Expander:
-    """Returns the route's expander, which is made anew when a glossary has changed."""
-    tag = route.tag
-    made = route.kept.get("expander")
+def expander(direction: PairDirection, termbase: TermbaseFollower, induce: Induce) -> Expander:
+    """Returns the direction's expander, which is made anew when a glossary has changed."""
+    tag = direction.tag
+    made = direction.kept.get("expander")
     if not isinstance(made, Expander) or made.tag != tag:
-        made = route.kept["expander"] = Expander(route, termbase.latest(), induce, tag)
+        made = direction.kept["expander"] = Expander(direction, termbase.latest(), induce, tag)
     return made
 
 

@@ -10,7 +10,7 @@ from wordbridge.errors import NotFoundError
 from wordbridge.retrieval.rules import TERMS, query_vectors
 from wordbridge.store.side import UNIT
 from wordbridge.translate.answers import Answer
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.translator import Translator
 
 MEMBER_TRANSLATIONS = 3
@@ -38,8 +38,8 @@ class Point:
 class Neighborhoods:
     """The neighbourhoods of a pair's source language."""
 
-    def __init__(self, route: Route) -> None:
-        source = route.required_model("neighbourhoods").source
+    def __init__(self, direction: PairDirection) -> None:
+        source = direction.required_model("neighbourhoods").source
         if source.members is None or source.memberships is None:
             raise NotFoundError(
                 "this pair has no neighbourhoods",
@@ -47,7 +47,7 @@ class Neighborhoods:
                 command="train it again with --neighborhoods, or with --method norma",
                 request="train it again with `neighborhoods`, or with the method norma",
             )
-        self._route, self._members, self._memberships = route, source.members, source.memberships
+        self._direction, self._members, self._memberships = direction, source.members, source.memberships
         self.words = source.words
 
     def __len__(self) -> int:
@@ -71,19 +71,19 @@ class Neighborhoods:
         return ordered
 
     def translated(self, number: int, rule: str | None) -> list[Answer]:
-        return Translator(self._route).induce(self.one(number).words, MEMBER_TRANSLATIONS, rule)
+        return Translator(self._direction).induce(self.one(number).words, MEMBER_TRANSLATIONS, rule)
 
 
-def picture(route: Route, row: int, k: int, rule: str | None) -> list[Point]:
+def picture(direction: PairDirection, row: int, k: int, rule: str | None) -> list[Point]:
     """The word, its k neighbours and their first translations, on their two main axes in the shared space.
 
     `row` is the word's in the model's vocabulary.
     """
-    trained = route.required_model("a shared space")
+    trained = direction.required_model("a shared space")
     source, target = trained.source, trained.target
     (near,) = trained.turned().index.search(query_vectors("nn", source.space[[row]]), k + 1)
     rows = list(dict.fromkeys([row, *near.tolist()]))[: k + 1]
-    answers = route.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
+    answers = direction.answer([source.words[one] for one in rows], PLOTTED_AMONG, rule)
     # The user's own translation has a place only if the vocabulary knows it.
     placed = [next((one.word for one in answer.translations if target.words.has(one.word)), None) for answer in answers]
     firsts = [word or trained.rank([one], 1, rule or "csls")[0][0].word for word, one in zip(placed, rows, strict=True)]

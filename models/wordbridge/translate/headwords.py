@@ -13,7 +13,7 @@ from wordbridge.errors import TooLargeError
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.dictionary_forms import dictionary_form
 from wordbridge.translate.names import is_name
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 # The published lists of stop words also have "world" and "help". One that inflects must be among so many first words.
 GRAMMAR_ROWS = 50
@@ -24,12 +24,12 @@ DEPTH = 10
 
 
 class Headwords:
-    """The entries of one route's source language."""
+    """The entries of one direction's source language."""
 
-    def __init__(self, route: Route) -> None:
-        self._route, self._words, self._language = route, route.source_words, route.languages[0]
+    def __init__(self, direction: PairDirection) -> None:
+        self._direction, self._words, self._language = direction, direction.source_words, direction.languages[0]
         self._analyzer = analyzer_for(self._language)
-        self._first_words = set(map(fold, route.source.frequent_words(GRAMMAR_ROWS)))
+        self._first_words = set(map(fold, direction.source.frequent_words(GRAMMAR_ROWS)))
 
     def of(self, words: Iterable[str]) -> dict[str, str]:
         """Returns the words' lemmas in order, each with its first word. Function words and names are left out."""
@@ -53,7 +53,9 @@ class Headwords:
         asked = [form if self._is_known(form) and not self._is_known(lemma) else lemma for lemma, form in forms.items()]
         answers = look_up(asked, max(k, DEPTH))
         targets = {entry.word for answer in answers for entry in answer.translations}
-        lemmas = {word: dictionary_form(word, self._route.languages[1], self._route.target_words) for word in targets}
+        lemmas = {
+            word: dictionary_form(word, self._direction.languages[1], self._direction.target_words) for word in targets
+        }
         doubtful = sorted({one for word, lemma in lemmas.items() if fold(word) != fold(lemma) for one in (word, lemma)})
         back = self._back_translations(doubtful)
         for lemma, answer in zip(forms, answers, strict=True):
@@ -64,7 +66,7 @@ class Headwords:
 
     def _back_translations(self, targets: list[str]) -> dict[str, set[str]]:
         """Returns the folded lemmas of what each target word translates back to."""
-        answers = self._route.reverse.answer(targets, DEPTH)
+        answers = self._direction.reverse.answer(targets, DEPTH)
         sources = {entry.word for answer in answers for entry in answer.translations}
         lemmas = {word: fold(dictionary_form(word, self._language, self._words)) for word in sources}
         return {answer.word: {lemmas[entry.word] for entry in answer.translations} for answer in answers}
@@ -72,7 +74,7 @@ class Headwords:
     def _one_per_lemma(self, answer: Answer, lemmas: dict[str, str], back: dict[str, set[str]]) -> list[Translation]:
         """Gives each translation's lemma the place and the confidence of its best form. The glossary's stay."""
         source, listed = fold(answer.word), {fold(entry.word): entry for entry in answer.translations}
-        override = self._route.overrides.of(answer.word)
+        override = self._direction.overrides.of(answer.word)
         decided = override.approved[: override.in_glossary] if override else []
         found: dict[str, Translation] = {}
         for entry in answer.translations:
@@ -88,7 +90,7 @@ class Headwords:
         return list(found.values())
 
     def _is_known(self, word: str) -> bool:
-        return self._words.has(word) or self._route.overrides.of(word) is not None
+        return self._words.has(word) or self._direction.overrides.of(word) is not None
 
     def _headword(self, word: str) -> str | None:
         if not is_word(word) or is_contraction(word):

@@ -47,7 +47,7 @@ def neighbors(
     if space:
         return _in_space(catalog, lang, word, k, space)
     if not catalog.has_language(lang) and (partner := partner or only_pair(lang, catalog.partners_with_terms(lang))):
-        model = catalog.route(lang, partner).required_model("a list of neighbours")
+        model = catalog.direction(lang, partner).required_model("a list of neighbours")
         return _nearest(catalog, model.tag, model.source_words, model.source.space[:, :-TERMS], lang, word, k)
     language = catalog.language(lang)
     return _nearest(catalog, language.version.id, language.words, language.unit_vectors, lang, word, k)

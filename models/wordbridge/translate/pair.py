@@ -13,9 +13,9 @@ from wordbridge.store.shelf import Version
 from wordbridge.store.side import SIDES
 from wordbridge.translate.model_files import ModelFiles
 from wordbridge.translate.overrides import Level
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.providers.model import ModelProvider
-from wordbridge.translate.routes import Route
 
 
 class OpenPair:
@@ -37,12 +37,12 @@ class OpenPair:
         self.memory = memory or (Memory(folder, languages, model_terms) if Memory.is_in(folder) else None)
         self._dictionary = KeptDictionary.of_pair(folder)
 
-    def route(self, source: str, glossary: GlossaryFollower | None = None) -> Route:
+    def direction(self, source: str, glossary: GlossaryFollower | None = None) -> PairDirection:
         """Returns the direction from this language. Without a `glossary`, the dictionary does not answer either."""
         side = self._languages.index(source)
         target = self._languages[1 - side]
         codes = language_code(source), language_code(target)
-        return Route(
+        return PairDirection(
             (source, target),
             self.version.id,
             [MemoryProvider(self.memory, source, target, self.version.id)] if self.memory else [],

@@ -9,7 +9,7 @@ from wordbridge.store.language import Language
 from wordbridge.store.listing import SpaceSummary, partners_of, pivots_between, spaces_between
 from wordbridge.translate.catalog import Catalog, GlossaryOf
 from wordbridge.translate.pair import ServedPair
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.space import Space
 from wordbridge.translate.termbase_follower import TermbaseFollower
 
@@ -41,14 +41,14 @@ class PublicCatalog(Catalog):
         return space
 
     def termbase(self, source: str, target: str) -> TermbaseFollower:
-        self.route(source, target)
+        self.direction(source, target)
         return super().termbase(source, target)
 
     def pairs(self) -> list[tuple[str, str]]:
         return [names for names in super().pairs() if _can_open(self.pair, *names)]
 
     def glossaries(self) -> list[tuple[str, str]]:
-        return [names for names in super().glossaries() if _can_open(self.route, *names)]
+        return [names for names in super().glossaries() if _can_open(self.direction, *names)]
 
     def languages(self) -> list[str]:
         return [name for name in super().languages() if _can_open(self.language, name)]
@@ -61,15 +61,15 @@ class PublicCatalog(Catalog):
             raise _key_needed(language)
         return []
 
-    def _route(self, source: str, target: str) -> Route:
-        return replace(super()._route(source, target), is_public=True)
+    def _direction(self, source: str, target: str) -> PairDirection:
+        return replace(super()._direction(source, target), is_public=True)
 
-    def _route_without_providers(self, source: str, target: str, glossary_of: GlossaryOf) -> Route:
+    def _direction_without_providers(self, source: str, target: str, glossary_of: GlossaryOf) -> PairDirection:
         """Where only closed pairs or spaces join two languages, their glossary is closed too."""
         by_pivot = pivots_between(source, target, partners_of(super().pairs()))
         if by_pivot or spaces_between(source, target, super().spaces()):
             raise _key_needed(f"{source}/{target}")
-        return super()._route_without_providers(source, target, glossary_of)
+        return super()._direction_without_providers(source, target, glossary_of)
 
     def _is_closed_pair(self, names: tuple[str, str]) -> bool:
         return self.has_pair(*names) and not _can_open(self.pair, *names)

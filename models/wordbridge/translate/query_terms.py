@@ -11,7 +11,7 @@ from wordbridge.analysis.shapes import shape_of
 from wordbridge.analysis.tokens import HYPHENS, Tokens, is_unspaced, is_word_or_number
 from wordbridge.analysis.word_breaks import unspaced_words
 from wordbridge.terminology.termbase import Termbase
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 PHRASE_WORDS = 6
 # The published lists of stop words also have words such as "side" and "help", so one must be this frequent too,
@@ -35,13 +35,13 @@ class Span(NamedTuple):
 class QueryCutter:
     """Cuts texts into terms, for one state of the glossary."""
 
-    def __init__(self, route: Route, termbase: Termbase) -> None:
-        self._route, self._termbase = route, termbase
-        frequent = {word.lower() for word in route.source_words.first(STOP_WORD_ROWS)}
-        if terms := route.source.terms:
+    def __init__(self, direction: PairDirection, termbase: Termbase) -> None:
+        self._direction, self._termbase = direction, termbase
+        frequent = {word.lower() for word in direction.source_words.first(STOP_WORD_ROWS)}
+        if terms := direction.source.terms:
             frequent -= {word.lower() for word in terms.words.take(terms.domain[:STOP_WORD_ROWS])}
-        self._stop_words = frequent & analyzer_for(route.languages[0]).stop_words
-        self._is_known = lru_cache(REMEMBERED_PHRASES)(partial(_is_known, route))
+        self._stop_words = frequent & analyzer_for(direction.languages[0]).stop_words
+        self._is_known = lru_cache(REMEMBERED_PHRASES)(partial(_is_known, direction))
 
     def spans(self, query: str) -> list[Span]:
         """Returns the terms in order. Stop words are left out, unless the query has nothing else."""
@@ -115,7 +115,7 @@ class QueryCutter:
         cuts = [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
         words = []
         for first, last in pairwise(cuts):
-            for word in unspaced_words(text[first:last], self._route.languages[0]):
+            for word in unspaced_words(text[first:last], self._direction.languages[0]):
                 words.append(Span(first, first + len(word)))
                 first += len(word)
         return words
@@ -139,7 +139,7 @@ class QueryCutter:
         return word.lower() in self._stop_words and (query.isupper() or not self.spells_a_stop_word(word))
 
 
-def _is_known(route: Route, phrase: str) -> bool:
-    if route.source_words.find_folded(phrase.replace("’", "'")) is not None:
+def _is_known(direction: PairDirection, phrase: str) -> bool:
+    if direction.source_words.find_folded(phrase.replace("’", "'")) is not None:
         return True
-    return bool((own := route.overrides.of(phrase)) and own.approved)
+    return bool((own := direction.overrides.of(phrase)) and own.approved)

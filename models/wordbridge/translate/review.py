@@ -17,7 +17,7 @@ from wordbridge.term_kinds import KindChoice
 from wordbridge.translate.answers import Answer
 from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.judged import Unjudged
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.translator import Translator
 
 _CHUNK = 2000
@@ -42,26 +42,26 @@ class Portion(NamedTuple):
 EVERYTHING = Portion()
 
 
-def waiting(route: Route, words: list[str] | None, wanted: int, portion: Portion = EVERYTHING) -> list[str]:
+def waiting(direction: PairDirection, words: list[str] | None, wanted: int, portion: Portion = EVERYTHING) -> list[str]:
     """Returns the words that have no translation of the user's yet: all of a list's, or at least `wanted` others."""
     if words is not None and len(words) > limits.BATCH_WORDS:
         raise TooLargeError(f"a list to review may have at most {limits.BATCH_WORDS:,} words")
-    ordered = _in_order(route, words, portion.kind)
+    ordered = _in_order(direction, words, portion.kind)
     # `in` consumes the iterator up to `after`. If that word is not found, the list begins again.
     if portion.after is not None and portion.after not in ordered:
-        ordered = _in_order(route, words, portion.kind)
-    untranslated, found = Unjudged(route, rejection_counts=False), list[str]()
+        ordered = _in_order(direction, words, portion.kind)
+    untranslated, found = Unjudged(direction, rejection_counts=False), list[str]()
     while (words is not None or len(found) < wanted) and (chunk := list(islice(ordered, _CHUNK))):
         found += untranslated(list(filter(portion.has, chunk)))
     return found
 
 
-def _in_order(route: Route, words: list[str] | None, kind: KindChoice) -> Iterator[str]:
+def _in_order(direction: PairDirection, words: list[str] | None, kind: KindChoice) -> Iterator[str]:
     """Yields all the words, judged or not, in the order of review."""
     if words is not None:
-        yield from _by_frequency(route, list(dict.fromkeys(words)))
+        yield from _by_frequency(direction, list(dict.fromkeys(words)))
         return
-    source, withheld = route.source, route.overrides.withheld()
+    source, withheld = direction.source, direction.overrides.withheld()
     source.check_documents()
     yield from withheld
     vocabulary = source.terms.words if source.terms else source.words
@@ -72,18 +72,18 @@ def _in_order(route: Route, words: list[str] | None, kind: KindChoice) -> Iterat
         yield from vocabulary.take(np.array(chunk, np.int64))
 
 
-def answers_to_judge(route: Route, words: list[str], k: int) -> list[Answer]:
+def answers_to_judge(direction: PairDirection, words: list[str], k: int) -> list[Answer]:
     """Returns the words' candidates, with examples, and what the dictionary's misaligned rows gave for each."""
-    answers = Translator(route).induce(words, k, guess=route.can_guess, examples=can_give_examples(route))
-    withheld = route.own.overrides.withheld()
+    answers = Translator(direction).induce(words, k, guess=direction.can_guess, examples=can_give_examples(direction))
+    withheld = direction.own.overrides.withheld()
     for answer in answers:
-        override = route.overrides.of(answer.word)
+        override = direction.overrides.of(answer.word)
         if unsettled := [word for word in withheld.get(answer.word, ()) if not override or override.allows(word)]:
             answer.withheld = unsettled
     return answers
 
 
-def _by_frequency(route: Route, words: list[str]) -> list[str]:
+def _by_frequency(direction: PairDirection, words: list[str]) -> list[str]:
     """Words outside the vocabulary teach the maps nothing, so they come last."""
-    vocabulary = route.source_words
+    vocabulary = direction.source_words
     return sorted(words, key=lambda word: len(vocabulary) if (row := vocabulary.find(word)) is None else row)

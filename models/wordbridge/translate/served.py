@@ -21,7 +21,7 @@ from wordbridge.translate.space import Space
 
 
 class Listener(Protocol):
-    def forget_routes(self) -> None: ...
+    def forget_directions(self) -> None: ...
 
 
 class ServedVersions:
@@ -113,7 +113,7 @@ class ServedVersions:
 
     def _tell_listeners(self) -> None:
         for listener in self.listeners.copy():
-            listener.forget_routes()
+            listener.forget_directions()
 
 
 def _search_for(project: str, searcher: Searcher, search: Search, asked: Sequence[Asked]) -> list[Hits]:

@@ -1,4 +1,4 @@
-"""The words of one language, as all the providers of a route know them together."""
+"""The words of one language, as all the providers of a direction know them together."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -80,7 +80,7 @@ class JoinedVocabulary:
         return list(dict.fromkeys(found))[:count]
 
 
-class RouteSide:
+class JoinedSide:
     """The words and terms of one language.
 
     `words` has all the lists' words. `terms` are those of the last list that has any, with rows of their own.

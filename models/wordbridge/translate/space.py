@@ -14,8 +14,8 @@ from wordbridge.store.shelf import Version
 from wordbridge.store.side import DICTIONARIES, MODEL, RANKERS, SideFiles
 from wordbridge.translate.model_files import ModelFiles
 from wordbridge.translate.overrides import Level
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers.model import ModelProvider
-from wordbridge.translate.routes import Route
 
 if TYPE_CHECKING:
     from wordbridge.model.pair_model import PairModel
@@ -44,7 +44,7 @@ class Space:
             path.stem: KeptDictionary.at(path) for path in (version.folder / DICTIONARIES).glob("*.json")
         }
 
-    def route(self, source: str, target: str, glossary: GlossaryFollower | None) -> Route:
+    def direction(self, source: str, target: str, glossary: GlossaryFollower | None) -> PairDirection:
         """Returns the direction between two members. Without a `glossary`, the dictionary does not answer either."""
         names = sorted((source, target))
         sides = [self.members[name] for name in names]
@@ -59,7 +59,7 @@ class Space:
             self.version, sides, [self.indexes[name] for name in names], read_model, self._searcher, None
         )
         side, codes = names.index(source), (language_code(source), language_code(target))
-        return Route(
+        return PairDirection(
             (source, target),
             self.version.id,
             models=[ModelProvider(files, side, codes, "space")],

@@ -31,10 +31,10 @@ def term_list(catalog: Catalog, language: str, partner: str | None = None) -> Te
         own = catalog.language(language)
         terms = required(own.terms, f"the language {language}")
         return TermList(own.version.id, terms, ignored_terms(catalog.store, language))
-    route = catalog.route(language, partner).own
-    route.source.check_documents()
-    terms = required(route.source.terms, f"{language} in {language}/{partner}")
-    return TermList(route.version, terms, sorted(route.overrides.ignored))
+    direction = catalog.direction(language, partner).own
+    direction.source.check_documents()
+    terms = required(direction.source.terms, f"{language} in {language}/{partner}")
+    return TermList(direction.version, terms, sorted(direction.overrides.ignored))
 
 
 def _only_partner(catalog: Catalog, language: str) -> str | None:

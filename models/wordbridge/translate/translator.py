@@ -33,7 +33,7 @@ from wordbridge.translate.known_names import is_doubtful_name, without_unrelated
 from wordbridge.translate.misspellings import MISSPELLINGS
 from wordbridge.translate.names import SURE_OF_NAME, may_be_name
 from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.running_words import (
     bare_spelling,
     join_contraction,
@@ -57,11 +57,11 @@ class Translator:
 
     def __init__(
         self,
-        route: Route,
+        direction: PairDirection,
         neighbors: Callable[[str, int, str | None], Neighbors] | None = None,
         termbase: TermbaseFollower | None = None,
     ) -> None:
-        self._route, self._neighbors, self._termbase = route, neighbors, termbase
+        self._direction, self._neighbors, self._termbase = direction, neighbors, termbase
 
     @classmethod
     def open(
@@ -69,16 +69,18 @@ class Translator:
     ) -> "Translator":
         """Opens a pair. By default, the store's folder and the project are those that the command line uses."""
         catalog = Catalog(open_project(home, project))
-        return cls(catalog.route(src, tgt), partial(neighbors, catalog, src, partner=tgt), catalog.termbase(src, tgt))
+        return cls(
+            catalog.direction(src, tgt), partial(neighbors, catalog, src, partner=tgt), catalog.termbase(src, tgt)
+        )
 
     @property
     def version(self) -> str:
-        return self._route.version
+        return self._direction.version
 
     @property
     def via(self) -> str | None:
         """The space, or the language in the middle, when the pair is not trained directly."""
-        return self._route.via
+        return self._direction.via
 
     def translate(
         self,
@@ -106,7 +108,7 @@ class Translator:
             examples=examples,
         )
         if answer.matched is None:
-            answer.suggestions = suggest(word, self._route)
+            answer.suggestions = suggest(word, self._direction)
         return answer
 
     def translate_at_once(self, word: str, k: int) -> Answer | None:
@@ -114,19 +116,19 @@ class Translator:
 
         A server calls this in its event loop.
         """
-        route = self._route
-        if route.model is None or len(route.providers) > 1 or not route.overrides.is_quick(word):
+        direction = self._direction
+        if direction.model is None or len(direction.providers) > 1 or not direction.overrides.is_quick(word):
             return None
-        override = route.overrides.of(word)
+        override = direction.overrides.of(word)
         extra_depth = override.extra_depth if override else 0
-        if (confidence := route.model.tabled_confidence(word, k + extra_depth)) is None:
+        if (confidence := direction.model.tabled_confidence(word, k + extra_depth)) is None:
             return None
         if _is_plain(word):
-            return route.answer((word,), k)[0]
+            return direction.answer((word,), k)[0]
         if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or extra_depth:
             return None
         # Only the dictionaries know what is a name, and they take a while to load.
-        if not all(analyzer_for(language).is_loaded for language in route.languages):
+        if not all(analyzer_for(language).is_loaded for language in direction.languages):
             return None
         return self._answers([word], k, None, False, False)[0]
 
@@ -157,10 +159,10 @@ class Translator:
         if typed and max(map(len, typed)) > limits.WORD_LENGTH:
             raise TooLargeError(f"a word may have at most {limits.WORD_LENGTH} characters")
         if not (retrieval or all(map(str.isalnum, typed))):
-            bare = [word if word.isalnum() else bare_spelling(self._route, word, guess) for word in typed]
+            bare = [word if word.isalnum() else bare_spelling(self._direction, word, guess) for word in typed]
         if headwords:
             look_up = partial(self._answers, retrieval=retrieval, guess=guess, distinct=False)
-            answers = Headwords(self._route).answers(bare, k, look_up)
+            answers = Headwords(self._direction).answers(bare, k, look_up)
         else:
             answers = self._answers(bare, k, retrieval, guess, distinct)
         if min_confidence:
@@ -169,9 +171,9 @@ class Translator:
         if mutual or back_translations:
             self._apply_back_translations(answers, retrieval, mutual, back_translations)
         if examples:
-            add_examples(self._route, answers)
-        if retrieval is None and self._route.memory:
-            self._route.add_segments(answers, examples)
+            add_examples(self._direction, answers)
+        if retrieval is None and self._direction.memory:
+            self._direction.add_segments(answers, examples)
         if bare != typed and not headwords:
             for answer, word in zip(answers, typed, strict=True):
                 answer.word = word
@@ -180,17 +182,17 @@ class Translator:
     def expand(self, query: str) -> Expansion:
         """Returns a search query's terms with weighted alternatives in the target language, and a Lucene query."""
         assert self._termbase is not None
-        return expander(self._route, self._termbase, Translator(self._route).induce).expand(query)
+        return expander(self._direction, self._termbase, Translator(self._direction).induce).expand(query)
 
     def concordance(
         self, word: str, translation: str | None = None, *, offset: int = 0, limit: int = DEFAULT_LINES
     ) -> Concordance:
         """Returns the aligned segments that have a term, or have it opposite `translation`, with both marked."""
-        return concordance(self._route, word, translation, offset, limit)
+        return concordance(self._direction, word, translation, offset, limit)
 
     def consistency(self, *, examples: int = limits.VARIANT_EXAMPLES) -> list[Inconsistency]:
         """Returns the terms and then the segments that the memory translates in several ways, the worst first."""
-        return inconsistencies(self._route, examples)
+        return inconsistencies(self._direction, examples)
 
     @overload
     def annotate(self, text: str, *, every_word: Literal[False] = False) -> list[Annotation]: ...
@@ -210,8 +212,8 @@ class Translator:
             return self._termbase.latest().annotate(text)
         from wordbridge.translate.every_word import every_word as words_of
 
-        look_up = partial(self.induce, k=k, guess=self._route.can_guess)
-        return words_of(self._route, self._termbase.latest(), text, k, look_up)
+        look_up = partial(self.induce, k=k, guess=self._direction.can_guess)
+        return words_of(self._direction, self._termbase.latest(), text, k, look_up)
 
     def check(self, segments: Iterable[Sequence[str]] | os.PathLike[str] | str, encoding: str = "utf-8") -> Findings:
         """Returns the findings of pairs of a source and a target, or of the translated file or folder at this path.
@@ -248,7 +250,7 @@ class Translator:
         The translator of the other direction gives those of the target words. An unknown word raises, unless `guess`.
         """
         asked = [words] if isinstance(words, str) else list(words)
-        vectors = self._route.required_model("a shared space").embed(asked, guess)
+        vectors = self._direction.required_model("a shared space").embed(asked, guess)
         return vectors[0] if isinstance(words, str) else vectors
 
     def terms(
@@ -259,22 +261,22 @@ class Translator:
         `unreviewed` also leaves out those that have an approved or a rejected translation. `only_new` gives those
         that the pair's latest documents brought. `kind` asks for the names, the code or all in their place.
         """
-        route = self._route.own
-        route.source.check_documents()
-        terms = required(route.source.terms, "the source language")
-        rows = terms.listed(route.overrides.ignored, only_new, kind)
-        return first_unjudged(route, terms.words, rows, top) if unreviewed else terms.words.take(rows[:top])
+        direction = self._direction.own
+        direction.source.check_documents()
+        terms = required(direction.source.terms, "the source language")
+        rows = terms.listed(direction.overrides.ignored, only_new, kind)
+        return first_unjudged(direction, terms.words, rows, top) if unreviewed else terms.words.take(rows[:top])
 
     def _answers(self, words: list[str], k: int, retrieval: str | None, guess: bool, distinct: bool) -> list[Answer]:
-        route = self._route
-        answers = self._distinct(words, k, retrieval) if distinct else route.answer(words, k, retrieval)
+        direction = self._direction
+        answers = self._distinct(words, k, retrieval) if distinct else direction.answer(words, k, retrieval)
         if guess:
             self._guess(list(filter(self._needs_a_guess, answers)), k, distinct)
         if retrieval is None:
             for answer in answers:
                 if not _is_plain(answer.word):
                     self._adjust_special_word(answer, k, guess, distinct)
-        if stack := self._route.stack:
+        if stack := self._direction.stack:
             for answer in answers:  # A name that stays as it is has come from no provider.
                 set_missing_project(answer.translations, stack.project)
         return answers
@@ -286,27 +288,29 @@ class Translator:
         """
         if answer.matched is None:
             return True
-        model = self._route.model
+        model = self._direction.model
         return not answer.translations and model is not None and not model.source_words.has(answer.word)
 
     def _adjust_special_word(self, answer: Answer, k: int, guess: bool, distinct: bool) -> None:
         """Corrects the answer of a contraction, a number, an acronym or a name."""
-        route = self._route
-        join_contraction(route, answer, lambda words: self._answers(words, k, None, guess, distinct))
-        localize_number(route, answer)
+        direction = self._direction
+        join_contraction(direction, answer, lambda words: self._answers(words, k, None, guess, distinct))
+        localize_number(direction, answer)
         if not may_be_name(answer.word.strip()):
             return
-        keep_acronym(route, answer)
-        if is_doubtful_name(route, answer) and not route.is_in_segments(answer.word):
-            entries = without_unrelated(route, answer)
+        keep_acronym(direction, answer)
+        if is_doubtful_name(direction, answer) and not direction.is_in_segments(answer.word):
+            entries = without_unrelated(direction, answer)
             answer.translations = (self._one_per_lemma(entries) if distinct else entries)[:k]
-        write_in_target_script(route, answer)
-        keep_capitals(route, answer)
+        write_in_target_script(direction, answer)
+        keep_capitals(direction, answer)
 
     def _guess(self, answers: list[Answer], k: int, distinct: bool) -> None:
         if not answers:
             return
-        guesses = self._route.guess([composed(answer.word.strip()) for answer in answers], limits.K if distinct else k)
+        guesses = self._direction.guess(
+            [composed(answer.word.strip()) for answer in answers], limits.K if distinct else k
+        )
         # A part that has parts itself would never end, so only those shorter than their whole are looked into.
         parts = {
             part: None
@@ -322,7 +326,7 @@ class Translator:
                 answer.parts = [answered[part] for part in guess.parts if part in answered]
                 entries = self._one_per_lemma(guess.translations)[:k] if distinct else guess.translations
                 if guess.basis in MISSPELLINGS:
-                    entries = self._route.overrides.allowed(answer.word, _as_a_guess(answer.parts))
+                    entries = self._direction.overrides.allowed(answer.word, _as_a_guess(answer.parts))
                 charge("translations", sum(len(part.translations) for part in answer.parts))
                 # Copies, since equal words share a guess, and filters must not change one through the other.
                 answer.translations = [entry.changed(origin="guess") for entry in entries]
@@ -333,7 +337,7 @@ class Translator:
         short = list(range(len(words)))
         for depth in (depth for depth in DISTINCT_DEPTHS if depth >= k):
             answers = dict(
-                zip(short, self._route.answer([words[place] for place in short], depth, retrieval), strict=True)
+                zip(short, self._direction.answer([words[place] for place in short], depth, retrieval), strict=True)
             )
             short = []
             for place, answer in answers.items():
@@ -345,7 +349,7 @@ class Translator:
         return list(found.values())
 
     def _one_per_lemma(self, entries: list[Translation]) -> list[Translation]:
-        lemmas = [self._route.lemma_of(entry.word) for entry in entries]
+        lemmas = [self._direction.lemma_of(entry.word) for entry in entries]
         firsts = {lemma: place for place, lemma in reversed(list(enumerate(lemmas)))}
         return [
             entry
@@ -361,8 +365,8 @@ class Translator:
         if not 1 <= k <= limits.K:
             raise InputError(f"k must be from 1 to {limits.K}")
         check_rule(retrieval)
-        if retrieval and self._route.memories:
-            self._route.required_model(f"the retrieval rule {retrieval}")
+        if retrieval and self._direction.memories:
+            self._direction.required_model(f"the retrieval rule {retrieval}")
         if guess and retrieval is not None:
             raise ConflictError("only the default ranking guesses; leave out the retrieval rule")
         if not min_confidence:
@@ -371,7 +375,7 @@ class Translator:
             raise InputError("the minimum confidence must be from 0 to 1")
         if retrieval is not None:
             raise ConflictError("only the default ranking has confidences; leave out the retrieval rule")
-        if not self._route.calibrated:
+        if not self._direction.calibrated:
             raise ConflictError(
                 "this pair has no confidences, which need direct training with a few hundred dictionary pairs; "
                 "filter by mutual agreement instead",
@@ -383,10 +387,10 @@ class Translator:
     ) -> None:
         words = list({entry.word: None for one in answers for entry in one.translations})
         # A translation from the segments need not be in the vocabulary.
-        if self._route.memory and retrieval is None:
-            returning = Translator(self._route.reverse).induce(words, BACK_TRANSLATIONS, guess=True)
+        if self._direction.memory and retrieval is None:
+            returning = Translator(self._direction.reverse).induce(words, BACK_TRANSLATIONS, guess=True)
         else:
-            returning = self._route.reverse.answer(words, BACK_TRANSLATIONS, retrieval)
+            returning = self._direction.reverse.answer(words, BACK_TRANSLATIONS, retrieval)
         back = {one.word: one.translations for one in returning}
         for answer in answers:
             if mutual:

@@ -21,7 +21,7 @@ def ensure_demo(store: Store, source: str, target: str, machine: Machine, progre
         _build(store, source, target, machine, progress)
     if language_code(source) == "en":
         return "cat"
-    return Catalog(store).route(source, target).source.frequent_words(500)[-1]
+    return Catalog(store).direction(source, target).source.frequent_words(500)[-1]
 
 
 def _build(store: Store, source: str, target: str, machine: Machine, progress: Progress) -> None:

@@ -8,7 +8,7 @@ from wordbridge.progress import Progress
 from wordbridge.retrieval.rules import TERMS
 from wordbridge.store.home import Store
 from wordbridge.store.side import MAP, SideFiles
-from wordbridge.translate.sides import RouteSide, word_list_of
+from wordbridge.translate.sides import JoinedSide, word_list_of
 
 _BLOCK = 4096
 
@@ -17,7 +17,7 @@ def export(store: Store, sides: Mapping[str, SideFiles], folder: Path, binary: b
     """Writes two files for each language, all or none, and returns their paths."""
     files: dict[Path, Iterable[bytes]] = {}
     for language, side in sides.items():
-        RouteSide([word_list_of(side)]).check_documents()
+        JoinedSide([word_list_of(side)]).check_documents()
         files[folder / f"{language}.{'bin' if binary else 'vec'}"] = _word2vec(side, language, binary, progress)
         files[folder / f"{language}.{MAP}"] = [(side.folder / MAP).read_bytes()]
     folder.mkdir(parents=True, exist_ok=True)

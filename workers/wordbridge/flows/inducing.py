@@ -23,7 +23,7 @@ from wordbridge.translate import Answer, Translator
 from wordbridge.translate.examples import can_give_examples
 from wordbridge.translate.headwords import Headwords
 from wordbridge.translate.judged import Unjudged, first_unjudged
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 CHUNK_TRANSLATIONS, TABLE_TRANSLATIONS, CHUNK_HEADWORDS = 20_000, 500, 500
 # A workbook's second sheet lists names: this share of the number of terms that were asked for. It lists as many entries
@@ -40,7 +40,7 @@ class WordsToTranslate:
     Rows are turned into words a chunk at a time, so a whole vocabulary is never in memory.
     """
 
-    route: Route
+    direction: PairDirection
     rows: Sequence[int] | Rows
     listed: list[str]
     # For a workbook's second sheet, where the words are the documents' terms.
@@ -49,7 +49,7 @@ class WordsToTranslate:
     @classmethod
     def chosen(
         cls,
-        route: Route,
+        direction: PairDirection,
         words: list[str] | None,
         top: int | None,
         terms: bool,
@@ -67,50 +67,55 @@ class WordsToTranslate:
         """
         terms = terms or kind != "term"
         if headwords:
-            every = cls.chosen(route, words, limits.WORDS if top else None, terms, only_new=only_new, kind=kind)
+            every = cls.chosen(direction, words, limits.WORDS if top else None, terms, only_new=only_new, kind=kind)
             return every._one_per_lemma(top, unreviewed)
         if words is not None:
-            return cls(route, (), (Unjudged(route.own)(words) if unreviewed else words)[:top])
+            return cls(direction, (), (Unjudged(direction.own)(words) if unreviewed else words)[:top])
         if terms or only_new or unreviewed:
-            route = route.own
+            direction = direction.own
         if terms or only_new:
-            found = Translator(route).terms(top, unreviewed=unreviewed, only_new=only_new, kind=kind)
+            found = Translator(direction).terms(top, unreviewed=unreviewed, only_new=only_new, kind=kind)
             if kind != "term":
-                return cls(route, (), found)
+                return cls(direction, (), found)
             most = max(FEWEST_NAMES, int(NAME_SHARE * top)) if top else None
             names, code = (
-                Translator(route).terms(most, unreviewed=unreviewed, only_new=only_new, kind=one) for one in KINDS[1:]
+                Translator(direction).terms(most, unreviewed=unreviewed, only_new=only_new, kind=one)
+                for one in KINDS[1:]
             )
-            return cls(route, (), found, names + code)
-        route.source.check_documents()
+            return cls(direction, (), found, names + code)
+        direction.source.check_documents()
         if unreviewed:
-            return cls(route, (), first_unjudged(route, route.source_words, route.source.frequent_rows(), top))
+            return cls(
+                direction, (), first_unjudged(direction, direction.source_words, direction.source.frequent_rows(), top)
+            )
         if top:
-            return cls(route, route.source.frequent_rows(top), [])
-        return cls(route, route.source.frequent_rows(only_words=False), list(route.overrides.terms_outside()))
+            return cls(direction, direction.source.frequent_rows(top), [])
+        return cls(
+            direction, direction.source.frequent_rows(only_words=False), list(direction.overrides.terms_outside())
+        )
 
     def _one_per_lemma(self, top: int | None, unreviewed: bool) -> "WordsToTranslate":
-        route = self.route.own if unreviewed else self.route
-        headwords, found = Headwords(route), dict[str, str]()
+        direction = self.direction.own if unreviewed else self.direction
+        headwords, found = Headwords(direction), dict[str, str]()
         # In a vocabulary of vectors, a word that no dictionary lists is nearly always a name or noise.
-        only_listed = len(self.rows) > 0 and not route.source.terms
+        only_listed = len(self.rows) > 0 and not direction.source.terms
         own_terms = set(self.listed)
         for chunk in self.chunks(CHUNK_HEADWORDS):
             forms = headwords.of(chunk)
-            lemmas = Unjudged(route)(list(forms)) if unreviewed else list(forms)
+            lemmas = Unjudged(direction)(list(forms)) if unreviewed else list(forms)
             for lemma in lemmas:
                 if not only_listed or forms[lemma] in own_terms or headwords.is_listed(lemma):
                     found.setdefault(fold(lemma), forms[lemma])
             if top and len(found) >= top:
                 break
-        return WordsToTranslate(route, (), list(found.values())[:top])
+        return WordsToTranslate(direction, (), list(found.values())[:top])
 
     def __len__(self) -> int:
         return len(self.rows) + len(self.listed)
 
     def chunks(self, size: int) -> Iterator[list[str]]:
         for first in range(0, len(self.rows), size):
-            words = self.route.source_words.take(np.asarray(self.rows[first : first + size]))
+            words = self.direction.source_words.take(np.asarray(self.rows[first : first + size]))
             yield [word for word in words if len(word) <= limits.WORD_LENGTH]
         for first in range(0, len(self.listed), size):
             yield self.listed[first : first + size]
@@ -125,7 +130,7 @@ def induce_answers(
 ) -> Iterator[list[Answer]]:
     """Returns the answers in chunks of about `size` translations. Raises at once if the selection cannot be met."""
     options: dict[str, Any] = selection.options() | more
-    translator, step = Translator(words.route), max(1, size // selection.depth)
+    translator, step = Translator(words.direction), max(1, size // selection.depth)
     translator.induce([], **options)
 
     def chunks() -> Iterator[list[Answer]]:
@@ -159,13 +164,13 @@ class Export:
 
         A workbook is for reading, so it shows the examples that there are, and gives a document's term one row.
         """
-        has_examples = self.may_add_examples and can_give_examples(words.route)
+        has_examples = self.may_add_examples and can_give_examples(words.direction)
         examples, entries = self._shows_examples(words, selection), self.entries(words, selection, progress, size)
         output = Output(self.source, self.target, examples, self.scratch)
-        if self.format == "xlsx" and has_examples and words.route.source.terms:
-            others = WordsToTranslate(words.route, (), list(words.names_and_code))
+        if self.format == "xlsx" and has_examples and words.direction.source.terms:
+            others = WordsToTranslate(words.direction, (), list(words.names_and_code))
             entries = chain(entries, self.entries(others, selection, size=size))
-            return term_sheet(term_rows(words.route, entries), output, words.route.memory is not None)
+            return term_sheet(term_rows(words.direction, entries), output, words.direction.memory is not None)
         return FORMATS[self.format].write(entries, output)
 
     def entries(
@@ -176,7 +181,7 @@ class Export:
 
     def _shows_examples(self, words: WordsToTranslate, selection: Selection) -> bool:
         is_for_reading = self.format == "xlsx" and self.may_add_examples
-        return selection.examples or (is_for_reading and can_give_examples(words.route))
+        return selection.examples or (is_for_reading and can_give_examples(words.direction))
 
     def _entries(
         self, chunks: Iterator[list[Answer]], count: int, selection: Selection, progress: Progress

@@ -22,17 +22,17 @@ def new_terms(catalog: Catalog, src: str, tgt: str, text: str, top: int, progres
     """
     from wordbridge.flows.terms import terms_in_text
 
-    route, known = catalog.route(src, tgt), catalog.termbase(src, tgt).latest().matcher
-    ignored = Matcher(list(route.overrides.ignored), src)
+    direction, known = catalog.direction(src, tgt), catalog.termbase(src, tgt).latest().matcher
+    ignored = Matcher(list(direction.overrides.ignored), src)
 
     def is_new(term: str) -> bool:
         matches = (match for matcher in (known, ignored) for match in matcher.find(term))
         is_whole = (start == 0 and end == len(term) for start, end, _ in matches)
-        return len(term) <= limits.WORD_LENGTH and not any(is_whole) and route.overrides.of(term) is None
+        return len(term) <= limits.WORD_LENGTH and not any(is_whole) and direction.overrides.of(term) is None
 
     terms = terms_in_text(language_code(src), text, limits.TEXT_TERMS, progress)
     found = [one for one in terms if is_new(one.term)][:top]
-    answers = Translator(route).induce([one.term for one in found], SUGGESTIONS, guess=route.can_guess)
+    answers = Translator(direction).induce([one.term for one in found], SUGGESTIONS, guess=direction.can_guess)
     return [
         NewTerm(
             one.term,

@@ -19,9 +19,9 @@ def score(
     paper_pivots: int | None = None,
 ) -> Report:
     """Returns the report of a served pair on a dictionary. `groups` puts test words into named groups."""
-    route = Catalog(store).route_for_scoring(src, tgt)
-    gold = match_pairs(dictionary.origin.name, dictionary.pairs, route.source_words, route.target_words, guess)
-    by_row = {row: group for word, group in groups or () if (row := route.source_words.find(word)) is not None}
-    return evaluate(route, gold, rule, groups=by_row, paper_pivots=paper_pivots, guess=guess).model_copy(
-        update={"via": route.via}
+    direction = Catalog(store).direction_for_scoring(src, tgt)
+    gold = match_pairs(dictionary.origin.name, dictionary.pairs, direction.source_words, direction.target_words, guess)
+    by_row = {row: group for word, group in groups or () if (row := direction.source_words.find(word)) is not None}
+    return evaluate(direction, gold, rule, groups=by_row, paper_pivots=paper_pivots, guess=guess).model_copy(
+        update={"via": direction.via}
     )

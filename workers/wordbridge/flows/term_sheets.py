@@ -6,22 +6,22 @@ from itertools import groupby
 from wordbridge.formats.exports import Entry
 from wordbridge.formats.term_sheets import TermRow
 from wordbridge.store.terms import Term
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers.memory import MemoryProvider
-from wordbridge.translate.routes import Route
-from wordbridge.translate.sides import RouteSide
+from wordbridge.translate.sides import JoinedSide
 
 OTHER_CANDIDATES = 4
 
 
-def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
+def term_rows(direction: PairDirection, entries: Iterable[Entry]) -> Iterator[TermRow]:
     """Yields a row for each term's first answer, or for each of the user's own translations of it."""
-    notes = route.overrides.notes()
+    notes = direction.overrides.notes()
     for source, group in groupby(entries, lambda entry: entry.source):
-        found, term = list(group), _described(route.source, source)
+        found, term = list(group), _described(direction.source, source)
         chosen = [entry for entry in found if entry.origin == "dictionary"] or found[:1]
-        others = _other_candidates(route.target, chosen, found)
+        others = _other_candidates(direction.target, chosen, found)
         for entry in chosen:
-            translation = _described(route.target, entry.target)
+            translation = _described(direction.target, entry.target)
             row = TermRow(
                 entry,
                 others,
@@ -33,7 +33,7 @@ def term_rows(route: Route, entries: Iterable[Entry]) -> Iterator[TermRow]:
                 _document(translation, entry.target_example),
                 kind=term.kind if term else "term",
             )
-            yield _with_segments(route.memory, row) if route.memory else row
+            yield _with_segments(direction.memory, row) if direction.memory else row
 
 
 def _with_segments(memory: MemoryProvider, row: TermRow) -> TermRow:
@@ -47,7 +47,7 @@ def _with_segments(memory: MemoryProvider, row: TermRow) -> TermRow:
     return row._replace(source_document=own.documents[0], target_document=own.documents[1]) if own.documents else row
 
 
-def _other_candidates(target: RouteSide, chosen: list[Entry], found: list[Entry]) -> list[str]:
+def _other_candidates(target: JoinedSide, chosen: list[Entry], found: list[Entry]) -> list[str]:
     """Returns the candidates that were not chosen, without other forms of a word that is shown already."""
     by_head: dict[int | str, str] = {}
     for entry in chosen + found:
@@ -58,7 +58,7 @@ def _other_candidates(target: RouteSide, chosen: list[Entry], found: list[Entry]
     return [word for word in by_head.values() if word not in shown][:OTHER_CANDIDATES]
 
 
-def _described(side: RouteSide, text: str) -> Term | None:
+def _described(side: JoinedSide, text: str) -> Term | None:
     row = side.terms.words.find(text) if text and side.terms else None
     return None if row is None or side.terms is None else side.terms.describe(row)
 

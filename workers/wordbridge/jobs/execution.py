@@ -131,15 +131,24 @@ def _induce(jobs: Jobs, job: Job, request: InduceJobRequest, progress: Progress)
     from wordbridge.flows.inducing import Export, WordsToTranslate
     from wordbridge.translate.catalog import Catalog
 
-    route, words = Catalog(jobs.store).route(request.src, request.tgt), request.words
+    direction, words = Catalog(jobs.store).direction(request.src, request.tgt), request.words
     if request.word_list:
-        words = read_words(Uploads(jobs.store).table(request.word_list), request.src, route.source_words.has, progress)
+        words = read_words(
+            Uploads(jobs.store).table(request.word_list), request.src, direction.source_words.has, progress
+        )
     chosen = WordsToTranslate.chosen(
-        route, words, request.top, request.terms, request.unreviewed, request.only_new, request.headwords, request.kind
+        direction,
+        words,
+        request.top,
+        request.terms,
+        request.unreviewed,
+        request.only_new,
+        request.headwords,
+        request.kind,
     )
     export = partial(Export, request.src, request.tgt, request.format, request.unanswered)
     _keep_result(jobs, job, lambda staged: export(staged).pieces(chosen, request, progress))
-    return chosen.route.version
+    return chosen.direction.version
 
 
 def _extract(jobs: Jobs, job: Job, request: ExtractRequest, machine: Machine, progress: Progress) -> str:

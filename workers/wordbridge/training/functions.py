@@ -309,7 +309,7 @@ def _extracted(store: Store, extraction: Extraction, outcome: Outcome, notes: li
     from wordbridge.translate.catalog import Catalog
 
     chosen = extraction.options
-    translator = Translator(Catalog(store).route(extraction.source, extraction.target).own)
+    translator = Translator(Catalog(store).direction(extraction.source, extraction.target).own)
     answers = translator.induce(
         translator.terms(chosen.top, only_new=chosen.only_new, kind=chosen.kind), **term_selection("xlsx").options()
     )

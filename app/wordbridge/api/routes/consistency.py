@@ -53,7 +53,7 @@ async def consistency_of_file(
 
 
 def report_on_memory(catalog: Catalog, src: str, tgt: str, examples: int) -> Iterator[bytes]:
-    yield orjson.dumps({"inconsistencies": inconsistencies(catalog.route(src, tgt), examples), "notes": []})
+    yield orjson.dumps({"inconsistencies": inconsistencies(catalog.direction(src, tgt), examples), "notes": []})
 
 
 def report_on_file(

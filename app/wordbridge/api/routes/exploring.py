@@ -71,9 +71,9 @@ def concordance(
     limit: Count = 20,
 ) -> Response:
     """The aligned segments that have a term, or have it opposite `translation`, with both sides marked."""
-    route = catalog_of(request).route(src, tgt)
-    found = Translator(route).concordance(word, translation, offset=offset, limit=limit)
-    return versioned(request, route.version, vars(found))
+    direction = catalog_of(request).direction(src, tgt)
+    found = Translator(direction).concordance(word, translation, offset=offset, limit=limit)
+    return versioned(request, direction.version, vars(found))
 
 
 @router.get("/neighborhoods", response_model=schemas.Neighborhoods, responses=documented(409))
@@ -87,8 +87,8 @@ def neighborhoods(
     limit: Count = 20,
 ) -> Response:
     """A word's neighbourhoods, strongest first. Without `word`: all, or those with a member beginning with `search`."""
-    route = catalog_of(request).route(src, tgt)
-    known = exploring.Neighborhoods(route)
+    direction = catalog_of(request).direction(src, tgt)
+    known = exploring.Neighborhoods(direction)
     if word is not None and search:
         raise InputError("give either word or search")
     if word is None:
@@ -99,7 +99,7 @@ def neighborhoods(
         row = copied_row(word, known.words)
         found = [] if row is None else known.of_word(row)
         total, listed, about = len(found), found[offset : offset + limit], matched(word, known.words, row)
-    return versioned(request, route.version, {**about, "total": total, "neighborhoods": listed})
+    return versioned(request, direction.version, {**about, "total": total, "neighborhoods": listed})
 
 
 @router.get("/neighborhoods/{id}", response_model=schemas.NeighborhoodDetail, responses=documented(409))
@@ -107,10 +107,10 @@ def neighborhood(
     request: Request, id: Annotated[int, Path(ge=0)], src: Source, tgt: Target, retrieval: Retrieval = None
 ) -> Response:
     """One neighbourhood, with its members' translations."""
-    route = catalog_of(request).route(src, tgt)
-    tag, members = route.tag, exploring.Neighborhoods(route).translated(id, retrieval)
+    direction = catalog_of(request).direction(src, tgt)
+    tag, members = direction.tag, exploring.Neighborhoods(direction).translated(id, retrieval)
     return versioned(
-        request, route.version, {"id": id, "words": [one.word for one in members], "members": members}, tag
+        request, direction.version, {"id": id, "words": [one.word for one in members], "members": members}, tag
     )
 
 
@@ -119,17 +119,17 @@ def projection(
     request: Request, src: Source, tgt: Target, word: QueryWord, k: Count = 10, retrieval: Retrieval = None
 ) -> Response:
     """The word, its k neighbours and their first translations, in two dimensions."""
-    route = catalog_of(request).route(src, tgt)
-    words = route.required_model("a shared space").source_words
+    direction = catalog_of(request).direction(src, tgt)
+    words = direction.required_model("a shared space").source_words
     row = copied_row(word, words)
-    tag = route.tag
-    points = [] if row is None else exploring.picture(route, row, k, retrieval)
-    return versioned(request, route.version, {**matched(word, words, row), "points": points}, tag)
+    tag = direction.tag
+    points = [] if row is None else exploring.picture(direction, row, k, retrieval)
+    return versioned(request, direction.version, {**matched(word, words, row), "points": points}, tag)
 
 
 @router.get("/completions", response_model=schemas.Completions)
 def completions(request: Request, src: Source, tgt: Target, prefix: QueryWord, k: Count = 10) -> Response:
     """Your own terms and the most frequent source words that begin with the prefix."""
-    route = catalog_of(request).route(src, tgt)
-    tag = f"{route.tag}.replaced" if route.source.replaced_language() else route.tag
-    return versioned(request, route.version, {"words": complete(prefix, route, k)}, tag)
+    direction = catalog_of(request).direction(src, tgt)
+    tag = f"{direction.tag}.replaced" if direction.source.replaced_language() else direction.tag
+    return versioned(request, direction.version, {"words": complete(prefix, direction, k)}, tag)

@@ -88,7 +88,7 @@ def start_aligning(request: Request, response: Response, body: AlignRequest) -> 
 @router.post("/jobs/induce", status_code=202)
 def start_inducing(request: Request, response: Response, body: InduceJobRequest) -> Job:
     """Makes a dictionary file of any size."""
-    translator = Translator(catalog_of(request).route(body.src, body.tgt))
+    translator = Translator(catalog_of(request).direction(body.src, body.tgt))
     translator.induce(
         translator.terms(0) if body.terms or body.only_new or body.kind != "term" else [], **body.options()
     )

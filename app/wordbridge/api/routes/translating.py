@@ -45,13 +45,13 @@ async def translate(
 ) -> Response:
     """The best translations of a word. An unknown word is an answer, not an error."""
     catalog = catalog_of(request)
-    route = catalog.open_routes.get((src, tgt)) or await run_in_threadpool(catalog.route, src, tgt)
+    direction = catalog.open_directions.get((src, tgt)) or await run_in_threadpool(catalog.direction, src, tgt)
     is_plain = not (retrieval or back_translations or distinct or examples or min_confidence or mutual)
     # Reading a table row takes less time than handing over to a thread.
-    if is_plain and route.overrides.is_fresh:
-        tag = route.tag
-        if answer := Translator(route).translate_at_once(word, k):
-            return versioned(request, route.version, {**vars(answer), "via": route.via}, tag)
+    if is_plain and direction.overrides.is_fresh:
+        tag = direction.tag
+        if answer := Translator(direction).translate_at_once(word, k):
+            return versioned(request, direction.version, {**vars(answer), "via": direction.via}, tag)
     if examples:
         caller_of(request).require("reader")
     options: dict[str, Any] = {
@@ -64,12 +64,12 @@ async def translate(
     }
 
     def look_up() -> Response:
-        tag = route.tag
-        answer = Translator(route).translate(word, k, retrieval, **options)
+        tag = direction.tag
+        answer = Translator(direction).translate(word, k, retrieval, **options)
         return versioned(
             request,
-            route.version,
-            {**vars(answer), "via": route.via},
+            direction.version,
+            {**vars(answer), "via": direction.via},
             tag if retrieval is None or answer.suggestions is not None else None,
         )
 

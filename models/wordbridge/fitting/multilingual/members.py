@@ -15,7 +15,7 @@ from wordbridge.fitting.reranker.rankers import fixed_rankers
 from wordbridge.fitting.tensors import as_array
 from wordbridge.model.arrays import Rows
 from wordbridge.model.lexicon import Lexicon
-from wordbridge.model.pair_model import Direction, Ranker
+from wordbridge.model.pair_model import DirectionRankers, Ranker
 from wordbridge.model.projection import Projection
 from wordbridge.model.side import Side
 from wordbridge.model.spaces import FORMS, MAIN, Embeddings
@@ -42,7 +42,7 @@ def member_side(lexicon: Lexicon, projection: Projection | None, embeddings: Ten
     return Side(lexicon, spaces, hubness, bias - bias.mean())
 
 
-def space_rankers() -> Direction:
+def space_rankers() -> DirectionRankers:
     """Returns a space's rankers before any example. Guesses, and words past the lexicons, are ranked by CSLS."""
     plain = fixed_rankers(NAMED_METHOD, NAMED_METHOD.sources)
     return replace(plain, words=fixed_rankers(SPACE, SPACE.sources).words, rare=plain.words)

@@ -22,7 +22,7 @@ from wordbridge.fitting.seeds.mapping import Mapper
 from wordbridge.fitting.sides import fit_sides
 from wordbridge.model.arrays import Floats, Rows
 from wordbridge.model.guessing import Guesser
-from wordbridge.model.pair_model import Direction
+from wordbridge.model.pair_model import DirectionRankers
 from wordbridge.model.spaces import MAIN
 
 # With more words in all, a fold is mostly large products, and several folds at once would only take more memory.
@@ -45,7 +45,7 @@ class Fold(NamedTuple):
     plain: dict[str, HeldOut]
 
 
-def cross_validate(final: Fit, mapper: Mapper, rankers: Direction) -> list[list[Fold]]:
+def cross_validate(final: Fit, mapper: Mapper, rankers: DirectionRankers) -> list[list[Fold]]:
     """Describes each seed's candidates under sides fitted without it. Returns the examples by direction and fold."""
     data = final.data
     seeds, rng = data.problem.seeds, np.random.default_rng(data.problem.settings.seed)

@@ -17,7 +17,7 @@ from wordbridge.fitting.reranker.examples import ExampleKind, Examples
 from wordbridge.fitting.reranker.network import train_scorer
 from wordbridge.model.arrays import picked
 from wordbridge.model.candidates import Blend
-from wordbridge.model.pair_model import Direction, Ranker
+from wordbridge.model.pair_model import DirectionRankers, Ranker
 from wordbridge.model.scoring import Scorer
 
 # A guess searches only this many frequent words, which keeps it within twice the time of a search. Seeds are hardly
@@ -31,21 +31,23 @@ KEPT_PSEUDO_COUNT = 10
 TRUSTED_SEEDS = 3500
 
 
-def fixed_rankers(profile: ProfileSettings, sources: Sequence[Source]) -> Direction:
+def fixed_rankers(profile: ProfileSettings, sources: Sequence[Source]) -> DirectionRankers:
     """Returns the rankers that these sources' weights make, before any example."""
     names = [source.name for source in sources]
     words = {source.name: source.weights.words for source in sources if source.weights.words}
     guesses = {source.name: source.weights.guesses for source in sources if source.weights.guesses}
     word_rule = sorted(term for source in sources for term in source.word_rule.items())
     guess_rule = sorted(term for source in sources for term in source.guess_rule.items())
-    return Direction(
+    return DirectionRankers(
         Ranker(Blend(words, profile.family_share, profile.candidates), names, Scorer(dict(word_rule))),
         Ranker(Blend(guesses, 0, profile.candidates, GUESS_WORDS), names, Scorer(dict(guess_rule))),
         KEPT,
     )
 
 
-def train_rankers(data: TrainingData, fixed: Direction, folds: list[Fold]) -> tuple[Direction, dict[str, HeldOut]]:
+def train_rankers(
+    data: TrainingData, fixed: DirectionRankers, folds: list[Fold]
+) -> tuple[DirectionRankers, dict[str, HeldOut]]:
     """Returns one direction's rankers, trained and calibrated, and the held-out seeds' answers by rule."""
     if not folds:
         return fixed, {}
@@ -91,7 +93,7 @@ def _with_lower_confidence(ranker: Ranker, odds: float) -> Ranker:
     return replace(ranker, calibration=replace(calibration, first=first))
 
 
-def without_examples(direction: Direction, sources: Sequence[Source]) -> Direction:
+def without_examples(direction: DirectionRankers, sources: Sequence[Source]) -> DirectionRankers:
     """Returns the rankers for a pair with too few seeds to calibrate them.
 
     They give no confidences, unless a source has a fixed calibration.

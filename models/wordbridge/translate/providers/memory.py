@@ -50,7 +50,7 @@ class MemoryProvider:
     def answers(self, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
         """Returns an answer for each word.
 
-        A phrase outside the vocabulary gets its translations too, for a route in which another provider knows it.
+        A phrase outside the vocabulary gets its translations too, in case another provider knows it.
         """
         answers = []
         for word in words:

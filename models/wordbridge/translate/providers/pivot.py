@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 
 from wordbridge.translate.answers import Answer, Translation
 from wordbridge.translate.numbers import has_digits, with_its_own_digits
+from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.providers import Guess
-from wordbridge.translate.routes import Route
 
 PIVOT_WIDTH = 10
 
@@ -19,7 +19,7 @@ class PivotProvider:
 
     calibrated = False
 
-    def __init__(self, first: Route, second: Route) -> None:
+    def __init__(self, first: PairDirection, second: PairDirection) -> None:
         self._first, self._second = first, second
         self.can_guess, self.word_lists = first.can_guess, (first.source.lists, second.target.lists)
 

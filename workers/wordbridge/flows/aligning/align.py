@@ -23,7 +23,7 @@ from wordbridge.flows.machine import Machine
 from wordbridge.flows.publishing import failed_run_error
 from wordbridge.flows.training.version_comparison import not_served_error
 from wordbridge.flows.training.writing import write_space, write_words
-from wordbridge.model.pair_model import Direction
+from wordbridge.model.pair_model import DirectionRankers
 from wordbridge.model.storing import write_member
 from wordbridge.progress import Noting, Progress
 from wordbridge.settings import Settings
@@ -64,7 +64,7 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
         participants = Participants.open(
             store, moving, fixed, folder, choose_device(machine.device, progress), progress
         )
-        rankers = Bundle(served.folder / RANKERS).read(Direction, {}) if served and fixed else space_rankers()
+        rankers = Bundle(served.folder / RANKERS).read(DirectionRankers, {}) if served and fixed else space_rankers()
         members, linking = list(staying.values()), link(participants, dictionaries)
         results = read_held_out(served.folder / SPACE_HELD_OUT) if served and fixed else {}
         keep_dictionaries(folder, dictionaries, linking.withheld_pairs, progress)
@@ -100,8 +100,8 @@ def align(store: Store, run: Alignment, machine: Machine, progress: Progress) ->
 
 
 def _join(
-    store: Store, participants: Participants, linking: Linking, rankers: Direction, run: Alignment, folder: Path
-) -> tuple[Direction, list[Member], judging.OutcomesByLanguage]:
+    store: Store, participants: Participants, linking: Linking, rankers: DirectionRankers, run: Alignment, folder: Path
+) -> tuple[DirectionRankers, list[Member], judging.OutcomesByLanguage]:
     """Fits, judges and writes the moving languages. Returns the rankers, those members, and their outcomes."""
     ranker, outcomes = judging.cross_validate(
         participants, linking, rankers.words, may_train_ranker=not participants.fixed

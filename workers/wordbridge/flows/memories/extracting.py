@@ -31,7 +31,7 @@ from wordbridge.store.home import Store
 from wordbridge.store.shelf import Version
 from wordbridge.translate import Translator
 from wordbridge.translate.pair import OpenPair, ServedPair
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 # Takes the file of terms, in pieces.
 Deliver = Callable[[list[bytes]], None]
@@ -43,7 +43,7 @@ class _ExtractionRun(NamedTuple):
     `publish` publishes it, and returns the id of the version.
     """
 
-    route: Route
+    direction: PairDirection
     outcome: Outcome
     progress: Noting
     publish: Callable[[], str]
@@ -79,8 +79,8 @@ def extract_together(
             folder = held.enter_context(store.staging())
             runs.append(_prepare(store, one, folder, machine, Noting(progress)))
         if deliver:
-            routes = [run.route for run in runs]
-            deliver(term_file(routes, first.options, first.format, folder.parent, runs[-1].progress))
+            directions = [run.direction for run in runs]
+            deliver(term_file(directions, first.options, first.format, folder.parent, runs[-1].progress))
         for run in runs:
             run.progress.update("publishing", 0.0)
             run.outcome.version = run.publish()
@@ -126,17 +126,19 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
         manifest.notes = list(progress.notes)
         pair = OpenPair(Version(shelf.title, folder), manifest.languages, memory=staged.memory)
     assert pair is not None
-    route = pair.route(extraction.source, GlossaryFollower(draft))
+    direction = pair.direction(extraction.source, GlossaryFollower(draft))
     outcome = Outcome(version="", verdict=verdict, terms=0, segments=manifest.segments, skipped=given.skipped)
     outcome.replaced = [] if options.replace else [one.name for one in inherited.without(set(documents.ids)).listed]
     progress.update("inducing", 0.0)
     outcome.terms = len(
-        _first_answers(route, Translator(route).terms(options.top, only_new=options.only_new, kind=options.kind))
+        _first_answers(
+            direction, Translator(direction).terms(options.top, only_new=options.only_new, kind=options.kind)
+        )
     )
     if staged and served and inherited.listed and not options.replace:
         only_adds = not outcome.replaced and not (manifest.segments and manifest.segments.superseded)
-        earlier = served.route(extraction.source, GlossaryFollower(draft))
-        _note_changes(earlier, route, options.top, only_adds, outcome, progress)
+        earlier = served.direction(extraction.source, GlossaryFollower(draft))
+        _note_changes(earlier, direction, options.top, only_adds, outcome, progress)
     kept = pair.version
 
     def publish() -> str:
@@ -145,7 +147,7 @@ def _prepare(store: Store, extraction: Extraction, folder: Path, machine: Machin
             _import_into_glossary(glossary, extraction, progress)
         return version.id
 
-    return _ExtractionRun(route, outcome, progress, publish)
+    return _ExtractionRun(direction, outcome, progress, publish)
 
 
 def _next_documents(
@@ -199,31 +201,31 @@ def _import_into_glossary(glossary: Glossary, extraction: Extraction, progress: 
     progress.advise(f"`wordbridge glossary undo {extraction.source} {extraction.target}` takes it back.")
 
 
-def _first_answers(route: Route, terms: list[str]) -> dict[str, str]:
+def _first_answers(direction: PairDirection, terms: list[str]) -> dict[str, str]:
     """Returns those of the terms that have a translation, each with its first translation."""
-    answers = Translator(route).induce(terms, 1, guess=True)
+    answers = Translator(direction).induce(terms, 1, guess=True)
     return {one.word: one.translations[0].word for one in answers if one.translations}
 
 
-def _has_same_segments(earlier: Route, route: Route, term: str) -> bool:
+def _has_same_segments(earlier: PairDirection, direction: PairDirection, term: str) -> bool:
     """Returns whether the term is in the same segments in both versions. The later version must only add segments."""
-    if earlier.memory is None or route.memory is None:
+    if earlier.memory is None or direction.memory is None:
         return False
-    old, new = (memory.bitext.phrase(0, term) for memory in (earlier.memory, route.memory))
+    old, new = (memory.bitext.phrase(0, term) for memory in (earlier.memory, direction.memory))
     return bool(old and new and np.array_equal(old.segments, new.segments))
 
 
 def _note_changes(
-    earlier: Route, route: Route, top: int, only_adds: bool, outcome: Outcome, progress: Progress
+    earlier: PairDirection, direction: PairDirection, top: int, only_adds: bool, outcome: Outcome, progress: Progress
 ) -> None:
     """Notes the new terms, those that are gone, and the translations that the new documents have changed."""
-    before, listed = Translator(earlier).terms(top), Translator(route).terms(top)
-    outcome.new_terms = Translator(route).terms(top, only_new=True)
+    before, listed = Translator(earlier).terms(top), Translator(direction).terms(top)
+    outcome.new_terms = Translator(direction).terms(top, only_new=True)
     folded_before, folded_now = set(map(fold, before)), set(map(fold, listed))
     outcome.gone_terms = [term for term in before if fold(term) not in folded_now]
     asked = [term for term in listed if fold(term) in folded_before]
-    asked = [term for term in asked if not (only_adds and _has_same_segments(earlier, route, term))]
-    old, new = _first_answers(earlier, asked), _first_answers(route, asked)
+    asked = [term for term in asked if not (only_adds and _has_same_segments(earlier, direction, term))]
+    old, new = _first_answers(earlier, asked), _first_answers(direction, asked)
     outcome.changed = [
         ChangedTranslation(term=term, before=old[term], after=translation)
         for term, translation in new.items()
@@ -237,5 +239,5 @@ def _note_changes(
         progress.note(f"{title} ({len(names):,}): {first_few(names)}." if names else f"{title}: none.")
     if outcome.new_terms:
         progress.advise(
-            f"`wordbridge induce {' '.join(route.names)} --only-new -o new.xlsx` writes the new terms alone."
+            f"`wordbridge induce {' '.join(direction.names)} --only-new -o new.xlsx` writes the new terms alone."
         )

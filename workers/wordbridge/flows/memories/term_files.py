@@ -14,7 +14,7 @@ from wordbridge.formats.exports import Entry, model_concept
 from wordbridge.formats.term_sheets import joint_term_sheet
 from wordbridge.formats.writers import Output
 from wordbridge.progress import Progress
-from wordbridge.translate.routes import Route
+from wordbridge.translate.pair_direction import PairDirection
 
 # A workbook shows a term's other candidates beside it. Any other format gets the first answer alone.
 WORKBOOK_ANSWERS = 4
@@ -26,25 +26,27 @@ def term_selection(form: str) -> Selection:
 
 
 def term_file(
-    routes: Sequence[Route], options: ExtractOptions, form: str, scratch: Path, progress: Progress
+    directions: Sequence[PairDirection], options: ExtractOptions, form: str, scratch: Path, progress: Progress
 ) -> list[bytes]:
-    """Returns the file's pieces. The routes have one source language, and each is asked for the same terms."""
+    """Returns the file's pieces. The directions have one source language, and each is asked for the same terms."""
     lists = [
-        WordsToTranslate.chosen(route, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
-        for route in routes
+        WordsToTranslate.chosen(direction, None, options.top, terms=True, only_new=options.only_new, kind=options.kind)
+        for direction in directions
     ]
-    if len(routes) == 1:
-        return list(Export(*routes[0].names, form, scratch=scratch).pieces(lists[0], term_selection(form), progress))
-    ignored = {fold(term) for route in routes for term in route.overrides.ignored}
+    if len(directions) == 1:
+        return list(
+            Export(*directions[0].names, form, scratch=scratch).pieces(lists[0], term_selection(form), progress)
+        )
+    ignored = {fold(term) for direction in directions for term in direction.overrides.ignored}
     terms = _merged([words.listed for words in lists], ignored)[: options.top]
     if form == "xlsx":
         terms += _merged([words.names_and_code for words in lists], ignored.union(map(fold, terms)))
-    asked = {words.route.names[1]: WordsToTranslate(words.route, (), terms) for words in lists}
-    output = Output(routes[0].names[0], ",".join(asked), scratch=scratch)
+    asked = {words.direction.names[1]: WordsToTranslate(words.direction, (), terms) for words in lists}
+    output = Output(directions[0].names[0], ",".join(asked), scratch=scratch)
     entries = {target: list(_entries(words, form, progress)) for target, words in asked.items()}
     if form in tbx.EDITIONS:
         return list(tbx.termbase(_concepts(terms, entries, output.source), tbx.EDITIONS[form], [output.source, *asked]))
-    rows = {target: term_rows(asked[target].route, own) for target, own in entries.items()}
+    rows = {target: term_rows(asked[target].direction, own) for target, own in entries.items()}
     return list(joint_term_sheet(terms, rows, output, form))
 
 
@@ -62,7 +64,7 @@ def _merged(lists: Sequence[Sequence[str]], left_out: set[str]) -> list[str]:
 def _entries(words: WordsToTranslate, form: str, progress: Progress) -> Iterator[Entry]:
     """Yields the translations under the terms as they were asked, since a pair may spell one in another way."""
     spellings = {fold(term): term for term in words.listed}
-    for entry in Export(*words.route.names, form).entries(words, term_selection(form), progress):
+    for entry in Export(*words.direction.names, form).entries(words, term_selection(form), progress):
         yield entry._replace(source=spellings.get(fold(entry.source), entry.source))
 
 

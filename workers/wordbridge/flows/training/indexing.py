@@ -39,12 +39,12 @@ def score(
 
     `languages` are in the order of the version's sides. `gold` has the rows of the model's vocabularies.
     """
-    route = OpenPair(Version("the new pair", folder), languages, gpu=gpu).route(source)
-    return [evaluate(route, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
+    direction = OpenPair(Version("the new pair", folder), languages, gpu=gpu).direction(source)
+    return [evaluate(direction, gold, rule, paper_pivots=pivots) for rule, pivots in rules]
 
 
 def results(
     folder: Path, languages: tuple[str, str], source: str, pairs: list[tuple[str, str]], gpu: bool
 ) -> dict[str, bool]:
     """Returns, for each word that the version was not trained on, whether its first answer is right."""
-    return unseen_results(OpenPair(Version("the pair", folder), languages, gpu=gpu).route(source), pairs)
+    return unseen_results(OpenPair(Version("the pair", folder), languages, gpu=gpu).direction(source), pairs)

@@ -21,7 +21,7 @@ from wordbridge.translate.overrides import Level, Overrides
 from wordbridge.translate.providers import Guess, Provider
 from wordbridge.translate.providers.memory import MemoryProvider
 from wordbridge.translate.providers.model import ModelProvider
-from wordbridge.translate.sides import RouteSide
+from wordbridge.translate.sides import JoinedSide
 
 # How many translations a guess takes from a known word, where no model's table sets the number.
 GUESSED_DEPTH = 20
@@ -30,21 +30,21 @@ GLOSSARY_ONLY = "glossary"
 
 
 class Stack(NamedTuple):
-    """How a route joins a project to its base. `projects` name that of each memory, and then that of each model."""
+    """Joins a project to its base. `projects` names the project of each memory, and then of each model."""
 
     project: str
-    own: "Route"
+    own: "PairDirection"
     projects: list[str]
 
 
 @dataclass(eq=False)
-class Route:
+class PairDirection:
     """One direction of a pair, with its providers and its overrides.
 
-    `names` are the store's for the source and the target. A route with no provider has only a glossary.
+    `names` are the store's for the source and the target. A direction with no provider has only a glossary.
 
     `levels` are the training dictionary and the glossary, the lowest first. `via` names a space or a middle language.
-    A route that `is_public` serves callers with no key, and suggests none of the user's own terms to them.
+    A direction that `is_public` serves callers with no key, and suggests none of the user's own terms to them.
     """
 
     names: tuple[str, str]
@@ -55,18 +55,18 @@ class Route:
     via: str | None = None
     is_public: bool = False
     stack: Stack | None = None
-    # What other modules make for this route is kept here, so that it goes when the version does.
+    # What other modules make for this direction is kept here, so that it goes when the version does.
     kept: dict[str, object] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.languages = language_code(self.names[0]), language_code(self.names[1])
-        # The last provider gives the route its terms.
+        # The last provider gives the direction its terms.
         self.providers: list[Provider] = [*self.models, *reversed(self.memories)]
         self._projects = (
             dict(zip([*self.memories, *self.models], self.stack.projects, strict=True)) if self.stack else {}
         )
         self.source, self.target = (
-            RouteSide([words for one in self.providers for words in one.word_lists[side]]) for side in (0, 1)
+            JoinedSide([words for one in self.providers for words in one.word_lists[side]]) for side in (0, 1)
         )
         self.source_words, self.target_words = self.source.words, self.target.words
         self.overrides = Overrides(self.names, (self.source_words, self.target_words), self.levels, self.is_public)
@@ -76,7 +76,7 @@ class Route:
         self.can_guess = any(one.can_guess for one in self.providers)
 
     @cached_property
-    def reverse(self) -> "Route":
+    def reverse(self) -> "PairDirection":
         return replace(
             self,
             names=self.names[::-1],
@@ -87,20 +87,20 @@ class Route:
         )
 
     @property
-    def own(self) -> "Route":
-        """The route without the project's base."""
+    def own(self) -> "PairDirection":
+        """The direction without the project's base."""
         return self.stack.own if self.stack else self
 
-    def over(self, base: "Route", project: str, base_project: str) -> "Route":
-        """Returns this route over its base's. Each of the base's parts stands after the project's own of its kind."""
-        routes = {project: self, base_project: base}
-        levels = [level._replace(project=name) for name in reversed(routes) for level in routes[name].levels]
-        projects = [name for name, route in routes.items() for _ in route.memories]
-        projects += [name for name, route in routes.items() for _ in route.models]
-        answering = [route for route in routes.values() if route.providers]
-        return Route(
+    def over(self, base: "PairDirection", project: str, base_project: str) -> "PairDirection":
+        """Returns this direction joined with its base's. The project's own providers come before the base's."""
+        directions = {project: self, base_project: base}
+        levels = [level._replace(project=name) for name in reversed(directions) for level in directions[name].levels]
+        projects = [name for name, direction in directions.items() for _ in direction.memories]
+        projects += [name for name, direction in directions.items() for _ in direction.models]
+        answering = [direction for direction in directions.values() if direction.providers]
+        return PairDirection(
             self.names,
-            "+".join(route.version for route in answering) or GLOSSARY_ONLY,
+            "+".join(direction.version for direction in answering) or GLOSSARY_ONLY,
             [*self.memories, *base.memories],
             [*self.models, *base.models],
             sorted(levels, key=lambda level: level.is_glossary),

@@ -191,7 +191,7 @@ def test_the_views_are_grouped_by_job_and_a_phone_shows_one_group(page, server):
     assert len({group.bounding_box()["y"] for group in groups.locator(".group").all()}) == 1
     page.set_viewport_size({"width": 360, "height": 700})
     groups.get_by_role("link", name="Review it").click()
-    expect(groups.get_by_role("listitem")).to_have_text(["Review", "Glossary"])
+    expect(groups.get_by_role("listitem")).to_have_text(["Review", "Consistency", "Glossary"])
 
 
 def test_a_server_that_does_not_answer_says_what_to_do(page, server):

@@ -96,7 +96,7 @@ def test_a_word_is_tried_with_other_accents(planted, typed):
 
 def test_a_guess_says_so_and_is_never_certain(own_store, tmp_path):
     cli(own_store, "glossary", "approve", "en", "ru", "crème brûlée", "крем")
-    (tmp_path / "words.txt").write_text("zzqxv\ncreme brulee\nParis\n")
+    (tmp_path / "words.txt").write_text("zzqxv\ncreme brulee\ncafé\n", encoding="utf-8")
     result = cli(
         own_store, "induce", "en", "ru", "--words", tmp_path / "words.txt", "--guess", "-k", 1, "--format", "jsonl"
     )

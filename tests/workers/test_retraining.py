@@ -95,6 +95,7 @@ def test_a_lexicon_is_learned_once_unless_it_is_damaged_or_unwanted_and_goes_wit
 def test_the_lemmas_of_a_large_vocabulary_come_from_a_process_of_their_own(monkeypatch):
     words, calls, call = ["mice", "Houses", "кошки", "", "new ideas"], [], languages.Child.call
     monkeypatch.setattr(languages.Child, "call", lambda *given: calls.append(given) or call(*given))
-    assert languages._lemmas(words, "en") == ["mouse", "house", "кошки", "", "new idea"] and not calls
+    lemmas, cases = languages._by_the_dictionary(words, "en", set())
+    assert lemmas == ["mouse", "house", "кошки", "", "new idea"] and not calls
     monkeypatch.setattr(languages, "MANY_WORDS", len(words))
-    assert languages._lemmas(words, "en") == ["mouse", "house", "кошки", "", "new idea"] and calls
+    assert languages._by_the_dictionary(words, "en", set()) == (lemmas, cases) and calls

@@ -1,6 +1,6 @@
 """Starts servers, jobs and child processes as forks of a process that has imported their modules already.
 
-The tests start about a thousand such processes, and most would spend longer on their imports than on their work.
+The tests start hundreds of such processes, and most would spend longer on their imports than on their work.
 `startup/sitecustomize.py` sends them here. A test that watches or signals one asks for the fixture `fresh_processes`.
 """
 

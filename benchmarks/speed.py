@@ -109,6 +109,7 @@ def check_after_edits(running: Server, glossary: Glossary, words: list[str]) -> 
     """Returns the median seconds of the first check after an edit and of the next, and one client's lookups."""
     pair, first, second = [glossary.source, glossary.target], [], []
     body = {"src": pair[0], "tgt": pair[1], "segments": [{"source": " ".join(words[:20]), "target": "nothing"}]}
+    query = f"{pair_query(pair)}&k=5"  # With a larger k, a rejection takes a search past the table.
 
     def check() -> None:
         client.post(f"{running.url}/check", json=body).raise_for_status()
@@ -122,7 +123,8 @@ def check_after_edits(running: Server, glossary: Glossary, words: list[str]) -> 
 
     with httpx.Client(trust_env=False, timeout=120) as client:
         check()  # It builds the termbase.
-        meanwhile = load(running.url, pair_query(pair), words, 1, edit_and_check)
+        load(running.url, query, words)  # The first lookups load the dictionaries.
+        meanwhile = load(running.url, query, words, 1, edit_and_check)
     return median(first), median(second), meanwhile
 
 

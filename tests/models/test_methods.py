@@ -1,5 +1,7 @@
 """One suite over every method."""
 
+from itertools import count
+
 import pytest
 import torch
 from torch.nn.functional import normalize
@@ -20,6 +22,26 @@ def tongues():
     return worlds.two_tongues(noise=0.05)
 
 
+@pytest.fixture(scope="module")
+def played():
+    return {}
+
+
+@pytest.fixture
+def games_played_once(played, monkeypatch):
+    """The adversarial game is slow, and trains in float32 whatever the precision. So both precisions share it."""
+    play, numbers = adversarial._train_against_critic, count()
+
+    def remembered(*arguments):
+        number = next(numbers)
+        if number not in played:
+            played[number] = play(*arguments)
+        return played[number]
+
+    monkeypatch.setattr(adversarial, "_train_against_critic", remembered)
+
+
+@pytest.mark.usefixtures("games_played_once")
 @pytest.mark.parametrize(
     ("method", "settings"),
     [

@@ -1,7 +1,7 @@
 """The overrides of one direction: the glossary and, under it, the training dictionary."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
@@ -35,8 +35,16 @@ class RejectedInflections(NamedTuple):
 
     def level_of(self, translation: str) -> int:
         """Returns the highest level that rejects this form, or -1."""
-        forms = (translation, *self.analyzer.dictionary_forms(translation))
-        return max(self.lemmas.get(fold(form), -1) for form in forms)
+        forms = _folded_forms(self.analyzer, translation)
+        if self.lemmas.keys().isdisjoint(forms):
+            return -1
+        return max(self.lemmas.get(form, -1) for form in forms)
+
+
+@lru_cache(REMEMBERED_WORDS)
+def _folded_forms(analyzer: Analyzer, translation: str) -> tuple[str, ...]:
+    """Each lookup of a word with a rejection asks this of all its translations."""
+    return tuple(map(fold, (translation, *analyzer.dictionary_forms(translation))))
 
 
 class Override(NamedTuple):

@@ -130,17 +130,15 @@ class PairDirection:
 
         A named rule shows the model alone.
         """
-        answers = self.ranked(words, k, rule)
         ruled = [] if rule else self.overrides.ruled(words)
         if not ruled:
-            return answers
-        deeper = defaultdict(list)
-        for place, override in ruled:
-            if override.extra_depth and len(override.approved) < k:
-                deeper[min(limits.K, k + override.extra_depth)].append(place)
-        for depth, places in deeper.items():
-            for place, answer in zip(places, self.ranked([words[place] for place in places], depth), strict=True):
-                answers[place] = answer
+            return self.ranked(words, k, rule)
+        deeper = {
+            place: min(limits.K, k + override.extra_depth)
+            for place, override in ruled
+            if override.extra_depth and len(override.approved) < k
+        }
+        answers = self._ranked_to_depths(words, k, deeper) if deeper else self.ranked(words, k)
         for place, override in ruled:
             own = override.apply(answers[place], k, bool(self.memories))
             if model := self.model:
@@ -216,6 +214,15 @@ class PairDirection:
             for memory in self.memories:
                 if memory.add_segments(answer, examples):
                     break
+
+    def _ranked_to_depths(self, words: Sequence[str], k: int, deeper: dict[int, int]) -> list[Answer]:
+        """Does as `ranked` does. `deeper` has the depths of the words that need more than k, by their places."""
+        by_depth, answers = defaultdict(list), dict[int, Answer]()
+        for place in range(len(words)):
+            by_depth[deeper.get(place, k)].append(place)
+        for depth, places in by_depth.items():
+            answers.update(zip(places, self.ranked([words[place] for place in places], depth), strict=True))
+        return [answers[place] for place in range(len(words))]
 
     def _ask(self, provider: Provider, words: Sequence[str], k: int, rule: str | None) -> list[Answer]:
         answers = provider.answers(words, k, rule)

@@ -58,7 +58,8 @@ def sheet_rows(path):
 
 def test_examples_reach_the_workbook_the_api_and_the_command_line(subject, trained, tmp_path):
     cli(trained, "induce", "xa", "xb", "--terms", "--top", 50, "-o", tmp_path / "terms.xlsx")
-    assert openpyxl.load_workbook(tmp_path / "terms.xlsx").sheetnames == ["xa-xb"]
+    book = openpyxl.load_workbook(tmp_path / "terms.xlsx")
+    assert book.sheetnames == ["xa-xb", "names and code"] and book["names and code"]["A2"].value == "PostgreSQL"
     rows, terms = sheet_rows(tmp_path / "terms.xlsx"), cli_json(trained, "terms", "xa", "--top", 50)["terms"]
     assert [(row["source"], row["count"]) for row in rows] == [(one["term"], one["count"]) for one in terms]
     for row in rows:

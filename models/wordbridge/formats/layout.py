@@ -120,6 +120,8 @@ def length_checked(file: TableFile, line: int, word: str) -> str:
 def note_skipped(file: TableFile, lines: list[int], reason: str, progress: Progress) -> None:
     if lines:
         shown = ", ".join(map(str, lines[:5]))
+        if len(lines) > 5:
+            shown += " and more"
         rows = "row" if len(lines) == 1 else "rows"
         unit = "entry" if file.kind == "termbase" else "line"
         progress.note(f"{file.name}: skipped {len(lines):,} {rows} as {reason}, at {unit} {shown}")

@@ -27,7 +27,7 @@ TESTED_PAIRS, MOST_TESTED, CONFIRMED_SHARE = 20, 300, 0.15
 FEW_SEGMENTS = 100
 
 # A model of vectors learns from up to this many words, if their translation has at least this confidence.
-SEED_WORDS, SEED_CONFIDENCE = 4000, 0.5
+SEED_WORDS, SEED_CONFIDENCE = 4000, 0.8
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from filelock import FileLock
 from hypothesis import settings
 
 from support import texts, worlds
-from support.fork_server import fork_servers
 from support.short_training import shorten_training
 from wordbridge.store.home import Store
 
@@ -29,6 +28,8 @@ ODD_WORDS = ["=sum", "<img src=x onerror=alert(1)>", "café", "Paris", "a/b?c", 
 def pytest_configure(config):
     # The test processes inherit the variables, and so share the fork servers. A fork is not safe on macOS.
     if sys.platform == "linux" and not hasattr(config, "workerinput"):
+        from support.fork_server import fork_servers
+
         servers = fork_servers()
         os.environ.update(servers.__enter__())
         config.add_cleanup(lambda: servers.__exit__(None, None, None))

@@ -5,6 +5,7 @@ This process then only stands in for the fork: each ends when the other does. Si
 
 # Importing pathlib would slow every start.
 # ruff: noqa: PTH109, PTH110, PTH118, PTH208
+import gc
 import os
 import sys
 
@@ -33,6 +34,7 @@ def run_in_a_fork(address, arguments):
     os._exit(status[0] if status else 1)
 
 
+gc.set_threshold(100_000)  # As the command line does. It also serves the tools that the tests start.
 if "TESTS_FORK_SERVERS" in os.environ and "-m" in sys.orig_argv:
     module, *rest = sys.orig_argv[sys.orig_argv.index("-m") + 1 :] or [""]
     address = os.path.join(os.environ["TESTS_FORK_SERVERS"], module)

@@ -43,15 +43,15 @@ def fresh_processes(monkeypatch):
 
 @pytest.fixture(scope="session")
 def made_once(tmp_path_factory, worker_id):
-    """Gives a function that calls `make(folder)` in the first test process that asks. The others get its result."""
+    """Gives a function that calls `make(*arguments, folder)` in the first test process that asks, and only there."""
     root = tmp_path_factory.getbasetemp()
     root = root if worker_id == "master" else root.parent
 
-    def made(make):
+    def made(make, *arguments):
         result = root / f"{make.__name__}.pickle"
         with FileLock(result.with_suffix(".lock")):
             if not result.exists():
-                result.write_bytes(pickle.dumps(make(tmp_path_factory.mktemp(make.__name__))))
+                result.write_bytes(pickle.dumps(make(*arguments, tmp_path_factory.mktemp(make.__name__))))
             return pickle.loads(result.read_bytes())
 
     return made

@@ -37,11 +37,9 @@ WRITES = {
 }
 
 
-@pytest.fixture(scope="module")
-def site(world, tmp_path_factory):
+def make_private_store(world, folder):
     """The default project and `acme` are alike. The memory is in en/ru, under a pivot from el and a space."""
-    folder, memory = tmp_path_factory.mktemp("private"), russian_memory()
-    store = Store(folder / "store")
+    store, memory = Store(folder / "store"), russian_memory()
     shutil.copytree(world.store.home, store.home)
     pairs = memory.pairs(200) + within(memory, f"{SURNAME} quenfle", "зорблат квенфл", 12) + [SENTENCE]
     file = written(folder / "ward-nine.tmx", pairs, "en", "ru")
@@ -53,6 +51,13 @@ def site(world, tmp_path_factory):
         cli(store, "glossary", "approve", "en", target, OWN_TERM, translation)
     cli(store, "project", "create", "acme", "--from", store.home)
     cli(store, "project", "create", "other")
+    return store.home, file
+
+
+@pytest.fixture(scope="module")
+def site(world, made_once, tmp_path_factory):
+    home, file = made_once(make_private_store, world)
+    store = Store(shutil.copytree(home, tmp_path_factory.mktemp("private") / "store"))
     keys = {
         (project, role): training.create_key(role, role, home=store.home, project=project)
         for project in ("default", "acme", "other")

@@ -60,7 +60,7 @@ class Versioned(BaseModel):
 class Answer(BaseModel):
     word: str = Field(examples=["Cat"])
     matched: str | None = Field(description="The vocabulary's spelling of the word.", examples=["cat"])
-    status: Literal["ok", "guessed", "unknown"] = Field(description="`guessed` only if `guess` was asked for.")
+    status: Literal["ok", "guessed", "unknown"] = Field(description="`guessed` may also come without `guess`.")
     translations: list[Translation]
     term: str | None = Field(None, description="Your own spelling of the word, where it is not the vocabulary's.")
     example: str | None = Field(None, description="A sentence of the source documents, when asked for.")

@@ -13,8 +13,8 @@ from fastapi.staticfiles import StaticFiles
 
 from wordbridge import logs
 from wordbridge.api import problems, schemas
-from wordbridge.api.bulk_work import collect_rarely
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
+from wordbridge.api.garbage import collect_rarely
 from wordbridge.api.gate import Gate
 from wordbridge.api.needs import Need, need_of
 from wordbridge.api.routes import (

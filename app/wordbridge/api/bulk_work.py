@@ -1,6 +1,5 @@
 """Runs a task in a bulk process. The reply is written to a file, until the server cancels the task."""
 
-import gc
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from wordbridge import budget, limits
 from wordbridge.api.catalogs import Catalogs
+from wordbridge.api.garbage import collect_rarely
 from wordbridge.flows.child import lower_priority
 from wordbridge.retrieval.ranking import Asked, Hits, Search
 from wordbridge.store.home import Store
@@ -49,12 +49,6 @@ def _search_in_steps(search: Search, asked: Sequence[Asked]) -> list[Hits]:
         budget.charge("searches", 0)  # The searches are charged already, but the client may have gone since.
         found += search.run(asked[first : first + SEARCHES_AT_ONCE])
     return found
-
-
-def collect_rarely() -> None:
-    """Makes garbage collection rare. A bulk answer has many objects and no cycles, so collecting wastes time."""
-    gc.freeze()
-    gc.set_threshold(500_000)
 
 
 @cache

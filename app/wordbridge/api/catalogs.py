@@ -73,8 +73,10 @@ class Catalogs:
         self._collect()
 
     def refresh_glossaries(self) -> None:
+        """Refreshes the glossaries ahead of lookups. Those of the many projects with a base wait to be used."""
         for catalog in (self.default, *self._others.values()):
-            catalog.served.refresh_glossaries()
+            if catalog.base is None:
+                catalog.served.refresh_glossaries()
 
     def forget_deleted(self) -> None:
         for key, catalog in list(self._others.items()):

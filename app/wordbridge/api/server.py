@@ -11,6 +11,7 @@ import uvicorn
 from wordbridge import logs
 from wordbridge.api.callers import Proxies
 from wordbridge.api.config import CONFIG_VARIABLE, ServerConfig
+from wordbridge.api.garbage import collect_rarely
 from wordbridge.errors import ConflictError, InputError, UnavailableError
 from wordbridge.projects.keys import SHORTEST_KEY
 
@@ -57,6 +58,7 @@ def check_address(host: str, port: int) -> None:
 
 def serve(config: ServerConfig, port: int, workers: int) -> None:
     logs.configure()
+    collect_rarely()  # Before the routes are imported, which collections would slow by a quarter.
     # Search threads that spin while they wait would starve the event loop.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     with ExitStack() as cleanup:

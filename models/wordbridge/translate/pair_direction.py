@@ -111,7 +111,10 @@ class PairDirection:
     @property
     def tag(self) -> str:
         """Changes whenever a default answer may."""
-        version = "+".join(dict.fromkeys([one.tag for one in self.providers])) or self.version
+        if len(self.providers) == 1:
+            version = self.providers[0].tag
+        else:
+            version = "+".join(dict.fromkeys([one.tag for one in self.providers])) or self.version
         tag = f"{version}.{self.overrides.tag}".removesuffix(".")
         # A cache must not give a caller with no key the suggestions that it holds for another.
         return f"{tag}.public" if self.is_public else tag

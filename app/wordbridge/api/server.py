@@ -58,7 +58,7 @@ def check_address(host: str, port: int) -> None:
 
 def serve(config: ServerConfig, port: int, workers: int) -> None:
     logs.configure()
-    collect_rarely()  # Before the routes are imported, which collections would slow by a quarter.
+    collect_rarely()  # Before the routes are imported, which collections would slow.
     # Search threads that spin while they wait would starve the event loop.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     with ExitStack() as cleanup:

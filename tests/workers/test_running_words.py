@@ -16,6 +16,7 @@ WORDS = [
     *(("man", "homme"), ("season", "saison"), ("did", "fait"), ("is", "est"), ("us", "nous"), ("email", "email")),
     *(("the", "le"), ("california", "californie"), ("saturday", "samedi"), ("monday", "lundi"), ("not", "pas")),
     *(("thursday", "jeudi"), ("sweden", "suède"), ("scotland", "écosse"), ("students", "étudiants")),
+    *(("isn't", "nest"), ("2,500", "2,500")),
 ]
 STRAYS = ["la", "les", "des", "une", "dans", "qui", "sur", "avec", "sont"]
 
@@ -91,6 +92,13 @@ def test_a_known_word_is_found_as_it_stands(home, direction, typed, expected):
         answer = translator.translate(typed, guess=guess)
         assert (answer.word, answer.translations[0].word) == (typed, expected)
     assert translator.translate_at_once(typed, 10) in (None, translator.translate(typed))
+
+
+@pytest.mark.parametrize("word", ["isn't", "2,500"])
+def test_a_known_contraction_or_number_needs_no_thread(home, word):
+    translator = Translator.open("en", "fr", home)
+    expected = translator.translate(word)
+    assert translator._direction.tag and translator.translate_at_once(word, 10) == expected
 
 
 def test_an_acronym_is_never_as_sure_as_the_entry_that_it_spells(home):

@@ -22,14 +22,18 @@ def bare_spelling(direction: PairDirection, word: str, guess: bool) -> str:
     analyzer, spellings = analyzer_for(direction.languages[0]), [word, *barer_spellings(word)]
     spellings += [analyzer.without_clitics(spellings[-1].strip())]
     for spelling in spellings:
-        if direction.source_words.has(spelling) or direction.overrides.of(spelling) or _contracted(direction, spelling):
+        if (
+            direction.source_words.has(spelling)
+            or direction.overrides.of(spelling)
+            or contraction_parts(direction, spelling)
+        ):
             return spelling
     return spellings[-1] if guess else word
 
 
 def join_contraction(direction: PairDirection, answer: Answer, look_up: Callable[[list[str]], list[Answer]]) -> None:
     """Answers `didn't` with both its words. Vectors would give only the verb, and so the opposite."""
-    words = _contracted(direction, answer.word.strip())
+    words = contraction_parts(direction, answer.word.strip())
     if not words or _is_users_answer(direction, answer):
         return
     parts = look_up(words)
@@ -82,7 +86,8 @@ def keep_capitals(direction: PairDirection, answer: Answer) -> None:
             entry.display = word if entry.word == word.lower() else in_capitals
 
 
-def _contracted(direction: PairDirection, word: str) -> list[str]:
+def contraction_parts(direction: PairDirection, word: str) -> list[str]:
+    """Returns the two words of a contraction, or none."""
     is_bare = word[:1].isalpha() and ("'" in word or "’" in word)
     return analyzer_for(direction.languages[0]).expanded(word) if is_bare else []
 

@@ -36,6 +36,7 @@ from wordbridge.translate.neighbors import Neighbor, Neighbors, neighbors
 from wordbridge.translate.pair_direction import PairDirection
 from wordbridge.translate.running_words import (
     bare_spelling,
+    contraction_parts,
     join_contraction,
     keep_acronym,
     keep_capitals,
@@ -125,6 +126,10 @@ class Translator:
             return None
         if _is_plain(word):
             return direction.answer((word,), k)[0]
+        if word.lower() == word:  # A contraction, or a number with separators.
+            parts = contraction_parts(direction, word.strip())
+            is_tabled = all(self.translate_at_once(part, k) for part in parts)
+            return self._answers([word], k, None, False, False)[0] if is_tabled else None
         if not (word.istitle() and word.isalpha() and confidence >= SURE_OF_NAME) or extra_depth:
             return None
         # Only the dictionaries know what is a name, and they take a while to load.

@@ -42,7 +42,9 @@ class Reviewer:
 
 @pytest.fixture
 def me(page, desk):
-    yield Reviewer(page, desk)
+    reviewer = Reviewer(page, desk)
+    reviewer.sees(0)  # Keys do nothing until a word is on the screen.
+    yield reviewer
     forgive_refusals(page)
 
 
